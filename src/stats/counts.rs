@@ -1,0 +1,166 @@
+//! The results of one pairing, and what they say about the true score.
+
+use super::bisect::{FULL_PRECISION, bisect};
+use super::distribution::{Distribution, PerScore, SCORES};
+use super::logistic::score_at_elo;
+use super::normal::{self, Z_95};
+
+/// How often each result occurred, from one side's point of view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Counts {
+    /// Independent games: losses, draws and wins.
+    Games([u64; 3]),
+    /// Pairs of games that share an opening, worth 0, ½, 1, 1½ and 2 points.
+    Pairs([u64; 5]),
+}
+
+/// A range of values, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Counts {
+    /// The number of games, two for each pair.
+    pub fn games(&self) -> u64 {
+        let total = |counts: &[u64]| counts.iter().copied().fold(0, u64::saturating_add);
+        match self {
+            Self::Games(counts) => total(counts),
+            Self::Pairs(counts) => total(counts).saturating_mul(2),
+        }
+    }
+
+    /// Points per game, a draw counting half; `None` with no games.
+    pub fn score(&self) -> Option<f64> {
+        Sample::new(self).map(|sample| sample.score)
+    }
+
+    /// The 95% interval for the true score; `None` with no games.
+    pub fn interval(&self) -> Option<Interval> {
+        Sample::new(self).map(|sample| sample.interval(Z_95))
+    }
+
+    /// Every true score that a score test at this `confidence` does not reject.
+    ///
+    /// With no draws this is Wilson's interval. An end is exactly 0 or 1 after a sweep.
+    pub fn interval_at(&self, confidence: f64) -> Option<Interval> {
+        Sample::new(self).map(|sample| sample.interval(normal::critical_value(confidence)))
+    }
+
+    /// The two-sided p-value for a true score of ½; 1 with no games.
+    ///
+    /// It is below `1 - confidence` just when [`Self::interval_at`] leaves out ½.
+    pub fn p_value(&self) -> f64 {
+        Sample::new(self).map_or(1.0, |sample| normal::two_tails(sample.deviations_above(0.5)))
+    }
+
+    /// The chance that the true score is above ½; `None` with no games.
+    pub fn likelihood_of_superiority(&self) -> Option<f64> {
+        let sample = Sample::new(self)?;
+        let variance = sample.frequencies.variance();
+        // With no spread the usual formula would claim certainty from a single win.
+        Some(normal::cdf(if variance > 0.0 {
+            (sample.score - 0.5) / (variance / sample.size).sqrt()
+        } else {
+            sample.deviations_above(0.5)
+        }))
+    }
+
+    /// The total number of games, always even, at which a two-sided test at 5% detects a true
+    /// difference of `elo` four times in five, given the spread of these results.
+    ///
+    /// With no games it assumes no draws. It saturates as `elo` nears 0.
+    pub fn games_to_resolve(&self, elo: f64) -> u64 {
+        /// 80% of the standard normal distribution lies below this.
+        const Z_POWER: f64 = 0.841_621_233_572_914_3;
+
+        let seen = Sample::new(self)
+            .map_or(Distribution([0.5, 0.0, 0.0, 0.0, 0.5]), |sample| sample.frequencies);
+        let lead = (score_at_elo(elo.abs()) - 0.5).min(0.5 - f64::EPSILON);
+        if lead <= 0.0 {
+            return u64::MAX - 1;
+        }
+        // Both variances come from what would be seen if the difference were real, so they are
+        // positive even if every game so far was drawn.
+        let size = |score: f64| {
+            let truth = seen.likeliest(score);
+            let spread = Z_95 * truth.variance_at(0.5).sqrt() + Z_POWER * truth.variance().sqrt();
+            (spread / lead) * (spread / lead)
+        };
+        // Either side may be the stronger.
+        let games = size(0.5 + lead).max(size(0.5 - lead)) * games_per_unit(self);
+        ((games / 2.0).ceil() as u64).clamp(1, u64::MAX / 2) * 2
+    }
+}
+
+/// Wilson's 95% interval for a proportion; `None` with no trials, or more successes than trials.
+pub fn wilson(successes: u64, trials: u64) -> Option<Interval> {
+    Counts::Games([trials.checked_sub(successes)?, 0, successes]).interval()
+}
+
+/// Results with at least one game, as independent units: games, or else pairs.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    /// The share of the units that had each score.
+    pub frequencies: Distribution,
+    /// The mean score.
+    pub score: f64,
+    /// The number of units.
+    pub size: f64,
+    /// The number of games in a unit.
+    pub games_per_unit: f64,
+}
+
+impl Sample {
+    /// `None` with no games.
+    pub fn new(counts: &Counts) -> Option<Self> {
+        let weights = weights(counts, 0.0);
+        let size: f64 = weights.iter().sum();
+        // Dividing last makes an even match exactly ½.
+        let total: f64 = weights.into_iter().zip(SCORES).map(|(n, score)| n * score).sum();
+        (size > 0.0).then(|| Self {
+            frequencies: Distribution::from_weights(weights),
+            score: total / size,
+            size,
+            games_per_unit: games_per_unit(counts),
+        })
+    }
+
+    /// How many standard errors the score lies above `truth`, were that the true score.
+    fn deviations_above(&self, truth: f64) -> f64 {
+        if self.score == truth {
+            return 0.0;
+        }
+        (self.score - truth) / (self.frequencies.variance_at(truth) / self.size).sqrt()
+    }
+
+    fn interval(&self, z: f64) -> Interval {
+        if z.is_infinite() {
+            return Interval { low: 0.0, high: 1.0 };
+        }
+        let plausible = |truth| self.deviations_above(truth).abs() <= z;
+        let end = |limit| bisect(self.score, limit, FULL_PRECISION, plausible);
+        Interval { low: end(0.0), high: end(1.0) }
+    }
+}
+
+/// The count of each score, with `unseen` for a possible result that never occurred.
+pub fn weights(counts: &Counts, unseen: f64) -> PerScore {
+    let weight = |count: u64| if count == 0 { unseen } else { count as f64 };
+    match *counts {
+        Counts::Games([losses, draws, wins]) => {
+            [weight(losses), 0.0, weight(draws), 0.0, weight(wins)]
+        }
+        Counts::Pairs(pairs) => pairs.map(weight),
+    }
+}
+
+fn games_per_unit(counts: &Counts) -> f64 {
+    match counts {
+        Counts::Games(_) => 1.0,
+        Counts::Pairs(_) => 2.0,
+    }
+}

@@ -1,0 +1,24 @@
+//! What match results say about strength: intervals, tests and ratings.
+//!
+//! Every transcendental comes from `libm`, so that a figure, and the game at which a sequential
+//! test stops, are the same on every platform.
+
+mod bisect;
+mod counts;
+mod distribution;
+mod holm;
+mod laplacian;
+mod logistic;
+mod normal;
+mod rating_fit;
+mod rating_interval;
+mod ratings;
+mod sprt;
+#[cfg(test)]
+mod tests;
+
+pub use counts::{Counts, Interval, wilson};
+pub use holm::holm;
+pub use logistic::elo;
+pub use ratings::{Pairing, Rating, bradley_terry};
+pub use sprt::{Hypothesis, Sprt};
