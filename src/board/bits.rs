@@ -1,0 +1,237 @@
+//! Sets of cells in one machine word, two, or several.
+
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+/// A set that holds any board: 19 columns of 20 bits need six words.
+pub type Board = Words<6>;
+
+/// A set of cells. Shifts are by 1 to 63 bits.
+pub trait Bits:
+    Copy
+    + Eq
+    + Hash
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    const EMPTY: Self;
+
+    fn bit(index: u32) -> Self;
+    /// The same cells, which must fit.
+    fn narrow(board: &Board) -> Self;
+    fn count(self) -> u32;
+    /// The index of the lowest cell of a set that is not empty.
+    fn lowest(self) -> u32;
+    fn without_lowest(self) -> Self;
+    /// A word that depends on every cell, for hashing.
+    fn fold(self) -> u64;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn has(self, index: u32) -> bool {
+        (self & Self::bit(index)).any()
+    }
+
+    /// The indices of the cells, lowest first.
+    #[inline(always)]
+    fn indices(self) -> Indices<Self> {
+        Indices(self)
+    }
+}
+
+pub struct Indices<B>(B);
+
+impl<B: Bits> Iterator for Indices<B> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if !self.0.any() {
+            return None;
+        }
+        let index = self.0.lowest();
+        self.0 = self.0.without_lowest();
+        Some(index)
+    }
+}
+
+#[inline(always)]
+fn mix(sum: u64, word: u64) -> u64 {
+    let product = sum.wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    product ^ product >> 32 ^ word
+}
+
+macro_rules! primitive_bits {
+    ($word:ty, narrow: $narrow:expr, fold: $fold:expr) => {
+        impl Bits for $word {
+            const EMPTY: Self = 0;
+
+            #[inline(always)]
+            fn bit(index: u32) -> Self {
+                1 << index
+            }
+            #[inline(always)]
+            fn narrow(board: &Board) -> Self {
+                $narrow(&board.0)
+            }
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+            #[inline(always)]
+            fn lowest(self) -> u32 {
+                self.trailing_zeros()
+            }
+            #[inline(always)]
+            fn without_lowest(self) -> Self {
+                self & self.wrapping_sub(1)
+            }
+            #[inline(always)]
+            fn fold(self) -> u64 {
+                $fold(self)
+            }
+        }
+    };
+}
+
+primitive_bits!(u64, narrow: |words: &[u64; 6]| words[0], fold: |word| word);
+primitive_bits!(
+    u128,
+    narrow: |words: &[u64; 6]| u128::from(words[1]) << 64 | u128::from(words[0]),
+    fold: |word| mix((word >> 64) as u64, word as u64)
+);
+
+/// `N` words, the lowest first.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct Words<const N: usize>([u64; N]);
+
+impl<const N: usize> Words<N> {
+    #[inline(always)]
+    pub fn insert(&mut self, index: u32) {
+        self.0[index as usize / 64] |= 1 << (index % 64);
+    }
+
+    /// A plain loop: unlike `array::from_fn`, it is always inlined into the tuned path.
+    #[inline(always)]
+    fn build(word: impl Fn(usize) -> u64) -> Self {
+        let mut words = [0; N];
+        let mut at = 0;
+        while at < N {
+            words[at] = word(at);
+            at += 1;
+        }
+        Self(words)
+    }
+}
+
+impl<const N: usize> PartialEq for Words<N> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (*self ^ *other).0.iter().fold(0, |all, word| all | word) == 0
+    }
+}
+
+impl<const N: usize> Hash for Words<N> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<const N: usize> Bits for Words<N> {
+    const EMPTY: Self = Self([0; N]);
+
+    #[inline(always)]
+    fn bit(index: u32) -> Self {
+        Self::build(|at| u64::from(at == index as usize / 64) << (index % 64))
+    }
+
+    #[inline(always)]
+    fn narrow(board: &Board) -> Self {
+        Self::build(|at| board.0[at])
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> u32 {
+        let at = self.0.iter().position(|&word| word != 0).unwrap_or(0);
+        64 * at as u32 + self.0[at].trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn without_lowest(mut self) -> Self {
+        let mut borrow = 1;
+        for word in &mut self.0 {
+            let was_empty = u64::from(*word == 0);
+            *word &= word.wrapping_sub(borrow);
+            borrow &= was_empty;
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn fold(self) -> u64 {
+        self.0.into_iter().fold(0, mix)
+    }
+
+    #[inline(always)]
+    fn has(self, index: u32) -> bool {
+        self.0[index as usize / 64] >> (index % 64) & 1 != 0
+    }
+}
+
+macro_rules! wordwise {
+    ($($operation:ident $method:ident),*) => {$(
+        impl<const N: usize> $operation for Words<N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::build(|at| self.0[at].$method(other.0[at]))
+            }
+        }
+    )*};
+}
+
+wordwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const N: usize> Not for Words<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::build(|at| !self.0[at])
+    }
+}
+
+impl<const N: usize> Shl<u32> for Words<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, by: u32) -> Self {
+        Self::build(|at| self.0[at] << by | if at > 0 { self.0[at - 1] >> (64 - by) } else { 0 })
+    }
+}
+
+impl<const N: usize> Shr<u32> for Words<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, by: u32) -> Self {
+        Self::build(|at| self.0[at] >> by | self.0.get(at + 1).map_or(0, |next| next << (64 - by)))
+    }
+}

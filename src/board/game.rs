@@ -1,0 +1,262 @@
+//! A game in progress: the one place that decides what is legal and who has won.
+
+use std::fmt;
+
+use super::bits::{Bits, Board};
+use super::moves::Move;
+use super::windows::DIRECTIONS;
+use crate::error::{Error, Result};
+use crate::rules::{MAX_SIDE, Rules};
+
+/// One of the two players. X is Player 1 and moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// Player 1.
+    X,
+    /// Player 2.
+    O,
+}
+
+impl Side {
+    /// The opponent.
+    #[inline]
+    pub fn other(self) -> Self {
+        Self::after(self as usize + 1)
+    }
+
+    /// Who moves after `plies` moves.
+    #[inline]
+    pub(crate) fn after(plies: usize) -> Self {
+        if plies.is_multiple_of(2) { Self::X } else { Self::O }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["X", "O"][*self as usize])
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This side won.
+    Win(Side),
+    /// The board filled with no line.
+    Draw,
+}
+
+/// A position, with the moves that led to it.
+///
+/// ```
+/// use ttt_lab::{Game, Outcome, Side};
+///
+/// let mut game = Game::from_moves("6x7".parse()?, "4 4 5 5 6 6")?;
+/// game.play(game.parse_move("g1")?)?;
+/// assert_eq!(game.outcome(), Some(Outcome::Win(Side::X)));
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    rules: Rules,
+    stones: [Board; 2],
+    moves: Vec<Move>,
+    outcome: Option<Outcome>,
+    legal: Vec<Move>,
+    /// Where each legal cell is in `legal`, by bit index; anything for the other cells.
+    slots: [u16; MAX_SIDE * (MAX_SIDE + 1)],
+}
+
+impl Game {
+    /// The empty board.
+    pub fn new(rules: Rules) -> Self {
+        let mut game = Self {
+            rules,
+            stones: [Board::EMPTY; 2],
+            moves: Vec::new(),
+            outcome: None,
+            legal: Vec::new(),
+            slots: [0; _],
+        };
+        game.restart();
+        game
+    }
+
+    /// The rules being played.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The moves so far, X's first.
+    #[inline]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn to_move(&self) -> Side {
+        Side::after(self.moves.len())
+    }
+
+    /// The result, once the game is over.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The moves that can be played, in an order that depends only on the moves so far.
+    /// There are none once the game is over.
+    #[inline]
+    pub fn legal_moves(&self) -> &[Move] {
+        &self.legal
+    }
+
+    /// The owner of the stone on `cell`.
+    pub fn stone(&self, cell: Move) -> Option<Side> {
+        let on_board = cell.column() < self.rules.columns() && cell.row() < self.rules.rows();
+        let owns = |side: &Side| on_board && self.stones(*side).has(cell.index(self.rules));
+        [Side::X, Side::O].into_iter().find(owns)
+    }
+
+    /// Plays a move, or says why it is illegal and leaves the game as it was.
+    pub fn play(&mut self, cell: Move) -> Result<()> {
+        if self.try_play(cell) { Ok(()) } else { Err(self.why_illegal(cell)) }
+    }
+
+    /// Takes back the last move, if there is one.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = self.moves.pop()?;
+        let earlier = self.moves.clone();
+        self.restart();
+        self.play_all(&earlier);
+        Some(last)
+    }
+
+    #[inline]
+    pub(crate) fn stones(&self, side: Side) -> &Board {
+        &self.stones[side as usize]
+    }
+
+    pub(crate) fn empty_cells(&self) -> usize {
+        self.rules.cells() - self.moves.len()
+    }
+
+    /// Empties the board, keeping its memory.
+    pub(crate) fn restart(&mut self) {
+        self.stones = [Board::EMPTY; 2];
+        self.outcome = None;
+        self.moves.clear();
+        self.legal.clear();
+        for row in (0..if self.rules.gravity() { 1 } else { self.rules.rows() }).rev() {
+            for column in 0..self.rules.columns() {
+                let cell = Move::at(column, row);
+                self.slots[cell.index(self.rules) as usize] = self.legal.len() as u16;
+                self.legal.push(cell);
+            }
+        }
+    }
+
+    /// Plays moves that are known to be legal.
+    pub(crate) fn play_all(&mut self, moves: &[Move]) {
+        for &cell in moves {
+            let legal = self.try_play(cell);
+            debug_assert!(legal, "{cell} is illegal");
+        }
+    }
+
+    /// The position after a move that is known to be legal.
+    pub(crate) fn after(&self, cell: Move) -> Self {
+        let mut next = self.clone();
+        next.play_all(&[cell]);
+        next
+    }
+
+    /// Plays `cell` if it is legal.
+    #[inline(always)]
+    pub(crate) fn try_play(&mut self, cell: Move) -> bool {
+        let (rules, side) = (self.rules, self.to_move());
+        let index = cell.index(rules) as usize;
+        let slot = usize::from(self.slots[index]);
+        if self.legal.get(slot) != Some(&cell) {
+            return false;
+        }
+        if rules.gravity() && cell.row() + 1 < rules.rows() {
+            self.legal[slot] = Move::at(cell.column(), cell.row() + 1);
+            self.slots[index + 1] = slot as u16;
+        } else {
+            self.legal.swap_remove(slot);
+            if let Some(moved) = self.legal.get(slot) {
+                self.slots[moved.index(rules) as usize] = slot as u16;
+            }
+        }
+        self.stones[side as usize].insert(index as u32);
+        self.moves.push(cell);
+        if self.completes_line(side, cell) {
+            self.outcome = Some(Outcome::Win(side));
+            self.legal.clear();
+        } else if self.legal.is_empty() {
+            self.outcome = Some(Outcome::Draw);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn completes_line(&self, side: Side, cell: Move) -> bool {
+        let (k, stride) = (self.rules.k(), self.rules.rows() + 1);
+        if stride * self.rules.columns() > 64 || k > 5 {
+            return self.completes_long_line(side, cell);
+        }
+        // Runs of 2, then of up to 4, then of k: no branch to mispredict in a random game.
+        let stones = u64::narrow(self.stones(side));
+        let mut lines = 0;
+        for step in [1, stride, stride + 1, stride - 1] {
+            let twos = stones & stones >> step;
+            let runs = twos & twos >> (step * (k - 2).min(2));
+            lines |= if k == 5 { runs & runs >> step } else { runs };
+        }
+        lines != 0
+    }
+
+    fn completes_long_line(&self, side: Side, cell: Move) -> bool {
+        DIRECTIONS.iter().any(|&step| self.run_through(side, cell, step).count() >= self.rules.k())
+    }
+
+    /// `cell` and the unbroken stones of `side` on both sides of it along `step`.
+    fn run_through(
+        &self,
+        side: Side,
+        cell: Move,
+        step: (isize, isize),
+    ) -> impl Iterator<Item = Move> {
+        let owned = move |next: &Move| self.stones(side).has(next.index(self.rules));
+        let arm = move |sign: isize| {
+            (1..).map_while(move |times| cell.offset(step, sign * times, self.rules).filter(owned))
+        };
+        arm(-1).chain([cell]).chain(arm(1))
+    }
+
+    fn why_illegal(&self, cell: Move) -> Error {
+        let (rules, column) = (self.rules, cell.column());
+        let landing = self.legal.iter().find(|legal| legal.column() == column);
+        Error::input(if self.outcome.is_some() {
+            format!("{cell} comes after the end of the game")
+        } else if column >= rules.columns() || cell.row() >= rules.rows() {
+            let corner = Move::at(rules.columns() - 1, rules.rows() - 1);
+            format!("{cell} is off the board, which runs from a1 to {corner}")
+        } else if rules.gravity() && landing.is_none() {
+            format!("column {} is full", column + 1)
+        } else if self.stone(cell).is_some() {
+            format!("{cell} is taken")
+        } else {
+            format!("{cell} has an empty cell below it, and stones fall")
+        })
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Game({}, {:?})", self.rules, self.moves)
+    }
+}

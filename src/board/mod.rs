@@ -1,0 +1,17 @@
+//! Bitboards, moves, wins and notation.
+
+mod bits;
+mod game;
+mod layout;
+mod moves;
+mod notation;
+mod perft;
+mod windows;
+
+pub use bits::Bits;
+pub use game::{Game, Outcome, Side};
+pub use layout::{Kernel, Layout, with_kernel};
+pub use moves::Move;
+pub use notation::{moves_text, write_moves};
+pub use perft::count_positions;
+pub use windows::windows_through;

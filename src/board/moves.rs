@@ -1,0 +1,78 @@
+//! A move, which is the cell where the stone lands.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use crate::rules::Rules;
+
+/// The cell where a stone lands. It prints as `d1`: the column's letter, then the row from 1.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    column: u8,
+    row: u8,
+}
+
+impl Move {
+    /// The cell in `column` (0 is the leftmost) and `row` (0 is the bottom), if any board has it.
+    pub fn new(column: usize, row: usize) -> Option<Self> {
+        (column.max(row) < crate::rules::MAX_SIDE).then(|| Self::at(column, row))
+    }
+
+    /// The column, from 0 at the left.
+    #[inline]
+    pub fn column(self) -> usize {
+        self.column.into()
+    }
+
+    /// The row, from 0 at the bottom.
+    #[inline]
+    pub fn row(self) -> usize {
+        self.row.into()
+    }
+
+    #[inline]
+    pub(crate) const fn at(column: usize, row: usize) -> Self {
+        Self { column: column as u8, row: row as u8 }
+    }
+
+    /// Every cell, as a page is read: the top row first, from the left.
+    pub(crate) fn all(rules: Rules) -> impl Iterator<Item = Self> {
+        let row = move |row| (0..rules.columns()).map(move |column| Self::at(column, row));
+        (0..rules.rows()).rev().flat_map(row)
+    }
+
+    /// This cell's bit in a [`Layout`](super::Layout).
+    #[inline]
+    pub(crate) fn index(self, rules: Rules) -> u32 {
+        (self.column() * (rules.rows() + 1) + self.row()) as u32
+    }
+
+    /// Sorts moves into reading order, which under gravity is by column alone.
+    pub(crate) fn reading_key(self, rules: Rules) -> impl Ord + use<> {
+        (Reverse(if rules.gravity() { 0 } else { self.row }), self.column)
+    }
+
+    /// The neighbour `times` steps away, if it is on the board.
+    pub(crate) fn offset(self, step: (isize, isize), times: isize, rules: Rules) -> Option<Self> {
+        let column = self.column().checked_add_signed(step.0 * times)?;
+        let row = self.row().checked_add_signed(step.1 * times)?;
+        (column < rules.columns() && row < rules.rows()).then(|| Self::at(column, row))
+    }
+
+    #[inline]
+    pub(crate) fn letter(self) -> u8 {
+        b'a' + self.column
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", char::from(self.letter()), self.row + 1)
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,121 @@
+//! Counts of move sequences and positions, which check an engine against published figures.
+//!
+//! A finished game counts at the depth where it ends and is not continued.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::bits::Bits;
+use super::game::Game;
+use super::layout::{Kernel, Layout, with_kernel};
+use crate::cpu::Cpu;
+use crate::error::{Error, Result};
+use crate::units::{grouped, size_text};
+
+/// The memory that the positions of one depth may take.
+const POSITION_BYTES: usize = 1 << 30;
+
+impl Game {
+    /// How many sequences of exactly `depth` legal moves follow this position.
+    pub fn perft(&self, depth: usize) -> u64 {
+        count_sequences(self, depth)
+    }
+}
+
+pub fn count_sequences(game: &Game, depth: usize) -> u64 {
+    // Shallower trees are counted faster than threads start.
+    const PARALLEL_FROM: u64 = 50_000_000;
+    let at_most = (game.legal_moves().len() as u64).saturating_pow(depth as u32);
+    match depth {
+        0 => 1,
+        _ if game.outcome().is_some() || depth > game.empty_cells() => 0,
+        _ if at_most > PARALLEL_FROM => {
+            let count = |&cell| count_sequences(&game.after(cell), depth - 1);
+            game.legal_moves().par_iter().map(count).sum()
+        }
+        _ => with_kernel(game.rules(), Sequences { game, depth }),
+    }
+}
+
+/// The stones of the side to move, then of the other.
+fn stones<B: Bits>(game: &Game) -> [B; 2] {
+    [game.to_move(), game.to_move().other()].map(|side| B::narrow(game.stones(side)))
+}
+
+struct Sequences<'a> {
+    game: &'a Game,
+    depth: usize,
+}
+
+impl Kernel for Sequences<'_> {
+    type Output = u64;
+
+    fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> u64 {
+        sequences(Cpu::detect(), &layout, stones(self.game), self.depth)
+    }
+}
+
+#[inline(always)]
+fn sequences<B: Bits, const K: usize>(
+    cpu: Cpu,
+    layout: &Layout<B, K>,
+    [mine, theirs]: [B; 2],
+    depth: usize,
+) -> u64 {
+    let moves = layout.playable(mine | theirs);
+    if depth == 1 {
+        return moves.count().into();
+    }
+    cpu.run(
+        layout,
+        #[inline(always)]
+        move |cpu, layout| {
+            let mut total = 0;
+            for cell in (moves & !layout.completions(mine)).indices() {
+                total += sequences(cpu, layout, [theirs, mine | B::bit(cell)], depth - 1);
+            }
+            total
+        },
+    )
+}
+
+/// How many distinct positions lie at each depth from 0 to `depth`. Mirror images count apart.
+pub fn count_positions(game: &Game, depth: usize) -> Result<Vec<u64>> {
+    with_kernel(game.rules(), Positions { game, depth })
+}
+
+struct Positions<'a> {
+    game: &'a Game,
+    depth: usize,
+}
+
+impl Kernel for Positions<'_> {
+    type Output = Result<Vec<u64>>;
+
+    fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
+        let most = POSITION_BYTES / size_of::<[B; 2]>();
+        let mut counts = vec![1];
+        let mut level = HashSet::from([stones::<B>(self.game)]);
+        for depth in 1..=self.depth {
+            let mut next = HashSet::new();
+            for [mine, theirs] in level {
+                if layout.steps().iter().all(|&step| !layout.windows_in(theirs, step).any()) {
+                    let moves = layout.playable(mine | theirs).indices();
+                    next.extend(moves.map(|cell| [theirs, mine | B::bit(cell)]));
+                }
+                if next.len() > most {
+                    return Err(Error::failed(format!(
+                        "depth {depth} has over {} positions, more than fit in {}",
+                        grouped(most as u64),
+                        size_text(POSITION_BYTES as u64)
+                    ))
+                    .fix(format!("use `--depth {}`, or leave out `--distinct`", depth - 1)));
+                }
+            }
+            counts.push(next.len() as u64);
+            level = next;
+        }
+        Ok(counts)
+    }
+}

@@ -1,0 +1,161 @@
+//! Rows of typed cells, and how they are written so that a spreadsheet reads them unchanged.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::units::decimal;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// Undefined or unbounded.
+    Empty,
+    Whole(i128),
+    Number(f64),
+    Text(String),
+}
+
+macro_rules! cell_from {
+    ($($source:ty => $make:expr),* $(,)?) => {$(
+        impl From<$source> for Cell {
+            fn from(value: $source) -> Self {
+                $make(value)
+            }
+        }
+    )*};
+}
+
+cell_from! {
+    u64 => |count: u64| Cell::Whole(count.into()),
+    i32 => |count: i32| Cell::Whole(count.into()),
+    usize => |count: usize| Cell::Whole(count as i128),
+    f64 => |number: f64| if number.is_finite() { Cell::Number(number) } else { Cell::Empty },
+    String => Cell::Text,
+    &str => |text: &str| Cell::Text(text.to_owned()),
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// A row of cells from values of any type that a cell can hold.
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::sheet::Cell::from($value)),*] };
+}
+pub(crate) use row;
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Sheet {
+    /// `columns` are separated by commas.
+    pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        let columns = columns.split(',').map(str::to_owned).collect();
+        Self { columns, rows: rows.into_iter().collect() }
+    }
+
+    pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
+        let mut bytes = dialect.line(self.columns.iter());
+        bytes.extend(self.rows.iter().flat_map(|row| dialect.row(row)));
+        bytes
+    }
+}
+
+/// Commas and decimal points, or semicolons and decimal commas.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dialect {
+    pub decimal_comma: bool,
+}
+
+impl Dialect {
+    pub fn delimiter(self) -> u8 {
+        if self.decimal_comma { b';' } else { b',' }
+    }
+
+    pub fn number(self, number: f64) -> String {
+        let text = decimal(number);
+        if self.decimal_comma { text.replace('.', ",") } else { text }
+    }
+
+    /// One CSV line, with its line break.
+    pub fn row(self, cells: &[Cell]) -> Vec<u8> {
+        self.line(cells.iter().map(|cell| match cell {
+            Cell::Empty => String::new(),
+            Cell::Whole(count) => count.to_string(),
+            Cell::Number(number) => self.number(*number),
+            Cell::Text(text) => guard(text).into_owned(),
+        }))
+    }
+
+    /// One text cell, ready to be copied into many lines.
+    pub fn field(self, text: &str) -> Vec<u8> {
+        let mut bytes = self.row(&[text.into()]);
+        bytes.pop();
+        bytes
+    }
+
+    pub fn line(self, fields: impl Iterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter())
+            .buffer_capacity(256)
+            .from_writer(Vec::new());
+        let written = writer.write_record(fields).ok().and_then(|()| writer.into_inner().ok());
+        written.expect("memory takes any single record")
+    }
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula or turn into a
+/// number, a date or a truth value. Text that starts with one gets another, so it can be undone.
+fn guard(text: &str) -> Cow<'_, str> {
+    let numeric = text.contains(|c: char| c.is_ascii_digit())
+        && text.starts_with(|c: char| !c.is_alphabetic())
+        && text.chars().all(|c| c.is_ascii_digit() || ".,/:+-eE%$() ".contains(c));
+    let truth = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    if numeric || truth || text.trim_start().starts_with(['=', '+', '-', '@', '\'']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// One row as a JSON object.
+pub fn write_json(out: &mut impl Write, columns: &[String], cells: &[Cell]) -> io::Result<()> {
+    for (at, (column, cell)) in columns.iter().zip(cells).enumerate() {
+        out.write_all(if at == 0 { b"{" } else { b", " })?;
+        serde_json::to_writer(&mut *out, column)?;
+        out.write_all(b": ")?;
+        match cell {
+            Cell::Empty => out.write_all(b"null")?,
+            Cell::Whole(count) => write!(out, "{count}")?,
+            Cell::Number(number) => out.write_all(decimal(*number).as_bytes())?,
+            Cell::Text(text) => serde_json::to_writer(&mut *out, text)?,
+        }
+    }
+    out.write_all(b"}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_a_spreadsheet_would_rewrite_is_guarded() {
+        for text in ["=1+1", "+x", "-x", "@x", "4453", "1/2", "1e5", "12:30", "TRUE", "'quoted"] {
+            assert_eq!(guard(text), format!("'{text}"));
+        }
+        for text in ["ab:6", "e1 e2", "3x3:k=3:free", "2*open", "Zoë", ".../.../...", ""] {
+            assert_eq!(guard(text), text);
+        }
+    }
+
+    #[test]
+    fn decimal_commas_come_with_semicolons() {
+        let cells = row![0.617, "a;b", "a,b", f64::NAN, 12_u64];
+        assert_eq!(Dialect { decimal_comma: true }.row(&cells), b"0,617;\"a;b\";a,b;;12\n");
+        assert_eq!(Dialect::default().row(&cells), b"0.617,a;b,\"a,b\",,12\n");
+    }
+}
