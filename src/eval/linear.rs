@@ -1,0 +1,139 @@
+//! Finds the exact integer weights of a formula that is a weighted sum of features.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
+
+use super::feature::{Count, Feature, Owner};
+use super::program::{Binary, LIMIT, Op};
+use crate::rules::Rules;
+
+/// Fractions keep ties exact: `f / 3` prefers the same moves as `f`.
+type Fraction = num_rational::Ratio<i128>;
+
+/// The search packs a move's gain and its cell into one word, which leaves this much room.
+const LARGEST_SUM: i128 = 1 << 45;
+
+/// What every leaf of one search has in common.
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub me_is_x: bool,
+    pub my_turn: bool,
+}
+
+/// A formula's value is `(constant + the sum of weight * count) / scale`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Linear {
+    pub constant: i64,
+    pub weights: BTreeMap<Count, i64>,
+    pub scale: i64,
+}
+
+impl Linear {
+    /// `None` if the formula is not linear once `known` is filled in, or could overflow.
+    pub fn of(ops: &[Op], known: Known, rules: Rules) -> Option<Self> {
+        let sum = reduce(ops, known)?;
+        let mut scale: i128 = 1;
+        for fraction in sum.0.values() {
+            scale = scale.checked_mul(fraction.denom() / scale.gcd(fraction.denom()))?;
+        }
+        let mut linear =
+            Self { constant: 0, weights: BTreeMap::new(), scale: scale.try_into().ok()? };
+        let mut largest: i128 = 0;
+        for (count, fraction) in sum.0 {
+            let weight = i64::try_from(fraction.checked_mul(&scale.into())?.to_integer()).ok()?;
+            let ceiling = count.map_or(1, |(_, feature)| feature.ceiling(rules));
+            largest += i128::from(weight).abs() * i128::from(ceiling);
+            match count {
+                Some(count) => drop(linear.weights.insert(count, weight)),
+                None => linear.constant = weight,
+            }
+        }
+        (largest <= LARGEST_SUM.min(LIMIT as i128 * scale)).then_some(linear)
+    }
+
+    pub fn weight(&self, owner: Owner, feature: Feature) -> i64 {
+        self.weights.get(&(owner, feature)).copied().unwrap_or(0)
+    }
+}
+
+/// Weights that are not zero; the constant is the weight of `None`.
+#[derive(Clone, Default)]
+struct Sum(BTreeMap<Option<Count>, Fraction>);
+
+impl Sum {
+    fn of(count: Option<Count>, weight: Fraction) -> Self {
+        Self((!weight.is_zero()).then_some((count, weight)).into_iter().collect())
+    }
+
+    fn constant(&self) -> Option<Fraction> {
+        self.0.keys().all(Option::is_none).then(|| self.0.get(&None).copied().unwrap_or_default())
+    }
+
+    /// `self + factor * other`.
+    fn plus(mut self, factor: Fraction, other: &Self) -> Option<Self> {
+        for (count, weight) in &other.0 {
+            let total = self.0.entry(*count).or_default();
+            *total = total.checked_add(&weight.checked_mul(&factor)?)?;
+            // Negating or inverting what is kept must not overflow.
+            i64::try_from(*total.numer()).ok()?;
+        }
+        self.0.retain(|_, weight| !weight.is_zero());
+        Some(self)
+    }
+
+    fn times(&self, factor: Fraction) -> Option<Self> {
+        Self::default().plus(factor, self)
+    }
+}
+
+/// Runs the program on symbols. `None` stands for a value that is not linear.
+fn reduce(ops: &[Op], known: Known) -> Option<Sum> {
+    let mut stack: Vec<Option<Sum>> = Vec::new();
+    for &op in ops {
+        let mut pop = || stack.pop().flatten();
+        let value = match op {
+            Op::Number(number) => as_typed(number).map(|fraction| Sum::of(None, fraction)),
+            Op::Count((owner, feature @ (Feature::First | Feature::Turn))) => {
+                let mine = if feature == Feature::First { known.me_is_x } else { known.my_turn };
+                Some(Sum::of(None, i128::from(mine == (owner == Owner::Me)).into()))
+            }
+            Op::Count(count) => Some(Sum::of(Some(count), 1.into())),
+            Op::Negate => pop().and_then(|sum| sum.times((-1).into())),
+            Op::Abs => pop().and_then(|sum| Some(Sum::of(None, sum.constant()?.abs()))),
+            Op::Binary(binary) => pop().zip(pop()).and_then(|(b, a)| combine(binary, a, b)),
+            Op::If => {
+                let (otherwise, then, condition) = (pop(), pop(), pop());
+                let condition = condition.and_then(|sum| sum.constant());
+                condition.and_then(|value| if value.is_zero() { otherwise } else { then })
+            }
+        };
+        stack.push(value);
+    }
+    stack.pop().flatten()
+}
+
+fn combine(binary: Binary, left: Sum, right: Sum) -> Option<Sum> {
+    match (binary, left.constant(), right.constant()) {
+        (Binary::Add, ..) => left.plus(1.into(), &right),
+        (Binary::Subtract, ..) => left.plus((-1).into(), &right),
+        (Binary::Multiply, Some(factor), _) => right.times(factor),
+        (Binary::Multiply, _, Some(factor)) => left.times(factor),
+        (Binary::Divide, _, Some(divisor)) if divisor.is_zero() => Some(Sum::default()),
+        (Binary::Divide, _, Some(divisor)) => left.times(divisor.recip()),
+        (Binary::Min, Some(a), Some(b)) => Some(Sum::of(None, a.min(b))),
+        (Binary::Max, Some(a), Some(b)) => Some(Sum::of(None, a.max(b))),
+        (_, Some(a), Some(b)) => Some(Sum::of(None, i128::from(binary.holds(a.cmp(&b))?).into())),
+        _ => None,
+    }
+}
+
+/// The shortest decimal that reads as `number`: 0.1 is one tenth, not the nearest double.
+fn as_typed(number: f64) -> Option<Fraction> {
+    (0..=15).map(|places| 10i64.pow(places)).find_map(|power| {
+        let whole = (number * power as f64).round();
+        (whole.abs() < 1e18 && whole / power as f64 == number)
+            .then(|| Fraction::new(whole as i128, power.into()))
+    })
+}

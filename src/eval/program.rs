@@ -1,0 +1,132 @@
+//! A formula as flat bytecode, and its arithmetic.
+
+use super::feature::{Count, Feature, Owner};
+
+/// The largest size of a value. Larger ones are clamped.
+pub const LIMIT: f64 = 1e12;
+
+/// One step of a program, in postfix order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Number(f64),
+    Count(Count),
+    Negate,
+    Abs,
+    Binary(Binary),
+    /// Takes the condition, then the two branches.
+    If,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+}
+
+impl Binary {
+    /// Whether a comparison holds between two values that are ordered so; `None` for arithmetic.
+    #[inline(always)]
+    pub fn holds(self, order: std::cmp::Ordering) -> Option<bool> {
+        Some(match self {
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            _ => return None,
+        })
+    }
+
+    #[inline(always)]
+    fn apply(self, left: f64, right: f64) -> f64 {
+        // Far beyond `LIMIT`, so that `big * big / big` is right, yet never infinite.
+        const ROOM: f64 = 1e100;
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => (left * right).clamp(-ROOM, ROOM),
+            Self::Divide if right == 0.0 => 0.0,
+            Self::Divide => (left / right).clamp(-ROOM, ROOM),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+            _ => {
+                // Rounding must not decide `0.1 * 3 == 0.3`.
+                let equal = (left - right).abs() <= 1e-13 * left.abs().max(right.abs());
+                let order = if equal { std::cmp::Ordering::Equal } else { left.total_cmp(&right) };
+                f64::from(self.holds(order) == Some(true))
+            }
+        }
+    }
+}
+
+/// `me.F - opp.F`.
+pub fn difference(feature: Feature) -> [Op; 3] {
+    [
+        Op::Count((Owner::Me, feature)),
+        Op::Count((Owner::Opp, feature)),
+        Op::Binary(Binary::Subtract),
+    ]
+}
+
+/// Bytecode that counts each feature once, however often the formula names it.
+#[derive(Debug)]
+pub struct Program {
+    ops: Vec<Op>,
+    counts: Vec<Count>,
+    /// For each op that is a count, its place in `counts`.
+    slots: Vec<usize>,
+}
+
+impl Program {
+    pub fn new(ops: &[Op]) -> Self {
+        let named = |op: &Op| if let Op::Count(count) = op { Some(*count) } else { None };
+        let mut counts: Vec<Count> = ops.iter().filter_map(named).collect();
+        counts.sort();
+        counts.dedup();
+        let slot = |op| named(op).and_then(|count| counts.binary_search(&count).ok()).unwrap_or(0);
+        Self { ops: ops.to_vec(), slots: ops.iter().map(slot).collect(), counts }
+    }
+
+    /// The value, within [`LIMIT`]. `stack` is scratch space that the caller keeps.
+    #[inline(always)]
+    pub fn run(&self, stack: &mut Vec<f64>, count: impl Fn(Count) -> u32) -> f64 {
+        stack.clear();
+        for &wanted in &self.counts {
+            stack.push(count(wanted).into());
+        }
+        // The top of the stack stays in a register.
+        let mut top = 0.0;
+        let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or_default();
+        for (op, &slot) in self.ops.iter().zip(&self.slots) {
+            top = match *op {
+                Op::Number(number) => {
+                    stack.push(top);
+                    number
+                }
+                Op::Count(_) => {
+                    stack.push(top);
+                    stack[slot]
+                }
+                Op::Negate => -top,
+                Op::Abs => f64::abs(top),
+                Op::Binary(binary) => binary.apply(pop(stack), top),
+                Op::If => match (pop(stack), pop(stack)) {
+                    (_, 0.0) => top,
+                    (then, _) => then,
+                },
+            };
+        }
+        top.clamp(-LIMIT, LIMIT)
+    }
+}

@@ -1,0 +1,41 @@
+//! Counts nodes, and ends a search that runs out of nodes or time or is told to stop.
+
+use std::time::Instant;
+
+use crate::stop::Stop;
+
+/// Nodes between looks at the clock and the stop flag.
+const POLL_EVERY: u64 = 2048;
+
+pub struct Budget<'a> {
+    pub nodes: u64,
+    /// The count at which to look again; 0 once spent.
+    alarm: u64,
+    limit: u64,
+    deadline: Option<Instant>,
+    stop: &'a Stop,
+    pub ran_out: bool,
+}
+
+impl<'a> Budget<'a> {
+    /// `margin` is the most nodes that can be visited between two calls of `is_spent`.
+    pub fn new(limit: u64, margin: u64, deadline: Option<Instant>, stop: &'a Stop) -> Self {
+        let limit = limit.saturating_sub(margin);
+        Self { nodes: 0, alarm: limit.min(POLL_EVERY), limit, deadline, stop, ran_out: false }
+    }
+
+    /// Once true it stays true, and the search unwinds with values that mean nothing.
+    #[inline(always)]
+    pub fn is_spent(&mut self) -> bool {
+        self.nodes > self.alarm && self.poll()
+    }
+
+    #[cold]
+    fn poll(&mut self) -> bool {
+        let late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.ran_out =
+            self.ran_out || self.nodes > self.limit || self.stop.is_requested() || late();
+        self.alarm = if self.ran_out { 0 } else { self.limit.min(self.nodes + POLL_EVERY) };
+        self.ran_out
+    }
+}

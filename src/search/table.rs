@@ -1,0 +1,140 @@
+//! The transposition table of the depth-limited search.
+
+use super::score::INFINITY;
+use crate::board::Bits;
+use crate::eval::Score;
+use crate::rules::Rules;
+
+/// A size that suits the tree: a small table stays in the cache, which matters more than hits.
+pub fn default_table_bytes(rules: Rules, depth: usize) -> u64 {
+    let best_case_leaves = (rules.branching() as u64).saturating_pow(depth as u32 / 2);
+    best_case_leaves.saturating_mul(128).clamp(1 << 12, 1 << 24).next_power_of_two()
+}
+
+/// The whole position is the key, so no two can collide.
+#[derive(Clone, Copy)]
+struct Entry<B> {
+    stones: [B; 2],
+    value: Score,
+    epoch: u16,
+    depth: u16,
+    best: u16,
+    is_lower_bound: bool,
+    is_upper_bound: bool,
+}
+
+/// What the table knows of a position.
+pub struct Recall {
+    pub lower: Score,
+    pub upper: Score,
+    /// The bit index of the best move found, perhaps at another depth.
+    pub best: u32,
+}
+
+/// Holds positions for the choice of one move.
+///
+/// A position's stones fix its distance from that root, so win scores need no adjusting.
+pub struct Table<B> {
+    entries: Box<[Entry<B>]>,
+    epoch: u16,
+}
+
+impl<B: Bits> Table<B> {
+    /// With 0 bytes the table is off.
+    pub fn new(bytes: u64) -> Self {
+        let unused = Entry {
+            stones: [B::EMPTY; 2],
+            value: 0,
+            epoch: 0,
+            depth: 0,
+            best: 0,
+            is_lower_bound: false,
+            is_upper_bound: false,
+        };
+        Self { entries: vec![unused; bytes as usize / size_of::<Entry<B>>()].into(), epoch: 1 }
+    }
+
+    /// Forgets everything, in constant time but for once in 65,535.
+    pub fn clear(&mut self) {
+        if self.epoch == u16::MAX {
+            self.entries.iter_mut().for_each(|entry| entry.epoch = 0);
+            self.epoch = 0;
+        }
+        self.epoch += 1;
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, [mine, theirs]: [B; 2]) -> usize {
+        let hash = (mine.fold().wrapping_mul(0x9E37_79B9_7F4A_7C15))
+            .wrapping_add(theirs.fold().wrapping_mul(0xC2B2_AE3D_27D4_EB4F));
+        ((u128::from(hash) * self.entries.len() as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, slot: usize, stones: [B; 2], depth: usize) -> Option<Recall> {
+        let entry = self.entries.get(slot)?;
+        let differences = (entry.stones[0] ^ stones[0]) | (entry.stones[1] ^ stones[1]);
+        if differences.any() | (entry.epoch != self.epoch) {
+            return None;
+        }
+        // A deeper value would be better, but it would not be minimax's at this depth.
+        let usable = usize::from(entry.depth) == depth;
+        Some(Recall {
+            lower: if usable & entry.is_lower_bound { entry.value } else { -INFINITY },
+            upper: if usable & entry.is_upper_bound { entry.value } else { INFINITY },
+            best: entry.best.into(),
+        })
+    }
+
+    /// Records what a search with the window `(alpha, beta)` returned.
+    #[inline(always)]
+    pub fn store(
+        &mut self,
+        slot: usize,
+        stones: [B; 2],
+        depth: usize,
+        (alpha, beta): (Score, Score),
+        (value, best): (Score, u32),
+    ) {
+        if let Some(entry) = self.entries.get_mut(slot) {
+            *entry = Entry {
+                stones,
+                value,
+                epoch: self.epoch,
+                depth: depth as u16,
+                best: best as u16,
+                is_lower_bound: value > alpha,
+                is_upper_bound: value < beta,
+            };
+        }
+    }
+}
+
+impl Recall {
+    /// The value to return, if what is known settles a search with this window.
+    #[inline(always)]
+    pub fn settles(&self, alpha: Score, beta: Score) -> Option<Score> {
+        if self.lower >= beta {
+            Some(self.lower)
+        } else {
+            (self.upper <= alpha || self.lower == self.upper).then_some(self.upper)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_does_not_come_back_when_the_epoch_wraps() {
+        let mut table = Table::<u64>::new(1024);
+        let (stones, slot) = ([1, 2], table.slot([1, 2]));
+        table.store(slot, stones, 3, (-9, 9), (5, 0));
+        assert_eq!(table.recall(slot, stones, 3).and_then(|known| known.settles(-9, 9)), Some(5));
+        for _ in 0..3 * usize::from(u16::MAX) {
+            table.clear();
+            assert!(table.recall(slot, stones, 3).is_none());
+        }
+    }
+}
