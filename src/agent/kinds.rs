@@ -1,0 +1,38 @@
+//! The kinds of agent that a spec can name. A new kind is one file and one line here.
+
+use super::entrant::Mind;
+use super::options::Options;
+use super::{random, searching};
+use crate::error::Result;
+
+pub const KINDS: &[Kind] =
+    &[random::RANDOM, searching::HEURISTIC, searching::MINIMAX, searching::ALPHA_BETA];
+
+/// Every option as (key, value, meaning).
+pub const OPTIONS: &[(&str, &str, &str)] = &[
+    ("name", "TEXT", "the name in results; by default the spec as typed"),
+    ("noise", "P", "play a random move with probability P"),
+    ("eval", "NAME", "the evaluation; `standard` by default"),
+    ("ties", "random|first", "among the best moves: any, or the first in reading order"),
+    ("order", "on|off", "move ordering and threat masks; on by default"),
+    ("tt", "on|off|SIZE", "the transposition table, such as `64K`; on by default"),
+];
+
+/// Options that every kind takes.
+const COMMON: [&str; 2] = ["name", "noise"];
+
+pub struct Kind {
+    pub name: &'static str,
+    pub synopsis: &'static str,
+    pub about: &'static str,
+    /// Whether a value with no key may follow the kind, as in `ab:6`.
+    pub takes_main: bool,
+    pub(super) options: &'static [&'static str],
+    pub(super) configure: fn(&mut Options) -> Result<Mind>,
+}
+
+impl Kind {
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.options.iter().copied().chain(COMMON)
+    }
+}

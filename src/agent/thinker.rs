@@ -1,0 +1,60 @@
+//! Built-in agents that put a value on moves, and the choice among the best ones.
+
+use super::traits::{Agent, Choice};
+use crate::board::{Game, Move};
+use crate::rng::Dice;
+use crate::search::{Scope, Value};
+
+/// What a thinker found, and what it cost.
+#[derive(Default)]
+pub struct Thought {
+    /// In reading order.
+    pub moves: Vec<(Move, Value)>,
+    pub nodes: Option<u64>,
+    pub depth: Option<usize>,
+}
+
+pub trait Thinker {
+    /// Replaces `thought` with the moves in `scope`, of a game that is not over.
+    /// After a request to stop, what it holds means nothing.
+    fn think(&mut self, game: &Game, scope: Scope, dice: &mut Dice, thought: &mut Thought);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ties {
+    Random,
+    First,
+}
+
+impl Ties {
+    pub fn scope(self) -> Scope {
+        if self == Self::First { Scope::FirstBest } else { Scope::AllBest }
+    }
+
+    pub fn pick(self, best: &[(Move, Value)], dice: &mut Dice) -> Option<(Move, Value)> {
+        best.get(if self == Self::First { 0 } else { dice.below(best.len()) }).copied()
+    }
+}
+
+/// A thinker as a player.
+pub struct Chooser {
+    pub thinker: Box<dyn Thinker>,
+    pub ties: Ties,
+    pub thought: Thought,
+}
+
+impl Agent for Chooser {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
+        self.thinker.think(game, self.ties.scope(), dice, &mut self.thought);
+        let Some((cell, value)) = self.ties.pick(&self.thought.moves, dice) else {
+            // Stopped: the caller drops this game.
+            return game.legal_moves()[0].into();
+        };
+        Choice {
+            action: Ok(cell),
+            nodes: self.thought.nodes,
+            value: value.number(),
+            depth: self.thought.depth.map(|depth| depth as u16),
+        }
+    }
+}

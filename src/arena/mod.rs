@@ -1,0 +1,20 @@
+//! Tournaments: the schedule, the referee, the parallel run, and the results.
+
+mod distinct;
+mod record;
+mod referee;
+mod runner;
+mod schedule;
+mod standings;
+mod summary;
+mod tally;
+mod tournament;
+
+pub use distinct::EXACT_UP_TO;
+pub use record::GameRecord;
+pub use runner::{Batch, run};
+pub use schedule::{Schedule, Sides};
+pub use standings::standings;
+pub use summary::{Summary, score};
+pub use tally::Tally;
+pub use tournament::{Contest, MAX_THREADS, Tournament, all_cores};

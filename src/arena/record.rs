@@ -1,0 +1,101 @@
+//! What is kept of a finished game.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::schedule::{Fixture, Schedule};
+use crate::agent::{Choice, Reason};
+use crate::board::{Move, Outcome, Side};
+
+/// A finished game of a [`Tournament`](crate::Tournament).
+#[derive(Clone, Debug)]
+pub struct GameRecord {
+    pub(crate) schedule: Arc<Schedule>,
+    pub(crate) facts: Facts,
+    pub(crate) moves: Vec<Move>,
+    /// One for each move after the opening, if moves are logged.
+    pub(crate) log: Vec<(Choice, Duration)>,
+}
+
+/// All that summaries need of a game. Arrays hold X's figure, then O's.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts {
+    pub fixture: Fixture,
+    pub outcome: Outcome,
+    pub reason: Reason,
+    pub plies: u16,
+    pub opening_plies: u16,
+    /// `None` for an agent that does not count them.
+    pub nodes: [Option<u64>; 2],
+    pub microseconds: [u64; 2],
+    /// Equal for games with the same moves and the same agent as X.
+    pub fingerprint: u64,
+}
+
+impl GameRecord {
+    pub(super) fn blank(schedule: Arc<Schedule>) -> Self {
+        let facts = Facts {
+            fixture: Fixture::default(),
+            outcome: Outcome::Draw,
+            reason: Reason::Full,
+            plies: 0,
+            opening_plies: 0,
+            nodes: [None; 2],
+            microseconds: [0; 2],
+            fingerprint: 0,
+        };
+        Self { schedule, facts, moves: Vec::new(), log: Vec::new() }
+    }
+
+    /// The game's number in the run, from 1.
+    pub fn number(&self) -> u64 {
+        self.facts.fixture.number
+    }
+
+    /// The name of the agent that played `side`.
+    pub fn agent(&self, side: Side) -> &str {
+        &self.schedule.names[self.schedule.seats(&self.facts.fixture)[side as usize]]
+    }
+
+    /// Who won.
+    pub fn outcome(&self) -> Outcome {
+        self.facts.outcome
+    }
+
+    /// Why the game ended.
+    pub fn reason(&self) -> Reason {
+        self.facts.reason
+    }
+
+    /// Every move, those of the opening included.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The positions that `side` visited, if its agent counts them.
+    pub fn nodes(&self, side: Side) -> Option<u64> {
+        self.facts.nodes[side as usize]
+    }
+}
+
+impl Facts {
+    /// How many moves the agent on `side` chose.
+    pub fn moves_by(&self, side: usize) -> u64 {
+        let up_to = |plies: u16| (u64::from(plies) + 1 - side as u64) / 2;
+        up_to(self.plies) - up_to(self.opening_plies)
+    }
+}
+
+pub fn fingerprint(moves: &[Move], swapped: bool) -> u64 {
+    let pack = |word: u64, cell: &Move| word << 10 | (cell.column() << 5 | (cell.row() + 1)) as u64;
+    let words = moves.chunks(6).map(|six| six.iter().fold(0, pack));
+    scramble(words.fold(scramble(1 + u64::from(swapped)), |hash, word| scramble(hash ^ word)))
+}
+
+/// The finalizer of SplitMix64: one to one, and every bit depends on every bit.
+#[inline]
+pub fn scramble(word: u64) -> u64 {
+    let word = (word ^ word >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    word ^ word >> 31
+}

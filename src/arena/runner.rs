@@ -1,0 +1,187 @@
+//! Plays a contest on several threads, and hands over its games in order.
+//!
+//! Workers claim short stretches of games and encode them. The calling thread puts the
+//! stretches back in order, counts them and commits them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::record::{Facts, GameRecord};
+use super::referee::Referee;
+use super::tally::Tally;
+use super::tournament::Contest;
+use crate::error::{Error, Result};
+use crate::stop::Stop;
+
+/// Long enough to make the hand-over cheap, short enough to share the last games evenly.
+const STRETCH_TIME: Duration = Duration::from_millis(2);
+const STRETCH_GAMES: u64 = 2048;
+/// Workers run ahead of a slow game until this much waits to be committed.
+const WINDOW_BYTES: usize = 4 << 20;
+const POLL: Duration = Duration::from_millis(50);
+
+/// Consecutive games in the form that their consumer wants, made on a worker's thread.
+pub trait Batch: Send {
+    fn push(&mut self, record: &GameRecord);
+    /// Keeps the first `games`.
+    fn truncate(&mut self, games: usize);
+    /// Roughly the memory in use.
+    fn bytes(&self) -> usize;
+}
+
+struct Stretch<B> {
+    /// How many games come before it.
+    start: u64,
+    facts: Vec<Facts>,
+    batch: B,
+}
+
+impl<B: Batch> Stretch<B> {
+    fn bytes(&self) -> usize {
+        self.batch.bytes() + self.facts.len() * size_of::<Facts>()
+    }
+}
+
+struct Queue<B> {
+    unclaimed: Range<u64>,
+    waiting_bytes: usize,
+    /// Committed stretches, whose memory is used again.
+    spare: Vec<Stretch<B>>,
+}
+
+struct Run<'a, B> {
+    contest: &'a Contest,
+    queue: Mutex<Queue<B>>,
+    room: Condvar,
+    /// Ends the workers, for whatever reason.
+    halt: Stop,
+}
+
+/// Plays the games that `tally` has not counted yet, until all are played or `stop` is requested.
+pub fn run<B: Batch>(
+    contest: &Contest,
+    tally: &mut Tally,
+    stop: &Stop,
+    new_batch: impl Fn() -> B + Sync,
+    commit: impl FnMut(&B, &Tally) -> Result<()>,
+) -> Result<()> {
+    let unclaimed = tally.played()..contest.schedule.total_games();
+    let threads = contest.threads.min((unclaimed.end - unclaimed.start).max(1) as usize);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| Error::threads(threads, error))?;
+    let queue = Mutex::new(Queue { unclaimed, waiting_bytes: 0, spare: Vec::new() });
+    let run = Run { contest, queue, room: Condvar::new(), halt: Stop::default() };
+    let (sender, receiver) = channel();
+    pool.in_place_scope(|scope| {
+        let (run, new_batch) = (&run, &new_batch);
+        for sender in std::iter::repeat_n(sender, threads) {
+            scope.spawn(move |_| run.work(new_batch, &sender));
+        }
+        let _halt = HaltOnDrop { run, only_in_panic: false };
+        run.collect(&receiver, tally, stop, commit)
+    })
+}
+
+/// Leaves no thread waiting for one that has gone.
+struct HaltOnDrop<'a, B> {
+    run: &'a Run<'a, B>,
+    only_in_panic: bool,
+}
+
+impl<B> Drop for HaltOnDrop<'_, B> {
+    fn drop(&mut self) {
+        if !self.only_in_panic || std::thread::panicking() {
+            self.run.halt.request();
+            self.run.room.notify_all();
+        }
+    }
+}
+
+impl<B: Batch> Run<'_, B> {
+    fn queue(&self) -> MutexGuard<'_, Queue<B>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, new_batch: &impl Fn() -> B, sender: &Sender<Stretch<B>>) {
+        let _halt = HaltOnDrop { run: self, only_in_panic: true };
+        let schedule = &self.contest.schedule;
+        let mut referee: Option<Referee> = None;
+        let mut size = 1;
+        while let Some((games, spare)) = self.claim(referee.as_ref().map(|at| (at.pairing, size))) {
+            let pairing = schedule.fixture(games.start).pairing;
+            // Free the last pairing's agents before building the next's.
+            referee.take_if(|referee| referee.pairing != pairing);
+            let referee =
+                referee.get_or_insert_with(|| Referee::new(self.contest, pairing, &self.halt));
+            let fresh = || Stretch { start: 0, facts: Vec::new(), batch: new_batch() };
+            let mut stretch = Stretch { start: games.start, ..spare.unwrap_or_else(fresh) };
+            let started = Instant::now();
+            for played in games {
+                let Some(record) = referee.play(schedule.fixture(played)) else { break };
+                stretch.facts.push(record.facts);
+                stretch.batch.push(record);
+            }
+            let done = stretch.facts.len() as u64;
+            size = if started.elapsed() < STRETCH_TIME { 2 * done } else { done / 2 };
+            self.queue().waiting_bytes += stretch.bytes();
+            if sender.send(stretch).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// The next games, all of one pairing. `pace` is a pairing and the size that suited it.
+    fn claim(&self, pace: Option<(usize, u64)>) -> Option<(Range<u64>, Option<Stretch<B>>)> {
+        let mut queue = self.queue();
+        while queue.waiting_bytes > WINDOW_BYTES && !self.halt.is_requested() {
+            queue = self.room.wait_timeout(queue, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        if queue.unclaimed.is_empty() || self.halt.is_requested() {
+            return None;
+        }
+        let (schedule, start) = (&self.contest.schedule, queue.unclaimed.start);
+        let next = schedule.fixture(start);
+        let size = pace.filter(|(pairing, _)| *pairing == next.pairing).map_or(1, |(_, size)| size);
+        let size = size.clamp(1, STRETCH_GAMES).min(schedule.games - next.round);
+        queue.unclaimed.start = queue.unclaimed.end.min(start + size);
+        Some((start..queue.unclaimed.start, queue.spare.pop()))
+    }
+
+    fn collect(
+        &self,
+        receiver: &Receiver<Stretch<B>>,
+        tally: &mut Tally,
+        stop: &Stop,
+        mut commit: impl FnMut(&B, &Tally) -> Result<()>,
+    ) -> Result<()> {
+        let mut early = BTreeMap::new();
+        while !tally.is_complete() {
+            if stop.is_requested() {
+                self.halt.request();
+            }
+            match receiver.recv_timeout(POLL) {
+                Ok(stretch) => drop(early.insert(stretch.start, stretch)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            while let Some(mut stretch) = early.remove(&tally.played()) {
+                let bytes = stretch.bytes();
+                stretch.batch.truncate(tally.count(&stretch.facts));
+                commit(&stretch.batch, tally)?;
+                stretch.facts.clear();
+                stretch.batch.truncate(0);
+                let mut queue = self.queue();
+                let was_full = queue.waiting_bytes > WINDOW_BYTES;
+                queue.waiting_bytes -= bytes;
+                queue.spare.push(stretch);
+                if was_full {
+                    self.room.notify_all();
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Running totals, fed with games in order.
+
+use std::sync::Arc;
+
+use super::distinct::Variety;
+use super::record::{Facts, scramble};
+use super::schedule::Schedule;
+use crate::board::Outcome;
+use crate::stats::Counts;
+
+/// One agent's totals in one pairing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub moves: u64,
+    pub nodes: Option<u64>,
+    pub microseconds: u64,
+    pub forfeits: u64,
+}
+
+impl Effort {
+    pub fn plus(self, other: Self) -> Self {
+        let sum = self.nodes.unwrap_or(0).saturating_add(other.nodes.unwrap_or(0));
+        Self {
+            moves: self.moves + other.moves,
+            nodes: self.nodes.or(other.nodes).map(|_| sum),
+            microseconds: self.microseconds + other.microseconds,
+            forfeits: self.forfeits + other.forfeits,
+        }
+    }
+
+    pub fn nodes_per_move(&self) -> Option<f64> {
+        self.nodes.filter(|_| self.moves > 0).map(|nodes| nodes as f64 / self.moves as f64)
+    }
+
+    pub fn milliseconds_per_move(&self) -> Option<f64> {
+        (self.moves > 0).then(|| self.microseconds as f64 / 1000.0 / self.moves as f64)
+    }
+}
+
+/// A pairing's totals, as one of its agents sees them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    /// Losses, draws and wins as X, then as O.
+    pub by_side: [[u64; 3]; 2],
+    /// Pairs of games by the half points won in them.
+    pairs: [u64; 5],
+    /// This agent's, then its opponent's.
+    pub efforts: [Effort; 2],
+    pub distinct_games: u64,
+    pub distinct_is_estimate: bool,
+    commonest_pair: u64,
+}
+
+impl Totals {
+    /// Losses, draws and wins.
+    pub fn results(&self) -> [u64; 3] {
+        [0, 1, 2].map(|result| self.by_side[0][result] + self.by_side[1][result])
+    }
+
+    pub fn games(&self) -> u64 {
+        self.results().iter().sum()
+    }
+
+    /// The independent observations: pairs where they share an opening, else games.
+    pub fn counts(&self, schedule: &Schedule) -> Counts {
+        if schedule.shares_openings {
+            Counts::Pairs(self.pairs)
+        } else {
+            Counts::Games(self.results())
+        }
+    }
+
+    /// Whether one pair of games, played again and again, is over half of all.
+    pub fn is_replayed(&self) -> bool {
+        self.commonest_pair > 1 && 4 * self.commonest_pair > self.games()
+    }
+
+    /// The same totals as the opponent sees them.
+    pub fn reversed(mut self) -> Self {
+        self.by_side.reverse();
+        self.by_side.iter_mut().for_each(|results| results.reverse());
+        self.pairs.reverse();
+        self.efforts.reverse();
+        self
+    }
+}
+
+pub struct Tally {
+    pub schedule: Arc<Schedule>,
+    played: u64,
+    /// For each pairing, as its first agent sees it.
+    totals: Vec<Totals>,
+    /// Of the pairing in progress; pairings come one after another.
+    pairing: usize,
+    variety: Variety,
+    /// The half points and fingerprint of a pair's first game.
+    open_pair: (usize, u64),
+}
+
+impl Tally {
+    pub fn new(schedule: Arc<Schedule>) -> Self {
+        let totals = vec![Totals::default(); schedule.pairings.len()];
+        Self {
+            schedule,
+            played: 0,
+            totals,
+            pairing: 0,
+            variety: Variety::default(),
+            open_pair: (0, 0),
+        }
+    }
+
+    pub fn played(&self) -> u64 {
+        self.played
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.played == self.schedule.total_games()
+    }
+
+    /// Counts the next games until the run is complete, and returns how many that took.
+    pub fn count(&mut self, games: &[Facts]) -> usize {
+        let before = self.played;
+        for game in games {
+            if self.is_complete() {
+                break;
+            }
+            self.add(game);
+        }
+        (self.played - before) as usize
+    }
+
+    pub fn totals(&self, pairing: usize) -> Totals {
+        let totals = self.totals[pairing];
+        if pairing != self.pairing {
+            return totals;
+        }
+        Totals {
+            distinct_games: self.variety.distinct_games().min(totals.games()),
+            distinct_is_estimate: self.variety.is_estimate(),
+            commonest_pair: self.variety.commonest_pair(),
+            ..totals
+        }
+    }
+
+    fn add(&mut self, game: &Facts) {
+        if game.fixture.pairing != self.pairing {
+            self.totals[self.pairing] = self.totals(self.pairing);
+            (self.pairing, self.variety) = (game.fixture.pairing, Variety::default());
+        }
+        self.played += 1;
+        let totals = &mut self.totals[self.pairing];
+        let first_seat = usize::from(game.fixture.swapped);
+        let half_points = match game.outcome {
+            Outcome::Draw => 1,
+            Outcome::Win(side) => 2 * usize::from(side as usize == first_seat),
+        };
+        totals.by_side[first_seat][half_points] += 1;
+        for seat in 0..2 {
+            let effort = &mut totals.efforts[seat ^ first_seat];
+            *effort = effort.plus(Effort {
+                moves: game.moves_by(seat),
+                nodes: game.nodes[seat],
+                microseconds: game.microseconds[seat],
+                forfeits: u64::from(
+                    game.reason.is_forfeit() && usize::from(game.plies) % 2 == seat,
+                ),
+            });
+        }
+        self.variety.add_game(game.fingerprint);
+        if game.fixture.round.is_multiple_of(2) {
+            self.open_pair = (half_points, game.fingerprint);
+        } else {
+            totals.pairs[self.open_pair.0 + half_points] += 1;
+            self.variety.add_pair(scramble(self.open_pair.1) ^ game.fingerprint);
+        }
+    }
+}

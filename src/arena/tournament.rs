@@ -1,0 +1,163 @@
+//! A tournament as it is asked for, and as it stands once checked.
+
+use std::sync::Arc;
+
+use super::record::GameRecord;
+use super::runner::{Batch, run};
+use super::schedule::{Schedule, Sides, round_robin};
+use super::summary::Summary;
+use super::tally::Tally;
+use crate::agent::{AgentSpec, Entrant, prepare_all};
+use crate::error::{Error, Result};
+use crate::eval::Definitions;
+use crate::rng::fresh_seed;
+use crate::rules::Rules;
+use crate::stop::Stop;
+use crate::units::grouped;
+
+/// Every game's number then stays within a spreadsheet's 15 digits.
+const MAX_GAMES: u64 = 10_000_000_000;
+pub const MAX_THREADS: usize = 1024;
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+}
+
+/// A round robin. One seed gives the same games on any number of threads.
+///
+/// ```
+/// use ttt_lab::{Rules, Tournament};
+///
+/// let summaries = Tournament::new(Rules::default())
+///     .agent("ab:9".parse()?)
+///     .agent("random".parse()?)
+///     .games(100)
+///     .run()?;
+/// assert_eq!((summaries[0].agent(), summaries[0].losses()), ("ab:9", 0));
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tournament {
+    rules: Rules,
+    specs: Vec<AgentSpec>,
+    games: u64,
+    seed: u64,
+    threads: usize,
+    pub(crate) sides: Sides,
+    pub(crate) definitions: Definitions,
+    pub(crate) log_moves: bool,
+    pub(crate) timing: bool,
+}
+
+/// A tournament that has passed every check, ready to be played.
+pub struct Contest {
+    pub schedule: Arc<Schedule>,
+    pub entrants: Vec<Entrant>,
+    pub log_moves: bool,
+    pub threads: usize,
+}
+
+impl Tournament {
+    /// No agents yet, 1,000 games a pairing, a fresh seed, and all cores.
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            specs: Vec::new(),
+            games: 1000,
+            seed: fresh_seed(),
+            threads: all_cores(),
+            sides: Sides::default(),
+            definitions: Definitions::default(),
+            log_moves: false,
+            timing: false,
+        }
+    }
+
+    /// Enters an agent.
+    pub fn agent(self, spec: AgentSpec) -> Self {
+        self.agents([spec])
+    }
+
+    /// Enters several agents.
+    pub fn agents(mut self, specs: impl IntoIterator<Item = AgentSpec>) -> Self {
+        self.specs.extend(specs);
+        self
+    }
+
+    /// Sets the games in each pairing.
+    pub fn games(self, games: u64) -> Self {
+        Self { games, ..self }
+    }
+
+    /// Fixes every random choice.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the number of worker threads.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plays every game. Each pairing gives two summaries, its first-listed agent's first.
+    pub fn run(&self) -> Result<Vec<Summary>> {
+        self.run_with(|_| {})
+    }
+
+    /// Like [`run`](Self::run), and shows `watch` each game, in order.
+    pub fn run_with(&self, mut watch: impl FnMut(&GameRecord)) -> Result<Vec<Summary>> {
+        let contest = self.check()?;
+        let mut tally = Tally::new(contest.schedule.clone());
+        run(&contest, &mut tally, &Stop::default(), Vec::new, |records, _| {
+            records.iter().for_each(&mut watch);
+            Ok(())
+        })?;
+        Ok(tally.summaries())
+    }
+
+    pub(crate) fn check(&self) -> Result<Contest> {
+        let entrants = prepare_all(&self.specs, self.rules, &self.definitions)?;
+        if entrants.len() < 2 {
+            let alone = entrants.first().map_or("ab:6", |entrant| &entrant.name);
+            return Err(Error::input("a tournament needs at least two agents")
+                .fix(format!("add an opponent, as in `--agents {alone},random`")));
+        }
+        if !(1..=MAX_GAMES).contains(&self.games) {
+            return Err(Error::input(format!(
+                "cannot play {} games a pairing",
+                grouped(self.games)
+            ))
+            .fix(format!("`--games` runs from 1 to {}", grouped(MAX_GAMES))));
+        }
+        if !(1..=MAX_THREADS).contains(&self.threads) {
+            return Err(Error::input(format!("cannot run on {} threads", self.threads))
+                .fix(format!("`--threads` runs from 1 to {MAX_THREADS}")));
+        }
+        let schedule = Arc::new(Schedule {
+            rules: self.rules,
+            names: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
+            pairings: round_robin(0..entrants.len()).collect(),
+            games: self.games,
+            sides: self.sides,
+            seed: self.seed,
+            shares_openings: false,
+            timing: self.timing,
+        });
+        Ok(Contest { schedule, entrants, log_moves: self.log_moves, threads: self.threads })
+    }
+}
+
+impl Batch for Vec<GameRecord> {
+    fn push(&mut self, record: &GameRecord) {
+        self.push(record.clone());
+    }
+
+    fn truncate(&mut self, games: usize) {
+        self.truncate(games);
+    }
+
+    fn bytes(&self) -> usize {
+        self.iter().map(|record| size_of::<GameRecord>() + size_of_val(record.moves())).sum()
+    }
+}

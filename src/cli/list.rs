@@ -1,0 +1,72 @@
+//! `ttt-lab list`.
+
+use clap::{Args, ValueEnum};
+
+use super::flags::{Common, Format};
+use super::output::{print, table};
+use crate::agent::{KINDS, OPTIONS};
+use crate::error::Result;
+use crate::rules::Rules;
+use crate::sheet::{Sheet, row};
+
+/// Show the agents, evaluations or boards that there are
+#[derive(Args)]
+#[command(after_help = "Example:\n  ttt-lab list agents")]
+pub struct Arguments {
+    #[arg(value_enum, ignore_case = true)]
+    what: Topic,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Topic {
+    Agents,
+    Evals,
+    Games,
+}
+
+pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    match arguments.what {
+        Topic::Agents => agents(common),
+        Topic::Evals => common.print_sheet(&Sheet::new(
+            "name,about",
+            [row!["nilsson", "open windows"], row!["standard", "lines, by their length squared"]],
+        )),
+        Topic::Games => games(common),
+    }
+}
+
+fn agents(common: &Common) -> Result<()> {
+    let rows = KINDS
+        .iter()
+        .map(|kind| row![kind.synopsis, kind.about, kind.keys().collect::<Vec<_>>().join(" ")]);
+    common.print_sheet(&Sheet::new("agent,plays,options", rows))?;
+    if common.format != Format::Table {
+        return Ok(());
+    }
+    let rows =
+        OPTIONS.iter().map(|(key, value, about)| vec![format!("{key}={value}"), about.to_string()]);
+    print(format!(
+        "\n{}\n\nOptions follow colons, as in `ab:6:eval=nilsson:tt=off`. `ab:1..8` is eight agents.",
+        table(&["option", "meaning"], "<<", rows)
+    ))
+}
+
+fn games(common: &Common) -> Result<()> {
+    let examples = [
+        "3x3",
+        "ttt",
+        "6x7",
+        "connect4",
+        "7x7",
+        "gomoku",
+        "5x5:k=4",
+        "4x5:gravity",
+        "3x4:k=3:free",
+    ];
+    let describe = |typed: &str| {
+        typed.parse().map(|rules: Rules| row![typed, rules.to_string(), rules.in_words()])
+    };
+    let rows = examples.into_iter().map(describe).collect::<Result<Vec<_>>>()?;
+    common.print_sheet(&Sheet::new("game,rules,meaning", rows))?;
+    common.remark("\nAny ROWSxCOLUMNS[:k=K][:gravity|:free] works, with sides from 1 to 19.")
+}

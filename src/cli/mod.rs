@@ -1,0 +1,55 @@
+//! The command line: all printing, prompts, progress and signals. One file a command.
+
+mod flags;
+mod list;
+mod matches;
+mod output;
+mod perft;
+mod progress;
+mod results;
+mod tournament;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{ErrorKind, Result};
+
+/// A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards.
+#[derive(Parser)]
+#[command(name = "ttt-lab", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  ttt-lab tournament --agents ab:6,random --games 10000")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: flags::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Tournament(tournament::Arguments),
+    Perft(perft::Arguments),
+    List(list::Arguments),
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    let (label, status) = match error.kind() {
+        ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        ErrorKind::BadInput => ("error: ", 2),
+        ErrorKind::Failed => ("error: ", 1),
+        ErrorKind::Interrupted => ("", 130),
+    };
+    output::tell(format!("{label}{error}"));
+    ExitCode::from(status)
+}
+
+fn run(Arguments { command, common }: Arguments) -> Result<()> {
+    match command {
+        Command::Tournament(arguments) => tournament::run(arguments, &common),
+        Command::Perft(arguments) => perft::run(&arguments, &common),
+        Command::List(arguments) => list::run(&arguments, &common),
+    }
+}

@@ -1,0 +1,43 @@
+//! The progress bar, and stopping on a signal.
+
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use super::flags::Common;
+use crate::stop::Stop;
+
+/// A bar for `total` of `unit`. It shows on a terminal only, and clears itself when dropped.
+pub fn bar(total: u64, unit: &str, common: &Common) -> ProgressBar {
+    let bar = if common.quiet { ProgressBar::hidden() } else { ProgressBar::new(total) };
+    if bar.is_hidden() {
+        return bar;
+    }
+    let template = format!(
+        "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left {{msg}}"
+    );
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = match state.per_sec() {
+            slow @ ..10.0 => write!(out, "{slow:.2}"),
+            fast => write!(out, "{}", HumanCount(fast as u64)),
+        };
+    };
+    let style = ProgressStyle::with_template(&template).expect("the template is valid");
+    bar.set_style(style.with_key("rate", rate));
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar.with_finish(ProgressFinish::AndClear)
+}
+
+/// A flag that Ctrl-C and SIGTERM raise. A second signal ends the program at once.
+pub fn stop_on_signal() -> Stop {
+    let stop = Stop::default();
+    let raised = stop.clone();
+    // Without a handler a signal still ends the program, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        if raised.is_requested() {
+            std::process::exit(130);
+        }
+        raised.request();
+    });
+    stop
+}

@@ -1,0 +1,133 @@
+//! A run's results as tables and warnings for people to read.
+
+use super::output::table;
+use crate::arena::{EXACT_UP_TO, Summary, Tally, score, standings};
+use crate::stats::Rating;
+use crate::units::{counted, grouped};
+
+/// More than this would scroll the standings off the screen; `summary.csv` has them all.
+const MOST_PAIRINGS_SHOWN: usize = 15;
+
+pub fn tables(tally: &Tally) -> String {
+    let summaries = tally.summaries();
+    if let [_, _] = summaries[..] {
+        return pairings_table(summaries.iter());
+    }
+    let mut tables = vec![standings_table(tally)];
+    if tally.schedule.pairings.len() <= MOST_PAIRINGS_SHOWN {
+        tables.insert(0, pairings_table(summaries.iter().step_by(2)));
+    }
+    tables.join("\n\n")
+}
+
+fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
+    let header = [
+        "Agent",
+        "Opponent",
+        "Wins",
+        "Draws",
+        "Losses",
+        "Score (95% interval)",
+        "Elo (95% interval)",
+        "Nodes/move",
+    ];
+    let mut rows = Vec::new();
+    for summary in summaries {
+        let mut row = vec![summary.agent().to_owned(), summary.opponent().to_owned()];
+        row.extend(wins_first(summary.totals.results()));
+        row.extend([score_text(summary), elo_text(summary.rating())]);
+        row.push(nodes_text(summary.nodes_per_move()));
+        rows.push(row);
+        for (side, results) in ["  as X", "  as O"].into_iter().zip(summary.totals.by_side) {
+            let Some(score) = score(results) else { continue };
+            let mut row = vec![side.to_owned(), String::new()];
+            row.extend(wins_first(results));
+            row.push(share_text(score));
+            rows.push(row);
+        }
+    }
+    table(&header, "<<>>><<>", rows)
+}
+
+fn standings_table(tally: &Tally) -> String {
+    let header =
+        ["Rank", "Agent", "Wins", "Draws", "Losses", "Score", "Elo (95% interval)", "Nodes/move"];
+    let rows = standings(tally).into_iter().map(|standing| {
+        let mut row = vec![standing.rank.to_string(), tally.schedule.names[standing.agent].clone()];
+        row.extend(wins_first(standing.results));
+        row.push(standing.score().map(share_text).unwrap_or_default());
+        row.extend([elo_text(standing.rating), nodes_text(standing.effort.nodes_per_move())]);
+        row
+    });
+    table(&header, "><>>>><>", rows)
+}
+
+fn wins_first([losses, draws, wins]: [u64; 3]) -> [String; 3] {
+    [wins, draws, losses].map(grouped)
+}
+
+/// Three decimals, or as many as it takes not to pass for 0 or 1.
+fn share_text(share: f64) -> String {
+    let margin = share.min(1.0 - share);
+    let decimals = (3..=9).find(|&places| margin == 0.0 || margin >= 0.5 / 10f64.powi(places));
+    format!("{share:.*}", decimals.unwrap_or(9) as usize)
+}
+
+fn score_text(summary: &Summary) -> String {
+    let score = summary.score().map(share_text).unwrap_or_default();
+    match summary.score_interval() {
+        Some((low, high)) => format!("{score} ({} to {})", share_text(low), share_text(high)),
+        None => score,
+    }
+}
+
+pub fn signed(elo: f64) -> String {
+    if elo.round() == 0.0 { "0".to_owned() } else { format!("{elo:+.0}") }
+}
+
+pub fn elo_text(rating: Rating) -> String {
+    match [rating.elo, rating.low, rating.high].map(|elo| elo.map(signed)) {
+        [Some(elo), Some(low), Some(high)] => format!("{elo} ({low} to {high})"),
+        [Some(elo), ..] => elo,
+        [None, Some(low), _] => format!("at least {low}"),
+        [None, _, Some(high)] => format!("at most {high}"),
+        [None, None, None] => "-".to_owned(),
+    }
+}
+
+fn nodes_text(nodes: Option<f64>) -> String {
+    nodes.map_or_else(|| "-".to_owned(), |nodes| grouped(nodes.round() as u64))
+}
+
+/// What a reader must know before trusting the tables.
+pub fn warnings(tally: &Tally) -> Vec<String> {
+    let summaries = tally.summaries();
+    let mut warnings = Vec::new();
+    // One warning of each kind, which names the first pairing and counts the others.
+    let mut check = |applies: &dyn Fn(&Summary) -> bool, say: &dyn Fn(&Summary) -> String| {
+        let mut found = summaries.iter().step_by(2).filter(|summary| applies(summary));
+        let Some(first) = found.next() else { return };
+        let others = match found.count() as u64 {
+            0 => String::new(),
+            count => format!(" (and {})", counted(count, "other pairing")),
+        };
+        warnings.push(format!(
+            "{} against {}{others}: {}",
+            first.agent(),
+            first.opponent(),
+            say(first)
+        ));
+    };
+    check(&|summary| summary.totals.is_replayed(), &|_| {
+        "one pair of games makes up over half of those played, so there is no interval\n  \
+         the agents are all but deterministic: add `ties=random` or `noise=0.05`"
+            .to_owned()
+    });
+    check(&|summary| summary.totals.distinct_is_estimate, &|_| {
+        format!(
+            "past {}, `distinct_games` is an estimate, within 0.3%",
+            grouped(EXACT_UP_TO as u64)
+        )
+    });
+    warnings
+}

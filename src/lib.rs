@@ -1,0 +1,59 @@
+//! A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards.
+//!
+//! Play a [`Game`], write an [`Agent`], and enter it in a [`Tournament`]:
+//!
+//! ```
+//! use ttt_lab::{Agent, AgentSpec, Choice, Dice, Game, Tournament};
+//!
+//! struct Leftmost;
+//!
+//! impl Agent for Leftmost {
+//!     fn choose(&mut self, game: &Game, _: &mut Dice) -> Choice {
+//!         let moves = game.legal_moves().iter().copied();
+//!         moves.min_by_key(|cell| cell.column()).expect("the game is not over").into()
+//!     }
+//! }
+//!
+//! let summaries = Tournament::new("6x7".parse()?)
+//!     .agent(AgentSpec::custom("leftmost", || Leftmost))
+//!     .agent("ab:4".parse()?)
+//!     .games(100)
+//!     .seed(1)
+//!     .run()?;
+//! assert!(summaries[0].losses() > summaries[0].wins());
+//! # Ok::<(), ttt_lab::Error>(())
+//! ```
+
+// In layers: a module imports only from its own group and those above it.
+mod cpu;
+mod error;
+mod rng;
+mod rules;
+mod sheet;
+mod stats;
+mod stop;
+mod units;
+
+mod board;
+
+mod eval;
+
+mod search;
+
+mod agent;
+
+mod arena;
+
+mod store;
+
+mod cli;
+
+pub use agent::{Agent, AgentSpec, Choice, Reason};
+pub use arena::{GameRecord, Summary, Tournament};
+pub use board::{Game, Move, Outcome, Side};
+/// The `ttt-lab` program. Not part of the library's API.
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use error::{Error, ErrorKind};
+pub use rng::Dice;
+pub use rules::Rules;

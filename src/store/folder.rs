@@ -1,0 +1,107 @@
+//! Claims a folder for a run, and writes whole files into it.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+pub const MANIFEST: &str = "manifest.toml";
+pub const GAMES: &str = "games.csv";
+pub const MOVES: &str = "moves.csv";
+pub const SUMMARY: &str = "summary.csv";
+pub const STANDINGS: &str = "standings.csv";
+
+/// Every file that a run can write, and so all that `--force` may remove.
+const OURS: [&str; 5] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS];
+
+const DEFAULT_PARENT: &str = "results/runs";
+
+/// Where a run should go.
+pub struct Destination<'a> {
+    /// `None` for a new folder under `results/runs`, named after the command.
+    pub path: Option<&'a Path>,
+    pub command: &'a str,
+    /// Whether to replace a run that is already there.
+    pub force: bool,
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+}
+
+impl Folder {
+    /// A writable folder with no run in it. Failure is bad input, since no work was done yet.
+    pub fn claim(destination: &Destination) -> Result<Self> {
+        let unwritable = |path: &Path, error: io::Error| {
+            let why = match error.kind() {
+                ErrorKind::AlreadyExists => "it is a file".to_owned(),
+                _ => error.to_string(),
+            };
+            Error::input(format!("cannot write to the folder {}: {why}", path.display()))
+                .fix("choose another with `--out DIR`")
+        };
+        let path = match destination.path {
+            Some(path) => fs::create_dir_all(path).map(|()| path.to_owned()),
+            None => create_numbered(destination.command),
+        };
+        let wanted = destination.path.unwrap_or(Path::new(DEFAULT_PARENT));
+        let folder = Self { path: path.map_err(|error| unwritable(wanted, error))? };
+        let existing: Vec<&str> = OURS.into_iter().filter(|name| folder.holds(name)).collect();
+        if let Some(name) = existing.first().filter(|_| !destination.force) {
+            let path = folder.path.display();
+            return Err(Error::input(format!("{path} already holds a run ({name} is there)")).fix(
+                "choose another folder with `--out DIR`, or replace that run with `--force`",
+            ));
+        }
+        folder.empty(&existing).map_err(|error| unwritable(&folder.path, error))?;
+        Ok(folder)
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// The files of the run that are there now.
+    pub fn contents(&self) -> impl Iterator<Item = &'static str> {
+        OURS.into_iter().filter(|name| self.holds(name))
+    }
+
+    /// Replaces a file in one step, so that a reader never sees half of it.
+    pub fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let (draft, path) = (self.draft(name), self.file(name));
+        fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &path)).map_err(|error| {
+            let _ = fs::remove_file(&draft);
+            Error::writing(&path, error)
+        })
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.file(name).symlink_metadata().is_ok()
+    }
+
+    fn draft(&self, name: &str) -> PathBuf {
+        self.file(&format!(".{name}.tmp"))
+    }
+
+    /// Removes an earlier run, but only once it is clear that a new one can be written.
+    fn empty(&self, existing: &[&str]) -> io::Result<()> {
+        File::create(self.draft(MANIFEST))?;
+        fs::remove_file(self.draft(MANIFEST))?;
+        existing.iter().try_for_each(|name| fs::remove_file(self.file(name)))
+    }
+}
+
+/// `results/runs/tournament-001`, or the first such name that is free.
+fn create_numbered(command: &str) -> io::Result<PathBuf> {
+    fs::create_dir_all(DEFAULT_PARENT)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = Path::new(DEFAULT_PARENT).join(format!("{command}-{number:03}"));
+        match fs::create_dir(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            created => return created.map(|()| path),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The rows of `games.csv` and `moves.csv`.
+//!
+//! They are put together from bytes, since a general CSV writer would take longer than a
+//! random game does. Only names need quoting, and that is done once.
+
+use crate::arena::{Batch, GameRecord, Schedule};
+use crate::board::{Outcome, Side, write_moves};
+use crate::sheet::Dialect;
+
+const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,reason,plies,opening_plies,x_nodes,o_nodes,moves";
+const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
+
+/// What is the same in every row.
+pub struct Format {
+    dialect: Dialect,
+    rules: Vec<u8>,
+    names: Vec<Vec<u8>>,
+    timing: bool,
+}
+
+impl Format {
+    pub fn new(schedule: &Schedule, dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            rules: dialect.field(&schedule.rules.to_string()),
+            names: schedule.names.iter().map(|name| dialect.field(name)).collect(),
+            timing: schedule.timing,
+        }
+    }
+
+    pub fn games_header(&self) -> Vec<u8> {
+        self.header(GAME_COLUMNS, &["x_ms", "o_ms"])
+    }
+
+    pub fn moves_header(&self) -> Vec<u8> {
+        self.header(MOVE_COLUMNS, &["ms"])
+    }
+
+    fn header(&self, columns: &str, times: &[&str]) -> Vec<u8> {
+        self.dialect.line(columns.split(',').chain(times.iter().copied().filter(|_| self.timing)))
+    }
+}
+
+/// The rows of some consecutive games.
+pub struct Rows<'a> {
+    format: &'a Format,
+    pub games: Vec<u8>,
+    pub moves: Vec<u8>,
+    /// The lengths of the two after each game.
+    ends: Vec<(usize, usize)>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(format: &'a Format) -> Self {
+        Self { format, games: Vec::new(), moves: Vec::new(), ends: Vec::new() }
+    }
+
+    fn push_game(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
+        let facts = &record.facts;
+        let (result, winner): (&[u8], &[u8]) = match facts.outcome {
+            Outcome::Win(Side::X) => (b"x", names[0]),
+            Outcome::Win(Side::O) => (b"o", names[1]),
+            Outcome::Draw => (b"draw", b""),
+        };
+        let mut line = Line { out: &mut self.games, dialect: self.format.dialect };
+        line.count(Some(facts.fixture.number));
+        line.count(Some(facts.fixture.pair));
+        for text in [&self.format.rules, names[0], names[1], result, winner] {
+            line.text(text);
+        }
+        line.text(facts.reason.word().as_bytes());
+        line.count(Some(facts.plies.into()));
+        line.count(Some(facts.opening_plies.into()));
+        line.count(facts.nodes[0]);
+        line.count(facts.nodes[1]);
+        write_moves(&record.moves, line.out);
+        line.close_field();
+        if self.format.timing {
+            facts.microseconds.into_iter().for_each(|time| line.milliseconds(time));
+        }
+        line.end();
+    }
+
+    fn push_moves(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
+        for (ply, (choice, took)) in (usize::from(record.facts.opening_plies)..).zip(&record.log) {
+            let mut line = Line { out: &mut self.moves, dialect: self.format.dialect };
+            line.count(Some(record.number()));
+            line.count(Some(ply as u64 + 1));
+            line.text(names[ply % 2]);
+            write_moves(&record.moves[ply..=ply], line.out);
+            line.close_field();
+            line.number(choice.value);
+            line.count(choice.depth.map(u64::from));
+            line.count(choice.nodes);
+            if self.format.timing {
+                line.milliseconds(took.as_micros() as u64);
+            }
+            line.end();
+        }
+    }
+}
+
+impl Batch for Rows<'_> {
+    fn push(&mut self, record: &GameRecord) {
+        let seats = record.schedule.seats(&record.facts.fixture);
+        let names = seats.map(|agent| self.format.names[agent].as_slice());
+        self.push_game(record, names);
+        self.push_moves(record, names);
+        self.ends.push((self.games.len(), self.moves.len()));
+    }
+
+    fn truncate(&mut self, games: usize) {
+        self.ends.truncate(games);
+        let (games_end, moves_end) = self.ends.last().copied().unwrap_or_default();
+        self.games.truncate(games_end);
+        self.moves.truncate(moves_end);
+    }
+
+    fn bytes(&self) -> usize {
+        self.games.len() + self.moves.len()
+    }
+}
+
+struct Line<'a> {
+    out: &'a mut Vec<u8>,
+    dialect: Dialect,
+}
+
+impl Line<'_> {
+    #[inline(always)]
+    fn close_field(&mut self) {
+        self.out.push(self.dialect.delimiter());
+    }
+
+    #[inline(always)]
+    fn text(&mut self, text: &[u8]) {
+        self.out.extend_from_slice(text);
+        self.close_field();
+    }
+
+    #[inline(always)]
+    fn count(&mut self, count: Option<u64>) {
+        match count {
+            None => {}
+            Some(digit @ ..10) => self.out.push(b'0' + digit as u8),
+            Some(count) => self.out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+        }
+        self.close_field();
+    }
+
+    fn number(&mut self, number: Option<f64>) {
+        self.text(number.map(|number| self.dialect.number(number)).unwrap_or_default().as_bytes());
+    }
+
+    fn milliseconds(&mut self, microseconds: u64) {
+        self.number(Some(microseconds as f64 / 1000.0));
+    }
+
+    #[inline(always)]
+    fn end(self) {
+        self.out.pop();
+        self.out.push(b'\n');
+    }
+}

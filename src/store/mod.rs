@@ -1,0 +1,11 @@
+//! Run folders: a manifest, the logs of games and moves, and the summaries.
+
+mod folder;
+mod logs;
+mod manifest;
+mod recording;
+mod sheets;
+
+pub use folder::{Destination, Folder};
+pub use recording::record;
+pub use sheets::summary_sheet;
