@@ -14,4 +14,4 @@ pub use layout::{Kernel, Layout, with_kernel};
 pub use moves::Move;
 pub use notation::{moves_text, write_moves};
 pub use perft::count_positions;
-pub use windows::windows_through;
+pub use windows::{DIRECTIONS, windows_through};

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::counter::Counter;
-use super::feature::{Feature, Owner};
-use super::gains::{Gains, LONGEST_TABLED_LINE};
+use super::feature::{Count, Feature, MOST_COUNTS, Owner};
+use super::gains::Gains;
 use super::linear::{Known, Linear};
+use super::patterns::LONGEST_TABLED_LINE;
 use super::program::{Op, Program};
 use crate::board::{Bits, Side};
+use crate::cpu::Cpu;
 use crate::rules::Rules;
 
 /// A value in whole units of `1 / Plan::scale`, so that ties are exact.
@@ -30,6 +32,8 @@ pub struct Plan {
     pub constant: Score,
     scale: i64,
     me_is_x: bool,
+    /// What to count for `linear` or, if there is none, for `program`.
+    counts: Vec<Count>,
     linear: Option<Linear>,
     program: Arc<Program>,
 }
@@ -62,6 +66,10 @@ impl Evaluation {
                 constant: linear.as_ref().map_or(0, |linear| linear.constant),
                 scale: linear.as_ref().map_or(PROGRAM_SCALE, |linear| linear.scale),
                 me_is_x: known.me_is_x,
+                counts: match &linear {
+                    Some(linear) => linear.weights.keys().copied().collect(),
+                    None => program.counts.clone(),
+                },
                 linear,
                 program: program.clone(),
             }
@@ -81,23 +89,31 @@ impl Plan {
     #[inline(always)]
     pub fn score<B: Bits, const K: usize>(
         &self,
+        cpu: Cpu,
         counter: &Counter<B, K>,
         stones: [B; 2],
-        scratch: &mut Vec<f64>,
     ) -> Score {
+        cpu.run(
+            self,
+            #[inline(always)]
+            move |_, plan| {
+                let mut counts = [0; MOST_COUNTS];
+                for (value, &count) in counts.iter_mut().zip(&plan.counts) {
+                    *value = counter.count(count, stones, plan.me_is_x);
+                }
+                plan.combine(&counts)
+            },
+        )
+    }
+
+    /// The value, from the values of `self.counts`.
+    fn combine(&self, counts: &[u32]) -> Score {
         let Some(linear) = &self.linear else {
-            let value = self.program.run(
-                scratch,
-                #[inline(always)]
-                |count| counter.count(count, stones, self.me_is_x),
-            );
-            return (value * PROGRAM_SCALE as f64).round() as Score;
+            return (self.program.run(counts) * PROGRAM_SCALE as f64).round() as Score;
         };
-        let mut sum = linear.constant;
-        for (&count, weight) in &linear.weights {
-            sum += weight * Score::from(counter.count(count, stones, self.me_is_x));
-        }
-        sum
+        let terms =
+            linear.weights.values().zip(counts).map(|(weight, &count)| weight * Score::from(count));
+        linear.constant + terms.sum::<Score>()
     }
 
     pub fn to_number(&self, score: Score) -> f64 {

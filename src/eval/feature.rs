@@ -27,6 +27,9 @@ pub enum Owner {
 /// One side's count of a feature, such as `opp.line3`.
 pub type Count = (Owner, Feature);
 
+/// There are fewer distinct counts than this, even with 19 lengths of line.
+pub const MOST_COUNTS: usize = 64;
+
 impl Feature {
     /// No position on this board counts more.
     pub fn ceiling(self, rules: Rules) -> i64 {

@@ -13,7 +13,7 @@ use crate::rules::Rules;
 type Fraction = num_rational::Ratio<i128>;
 
 /// The search packs a move's gain and its cell into one word, which leaves this much room.
-const LARGEST_SUM: i128 = 1 << 45;
+const LARGEST_SUM: i128 = 1 << 43;
 
 /// What every leaf of one search has in common.
 #[derive(Clone, Copy)]

@@ -6,9 +6,11 @@ mod feature;
 mod gains;
 mod linear;
 mod named;
+mod patterns;
 mod program;
 
 pub use counter::Counter;
 pub use evaluation::{Evaluation, Plan, Remainder, Score};
-pub use gains::{Lines, Step};
+pub use gains::{Step, Steps};
 pub use named::Definitions;
+pub use patterns::{Imprint, Patterns};

@@ -5,6 +5,9 @@ use super::feature::{Count, Feature, Owner};
 /// The largest size of a value. Larger ones are clamped.
 pub const LIMIT: f64 = 1e12;
 
+/// The most values that a program may keep on its stack.
+pub const MAX_HEIGHT: usize = 256;
+
 /// One step of a program, in postfix order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
@@ -15,6 +18,18 @@ pub enum Op {
     Binary(Binary),
     /// Takes the condition, then the two branches.
     If,
+}
+
+impl Op {
+    #[inline(always)]
+    fn operands(&self) -> usize {
+        match self {
+            Self::Number(_) | Self::Count(_) => 0,
+            Self::Negate | Self::Abs => 1,
+            Self::Binary(_) => 2,
+            Self::If => 3,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +98,8 @@ pub fn difference(feature: Feature) -> [Op; 3] {
 #[derive(Debug)]
 pub struct Program {
     ops: Vec<Op>,
-    counts: Vec<Count>,
+    pub counts: Vec<Count>,
+    height: usize,
     /// For each op that is a count, its place in `counts`.
     slots: Vec<usize>,
 }
@@ -95,38 +111,47 @@ impl Program {
         counts.sort();
         counts.dedup();
         let slot = |op| named(op).and_then(|count| counts.binary_search(&count).ok()).unwrap_or(0);
-        Self { ops: ops.to_vec(), slots: ops.iter().map(slot).collect(), counts }
+        Self {
+            ops: ops.to_vec(),
+            slots: ops.iter().map(slot).collect(),
+            counts,
+            height: height(ops),
+        }
     }
 
-    /// The value, within [`LIMIT`]. `stack` is scratch space that the caller keeps.
-    #[inline(always)]
-    pub fn run(&self, stack: &mut Vec<f64>, count: impl Fn(Count) -> u32) -> f64 {
-        stack.clear();
-        for &wanted in &self.counts {
-            stack.push(count(wanted).into());
-        }
+    /// The value, within [`LIMIT`], from the values of `self.counts`.
+    pub fn run(&self, counts: &[u32]) -> f64 {
+        // Clearing a stack for the deepest formula would take longer than running a usual one.
+        if self.height <= 8 { self.run_on::<8>(counts) } else { self.run_on::<MAX_HEIGHT>(counts) }
+    }
+
+    fn run_on<const ROOM: usize>(&self, counts: &[u32]) -> f64 {
         // The top of the stack stays in a register.
-        let mut top = 0.0;
-        let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or_default();
+        let (mut below, mut height, mut top) = ([0.0; ROOM], 0, 0.0);
         for (op, &slot) in self.ops.iter().zip(&self.slots) {
+            height -= op.operands().saturating_sub(1);
             top = match *op {
-                Op::Number(number) => {
-                    stack.push(top);
-                    number
-                }
-                Op::Count(_) => {
-                    stack.push(top);
-                    stack[slot]
+                Op::Number(_) | Op::Count(_) => {
+                    below[height] = top;
+                    height += 1;
+                    if let Op::Number(number) = *op { number } else { counts[slot].into() }
                 }
                 Op::Negate => -top,
                 Op::Abs => f64::abs(top),
-                Op::Binary(binary) => binary.apply(pop(stack), top),
-                Op::If => match (pop(stack), pop(stack)) {
-                    (_, 0.0) => top,
-                    (then, _) => then,
-                },
+                Op::Binary(binary) => binary.apply(below[height], top),
+                Op::If if below[height] == 0.0 => top,
+                Op::If => below[height + 1],
             };
         }
         top.clamp(-LIMIT, LIMIT)
     }
+}
+
+/// The most values that `ops` keep on the stack at once.
+pub fn height(ops: &[Op]) -> usize {
+    let heights = ops.iter().scan(0, |height, op| {
+        *height = *height + 1 - op.operands();
+        Some(*height)
+    });
+    heights.max().unwrap_or(0)
 }

@@ -11,7 +11,7 @@ pub struct Budget<'a> {
     pub nodes: u64,
     /// The count at which to look again; 0 once spent.
     alarm: u64,
-    limit: u64,
+    pub limit: u64,
     deadline: Option<Instant>,
     stop: &'a Stop,
     pub ran_out: bool,
@@ -28,6 +28,11 @@ impl<'a> Budget<'a> {
     #[inline(always)]
     pub fn is_spent(&mut self) -> bool {
         self.nodes > self.alarm && self.poll()
+    }
+
+    #[inline(always)]
+    pub fn would_pass(&self, more_nodes: u64) -> bool {
+        self.nodes + more_nodes > self.limit
     }
 
     #[cold]

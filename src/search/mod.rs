@@ -1,6 +1,7 @@
 //! Depth-limited search: minimax, and alpha-beta both as the textbook has it and tuned.
 
 mod budget;
+mod frontier;
 mod root;
 mod score;
 mod table;

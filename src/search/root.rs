@@ -82,7 +82,7 @@ impl Kernel for Builder<'_> {
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
         Box::new(Searcher {
             settings: self.settings.clone(),
-            space: Workspace::new(layout, self.settings.table_bytes),
+            space: Box::new(Workspace::new(layout, self.settings.table_bytes)),
             scored: Vec::new(),
             deepest: 0,
             cpu: self.cpu,
@@ -93,7 +93,7 @@ impl Kernel for Builder<'_> {
 
 struct Searcher<B, const K: usize> {
     settings: Settings,
-    space: Workspace<B, K>,
+    space: Box<Workspace<B, K>>,
     /// The root's moves that are in the scope, by bit index.
     scored: Vec<(u32, Score)>,
     /// How many killers there are to forget.
@@ -146,7 +146,7 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
             (depth, settings.near),
         );
         tree.score_moves(cpu, &root, (settings.method, request.scope), depth, scored);
-        if tree.budget.ran_out {
+        if tree.budget.ran_out || tree.budget.would_pass(0) {
             return (tree.budget.nodes, false);
         }
         let to_end = (tree.leaves == Leaves::Drawn).then_some(depth);
@@ -173,21 +173,21 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         scored: &mut Vec<(u32, Score)>,
     ) {
         self.budget.nodes += 1;
-        let mut moves = self.moves(root);
-        if method == Method::Tuned {
-            let wins = moves & root.my_threats;
-            let earlier_best = scored.first().map_or(B::EMPTY, |&(cell, _)| B::bit(cell));
-            let worth_trying = if wins.any() && scope != Scope::EveryMove { wins } else { moves };
-            self.space.ordered.clear();
-            self.push_keys(worth_trying, earlier_best, depth);
+        let mut moves = self.moves(root.mine | root.theirs);
+        let wins = moves & root.my_threats;
+        if method == Method::Tuned && scope != Scope::EveryMove && wins.any() {
+            moves = wins;
         }
+        self.space.keys.clear();
+        let earlier_best = scored.first().map_or(B::EMPTY, |&(cell, _)| B::bit(cell));
+        let mut order = self.order(moves, earlier_best);
         scored.clear();
         // A value equal to alpha may be only a bound, so to prove a tie alpha stands one lower.
         let ties_matter = scope == Scope::AllBest || method == Method::Tuned;
         let (mut best, mut unread) = (-INFINITY, 0);
         loop {
             let next = match method {
-                Method::Tuned => self.pop_best(0),
+                Method::Tuned => self.next_move(&mut order, depth).map(|(cell, _)| cell),
                 _ => moves.any().then(|| self.next_in_reading_order(&mut moves, &mut unread)),
             };
             let Some(cell) = next else { break };
@@ -199,9 +199,11 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
                 _ => best - Score::from(ties_matter),
             };
             let value = match method {
-                Method::Tuned => self.tuned_move(cpu, root, (cell, depth), (alpha, INFINITY)),
+                Method::Tuned if depth > 1 => {
+                    self.tuned_move(cpu, root, (cell, depth), (alpha, INFINITY))
+                }
                 _ => {
-                    let window = (method == Method::Textbook).then_some((alpha, INFINITY));
+                    let window = (method != Method::Minimax).then_some((alpha, INFINITY));
                     self.textbook_move(cpu, root, (cell, depth), window)
                 }
             };

@@ -23,18 +23,19 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         if node.my_threats.has(cell) {
             return self.win(depth);
         }
+        let step = self.step(depth, cell);
         if depth == 1 {
-            return self.leaf(cpu, node, cell);
+            return self.leaf(cpu, node, cell, step);
         }
-        let child = self.child(node, cell, self.lines.step(depth % 2, cell));
+        let child = self.child(node, cell, step);
         let window = window.map(|(alpha, beta)| (-beta, -alpha));
-        self.lines.toggle(depth % 2, cell);
+        self.toggle(depth, cell);
         let value = cpu.run(
             &mut *self,
             #[inline(always)]
             |cpu, tree| tree.textbook_node(cpu, &child, depth - 1, window),
         );
-        self.lines.toggle(depth % 2, cell);
+        self.toggle(depth, cell);
         -value
     }
 
@@ -53,7 +54,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         if let Some(value) = known.and_then(|known| known.settles(alpha, beta)) {
             return value;
         }
-        let mut moves = self.moves(node);
+        let mut moves = self.moves(node.mine | node.theirs);
         let mut unread = 0;
         let mut best = (-INFINITY, 0);
         while moves.any() && best.0 < beta {

@@ -5,7 +5,10 @@ use super::score::WIN;
 use super::table::Table;
 use crate::board::{Bits, Game, Layout, Move, Side, windows_through};
 use crate::cpu::Cpu;
-use crate::eval::{Counter, Evaluation, Lines, Plan, Remainder, Score, Step};
+use crate::eval::{Counter, Evaluation, Patterns, Plan, Remainder, Score, Step, Steps};
+
+/// Room for any bit index or depth, so that look-ups need no check.
+const ROOM: usize = 512;
 
 /// A position, from the view of the side to move.
 #[derive(Clone, Copy)]
@@ -22,20 +25,18 @@ pub struct Node<B> {
 /// What a search keeps from move to move: facts about the board, and scratch memory.
 pub struct Workspace<B, const K: usize> {
     pub counter: Counter<B, K>,
+    pub patterns: Patterns<K>,
     /// Every cell's bit index, in reading order.
     pub reading_order: Vec<u32>,
     /// By bit index, the windows through each cell.
-    pub worth: Vec<u8>,
-    /// The better half of the cells, or under gravity of the columns.
-    pub inner: B,
+    pub worth: [u8; ROOM],
     /// By bit index, the cells that count as the same move in a sibling position.
-    pub alike: Vec<B>,
-    pub table: Table<B>,
+    pub alike: [B; ROOM],
     /// By depth left, the move that was best last time.
-    pub killers: Vec<B>,
-    /// The sorted moves of the nodes on the current path.
-    pub ordered: Vec<i64>,
-    formula_stack: Vec<f64>,
+    pub killers: [B; ROOM],
+    pub table: Table<B>,
+    /// Sort keys for the moves of the nodes on the current path.
+    pub keys: Vec<i64>,
 }
 
 impl<B: Bits, const K: usize> Workspace<B, K> {
@@ -43,8 +44,7 @@ impl<B: Bits, const K: usize> Workspace<B, K> {
         let rules = layout.rules;
         let mut cells: Vec<Move> = Move::all(rules).collect();
         cells.sort_by_key(|cell| cell.reading_key(rules));
-        let bits = layout.stride as usize * rules.columns();
-        let (mut worth, mut alike) = (vec![0; bits], vec![B::EMPTY; bits]);
+        let (mut worth, mut alike) = ([0; ROOM], [B::EMPTY; ROOM]);
         for &cell in &cells {
             let index = layout.index(cell);
             worth[index as usize] = windows_through(cell, rules) as u8;
@@ -53,20 +53,15 @@ impl<B: Bits, const K: usize> Workspace<B, K> {
                 false => B::bit(index),
             };
         }
-        let middle = |at: usize, side: usize| (2 * at + 1).abs_diff(side) <= side / 2;
         Self {
             counter: Counter::new(layout),
+            patterns: Patterns::new(rules),
             reading_order: cells.iter().map(|&cell| layout.index(cell)).collect(),
             worth,
-            inner: layout.select(|cell| {
-                middle(cell.column(), rules.columns())
-                    && (rules.gravity() || middle(cell.row(), rules.rows()))
-            }),
             alike,
+            killers: [B::EMPTY; ROOM],
             table: Table::new(table_bytes),
-            killers: vec![B::EMPTY; rules.cells() + 1],
-            ordered: Vec::new(),
-            formula_stack: Vec::new(),
+            keys: Vec::new(),
         }
     }
 }
@@ -74,27 +69,40 @@ impl<B: Bits, const K: usize> Workspace<B, K> {
 /// How leaves are scored, from the view of the side that moved last.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Leaves {
-    /// The search reaches the full board, so each is a draw.
-    Drawn,
     /// `Node::value` is all there is.
     Tabled,
     /// Plus threats, with these weights for the last mover's and for the other side's.
     Threats([[Score; 3]; 2]),
     /// The formula is run from scratch.
     Counted { last_mover_is_me: bool },
+    /// The search reaches the full board, so each is a draw.
+    Drawn,
 }
 
-/// One search to one depth. The side to move with `depth` plies left is side `depth % 2`.
+/// The side that moves at odd depths, or the one that moves at even depths.
+#[derive(Clone, Copy)]
+pub struct Mover<'a> {
+    /// 0 for me, 1 for opp.
+    pub owner: usize,
+    pub steps: &'a Steps,
+    pub least_gain: Score,
+}
+
+/// One search to one depth.
 pub struct Tree<'a, B, const K: usize> {
     pub layout: Layout<B, K>,
     pub space: &'a mut Workspace<B, K>,
-    pub lines: Lines<'a, K>,
+    /// By `depth % 2`.
+    pub movers: [Mover<'a>; 2],
     pub budget: Budget<'a>,
     pub plan: &'a Plan,
     pub leaves: Leaves,
     /// Only cells this near a stone are searched; 0 for all.
-    near: usize,
-    root_depth: usize,
+    pub near: usize,
+    /// Below this count of nodes, the last two plies can take their tightest loop.
+    pub plain_until: u64,
+    /// The score of a win with no plies left.
+    last_win: Score,
 }
 
 impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
@@ -108,7 +116,7 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
         (depth, near): (usize, usize),
     ) -> (Self, Node<B>) {
         let layout = space.counter.layout;
-        let (mover, last_mover) = (game.to_move(), Side::after(game.moves().len() + depth - 1));
+        let (to_move, last_mover) = (game.to_move(), Side::after(game.moves().len() + depth - 1));
         let plan = evaluation.plan(me, last_mover.other());
         let leaves = match plan.remainder {
             _ if depth == game.empty_cells() => Leaves::Drawn,
@@ -117,34 +125,43 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
             Remainder::Threats([me, opp]) => Leaves::Threats([opp, me].map(|w| w.map(|w| -w))),
             Remainder::Everything => Leaves::Counted { last_mover_is_me: last_mover == me },
         };
-        let mut lines = Lines::new(&plan.gains, usize::from(last_mover == me));
+        let mover = |side: Side| {
+            let owner = usize::from(side != me);
+            Mover { owner, steps: &plan.gains.steps[owner], least_gain: plan.gains.least[owner] }
+        };
+        space.patterns.clear();
         let mut value =
             (plan.constant + plan.gains.empty_value) * if me == Side::X { 1 } else { -1 };
         for (ply, &cell) in game.moves().iter().enumerate() {
-            let side = usize::from(Side::after(ply) == last_mover);
-            value = -(value + lines.step(side, layout.index(cell)).gain());
-            lines.toggle(side, layout.index(cell));
+            let (mover, cell) = (mover(Side::after(ply)), layout.index(cell));
+            value = -(value + space.patterns.step(mover.steps, [], cell).gain());
+            space.patterns.toggle(mover.owner, cell);
         }
-        let [mine, theirs] = [mover, mover.other()].map(|side| B::narrow(game.stones(side)));
+        let [mine, theirs] = [to_move, to_move.other()].map(|side| B::narrow(game.stones(side)));
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
-        let tree = Self { layout, space, lines, budget, plan, leaves, near, root_depth: depth };
+        let movers = [mover(last_mover.other()), mover(last_mover)];
+        let last_win = WIN - 1 - depth as Score;
+        let two_plies = (game.legal_moves().len() as u64 + 1).pow(2);
+        let is_plain = matches!(leaves, Leaves::Tabled) && near == 0;
+        let plain_until = if is_plain { budget.limit.saturating_sub(two_plies) } else { 0 };
+        let tree =
+            Self { layout, space, movers, budget, plan, leaves, near, plain_until, last_win };
         (tree, Node { mine, theirs, my_threats, their_threats, value })
     }
 
     /// The score of a win by the move made with `depth` plies left.
     #[inline(always)]
     pub fn win(&self, depth: usize) -> Score {
-        WIN - 1 - (self.root_depth - depth) as Score
+        self.last_win + depth as Score
     }
 
     #[inline(always)]
-    pub fn moves(&self, node: &Node<B>) -> B {
-        let occupied = node.mine | node.theirs;
+    pub fn moves(&self, occupied: B) -> B {
         let playable = self.layout.playable(occupied);
         if self.near == 0 { playable } else { playable & self.near_to(occupied) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn near_to(&self, occupied: B) -> B {
         if !occupied.any() {
             let rules = self.layout.rules;
@@ -153,7 +170,18 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
         (0..self.near).fold(occupied, |cells, _| self.layout.grow(cells))
     }
 
-    /// The position after `cell`. The caller toggles `lines` before it looks further.
+    #[inline(always)]
+    pub fn step(&self, depth: usize, cell: u32) -> Step {
+        self.space.patterns.step(self.movers[depth % 2].steps, [], cell)
+    }
+
+    /// Writes the move made at `depth` into the patterns, or takes it back.
+    #[inline(always)]
+    pub fn toggle(&mut self, depth: usize, cell: u32) {
+        self.space.patterns.toggle(self.movers[depth % 2].owner, cell);
+    }
+
+    /// The position after `cell`. It does not touch the patterns.
     #[inline(always)]
     pub fn child(&self, node: &Node<B>, cell: u32, step: Step) -> Node<B> {
         let stones = node.mine | B::bit(cell);
@@ -171,22 +199,22 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
 
     /// The value, to its maker, of a last move that does not win.
     #[inline(always)]
-    pub fn leaf(&mut self, cpu: Cpu, node: &Node<B>, cell: u32) -> Score {
+    pub fn leaf(&self, cpu: Cpu, node: &Node<B>, cell: u32, step: Step) -> Score {
         match &self.leaves {
-            Leaves::Drawn => 0,
-            Leaves::Tabled => node.value + self.lines.step(1, cell).gain(),
+            Leaves::Tabled => node.value + step.gain(),
             Leaves::Threats(weights) => {
-                let leaf = self.child(node, cell, self.lines.step(1, cell));
+                let leaf = self.child(node, cell, step);
                 let threats = [leaf.their_threats, leaf.my_threats];
                 self.threat_value(weights, threats, leaf.mine | leaf.theirs) - leaf.value
             }
             &Leaves::Counted { last_mover_is_me } => {
                 let [mover, other] = [node.mine | B::bit(cell), node.theirs];
                 match last_mover_is_me {
-                    true => self.count_from_scratch(cpu, [mover, other]),
-                    false => -self.count_from_scratch(cpu, [other, mover]),
+                    true => self.plan.score(cpu, &self.space.counter, [mover, other]),
+                    false => -self.plan.score(cpu, &self.space.counter, [other, mover]),
                 }
             }
+            Leaves::Drawn => 0,
         }
     }
 
@@ -201,16 +229,5 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
             }
         }
         sum
-    }
-
-    #[inline(always)]
-    fn count_from_scratch(&mut self, cpu: Cpu, stones: [B; 2]) -> Score {
-        cpu.run(
-            self,
-            #[inline(always)]
-            move |_, tree| {
-                tree.plan.score(&tree.space.counter, stones, &mut tree.space.formula_stack)
-            },
-        )
     }
 }

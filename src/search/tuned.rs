@@ -1,72 +1,53 @@
 //! Alpha-beta with move ordering and threat masks. Each shortcut keeps minimax's value.
 
 use super::score::INFINITY;
-use super::tree::{Leaves, Node, Tree};
+use super::tree::{Node, Tree};
 use crate::board::Bits;
 use crate::cpu::Cpu;
-use crate::eval::Score;
+use crate::eval::{Score, Step};
 
-/// A sort key is `gain << 16 | the cell's worth << 9 | the cell's bit index`.
-const CELL_MASK: i64 = 511;
+/// A window `(alpha, beta)`. A value inside it is exact; otherwise a bound on its side.
+pub type Window = (Score, Score);
 
 impl<B: Bits, const K: usize> Tree<'_, B, K> {
-    /// Value of playing `cell` at the root, for the side that plays it.
-    ///
-    /// Exact inside `(alpha, beta)`; otherwise a bound on the side where it fell.
+    /// Value of playing `cell` at the root, for the side that plays it; `depth` is 2 or more.
     #[inline(always)]
     pub fn tuned_move(
         &mut self,
         cpu: Cpu,
         root: &Node<B>,
         (cell, depth): (u32, usize),
-        (alpha, beta): (Score, Score),
+        (alpha, beta): Window,
     ) -> Score {
         self.budget.nodes += 1;
         if root.my_threats.has(cell) {
             return self.win(depth);
         }
-        if depth == 1 {
-            return self.leaf(cpu, root, cell);
-        }
-        let child = self.child(root, cell, self.lines.step(depth % 2, cell));
-        if (self.moves(&child) & child.my_threats).any() {
+        let child = self.child(root, cell, self.step(depth, cell));
+        if (self.moves(child.mine | child.theirs) & child.my_threats).any() {
             return -self.win(depth - 1);
         }
-        self.lines.toggle(depth % 2, cell);
-        let value = match depth {
-            2 => self.last_ply(cpu, &child, -alpha),
-            _ => self.search(cpu, &child, depth - 1, -beta, -alpha),
-        };
-        self.lines.toggle(depth % 2, cell);
-        -value
+        if depth > 2 {
+            return -self.visit(cpu, &child, (cell, depth - 1), (-beta, -alpha));
+        }
+        let mut found = self.frontier();
+        let pending = [self.space.patterns.imprint(self.movers[0].owner, cell)];
+        let reply = self.last_ply::<false, 1>(cpu, (&child, pending), -alpha, &mut found);
+        self.absorb(&found);
+        -reply
     }
 
     /// Value of `node` for the side to move, who must have no win in one; `depth` is 2 or more.
+    /// `last` is the move that led here, which the patterns do not hold yet.
     #[inline(always)]
-    fn search(
+    fn visit(
         &mut self,
         cpu: Cpu,
         node: &Node<B>,
-        depth: usize,
-        alpha: Score,
-        beta: Score,
+        (last, depth): (u32, usize),
+        window: Window,
     ) -> Score {
-        cpu.run(
-            self,
-            #[inline(always)]
-            move |cpu, tree| tree.search_here(cpu, node, depth, alpha, beta),
-        )
-    }
-
-    #[inline(always)]
-    fn search_here(
-        &mut self,
-        cpu: Cpu,
-        node: &Node<B>,
-        depth: usize,
-        alpha: Score,
-        beta: Score,
-    ) -> Score {
+        let (alpha, beta) = window;
         let moves = self.safe_moves(node);
         if !moves.any() {
             return -self.win(depth - 1);
@@ -86,21 +67,23 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             }
             first = B::bit(known.best);
         }
-        let best = match depth {
-            2 => self.two_plies(cpu, node, (moves, first), alpha, beta),
-            _ => self.many_plies(cpu, node, (moves, first), depth, (alpha, beta.min(ceiling))),
+        let best = if depth == 2 {
+            self.near_leaves(cpu, (node, last), (moves, first), window)
+        } else {
+            let window = (alpha, beta.min(ceiling));
+            self.many_plies(cpu, (node, last), (moves, first), depth, window)
         };
         if best.0 > alpha {
             self.space.killers[depth] = self.space.alike[best.1 as usize];
         }
-        self.space.table.store(slot, stones, depth, (alpha, beta), best);
+        self.space.table.store(slot, stones, depth, window, best);
         best.0
     }
 
     /// The moves after which the opponent cannot win at once.
     #[inline(always)]
     fn safe_moves(&self, node: &Node<B>) -> B {
-        let moves = self.moves(node);
+        let moves = self.moves(node.mine | node.theirs);
         let threats = node.their_threats & !node.mine;
         let forced = moves & threats;
         let candidates = if forced.any() { forced } else { moves };
@@ -108,138 +91,96 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         if forced.without_lowest().any() { B::EMPTY } else { safe }
     }
 
-    /// Pushes a sort key for each of `moves`; returns where they start.
     #[inline(always)]
-    pub fn push_keys(&mut self, moves: B, first: B, depth: usize) -> usize {
-        let start = self.space.ordered.len();
-        for cell in moves.indices() {
-            let gain =
-                if first.has(cell) { 1 << 46 } else { self.lines.step(depth % 2, cell).gain() };
-            let worth = i64::from(self.space.worth[cell as usize]);
-            self.space.ordered.push(gain << 16 | worth << 9 | i64::from(cell));
-        }
-        start
-    }
-
-    /// Takes the best cell among the keys from `start` on.
-    #[inline(always)]
-    pub fn pop_best(&mut self, start: usize) -> Option<u32> {
-        let keys = &mut self.space.ordered;
-        if keys.len() == start {
-            return None;
-        }
-        let mut best = keys.pop()?;
-        for key in &mut keys[start..] {
-            (*key, best) = (best.min(*key), best.max(*key));
-        }
-        Some((best & CELL_MASK) as u32)
+    fn near_leaves(
+        &mut self,
+        cpu: Cpu,
+        (node, last): (&Node<B>, u32),
+        moves: (B, B),
+        window: Window,
+    ) -> (Score, u32) {
+        let at = (node, self.space.patterns.imprint(self.movers[1].owner, last));
+        let found = if self.budget.nodes < self.plain_until {
+            self.two_plies::<true>(cpu, at, moves, window)
+        } else {
+            cpu.run(
+                &*self,
+                #[inline(always)]
+                move |cpu, tree| tree.two_plies::<false>(cpu, at, moves, window),
+            )
+        };
+        self.absorb(&found);
+        (found.value, found.best)
     }
 
     #[inline(always)]
     fn many_plies(
         &mut self,
         cpu: Cpu,
-        node: &Node<B>,
+        (node, last): (&Node<B>, u32),
         (moves, first): (B, B),
         depth: usize,
-        (alpha, beta): (Score, Score),
+        (alpha, beta): Window,
     ) -> (Score, u32) {
-        let start = self.push_keys(moves, first, depth);
-        let mut best = (-INFINITY, 0);
-        while let Some(cell) = self.pop_best(start) {
-            if self.budget.is_spent() {
-                break;
-            }
-            self.budget.nodes += 1;
-            let child = self.child(node, cell, self.lines.step(depth % 2, cell));
-            self.lines.toggle(depth % 2, cell);
-            let value = -self.search(cpu, &child, depth - 1, -beta, -alpha.max(best.0));
-            self.lines.toggle(depth % 2, cell);
-            if value > best.0 {
-                best = (value, cell);
-                if value >= beta {
-                    break;
+        cpu.run(
+            self,
+            #[inline(always)]
+            move |cpu, tree| {
+                tree.toggle(depth + 1, last);
+                let mut order = tree.order(moves, first);
+                let mut best = (-INFINITY, 0);
+                while let Some((cell, step)) = tree.next_move(&mut order, depth) {
+                    if tree.budget.is_spent() {
+                        break;
+                    }
+                    tree.budget.nodes += 1;
+                    let child = tree.child(node, cell, step);
+                    let window = (-beta, -alpha.max(best.0));
+                    let value = -tree.visit(cpu, &child, (cell, depth - 1), window);
+                    if value > best.0 {
+                        best = (value, cell);
+                        if value >= beta {
+                            break;
+                        }
+                    }
                 }
-            }
-        }
-        self.space.ordered.truncate(start);
-        best
-    }
-
-    /// Near the leaves sorting costs more than it saves: `first`, the inner cells, the rest.
-    #[inline(always)]
-    fn take_likely(&self, moves: &mut B, first: B) -> u32 {
-        let (hinted, inner) = (*moves & first, *moves & self.space.inner);
-        let pool = if inner.any() { inner } else { *moves };
-        let cell = if hinted.any() { hinted } else { pool }.lowest();
-        *moves = *moves ^ B::bit(cell);
-        cell
+                tree.space.keys.truncate(order.start);
+                tree.toggle(depth + 1, last);
+                best
+            },
+        )
     }
 
     #[inline(always)]
-    fn two_plies(
-        &mut self,
-        cpu: Cpu,
-        node: &Node<B>,
-        (mut moves, first): (B, B),
-        alpha: Score,
-        beta: Score,
-    ) -> (Score, u32) {
-        let mut best = (-INFINITY, 0);
-        while moves.any() && !self.budget.is_spent() {
-            let cell = self.take_likely(&mut moves, first);
-            self.budget.nodes += 1;
-            let child = self.child(node, cell, self.lines.step(0, cell));
-            let enough = -alpha.max(best.0);
-            let mut reply = self.least_after_last_ply(&child);
-            if reply < enough {
-                self.lines.toggle(0, cell);
-                reply = self.last_ply(cpu, &child, enough);
-                self.lines.toggle(0, cell);
-            }
-            if -reply > best.0 {
-                best = (-reply, cell);
-                if best.0 >= beta {
-                    break;
-                }
-            }
-        }
-        best
+    pub fn order(&self, moves: B, first: B) -> Order<B> {
+        Order { first: moves & first, unsorted: moves & !first, start: self.space.keys.len() }
     }
 
-    /// A value that every last move from `node` reaches.
-    ///
-    /// Under most formulas a stone never hurts its owner, so a position that is already good
-    /// enough needs no leaf to prove it.
+    /// The hinted move, then the others by gain. Those are only scored if the first fails.
     #[inline(always)]
-    fn least_after_last_ply(&self, node: &Node<B>) -> Score {
-        let tabled = node.value + self.lines.least_gain(1);
-        match &self.leaves {
-            Leaves::Drawn => 0,
-            Leaves::Tabled => tabled,
-            Leaves::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
-                let threats = [node.my_threats, node.their_threats];
-                tabled + self.threat_value(weights, threats, node.mine | node.theirs)
-            }
-            _ => -INFINITY,
+    pub fn next_move(&mut self, order: &mut Order<B>, depth: usize) -> Option<(u32, Step)> {
+        if order.first.any() {
+            let cell = std::mem::replace(&mut order.first, B::EMPTY).lowest();
+            return Some((cell, self.step(depth, cell)));
         }
+        for cell in std::mem::replace(&mut order.unsorted, B::EMPTY).indices() {
+            let worth = i64::from(self.space.worth[cell as usize]);
+            let key = self.step(depth, cell).0 << 16 | worth << 9 | i64::from(cell);
+            self.space.keys.push(key);
+        }
+        let (&mut mut best, others) = self.space.keys[order.start..].split_last_mut()?;
+        for key in others {
+            (*key, best) = (best.min(*key), best.max(*key));
+        }
+        self.space.keys.pop();
+        Some((best as u32 % 512, Step(best >> 16)))
     }
+}
 
-    /// Value of `node` with one ply left and no win in one; a lower bound if `beta` or more.
-    #[inline(always)]
-    fn last_ply(&mut self, cpu: Cpu, node: &Node<B>, beta: Score) -> Score {
-        let mut moves = self.moves(node);
-        let first = self.space.killers[1];
-        let mut best = -INFINITY;
-        while moves.any() {
-            let cell = self.take_likely(&mut moves, first);
-            self.budget.nodes += 1;
-            best = best.max(self.leaf(cpu, node, cell));
-            if best >= beta {
-                self.space.killers[1] = self.space.alike[cell as usize];
-                break;
-            }
-        }
-        best
-    }
+/// The moves of one node that are still to be tried.
+pub struct Order<B> {
+    first: B,
+    unsorted: B,
+    /// Where the node's keys begin. A key is `step << 16 | the cell's worth << 9 | the cell`.
+    start: usize,
 }

@@ -1,0 +1,138 @@
+//! What surrounds each cell of a position, kept up move by move.
+//!
+//! A pattern is a cell's k - 1 neighbours on each side along one direction, at two bits each,
+//! in their order on the board. A cell's four patterns are packed in one word.
+
+use super::feature::Owner;
+use super::gains::{Step, Steps, look_up};
+use crate::board::{DIRECTIONS, Move};
+use crate::rules::{MAX_SIDE, Rules};
+
+/// A pattern has 16 bits, so longer lines are counted from scratch.
+pub const LONGEST_TABLED_LINE: usize = 5;
+
+pub const EMPTY: u64 = 0;
+pub const WALL: u64 = 3;
+
+/// A cell's place is its index in a grid with a margin, where neighbours need no edge checks.
+pub const PLACES: usize = 1024;
+const MARGIN: usize = LONGEST_TABLED_LINE - 1;
+const STRIDE: usize = MAX_SIDE + MARGIN + 1;
+
+pub fn place(cell: Move) -> usize {
+    (cell.column() + MARGIN) * STRIDE + cell.row() + MARGIN
+}
+
+pub fn code(owner: Owner) -> u64 {
+    owner as u64 + 1
+}
+
+/// How many neighbours on each side a pattern holds.
+#[inline(always)]
+pub fn reach(k: usize) -> usize {
+    if k <= LONGEST_TABLED_LINE { k - 1 } else { 0 }
+}
+
+/// Where a pattern holds the cell `distance` ahead; for 0, where the cells ahead begin.
+pub fn neighbour_shift(distance: isize, reach: usize) -> usize {
+    2 * reach.wrapping_add_signed(distance - isize::from(distance > 0))
+}
+
+/// Calls `visit` with each neighbour's direction and distance, and how far away its place is.
+#[inline(always)]
+fn for_neighbours(reach: usize, mut visit: impl FnMut(usize, isize, isize)) {
+    for (way, (columns, rows)) in DIRECTIONS.into_iter().enumerate() {
+        for distance in 1..reach as isize + 1 {
+            let offset = distance * (columns * STRIDE as isize + rows);
+            visit(way, distance, offset);
+            visit(way, -distance, -offset);
+        }
+    }
+}
+
+/// What one stone adds to the patterns of every place.
+///
+/// Near the leaves it is cheaper to add this to the few patterns that are read than to write
+/// it to all the stone's neighbours and take it back.
+pub type Imprint = [u64; PLACES];
+
+pub struct Patterns<const K: usize> {
+    current: [u64; PLACES],
+    /// The empty board's, from the first cell's place to the last's.
+    empty: Vec<u64>,
+    /// For me and for opp, the imprint of a stone at place `PLACES`.
+    imprints: [[u64; 2 * PLACES]; 2],
+    /// By bit index.
+    places: [u16; 512],
+    reach: usize,
+}
+
+impl<const K: usize> Patterns<K> {
+    pub fn new(rules: Rules) -> Self {
+        let reach = reach(rules.k());
+        let first = place(Move::at(0, 0));
+        let (mut empty, mut places) = (vec![0; rules.columns() * STRIDE], [0; _]);
+        for cell in Move::all(rules) {
+            places[cell.index(rules) as usize] = place(cell) as u16;
+            for_neighbours(reach, |way, distance, _| {
+                if cell.offset(DIRECTIONS[way], distance, rules).is_none() {
+                    empty[place(cell) - first] |=
+                        WALL << (16 * way + neighbour_shift(distance, reach));
+                }
+            });
+        }
+        let mut imprints = [[0; _]; 2];
+        for owner in [Owner::Me, Owner::Opp] {
+            for_neighbours(reach, |way, distance, offset| {
+                imprints[owner as usize][PLACES.wrapping_add_signed(offset)] =
+                    code(owner) << (16 * way + neighbour_shift(-distance, reach));
+            });
+        }
+        Self { current: [0; _], empty, imprints, places, reach }
+    }
+
+    /// Empties the board.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.current[place(Move::at(0, 0))..][..self.empty.len()].copy_from_slice(&self.empty);
+    }
+
+    #[inline(always)]
+    fn place(&self, cell: u32) -> usize {
+        usize::from(self.places[cell as usize % 512]) % PLACES
+    }
+
+    /// Puts a stone on the cell with this bit index, or takes it back. Me is owner 0.
+    #[inline(always)]
+    pub fn toggle(&mut self, owner: usize, cell: u32) {
+        const FARTHEST: usize = MARGIN * (STRIDE + 1);
+        let start = self.place(cell) - FARTHEST;
+        let around = &mut self.current[start..][..=2 * FARTHEST];
+        let imprint = &self.imprints[owner % 2];
+        for_neighbours(
+            if K == 0 { self.reach } else { reach(K) },
+            #[inline(always)]
+            |_, _, offset| {
+                around[FARTHEST.wrapping_add_signed(offset)] ^=
+                    imprint[PLACES.wrapping_add_signed(offset)];
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub fn imprint(&self, owner: usize, cell: u32) -> &Imprint {
+        let from_cell = &self.imprints[owner % 2][PLACES - self.place(cell)..];
+        from_cell.first_chunk().expect("a place is below PLACES")
+    }
+
+    /// The effect of a stone on the empty `cell`, after the stones in `pending`.
+    #[inline(always)]
+    pub fn step<const N: usize>(&self, steps: &Steps, pending: [&Imprint; N], cell: u32) -> Step {
+        let place = self.place(cell);
+        let mut patterns = self.current[place];
+        for imprint in pending {
+            patterns |= imprint[place];
+        }
+        look_up(steps, place, patterns)
+    }
+}

@@ -1,0 +1,126 @@
+//! The last two plies of the tuned search, where nearly all nodes are.
+//!
+//! Nothing here writes to the tree or sorts moves. No move wins, since the search only enters
+//! positions where the side to move has no win in one.
+
+use super::score::INFINITY;
+use super::tree::{Leaves, Node, Tree};
+use crate::board::Bits;
+use crate::cpu::Cpu;
+use crate::eval::{Imprint, Score, Step};
+
+/// What the two plies found.
+pub struct Frontier<B> {
+    pub value: Score,
+    pub best: u32,
+    pub nodes: u64,
+    /// The last reply that refuted a move.
+    pub killer: B,
+}
+
+/// Takes a move from `moves`: one of `hinted` if it can.
+#[inline(always)]
+fn take<B: Bits>(moves: &mut B, hinted: B) -> u32 {
+    let hinted = *moves & hinted;
+    let cell = if hinted.any() { hinted } else { *moves }.lowest();
+    *moves = *moves ^ B::bit(cell);
+    cell
+}
+
+impl<B: Bits, const K: usize> Tree<'_, B, K> {
+    #[inline(always)]
+    pub fn frontier(&self) -> Frontier<B> {
+        Frontier { value: -INFINITY, best: 0, nodes: 0, killer: self.space.killers[1] }
+    }
+
+    #[inline(always)]
+    pub fn absorb(&mut self, found: &Frontier<B>) {
+        self.budget.nodes += found.nodes;
+        self.space.killers[1] = found.killer;
+    }
+
+    /// Searches `moves` at `node`, which is one move, `pending`, ahead of the patterns.
+    /// `PLAIN` promises tabled leaves, no `near` and nodes to spare: a much tighter loop.
+    #[inline(always)]
+    pub fn two_plies<const PLAIN: bool>(
+        &self,
+        cpu: Cpu,
+        (node, pending): (&Node<B>, &Imprint),
+        (mut moves, first): (B, B),
+        (alpha, beta): (Score, Score),
+    ) -> Frontier<B> {
+        let (patterns, mover) = (&self.space.patterns, self.movers[0]);
+        let mut found = self.frontier();
+        let mut cell = take(&mut moves, first);
+        loop {
+            found.nodes += 1;
+            let step = patterns.step(mover.steps, [pending], cell);
+            let child = self.child(node, cell, if PLAIN { step.without_threat() } else { step });
+            let enough = -alpha.max(found.value);
+            let mut reply = self.least_reply::<PLAIN>(&child);
+            if reply < enough {
+                let pending = [pending, patterns.imprint(mover.owner, cell)];
+                reply = self.last_ply::<PLAIN, 2>(cpu, (&child, pending), enough, &mut found);
+            }
+            if -reply > found.value {
+                (found.value, found.best) = (-reply, cell);
+            }
+            let over_budget = !PLAIN && self.budget.would_pass(found.nodes);
+            if found.value >= beta || !moves.any() || over_budget {
+                return found;
+            }
+            cell = moves.lowest();
+            moves = moves.without_lowest();
+        }
+    }
+
+    /// A value that every last move from `node` reaches.
+    ///
+    /// Under most formulas a stone never hurts its owner, so a position that is already good
+    /// enough needs no leaf to prove it.
+    #[inline(always)]
+    fn least_reply<const PLAIN: bool>(&self, node: &Node<B>) -> Score {
+        let tabled = node.value + self.movers[1].least_gain;
+        match &self.leaves {
+            _ if PLAIN => tabled,
+            Leaves::Tabled => tabled,
+            Leaves::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
+                let threats = [node.my_threats, node.their_threats];
+                tabled + self.threat_value(weights, threats, node.mine | node.theirs)
+            }
+            Leaves::Drawn => 0,
+            _ => -INFINITY,
+        }
+    }
+
+    /// Value of `node` with one ply left; a lower bound if it is `beta` or more.
+    #[inline(always)]
+    pub fn last_ply<const PLAIN: bool, const N: usize>(
+        &self,
+        cpu: Cpu,
+        (node, pending): (&Node<B>, [&Imprint; N]),
+        beta: Score,
+        found: &mut Frontier<B>,
+    ) -> Score {
+        let occupied = node.mine | node.theirs;
+        let mut moves = if PLAIN { self.layout.playable(occupied) } else { self.moves(occupied) };
+        let mut cell = take(&mut moves, found.killer);
+        let mut best = -INFINITY;
+        loop {
+            found.nodes += 1;
+            let step: Step = self.space.patterns.step(self.movers[1].steps, pending, cell);
+            let value =
+                if PLAIN { node.value + step.gain() } else { self.leaf(cpu, node, cell, step) };
+            if value >= beta {
+                found.killer = self.space.alike[cell as usize];
+                return value;
+            }
+            best = best.max(value);
+            if !moves.any() {
+                return best;
+            }
+            cell = moves.lowest();
+            moves = moves.without_lowest();
+        }
+    }
+}
