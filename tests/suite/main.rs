@@ -1,0 +1,19 @@
+//! Tests of the program and the library from outside, in one binary so that it links once.
+//!
+//! Expected values come from `tests/data`, whose rows name their sources, or from `naive`.
+
+mod naive;
+mod positions;
+mod support;
+
+mod board;
+mod library;
+mod odds;
+mod output;
+mod perft;
+mod refusals;
+mod repeatability;
+mod run_folder;
+mod search;
+mod tic_tac_toe;
+mod tournament;

@@ -1,0 +1,120 @@
+//! Bad input ends with status 2 and a message that names the fix, before anything is written.
+
+use std::fs;
+
+use crate::support::Lab;
+
+#[track_caller]
+fn assert_refused_in(lab: &Lab, line: &str, mentions: &[&str]) {
+    let (before, ran) = (lab.names(""), lab.run(line));
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""), "`{line}`: {}", ran.stderr);
+    for words in ["error"].iter().chain(mentions) {
+        assert!(ran.stderr.contains(words), "`{line}` does not mention {words}: {}", ran.stderr);
+    }
+    assert_eq!(lab.names(""), before, "`{line}` wrote something");
+}
+
+#[track_caller]
+fn assert_refused(line: &str, mentions: &[&str]) {
+    assert_refused_in(&Lab::new(), line, mentions);
+}
+
+#[track_caller]
+fn assert_agent_refused(spec: &str, mentions: &[&str]) {
+    assert_refused(&format!("tournament --agents 'random,{spec}'"), mentions);
+}
+
+#[test]
+fn an_unknown_name_gets_the_nearest_known_one() {
+    assert_agent_refused("minmax:3", &["`minmax`", "did you mean `minimax`", "list agents"]);
+    assert_agent_refused("ab:6:evl=nilsson", &["`evl`", "did you mean `eval`"]);
+    assert_agent_refused("ab:6:eval=nilson", &["nilson", "did you mean `nilsson`"]);
+    assert_refused("perft --depth 1 --game conect4", &["did you mean `connect4`"]);
+    assert_refused("tournament --agents random,random --sead 5", &["--seed"]);
+}
+
+#[test]
+fn an_option_of_another_kind_is_refused() {
+    assert_agent_refused("minimax:3:tt=on", &["`tt`", "eval"]);
+    assert_agent_refused("random:eval=nilsson", &["`eval`", "noise"]);
+}
+
+#[test]
+fn a_bad_value_gets_the_values_that_are_allowed() {
+    assert_agent_refused("ab", &["ab:6"]);
+    for depth in ["0", "-1", "x", "2.5", "362", "99999999999999999999"] {
+        assert_agent_refused(&format!("ab:{depth}"), &[depth, "from 1"]);
+    }
+    for noise in ["1.5", "-0.1", "NaN", "inf", "10%"] {
+        assert_agent_refused(&format!("ab:2:noise={noise}"), &[noise, "0 to 1"]);
+    }
+    assert_agent_refused("ab:2:ties=last", &["`random`", "`first`"]);
+    assert_agent_refused("ab:2:order=maybe", &["`on`", "`off`"]);
+    assert_agent_refused("ab:2:tt=big", &["`off`", "size"]);
+}
+
+#[test]
+fn a_malformed_spec_is_refused() {
+    assert_agent_refused("ab:5..2", &["2..5"]);
+    assert_agent_refused("ab:1..99999999999", &["at most"]);
+    assert_agent_refused("ab:2:name=(open", &["parentheses"]);
+    assert_agent_refused("ab:2:tt=on:tt=off", &["once"]);
+    assert_agent_refused("ab:2:name=", &["after the `=`"]);
+    assert_agent_refused("random:3", &["`random`"]);
+    assert_agent_refused(",ab:2", &["missing"]);
+}
+
+#[test]
+fn one_agent_alone_is_told_to_add_an_opponent() {
+    assert_refused("tournament --agents ab:6", &["two agents", "ab:6,random"]);
+}
+
+#[test]
+fn a_bad_game_is_refused_by_every_command_with_the_choices() {
+    for command in ["tournament --agents random,random", "perft --depth 1"] {
+        let refused =
+            |game, mentions| assert_refused(&format!("{command} --game {game}"), mentions);
+        refused("7x6", &["7x6:gravity", "7x6:free", "6x7"]);
+        refused("3x3:k=4", &["k=4", "3x3:k=3"]);
+        refused("3x3:k=1", &["k=1", "from 2"]);
+        refused("20x20", &["1 to 19"]);
+        refused("0x3", &["1 to 19"]);
+        refused("1x1", &["3x3"]);
+        refused("4x4:gravity:free", &["one of"]);
+        refused("chess", &["ROWSxCOLUMNS"]);
+    }
+}
+
+#[test]
+fn a_count_out_of_range_names_its_flag() {
+    for (flag, value) in [("--games", "0"), ("--threads", "0"), ("--seed", "x"), ("--format", "x")]
+    {
+        assert_refused(&format!("tournament --agents random,random {flag} {value}"), &[flag]);
+    }
+}
+
+#[test]
+fn an_illegal_move_is_named_with_its_reason() {
+    for (board, moves, reason) in [
+        ("3x3", "b2 b2", "taken"),
+        ("3x3", "d1", "off the board"),
+        ("3x3", "4453", "6x7"),
+        ("6x7", "1111111", "full"),
+        ("6x7", "8", "1 to 7"),
+        ("6x7", "d2", "stones fall"),
+        ("6x7", "12121212", "end of the game"),
+    ] {
+        assert_refused(&format!("perft --depth 1 --game {board} --moves '{moves}'"), &[reason]);
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_refused() {
+    // A file in the way stops every user, where permissions would not stop root.
+    let lab = Lab::new();
+    fs::write(lab.path("results"), "a file").unwrap();
+    for out in ["--out results", "--out results --force", "--out results/run", ""] {
+        assert_refused_in(&lab, &format!("tournament --agents random,random {out}"), &["--out"]);
+    }
+    assert_eq!(lab.read("results"), "a file");
+}
