@@ -103,6 +103,6 @@ mod tests {
     #[test]
     fn golden_rolls_never_change() {
         let mut dice = DiceSource::new(1, Purpose::Games, 0).dice(5);
-        assert_eq!([(); 6].map(|()| dice.below(1000)), [0, 0, 0, 0, 0, 0]);
+        assert_eq!([(); 6].map(|()| dice.below(1000)), [61, 499, 651, 26, 146, 172]);
     }
 }

@@ -57,6 +57,10 @@ impl Entrant {
         Ok(Self { name, spec, mind, noise })
     }
 
+    pub fn is_plain_random(&self) -> bool {
+        matches!(self.mind, Mind::Random) && self.noise == 0.0
+    }
+
     pub fn build(&self, stop: &Stop) -> Box<dyn Agent> {
         let agent: Box<dyn Agent> = match &self.mind {
             Mind::Random => Box::new(Random),

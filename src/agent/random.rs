@@ -15,6 +15,7 @@ pub const RANDOM: Kind = Kind {
     configure: |_| Ok(Mind::Random),
 };
 
+/// The referee draws its moves in the same way, without the call.
 pub struct Random;
 
 impl Agent for Random {

@@ -1,10 +1,14 @@
 //! How varied a pairing's games are, in bounded memory.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 /// Up to this many distinct games the count is exact.
 pub const EXACT_UP_TO: usize = 1_000_000;
+
+/// Repeats are weeded out when this many fingerprints are held.
+const ROOM: usize = EXACT_UP_TO + EXACT_UP_TO / 8;
 
 /// A pair that makes up half of the games is among the first this many, but for odds of 2^-128.
 const PAIRS_WATCHED: usize = 128;
@@ -27,24 +31,39 @@ impl Hasher for Unchanged {
     }
 }
 
+/// A list that is sorted now and then, since a hash set would miss the cache on every game.
+#[derive(Default)]
+struct Sample {
+    fingerprints: Vec<u64>,
+    /// Past the limit, only one fingerprint in 2^`halvings` is kept (Wegman's adaptive sampling).
+    halvings: u32,
+}
+
+impl Sample {
+    fn weed(&mut self) {
+        self.fingerprints.sort_unstable();
+        self.fingerprints.dedup();
+        while self.fingerprints.len() > EXACT_UP_TO {
+            self.halvings += 1;
+            self.fingerprints.retain(|kept| kept.leading_zeros() >= self.halvings);
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Variety {
-    /// Past the limit, only one fingerprint in 2^`halvings` is kept (Wegman's adaptive sampling).
-    games: HashSet<u64, BuildHasherDefault<Unchanged>>,
-    halvings: u32,
+    games: RefCell<Sample>,
     pairs: HashMap<u64, u64, BuildHasherDefault<Unchanged>>,
 }
 
 impl Variety {
     pub fn add_game(&mut self, fingerprint: u64) {
-        // The middle bits choose the sample, since the hash table uses the top and the bottom.
-        let sampled = |fingerprint: u64, halvings| (fingerprint >> 24).trailing_zeros() >= halvings;
-        if sampled(fingerprint, self.halvings) {
-            self.games.insert(fingerprint);
+        let games = self.games.get_mut();
+        if fingerprint.leading_zeros() >= games.halvings {
+            games.fingerprints.push(fingerprint);
         }
-        if self.games.len() > EXACT_UP_TO {
-            self.halvings += 1;
-            self.games.retain(|&kept| sampled(kept, self.halvings));
+        if games.fingerprints.len() == ROOM {
+            games.weed();
         }
     }
 
@@ -56,12 +75,11 @@ impl Variety {
         }
     }
 
-    pub fn distinct_games(&self) -> u64 {
-        (self.games.len() as u64) << self.halvings
-    }
-
-    pub fn is_estimate(&self) -> bool {
-        self.halvings > 0
+    /// How many games are distinct, and whether that is only an estimate.
+    pub fn distinct_games(&self) -> (u64, bool) {
+        let mut games = self.games.borrow_mut();
+        games.weed();
+        ((games.fingerprints.len() as u64) << games.halvings, games.halvings > 0)
     }
 
     /// How often the commonest pair of games was played.
@@ -79,8 +97,9 @@ mod tests {
     fn the_count_is_exact_up_to_the_limit_and_close_beyond_it() {
         let mut variety = Variety::default();
         (0..1_200_000).for_each(|game| variety.add_game(scramble(game % 1_000_000)));
-        assert_eq!((variety.distinct_games(), variety.is_estimate()), (1_000_000, false));
+        assert_eq!(variety.distinct_games(), (1_000_000, false));
         (0..3_000_000).for_each(|game| variety.add_game(scramble(game)));
-        assert!(variety.is_estimate() && variety.distinct_games().abs_diff(3_000_000) < 15_000);
+        let (count, is_estimate) = variety.distinct_games();
+        assert!(is_estimate && count.abs_diff(3_000_000) < 15_000);
     }
 }

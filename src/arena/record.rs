@@ -1,7 +1,6 @@
 //! What is kept of a finished game.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::schedule::{Fixture, Schedule};
 use crate::agent::{Choice, Reason};
@@ -13,8 +12,8 @@ pub struct GameRecord {
     pub(crate) schedule: Arc<Schedule>,
     pub(crate) facts: Facts,
     pub(crate) moves: Vec<Move>,
-    /// One for each move after the opening, if moves are logged.
-    pub(crate) log: Vec<(Choice, Duration)>,
+    /// If moves are logged, each one after the opening, with the microseconds that it took.
+    pub(crate) log: Vec<(Choice, u64)>,
 }
 
 /// All that summaries need of a game. Arrays hold X's figure, then O's.
@@ -87,9 +86,11 @@ impl Facts {
 }
 
 pub fn fingerprint(moves: &[Move], swapped: bool) -> u64 {
-    let pack = |word: u64, cell: &Move| word << 10 | (cell.column() << 5 | (cell.row() + 1)) as u64;
-    let words = moves.chunks(6).map(|six| six.iter().fold(0, pack));
-    scramble(words.fold(scramble(1 + u64::from(swapped)), |hash, word| scramble(hash ^ word)))
+    let pack = |word: u64, cell: &Move| word << 16 | (cell.row() << 8 | cell.column()) as u64;
+    let (fours, rest) = moves.as_chunks::<4>();
+    let words = fours.iter().map(|four| four.iter().rfold(0, pack));
+    let start = scramble(2 * moves.len() as u64 + u64::from(swapped));
+    scramble(words.fold(start, |hash, word| scramble(hash ^ word)) ^ rest.iter().rfold(0, pack))
 }
 
 /// The finalizer of SplitMix64: one to one, and every bit depends on every bit.

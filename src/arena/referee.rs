@@ -1,21 +1,25 @@
 //! Plays the games of one pairing, and checks every move.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::record::{Facts, GameRecord, fingerprint};
 use super::schedule::Fixture;
 use super::tournament::Contest;
 use crate::agent::{Agent, Reason};
 use crate::board::{Game, Outcome};
+use crate::cpu::Cpu;
 use crate::rng::{DiceSource, Purpose};
 use crate::stop::Stop;
 
 pub struct Referee<'a> {
     contest: &'a Contest,
     stop: &'a Stop,
+    cpu: Cpu,
     pub pairing: usize,
     /// The pairing's first agent, then its second.
     agents: [Box<dyn Agent>; 2],
+    /// Which of them is plain `random`, in a run with no log of moves or times.
+    unobserved_random: [bool; 2],
     dice: DiceSource,
     game: Game,
     record: GameRecord,
@@ -27,8 +31,12 @@ impl<'a> Referee<'a> {
         Self {
             contest,
             stop,
+            cpu: Cpu::detect(),
             pairing,
             agents: schedule.pairings[pairing].map(|agent| contest.entrants[agent].build(stop)),
+            unobserved_random: schedule.pairings[pairing].map(|agent| {
+                contest.entrants[agent].is_plain_random() && !contest.log_moves && !schedule.timing
+            }),
             dice: DiceSource::new(schedule.seed, Purpose::Games, pairing as u64),
             game: Game::new(schedule.rules),
             record: GameRecord::blank(schedule.clone()),
@@ -37,44 +45,57 @@ impl<'a> Referee<'a> {
 
     /// Plays one game to its end; `None` if told to stop first.
     pub fn play(&mut self, fixture: Fixture) -> Option<&GameRecord> {
-        let Self { contest, game, record, agents, .. } = self;
+        self.cpu.run(
+            self,
+            #[inline(always)]
+            move |_, referee| referee.play_here(fixture),
+        )
+    }
+
+    #[inline(always)]
+    fn play_here(&mut self, fixture: Fixture) -> Option<&GameRecord> {
+        let Self { contest, game, record, agents, stop, unobserved_random, .. } = self;
+        let (timing, log_moves) = (contest.schedule.timing, contest.log_moves);
         let mut dice = [0, 1].map(|side| self.dice.dice(2 * fixture.round + side));
         game.restart();
         record.log.clear();
         agents.iter_mut().for_each(|agent| agent.new_game());
         let opening_plies = game.moves().len() as u16;
-        let (mut nodes, mut time) = ([None; 2], [Duration::ZERO; 2]);
+        let mut ledger = Ledger { nodes: [0; 2], counted: [false; 2], microseconds: [0; 2] };
 
         let (outcome, reason) = loop {
             let side = game.to_move();
-            let seat = side as usize;
-            let started = contest.schedule.timing.then(Instant::now);
-            let choice = agents[seat ^ usize::from(fixture.swapped)].choose(game, &mut dice[seat]);
-            let took = started.map_or(Duration::ZERO, |started| {
-                // Whole microseconds, so that the logged times add up to the game's.
-                let took = Duration::from_micros(started.elapsed().as_micros() as u64);
-                time[seat] += took;
-                took
-            });
-            if self.stop.is_requested() {
-                return None;
-            }
-            match choice.action {
-                Ok(cell) if game.try_play(cell) => {}
-                action => {
-                    break (Outcome::Win(side.other()), action.err().unwrap_or(Reason::Illegal));
+            let (seat, dice) = (side as usize, &mut dice[side as usize]);
+            let agent = seat ^ usize::from(fixture.swapped);
+            if unobserved_random[agent] {
+                // The commonest agent of all costs less than a call to it and its report.
+                game.try_play(dice.pick(game.legal_moves()));
+                ledger.counted[seat] = true;
+            } else {
+                let started = timing.then(Instant::now);
+                let choice = agents[agent].choose(game, dice);
+                let took = started.map_or(0, |started| started.elapsed().as_micros() as u64);
+                if stop.is_requested() {
+                    return None;
+                }
+                if !choice.action.is_ok_and(|cell| game.play(cell).is_ok()) {
+                    break (
+                        Outcome::Win(side.other()),
+                        choice.action.err().unwrap_or(Reason::Illegal),
+                    );
+                }
+                ledger.nodes[seat] = ledger.nodes[seat].saturating_add(choice.nodes.unwrap_or(0));
+                ledger.counted[seat] |= choice.nodes.is_some();
+                ledger.microseconds[seat] += took;
+                if log_moves {
+                    record.log.push((choice, took));
                 }
             }
-            if let Some(visited) = choice.nodes {
-                nodes[seat] = Some(visited.saturating_add(nodes[seat].unwrap_or(0)));
-            }
-            if contest.log_moves {
-                record.log.push((choice, took));
-            }
-            match game.outcome() {
-                Some(Outcome::Draw) => break (Outcome::Draw, Reason::Full),
-                Some(win) => break (win, Reason::Line),
-                None => {}
+            if let Some(outcome) = game.outcome() {
+                break (
+                    outcome,
+                    if outcome == Outcome::Draw { Reason::Full } else { Reason::Line },
+                );
             }
         };
 
@@ -86,10 +107,17 @@ impl<'a> Referee<'a> {
             reason,
             plies: game.moves().len() as u16,
             opening_plies,
-            nodes,
-            microseconds: time.map(|time| time.as_micros() as u64),
+            nodes: [0, 1].map(|seat| ledger.counted[seat].then_some(ledger.nodes[seat])),
+            microseconds: ledger.microseconds,
             fingerprint: fingerprint(game.moves(), fixture.swapped),
         };
         Some(record)
     }
+}
+
+/// What X and O have spent in one game.
+struct Ledger {
+    nodes: [u64; 2],
+    counted: [bool; 2],
+    microseconds: [u64; 2],
 }

@@ -135,9 +135,10 @@ impl Tally {
         if pairing != self.pairing {
             return totals;
         }
+        let (distinct_games, distinct_is_estimate) = self.variety.distinct_games();
         Totals {
-            distinct_games: self.variety.distinct_games().min(totals.games()),
-            distinct_is_estimate: self.variety.is_estimate(),
+            distinct_games: distinct_games.min(totals.games()),
+            distinct_is_estimate,
             commonest_pair: self.variety.commonest_pair(),
             ..totals
         }

@@ -65,6 +65,20 @@ pub struct Game {
     legal: Vec<Move>,
     /// Where each legal cell is in `legal`, by bit index; anything for the other cells.
     slots: [u16; MAX_SIDE * (MAX_SIDE + 1)],
+    run_shifts: Option<RunShifts>,
+}
+
+/// For each direction, shifts that turn stones into runs of 2, of up to 4, and of k.
+type RunShifts = [[u64; 4]; 3];
+
+/// `None` unless the board fits one word and three doublings reach k.
+fn run_shifts(rules: Rules) -> Option<RunShifts> {
+    let (k, stride) = (rules.k() as u64, rules.rows() as u64 + 1);
+    let growths = [1, (k - 2).min(2), k.saturating_sub(4)];
+    // The top bit is never a cell, so a shift by 63 is as good as a longer one.
+    let shifts =
+        |growth| [1, stride, stride + 1, stride - 1].map(|step| u64::min(step * growth, 63));
+    (stride * rules.columns() as u64 <= 64 && k <= 8).then(|| growths.map(shifts))
 }
 
 impl Game {
@@ -77,6 +91,7 @@ impl Game {
             outcome: None,
             legal: Vec::new(),
             slots: [0; _],
+            run_shifts: run_shifts(rules),
         };
         game.restart();
         game
@@ -204,21 +219,18 @@ impl Game {
 
     #[inline(always)]
     fn completes_line(&self, side: Side, cell: Move) -> bool {
-        let (k, stride) = (self.rules.k(), self.rules.rows() + 1);
-        if stride * self.rules.columns() > 64 || k > 5 {
-            return self.completes_long_line(side, cell);
+        let Some(shifts) = &self.run_shifts else { return self.completes_long_line(side, cell) };
+        // No branch to mispredict, and with AVX2 all four directions go at once.
+        let mut runs = [u64::narrow(self.stones(side)); 4];
+        for shifts in shifts {
+            for way in 0..4 {
+                runs[way] &= runs[way].wrapping_shr(shifts[way] as u32);
+            }
         }
-        // Runs of 2, then of up to 4, then of k: no branch to mispredict in a random game.
-        let stones = u64::narrow(self.stones(side));
-        let mut lines = 0;
-        for step in [1, stride, stride + 1, stride - 1] {
-            let twos = stones & stones >> step;
-            let runs = twos & twos >> (step * (k - 2).min(2));
-            lines |= if k == 5 { runs & runs >> step } else { runs };
-        }
-        lines != 0
+        runs[0] | runs[1] | runs[2] | runs[3] != 0
     }
 
+    #[inline(never)]
     fn completes_long_line(&self, side: Side, cell: Move) -> bool {
         DIRECTIONS.iter().any(|&step| self.run_through(side, cell, step).count() >= self.rules.k())
     }

@@ -86,18 +86,16 @@ fn split_moves(text: &str, rules: Rules) -> impl Iterator<Item = &str> {
 /// Appends `d1 d2 e1` to `out`, without the cost of `fmt`.
 pub fn write_moves(moves: &[Move], out: &mut Vec<u8>) {
     let start = out.len();
-    out.resize(start + 4 * moves.len(), 0);
-    let mut end = start;
-    for cell in moves {
-        let row = cell.row() as u8 + 1;
-        let text = match row {
-            ..10 => [cell.letter(), b'0' + row, b' ', b' '],
-            _ => [cell.letter(), b'1', b'0' + row - 10, b' '],
-        };
-        out[end..end + 4].copy_from_slice(&text);
-        end += 3 + usize::from(row >= 10);
+    if moves.iter().fold(0, |highest, cell| highest.max(cell.row() as u8)) < 9 {
+        out.extend(moves.iter().flat_map(|cell| [cell.letter(), b'1' + cell.row() as u8, b' ']));
+    } else {
+        for cell in moves {
+            out.push(cell.letter());
+            out.extend_from_slice(itoa::Buffer::new().format(cell.row() + 1).as_bytes());
+            out.push(b' ');
+        }
     }
-    out.truncate(end.saturating_sub(1).max(start));
+    out.truncate(out.len().saturating_sub(1).max(start));
 }
 
 pub fn moves_text(moves: &[Move]) -> String {

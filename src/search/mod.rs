@@ -2,6 +2,7 @@
 
 mod budget;
 mod frontier;
+mod order;
 mod root;
 mod score;
 mod table;

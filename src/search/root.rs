@@ -84,7 +84,6 @@ impl Kernel for Builder<'_> {
             settings: self.settings.clone(),
             space: Box::new(Workspace::new(layout, self.settings.table_bytes)),
             scored: Vec::new(),
-            deepest: 0,
             cpu: self.cpu,
             stop: self.stop.clone(),
         })
@@ -96,8 +95,6 @@ struct Searcher<B, const K: usize> {
     space: Box<Workspace<B, K>>,
     /// The root's moves that are in the scope, by bit index.
     scored: Vec<(u32, Score)>,
-    /// How many killers there are to forget.
-    deepest: usize,
     cpu: Cpu,
     stop: Stop,
 }
@@ -105,9 +102,8 @@ struct Searcher<B, const K: usize> {
 impl<B: Bits, const K: usize> Search for Searcher<B, K> {
     fn forget(&mut self) {
         self.space.table.clear();
-        self.space.killers[..=self.deepest].fill(B::EMPTY);
+        self.space.killers = [B::EMPTY; 2];
         self.scored.clear();
-        self.deepest = 0;
     }
 
     fn search(
@@ -135,7 +131,6 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
     ) -> (u64, bool) {
         let Self { settings, space, scored, stop, .. } = self;
         let depth = request.depth.min(game.empty_cells());
-        self.deepest = self.deepest.max(depth);
         let margin = game.legal_moves().len() as u64 + 1;
         let budget = Budget::new(request.node_limit, margin, request.deadline, stop);
         let (mut tree, root) = Tree::new(
@@ -178,16 +173,15 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         if method == Method::Tuned && scope != Scope::EveryMove && wins.any() {
             moves = wins;
         }
-        self.space.keys.clear();
         let earlier_best = scored.first().map_or(B::EMPTY, |&(cell, _)| B::bit(cell));
-        let mut order = self.order(moves, earlier_best);
+        let mut order = self.order(moves, earlier_best, depth);
         scored.clear();
         // A value equal to alpha may be only a bound, so to prove a tie alpha stands one lower.
         let ties_matter = scope == Scope::AllBest || method == Method::Tuned;
         let (mut best, mut unread) = (-INFINITY, 0);
         loop {
             let next = match method {
-                Method::Tuned => self.next_move(&mut order, depth).map(|(cell, _)| cell),
+                Method::Tuned => order.next(),
                 _ => moves.any().then(|| self.next_in_reading_order(&mut moves, &mut unread)),
             };
             let Some(cell) = next else { break };

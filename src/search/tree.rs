@@ -7,7 +7,7 @@ use crate::board::{Bits, Game, Layout, Move, Side, windows_through};
 use crate::cpu::Cpu;
 use crate::eval::{Counter, Evaluation, Patterns, Plan, Remainder, Score, Step, Steps};
 
-/// Room for any bit index or depth, so that look-ups need no check.
+/// Room for any bit index, so that look-ups need no check.
 const ROOM: usize = 512;
 
 /// A position, from the view of the side to move.
@@ -32,11 +32,9 @@ pub struct Workspace<B, const K: usize> {
     pub worth: [u8; ROOM],
     /// By bit index, the cells that count as the same move in a sibling position.
     pub alike: [B; ROOM],
-    /// By depth left, the move that was best last time.
-    pub killers: [B; ROOM],
+    /// The moves that were best last time with two plies left, and with one.
+    pub killers: [B; 2],
     pub table: Table<B>,
-    /// Sort keys for the moves of the nodes on the current path.
-    pub keys: Vec<i64>,
 }
 
 impl<B: Bits, const K: usize> Workspace<B, K> {
@@ -59,9 +57,8 @@ impl<B: Bits, const K: usize> Workspace<B, K> {
             reading_order: cells.iter().map(|&cell| layout.index(cell)).collect(),
             worth,
             alike,
-            killers: [B::EMPTY; ROOM],
+            killers: [B::EMPTY; 2],
             table: Table::new(table_bytes),
-            keys: Vec::new(),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::score::INFINITY;
 use super::tree::{Node, Tree};
 use crate::board::Bits;
 use crate::cpu::Cpu;
-use crate::eval::{Score, Step};
+use crate::eval::Score;
 
 /// A window `(alpha, beta)`. A value inside it is exact; otherwise a bound on its side.
 pub type Window = (Score, Score);
@@ -60,7 +60,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
 
         let stones = [node.mine, node.theirs];
         let slot = self.space.table.slot(stones);
-        let mut first = self.space.killers[depth];
+        let mut first = if depth == 2 { self.space.killers[0] } else { B::EMPTY };
         if let Some(known) = self.space.table.recall(slot, stones, depth) {
             if let Some(value) = known.settles(alpha, beta) {
                 return value;
@@ -73,9 +73,6 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             let window = (alpha, beta.min(ceiling));
             self.many_plies(cpu, (node, last), (moves, first), depth, window)
         };
-        if best.0 > alpha {
-            self.space.killers[depth] = self.space.alike[best.1 as usize];
-        }
         self.space.table.store(slot, stones, depth, window, best);
         best.0
     }
@@ -110,6 +107,9 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             )
         };
         self.absorb(&found);
+        let cutting = self.space.alike[found.best as usize % 512];
+        self.space.killers[0] =
+            if found.value > window.0 { cutting } else { self.space.killers[0] };
         (found.value, found.best)
     }
 
@@ -127,14 +127,14 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             #[inline(always)]
             move |cpu, tree| {
                 tree.toggle(depth + 1, last);
-                let mut order = tree.order(moves, first);
+                let mut order = tree.order(moves, first, depth);
                 let mut best = (-INFINITY, 0);
-                while let Some((cell, step)) = tree.next_move(&mut order, depth) {
+                while let Some(cell) = order.next() {
                     if tree.budget.is_spent() {
                         break;
                     }
                     tree.budget.nodes += 1;
-                    let child = tree.child(node, cell, step);
+                    let child = tree.child(node, cell, tree.step(depth, cell));
                     let window = (-beta, -alpha.max(best.0));
                     let value = -tree.visit(cpu, &child, (cell, depth - 1), window);
                     if value > best.0 {
@@ -144,43 +144,9 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
                         }
                     }
                 }
-                tree.space.keys.truncate(order.start);
                 tree.toggle(depth + 1, last);
                 best
             },
         )
     }
-
-    #[inline(always)]
-    pub fn order(&self, moves: B, first: B) -> Order<B> {
-        Order { first: moves & first, unsorted: moves & !first, start: self.space.keys.len() }
-    }
-
-    /// The hinted move, then the others by gain. Those are only scored if the first fails.
-    #[inline(always)]
-    pub fn next_move(&mut self, order: &mut Order<B>, depth: usize) -> Option<(u32, Step)> {
-        if order.first.any() {
-            let cell = std::mem::replace(&mut order.first, B::EMPTY).lowest();
-            return Some((cell, self.step(depth, cell)));
-        }
-        for cell in std::mem::replace(&mut order.unsorted, B::EMPTY).indices() {
-            let worth = i64::from(self.space.worth[cell as usize]);
-            let key = self.step(depth, cell).0 << 16 | worth << 9 | i64::from(cell);
-            self.space.keys.push(key);
-        }
-        let (&mut mut best, others) = self.space.keys[order.start..].split_last_mut()?;
-        for key in others {
-            (*key, best) = (best.min(*key), best.max(*key));
-        }
-        self.space.keys.pop();
-        Some((best as u32 % 512, Step(best >> 16)))
-    }
-}
-
-/// The moves of one node that are still to be tried.
-pub struct Order<B> {
-    first: B,
-    unsorted: B,
-    /// Where the node's keys begin. A key is `step << 16 | the cell's worth << 9 | the cell`.
-    start: usize,
 }

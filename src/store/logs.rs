@@ -93,7 +93,7 @@ impl<'a> Rows<'a> {
             line.count(choice.depth.map(u64::from));
             line.count(choice.nodes);
             if self.format.timing {
-                line.milliseconds(took.as_micros() as u64);
+                line.milliseconds(*took);
             }
             line.end();
         }
