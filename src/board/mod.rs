@@ -1,7 +1,9 @@
 //! Bitboards, moves, wins and notation.
 
 mod bits;
+mod drawing;
 mod game;
+mod history;
 mod layout;
 mod moves;
 mod notation;

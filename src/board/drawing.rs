@@ -1,0 +1,82 @@
+//! Boards as pictures: read from their rows, and drawn with labels.
+
+use super::game::{Game, Side};
+use super::history::find_history;
+use super::moves::Move;
+use crate::error::{Error, Result, quoted};
+use crate::rules::Rules;
+use crate::units::counted;
+
+impl Game {
+    /// The position whose rows, from the top, are `board`. An empty cell is `.`, `-` or `_`.
+    ///
+    /// Its [`moves`](Game::moves) are one legal way to reach it; a board with none is refused.
+    ///
+    /// ```
+    /// use ttt_lab::{Game, Side};
+    ///
+    /// let game = Game::from_board("3x3".parse()?, "..O/.X./.X.")?;
+    /// assert_eq!((game.to_move(), game.moves().len()), (Side::O, 3));
+    /// # Ok::<(), ttt_lab::Error>(())
+    /// ```
+    pub fn from_board(rules: Rules, board: &str) -> Result<Self> {
+        read_cells(rules, board)
+            .and_then(|cells| Self::from_stones(rules, Move::all(rules).zip(cells)))
+            .map_err(|error| error.within(format!("board {}", quoted(board.trim()))))
+    }
+
+    /// The position with these owners of cells, which are distinct and on the board.
+    pub(crate) fn from_stones(
+        rules: Rules,
+        cells: impl Iterator<Item = (Move, Option<Side>)>,
+    ) -> Result<Self> {
+        let stones: Vec<_> = cells.filter_map(|(cell, owner)| Some((cell, owner?))).collect();
+        let mut game = Self::new(rules);
+        game.play_all(&find_history(rules, &stones)?);
+        Ok(game)
+    }
+
+    /// The board with its row numbers and column letters, and no final line break.
+    pub(crate) fn diagram(&self) -> String {
+        let rules = self.rules();
+        let margin = rules.rows().to_string().len();
+        let line = |label: String, mark: &dyn Fn(usize) -> char| {
+            let marks = (0..rules.columns()).flat_map(|column| [' ', mark(column)]);
+            format!("{label:>margin$} {}", marks.collect::<String>())
+        };
+        let rows = (0..rules.rows()).rev().map(|row| {
+            line((row + 1).to_string(), &|column| match self.stone(Move::at(column, row)) {
+                Some(Side::X) => 'X',
+                Some(Side::O) => 'O',
+                None => '-',
+            })
+        });
+        let letters = line(String::new(), &|column| Move::at(column, 0).letter().into());
+        rows.chain([letters]).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// The owner of each cell, in the order of [`Move::all`].
+fn read_cells(rules: Rules, board: &str) -> Result<Vec<Option<Side>>> {
+    let owner = |mark: char| match mark {
+        'x' | 'X' => Ok(Some(Side::X)),
+        'o' | 'O' => Ok(Some(Side::O)),
+        '.' | '-' | '_' => Ok(None),
+        _ => Err(Error::input(format!("{} is not a cell", quoted(&mark.to_string())))
+            .fix("write the letters `X` and `O`, `.` for empty, and `/` between rows")),
+    };
+    let read_row = |row: &str| row.chars().filter(|c| !c.is_whitespace()).map(owner).collect();
+    let rows = board.split(['/', '\n']).filter(|row| !row.trim().is_empty());
+    let rows: Vec<Vec<_>> = rows.map(read_row).collect::<Result<_>>()?;
+    let (height, width) = (rules.rows(), rules.columns());
+    let fault = match rows.iter().position(|row| row.len() != width) {
+        _ if rows.len() == 1 && rows[0].len() == rules.cells() => return Ok(rows.concat()),
+        _ if rows.len() != height => format!("it has {}", counted(rows.len() as u64, "row")),
+        Some(at) => {
+            format!("row {} from the top has {}", at + 1, counted(rows[at].len() as u64, "cell"))
+        }
+        None => return Ok(rows.concat()),
+    };
+    Err(Error::input(format!("{fault}, but the game is {height}x{width}"))
+        .fix("write every row, top first, with `/` between; or choose the size with `--game`"))
+}

@@ -1,0 +1,149 @@
+//! Finds a legal order of moves for a set of stones, or says why there is none.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::game::Side;
+use super::moves::Move;
+use super::windows::DIRECTIONS;
+use crate::error::{Error, Result};
+use crate::rules::{MAX_SIDE, Rules};
+
+/// Dead ends after which the search gives up. 6x7 has fewer states, so there it is exact.
+const MOST_DEAD_ENDS: usize = 1 << 20;
+
+/// By column, then row.
+type Grid = [[Option<Side>; MAX_SIDE]; MAX_SIDE];
+
+pub fn find_history(rules: Rules, stones: &[(Move, Side)]) -> Result<Vec<Move>> {
+    let mut grid: Grid = [[None; MAX_SIDE]; MAX_SIDE];
+    for &(cell, side) in stones {
+        grid[cell.column()][cell.row()] = Some(side);
+    }
+    let owned = |side| stones.iter().filter(move |stone| stone.1 == side).map(|stone| stone.0);
+    let [xs, os] = [Side::X, Side::O].map(|side| owned(side).collect::<Vec<_>>());
+    if xs.len() != stones.len().div_ceil(2) {
+        return Err(Error::input(format!("X has {} and O has {} stones", xs.len(), os.len()))
+            .fix("X moves first, so X has as many stones as O, or one more"));
+    }
+    let floats = |cell: &&Move| cell.row() > 0 && grid[cell.column()][cell.row() - 1].is_none();
+    if rules.gravity()
+        && let Some(cell) = xs.iter().chain(&os).find(floats)
+    {
+        return Err(Error::input(format!("{cell} has an empty cell below it, and stones fall"))
+            .fix("write the top row first; for a game without gravity, add `:free` to `--game`"));
+    }
+    let winning = winning_stones(rules, &grid, stones)?;
+    if rules.gravity() {
+        return Unstacking::new(rules, &grid).history(stones.len(), winning.as_deref());
+    }
+    // Without the winning stone there is no line, so the others may come in any order.
+    let mut sides = [xs, os];
+    if let Some(winning) = winning {
+        sides[Side::after(stones.len() - 1) as usize].sort_by_key(|&cell| cell == winning[0]);
+    }
+    Ok((0..stones.len()).map(|ply| sides[ply % 2][ply / 2]).collect())
+}
+
+/// If the game is won, the stones that could have won it: those that are in every line.
+fn winning_stones(rules: Rules, grid: &Grid, stones: &[(Move, Side)]) -> Result<Option<Vec<Move>>> {
+    let mut common: [Option<Vec<Move>>; 2] = [None, None];
+    for (&(start, side), step) in stones.iter().flat_map(|s| DIRECTIONS.map(|step| (s, step))) {
+        let owned = |cell: &Move| grid[cell.column()][cell.row()] == Some(side);
+        let run = (0..rules.k() as isize)
+            .map_while(|times| start.offset(step, times, rules).filter(owned));
+        if run.clone().count() == rules.k() {
+            let line: Vec<Move> = run.collect();
+            common[side as usize].get_or_insert_with(|| line.clone()).retain(|c| line.contains(c));
+        }
+    }
+    let (winner, cells) = match common {
+        [None, None] => return Ok(None),
+        [Some(cells), None] => (Side::X, cells),
+        [None, Some(cells)] => (Side::O, cells),
+        _ => return Err(played_on("both X and O have a line")),
+    };
+    if winner == Side::after(stones.len()) {
+        Err(played_on(&format!("{winner} has a line, but {} moved last", winner.other())))
+    } else if cells.is_empty() {
+        Err(played_on(&format!("{winner} has lines that no single move completes")))
+    } else {
+        Ok(Some(cells))
+    }
+}
+
+fn played_on(cause: &str) -> Error {
+    Error::input(cause).fix("a game ends at its first line: remove the stones played after it")
+}
+
+/// Takes stones off the tops of the columns, the sides in turn, backtracking when stuck.
+struct Unstacking<'a> {
+    grid: &'a Grid,
+    heights: Vec<usize>,
+    /// By column and height, the stones so far that lie on one of their own side.
+    repeats: Vec<[u8; MAX_SIDE + 1]>,
+    dead_ends: HashSet<u128>,
+    moves: Vec<Move>,
+}
+
+impl<'a> Unstacking<'a> {
+    fn new(rules: Rules, grid: &'a Grid) -> Self {
+        let columns = &grid[..rules.columns()];
+        let count_repeats = |column: &[Option<Side>; MAX_SIDE]| {
+            let mut repeats = [0; MAX_SIDE + 1];
+            for row in 1..MAX_SIDE {
+                repeats[row + 1] = repeats[row] + u8::from(column[row] == column[row - 1]);
+            }
+            repeats
+        };
+        Self {
+            grid,
+            heights: columns.iter().map(|column| column.iter().flatten().count()).collect(),
+            repeats: columns.iter().map(count_repeats).collect(),
+            dead_ends: HashSet::new(),
+            moves: Vec::new(),
+        }
+    }
+
+    fn history(mut self, stones: usize, winning: Option<&[Move]>) -> Result<Vec<Move>> {
+        if self.clear(stones, winning) {
+            Ok(self.moves)
+        } else if self.dead_ends.len() >= MOST_DEAD_ENDS {
+            Err(Error::input("no order of moves that reaches it was found in a long search")
+                .fix("give the position as its moves"))
+        } else {
+            let ending = if winning.is_some() { " and ends with the line" } else { "" };
+            Err(Error::input(format!("no game with X and O taking turns reaches it{ending}"))
+                .fix("check the order of the stones in each column: X moves first"))
+        }
+    }
+
+    /// Whether the `left` stones can all come off, the first from `only` if that is given.
+    /// If so, `moves` holds them in the order of play.
+    fn clear(&mut self, left: usize, only: Option<&[Move]>) -> bool {
+        if left == 0 {
+            return true;
+        }
+        let key = self.heights.iter().fold(0, |key, &height| key << 5 | height as u128);
+        if self.dead_ends.len() >= MOST_DEAD_ENDS || self.dead_ends.contains(&key) {
+            return false;
+        }
+        let mut tops: Vec<Move> = (self.heights.iter().enumerate())
+            .filter_map(|(column, height)| Some(Move::at(column, height.checked_sub(1)?)))
+            .filter(|top| self.grid[top.column()][top.row()] == Some(Side::after(left - 1)))
+            .filter(|top| only.is_none_or(|cells| cells.contains(top)))
+            .collect();
+        // A repeat needs a move in another column, so spend them while other columns remain.
+        tops.sort_by_key(|top| Reverse((self.repeats[top.column()][top.row() + 1], top.row())));
+        for top in tops {
+            self.heights[top.column()] -= 1;
+            if self.clear(left - 1, None) {
+                self.moves.push(top);
+                return true;
+            }
+            self.heights[top.column()] += 1;
+        }
+        self.dead_ends.insert(key);
+        false
+    }
+}
