@@ -36,6 +36,8 @@ mod units;
 
 mod board;
 
+mod input;
+
 mod eval;
 
 mod search;

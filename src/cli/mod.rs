@@ -5,6 +5,7 @@ mod list;
 mod matches;
 mod output;
 mod perft;
+mod positions;
 mod progress;
 mod results;
 mod tournament;

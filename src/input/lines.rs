@@ -1,0 +1,173 @@
+//! Position files with no header: one position a line, and perhaps a label after it.
+//!
+//! The first word sets the form of the moves, and the label starts at the first word of another
+//! form. A label that could as well be more moves is refused.
+
+use super::position::{Position, is_board, is_mark, is_rounded, rounded, unguarded};
+use super::{DELIMITERS, Reading, bare, uci};
+use crate::error::{Error, Result, quoted};
+use crate::rules::Rules;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// `d1`, or `d1d2`.
+    Cell,
+    /// `d`.
+    Letter,
+    /// `4`.
+    Column,
+    /// `4453`.
+    Run,
+    Other,
+}
+
+pub fn read_lines(text: &str, rules: Rules) -> Reading {
+    let rows = text.lines().map(without_comment).zip(1..).filter(|(row, _)| !is_blank(row));
+    let mut rows: Vec<_> = rows.collect();
+    if let [(first, _), (second, _), ..] = rows[..] {
+        let names_cells = uci::is_header(first, rules) && uci::read_row(second, rules).is_some();
+        let is_name = |word: &str| ["moves", "board", "position"].contains(&&*word.to_lowercase());
+        if names_cells || words(first).next().is_some_and(is_name) {
+            rows.remove(0);
+        }
+    }
+    // `4 3` is two moves, or one and a score. The file's longer lines may show which.
+    let has = |first: Form, more: usize| {
+        rows.iter().any(|(row, _)| {
+            let mut words = words(row);
+            words.next().is_some_and(|word| form(word, rules) == first) && words.nth(more).is_some()
+        })
+    };
+    let pair_is_labelled = match (has(Form::Run, 0), has(Form::Column, 1)) {
+        (runs, spaced) if runs != spaced => Some(runs),
+        _ => None,
+    };
+    let read = |&(row, line)| match read_line(row, rules, pair_is_labelled) {
+        Ok(position) => Ok(Position { line, ..position }),
+        Err(error) => Err((line, error)),
+    };
+    rows.iter().map(read).collect()
+}
+
+pub fn is_blank(row: &str) -> bool {
+    row.chars().all(is_gap)
+}
+
+pub fn is_position(row: &str, rules: Rules) -> bool {
+    // A title may start with a word such as `A`.
+    let is_prose = words(row).next().is_some_and(|word| form(word, rules) == Form::Letter);
+    !is_prose && read_line(without_comment(row), rules, Some(true)).is_ok()
+}
+
+fn without_comment(row: &str) -> &str {
+    row.split('#').next().unwrap_or_default()
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"')
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_gap).map(unguarded).filter(|word| !word.is_empty())
+}
+
+fn form(word: &str, rules: Rules) -> Form {
+    let is_cells = |bytes: &[u8]| {
+        let mut rows = bytes.split(u8::is_ascii_alphabetic).skip(1);
+        rows.all(|row| !row.is_empty() && row.iter().all(u8::is_ascii_digit))
+    };
+    match word.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => {
+            let column = usize::from(letter.to_ascii_lowercase() - b'a');
+            if rules.gravity() && column < rules.columns() { Form::Letter } else { Form::Other }
+        }
+        bytes @ [first, ..] if first.is_ascii_alphabetic() && is_cells(bytes) => Form::Cell,
+        bytes if !rules.gravity() || !bytes.iter().all(u8::is_ascii_digit) => Form::Other,
+        [_, _, ..] if rules.columns() <= 9 => Form::Run,
+        _ => Form::Column,
+    }
+}
+
+fn read_line(row: &str, rules: Rules, pair_is_labelled: Option<bool>) -> Result<Position> {
+    if let Some(position) = uci::read_row(row, rules) {
+        return position;
+    }
+    let row = unguarded(row.trim_matches(is_gap));
+    if is_board(row) {
+        let (board, label) = split_board(row, rules);
+        return Ok(Position::from_board(rules, board)?.labelled(label_text(label)));
+    }
+    let all: Vec<&str> = words(row).collect();
+    let first = all.first().copied().unwrap_or(row);
+    if is_rounded(row) {
+        return Err(rounded(row));
+    }
+    let style = form(first, rules);
+    // Moves with spaces between them end with their field.
+    let in_field = words(row.split(DELIMITERS).next().unwrap_or(row)).count();
+    let most = if in_field > 1 { in_field } else { all.len() };
+    let count = match style {
+        Form::Other => return Position::from_moves(rules, first).and(Err(ambiguous(row))),
+        Form::Run => 1,
+        Form::Column if all.len() == 2 && form(all[1], rules) == style => {
+            if pair_is_labelled.ok_or_else(|| ambiguous(row))? { 1 } else { 2 }
+        }
+        _ => all[..most].iter().take_while(|word| form(word, rules) == style).count(),
+    };
+    let (moves, label) = all.split_at(count);
+    let has_own_field = count == in_field;
+    if could_be_moves(label, (style, count), has_own_field, rules) {
+        return Err(ambiguous(row));
+    }
+    let label_start = label.first().map(|word| word.as_ptr().addr() - row.as_ptr().addr());
+    let label = label_start.map_or("", |start| label_text(&row[start..]));
+    Ok(Position::from_moves(rules, &moves.join(" "))?.labelled(label))
+}
+
+/// Whether the words after `count` moves in `style` could be more moves, or mistyped ones.
+fn could_be_moves(
+    label: &[&str],
+    (style, count): (Form, usize),
+    has_own_field: bool,
+    rules: Rules,
+) -> bool {
+    let Some(first) = label.first() else { return false };
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_column = |byte: u8| (1..=rules.columns()).contains(&usize::from(byte - b'0'));
+    let has_digit = first.contains(|c: char| c.is_ascii_digit());
+    match form(first, rules) {
+        Form::Cell => true,
+        // No score has three digits.
+        Form::Run if first.len() > 2 && first.bytes().all(is_column) => true,
+        Form::Run | Form::Column if style != Form::Cell && label.len() > 1 => {
+            label.iter().all(|word| is_number(word))
+        }
+        _ if has_own_field => false,
+        Form::Letter => style == Form::Cell,
+        _ if label.iter().any(|word| form(word, rules) == Form::Cell) => true,
+        // A score after spaced columns could not be told from a move on the next line.
+        _ if style == Form::Column && count > 1 => label.iter().any(|w| w.parse::<i64>().is_ok()),
+        _ => has_digit && first.len() <= 3 && first.contains(|c: char| c.is_ascii_alphabetic()),
+    }
+}
+
+/// The board at the start of `row`, and what follows it.
+fn split_board(row: &str, rules: Rules) -> (&str, &str) {
+    let mut cells = 0;
+    let end = row.find(|c: char| {
+        cells += usize::from(is_mark(c));
+        is_gap(c) && (c != ' ' || cells >= rules.cells())
+    });
+    row.split_at(end.unwrap_or(row.len()))
+}
+
+fn label_text(rest: &str) -> &str {
+    unguarded(bare(rest.trim_matches(is_gap)))
+}
+
+fn ambiguous(row: &str) -> Error {
+    Error::input(format!("cannot tell where the moves end in {}", quoted(row))).fix(
+        "write the moves in one form, as in `d1 d2 e1` or `445`, then any label;\n\
+         or use a CSV with the header `moves,label`",
+    )
+}

@@ -1,0 +1,73 @@
+//! One position, and the text that names it in results.
+
+use crate::board::{Game, moves_text};
+use crate::error::{Error, Result, quoted};
+use crate::rules::Rules;
+
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub game: Game,
+    /// For the `position` column: cells, or the board if given as one. Empty for the empty board.
+    pub text: String,
+    pub label: Option<String>,
+    /// Its line in the file, from 1; 0 if it is from no file.
+    pub line: usize,
+}
+
+impl Position {
+    pub fn from_moves(rules: Rules, moves: &str) -> Result<Self> {
+        let game = Game::from_moves(rules, moves)
+            .map_err(|error| if is_rounded(moves) { rounded(moves) } else { error })?;
+        Ok(Self { text: moves_text(game.moves()), game, label: None, line: 0 })
+    }
+
+    pub fn from_board(rules: Rules, board: &str) -> Result<Self> {
+        Game::from_board(rules, board).map(Self::drawn)
+    }
+
+    /// Named by its board, because the order of its moves is only a guess.
+    pub(super) fn drawn(game: Game) -> Self {
+        let text = if game.moves().is_empty() { String::new() } else { game.to_string() };
+        Self { game, text, label: None, line: 0 }
+    }
+
+    /// Moves or a board, told apart by their look.
+    pub(super) fn from_either(rules: Rules, text: &str) -> Result<Self> {
+        if is_board(text) { Self::from_board(rules, text) } else { Self::from_moves(rules, text) }
+    }
+
+    pub(super) fn labelled(self, label: &str) -> Self {
+        Self { label: (!label.is_empty()).then(|| label.to_owned()), ..self }
+    }
+}
+
+pub fn is_mark(c: char) -> bool {
+    matches!(c, '.' | '-' | '_' | 'x' | 'X' | 'o' | 'O')
+}
+
+/// Whether `text` starts as a board does. `o` and `o8` are moves on a wide board.
+pub fn is_board(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.starts_with(is_mark) && (text.contains('/') || word.len() > 1 && word.chars().all(is_mark))
+}
+
+/// Whether a spreadsheet took a run of columns for a number, and kept only its first digits.
+pub fn is_rounded(text: &str) -> bool {
+    let text = text.trim();
+    let exponent = text.split_once(['e', 'E']).is_some_and(|(digits, power)| {
+        digits.bytes().all(|byte| byte.is_ascii_digit() || b".,".contains(&byte))
+            && !digits.is_empty()
+            && (power.starts_with('+') || digits.contains('.'))
+    });
+    exponent || text.len() > 15 && text.ends_with('0') && text.bytes().all(|b| b.is_ascii_digit())
+}
+
+pub fn rounded(text: &str) -> Error {
+    Error::input(format!("{} is a number that a spreadsheet has rounded", quoted(text.trim())))
+        .fix("enter the moves again in a column formatted as text, or as cells such as `d1 d2`")
+}
+
+/// Undoes the apostrophe that keeps a spreadsheet from rewriting text.
+pub fn unguarded(field: &str) -> &str {
+    field.strip_prefix('\'').unwrap_or(field)
+}
