@@ -48,6 +48,8 @@ mod arena;
 
 mod store;
 
+mod study;
+
 mod cli;
 
 pub use agent::{Agent, AgentSpec, Choice, Reason};

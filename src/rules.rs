@@ -144,8 +144,9 @@ impl FromStr for Rules {
             _ if rows == columns || rows.max(columns) > MAX_SIDE || rows.min(columns) == 0 => false,
             _ => return Err(ambiguous(rows, columns)),
         };
-        let k = k.unwrap_or(if gravity { 4 } else { rows.min(columns).min(5) });
-        Self::new(rows, columns, k, gravity)
+        let usual =
+            if text.trim().starts_with("connect4") { 4 } else { usual_k(rows, columns, gravity) };
+        Self::new(rows, columns, k.unwrap_or(usual), gravity)
     }
 }
 
@@ -161,9 +162,17 @@ fn parse_size(text: &str) -> Result<(usize, usize)> {
         })
 }
 
+fn usual_k(rows: usize, columns: usize, gravity: bool) -> usize {
+    if gravity { 4 } else { rows.min(columns).min(5) }
+}
+
 fn ambiguous(rows: usize, columns: usize) -> Error {
-    Error::input(format!("game `{rows}x{columns}` does not say whether stones fall")).fix(format!(
-        "write `{rows}x{columns}:gravity` or `{rows}x{columns}:free`; \
-         rows come first, so Connect Four is `6x7`"
-    ))
+    let [falling, free] = [true, false].map(|gravity| {
+        let longer = rows.max(columns);
+        let fits = (2..=longer).contains(&usual_k(rows, columns, gravity));
+        let k = if fits { String::new() } else { format!(":k={}", longer.min(3)) };
+        format!("{rows}x{columns}{k}:{}", placement(gravity))
+    });
+    Error::input(format!("game `{rows}x{columns}` does not say whether stones fall"))
+        .fix(format!("write `{falling}` or `{free}`; rows come first, so Connect Four is `6x7`"))
 }

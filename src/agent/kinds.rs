@@ -12,7 +12,7 @@ pub const KINDS: &[Kind] =
 pub const OPTIONS: &[(&str, &str, &str)] = &[
     ("name", "TEXT", "the name in results; by default the spec as typed"),
     ("noise", "P", "play a random move with probability P"),
-    ("eval", "NAME", "the evaluation; `standard` by default"),
+    ("eval", "NAME|(FORMULA)", "the evaluation; `standard` by default"),
     ("ties", "random|first", "among the best moves: any, or the first in reading order"),
     ("order", "on|off", "move ordering and threat masks; on by default"),
     ("tt", "on|off|SIZE", "the transposition table, such as `64K`; on by default"),

@@ -7,7 +7,7 @@ use super::entrant::Mind;
 use super::spec::Parts;
 use super::thinker::{Thinker, Ties};
 use crate::error::{Error, Result, quoted};
-use crate::eval::{Definitions, Evaluation};
+use crate::eval::{DEFAULT_EVALUATION, Definitions, Evaluation};
 use crate::rules::Rules;
 use crate::stop::Stop;
 use crate::units::grouped;
@@ -84,9 +84,9 @@ impl<'a> Options<'a> {
     }
 
     pub fn evaluation(&mut self) -> Result<Evaluation> {
-        let text = self.parts.option("eval").unwrap_or("standard");
+        let text = self.parts.option("eval").unwrap_or(DEFAULT_EVALUATION);
         self.record("eval", text);
-        self.definitions.compile(text, self.rules)
+        Ok(self.definitions.parse(text, self.rules)?.compile())
     }
 
     /// Reads `ties=`, and finishes a kind that thinks.

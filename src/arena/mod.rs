@@ -1,6 +1,7 @@
 //! Tournaments: the schedule, the referee, the parallel run, and the results.
 
 mod distinct;
+mod openings;
 mod record;
 mod referee;
 mod runner;
@@ -11,10 +12,11 @@ mod tally;
 mod tournament;
 
 pub use distinct::EXACT_UP_TO;
+pub use openings::Openings;
 pub use record::GameRecord;
 pub use runner::{Batch, run};
 pub use schedule::{Schedule, Sides};
-pub use standings::standings;
+pub use standings::{Standing, group_standings, standings};
 pub use summary::{Summary, score};
 pub use tally::Tally;
 pub use tournament::{Contest, MAX_THREADS, Tournament, all_cores};

@@ -21,6 +21,7 @@ pub struct Referee<'a> {
     /// Which of them is plain `random`, in a run with no log of moves or times.
     unobserved_random: [bool; 2],
     dice: DiceSource,
+    opening_dice: Option<DiceSource>,
     game: Game,
     record: GameRecord,
 }
@@ -38,6 +39,8 @@ impl<'a> Referee<'a> {
                 contest.entrants[agent].is_plain_random() && !contest.log_moves && !schedule.timing
             }),
             dice: DiceSource::new(schedule.seed, Purpose::Games, pairing as u64),
+            opening_dice: (contest.openings.are_used())
+                .then(|| DiceSource::new(schedule.seed, Purpose::Openings, pairing as u64)),
             game: Game::new(schedule.rules),
             record: GameRecord::blank(schedule.clone()),
         }
@@ -57,7 +60,10 @@ impl<'a> Referee<'a> {
         let Self { contest, game, record, agents, stop, unobserved_random, .. } = self;
         let (timing, log_moves) = (contest.schedule.timing, contest.log_moves);
         let mut dice = [0, 1].map(|side| self.dice.dice(2 * fixture.round + side));
-        game.restart();
+        match &mut self.opening_dice {
+            Some(source) => contest.openings.draw(game, &mut source.dice(fixture.round / 2)),
+            None => game.restart(),
+        }
         record.log.clear();
         agents.iter_mut().for_each(|agent| agent.new_game());
         let opening_plies = game.moves().len() as u16;

@@ -1,8 +1,11 @@
 //! Who plays whom in each game. A game depends on its number alone.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Rules;
+use crate::stats::Sprt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,6 +30,11 @@ pub struct Schedule {
     /// Whether the two games of a pair share an opening, and so are not independent.
     pub shares_openings: bool,
     pub timing: bool,
+    /// Ends the run's one pairing as soon as it decides.
+    pub sprt: Option<Sprt>,
+    /// If not empty, `names` falls into as many equal groups, which never meet. Each of these
+    /// says in words what sets its group apart, such as "at depth 4".
+    pub levels: Vec<String>,
 }
 
 /// One game's place in the schedule. All but `number` and `pair` count from 0.
@@ -44,6 +52,12 @@ pub struct Fixture {
 impl Schedule {
     pub fn total_games(&self) -> u64 {
         self.games * self.pairings.len() as u64
+    }
+
+    /// The agents of each round robin.
+    pub fn groups(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let size = self.names.len() / self.levels.len().max(1);
+        (0..self.names.len()).step_by(size).map(move |start| start..start + size)
     }
 
     /// The game that comes after `played` others.
@@ -68,7 +82,7 @@ impl Schedule {
 }
 
 /// Every two of `agents`, in listed order.
-pub fn round_robin(agents: std::ops::Range<usize>) -> impl Iterator<Item = [usize; 2]> {
+pub fn round_robin(agents: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
     let end = agents.end;
     agents.flat_map(move |first| (first + 1..end).map(move |second| [first, second]))
 }

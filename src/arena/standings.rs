@@ -1,5 +1,7 @@
 //! Every agent's totals and rating, best first.
 
+use std::ops::Range;
+
 use super::summary::score;
 use super::tally::{Effort, Tally};
 use crate::stats::{Pairing, Rating, bradley_terry};
@@ -22,32 +24,41 @@ impl Standing {
     }
 }
 
+/// One table after another, if the run has groups that never meet.
 pub fn standings(tally: &Tally) -> Vec<Standing> {
+    tally.schedule.groups().flat_map(|group| group_standings(tally, group)).collect()
+}
+
+pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
     let schedule = &tally.schedule;
-    let totals: Vec<_> = (0..schedule.pairings.len()).map(|at| tally.totals(at)).collect();
-    let pairings: Vec<Pairing> = std::iter::zip(&schedule.pairings, &totals)
-        .map(|(&[first, second], totals)| Pairing {
+    let mut table: Vec<Standing> = (group.clone())
+        .map(|agent| Standing {
+            rank: 0,
+            agent,
+            results: [0; 3],
+            effort: Effort::default(),
+            rating: Rating { elo: None, low: None, high: None },
+        })
+        .collect();
+    let mut pairings = Vec::new();
+    for (at, agents) in
+        schedule.pairings.iter().enumerate().filter(|(_, agents)| group.contains(&agents[0]))
+    {
+        let ([first, second], totals) = (agents.map(|agent| agent - group.start), tally.totals(at));
+        pairings.push(Pairing {
             first,
             second,
             counts: totals.counts(schedule),
             replayed: totals.is_replayed(),
-        })
-        .collect();
-    let blank = |(agent, rating)| Standing {
-        rank: 0,
-        agent,
-        results: [0; 3],
-        effort: Effort::default(),
-        rating,
-    };
-    let ratings = bradley_terry(schedule.names.len(), &pairings);
-    let mut table: Vec<Standing> = ratings.into_iter().enumerate().map(blank).collect();
-    for (&[first, second], totals) in schedule.pairings.iter().zip(totals) {
+        });
         for (agent, totals) in [(first, totals), (second, totals.reversed())] {
             let standing = &mut table[agent];
             standing.results = [0, 1, 2].map(|at| standing.results[at] + totals.results()[at]);
             standing.effort = standing.effort.plus(totals.efforts[0]);
         }
+    }
+    for (standing, rating) in table.iter_mut().zip(bradley_terry(group.len(), &pairings)) {
+        standing.rating = rating;
     }
     // In a round robin the order of the scores is that of the ratings, and always defined.
     let key = |standing: &Standing| standing.score().unwrap_or(-1.0);

@@ -6,7 +6,7 @@ use super::distinct::Variety;
 use super::record::{Facts, scramble};
 use super::schedule::Schedule;
 use crate::board::Outcome;
-use crate::stats::Counts;
+use crate::stats::{Counts, Hypothesis};
 
 /// One agent's totals in one pairing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,6 +95,7 @@ pub struct Tally {
     variety: Variety,
     /// The half points and fingerprint of a pair's first game.
     open_pair: (usize, u64),
+    decision: Option<Hypothesis>,
 }
 
 impl Tally {
@@ -107,6 +108,7 @@ impl Tally {
             pairing: 0,
             variety: Variety::default(),
             open_pair: (0, 0),
+            decision: None,
         }
     }
 
@@ -115,7 +117,12 @@ impl Tally {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.played == self.schedule.total_games()
+        self.played == self.schedule.total_games() || self.decision.is_some()
+    }
+
+    /// What the sequential test has accepted.
+    pub fn decision(&self) -> Option<Hypothesis> {
+        self.decision
     }
 
     /// Counts the next games until the run is complete, and returns how many that took.
@@ -174,6 +181,8 @@ impl Tally {
         } else {
             totals.pairs[self.open_pair.0 + half_points] += 1;
             self.variety.add_pair(scramble(self.open_pair.1) ^ game.fingerprint);
+            self.decision =
+                self.schedule.sprt.and_then(|test| test.decide(&totals.counts(&self.schedule)));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::openings::Openings;
 use super::record::GameRecord;
 use super::runner::{Batch, run};
 use super::schedule::{Schedule, Sides, round_robin};
@@ -12,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::eval::Definitions;
 use crate::rng::fresh_seed;
 use crate::rules::Rules;
+use crate::stats::Sprt;
 use crate::stop::Stop;
 use crate::units::grouped;
 
@@ -39,13 +41,17 @@ pub fn all_cores() -> usize {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Tournament {
-    rules: Rules,
+    pub(crate) rules: Rules,
     specs: Vec<AgentSpec>,
     games: u64,
     seed: u64,
     threads: usize,
     pub(crate) sides: Sides,
     pub(crate) definitions: Definitions,
+    pub(crate) openings: Openings,
+    pub(crate) sprt: Option<Sprt>,
+    /// See [`Schedule::levels`].
+    pub(crate) levels: Vec<String>,
     pub(crate) log_moves: bool,
     pub(crate) timing: bool,
 }
@@ -54,6 +60,8 @@ pub struct Tournament {
 pub struct Contest {
     pub schedule: Arc<Schedule>,
     pub entrants: Vec<Entrant>,
+    pub definitions: Definitions,
+    pub openings: Openings,
     pub log_moves: bool,
     pub threads: usize,
 }
@@ -69,6 +77,9 @@ impl Tournament {
             threads: all_cores(),
             sides: Sides::default(),
             definitions: Definitions::default(),
+            openings: Openings::None,
+            sprt: None,
+            levels: Vec::new(),
             log_moves: false,
             timing: false,
         }
@@ -90,6 +101,11 @@ impl Tournament {
         Self { games, ..self }
     }
 
+    /// Starts each pair of games with the same `plies` random moves; 0 for none.
+    pub fn openings(self, plies: usize) -> Self {
+        Self { openings: if plies == 0 { Openings::None } else { Openings::Random(plies) }, ..self }
+    }
+
     /// Fixes every random choice.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -101,6 +117,7 @@ impl Tournament {
     }
 
     /// Plays every game. Each pairing gives two summaries, its first-listed agent's first.
+    /// A panic in an agent of your own ends the run and is passed on.
     pub fn run(&self) -> Result<Vec<Summary>> {
         self.run_with(|_| {})
     }
@@ -119,9 +136,8 @@ impl Tournament {
     pub(crate) fn check(&self) -> Result<Contest> {
         let entrants = prepare_all(&self.specs, self.rules, &self.definitions)?;
         if entrants.len() < 2 {
-            let alone = entrants.first().map_or("ab:6", |entrant| &entrant.name);
             return Err(Error::input("a tournament needs at least two agents")
-                .fix(format!("add an opponent, as in `--agents {alone},random`")));
+                .fix("add an opponent after a comma, as in `--agents ab:6,random`"));
         }
         if !(1..=MAX_GAMES).contains(&self.games) {
             return Err(Error::input(format!(
@@ -134,17 +150,36 @@ impl Tournament {
             return Err(Error::input(format!("cannot run on {} threads", self.threads))
                 .fix(format!("`--threads` runs from 1 to {MAX_THREADS}")));
         }
-        let schedule = Arc::new(Schedule {
+        self.openings.check(self.rules)?;
+        if self.openings.are_used() && self.games % 2 == 1 {
+            return Err(Error::input(format!("{} games cannot be played in pairs", self.games))
+                .fix(format!("each opening is played twice: use `--games {}`", self.games + 1)));
+        }
+        if self.sprt.is_some() && entrants.len() > 2 {
+            return Err(Error::input("a sequential test is of one pairing")
+                .fix("give two agents, or two evaluations at one depth; or leave out `--sprt`"));
+        }
+        let mut schedule = Schedule {
             rules: self.rules,
             names: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
-            pairings: round_robin(0..entrants.len()).collect(),
+            pairings: Vec::new(),
             games: self.games,
             sides: self.sides,
             seed: self.seed,
-            shares_openings: false,
+            shares_openings: self.openings.are_used(),
             timing: self.timing,
-        });
-        Ok(Contest { schedule, entrants, log_moves: self.log_moves, threads: self.threads })
+            sprt: self.sprt,
+            levels: self.levels.clone(),
+        };
+        schedule.pairings = schedule.groups().flat_map(round_robin).collect();
+        Ok(Contest {
+            schedule: Arc::new(schedule),
+            entrants,
+            definitions: self.definitions.clone(),
+            openings: self.openings.clone(),
+            log_moves: self.log_moves,
+            threads: self.threads,
+        })
     }
 }
 

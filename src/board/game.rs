@@ -188,6 +188,11 @@ impl Game {
         next
     }
 
+    /// Whether a legal move would make a line.
+    pub(crate) fn would_win(&self, cell: Move) -> bool {
+        self.completes_long_line(self.to_move(), cell)
+    }
+
     /// Plays `cell` if it is legal.
     #[inline(always)]
     pub(crate) fn try_play(&mut self, cell: Move) -> bool {

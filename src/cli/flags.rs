@@ -1,10 +1,13 @@
 //! Flags that several commands share.
 
+use std::path::PathBuf;
+
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
 use crate::arena::{MAX_THREADS, all_cores};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
+use crate::eval::Definitions;
 use crate::rng::fresh_seed;
 use crate::rules::Rules;
 use crate::sheet::Dialect;
@@ -70,4 +73,69 @@ impl GameFlag {
     pub fn rules(&self) -> Result<Rules> {
         self.game.parse()
     }
+}
+
+#[derive(Args)]
+pub struct DefinitionFlags {
+    /// Give a formula a name, as in "mine=line2 + 8*line3"; may be repeated
+    #[arg(long, value_name = "NAME=FORMULA")]
+    define: Vec<String>,
+    /// Read names from a file with lines such as: mine = "line2 + 8*line3"
+    #[arg(long, value_name = "FILE.toml")]
+    evals: Vec<PathBuf>,
+}
+
+impl DefinitionFlags {
+    pub fn load(&self) -> Result<Definitions> {
+        let mut definitions = Definitions::default();
+        let mut defined = Vec::new();
+        for path in &self.evals {
+            defined.extend(definitions.read(path)?);
+        }
+        for text in &self.define {
+            let (name, formula) = text.split_once('=').ok_or_else(|| {
+                Error::input(format!("`--define` needs a name and a formula, not {}", quoted(text)))
+                    .fix("write `--define \"mine=line2 + 8*line3\"`, with the quotes")
+            })?;
+            definitions.define(name, formula)?;
+            defined.push((name.trim().to_owned(), "`--define`".to_owned()));
+        }
+        for (name, place) in defined {
+            definitions.check(&name).map_err(|error| error.within(place))?;
+        }
+        Ok(definitions)
+    }
+}
+
+/// The items of comma-separated lists. A comma within parentheses, or between the digits of a
+/// number, is left for the formula's reader to judge.
+pub fn split_lists(lists: &[String]) -> Vec<String> {
+    let split = |list: &String| {
+        let (mut items, mut depth) = (vec![String::new()], 0_i64);
+        for (at, c) in list.char_indices() {
+            depth += i64::from(c == '(') - i64::from(c == ')');
+            let digit_follows = || list[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+            let last_word =
+                || list[..at].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+            if c == ',' && depth == 0 && !(digit_follows() && last_word().parse::<u64>().is_ok()) {
+                items.push(String::new());
+            } else if let Some(item) = items.last_mut() {
+                item.push(c);
+            }
+        }
+        items
+    };
+    let items = lists.iter().flat_map(split).map(|item| item.trim().to_owned());
+    let items: Vec<String> = items.filter(|item| !item.is_empty()).collect();
+    if items.is_empty() { vec![String::new()] } else { items }
+}
+
+/// A whole number for clap, which may be typed as `10,000` or `10_000`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let groups: Vec<&str> = text.trim().split([',', '_']).collect();
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
+    groups.concat().parse().ok().filter(|_| is_grouped).ok_or_else(|| match text.parse::<Rules>() {
+        Ok(_) => "that is a board, which goes after `--game`".to_owned(),
+        Err(_) => "write a whole number, as in 10000".to_owned(),
+    })
 }

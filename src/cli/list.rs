@@ -2,37 +2,56 @@
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{Common, Format};
+use super::flags::{Common, DefinitionFlags, Format, GameFlag};
 use super::output::{print, table};
 use crate::agent::{KINDS, OPTIONS};
 use crate::error::Result;
+use crate::eval::{BUILT_IN, FEATURES};
 use crate::rules::Rules;
 use crate::sheet::{Sheet, row};
 
-/// Show the agents, evaluations or boards that there are
+/// Show the agents, evaluations, features or boards that there are
 #[derive(Args)]
 #[command(after_help = "Example:\n  ttt-lab list agents")]
 pub struct Arguments {
-    #[arg(value_enum, ignore_case = true)]
+    #[arg(value_enum, ignore_case = true, value_name = "agents|evals|features|games")]
     what: Topic,
+    #[command(flatten)]
+    game: GameFlag,
+    #[command(flatten)]
+    definitions: DefinitionFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Topic {
     Agents,
     Evals,
+    Features,
     Games,
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     match arguments.what {
         Topic::Agents => agents(common),
-        Topic::Evals => common.print_sheet(&Sheet::new(
-            "name,about",
-            [row!["nilsson", "open windows"], row!["standard", "lines, by their length squared"]],
-        )),
+        Topic::Evals => evals(arguments, common),
+        Topic::Features => {
+            let rows = FEATURES.iter().map(|(name, _, about)| row![*name, *about]);
+            common.print_sheet(&Sheet::new("feature,counts", rows))?;
+            common.remark("\n`me.F` is the searching side's count, `opp.F` the other's, and `F` is `me.F - opp.F`.")
+        }
         Topic::Games => games(common),
     }
+}
+
+fn evals(arguments: &Arguments, common: &Common) -> Result<()> {
+    let (rules, definitions) = (arguments.game.rules()?, arguments.definitions.load()?);
+    let rows = definitions.names().map(|name| {
+        let about =
+            BUILT_IN.iter().find(|(built_in, ..)| *built_in == name).map_or("yours", |row| row.2);
+        row![name, about, definitions.formula(name, rules)]
+    });
+    common.print_sheet(&Sheet::new("name,about,formula", rows))?;
+    common.remark(format!("\n`standard` is shown for {rules}; `--game` chooses another board."))
 }
 
 fn agents(common: &Common) -> Result<()> {

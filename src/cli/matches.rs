@@ -5,13 +5,17 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{Common, Format};
+use super::flags::{Common, Format, count};
 use super::output::{print, rules_line, warn};
 use super::{progress, results};
-use crate::arena::{Sides, Tally, Tournament};
-use crate::error::{Error, Result};
+use crate::arena::{Openings, Sides, Tally, Tournament};
+use crate::error::{Error, Result, quoted};
+use crate::stats::Sprt;
 use crate::store::{Destination, Folder, record, summary_sheet};
+use crate::study::verdict;
 use crate::units::{counted, grouped};
+
+const MOST_SEQUENTIAL_GAMES: u64 = 1_000_000;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum SidesFlag {
@@ -23,6 +27,22 @@ enum SidesFlag {
 
 #[derive(Args)]
 pub struct MatchFlags {
+    /// Games in each pairing; with --sprt, the most [default: 1000; in compare 10000 on small boards]
+    #[arg(long, value_name = "N", value_parser = count)]
+    games: Option<u64>,
+    /// Start each pair of games with N random plies, or with a position from a file
+    /// [default: 0; in compare up to 4]
+    #[arg(long, value_name = "N|FILE")]
+    openings: Option<String>,
+    /// Stop as soon as it is clear whether the first-listed leads by LO or by HI Elo
+    #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// The sequential test's chance of choosing HI when the truth is LO
+    #[arg(long, default_value_t = 0.05, requires = "sprt", value_name = "P")]
+    alpha: f64,
+    /// Its chance of choosing LO when the truth is HI
+    #[arg(long, default_value_t = 0.05, requires = "sprt", value_name = "P")]
+    beta: f64,
     /// Who plays X
     #[arg(long, value_enum, default_value = "alternate")]
     sides: SidesFlag,
@@ -51,6 +71,13 @@ impl MatchFlags {
     /// Checks everything, then plays.
     pub fn play(&self, tournament: Tournament, command: &str, common: &Common) -> Result<Played> {
         let mut tournament = tournament.seed(common.seed()).threads(common.threads());
+        tournament.sprt = self.sequential_test()?;
+        if let Some(games) = self.games.or(tournament.sprt.map(|_| MOST_SEQUENTIAL_GAMES)) {
+            tournament = tournament.games(games);
+        }
+        if let Some(openings) = &self.openings {
+            tournament.openings = Openings::parse(openings, tournament.rules)?;
+        }
         tournament.sides = match self.sides {
             SidesFlag::Alternate => Sides::Alternate,
             SidesFlag::Fixed => Sides::Fixed,
@@ -67,9 +94,29 @@ impl MatchFlags {
         let tally = record(&contest, &folder, command, common.dialect(), &stop, show)?;
         Ok(Played { tally, folder, elapsed: started.elapsed() })
     }
+
+    fn sequential_test(&self) -> Result<Option<Sprt>> {
+        let Some(text) = &self.sprt else { return Ok(None) };
+        let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 1000.0);
+        let bounds = text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high)));
+        let (elo0, elo1) = bounds.filter(|(low, high)| low < high).ok_or_else(|| {
+            Error::input(format!("bad bounds {} for `--sprt`", quoted(text)))
+                .fix("write two Elo leads from -1000 to 1000, the lower first, as in `--sprt 0,20`")
+        })?;
+        if ![self.alpha, self.beta].iter().all(|rate| *rate > 0.0 && *rate < 0.5) {
+            return Err(Error::input("an error rate of the sequential test is out of range")
+                .fix("`--alpha` and `--beta` lie between 0 and 0.5"));
+        }
+        Ok(Some(Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta }))
+    }
 }
 
 impl Played {
+    /// Prints what the games show, in plain words.
+    pub fn conclude(&self, common: &Common) -> Result<()> {
+        common.remark(format!("\nVerdict: {}", verdict(&self.tally).join("\n\n")))
+    }
+
     /// Prints the results and where the files are. An unfinished run ends in an error.
     pub fn report(&self, common: &Common) -> Result<()> {
         let (tally, schedule) = (&self.tally, &self.tally.schedule);

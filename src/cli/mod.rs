@@ -1,5 +1,7 @@
 //! The command line: all printing, prompts, progress and signals. One file a command.
 
+mod compare;
+mod eval;
 mod flags;
 mod list;
 mod matches;
@@ -30,6 +32,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Tournament(tournament::Arguments),
+    Compare(compare::Arguments),
+    Eval(eval::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
 }
@@ -50,6 +54,8 @@ pub fn main() -> ExitCode {
 fn run(Arguments { command, common }: Arguments) -> Result<()> {
     match command {
         Command::Tournament(arguments) => tournament::run(arguments, &common),
+        Command::Compare(arguments) => compare::run(&arguments, &common),
+        Command::Eval(arguments) => eval::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),
     }

@@ -1,23 +1,50 @@
 //! A run's results as tables and warnings for people to read.
 
 use super::output::table;
-use crate::arena::{EXACT_UP_TO, Summary, Tally, score, standings};
+use crate::arena::{EXACT_UP_TO, Standing, Summary, Tally, group_standings, score};
 use crate::stats::Rating;
 use crate::units::{counted, grouped};
 
 /// More than this would scroll the standings off the screen; `summary.csv` has them all.
-const MOST_PAIRINGS_SHOWN: usize = 15;
+const MOST_PAIRINGS_SHOWN: usize = 6;
+/// A wider crosstable would not fit a terminal.
+const MOST_CROSSED: usize = 14;
 
 pub fn tables(tally: &Tally) -> String {
-    let summaries = tally.summaries();
+    let (schedule, summaries) = (&tally.schedule, tally.summaries());
     if let [_, _] = summaries[..] {
         return pairings_table(summaries.iter());
     }
-    let mut tables = vec![standings_table(tally)];
-    if tally.schedule.pairings.len() <= MOST_PAIRINGS_SHOWN {
-        tables.insert(0, pairings_table(summaries.iter().step_by(2)));
+    let mut tables = Vec::new();
+    let groups: Vec<_> = schedule.groups().filter(|group| group.len() > 2).collect();
+    if groups.is_empty() || schedule.pairings.len() <= MOST_PAIRINGS_SHOWN {
+        tables.push(pairings_table(summaries.iter().step_by(2)));
+    }
+    for group in groups {
+        let standings = group_standings(tally, group);
+        tables.extend(
+            (standings.len() <= MOST_CROSSED).then(|| crosstable(tally, &standings, &summaries)),
+        );
+        tables.push(standings_table(tally, &standings));
     }
     tables.join("\n\n")
+}
+
+/// Each row's score against each column.
+fn crosstable(tally: &Tally, standings: &[Standing], summaries: &[Summary]) -> String {
+    let names: Vec<&str> =
+        standings.iter().map(|row| tally.schedule.names[row.agent].as_str()).collect();
+    let numbers = (1..=names.len()).map(|number| format!("({number})"));
+    let header: Vec<String> = ["Score against".to_owned()].into_iter().chain(numbers).collect();
+    let rows = names.iter().enumerate().map(|(at, &agent)| {
+        let scores = names.iter().map(|&opponent| {
+            let met =
+                summaries.iter().find(|met| (met.agent(), met.opponent()) == (agent, opponent));
+            met.and_then(Summary::score).map_or_else(|| "-".to_owned(), share_text)
+        });
+        [format!("({}) {agent}", at + 1)].into_iter().chain(scores).collect()
+    });
+    table(&header, "<", rows)
 }
 
 fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
@@ -49,10 +76,10 @@ fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
     table(&header, "<<>>><<>", rows)
 }
 
-fn standings_table(tally: &Tally) -> String {
+fn standings_table(tally: &Tally, standings: &[Standing]) -> String {
     let header =
         ["Rank", "Agent", "Wins", "Draws", "Losses", "Score", "Elo (95% interval)", "Nodes/move"];
-    let rows = standings(tally).into_iter().map(|standing| {
+    let rows = standings.iter().map(|standing| {
         let mut row = vec![standing.rank.to_string(), tally.schedule.names[standing.agent].clone()];
         row.extend(wins_first(standing.results));
         row.push(standing.score().map(share_text).unwrap_or_default());
@@ -118,10 +145,27 @@ pub fn warnings(tally: &Tally) -> Vec<String> {
             say(first)
         ));
     };
-    check(&|summary| summary.totals.is_replayed(), &|_| {
-        "one pair of games makes up over half of those played, so there is no interval\n  \
-         the agents are all but deterministic: add `ties=random` or `noise=0.05`"
-            .to_owned()
+    let vary = match tally.schedule.shares_openings {
+        true => "use longer or more `--openings`, or give an agent `noise=0.05`",
+        false => {
+            "start the games differently with `--openings 2` or more, or give an agent `noise=0.05`"
+        }
+    };
+    check(&|summary| summary.totals.is_replayed(), &|summary| {
+        format!(
+            "the agents are all but deterministic, with {} in {}\n  \
+             one pair of games is over half of them, so there is no interval\n  {vary}",
+            counted(summary.totals.distinct_games, "distinct game"),
+            grouped(summary.games())
+        )
+    });
+    check(&|summary| has_few_distinct(summary) && !summary.totals.is_replayed(), &|summary| {
+        format!(
+            "only {} of {} games are distinct\n  \
+             all count, but they test the agents on few positions\n  {vary}",
+            grouped(summary.totals.distinct_games),
+            grouped(summary.games())
+        )
     });
     check(&|summary| summary.totals.distinct_is_estimate, &|_| {
         format!(
@@ -130,4 +174,9 @@ pub fn warnings(tally: &Tally) -> Vec<String> {
         )
     });
     warnings
+}
+
+/// A small board has only so many games, so a thousand are enough however many were played.
+fn has_few_distinct(summary: &Summary) -> bool {
+    summary.totals.distinct_games < (summary.games() / 2).min(1000)
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::{Common, GameFlag};
+use super::flags::{Common, DefinitionFlags, GameFlag};
 use super::matches::MatchFlags;
 use crate::agent::AgentSpec;
 use crate::arena::Tournament;
@@ -12,25 +12,26 @@ use crate::error::Result;
 #[derive(Args)]
 #[command(after_help = "Examples:
   ttt-lab tournament --agents ab:6,random --games 10000
-  ttt-lab tournament --game 6x7 --agents ab:1..4,heuristic --games 200 --seed 1")]
+  ttt-lab tournament --game 6x7 --agents ab:1..4,random --games 200 --openings 4 --seed 1")]
 pub struct Arguments {
     /// Two or more agents, such as ab:6,random (see `ttt-lab list agents`)
     #[arg(long, required = true, num_args = 1.., value_name = "SPEC,SPEC")]
     agents: Vec<String>,
-    /// Games in each pairing
-    #[arg(long, default_value_t = 1000, value_name = "N")]
-    games: u64,
     #[command(flatten)]
     game: GameFlag,
+    #[command(flatten)]
+    definitions: DefinitionFlags,
     #[command(flatten)]
     flags: MatchFlags,
 }
 
 pub fn run(arguments: Arguments, common: &Common) -> Result<()> {
-    let tournament = Tournament::new(arguments.game.rules()?)
-        .agents(parse_agents(&arguments.agents)?)
-        .games(arguments.games);
-    arguments.flags.play(tournament, "tournament", common)?.report(common)
+    let mut tournament =
+        Tournament::new(arguments.game.rules()?).agents(parse_agents(&arguments.agents)?);
+    tournament.definitions = arguments.definitions.load()?;
+    let played = arguments.flags.play(tournament, "tournament", common)?;
+    played.report(common)?;
+    if played.tally.schedule.sprt.is_some() { played.conclude(common) } else { Ok(()) }
 }
 
 /// A shell splits `ab:6, random` in two, so the words are joined again.

@@ -3,14 +3,21 @@
 mod counter;
 mod evaluation;
 mod feature;
+mod file;
+mod formula;
 mod gains;
 mod linear;
 mod named;
+mod parser;
 mod patterns;
 mod program;
+mod standard;
+mod tokens;
 
 pub use counter::Counter;
 pub use evaluation::{Evaluation, Plan, Remainder, Score};
+pub use feature::FEATURES;
+pub use formula::Formula;
 pub use gains::{Step, Steps};
-pub use named::Definitions;
+pub use named::{BUILT_IN, DEFAULT_EVALUATION, Definitions};
 pub use patterns::{Imprint, Patterns};

@@ -1,30 +1,98 @@
-//! Evaluations that have names.
+//! Evaluations that have names: the built-in ones, and the user's.
 
-use super::evaluation::Evaluation;
+use std::collections::BTreeMap;
+
 use super::feature::Feature;
-use super::program::{Binary, Op, difference};
-use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::rules::Rules;
+use super::formula::Formula;
+use super::parser::{FUNCTIONS, parse};
+use super::standard::standard;
+use super::tokens::{is_name_part, is_name_start};
+use crate::error::{Error, Result, quoted};
+use crate::rules::{MAX_SIDE, Rules};
+use crate::units::grouped;
 
+const MAX_FORMULA_BYTES: usize = 65_536;
+const MAX_DEFINITIONS: usize = 1000;
+
+pub const DEFAULT_EVALUATION: &str = "standard";
+
+/// Name, formula and source. That of `standard` depends on the board.
+pub const BUILT_IN: [(&str, &str, &str); 8] = [
+    (DEFAULT_EVALUATION, "", "the default; its weights depend on the board"),
+    ("nilsson", "open", "Nilsson's e(p)"),
+    ("russell_norvig", "3*line2 + line1", "Russell and Norvig"),
+    ("segments", "line1 + 10*line2 + 50*line3 + 16*turn", "the scores credited to Rivest"),
+    ("kaggle", "me.line3 - 100*opp.line3", "Kaggle's ConnectX course"),
+    ("galli", "5*me.line3 + 2*me.line2 - 4*opp.line3 + 3*me.centre", "Keith Galli's tutorial"),
+    (
+        "allis",
+        "open + 4*threats + 16*if(me.first, me.odd_threats - opp.even_threats, \
+         me.even_threats - opp.odd_threats)",
+        "after Allis: odd threats serve X, even ones O",
+    ),
+    ("zero", "0", "a baseline"),
+];
+
+/// The user's names, in lower case, with their formulas.
 #[derive(Clone, Debug, Default)]
-pub struct Definitions {}
+pub struct Definitions(pub BTreeMap<String, String>);
 
 impl Definitions {
-    pub fn compile(&self, name: &str, rules: Rules) -> Result<Evaluation> {
-        let terms: Vec<(f64, Feature)> = match name {
-            "nilsson" => vec![(1.0, Feature::Open)],
-            "standard" => (1..rules.k()).map(|n| (n.pow(2) as f64, Feature::Line(n))).collect(),
-            _ => {
-                let guess = did_you_mean(name, ["nilsson", "standard"]);
-                return Err(Error::input(format!("unknown evaluation {}", quoted(name)))
-                    .fix(format!("{guess}`ttt-lab list evals` shows them all")));
-            }
+    /// Adds a name. Its formula is read by [`check`](Self::check), once all names are known.
+    pub fn define(&mut self, name: &str, formula: &str) -> Result<()> {
+        let (name, formula) = (name.trim().to_lowercase(), formula.trim());
+        let refuse = |cause: &str, fix: &str| {
+            Err(Error::input(format!("{} {cause}", quoted(&name))).fix(fix))
         };
-        let mut ops = vec![Op::Number(0.0)];
-        for (weight, feature) in terms {
-            ops.extend(difference(feature));
-            ops.extend([Op::Number(weight), Op::Binary(Binary::Multiply), Op::Binary(Binary::Add)]);
+        if !name.starts_with(is_name_start) || !name.chars().all(is_name_part) {
+            return refuse(
+                "cannot name an evaluation",
+                "use letters, digits and `_`, from a letter",
+            );
         }
-        Ok(Evaluation::new(&ops, rules))
+        let is_built_in = BUILT_IN.iter().any(|(built_in, ..)| *built_in == name);
+        if is_built_in || Feature::named(&name).is_some() || FUNCTIONS.contains(&name.as_str()) {
+            return refuse("is a built-in name", &format!("choose another, such as `my_{name}`"));
+        }
+        if self.0.get(&name).is_some_and(|earlier| earlier != formula) {
+            return refuse("is defined twice", "give each formula a name of its own");
+        }
+        if self.0.len() == MAX_DEFINITIONS {
+            return refuse("is one name too many", &format!("the most is {MAX_DEFINITIONS}"));
+        }
+        check_length(formula)?;
+        self.0.insert(name, formula.to_owned());
+        Ok(())
     }
+
+    /// Reads the formula of `name` as a board with every feature would.
+    pub fn check(&self, name: &str) -> Result<()> {
+        self.parse(name, Rules::new(MAX_SIDE, MAX_SIDE, MAX_SIDE, false)?).map(drop)
+    }
+
+    /// Reads a formula, which may be just a name.
+    pub fn parse(&self, text: &str, rules: Rules) -> Result<Formula> {
+        check_length(text)?;
+        parse(text, self, rules)
+    }
+
+    pub fn formula(&self, name: &str, rules: Rules) -> Option<String> {
+        if name == DEFAULT_EVALUATION {
+            return Some(standard(rules));
+        }
+        let built_in = BUILT_IN.iter().find(|(built_in, ..)| *built_in == name);
+        built_in.map(|(_, formula, _)| formula.to_string()).or_else(|| self.0.get(name).cloned())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        BUILT_IN.iter().map(|(name, ..)| *name).chain(self.0.keys().map(String::as_str))
+    }
+}
+
+fn check_length(formula: &str) -> Result<()> {
+    if formula.len() <= MAX_FORMULA_BYTES {
+        return Ok(());
+    }
+    Err(Error::input(format!("the formula {} is too long", quoted(formula)))
+        .fix(format!("a formula can have {} bytes", grouped(MAX_FORMULA_BYTES as u64))))
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::manifest::is_manifest;
 use crate::error::{Error, Result};
 
 pub const MANIFEST: &str = "manifest.toml";
@@ -47,10 +48,15 @@ impl Folder {
         };
         let wanted = destination.path.unwrap_or(Path::new(DEFAULT_PARENT));
         let folder = Self { path: path.map_err(|error| unwritable(wanted, error))? };
-        let existing: Vec<&str> = OURS.into_iter().filter(|name| folder.holds(name)).collect();
-        if let Some(name) = existing.first().filter(|_| !destination.force) {
-            let path = folder.path.display();
-            return Err(Error::input(format!("{path} already holds a run ({name} is there)")).fix(
+        let existing: Vec<&str> = folder.contents().collect();
+        let shown = folder.path.display();
+        let is_run = fs::read(folder.file(MANIFEST)).is_ok_and(|manifest| is_manifest(&manifest));
+        if let Some(name) = existing.iter().find(|name| !is_run || folder.file(name).is_dir()) {
+            return Err(Error::input(format!("{shown} holds a {name} that is not from a run"))
+                .fix("move it away, or choose another folder with `--out DIR`"));
+        }
+        if is_run && !destination.force {
+            return Err(Error::input(format!("{shown} already holds a run")).fix(
                 "choose another folder with `--out DIR`, or replace that run with `--force`",
             ));
         }
@@ -88,7 +94,8 @@ impl Folder {
     fn empty(&self, existing: &[&str]) -> io::Result<()> {
         File::create(self.draft(MANIFEST))?;
         fs::remove_file(self.draft(MANIFEST))?;
-        existing.iter().try_for_each(|name| fs::remove_file(self.file(name)))
+        // The manifest goes last, since it is what marks the others as ours.
+        existing.iter().rev().try_for_each(|name| fs::remove_file(self.file(name)))
     }
 }
 

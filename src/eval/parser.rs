@@ -1,0 +1,291 @@
+//! Reads a formula into bytecode, with the names in it expanded.
+//!
+//! ```text
+//! comparison = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
+//! sum        = product {("+" | "-") product}
+//! product    = factor {("*" | "/") factor}
+//! factor     = number | name | function "(" arguments ")" | "(" comparison ")" | sign factor
+//! ```
+
+use std::fmt::Display;
+
+use super::feature::{FEATURES, Feature, Owner};
+use super::formula::{Formula, Term};
+use super::named::Definitions;
+use super::program::{Binary, MAX_HEIGHT, Op, difference, height};
+use super::tokens::{Token, error_at, tokenize};
+use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::rules::Rules;
+use crate::units::grouped;
+
+/// Of parentheses, signs and names within names, together.
+const MAX_NESTING: usize = 64;
+/// Numbers, features and operators, once every name is expanded.
+const MAX_OPS: usize = 10_000;
+
+pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
+
+const COMPARISONS: [(&str, Binary); 6] = [
+    ("<", Binary::Less),
+    ("<=", Binary::LessOrEqual),
+    (">", Binary::Greater),
+    (">=", Binary::GreaterOrEqual),
+    ("==", Binary::Equal),
+    ("!=", Binary::NotEqual),
+];
+
+pub fn parse(text: &str, definitions: &Definitions, rules: Rules) -> Result<Formula> {
+    let mut shared =
+        Shared { definitions, rules, ops: Vec::new(), expanding: Vec::new(), nesting: 0 };
+    let terms = Parser::new(text, &mut shared)?.whole()?;
+    if height(&shared.ops) > MAX_HEIGHT {
+        return Err(Error::input("the formula is nested too deeply").fix("simplify it"));
+    }
+    Ok(Formula::new(shared.ops, terms, rules))
+}
+
+/// What a formula has in common with those that it names.
+struct Shared<'a> {
+    definitions: &'a Definitions,
+    rules: Rules,
+    ops: Vec<Op>,
+    /// The names being expanded, outermost first.
+    expanding: Vec<String>,
+    nesting: usize,
+}
+
+struct Parser<'a, 'b> {
+    text: &'b str,
+    tokens: Vec<(usize, Token<'b>)>,
+    next: usize,
+    shared: &'b mut Shared<'a>,
+    /// The terms of the name that was expanded last.
+    named_terms: Vec<Term>,
+}
+
+impl<'a, 'b> Parser<'a, 'b> {
+    fn new(text: &'b str, shared: &'b mut Shared<'a>) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text)?, next: 0, shared, named_terms: Vec::new() })
+    }
+
+    /// Reads all of the text, and returns the terms that add up to it.
+    fn whole(mut self) -> Result<Vec<Term>> {
+        let terms = self.comparison()?;
+        match self.peek() {
+            Token::End if self.next == 1 && !self.named_terms.is_empty() => Ok(self.named_terms),
+            Token::End => Ok(terms),
+            Token::Symbol(")") => Err(self.error("unmatched `)`", "remove it, or add its `(`")),
+            _ => Err(self.missing_operator()),
+        }
+    }
+
+    fn comparison(&mut self) -> Result<Vec<Term>> {
+        let start = (self.offset(), self.shared.ops.len());
+        let terms = self.sum()?;
+        let Some(comparison) = self.take_operator(&COMPARISONS) else { return Ok(terms) };
+        self.sum()?;
+        self.emit(&[Op::Binary(comparison)])?;
+        if COMPARISONS.iter().any(|(symbol, _)| self.peek() == Token::Symbol(symbol)) {
+            return Err(
+                self.error("a second comparison", "for both to hold, write `(a < b) * (b < c)`")
+            );
+        }
+        Ok(vec![self.term(start, false)])
+    }
+
+    fn sum(&mut self) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        let (mut offset, mut operator) = (self.offset(), None);
+        loop {
+            let first_op = self.shared.ops.len();
+            self.product()?;
+            terms.push(self.term((offset, first_op), operator == Some(Binary::Subtract)));
+            self.emit(operator.map(Op::Binary).as_slice())?;
+            offset = self.offset();
+            operator = self.take_operator(&[("+", Binary::Add), ("-", Binary::Subtract)]);
+            if operator.is_none() {
+                return Ok(terms);
+            }
+        }
+    }
+
+    fn product(&mut self) -> Result<()> {
+        self.factor()?;
+        while let Some(operator) =
+            self.take_operator(&[("*", Binary::Multiply), ("/", Binary::Divide)])
+        {
+            self.factor()?;
+            self.emit(&[Op::Binary(operator)])?;
+        }
+        Ok(())
+    }
+
+    fn factor(&mut self) -> Result<()> {
+        self.shared.nesting += 1;
+        if self.shared.nesting > MAX_NESTING {
+            let fix = format!("parentheses, signs and names can nest {MAX_NESTING} deep");
+            return Err(self.error("the formula is nested too deeply", fix));
+        }
+        match self.peek() {
+            Token::Number(number) => {
+                self.emit(&[Op::Number(number)])?;
+                self.next += 1;
+            }
+            Token::Name(name) if FUNCTIONS.contains(&name.to_lowercase().as_str()) => {
+                self.call(&name.to_lowercase())?;
+            }
+            Token::Name(name) => {
+                self.name(&name.to_lowercase())?;
+                self.next += 1;
+            }
+            Token::Symbol(sign @ ("-" | "+")) => {
+                self.next += 1;
+                self.factor()?;
+                self.emit((sign == "-").then_some(Op::Negate).as_slice())?;
+            }
+            Token::Symbol("(") => {
+                self.next += 1;
+                self.comparison()?;
+                self.close()?;
+            }
+            _ => {
+                return Err(self.error("something is missing", "a number, a name or `(` goes here"));
+            }
+        }
+        self.shared.nesting -= 1;
+        Ok(())
+    }
+
+    fn call(&mut self, function: &str) -> Result<()> {
+        let (counts, op, example) = match function {
+            "min" => (2..=usize::MAX, Op::Binary(Binary::Min), "min(a, b)"),
+            "max" => (2..=usize::MAX, Op::Binary(Binary::Max), "max(a, b)"),
+            "abs" => (1..=1, Op::Abs, "abs(a)"),
+            _ => (3..=3, Op::If, "if(condition, a, b)"),
+        };
+        let misused =
+            self.error(format!("wrong use of `{function}`"), format!("write `{example}`"));
+        self.next += 1;
+        let mut arguments = 0;
+        while self.peek() == Token::Symbol(if arguments == 0 { "(" } else { "," }) {
+            self.next += 1;
+            self.comparison()?;
+            arguments += 1;
+            self.emit(counts.contains(&arguments).then_some(op).as_slice())?;
+        }
+        if arguments > 0 {
+            self.close()?;
+        }
+        if counts.contains(&arguments) { Ok(()) } else { Err(misused) }
+    }
+
+    fn name(&mut self, name: &str) -> Result<()> {
+        let (owner, bare) = match name.split_once('.') {
+            Some(("me", bare)) => (Some(Owner::Me), bare),
+            Some(("opp", bare)) => (Some(Owner::Opp), bare),
+            Some((prefix, bare)) => {
+                let fix = format!("write `me.{bare}` or `opp.{bare}`");
+                return Err(self.error(format!("unknown side {}", quoted(prefix)), fix));
+            }
+            None => (None, name),
+        };
+        let (definitions, k) = (self.shared.definitions, self.shared.rules.k());
+        match (Feature::named(bare), owner) {
+            (Some(Feature::Line(length)), _) if !(1..=k).contains(&length) => Err(self.error(
+                format!("`{bare}` means nothing where {k} in a row wins,"),
+                format!("this board has `line1` to `line{k}`; `--game` chooses another"),
+            )),
+            (Some(feature), Some(owner)) => self.emit(&[Op::Count((owner, feature))]),
+            (Some(feature), None) => self.emit(&difference(feature)),
+            (None, _) => match definitions.formula(bare, self.shared.rules) {
+                Some(formula) if owner.is_none() => self.expand(bare, &formula),
+                Some(_) => Err(self.error(
+                    format!("`{bare}` is an evaluation, which has no sides,"),
+                    format!("write `{bare}` alone; `me.` and `opp.` go before features"),
+                )),
+                None => Err(self.unknown(bare)),
+            },
+        }
+    }
+
+    fn expand(&mut self, name: &str, formula: &str) -> Result<()> {
+        if self.shared.expanding.iter().any(|outer| outer == name) {
+            let circle = format!("{} -> {name}", self.shared.expanding.join(" -> "));
+            return Err(self.error(format!("names are defined in a circle ({circle})"), "break it"));
+        }
+        self.shared.expanding.push(name.to_owned());
+        let terms = Parser::new(formula, self.shared).and_then(Parser::whole);
+        // An error leaves its name on the list, so only the innermost formula is named.
+        let is_innermost = self.shared.expanding.last().is_some_and(|last| last == name);
+        let place =
+            |error: Error| if is_innermost { error.within(format!("in `{name}`")) } else { error };
+        self.named_terms = terms.map_err(place)?;
+        self.shared.expanding.pop();
+        Ok(())
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let lines: Vec<String> = (1..=self.shared.rules.k()).map(|n| format!("line{n}")).collect();
+        let known = (lines.iter().map(String::as_str))
+            .chain(FEATURES.iter().map(|(name, ..)| *name))
+            .chain(self.shared.definitions.names())
+            .chain(FUNCTIONS);
+        let guess = did_you_mean(name, known);
+        let fix = format!("{guess}see `ttt-lab list evals` and `ttt-lab list features`");
+        self.error(format!("unknown name {}", quoted(name)), fix)
+    }
+
+    fn close(&mut self) -> Result<()> {
+        match self.peek() {
+            Token::Symbol(")") => self.next += 1,
+            Token::End => return Err(self.error("a `)` is missing", "close every `(`")),
+            _ => return Err(self.missing_operator()),
+        }
+        Ok(())
+    }
+
+    fn missing_operator(&self) -> Error {
+        match self.peek() {
+            Token::Symbol(",") => {
+                self.error("unexpected `,`", "decimals take a point, as in `0.5`")
+            }
+            _ => self.error("an operator is missing", "put `*` or `+` here, as in `8*line3`"),
+        }
+    }
+
+    /// What has been read since `start`, a byte offset and a count of ops.
+    fn term(&self, (offset, first_op): (usize, usize), subtracted: bool) -> Term {
+        let text = self.text[offset..self.offset()].trim().to_owned();
+        Term { text, ops: first_op..self.shared.ops.len(), subtracted }
+    }
+
+    fn emit(&mut self, ops: &[Op]) -> Result<()> {
+        self.shared.ops.extend(ops);
+        if self.shared.ops.len() <= MAX_OPS {
+            return Ok(());
+        }
+        let limit = grouped(MAX_OPS as u64);
+        let fix =
+            format!("with its names expanded it can have {limit} numbers, features and operators");
+        Err(self.error("the formula is too long", fix))
+    }
+
+    fn take_operator(&mut self, operators: &[(&'static str, Binary)]) -> Option<Binary> {
+        let (_, operator) =
+            operators.iter().find(|(symbol, _)| self.peek() == Token::Symbol(symbol))?;
+        self.next += 1;
+        Some(*operator)
+    }
+
+    fn peek(&self) -> Token<'b> {
+        self.tokens[self.next].1
+    }
+
+    fn offset(&self) -> usize {
+        self.tokens[self.next].0
+    }
+
+    fn error(&self, cause: impl Display, fix: impl Display) -> Error {
+        error_at(self.text, self.offset(), cause, fix)
+    }
+}

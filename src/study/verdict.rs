@@ -1,0 +1,211 @@
+//! What a run shows, in plain words.
+
+use crate::arena::{Summary, Tally};
+use crate::stats::{Counts, Hypothesis, Sprt, elo, holm};
+use crate::units::{counted, decimal, grouped};
+
+/// The chance of any false alarm, among all of a run's pairings.
+const FALSE_ALARMS: f64 = 0.05;
+
+/// One pairing, seen by whichever agent scored more.
+struct Finding {
+    summary: Summary,
+    is_clear: bool,
+}
+
+/// A paragraph for each group of agents that met, a sentence or two to a line.
+pub fn verdict(tally: &Tally) -> Vec<String> {
+    let (schedule, summaries) = (&tally.schedule, tally.summaries());
+    if let Some(test) = schedule.sprt {
+        return vec![sequential(&summaries[0], test, tally.decision(), &setting(tally, 0))];
+    }
+    let (both_views, _) = summaries.as_chunks::<2>();
+    let p_value = |[summary, _]: &[Summary; 2]| {
+        if summary.totals.is_replayed() { 1.0 } else { summary.counts.p_value() }
+    };
+    let adjusted = holm(&both_views.iter().map(p_value).collect::<Vec<_>>());
+    let findings: Vec<Finding> = std::iter::zip(both_views, adjusted)
+        .map(|([first, second], p_value)| Finding {
+            summary: if first.score() >= second.score() { first } else { second }.clone(),
+            is_clear: p_value < FALSE_ALARMS,
+        })
+        .collect();
+
+    let groups = findings.chunks(findings.len() / schedule.groups().count());
+    let mut paragraphs: Vec<String> = (groups.enumerate())
+        .map(|(group, findings)| match findings {
+            _ if findings.iter().all(|finding| always_level(&finding.summary)) => {
+                alike(findings, &setting(tally, group))
+            }
+            [only] => one_pairing(only, &setting(tally, group)),
+            _ => many_pairings(findings, &setting(tally, group)),
+        })
+        .collect();
+    if findings.len() > 1 {
+        paragraphs.push(format!(
+            "This allows for all {} comparisons: the chance that any \"stronger\" is luck is under 5%.",
+            grouped(findings.len() as u64)
+        ));
+    }
+    paragraphs
+}
+
+/// Such as " at depth 6", or nothing.
+fn setting(tally: &Tally, group: usize) -> String {
+    tally.schedule.levels.get(group).map(|words| format!(" {words}")).unwrap_or_default()
+}
+
+/// Whether, in enough pairs to mean something, swapping sides never changed the result.
+fn always_level(summary: &Summary) -> bool {
+    matches!(summary.counts, Counts::Pairs([0, 0, level, 0, 0]) if level >= 10)
+}
+
+fn alike(findings: &[Finding], setting: &str) -> String {
+    let first = &findings[0].summary;
+    let who = match findings {
+        [_] => format!("{} and {}", first.agent(), first.opponent()),
+        _ => "they all".to_owned(),
+    };
+    format!(
+        "No difference: {who} play alike{setting}.\n\
+         Every opening gave the same result whichever of them had which side, so more games will not help.\n\
+         A search that sees far enough does not need its evaluation: try a lower depth or a larger board."
+    )
+}
+
+fn one_pairing(Finding { summary, is_clear }: &Finding, setting: &str) -> String {
+    let (agent, opponent) = (summary.agent(), summary.opponent());
+    let (Some((low, high)), Some(score)) = (summary.score_interval(), summary.score()) else {
+        return format!(
+            "No verdict on {agent} and {opponent}{setting}: too few different games were played.\n\
+             Vary them with random openings, as in `--openings 4`."
+        );
+    };
+    let games = counted(summary.games(), "game");
+    let took = format!("{agent} took {} of the points in {games}", percent(score));
+    let range = format!("its true share is very likely {} to {}", percent(low), percent(high));
+    if *is_clear {
+        let lead = lead(summary);
+        return format!(
+            "{agent} is stronger than {opponent}{setting}, by {lead}.\n{took}; {range}."
+        );
+    }
+    format!(
+        "No difference found between {agent} and {opponent}{setting}.\n{took}; {range}.\n{}",
+        more_games(summary)
+    )
+}
+
+fn many_pairings(findings: &[Finding], setting: &str) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for name in
+        findings.iter().flat_map(|finding| [finding.summary.agent(), finding.summary.opponent()])
+    {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let beaten_by = |name: &str| -> Vec<String> {
+        let won =
+            findings.iter().filter(|finding| finding.is_clear && finding.summary.agent() == name);
+        won.map(|Finding { summary, .. }| format!("{} (by {})", summary.opponent(), lead(summary)))
+            .collect()
+    };
+    names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
+    let mut lines = vec![match beaten_by(names[0]).len() {
+        0 => format!("No difference found among the {}{setting}.", names.len()),
+        all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
+        _ => format!("None is stronger than all the others{setting}."),
+    }];
+    for name in names {
+        let beaten = beaten_by(name);
+        lines.extend(
+            (!beaten.is_empty()).then(|| format!("{name} is stronger than {}.", beaten.join(", "))),
+        );
+    }
+    let open: Vec<&Summary> = findings.iter().filter(|f| !f.is_clear).map(|f| &f.summary).collect();
+    if let Some(first) = open.first() {
+        let pairs =
+            open.iter().map(|summary| format!("{} and {}", summary.agent(), summary.opponent()));
+        if open.len() < findings.len() {
+            lines.push(format!(
+                "No difference found between {}.",
+                pairs.collect::<Vec<_>>().join("; ")
+            ));
+        }
+        lines.push(more_games(first));
+    }
+    lines.join("\n")
+}
+
+fn sequential(
+    summary: &Summary,
+    test: Sprt,
+    decision: Option<Hypothesis>,
+    setting: &str,
+) -> String {
+    let (agent, opponent, games) =
+        (summary.agent(), summary.opponent(), counted(summary.games(), "game"));
+    let [low, high] = [test.elo0, test.elo1].map(decimal);
+    let bounds = test.bounds();
+    let evidence = format!(
+        "The sequential test's evidence (LLR) is {:.2}; it stops at {:.2} or {:.2}.",
+        test.llr(&summary.counts),
+        bounds.low,
+        bounds.high
+    );
+    let (headline, accepted, rejected) = match decision {
+        _ if summary.totals.is_replayed() => {
+            return one_pairing(&Finding { summary: summary.clone(), is_clear: false }, setting);
+        }
+        Some(Hypothesis::High) if test.elo0 >= 0.0 => {
+            (format!("is stronger than {opponent}"), &high, &low)
+        }
+        Some(Hypothesis::High) => {
+            (format!("is less than {} Elo behind {opponent}", -test.elo0), &high, &low)
+        }
+        Some(Hypothesis::Low) => (format!("does not lead {opponent} by {high} Elo"), &low, &high),
+        None => {
+            return format!(
+                "No decision between leads of {low} and {high} Elo for {agent}{setting}, after {games}.\n\
+                 {evidence}\nAllow more with `--games`, or widen `--sprt`."
+            );
+        }
+    };
+    format!(
+        "{agent} {headline}{setting}.\n\
+         After {games} the test accepts a lead of {accepted} Elo and rejects one of {rejected}.\n{evidence}\n\
+         A test that stops early overstates the gap: to measure it, play a fixed number of games."
+    )
+}
+
+fn lead(summary: &Summary) -> String {
+    let rating = summary.rating();
+    match (rating.elo, rating.low) {
+        (Some(elo), _) if elo < 0.95 => format!("about {elo:.1} Elo"),
+        (Some(elo), _) => format!("about {elo:.0} Elo"),
+        (None, low) => format!("at least {:.0} Elo", low.unwrap_or(0.0)),
+    }
+}
+
+/// The games that would show the largest round lead that this run could well have missed.
+fn more_games(summary: &Summary) -> String {
+    let needed = |share: f64| summary.counts.games_to_resolve(elo(share).unwrap_or(1.0));
+    let shares = [0.6, 0.55, 0.52, 0.51, 0.505, 0.502, 0.501, 0.5005];
+    let share =
+        shares.into_iter().find(|&share| needed(share) > 2 * summary.games()).unwrap_or(0.5001);
+    // Two significant digits, rounded up, and even.
+    let unit = 10_u64.pow(needed(share).max(100).ilog10() - 1);
+    let games = needed(share).div_ceil(unit).saturating_mul(unit);
+    format!(
+        "To detect a share of {}% (a lead of {:.1} Elo) would take about {} games: `--games {games}`.",
+        decimal(100.0 * share),
+        elo(share).unwrap_or(0.0),
+        grouped(games)
+    )
+}
+
+fn percent(share: f64) -> String {
+    let is_fine = (share - 0.5).abs() < 0.001 || share.min(1.0 - share) < 0.001;
+    format!("{:.*}%", if is_fine && share % 0.5 != 0.0 { 2 } else { 1 }, 100.0 * share)
+}
