@@ -7,6 +7,9 @@ mod positions;
 mod support;
 
 mod board;
+mod comparison;
+mod formulas;
+mod layers;
 mod library;
 mod odds;
 mod output;

@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::Lab;
 
 #[track_caller]
-fn assert_refused_in(lab: &Lab, line: &str, mentions: &[&str]) {
+pub fn assert_refused_in(lab: &Lab, line: &str, mentions: &[&str]) {
     let (before, ran) = (lab.names(""), lab.run(line));
     assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""), "`{line}`: {}", ran.stderr);
     for words in ["error"].iter().chain(mentions) {
@@ -15,7 +15,7 @@ fn assert_refused_in(lab: &Lab, line: &str, mentions: &[&str]) {
 }
 
 #[track_caller]
-fn assert_refused(line: &str, mentions: &[&str]) {
+pub fn assert_refused(line: &str, mentions: &[&str]) {
     assert_refused_in(&Lab::new(), line, mentions);
 }
 
