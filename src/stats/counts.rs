@@ -46,13 +46,14 @@ impl Counts {
     /// Every true score that a score test at this `confidence` does not reject.
     ///
     /// With no draws this is Wilson's interval. An end is exactly 0 or 1 after a sweep.
+    #[cfg(test)]
     pub fn interval_at(&self, confidence: f64) -> Option<Interval> {
         Sample::new(self).map(|sample| sample.interval(normal::critical_value(confidence)))
     }
 
     /// The two-sided p-value for a true score of ½; 1 with no games.
     ///
-    /// It is below `1 - confidence` just when [`Self::interval_at`] leaves out ½.
+    /// It is below `1 - confidence` just when the interval at that confidence leaves out ½.
     pub fn p_value(&self) -> f64 {
         Sample::new(self).map_or(1.0, |sample| normal::two_tails(sample.deviations_above(0.5)))
     }

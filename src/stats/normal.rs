@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
+#[cfg(test)]
 use super::bisect::{FULL_PRECISION, bisect};
 
 /// 95% of the distribution lies within this many deviations of its mean.
@@ -18,6 +19,7 @@ pub fn two_tails(z: f64) -> f64 {
 }
 
 /// The `z` for which a share `confidence` of the distribution lies between `-z` and `z`.
+#[cfg(test)]
 pub fn critical_value(confidence: f64) -> f64 {
     if confidence >= 1.0 {
         return f64::INFINITY;
