@@ -3,13 +3,16 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::memory::check_memory;
 use super::options::Options;
 use super::random::{Noisy, Random};
 use super::spec::{AgentSpec, Factory, Parts, Source, check_count};
 use super::thinker::{Chooser, Thinker, Thought, Ties};
-use super::traits::Agent;
+use super::traits::{Agent, Choice, Reason};
+use crate::board::Game;
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
+use crate::rng::Dice;
 use crate::rules::Rules;
 use crate::stop::Stop;
 
@@ -34,6 +37,8 @@ pub struct Entrant {
     pub spec: Option<String>,
     pub mind: Mind,
     pub noise: f64,
+    /// The bytes that one built agent takes, beyond a few pages.
+    pub memory: u64,
 }
 
 impl Entrant {
@@ -47,14 +52,14 @@ impl Entrant {
             let mut options = Options::new(parts, rules, definitions);
             let mind = (parts.kind.configure)(&mut options)?;
             let noise = options.number("noise", 0.0, 1.0)?;
-            Ok((Some(options.filled_in), mind, noise))
+            Ok((Some(options.filled_in), mind, noise, options.memory))
         };
-        let (spec, mind, noise) = match &spec.source {
-            Source::Custom(factory) => (None, Mind::Opaque(factory.clone()), 0.0),
+        let (spec, mind, noise, memory) = match &spec.source {
+            Source::Custom(factory) => (None, Mind::Opaque(factory.clone()), 0.0, 0),
             Source::Text(parts) => configure(parts)
                 .map_err(|error: Error| error.within(format!("agent {}", quoted(&parts.typed))))?,
         };
-        Ok(Self { name, spec, mind, noise })
+        Ok(Self { name, spec, mind, noise, memory })
     }
 
     pub fn is_plain_random(&self) -> bool {
@@ -78,9 +83,33 @@ impl Entrant {
 }
 
 impl AgentSpec {
-    /// Builds the agent, to use outside a tournament on games with these `rules` only.
+    /// Builds the agent, to use outside a tournament on games with these `rules`.
+    ///
+    /// Asked about a game with other rules, or one that is over, it forfeits:
+    /// [`Choice::cell`] is `None`.
     pub fn build(&self, rules: Rules) -> Result<Box<dyn Agent>> {
-        Ok(Entrant::new(self, rules, &Definitions::default())?.build(&Stop::default()))
+        let entrant = Entrant::new(self, rules, &Definitions::default())?;
+        check_memory(entrant.memory, 1)?;
+        Ok(Box::new(Guarded { agent: entrant.build(&Stop::default()), rules }))
+    }
+}
+
+/// An agent with no referee to see that it is asked only what it can answer.
+struct Guarded {
+    agent: Box<dyn Agent>,
+    rules: Rules,
+}
+
+impl Agent for Guarded {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
+        if game.rules() != self.rules || game.outcome().is_some() {
+            return Choice { action: Err(Reason::Illegal), nodes: None, value: None, depth: None };
+        }
+        self.agent.choose(game, dice)
+    }
+
+    fn new_game(&mut self) {
+        self.agent.new_game();
     }
 }
 

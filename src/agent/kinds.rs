@@ -16,6 +16,9 @@ pub const OPTIONS: &[(&str, &str, &str)] = &[
     ("ties", "random|first", "among the best moves: any, or the first in reading order"),
     ("order", "on|off", "move ordering and threat masks; on by default"),
     ("tt", "on|off|SIZE", "the transposition table, such as `64K`; on by default"),
+    ("nodes", "N", "deepen until N nodes are spent on the move; the depth is then optional"),
+    ("ms", "N", "deepen for N milliseconds a move; results then vary from run to run"),
+    ("near", "R", "on a free board, search only cells within R of a stone; off by default"),
 ];
 
 /// Options that every kind takes.

@@ -1,7 +1,10 @@
 //! Agents: the trait, the specs that name them, and the built-in kinds.
 
+mod analysis;
+mod deepening;
 mod entrant;
 mod kinds;
+mod memory;
 mod options;
 mod random;
 mod searching;
@@ -9,7 +12,9 @@ mod spec;
 mod thinker;
 mod traits;
 
+pub use analysis::{Analysis, Study};
 pub use entrant::{Entrant, prepare_all};
 pub use kinds::{KINDS, OPTIONS};
+pub use memory::check_memory;
 pub use spec::AgentSpec;
 pub use traits::{Agent, Choice, Reason};

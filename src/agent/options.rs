@@ -18,11 +18,13 @@ pub struct Options<'a> {
     parts: &'a Parts,
     /// The spec so far, as the manifest records it.
     pub filled_in: String,
+    /// The bytes that one built agent takes, if they are many.
+    pub memory: u64,
 }
 
 impl<'a> Options<'a> {
     pub fn new(parts: &'a Parts, rules: Rules, definitions: &'a Definitions) -> Self {
-        Self { rules, definitions, parts, filled_in: parts.kind.name.to_owned() }
+        Self { rules, definitions, parts, filled_in: parts.kind.name.to_owned(), memory: 0 }
     }
 
     pub fn record(&mut self, key: &str, value: impl Display) {
@@ -31,19 +33,38 @@ impl<'a> Options<'a> {
 
     /// The value after the kind: a whole number from 1 to `most`.
     pub fn main_count(&mut self, what: &str, example: u64, most: u64) -> Result<u64> {
+        let kind = self.parts.kind.name;
         let fix = format!(
-            "the {what} is a whole number from 1 to {}, as in `{}:{example}`",
-            grouped(most),
-            self.parts.kind.name
+            "the {what} is a whole number from 1 to {}, as in `{kind}:{example}`",
+            grouped(most)
         );
         let Some(text) = &self.parts.main else {
             return Err(Error::input(format!("the {what} is missing")).fix(fix));
         };
         let count = text.parse().ok().filter(|count| (1..=most).contains(count));
+        let fix = match range_ends(text) {
+            Some((low, high)) => format!("for a range, write `{kind}:{low}..{high}`"),
+            None => fix,
+        };
         let count =
             count.ok_or_else(|| Error::input(format!("bad {what} {}", quoted(text))).fix(fix))?;
         let _ = write!(self.filled_in, ":{count}");
         Ok(count)
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.parts.main.is_some()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.parts.option(key).is_some()
+    }
+
+    /// A whole number from 1 to `most`, if given.
+    pub fn count(&mut self, key: &str, most: u64) -> Result<Option<u64>> {
+        let expected = format!("a whole number from 1 to {}, in digits alone", grouped(most));
+        let parse = |text: &str| text.parse().ok().filter(|count| (1..=most).contains(count));
+        Ok(self.parsed(key, &expected, parse)?.inspect(|count| self.record(key, count)))
     }
 
     /// The value of `key`, if given. `parse` gets it in lower case.
@@ -98,6 +119,12 @@ impl<'a> Options<'a> {
             if self.either("ties", ["random", "first"])? { Ties::Random } else { Ties::First };
         Ok(Mind::Thinker { build: Arc::new(move |stop| Box::new(build(stop))), ties })
     }
+}
+
+/// The ends of a range that is written in another way than `1..4`.
+fn range_ends(text: &str) -> Option<(u64, u64)> {
+    let (low, high) = ["-", "...", "..="].into_iter().find_map(|dash| text.split_once(dash))?;
+    low.parse().ok().zip(high.parse().ok())
 }
 
 /// `value`, in parentheses if a spec needs them.

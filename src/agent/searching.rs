@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::deepening::Allowance;
 use super::entrant::Mind;
 use super::kinds::Kind;
 use super::options::Options;
 use super::thinker::{Thinker, Thought};
-use crate::board::Game;
+use crate::board::{Game, Move, Side};
 use crate::cpu::Cpu;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rng::Dice;
 use crate::rules::MAX_SIDE;
 use crate::search::{Method, Request, Scope, Search, Settings, default_table_bytes, new_search};
@@ -23,8 +24,8 @@ pub const HEURISTIC: Kind = Kind {
     synopsis: "heuristic",
     about: "the move with the best e(p): one move of look-ahead",
     takes_main: false,
-    options: &["eval", "ties"],
-    configure: |options| searcher(options, Method::Minimax, 1, 0),
+    options: &["eval", "ties", "near"],
+    configure: |options| searcher(options, Method::Minimax, (1, None), 0),
 };
 
 pub const MINIMAX: Kind = Kind {
@@ -32,10 +33,10 @@ pub const MINIMAX: Kind = Kind {
     synopsis: "minimax:D",
     about: "minimax to D plies, with no pruning",
     takes_main: true,
-    options: &["eval", "ties"],
+    options: &["eval", "ties", "near"],
     configure: |options| {
         let depth = options.main_count("depth", 4, MAX_DEPTH)? as usize;
-        searcher(options, Method::Minimax, depth, 0)
+        searcher(options, Method::Minimax, (depth, None), 0)
     },
 };
 
@@ -44,14 +45,20 @@ pub const ALPHA_BETA: Kind = Kind {
     synopsis: "ab:D",
     about: "alpha-beta to D plies: minimax's moves, sooner",
     takes_main: true,
-    options: &["eval", "ties", "order", "tt"],
+    options: &["eval", "ties", "order", "tt", "nodes", "ms", "near"],
     configure: alpha_beta,
 };
 
 fn alpha_beta(options: &mut Options) -> Result<Mind> {
-    let depth = options.main_count("depth", 6, MAX_DEPTH)? as usize;
+    let has_budget = options.has("nodes") || options.has("ms");
+    let depth = match has_budget && !options.has_main() {
+        true => MAX_DEPTH as usize,
+        false => options.main_count("depth", 6, MAX_DEPTH)? as usize,
+    };
+    let allowance = has_budget.then(|| Allowance::read(options)).transpose()?;
     let method = if options.switch("order", true)? { Method::Tuned } else { Method::Textbook };
     let usual = default_table_bytes(options.rules, depth);
+    let usual = allowance.map_or(usual, |allowance| usual.min(allowance.table_bytes()));
     let expected = "`on`, `off`, or a size from `1K` to `16G`";
     let table_bytes = options.parsed("tt", expected, |text| match text {
         "on" => Some(usual),
@@ -60,31 +67,65 @@ fn alpha_beta(options: &mut Options) -> Result<Mind> {
     })?;
     let table_bytes = table_bytes.unwrap_or(usual);
     options.record("tt", if table_bytes == 0 { "off".to_owned() } else { size_text(table_bytes) });
-    searcher(options, method, depth, table_bytes)
+    searcher(options, method, (depth, allowance), table_bytes)
 }
 
-fn searcher(options: &mut Options, method: Method, depth: usize, table_bytes: u64) -> Result<Mind> {
+fn searcher(
+    options: &mut Options,
+    method: Method,
+    (depth, allowance): (usize, Option<Allowance>),
+    table_bytes: u64,
+) -> Result<Mind> {
     let evaluation = Arc::new(options.evaluation()?);
-    let settings = Settings { rules: options.rules, method, evaluation, table_bytes, near: 0 };
+    let near = options.count("near", MAX_SIDE as u64)?.unwrap_or(0) as usize;
+    if near > 0 && options.rules.gravity() {
+        return Err(Error::input("`near` is for boards without gravity")
+            .fix("leave it out: under gravity there is only one move a column"));
+    }
+    options.memory = table_bytes;
+    let settings = Settings { rules: options.rules, method, evaluation, table_bytes, near };
     options.thinker(move |stop| Searching {
         search: new_search(&settings, Cpu::detect(), stop),
         depth,
+        allowance,
     })
 }
 
 struct Searching {
     search: Box<dyn Search>,
+    /// With an allowance, the most that it may reach.
     depth: usize,
+    allowance: Option<Allowance>,
+}
+
+fn unlimited(me: Side, depth: usize, scope: Scope) -> Request {
+    Request { me, depth, scope, node_limit: u64::MAX, deadline: None }
 }
 
 impl Thinker for Searching {
     fn think(&mut self, game: &Game, scope: Scope, _: &mut Dice, thought: &mut Thought) {
-        let depth = self.depth.min(game.empty_cells());
-        let request =
-            Request { me: game.to_move(), depth, scope, node_limit: u64::MAX, deadline: None };
+        let request = unlimited(game.to_move(), self.depth.min(game.empty_cells()), scope);
         self.search.forget();
         thought.moves.clear();
+        if let Some(allowance) = self.allowance {
+            return allowance.deepen(&mut *self.search, game, request, thought);
+        }
         thought.nodes = Some(self.search.search(game, request, &mut thought.moves).0);
-        thought.depth = Some(depth);
+        thought.depth = Some(request.depth);
+    }
+
+    /// Searches each next position a ply less deep, so that the search itself need keep no line.
+    fn expected_line(&mut self, game: &Game, first: Move, depth: usize) -> Vec<Move> {
+        let (mut next, mut best) = (game.after(first), Vec::new());
+        for depth in (1..depth).rev() {
+            if next.outcome().is_some() {
+                break;
+            }
+            self.search.forget();
+            let request = unlimited(game.to_move(), depth, Scope::FirstBest);
+            let (_, true) = self.search.search(&next, request, &mut best) else { break };
+            next.play_all(&[best[0].0]);
+        }
+        next.moves()[game.moves().len()..].to_vec()
     }
 }

@@ -87,7 +87,7 @@ impl FromStr for AgentSpec {
 impl Parts {
     fn parse(typed: &str) -> Result<Self> {
         let fields = split_outside_parentheses(typed, ':')?;
-        let kind = find_kind(fields[0])?;
+        let kind = find_kind(&fields)?;
         let mut parts = Self { typed: typed.to_owned(), kind, main: None, options: Vec::new() };
         for (at, field) in fields.iter().enumerate().skip(1) {
             let pair = field.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), value));
@@ -107,7 +107,12 @@ impl Parts {
     fn add_option(&mut self, key: String, value: &str) -> Result<()> {
         let place = format!("option `{key}` in agent {}", quoted(&self.typed));
         if !self.kind.keys().any(|known| known == key) {
-            let guess = did_you_mean(&key, self.kind.keys());
+            let guess = match key.as_str() {
+                "depth" | "d" | "plies" if self.kind.synopsis.ends_with(":D") => {
+                    format!("did you mean {}? ", quoted(&format!("{}:{value}", self.kind.name)))
+                }
+                _ => did_you_mean(&key, self.kind.keys()),
+            };
             let keys = self.kind.keys().collect::<Vec<_>>().join(", ");
             return Err(Error::input(format!("unknown {place}")).fix(format!(
                 "{guess}`{}` takes {keys}; `ttt-lab list agents` explains them",
@@ -129,9 +134,15 @@ impl Parts {
     }
 }
 
-fn find_kind(name: &str) -> Result<&'static Kind> {
+/// The kind that the first of a spec's fields names.
+fn find_kind(fields: &[&str]) -> Result<&'static Kind> {
+    let name = fields[0];
     KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let guess = did_you_mean(name, KINDS.iter().map(|kind| kind.name));
+        let guess = if name.replace(['-', '_', ' '], "").eq_ignore_ascii_case("alphabeta") {
+            format!("did you mean {}? ", quoted(&[&["ab"], &fields[1..]].concat().join(":")))
+        } else {
+            did_you_mean(name, KINDS.iter().map(|kind| kind.name))
+        };
         let kinds: Vec<_> = KINDS.iter().map(|kind| kind.synopsis).collect();
         Error::input(format!("unknown agent {}", quoted(name))).fix(format!(
             "{guess}the agents are {}; `ttt-lab list agents` explains them",

@@ -18,6 +18,11 @@ pub trait Thinker {
     /// Replaces `thought` with the moves in `scope`, of a game that is not over.
     /// After a request to stop, what it holds means nothing.
     fn think(&mut self, game: &Game, scope: Scope, dice: &mut Dice, thought: &mut Thought);
+
+    /// `first` and the replies expected by a thought of this depth about `game`.
+    fn expected_line(&mut self, _game: &Game, first: Move, _depth: usize) -> Vec<Move> {
+        vec![first]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

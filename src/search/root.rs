@@ -131,7 +131,8 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
     ) -> (u64, bool) {
         let Self { settings, space, scored, stop, .. } = self;
         let depth = request.depth.min(game.empty_cells());
-        let margin = game.legal_moves().len() as u64 + 1;
+        // Between two looks at the budget come at most two moves and every reply to the second.
+        let margin = game.legal_moves().len() as u64 + 2;
         let budget = Budget::new(request.node_limit, margin, request.deadline, stop);
         let (mut tree, root) = Tree::new(
             space,

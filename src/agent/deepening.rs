@@ -1,0 +1,68 @@
+//! Iterative deepening: the deepest search that fits a budget of nodes or time.
+
+use std::time::{Duration, Instant};
+
+use super::options::Options;
+use super::thinker::Thought;
+use crate::board::Game;
+use crate::error::Result;
+use crate::search::{Request, Search};
+
+const MOST_NODES: u64 = 1 << 50;
+/// A day.
+const MOST_MS: u64 = 86_400_000;
+/// A rough speed, used only to size the table.
+const NODES_PER_MS: u64 = 50_000;
+
+/// What one move may cost. Whichever limit is reached first ends the search.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    nodes: Option<u64>,
+    ms: Option<u64>,
+}
+
+impl Allowance {
+    pub fn read(options: &mut Options) -> Result<Self> {
+        Ok(Self { nodes: options.count("nodes", MOST_NODES)?, ms: options.count("ms", MOST_MS)? })
+    }
+
+    /// Room for the inner nodes, which are a small share of those visited.
+    pub fn table_bytes(self) -> u64 {
+        let in_time = self.ms.map_or(MOST_NODES, |ms| ms * NODES_PER_MS);
+        let nodes = self.nodes.unwrap_or(MOST_NODES).min(in_time);
+        (nodes * 4).clamp(1 << 12, 1 << 24).next_power_of_two()
+    }
+
+    /// Searches one ply deeper each time, up to `deepest`, and keeps the last that finished.
+    ///
+    /// Depth 1 always finishes, so that there is a move. Unfinished searches count in the nodes.
+    pub fn deepen(
+        self,
+        search: &mut dyn Search,
+        game: &Game,
+        deepest: Request,
+        thought: &mut Thought,
+    ) {
+        let deadline = self.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
+        let (mut spent, _) =
+            search.search(game, Request { depth: 1, ..deepest }, &mut thought.moves);
+        thought.depth = Some(1);
+        for depth in 2..=deepest.depth {
+            let node_limit = self.nodes.unwrap_or(u64::MAX).saturating_sub(spent);
+            // A small search ends before it first looks at the clock.
+            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            let is_proven = thought.moves.iter().all(|(_, value)| value.proven().is_some());
+            if is_proven || is_late || node_limit == 0 {
+                break;
+            }
+            let request = Request { depth, node_limit, deadline, ..deepest };
+            let (nodes, finished) = search.search(game, request, &mut thought.moves);
+            spent += nodes;
+            if !finished {
+                break;
+            }
+            thought.depth = Some(depth);
+        }
+        thought.nodes = Some(spent);
+    }
+}
