@@ -23,7 +23,8 @@ enum Form {
 
 pub fn read_lines(text: &str, rules: Rules) -> Reading {
     let rows = text.lines().map(without_comment).zip(1..).filter(|(row, _)| !is_blank(row));
-    let mut rows: Vec<_> = rows.collect();
+    // Excel's note of the separator.
+    let mut rows: Vec<_> = rows.skip_while(|(row, _)| row.starts_with("sep=")).collect();
     if let [(first, _), (second, _), ..] = rows[..] {
         let names_cells = uci::is_header(first, rules) && uci::read_row(second, rules).is_some();
         let is_name = |word: &str| ["moves", "board", "position"].contains(&&*word.to_lowercase());
@@ -56,7 +57,8 @@ pub fn is_blank(row: &str) -> bool {
 pub fn is_position(row: &str, rules: Rules) -> bool {
     // A title may start with a word such as `A`.
     let is_prose = words(row).next().is_some_and(|word| form(word, rules) == Form::Letter);
-    !is_prose && read_line(without_comment(row), rules, Some(true)).is_ok()
+    let row = without_comment(row);
+    !is_prose && !is_blank(row) && read_line(row, rules, Some(true)).is_ok()
 }
 
 fn without_comment(row: &str) -> &str {
@@ -99,14 +101,22 @@ fn read_line(row: &str, rules: Rules, pair_is_labelled: Option<bool>) -> Result<
     }
     let all: Vec<&str> = words(row).collect();
     let first = all.first().copied().unwrap_or(row);
-    if is_rounded(row) {
-        return Err(rounded(row));
+    // With a decimal comma the number spans two words.
+    let number = row.split([';', '\t', ' ']).next().map_or(row, bare);
+    if let Some(number) = [first, number].into_iter().find(|text| is_rounded(text)) {
+        return Err(rounded(number));
     }
     let style = form(first, rules);
     // Moves with spaces between them end with their field.
     let in_field = words(row.split(DELIMITERS).next().unwrap_or(row)).count();
     let most = if in_field > 1 { in_field } else { all.len() };
     let count = match style {
+        Form::Other if first.len() > 1 && !first.contains(|c: char| c.is_ascii_digit()) => {
+            return Err(Error::input(format!("{} is not a position", quoted(row))).fix(
+                "start a title or a note with `#`; a header needs a column named `position`, \
+                 `moves` or `board`",
+            ));
+        }
         Form::Other => return Position::from_moves(rules, first).and(Err(ambiguous(row))),
         Form::Run => 1,
         Form::Column if all.len() == 2 && form(all[1], rules) == style => {
@@ -134,11 +144,11 @@ fn could_be_moves(
     let Some(first) = label.first() else { return false };
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let is_column = |byte: u8| (1..=rules.columns()).contains(&usize::from(byte - b'0'));
+    let is_score = first.parse().is_ok_and(|score: usize| score <= rules.cells().div_ceil(2));
     let has_digit = first.contains(|c: char| c.is_ascii_digit());
     match form(first, rules) {
         Form::Cell => true,
-        // No score has three digits.
-        Form::Run if first.len() > 2 && first.bytes().all(is_column) => true,
+        Form::Run if !is_score && first.bytes().all(is_column) => true,
         Form::Run | Form::Column if style != Form::Cell && label.len() > 1 => {
             label.iter().all(|word| is_number(word))
         }
