@@ -1,5 +1,6 @@
 //! The command line: all printing, prompts, progress and signals. One file a command.
 
+mod analyse;
 mod compare;
 mod eval;
 mod flags;
@@ -34,6 +35,7 @@ enum Command {
     Tournament(tournament::Arguments),
     Compare(compare::Arguments),
     Eval(eval::Arguments),
+    Analyse(analyse::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
 }
@@ -56,6 +58,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Tournament(arguments) => tournament::run(arguments, &common),
         Command::Compare(arguments) => compare::run(&arguments, &common),
         Command::Eval(arguments) => eval::run(&arguments, &common),
+        Command::Analyse(arguments) => analyse::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),
     }

@@ -1,11 +1,16 @@
 //! `ttt-lab perft`.
 
+use std::io::{self, Write};
+
 use clap::Args;
 
-use super::flags::{Common, GameFlag};
-use crate::board::{Game, count_positions};
-use crate::error::Result;
+use super::flags::{Common, Format, GameFlag};
+use super::positions::StartFlags;
+use super::progress::spinner;
+use crate::board::count_positions;
+use crate::error::{Error, Result};
 use crate::sheet::{Sheet, row};
+use crate::units::grouped;
 
 /// Count the move sequences at each depth, to check against published figures
 #[derive(Args)]
@@ -19,22 +24,37 @@ pub struct Arguments {
     distinct: bool,
     #[command(flatten)]
     game: GameFlag,
-    /// Start after these moves
-    #[arg(long, default_value = "")]
-    moves: String,
+    #[command(flatten)]
+    start: StartFlags,
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
-    let game = Game::from_moves(arguments.game.rules()?, &arguments.moves)?;
-    let depth = usize::from(arguments.depth);
+    let game = arguments.start.read(arguments.game.rules()?)?.game;
+    let last = usize::from(arguments.depth);
     common.start_threads()?;
-    let positions = arguments.distinct.then(|| count_positions(&game, depth)).transpose()?;
-    let rows = (0..=depth).map(|depth| {
-        let mut cells = row![depth, game.perft(depth)];
-        cells.extend(positions.as_ref().map(|counts| counts[depth].into()));
-        cells
-    });
+    let progress = spinner(common).with_message("counting distinct positions");
+    let positions = arguments.distinct.then(|| count_positions(&game, last)).transpose()?;
     let columns = if arguments.distinct { "depth,sequences,positions" } else { "depth,sequences" };
+    let mut sheet = Sheet::new(columns, []);
+    // Each depth takes several times as long as the last, so CSV rows go out as they come.
+    let stream = |bytes: Vec<u8>| match common.format {
+        Format::Csv => progress.suspend(|| io::stdout().write_all(&bytes)).map_err(Error::printing),
+        _ => Ok(()),
+    };
+    stream(sheet.to_csv(common.dialect()))?;
+    for depth in 0..=last {
+        let sequences = game.perft(depth);
+        let mut cells = row![depth, sequences];
+        cells.extend(positions.as_ref().map(|counts| counts[depth].into()));
+        stream(common.dialect().row(&cells))?;
+        sheet.rows.push(cells);
+        let so_far = grouped(sequences);
+        progress.set_message(format!("depth {depth} has {so_far} sequences; counting the next"));
+    }
+    drop(progress);
+    if common.format == Format::Csv {
+        return Ok(());
+    }
     common.state_rules(game.rules())?;
-    common.print_sheet(&Sheet::new(columns, rows))
+    common.print_sheet(&sheet)
 }

@@ -28,6 +28,13 @@ pub fn bar(total: u64, unit: &str, common: &Common) -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
+/// A message and the time so far, for work whose length is unknown. It shows as a bar does.
+pub fn spinner(common: &Common) -> ProgressBar {
+    let spinner = bar(0, "", common);
+    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+    spinner.with_style(style.expect("the template is valid"))
+}
+
 /// A flag that Ctrl-C and SIGTERM raise. A second signal ends the program at once.
 pub fn stop_on_signal() -> Stop {
     let stop = Stop::default();

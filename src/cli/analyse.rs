@@ -1,0 +1,122 @@
+//! `ttt-lab analyse`.
+
+use clap::Args;
+
+use super::flags::{Common, Format, GameFlag};
+use super::output::print;
+use super::positions::PositionFlags;
+use super::progress::{bar, stop_on_signal};
+use super::tournament::parse_agents;
+use crate::agent::{Analysis, Entrant, Study, prepare_all};
+use crate::board::{Game, Outcome, moves_text};
+use crate::error::Result;
+use crate::eval::Definitions;
+use crate::input::Position;
+use crate::search::Value;
+use crate::sheet::{Cell, Sheet, row};
+
+/// Show each agent's move, value, expected line and nodes in given positions
+#[derive(Args)]
+#[command(
+    visible_alias = "analyze",
+    after_help = "Examples:
+  ttt-lab analyse --agents ab:9 --board ..O/.X./.X. --all-moves
+  ttt-lab analyse --game 6x7 --agents minimax:1..8,ab:1..8
+  ttt-lab analyse --game 6x7 --agents ab:nodes=100000 --positions mine.txt --format csv"
+)]
+pub struct Arguments {
+    /// One or more agents, such as ab:6,heuristic (see `ttt-lab list agents`)
+    #[arg(long, required = true, num_args = 1.., value_name = "SPEC,SPEC")]
+    agents: Vec<String>,
+    /// Give the value of every move, not only of the one chosen
+    #[arg(long)]
+    all_moves: bool,
+    #[command(flatten)]
+    game: GameFlag,
+    #[command(flatten)]
+    positions: PositionFlags,
+}
+
+pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    let rules = arguments.game.rules()?;
+    let entrants = prepare_all(&parse_agents(&arguments.agents)?, rules, &Definitions::default())?;
+    let positions = arguments.positions.read(rules)?;
+    let games: Vec<&Game> = positions.iter().map(|position| &position.game).collect();
+    let (all_moves, seed) = (arguments.all_moves, common.seed());
+    common.start_threads()?;
+    let progress = bar((games.len() * entrants.len()) as u64, "searches", common);
+    let analyses = Study { games: &games, entrants: &entrants, all_moves, seed }
+        .run(&stop_on_signal(), || progress.inc(1))?;
+    drop(progress);
+
+    let sheet = sheet(&positions, &entrants, &analyses);
+    if common.format == Format::Table {
+        common.state_rules(rules)?;
+        print(heading(&games))?;
+        common.print_sheet(&for_reading(sheet, games.len()))?;
+    } else {
+        common.print_sheet(&sheet)?;
+    }
+    if analyses.iter().any(|analysis| analysis.is_by_chance) {
+        common
+            .remark(format!("\nSome moves were chosen by chance; `--seed {seed}` repeats them."))?;
+    }
+    Ok(())
+}
+
+fn sheet(positions: &[Position], entrants: &[Entrant], analyses: &[Analysis]) -> Sheet {
+    let mut sheet = Sheet::new("position,agent,move,value,outcome,plies,nodes,depth,line", []);
+    let has_labels = positions.iter().any(|position| position.label.is_some());
+    sheet.columns.extend(has_labels.then(|| "label".to_owned()));
+    let pairs = positions.iter().flat_map(|at| entrants.iter().map(move |entrant| (at, entrant)));
+    for ((position, entrant), analysis) in pairs.zip(analyses) {
+        for candidate in &analysis.candidates {
+            let (first, proven) = (candidate.line.first(), candidate.value.and_then(Value::proven));
+            let mut cells = row![
+                position.text.as_str(),
+                entrant.name.as_str(),
+                first.map(ToString::to_string),
+                candidate.value.and_then(Value::number),
+                proven.map(|(outcome, _)| outcome),
+                proven.map(|(_, plies)| plies),
+                analysis.nodes,
+                analysis.depth,
+                first.map(|_| moves_text(&candidate.line)),
+            ];
+            cells.extend(has_labels.then(|| position.label.as_deref().into()));
+            sheet.rows.push(cells);
+        }
+    }
+    sheet
+}
+
+fn heading(games: &[&Game]) -> String {
+    let [game] = games else {
+        let over = games.iter().any(|game| game.outcome().is_some());
+        let note = if over { " A game that is over has no move, and 0 plies." } else { "" };
+        return format!("Values and outcomes are for the side to move.{note}\n");
+    };
+    let side = game.to_move();
+    let state = match game.outcome() {
+        None => format!("{side} to move. Values and outcomes are for {side}."),
+        Some(Outcome::Win(winner)) => {
+            format!("The game is over: {winner} has won, {side} has lost.")
+        }
+        Some(Outcome::Draw) => "The game is over: it is a draw.".to_owned(),
+    };
+    format!("{}\n\n{state}\n", game.diagram())
+}
+
+/// Without columns that are empty throughout, or the position if it is drawn above.
+fn for_reading(mut sheet: Sheet, positions: usize) -> Sheet {
+    for row in sheet.rows.iter_mut().filter(|row| row[0] == "".into()) {
+        row[0] = "(empty)".into();
+    }
+    for at in (0..sheet.columns.len()).rev() {
+        if at == 0 && positions == 1 || sheet.rows.iter().all(|row| row[at] == Cell::Empty) {
+            sheet.columns.remove(at);
+            sheet.rows.iter_mut().for_each(|row| drop(row.remove(at)));
+        }
+    }
+    sheet
+}
