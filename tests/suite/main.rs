@@ -6,14 +6,18 @@ mod naive;
 mod positions;
 mod support;
 
+mod analyse;
 mod board;
+mod budgets;
 mod comparison;
+mod drawn_boards;
 mod formulas;
 mod layers;
 mod library;
 mod odds;
 mod output;
 mod perft;
+mod position_files;
 mod refusals;
 mod repeatability;
 mod run_folder;
