@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::{Common, Format, GameFlag};
+use super::flags::{Common, DefinitionFlags, Format, GameFlag};
 use super::output::print;
 use super::positions::PositionFlags;
 use super::progress::{bar, stop_on_signal};
@@ -10,7 +10,6 @@ use super::tournament::parse_agents;
 use crate::agent::{Analysis, Entrant, Study, prepare_all};
 use crate::board::{Game, Outcome, moves_text};
 use crate::error::Result;
-use crate::eval::Definitions;
 use crate::input::Position;
 use crate::search::Value;
 use crate::sheet::{Cell, Sheet, row};
@@ -35,11 +34,14 @@ pub struct Arguments {
     game: GameFlag,
     #[command(flatten)]
     positions: PositionFlags,
+    #[command(flatten)]
+    definitions: DefinitionFlags,
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let rules = arguments.game.rules()?;
-    let entrants = prepare_all(&parse_agents(&arguments.agents)?, rules, &Definitions::default())?;
+    let definitions = arguments.definitions.load()?;
+    let entrants = prepare_all(&parse_agents(&arguments.agents)?, rules, &definitions)?;
     let positions = arguments.positions.read(rules)?;
     let games: Vec<&Game> = positions.iter().map(|position| &position.game).collect();
     let (all_moves, seed) = (arguments.all_moves, common.seed());

@@ -45,6 +45,12 @@ fn every_move_is_valued_for_the_side_to_move() {
 }
 
 #[test]
+fn a_defined_evaluation_is_taken_from_the_side_to_move() {
+    let line = "analyse --game 6x7 --define mine=cells --agents minimax:4:eval=mine --all-moves";
+    assert_eq!(column(&Lab::new().rows(line), "value").join(" "), "-7 -6 -5 -3 -5 -6 -7");
+}
+
+#[test]
 fn the_expected_line_ends_in_the_reported_value() {
     for (board, moves) in [("3x3", "b2 a2"), ("3x3", "b2"), ("6x7", "44536"), ("4x4:k=3", "a1")] {
         let agents = "minimax:3:eval=nilsson,ab:1..8:eval=nilsson,ab:nodes=900:eval=nilsson";
