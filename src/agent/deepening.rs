@@ -26,6 +26,10 @@ impl Allowance {
         Ok(Self { nodes: options.count("nodes", MOST_NODES)?, ms: options.count("ms", MOST_MS)? })
     }
 
+    pub fn is_timed(self) -> bool {
+        self.ms.is_some()
+    }
+
     /// Room for the inner nodes, which are a small share of those visited.
     pub fn table_bytes(self) -> u64 {
         let in_time = self.ms.map_or(MOST_NODES, |ms| ms * NODES_PER_MS);

@@ -114,6 +114,10 @@ impl Thinker for Searching {
         thought.depth = Some(request.depth);
     }
 
+    fn depends_on_position_alone(&self) -> bool {
+        !self.allowance.is_some_and(Allowance::is_timed)
+    }
+
     /// Searches each next position a ply less deep, so that the search itself need keep no line.
     fn expected_line(&mut self, game: &Game, first: Move, depth: usize) -> Vec<Move> {
         let (mut next, mut best) = (game.after(first), Vec::new());

@@ -19,6 +19,12 @@ pub trait Thinker {
     /// After a request to stop, what it holds means nothing.
     fn think(&mut self, game: &Game, scope: Scope, dice: &mut Dice, thought: &mut Thought);
 
+    /// Whether the best moves are the same whenever a position comes up, whatever the dice, the
+    /// clock and the order of the moves so far. Only then can an audit prove anything.
+    fn depends_on_position_alone(&self) -> bool {
+        false
+    }
+
     /// `first` and the replies expected by a thought of this depth about `game`.
     fn expected_line(&mut self, _game: &Game, first: Move, _depth: usize) -> Vec<Move> {
         vec![first]
