@@ -47,6 +47,7 @@ pub enum Purpose {
     Games = 1,
     Openings = 2,
     Analysis = 3,
+    Hunt = 4,
 }
 
 /// Numbered, independent [`Dice`]: number n is seeded by the n-th 32 bytes of a ChaCha8 stream.

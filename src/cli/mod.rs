@@ -1,6 +1,7 @@
 //! The command line: all printing, prompts, progress and signals. One file a command.
 
 mod analyse;
+mod audit;
 mod compare;
 mod eval;
 mod flags;
@@ -36,6 +37,7 @@ enum Command {
     Compare(compare::Arguments),
     Eval(eval::Arguments),
     Analyse(analyse::Arguments),
+    Audit(audit::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
 }
@@ -59,6 +61,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Compare(arguments) => compare::run(&arguments, &common),
         Command::Eval(arguments) => eval::run(&arguments, &common),
         Command::Analyse(arguments) => analyse::run(&arguments, &common),
+        Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),
     }

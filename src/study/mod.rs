@@ -1,7 +1,9 @@
 //! Questions that are answered by playing or solving many positions.
 
+mod audit;
 mod comparison;
 mod verdict;
 
+pub use audit::{Audit, DEFAULT_BUDGET, Finding};
 pub use comparison::{Comparison, Effort};
 pub use verdict::verdict;

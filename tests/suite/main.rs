@@ -7,6 +7,7 @@ mod positions;
 mod support;
 
 mod analyse;
+mod audit;
 mod board;
 mod budgets;
 mod comparison;
