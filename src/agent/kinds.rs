@@ -2,11 +2,11 @@
 
 use super::entrant::Mind;
 use super::options::Options;
-use super::{random, searching};
+use super::{mcts, random, searching};
 use crate::error::Result;
 
 pub const KINDS: &[Kind] =
-    &[random::RANDOM, searching::HEURISTIC, searching::MINIMAX, searching::ALPHA_BETA];
+    &[random::RANDOM, searching::HEURISTIC, searching::MINIMAX, searching::ALPHA_BETA, mcts::MCTS];
 
 /// Every option as (key, value, meaning).
 pub const OPTIONS: &[(&str, &str, &str)] = &[
@@ -19,6 +19,8 @@ pub const OPTIONS: &[(&str, &str, &str)] = &[
     ("nodes", "N", "deepen until N nodes are spent on the move; the depth is then optional"),
     ("ms", "N", "deepen for N milliseconds a move; results then vary from run to run"),
     ("near", "R", "on a free board, search only cells within R of a stone; off by default"),
+    ("c", "NUMBER", "exploration, for results from -1 to 1; 2 by default"),
+    ("solve", "on|off", "prove wins, draws and losses in the tree; on by default"),
 ];
 
 /// Options that every kind takes.

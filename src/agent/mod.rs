@@ -4,6 +4,7 @@ mod analysis;
 mod deepening;
 mod entrant;
 mod kinds;
+mod mcts;
 mod memory;
 mod options;
 mod policy;

@@ -79,7 +79,7 @@ fn sheet(positions: &[Position], entrants: &[Entrant], analyses: &[Analysis]) ->
                 entrant.name.as_str(),
                 first.map(ToString::to_string),
                 candidate.value.and_then(Value::number),
-                proven.map(|(outcome, _)| outcome),
+                candidate.value.and_then(Value::outcome),
                 proven.map(|(_, plies)| plies),
                 analysis.nodes,
                 analysis.depth,

@@ -1,7 +1,8 @@
-//! Depth-limited search: minimax, and alpha-beta both as the textbook has it and tuned.
+//! Searches: minimax, alpha-beta both as the textbook has it and tuned, and Monte Carlo.
 
 mod budget;
 mod frontier;
+pub mod mcts;
 mod order;
 mod root;
 mod score;

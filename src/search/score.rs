@@ -14,7 +14,12 @@ pub enum Value {
     Loss(usize),
     /// A proven draw, which fills the board after this many plies.
     Draw(usize),
+    /// A forced win whose shortest length is not known.
+    EventualWin,
+    EventualLoss,
     Estimate(f64),
+    /// The search never tried the move.
+    Unknown,
 }
 
 impl Value {
@@ -32,19 +37,29 @@ impl Value {
     /// The value as a number; a win or a loss has none.
     pub fn number(self) -> Option<f64> {
         match self {
-            Self::Win(_) | Self::Loss(_) => None,
+            Self::Win(_) | Self::Loss(_) | Self::EventualWin | Self::EventualLoss => None,
+            Self::Unknown => None,
             Self::Draw(_) => Some(0.0),
             Self::Estimate(number) => Some(number),
         }
     }
 
-    /// The proven outcome in a word, and its distance in plies.
+    /// The proven outcome in a word.
+    pub fn outcome(self) -> Option<&'static str> {
+        match self {
+            Self::EventualWin => Some("win"),
+            Self::EventualLoss => Some("loss"),
+            _ => self.proven().map(|(outcome, _)| outcome),
+        }
+    }
+
+    /// The proven outcome in a word and its distance in plies, if both are known.
     pub fn proven(self) -> Option<(&'static str, usize)> {
         match self {
             Self::Win(plies) => Some(("win", plies)),
             Self::Loss(plies) => Some(("loss", plies)),
             Self::Draw(plies) => Some(("draw", plies)),
-            Self::Estimate(_) => None,
+            Self::EventualWin | Self::EventualLoss | Self::Estimate(_) | Self::Unknown => None,
         }
     }
 }

@@ -1,0 +1,144 @@
+//! Positions, and uniformly random moves and games from them.
+
+use crate::board::{Bits, Layout};
+use crate::rng::Dice;
+
+/// The stones of the side to move, and of the side that has just moved.
+#[derive(Clone, Copy)]
+pub struct Position<B> {
+    pub mine: B,
+    pub theirs: B,
+}
+
+impl<B: Bits> Position<B> {
+    #[inline(always)]
+    pub fn occupied(self) -> B {
+        self.mine | self.theirs
+    }
+
+    #[inline(always)]
+    pub fn after(self, cell: B) -> Self {
+        Self { mine: self.theirs, theirs: self.mine | cell }
+    }
+
+    /// Whether the last move made a line.
+    #[inline(always)]
+    pub fn is_lost<const K: usize>(self, layout: &Layout<B, K>) -> bool {
+        let mut lines = B::EMPTY;
+        for step in layout.steps() {
+            // Two stones at a time: a longer stride could pass the 63 bits that a shift allows.
+            let pairs = self.theirs & self.theirs >> step;
+            let mut runs = pairs;
+            for _ in 1..layout.k() / 2 {
+                runs = pairs & runs >> (2 * step);
+            }
+            if layout.k() % 2 == 1 {
+                runs = runs & runs >> step;
+            }
+            lines = lines | runs;
+        }
+        lines.any()
+    }
+}
+
+/// Draws moves in the positions below one root.
+///
+/// It draws among the root's moves and tries again if that one has gone, which is uniform and
+/// spares each playout the making of a list.
+pub struct Sampler<B> {
+    /// Under gravity, the columns that have room at the root.
+    columns: Vec<B>,
+    /// Otherwise the root's empty cells, in any order.
+    cells: Vec<u32>,
+}
+
+impl<B: Bits> Sampler<B> {
+    pub fn new() -> Self {
+        Self { columns: Vec::new(), cells: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn start_at<const K: usize>(&mut self, layout: &Layout<B, K>, root: Position<B>) {
+        self.columns.clear();
+        self.cells.clear();
+        for cell in layout.playable(root.occupied()).indices() {
+            if layout.rules.gravity() {
+                let top = (cell / layout.stride + 1) * layout.stride - 1;
+                self.columns.push((cell..top).fold(B::EMPTY, |set, at| set | B::bit(at)));
+            } else {
+                self.cells.push(cell);
+            }
+        }
+    }
+
+    /// A uniform one of `moves`: some of the legal moves of one position, and at least one.
+    #[inline(always)]
+    pub fn one_of(&self, moves: B, dice: &mut Dice) -> u32 {
+        if self.cells.is_empty() {
+            return self.drop_into(moves, dice).lowest();
+        }
+        loop {
+            let cell = self.cells[dice.below(self.cells.len())];
+            if moves.has(cell) {
+                return cell;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn drop_into(&self, moves: B, dice: &mut Dice) -> B {
+        loop {
+            let cell = moves & self.columns[dice.below(self.columns.len())];
+            if cell.any() {
+                return cell;
+            }
+        }
+    }
+
+    /// Plays a game that is not over to its end. Returns the plies that it took, and the result
+    /// for the side that moved into `position`: 1, 0 or -1.
+    #[inline(always)]
+    pub fn play_out<const K: usize>(
+        &mut self,
+        layout: &Layout<B, K>,
+        mut position: Position<B>,
+        dice: &mut Dice,
+    ) -> (u32, i32) {
+        let taken = position.occupied();
+        let room = layout.rules.cells() as u32 - taken.count();
+        let result = |plies: u32| (plies, 1 - 2 * (plies % 2) as i32);
+        if layout.rules.gravity() {
+            for played in 0..room {
+                let moves = layout.playable(position.occupied());
+                position = position.after(self.drop_into(moves, dice));
+                if position.is_lost(layout) {
+                    return result(played + 1);
+                }
+            }
+        } else {
+            let mut left = self.cells.len();
+            for played in 0..room {
+                position = position.after(B::bit(self.deal(&mut left, taken, dice)));
+                if position.is_lost(layout) {
+                    return result(played + 1);
+                }
+            }
+        }
+        (room, 0)
+    }
+
+    /// The next cell of a shuffle of the first `left`, passing over those `taken` in the tree.
+    /// A shuffle is uniform from any order, so the last playout's is never undone.
+    #[inline(always)]
+    fn deal(&mut self, left: &mut usize, taken: B, dice: &mut Dice) -> u32 {
+        loop {
+            let at = dice.below(*left);
+            let cell = self.cells[at];
+            *left -= 1;
+            self.cells.swap(at, *left);
+            if !taken.has(cell) {
+                return cell;
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What is known for certain about a move.
+
+use std::cmp::Reverse;
+
+use super::playout::Position;
+use crate::board::{Bits, Layout};
+
+/// Proofs up to this long are the shortest there are. Wins in one are never overlooked, which
+/// settles losses in 2 and 4 and wins in 3 and 5; a loss in 6 may have missed a reply that wins
+/// in 3.
+pub const EXACT_PLIES: u16 = 5;
+
+/// The outcome for the side that plays a move, and the plies to it, that move included.
+/// A greater proof is a better one: a later loss, a sooner win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Proof {
+    Loss(u16),
+    Draw,
+    Win(Reverse<u16>),
+}
+
+impl Proof {
+    /// Of the move that led to `position`: whether it ended the game or, if `look_ahead`, left
+    /// a win in one.
+    #[inline(always)]
+    pub fn at_sight<B: Bits, const K: usize>(
+        layout: &Layout<B, K>,
+        position: Position<B>,
+        look_ahead: bool,
+    ) -> Option<Self> {
+        let replies = layout.playable(position.occupied());
+        if position.is_lost(layout) {
+            Some(Self::Win(Reverse(1)))
+        } else if !replies.any() {
+            Some(Self::Draw)
+        } else if look_ahead && (replies & layout.completions(position.mine)).any() {
+            Some(Self::Loss(2))
+        } else {
+            None
+        }
+    }
+
+    /// Of the move to which this one is the best reply.
+    pub fn one_ply_earlier(self) -> Self {
+        match self {
+            Self::Loss(plies) => Self::Win(Reverse(plies + 1)),
+            Self::Draw => Self::Draw,
+            Self::Win(Reverse(plies)) => Self::Loss(plies + 1),
+        }
+    }
+
+    #[inline(always)]
+    pub fn result(self) -> i32 {
+        match self {
+            Self::Loss(_) => -1,
+            Self::Draw => 0,
+            Self::Win(_) => 1,
+        }
+    }
+}
+
+/// The moves that win at once, or else those that stop a win at once, or else all.
+/// No other move can be better than these, so a proof may leave the others out.
+#[inline(always)]
+pub fn urgent_moves<B: Bits, const K: usize>(layout: &Layout<B, K>, position: Position<B>) -> B {
+    let moves = layout.playable(position.occupied());
+    for stones in [position.mine, position.theirs] {
+        let urgent = moves & layout.completions(stones);
+        if urgent.any() {
+            return urgent;
+        }
+    }
+    moves
+}

@@ -1,0 +1,199 @@
+//! The simulations: down the tree, one new node, a playout, and back up.
+
+use super::playout::{Position, Sampler};
+use super::proof::{Proof, urgent_moves};
+use super::report::report;
+use super::tree::{Node, Tree, room_for};
+use super::{Search, Settings};
+use crate::board::{Bits, Game, Layout, Move};
+use crate::cpu::Cpu;
+use crate::rng::Dice;
+use crate::search::budget::Budget;
+use crate::search::{Scope, Value};
+use crate::stop::Stop;
+
+/// Below this many visits, which is nearly always, the logarithm comes from a table.
+const TABULATED_VISITS: u32 = 4096;
+
+pub struct Uct<B, const K: usize> {
+    layout: Layout<B, K>,
+    settings: Settings,
+    tree: Tree<B>,
+    sampler: Sampler<B>,
+    /// The nodes of the current simulation, the root first.
+    path: Vec<Node>,
+    /// [`reach`] by visits.
+    reaches: Vec<f32>,
+    cpu: Cpu,
+    stop: Stop,
+}
+
+/// The parent's share of the exploration term. `libm` rounds alike on every platform.
+fn reach(exploration: f32, visits: u32) -> f32 {
+    exploration * libm::logf(visits.max(1) as f32).sqrt()
+}
+
+impl<B: Bits, const K: usize> Search for Uct<B, K> {
+    fn search(
+        &mut self,
+        game: &Game,
+        scope: Scope,
+        dice: &mut Dice,
+        found: &mut Vec<(Move, Value)>,
+    ) -> u64 {
+        let stones = |side| B::narrow(game.stones(side));
+        let root =
+            Position { mine: stones(game.to_move()), theirs: stones(game.to_move().other()) };
+        let nodes = self.cpu.run(
+            &mut *self,
+            #[inline(always)]
+            |_, uct| uct.grow(root, scope, dice),
+        );
+        found.clear();
+        if !self.stop.is_requested() {
+            report(&self.tree, &self.layout, root, (scope, self.settings.solve), found);
+        }
+        nodes
+    }
+}
+
+impl<B: Bits, const K: usize> Uct<B, K> {
+    pub fn new(layout: Layout<B, K>, settings: Settings, cpu: Cpu, stop: &Stop) -> Self {
+        let tabulated = 0..settings.playouts.min(TABULATED_VISITS);
+        Self {
+            layout,
+            settings,
+            tree: Tree::new(room_for(settings.playouts)),
+            sampler: Sampler::new(),
+            path: Vec::new(),
+            reaches: tabulated.map(|visits| reach(settings.exploration, visits)).collect(),
+            cpu,
+            stop: stop.clone(),
+        }
+    }
+
+    /// Builds a new tree, and returns the nodes visited.
+    #[inline(always)]
+    fn grow(&mut self, root: Position<B>, scope: Scope, shared_dice: &mut Dice) -> u64 {
+        // Local copies stay in registers.
+        let (layout, mut dice) = (self.layout, shared_dice.clone());
+        self.tree.clear();
+        self.sampler.start_at(&layout, root);
+        let stop = self.stop.clone();
+        let mut budget = Budget::new(u64::MAX, 0, None, &stop);
+        budget.nodes = 1;
+        for _ in 0..self.settings.playouts {
+            let (leaf, proof) = self.descend(&layout, root, scope, &mut dice);
+            let (plies, mut result) = match proof {
+                Some(proof) => (0, proof.result()),
+                None => self.sampler.play_out(&layout, leaf, &mut dice),
+            };
+            budget.nodes += self.path.len() as u64 - 1 + u64::from(plies);
+            for &node in self.path.iter().rev() {
+                self.tree.record(node, result);
+                result = -result;
+            }
+            let solved = self.settings.solve && proof.is_some_and(|it| self.back_up(it, scope));
+            if solved || budget.is_spent() {
+                break;
+            }
+        }
+        *shared_dice = dice;
+        budget.nodes
+    }
+
+    /// Fills `path` down to a new or proven node, or as far as a full tree goes.
+    /// Returns the position there, and the proof of the move that led to it.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        layout: &Layout<B, K>,
+        mut position: Position<B>,
+        scope: Scope,
+        dice: &mut Dice,
+    ) -> (Position<B>, Option<Proof>) {
+        let Settings { solve, exploration, .. } = self.settings;
+        let mut node = Node::ROOT;
+        self.path.clear();
+        self.path.push(node);
+        let untried = loop {
+            match self.tree.untried(node) {
+                Some(untried) if untried.any() => break untried,
+                Some(_) => {}
+                None if solve && (node != Node::ROOT || scope != Scope::EveryMove) => {
+                    break urgent_moves(layout, position);
+                }
+                None => break layout.playable(position.occupied()),
+            }
+            let visits = self.tree.visits(node);
+            let tabulated = self.reaches.get(visits as usize).copied();
+            let reach = tabulated.unwrap_or_else(|| reach(exploration, visits));
+            node = self.tree.most_promising(node, reach);
+            self.path.push(node);
+            position = position.after(B::bit(self.tree.cell(node)));
+            if let Some(proof) = self.tree.proof(node) {
+                return (position, Some(proof));
+            }
+        };
+        let cell = self.sampler.one_of(untried, dice);
+        let Some(child) = self.tree.add_child(node, cell, untried) else { return (position, None) };
+        self.path.push(child);
+        position = position.after(B::bit(cell));
+        let proof = Proof::at_sight(layout, position, solve);
+        if let Some(proof) = proof {
+            self.tree.set_proof(child, proof);
+        }
+        (position, proof)
+    }
+
+    /// Carries the proof of the last node of `path` up as far as it holds.
+    /// True once the root has nothing left to find out.
+    fn back_up(&mut self, mut proof: Proof, scope: Scope) -> bool {
+        for pair in self.path.windows(2).rev() {
+            let (parent, node) = (pair[0], pair[1]);
+            self.tree.settle(node, proof);
+            let one_win_is_enough = parent != Node::ROOT || scope != Scope::EveryMove;
+            let best = match proof {
+                Proof::Win(_) if one_win_is_enough => Some(proof),
+                _ => self.tree.best_of_all_proofs(parent),
+            };
+            let Some(best) = best else { return false };
+            proof = best.one_ply_earlier();
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rules;
+
+    fn connect_four(playouts: u32, stop: &Stop) -> (Uct<u64, 4>, Game) {
+        let rules: Rules = "6x7".parse().unwrap();
+        let settings = Settings { rules, playouts, exploration: 2.0, solve: false };
+        (Uct::new(Layout::new(rules), settings, Cpu::detect(), stop), Game::new(rules))
+    }
+
+    #[test]
+    fn a_full_tree_stops_growing_and_every_playout_is_still_played() {
+        let (mut uct, game) = connect_four(20_000, &Stop::default());
+        uct.tree = Tree::new(4);
+        let mut found = Vec::new();
+        let nodes = uct.search(&game, Scope::AllBest, &mut Dice::new(1), &mut found);
+        let visits = uct.tree.children(Node::ROOT).map(|child| uct.tree.visits(child));
+        assert_eq!(visits.sum::<u32>(), 20_000);
+        assert!(nodes > 7 * 20_000, "no game is shorter than seven plies");
+        assert_eq!(found[0].0.to_string(), "d1");
+    }
+
+    #[test]
+    fn a_request_to_stop_ends_the_search_with_no_move() {
+        let stop = Stop::default();
+        let (mut uct, game) = connect_four(1_000_000, &stop);
+        stop.request();
+        let mut found = Vec::new();
+        assert!(uct.search(&game, Scope::AllBest, &mut Dice::new(1), &mut found) < 10_000);
+        assert!(found.is_empty());
+    }
+}
