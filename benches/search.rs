@@ -1,4 +1,4 @@
-//! Searches to a fixed depth. Compare them by time: a better search visits fewer nodes.
+//! Searches of a fixed size. Compare them by time: a better search visits fewer nodes.
 
 mod support;
 
@@ -20,6 +20,9 @@ fn search(criterion: &mut Criterion) {
         ("7x7", 8, "ab:4"),
         ("9x9", 8, "ab:4"),
         ("gomoku", 8, "ab:3"),
+        ("6x7", 8, "mcts:1000:solve=off"),
+        ("6x7", 8, "mcts:1000"),
+        ("gomoku", 8, "mcts:1000"),
     ] {
         Workload::new(board, plies, spec).measure(&mut group);
     }

@@ -15,6 +15,7 @@ mod drawn_boards;
 mod formulas;
 mod layers;
 mod library;
+mod mcts;
 mod odds;
 mod output;
 mod perft;
