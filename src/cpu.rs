@@ -1,7 +1,10 @@
-//! Processor features chosen at run time. All of the crate's `unsafe` is here.
+//! Processor features and memory hints. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+use std::alloc::Layout;
+use std::ptr::NonNull;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
 
 /// Proof of what the processor can do.
 #[derive(Clone, Copy, Debug)]
@@ -56,4 +59,35 @@ fn run_modern<S, R>(state: S, work: impl FnOnce(Cpu, S) -> R) -> R {
 #[inline(never)]
 fn run_portable<S, R>(state: S, work: impl FnOnce(Cpu, S) -> R) -> R {
     work(Cpu::PORTABLE, state)
+}
+
+/// Asks for `value` to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch reads and writes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// `count` pairs of zeros, or `None` if there is no memory for them. Pages cost nothing until
+/// they are touched, and on Linux they are huge ones, since random access thrashes the TLB.
+pub fn zeroed_pairs(count: usize) -> Option<Box<[[AtomicU64; 2]]>> {
+    let layout = Layout::array::<[AtomicU64; 2]>(count).ok().filter(|layout| layout.size() > 0)?;
+    // SAFETY: the layout is not empty.
+    let start = NonNull::new(unsafe { std::alloc::alloc_zeroed(layout) })?.as_ptr();
+    #[cfg(target_os = "linux")]
+    {
+        let skipped = start.align_offset(4096).min(layout.size());
+        // SAFETY: the range lies within the allocation, and the advice changes no contents.
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), layout.size() - skipped, libc::MADV_HUGEPAGE)
+        };
+    }
+    // SAFETY: the global allocator gave this memory with the slice's layout, and zero is valid.
+    Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })
 }

@@ -41,6 +41,7 @@ mod input;
 mod eval;
 
 mod search;
+mod solver;
 
 mod agent;
 
@@ -61,3 +62,4 @@ pub use cli::main as run_command_line;
 pub use error::{Error, ErrorKind};
 pub use rng::Dice;
 pub use rules::Rules;
+pub use solver::{Solution, Solver};

@@ -48,6 +48,7 @@ pub enum Purpose {
     Openings = 2,
     Analysis = 3,
     Hunt = 4,
+    Balance = 6,
 }
 
 /// Numbered, independent [`Dice`]: number n is seeded by the n-th 32 bytes of a ChaCha8 stream.

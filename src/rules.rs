@@ -26,6 +26,8 @@ pub struct Rules {
 }
 
 impl Rules {
+    pub(crate) const CONNECT_FOUR: Self = Self { rows: 6, columns: 7, k: 4, gravity: true };
+
     /// Rules for a board with sides from 1 to 19, and `k` from 2 to the longer side.
     pub fn new(rows: usize, columns: usize, k: usize, gravity: bool) -> Result<Self> {
         if ![rows, columns].iter().all(|side| (1..=MAX_SIDE).contains(side)) {

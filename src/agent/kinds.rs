@@ -2,11 +2,17 @@
 
 use super::entrant::Mind;
 use super::options::Options;
-use super::{mcts, random, searching};
+use super::{mcts, perfect, random, searching};
 use crate::error::Result;
 
-pub const KINDS: &[Kind] =
-    &[random::RANDOM, searching::HEURISTIC, searching::MINIMAX, searching::ALPHA_BETA, mcts::MCTS];
+pub const KINDS: &[Kind] = &[
+    random::RANDOM,
+    searching::HEURISTIC,
+    searching::MINIMAX,
+    searching::ALPHA_BETA,
+    mcts::MCTS,
+    perfect::PERFECT,
+];
 
 /// Every option as (key, value, meaning).
 pub const OPTIONS: &[(&str, &str, &str)] = &[

@@ -8,6 +8,7 @@ mod mcts;
 mod memory;
 mod options;
 mod policy;
+mod perfect;
 mod random;
 mod searching;
 mod spec;

@@ -1,5 +1,6 @@
 //! Tournaments: the schedule, the referee, the parallel run, and the results.
 
+mod balance;
 mod distinct;
 mod openings;
 mod record;

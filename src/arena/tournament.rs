@@ -8,7 +8,7 @@ use super::runner::{Batch, run};
 use super::schedule::{Schedule, Sides, round_robin};
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::agent::{AgentSpec, Entrant, prepare_all};
+use crate::agent::{AgentSpec, Entrant, check_memory, prepare_all};
 use crate::error::{Error, Result};
 use crate::eval::Definitions;
 use crate::rng::fresh_seed;
@@ -62,6 +62,8 @@ pub struct Contest {
     pub entrants: Vec<Entrant>,
     pub definitions: Definitions,
     pub openings: Openings,
+    /// Whether the openings are what [`balance`](Self::balance) kept.
+    pub balanced: bool,
     pub log_moves: bool,
     pub threads: usize,
 }
@@ -159,6 +161,10 @@ impl Tournament {
             return Err(Error::input("a sequential test is of one pairing")
                 .fix("give two agents, or two evaluations at one depth; or leave out `--sprt`"));
         }
+        let mut memory: Vec<u64> = entrants.iter().map(|entrant| entrant.memory).collect();
+        memory.sort_unstable();
+        // A worker holds the two agents of one pairing at a time.
+        check_memory(memory.iter().rev().take(2).sum(), self.threads)?;
         let mut schedule = Schedule {
             rules: self.rules,
             names: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
@@ -177,6 +183,7 @@ impl Tournament {
             entrants,
             definitions: self.definitions.clone(),
             openings: self.openings.clone(),
+            balanced: false,
             log_moves: self.log_moves,
             threads: self.threads,
         })

@@ -72,6 +72,14 @@ fn mix(sum: u64, word: u64) -> u64 {
     product ^ product >> 32 ^ word
 }
 
+/// A slot below `slots` for a position.
+#[inline(always)]
+pub fn hash_below<B: Bits>([mine, theirs]: [B; 2], slots: usize) -> usize {
+    let hash = (mine.fold().wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        .wrapping_add(theirs.fold().wrapping_mul(0xC2B2_AE3D_27D4_EB4F));
+    ((u128::from(hash) * slots as u128) >> 64) as usize
+}
+
 macro_rules! primitive_bits {
     ($word:ty, narrow: $narrow:expr, fold: $fold:expr) => {
         impl Bits for $word {

@@ -154,6 +154,18 @@ impl Game {
         &self.stones[side as usize]
     }
 
+    /// The stones of the side to move, then of the other.
+    #[inline]
+    pub(crate) fn stones_from_mover<B: Bits>(&self) -> [B; 2] {
+        [self.to_move(), self.to_move().other()].map(|side| B::narrow(self.stones(side)))
+    }
+
+    pub(crate) fn moves_in_reading_order(&self) -> Vec<Move> {
+        let mut moves = self.legal.clone();
+        moves.sort_by_key(|cell| cell.reading_key(self.rules));
+        moves
+    }
+
     pub(crate) fn empty_cells(&self) -> usize {
         self.rules.cells() - self.moves.len()
     }
@@ -179,6 +191,13 @@ impl Game {
             let legal = self.try_play(cell);
             debug_assert!(legal, "{cell} is illegal");
         }
+    }
+
+    /// The position after moves that are known to be legal.
+    pub(crate) fn replaying(rules: Rules, moves: &[Move]) -> Self {
+        let mut game = Self::new(rules);
+        game.play_all(moves);
+        game
     }
 
     /// The position after a move that is known to be legal.

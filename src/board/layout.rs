@@ -69,8 +69,52 @@ impl<B: Bits, const K: usize> Layout<B, K> {
 
     /// The cells that `cells` rest on: none without gravity.
     #[inline(always)]
-    pub fn supports(&self, cells: B) -> B {
+    fn supports(&self, cells: B) -> B {
         (cells & !self.floor) >> 1
+    }
+
+    /// Those of `moves` after which an opponent with these empty `threats` cannot win at once.
+    #[inline(always)]
+    pub fn safe_moves(&self, moves: B, threats: B) -> B {
+        let forced = moves & threats;
+        let safe = if forced.any() { forced } else { moves } & !self.supports(threats);
+        if forced.without_lowest().any() { B::EMPTY } else { safe }
+    }
+
+    /// `cells` and all that is above them.
+    #[inline(always)]
+    pub fn up_from(&self, mut cells: B) -> B {
+        for _ in 2..self.stride {
+            cells = cells | cells << 1 & self.cells;
+        }
+        cells
+    }
+
+    /// Under gravity, one set that tells positions apart: `mine`, and a bit on top of each column.
+    #[inline(always)]
+    pub fn key(&self, mine: B, occupied: B) -> B {
+        mine | (occupied << 1 | self.floor) & !occupied
+    }
+
+    /// One key for a position and its mirror image: on a board of one word, the lesser.
+    #[inline(always)]
+    pub fn unmirrored(&self, key: B) -> B {
+        let first_column = self.up_from(B::bit(0)) << 1 | B::bit(0);
+        let (mut rest, mut mirrored) = (key, B::EMPTY);
+        for _ in 0..self.rules.columns() {
+            mirrored = mirrored << self.stride | rest & first_column;
+            rest = rest >> self.stride;
+        }
+        if mirrored.fold() < key.fold() { mirrored } else { key }
+    }
+
+    #[inline(always)]
+    pub fn has_line(&self, set: B) -> bool {
+        let mut starts = B::EMPTY;
+        for step in self.steps() {
+            starts = starts | self.windows_in(set, step);
+        }
+        starts.any()
     }
 
     /// `cells` and their eight neighbours.

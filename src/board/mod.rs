@@ -10,7 +10,7 @@ mod notation;
 mod perft;
 mod windows;
 
-pub use bits::{Bits, Board};
+pub use bits::{Bits, Board, hash_below};
 pub use game::{Game, Outcome, Side};
 pub use layout::{Kernel, Layout, with_kernel};
 pub use moves::Move;

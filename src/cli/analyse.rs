@@ -2,17 +2,16 @@
 
 use clap::Args;
 
-use super::flags::{Common, DefinitionFlags, Format, GameFlag};
-use super::output::print;
-use super::positions::PositionFlags;
+use super::flags::{Common, DefinitionFlags, GameFlag};
+use super::positions::{PositionFlags, print_rows};
 use super::progress::{bar, stop_on_signal};
 use super::tournament::parse_agents;
 use crate::agent::{Analysis, Entrant, Study, prepare_all};
-use crate::board::{Game, Outcome, moves_text};
+use crate::board::{Game, moves_text};
 use crate::error::Result;
 use crate::input::Position;
 use crate::search::Value;
-use crate::sheet::{Cell, Sheet, row};
+use crate::sheet::{Sheet, row};
 
 /// Show each agent's move, value, expected line and nodes in given positions
 #[derive(Args)]
@@ -51,14 +50,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         .run(&stop_on_signal(), || progress.inc(1))?;
     drop(progress);
 
-    let sheet = sheet(&positions, &entrants, &analyses);
-    if common.format == Format::Table {
-        common.state_rules(rules)?;
-        print(heading(&games))?;
-        common.print_sheet(&for_reading(sheet, games.len()))?;
-    } else {
-        common.print_sheet(&sheet)?;
-    }
+    print_rows(sheet(&positions, &entrants, &analyses), &positions, common)?;
     if analyses.iter().any(|analysis| analysis.is_by_chance) {
         common
             .remark(format!("\nSome moves were chosen by chance; `--seed {seed}` repeats them."))?;
@@ -85,39 +77,8 @@ fn sheet(positions: &[Position], entrants: &[Entrant], analyses: &[Analysis]) ->
                 analysis.depth,
                 first.map(|_| moves_text(&candidate.line)),
             ];
-            cells.extend(has_labels.then(|| position.label.as_deref().into()));
+            cells.extend(has_labels.then(|| position.label_cell()));
             sheet.rows.push(cells);
-        }
-    }
-    sheet
-}
-
-fn heading(games: &[&Game]) -> String {
-    let [game] = games else {
-        let over = games.iter().any(|game| game.outcome().is_some());
-        let note = if over { " A game that is over has no move, and 0 plies." } else { "" };
-        return format!("Values and outcomes are for the side to move.{note}\n");
-    };
-    let side = game.to_move();
-    let state = match game.outcome() {
-        None => format!("{side} to move. Values and outcomes are for {side}."),
-        Some(Outcome::Win(winner)) => {
-            format!("The game is over: {winner} has won, {side} has lost.")
-        }
-        Some(Outcome::Draw) => "The game is over: it is a draw.".to_owned(),
-    };
-    format!("{}\n\n{state}\n", game.diagram())
-}
-
-/// Without columns that are empty throughout, or the position if it is drawn above.
-fn for_reading(mut sheet: Sheet, positions: usize) -> Sheet {
-    for row in sheet.rows.iter_mut().filter(|row| row[0] == "".into()) {
-        row[0] = "(empty)".into();
-    }
-    for at in (0..sheet.columns.len()).rev() {
-        if at == 0 && positions == 1 || sheet.rows.iter().all(|row| row[at] == Cell::Empty) {
-            sheet.columns.remove(at);
-            sheet.rows.iter_mut().for_each(|row| drop(row.remove(at)));
         }
     }
     sheet

@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let rows = positions.iter().flat_map(|position| {
         formulas.iter().map(|(formula, text)| {
             let value = formula.value(&position.game, Side::X);
-            row![position.text.as_str(), text.as_str(), value, position.label.as_deref()]
+            row![position.text.as_str(), text.as_str(), value, position.label_cell()]
         })
     });
     common.print_sheet(&Sheet::new("position,eval,value,label", rows))

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
@@ -11,6 +12,7 @@ use crate::eval::Definitions;
 use crate::rng::fresh_seed;
 use crate::rules::Rules;
 use crate::sheet::Dialect;
+use crate::units::parse_size;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -138,4 +140,22 @@ pub fn count(text: &str) -> Result<u64, String> {
         Ok(_) => "that is a board, which goes after `--game`".to_owned(),
         Err(_) => "write a whole number, as in 10000".to_owned(),
     })
+}
+
+/// A table's size for clap.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size(text)
+        .filter(|&bytes| bytes >= 1024)
+        .ok_or("write a size from 1K up, as in 64M or 1G")
+}
+
+/// A time for clap: seconds, unless it ends in `ms`, `m` or `h`.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = |(unit, scale): (&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale)
+    };
+    let seconds =
+        units.into_iter().find_map(seconds).filter(|seconds| *seconds > 0.0 && *seconds <= 1e9);
+    seconds.map(Duration::from_secs_f64).ok_or("write a time above zero, as in 10, 500ms, 2m or 1h")
 }

@@ -34,6 +34,9 @@ pub struct MatchFlags {
     /// [default: 0; in compare up to 4]
     #[arg(long, value_name = "N|FILE")]
     openings: Option<String>,
+    /// Keep only the openings that are drawn or nearly so
+    #[arg(long)]
+    balanced: bool,
     /// Stop as soon as it is clear whether the first-listed leads by LO or by HI Elo
     #[arg(long, value_name = "LO,HI", allow_hyphen_values = true)]
     sprt: Option<String>,
@@ -83,8 +86,14 @@ impl MatchFlags {
             SidesFlag::Fixed => Sides::Fixed,
         };
         (tournament.log_moves, tournament.timing) = (self.log_moves, self.timing);
-        let contest = tournament.check()?;
+        let mut contest = tournament.check()?;
         let stop = progress::stop_on_signal();
+        if self.balanced {
+            common.start_threads()?;
+            let candidates = contest.candidate_openings()?;
+            let bar = progress::bar(candidates.len() as u64, "openings judged", common);
+            contest.balance(candidates, &stop, || bar.inc(1))?;
+        }
         let destination = Destination { path: self.out.as_deref(), command, force: self.force };
         let folder = Folder::claim(&destination)?;
 

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod audit;
+mod book;
 mod compare;
 mod eval;
 mod flags;
@@ -12,6 +13,7 @@ mod perft;
 mod positions;
 mod progress;
 mod results;
+mod solve;
 mod tournament;
 
 use std::process::ExitCode;
@@ -38,6 +40,8 @@ enum Command {
     Eval(eval::Arguments),
     Analyse(analyse::Arguments),
     Audit(audit::Arguments),
+    Solve(solve::Arguments),
+    Book(book::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
 }
@@ -62,6 +66,8 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Eval(arguments) => eval::run(&arguments, &common),
         Command::Analyse(arguments) => analyse::run(&arguments, &common),
         Command::Audit(arguments) => audit::run(&arguments, &common),
+        Command::Solve(arguments) => solve::run(&arguments, &common),
+        Command::Book(arguments) => book::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),
     }

@@ -3,6 +3,7 @@
 use crate::board::{Game, moves_text};
 use crate::error::{Error, Result, quoted};
 use crate::rules::Rules;
+use crate::sheet::Cell;
 
 #[derive(Clone, Debug)]
 pub struct Position {
@@ -23,6 +24,16 @@ impl Position {
 
     pub fn from_board(rules: Rules, board: &str) -> Result<Self> {
         Game::from_board(rules, board).map(Self::drawn)
+    }
+
+    /// The label, as a number if it is a whole one.
+    pub fn label_cell(&self) -> Cell {
+        let whole =
+            |label: &str| label.parse().ok().filter(|number: &i32| number.to_string() == label);
+        self.label
+            .as_deref()
+            .and_then(whole)
+            .map_or_else(|| self.label.as_deref().into(), Cell::from)
     }
 
     /// Named by its board, because the order of its moves is only a guess.

@@ -36,7 +36,7 @@ impl<'a> Budget<'a> {
     }
 
     #[cold]
-    fn poll(&mut self) -> bool {
+    pub fn poll(&mut self) -> bool {
         let late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         self.ran_out =
             self.ran_out || self.nodes > self.limit || self.stop.is_requested() || late();

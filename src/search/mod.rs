@@ -11,6 +11,7 @@ mod textbook;
 mod tree;
 mod tuned;
 
+pub use budget::Budget;
 pub use root::{Method, Request, Scope, Search, Settings, new_search};
 pub use score::Value;
 pub use table::default_table_bytes;

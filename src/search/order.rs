@@ -46,7 +46,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
                 (*kept, key) = (key.max(*kept), key.min(*kept));
             }
         }
-        let queue = best.iter().rev().fold(0, |queue, &key| queue << 16 | key as u64 % 512);
+        let queue = best.iter().rev().fold(0, |queue, &key| queue << 16 | (key as u64 % 512));
         let queued = others.count().min(SORTED as u32);
         match moves & hint {
             hint if hint.any() => Order {

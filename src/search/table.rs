@@ -1,7 +1,7 @@
 //! The transposition table of the depth-limited search.
 
 use super::score::INFINITY;
-use crate::board::Bits;
+use crate::board::{Bits, hash_below};
 use crate::eval::Score;
 use crate::rules::Rules;
 
@@ -64,10 +64,8 @@ impl<B: Bits> Table<B> {
     }
 
     #[inline(always)]
-    pub fn slot(&self, [mine, theirs]: [B; 2]) -> usize {
-        let hash = (mine.fold().wrapping_mul(0x9E37_79B9_7F4A_7C15))
-            .wrapping_add(theirs.fold().wrapping_mul(0xC2B2_AE3D_27D4_EB4F));
-        ((u128::from(hash) * self.entries.len() as u128) >> 64) as usize
+    pub fn slot(&self, stones: [B; 2]) -> usize {
+        hash_below(stones, self.entries.len())
     }
 
     #[inline(always)]

@@ -113,7 +113,7 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
         (depth, near): (usize, usize),
     ) -> (Self, Node<B>) {
         let layout = space.counter.layout;
-        let (to_move, last_mover) = (game.to_move(), Side::after(game.moves().len() + depth - 1));
+        let last_mover = Side::after(game.moves().len() + depth - 1);
         let plan = evaluation.plan(me, last_mover.other());
         let leaves = match plan.remainder {
             _ if depth == game.empty_cells() => Leaves::Drawn,
@@ -134,7 +134,7 @@ impl<'a, B: Bits, const K: usize> Tree<'a, B, K> {
             value = -(value + space.patterns.step(mover.steps, [], cell).gain());
             space.patterns.toggle(mover.owner, cell);
         }
-        let [mine, theirs] = [to_move, to_move.other()].map(|side| B::narrow(game.stones(side)));
+        let [mine, theirs] = game.stones_from_mover();
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
         let movers = [mover(last_mover.other()), mover(last_mover)];
         let last_win = WIN - 1 - depth as Score;

@@ -48,7 +48,9 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         window: Window,
     ) -> Score {
         let (alpha, beta) = window;
-        let moves = self.safe_moves(node);
+        let moves = self
+            .layout
+            .safe_moves(self.moves(node.mine | node.theirs), node.their_threats & !node.mine);
         if !moves.any() {
             return -self.win(depth - 1);
         }
@@ -75,17 +77,6 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         };
         self.space.table.store(slot, stones, depth, window, best);
         best.0
-    }
-
-    /// The moves after which the opponent cannot win at once.
-    #[inline(always)]
-    fn safe_moves(&self, node: &Node<B>) -> B {
-        let moves = self.moves(node.mine | node.theirs);
-        let threats = node.their_threats & !node.mine;
-        let forced = moves & threats;
-        let candidates = if forced.any() { forced } else { moves };
-        let safe = candidates & !self.layout.supports(threats);
-        if forced.without_lowest().any() { B::EMPTY } else { safe }
     }
 
     #[inline(always)]

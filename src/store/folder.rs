@@ -73,30 +73,34 @@ impl Folder {
         OURS.into_iter().filter(|name| self.holds(name))
     }
 
-    /// Replaces a file in one step, so that a reader never sees half of it.
     pub fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let (draft, path) = (self.draft(name), self.file(name));
-        fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &path)).map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            Error::writing(&path, error)
-        })
+        replace_file(&self.file(name), bytes)
     }
 
     fn holds(&self, name: &str) -> bool {
         self.file(name).symlink_metadata().is_ok()
     }
 
-    fn draft(&self, name: &str) -> PathBuf {
-        self.file(&format!(".{name}.tmp"))
-    }
-
     /// Removes an earlier run, but only once it is clear that a new one can be written.
     fn empty(&self, existing: &[&str]) -> io::Result<()> {
-        File::create(self.draft(MANIFEST))?;
-        fs::remove_file(self.draft(MANIFEST))?;
+        File::create(draft_of(&self.file(MANIFEST)))?;
+        fs::remove_file(draft_of(&self.file(MANIFEST)))?;
         // The manifest goes last, since it is what marks the others as ours.
         existing.iter().rev().try_for_each(|name| fs::remove_file(self.file(name)))
     }
+}
+
+/// Replaces a file in one step, so that a reader never sees half of it.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = draft_of(path);
+    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path)).map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        Error::writing(path, error)
+    })
+}
+
+fn draft_of(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.tmp", path.file_name().unwrap_or_default().display()))
 }
 
 /// `results/runs/tournament-001`, or the first such name that is free.

@@ -33,6 +33,7 @@ pub struct Manifest {
     game: String,
     games: u64,
     sides: Sides,
+    balanced: bool,
     openings: OpeningsEntry,
     /// In a comparison, the setting of each group of agents that meet.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -101,6 +102,7 @@ impl Manifest {
                     OpeningsEntry::Listed(all.iter().map(|moves| moves_text(moves)).collect())
                 }
             },
+            balanced: contest.balanced,
             levels: schedule.levels.clone(),
             sprt: schedule.sprt.map(|Sprt { elo0, elo1, alpha, beta }| SprtEntry {
                 low: elo0,

@@ -6,6 +6,6 @@ mod manifest;
 mod recording;
 mod sheets;
 
-pub use folder::{Destination, Folder};
+pub use folder::{Destination, Folder, replace_file};
 pub use recording::record;
 pub use sheets::summary_sheet;

@@ -95,7 +95,7 @@ fn a_sequential_test_stops_at_the_same_game_on_any_number_of_threads() {
     lab.assert_same_files("1", "8");
     let games = lab.csv("1/games.csv").len();
     assert!(
-        games % 2 == 0
+        games.is_multiple_of(2)
             && games < 1000
             && lab.csv("1/summary.csv")[0].count("games") == games as u64
     );

@@ -1,0 +1,124 @@
+//! Keeps the openings that leave both sides a chance.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::openings::Openings;
+use super::tournament::Contest;
+use crate::agent::{AgentSpec, Entrant};
+use crate::board::{Game, Move};
+use crate::error::{Error, Result};
+use crate::eval::Definitions;
+use crate::rng::{Dice, DiceSource, Purpose};
+use crate::rules::Rules;
+use crate::solver::{Limits, Solver, is_in_reach};
+use crate::stop::Stop;
+
+/// Random openings are drawn this many times for each pair of games, up to a limit.
+const DRAWS_A_PAIR: u64 = 4;
+const FEWEST_DRAWS: u64 = 64;
+const MOST_DRAWS: u64 = 4000;
+/// Connect Four openings just beyond the book take a good part of a second each.
+const MOST_COSTLY_DRAWS: u64 = 400;
+
+impl Contest {
+    /// The distinct openings that [`balance`](Self::balance) chooses from.
+    pub fn candidate_openings(&self) -> Result<Vec<Vec<Move>>> {
+        let rules = self.schedule.rules;
+        let plies = match &self.openings {
+            Openings::None => {
+                return Err(Error::input("`--balanced` has no openings to choose from")
+                    .fix("add `--openings 4`"));
+            }
+            Openings::Listed(openings) => return Ok(openings.clone()),
+            Openings::Random(plies) => *plies,
+        };
+        let is_costly = rules == Rules::CONNECT_FOUR && (6..=12).contains(&plies);
+        let most = if is_costly { MOST_COSTLY_DRAWS } else { MOST_DRAWS };
+        let draws = (self.schedule.total_games() / 2)
+            .saturating_mul(DRAWS_A_PAIR)
+            .clamp(FEWEST_DRAWS, most);
+        let (mut source, mut game) =
+            (DiceSource::new(self.schedule.seed, Purpose::Balance, 0), Game::new(rules));
+        let mut seen = HashSet::new();
+        let draw = |number| {
+            self.openings.draw(&mut game, &mut source.dice(number));
+            seen.insert(game.to_string()).then(|| game.moves().to_vec())
+        };
+        Ok((0..draws).filter_map(draw).collect())
+    }
+
+    /// Replaces the openings with the drawn or near-drawn ones of `candidates`.
+    pub fn balance(
+        &mut self,
+        candidates: Vec<Vec<Move>>,
+        stop: &Stop,
+        judged: impl Fn() + Sync,
+    ) -> Result<()> {
+        let rules = self.schedule.rules;
+        let keep = if is_in_reach(rules) {
+            by_solver(rules, &candidates, stop, judged)?
+        } else {
+            by_search(rules, &candidates, stop, judged)?
+        };
+        stop.check()?;
+        let kept: Vec<_> = candidates
+            .into_iter()
+            .zip(keep)
+            .filter_map(|(moves, keep)| keep.then_some(moves))
+            .collect();
+        if kept.is_empty() {
+            return Err(Error::input("none of the openings is balanced: each is won for one side")
+                .fix("try openings of another length, or leave out `--balanced`"));
+        }
+        (self.openings, self.balanced) = (Openings::Listed(kept), true);
+        Ok(())
+    }
+}
+
+/// A draw, or on a larger board a win that comes only with the last few stones.
+fn by_solver(
+    rules: Rules,
+    openings: &[Vec<Move>],
+    stop: &Stop,
+    judged: impl Fn() + Sync,
+) -> Result<Vec<bool>> {
+    let (solver, margin) = (Solver::new(rules)?, rules.cells() as i32 / 21);
+    let judge = |moves: &Vec<Move>| {
+        let mut inquiry = solver.inquire(Limits { stop: Some(stop), ..Limits::default() });
+        let score = inquiry.score_within(&Game::replaying(rules, moves), -margin - 1, margin + 1);
+        judged();
+        score.is_some_and(|score| score.abs() <= margin)
+    };
+    Ok(openings.par_iter().with_max_len(1).map(judge).collect())
+}
+
+/// The third that a deep search finds most even, of those where it finds no forced win.
+fn by_search(
+    rules: Rules,
+    openings: &[Vec<Move>],
+    stop: &Stop,
+    judged: impl Fn() + Sync,
+) -> Result<Vec<bool>> {
+    let depth = (2 * 20_000_usize.ilog(rules.branching().max(2)) as usize).clamp(3, 10);
+    // The side that moves last looks better than it is, so an odd and an even depth are added.
+    let specs = AgentSpec::parse_list(&format!("ab:{}..{depth}:ties=first", depth - 1))?;
+    let judges = specs.iter().map(|spec| Entrant::new(spec, rules, &Definitions::default()));
+    let judges = judges.collect::<Result<Vec<_>>>()?;
+    let build = || judges.iter().map(|judge| judge.build(stop)).collect::<Vec<_>>();
+    let leads: Vec<Option<f64>> = (openings.par_iter())
+        .map_init(build, |agents, moves| {
+            let game = Game::replaying(rules, moves);
+            let values =
+                agents.iter_mut().map(|agent| agent.choose(&game, &mut Dice::new(0)).value());
+            let lead = values.sum::<Option<f64>>().map(f64::abs);
+            judged();
+            lead
+        })
+        .collect();
+    let mut sorted: Vec<f64> = leads.iter().flatten().copied().collect();
+    sorted.sort_by(f64::total_cmp);
+    let limit = sorted.get(sorted.len().saturating_sub(1) / 3).copied();
+    Ok(leads.iter().map(|lead| lead.is_some() && *lead <= limit).collect())
+}

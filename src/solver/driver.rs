@@ -1,0 +1,157 @@
+//! Finds exact scores by a series of yes-or-no tests.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::prover::{Prover, new_prover};
+use super::solution::{Solution, win_with};
+use crate::board::{Game, Move, Outcome};
+use crate::error::{Error, Result};
+use crate::rules::Rules;
+use crate::search::Budget;
+use crate::stop::Stop;
+
+pub const DEFAULT_TABLE_BYTES: u64 = 256 << 20;
+
+/// Finds the exact value of positions, and remembers what it learns.
+/// Clones share that memory, and can work on several threads at once.
+///
+/// ```
+/// use ttt_lab::{Game, Outcome, Rules, Side, Solver};
+///
+/// let game = Game::from_moves(Rules::default(), "b2 b1")?;
+/// let solution = Solver::new(game.rules())?.solve(&game)?;
+/// assert_eq!((solution.outcome(), solution.plies()), (Outcome::Win(Side::X), 5));
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Solver {
+    rules: Rules,
+    prover: Arc<dyn Prover>,
+    pub(crate) use_book: bool,
+}
+
+/// When to give up. The default never does.
+#[derive(Clone, Copy, Default)]
+pub struct Limits<'a> {
+    pub nodes: Option<u64>,
+    pub deadline: Option<Instant>,
+    pub stop: Option<&'a Stop>,
+    /// Told each range that the score is known to lie in.
+    pub watch: Option<&'a dyn Fn(i32, i32)>,
+}
+
+/// Questions to a solver that share one set of [`Limits`]. Each gives `None` once they are
+/// passed. An answer never depends on what the solver remembers; only the nodes do.
+pub struct Inquiry<'a> {
+    solver: &'a Solver,
+    budget: Budget<'a>,
+    watch: Option<&'a dyn Fn(i32, i32)>,
+}
+
+impl Solver {
+    /// A solver with a table of up to 256 MiB, and on Connect Four the opening book.
+    pub fn new(rules: Rules) -> Result<Self> {
+        Self::with_table(rules, DEFAULT_TABLE_BYTES)
+    }
+
+    /// Like [`new`](Self::new), with a table of up to `bytes`.
+    pub fn with_table(rules: Rules, bytes: u64) -> Result<Self> {
+        Ok(Self { rules, prover: new_prover(rules, bytes)?.into(), use_book: true })
+    }
+
+    /// Solves a position, however long that takes: on a large board, for ever.
+    pub fn solve(&self, game: &Game) -> Result<Solution> {
+        if game.rules() != self.rules {
+            return Err(Error::input(format!(
+                "a solver for {} was given {}",
+                self.rules,
+                game.rules()
+            )));
+        }
+        let score = self.inquire(Limits::default()).score(game);
+        Ok(Solution::new(game, score.ok_or_else(|| Error::failed("the solver gave up"))?))
+    }
+
+    pub(crate) fn inquire<'a>(&'a self, limits: Limits<'a>) -> Inquiry<'a> {
+        static NEVER: std::sync::LazyLock<Stop> = std::sync::LazyLock::new(Stop::default);
+        let stop = limits.stop.unwrap_or(&NEVER);
+        let budget = Budget::new(limits.nodes.unwrap_or(u64::MAX), 0, limits.deadline, stop);
+        Inquiry { solver: self, budget, watch: limits.watch }
+    }
+}
+
+impl Inquiry<'_> {
+    pub fn nodes(&self) -> u64 {
+        self.budget.nodes
+    }
+
+    /// The exact score for the side to move. A finished game has the score of how it ended.
+    pub fn score(&mut self, game: &Game) -> Option<i32> {
+        self.score_within(game, i32::MIN, i32::MAX)
+    }
+
+    /// 1, 0 or -1 for a win, a draw or a loss, which is quicker to find than the score.
+    pub fn result(&mut self, game: &Game) -> Option<i32> {
+        self.score_within(game, -1, 1)
+    }
+
+    /// The score of a game that is not over, and the moves that keep it, in reading order.
+    pub fn best_moves(&mut self, game: &Game) -> Option<(i32, Vec<Move>)> {
+        let score = self.score(game)?;
+        let mut best = Vec::new();
+        for cell in game.moves_in_reading_order() {
+            if self.score_within(&game.after(cell), -score, 1 - score)? == -score {
+                best.push(cell);
+            }
+        }
+        Some((score, best))
+    }
+
+    /// The score, clamped to `low..=high`.
+    pub fn score_within(&mut self, game: &Game, low: i32, high: i32) -> Option<i32> {
+        let (cells, stones) = (game.rules().cells() as i32, game.moves().len() as i32);
+        let (floor, ceiling) = match game.outcome() {
+            Some(Outcome::Draw) => (0, 0),
+            Some(Outcome::Win(_)) => (-win_with(stones, cells), -win_with(stones, cells)),
+            None if game.legal_moves().iter().any(|&cell| game.would_win(cell)) => {
+                (win_with(stones + 1, cells), win_with(stones + 1, cells))
+            }
+            None => (-win_with(stones + 2, cells), win_with(stones + 3, cells)),
+        };
+        self.budget.nodes += u64::from(floor == ceiling);
+        let (mut low, mut high) = (floor.clamp(low, high), ceiling.clamp(low, high));
+        while low < high {
+            if self.budget.poll() {
+                return None;
+            }
+            self.watch.inspect(|watch| watch(low, high));
+            let alpha = next_test(low, high, cells - stones);
+            let bound =
+                self.solver.prover.test(game, alpha, self.solver.use_book, &mut self.budget);
+            if self.budget.ran_out {
+                return None;
+            }
+            if bound > alpha { low = bound.min(high) } else { high = bound.max(low) }
+        }
+        Some(low)
+    }
+}
+
+/// The score to test next, from `low` up to but not including `high`.
+///
+/// A test far from a draw is shallow and so cheap, and it finds a quick win, so one comes first
+/// for each side. Deep tests then work outwards from a draw, where most hard positions lie.
+fn next_test(low: i32, high: i32, empty_cells: i32) -> i32 {
+    const SHALLOW_PLIES: i32 = 14;
+    let shallow = (empty_cells - SHALLOW_PLIES) / 2;
+    if low + high < 0 {
+        -next_test(-high, -low, empty_cells) - 1
+    } else if low >= shallow {
+        (low + high) / 2
+    } else if high > shallow {
+        shallow
+    } else {
+        low.max(0)
+    }
+}

@@ -1,0 +1,224 @@
+//! The solver's kernel for free placement.
+//!
+//! A test of the score asks whether one side, the attacker, can win by a certain ply. Only the
+//! windows that can be filled by then matter. A cell in none of them is dead: playing it is a
+//! pass, and in these games an extra stone never hurts, so it is not tried.
+
+use super::prover::Prover;
+use super::solution::win_with;
+use super::table::Locked;
+use crate::board::{Bits, Game, Layout, Move};
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::search::Budget;
+
+/// With more stones, symmetric twins are too rare to be worth looking for.
+const SYMMETRY_UP_TO: i32 = 8;
+
+pub struct Free<B, const K: usize> {
+    layout: Layout<B, K>,
+    windows: Vec<B>,
+    /// For each turn or flip of the board but the identity, where each bit goes.
+    symmetries: Vec<Vec<u32>>,
+    table: Locked<B>,
+}
+
+impl<B: Bits, const K: usize> Free<B, K> {
+    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Result<Self> {
+        let rules = layout.rules;
+        let mut windows = Vec::new();
+        for step in layout.steps() {
+            for start in layout.windows_in(layout.cells, step).indices() {
+                let cells = (0..rules.k() as u32).map(|at| B::bit(start + at * step));
+                windows.push(cells.fold(B::EMPTY, |window, cell| window | cell));
+            }
+        }
+        let image = |flips: usize, cell: Move| {
+            let column =
+                if flips & 1 == 0 { cell.column() } else { rules.columns() - 1 - cell.column() };
+            let row = if flips & 2 == 0 { cell.row() } else { rules.rows() - 1 - cell.row() };
+            if flips & 4 == 0 { Move::at(column, row) } else { Move::at(row, column) }
+        };
+        let symmetry = |flips| {
+            let mut images = vec![0; layout.stride as usize * rules.columns()];
+            Move::all(rules).for_each(|cell| {
+                images[layout.index(cell) as usize] = layout.index(image(flips, cell))
+            });
+            images
+        };
+        let symmetries =
+            (1..if rules.rows() == rules.columns() { 8 } else { 4 }).map(symmetry).collect();
+        Ok(Self { layout, windows, symmetries, table: Locked::new(rules.cells(), table_bytes)? })
+    }
+
+    /// One image of the position, nearly always the same for all of its twins.
+    fn key(&self, stones: [B; 2], count: i32) -> [B; 2] {
+        if count > SYMMETRY_UP_TO {
+            return stones;
+        }
+        let image = |images: &Vec<u32>| {
+            stones.map(|set| {
+                set.indices().fold(B::EMPTY, |image, at| image | B::bit(images[at as usize]))
+            })
+        };
+        self.symmetries
+            .iter()
+            .map(image)
+            .chain([stones])
+            .min_by_key(|image| image.map(B::fold))
+            .unwrap_or(stones)
+    }
+}
+
+impl<B: Bits, const K: usize> Prover for Free<B, K> {
+    fn test(&self, game: &Game, alpha: i32, _: bool, budget: &mut Budget) -> i32 {
+        let stones: [B; 2] = game.stones_from_mover();
+        let mut run =
+            Run { prover: self, budget, gaps: Vec::new(), moves: Vec::new(), urgency: [0; _] };
+        let mut ends = [0; 3];
+        for side in 0..2 {
+            let open = self.windows.iter().filter(|&&window| !(window & stones[1 - side]).any());
+            run.gaps.extend(open.map(|&window| window & !stones[side]));
+            ends[side + 1] = run.gaps.len();
+        }
+        let node = Node {
+            stones,
+            count: game.moves().len() as i32,
+            gaps: [(0, ends[1]), (ends[1], ends[2])],
+        };
+        alpha + i32::from(run.beats(Cpu::detect(), &node, alpha))
+    }
+}
+
+struct Node<B> {
+    /// The mover's, then the other's.
+    stones: [B; 2],
+    count: i32,
+    /// For each, a stretch of `Run::gaps` that holds its windows as they were before the last move.
+    gaps: [(usize, usize); 2],
+}
+
+struct Run<'a, 'b, B, const K: usize> {
+    prover: &'a Free<B, K>,
+    budget: &'a mut Budget<'b>,
+    /// The empty cells of each live window, for every node on the path.
+    gaps: Vec<B>,
+    /// Likewise the moves, as `urgency << 9 | cell`, in rising order.
+    moves: Vec<u64>,
+    urgency: [u64; 512],
+}
+
+/// One side's windows that can still be filled in time.
+struct Prospects<B> {
+    gaps: (usize, usize),
+    cells: B,
+    /// Cells that complete a window.
+    threats: B,
+    /// The sum of 2^-(empty cells) over the windows, in units of `2^-ONE`.
+    potential: u64,
+}
+
+const ONE: u32 = 20;
+
+impl<B: Bits, const K: usize> Run<'_, '_, B, K> {
+    /// Whether the score is above `alpha`.
+    #[inline(always)]
+    fn beats(&mut self, cpu: Cpu, node: &Node<B>, alpha: i32) -> bool {
+        let (gaps, moves) = (self.gaps.len(), self.moves.len());
+        let answer = cpu.run(
+            &mut *self,
+            #[inline(always)]
+            move |cpu, run| run.decide(cpu, node, alpha),
+        );
+        self.gaps.truncate(gaps);
+        self.moves.truncate(moves);
+        answer
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, cpu: Cpu, node: &Node<B>, alpha: i32) -> bool {
+        self.budget.nodes += 1;
+        let cells = self.prover.layout.rules.cells() as i32;
+        let attacks = alpha >= 0;
+        let plies_left = cells - 2 * alpha.max(-alpha - 1) - node.count;
+        debug_assert!(
+            plies_left <= 0 || win_with(node.count + plies_left, cells) > alpha.max(-alpha - 1)
+        );
+        let mine = self.prospects(node, 0, (plies_left + 1) / 2);
+        let theirs = self.prospects(node, 1, plies_left / 2);
+        if mine.threats.any() {
+            return true;
+        }
+        if theirs.threats.without_lowest().any() {
+            return false;
+        }
+        // Erdős and Selfridge: a blocker who moves first stops any windows of potential below 1.
+        if if attacks { 2 * mine.potential } else { theirs.potential } < 1 << ONE {
+            return !attacks;
+        }
+        let child = |cell| Node {
+            stones: [node.stones[1], node.stones[0] | B::bit(cell)],
+            count: node.count + 1,
+            gaps: [theirs.gaps, mine.gaps],
+        };
+        let (key, mut known) = (self.prover.key(node.stones, node.count), None);
+        let first_move = self.moves.len();
+        if theirs.threats.any() {
+            self.moves.push(theirs.threats.lowest().into());
+        } else {
+            if let Some(bound) = known.insert(self.prover.table.recall(key)).settles(alpha) {
+                return bound > alpha;
+            }
+            self.push_moves(&mine, &theirs);
+        }
+
+        let nodes_before = self.budget.nodes;
+        let mut wins = false;
+        for at in (first_move..self.moves.len()).rev() {
+            if self.budget.is_spent() || wins {
+                break;
+            }
+            wins = !self.beats(cpu, &child(self.moves[at] as u32 % 512), -alpha - 1);
+        }
+        if let Some(known) = known.filter(|_| !self.budget.ran_out) {
+            let found = alpha + i32::from(wins);
+            self.prover
+                .table
+                .store(key, known.learn(alpha, found, self.budget.nodes - nodes_before));
+        }
+        wins
+    }
+
+    #[inline(always)]
+    fn prospects(&mut self, node: &Node<B>, side: usize, moves_left: i32) -> Prospects<B> {
+        let start = self.gaps.len();
+        let (mut cells, mut threats, mut potential) = (B::EMPTY, B::EMPTY, 0);
+        for at in node.gaps[side].0..node.gaps[side].1 {
+            let gap = self.gaps[at] & !node.stones[side];
+            let missing = gap.count();
+            if !(gap & node.stones[1 - side]).any() && missing as i32 <= moves_left {
+                self.gaps.push(gap);
+                cells = cells | gap;
+                threats = threats | if missing == 1 { gap } else { B::EMPTY };
+                potential += 1 << (ONE - missing);
+            }
+        }
+        Prospects { gaps: (start, self.gaps.len()), cells, threats, potential }
+    }
+
+    /// The live cells, by the potential of the windows through them.
+    #[inline(always)]
+    fn push_moves(&mut self, mine: &Prospects<B>, theirs: &Prospects<B>) {
+        for &gap in &self.gaps[mine.gaps.0..theirs.gaps.1] {
+            let weight = 1 << (ONE - gap.count());
+            gap.indices().for_each(|cell| self.urgency[cell as usize % 512] += weight);
+        }
+        let start = self.moves.len();
+        for cell in (mine.cells | theirs.cells).indices() {
+            self.moves.push(
+                std::mem::take(&mut self.urgency[cell as usize % 512]) << 9 | u64::from(cell),
+            );
+        }
+        self.moves[start..].sort_unstable();
+    }
+}

@@ -1,0 +1,18 @@
+//! Exact values: who wins with perfect play, and how soon.
+
+mod book;
+mod book_builder;
+mod children;
+mod driver;
+mod falling;
+mod follow_up;
+mod free;
+mod prover;
+mod reach;
+mod solution;
+mod table;
+
+pub use book_builder::BookBuilder;
+pub use driver::{DEFAULT_TABLE_BYTES, Inquiry, Limits, Solver};
+pub use reach::{check_reach, is_in_reach};
+pub use solution::Solution;

@@ -1,0 +1,236 @@
+//! The solver's memory, which threads can share. Keys are exact, so none can collide.
+//!
+//! A bucket has two entries: the one that cost most to find, and the newest.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+
+use crate::board::Bits;
+use crate::cpu::{prefetch, zeroed_pairs};
+use crate::error::{Error, Result};
+use crate::units::size_text;
+
+/// What is known of a position's score.
+#[derive(Clone, Copy)]
+pub struct Knowledge {
+    pub lower: i32,
+    pub upper: i32,
+    /// The logarithm of the nodes that it took.
+    pub work: u32,
+}
+
+impl Knowledge {
+    pub const NONE: Self = Self { lower: -999, upper: 999, work: 0 };
+
+    /// Adds the result of a test against `alpha`.
+    #[inline(always)]
+    pub fn learn(self, alpha: i32, value: i32, nodes: u64) -> Self {
+        let work = self.work.max((nodes | 1).ilog2());
+        if value > alpha {
+            Self { lower: value, work, ..self }
+        } else {
+            Self { upper: value, work, ..self }
+        }
+    }
+
+    /// A bound that answers the test against `alpha`.
+    #[inline(always)]
+    pub fn settles(&self, alpha: i32) -> Option<i32> {
+        if self.lower > alpha {
+            Some(self.lower)
+        } else {
+            (self.upper <= alpha).then_some(self.upper)
+        }
+    }
+}
+
+fn no_memory(bytes: u64) -> Error {
+    Error::input(format!("there is no memory for a table of {}", size_text(bytes)))
+        .fix("lower `--table`")
+}
+
+/// One word an entry, for keys of one word.
+///
+/// ```text
+/// 63        20 19  14 13    7 6     0
+/// [ tag      ] [work] [upper] [lower]
+/// ```
+///
+/// Multiplying by an odd number maps keys one to one. The bucket fixes the product's high bits
+/// and the tag holds the rest. The bounds are stored so that all zeros say nothing.
+pub struct Packed {
+    buckets: Box<[[AtomicU64; 2]]>,
+    /// The bits that a key leaves unused.
+    spare_bits: u32,
+}
+
+const TAG_BITS: u32 = 44;
+
+impl Packed {
+    /// Whether so few bytes leave the tag enough room for keys of `key_bits`.
+    pub fn fits(key_bits: u32, bytes: u64) -> bool {
+        key_bits <= 64 && bytes / 16 >= 1 << key_bits.saturating_sub(TAG_BITS)
+    }
+
+    pub fn new(key_bits: u32, bytes: u64) -> Result<Self> {
+        let count = (bytes / 16).min(1 << key_bits.min(TAG_BITS));
+        let buckets =
+            usize::try_from(count).ok().and_then(zeroed_pairs).ok_or_else(|| no_memory(bytes))?;
+        Ok(Self { buckets, spare_bits: 64 - key_bits })
+    }
+
+    #[inline(always)]
+    fn locate(&self, key: u64) -> (&[AtomicU64; 2], u64) {
+        let hash = key.wrapping_mul(0x9E37_79B9_7F4A_7C15 << self.spare_bits);
+        let bucket = (u128::from(hash) * self.buckets.len() as u128) >> 64;
+        (&self.buckets[bucket as usize], hash >> self.spare_bits << (64 - TAG_BITS))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.locate(key).0);
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, key: u64) -> Knowledge {
+        let ([costly, newest], tag) = self.locate(key);
+        let own = |entry: &AtomicU64| {
+            Some(entry.load(Relaxed) ^ tag).filter(|data| data >> (64 - TAG_BITS) == 0)
+        };
+        let data = own(costly).or(own(newest)).unwrap_or(0) as u32;
+        Knowledge {
+            lower: (data & 127) as i32 - 64,
+            upper: 63 - (data >> 7 & 127) as i32,
+            work: data >> 14,
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, known: Knowledge) {
+        let ([costly, newest], tag) = self.locate(key);
+        let bounds = (known.lower.max(-64) + 64) | (63 - known.upper.min(63)) << 7;
+        let entry = tag | u64::from(known.work << 14 | bounds as u32);
+        let held = costly.load(Relaxed);
+        let displaces =
+            ((held ^ tag) >> (64 - TAG_BITS) == 0) | (u64::from(known.work) >= held >> 14 & 63);
+        if displaces { costly } else { newest }.store(entry, Relaxed);
+    }
+}
+
+/// Whole keys behind a lock for each bucket, for boards whose keys outgrow a word.
+pub struct Locked<B> {
+    buckets: Vec<Mutex<[Entry<B>; 2]>>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry<B> {
+    key: [B; 2],
+    bounds: [i16; 2],
+    work: u8,
+}
+
+impl<B: Bits> Entry<B> {
+    fn new(key: [B; 2], known: Knowledge) -> Self {
+        let bounds = [known.lower as i16, known.upper as i16];
+        Self { key, bounds, work: known.work as u8 }
+    }
+}
+
+impl<B: Bits> Locked<B> {
+    /// No larger than a board of this many cells could fill.
+    pub fn new(cells: usize, bytes: u64) -> Result<Self> {
+        let affordable = bytes / size_of::<Mutex<[Entry<B>; 2]>>() as u64;
+        let count = affordable.min(3_u64.saturating_pow(cells as u32) / 4).max(1) as usize;
+        let mut buckets = Vec::new();
+        buckets.try_reserve_exact(count).map_err(|_| no_memory(bytes))?;
+        buckets.resize_with(count, || Mutex::new([Entry::new([B::EMPTY; 2], Knowledge::NONE); 2]));
+        Ok(Self { buckets })
+    }
+
+    #[inline(always)]
+    fn locate(&self, key: [B; 2]) -> &Mutex<[Entry<B>; 2]> {
+        &self.buckets[crate::board::hash_below(key, self.buckets.len())]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: [B; 2]) {
+        prefetch(self.locate(key));
+    }
+
+    pub fn recall(&self, key: [B; 2]) -> Knowledge {
+        let bucket = self.locate(key).lock().unwrap_or_else(PoisonError::into_inner);
+        bucket.iter().find(|entry| entry.key == key).map_or(Knowledge::NONE, |entry| Knowledge {
+            lower: entry.bounds[0].into(),
+            upper: entry.bounds[1].into(),
+            work: entry.work.into(),
+        })
+    }
+
+    pub fn store(&self, key: [B; 2], known: Knowledge) {
+        let mut bucket = self.locate(key).lock().unwrap_or_else(PoisonError::into_inner);
+        let displaces = bucket[0].key == key || known.work >= bucket[0].work.into();
+        bucket[usize::from(!displaces)] = Entry::new(key, known);
+    }
+}
+
+/// The faster of the two that can hold a board with gravity, whose key is one bitboard.
+pub enum Table<B> {
+    Packed(Packed),
+    Locked(Locked<B>),
+}
+
+impl<B: Bits> Table<B> {
+    pub fn new(key_bits: u32, cells: usize, bytes: u64) -> Result<Self> {
+        if size_of::<B>() == 8 && Packed::fits(key_bits, bytes) {
+            Packed::new(key_bits, bytes).map(Self::Packed)
+        } else {
+            Locked::new(cells, bytes).map(Self::Locked)
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: B) {
+        match self {
+            Self::Packed(table) => table.prefetch(key.fold()),
+            Self::Locked(table) => table.prefetch([key, B::EMPTY]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, key: B) -> Knowledge {
+        match self {
+            Self::Packed(table) => table.recall(key.fold()),
+            Self::Locked(table) => table.recall([key, B::EMPTY]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: B, known: Knowledge) {
+        match self {
+            Self::Packed(table) => table.store(key.fold(), known),
+            Self::Locked(table) => table.store([key, B::EMPTY], known),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rng::Dice;
+
+    #[test]
+    fn the_smallest_packed_table_never_confuses_two_keys() {
+        let bytes = 16 << 5;
+        assert!(Packed::fits(49, bytes) && !Packed::fits(49, bytes - 16));
+        let (table, mut dice) = (Packed::new(49, bytes + 48).unwrap(), Dice::new(1));
+        // The keys most at risk share their low bits, and so their tag.
+        for _ in 0..100 {
+            let low = dice.word() >> (64 - TAG_BITS);
+            let place = |high: u64| table.locate(high << TAG_BITS | low);
+            let places: std::collections::HashSet<_> =
+                (0..32).map(place).map(|(bucket, tag)| (std::ptr::from_ref(bucket), tag)).collect();
+            assert_eq!(places.len(), 32);
+        }
+    }
+}
