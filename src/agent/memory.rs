@@ -18,12 +18,12 @@ pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
     let [needed, there_is] = [needed, there_is].map(|bytes| size_text(bytes >> 20 << 20));
     let limit = if known.is_some() { "this machine has" } else { "the limit is" };
     let fix = match threads {
-        1 => "give the agents smaller tables, as in `tt=64M`",
-        _ => "give the agents smaller tables, as in `tt=64M`, or lower `--threads`",
+        1 => "use smaller tables, as in `tt=64M`, or fewer playouts",
+        _ => "use smaller tables, as in `tt=64M`, or fewer playouts, or lower `--threads`",
     };
     let threads = counted(threads as u64, "thread");
     Err(Error::input(format!(
-        "the agents need {needed} of memory on {threads}; {limit} {there_is}"
+        "this needs {needed} of memory on {threads}; {limit} {there_is}"
     ))
     .fix(fix))
 }

@@ -49,6 +49,10 @@ impl Thinker for Perfect {
         *thought = Thought { moves, nodes: None, depth: None };
     }
 
+    fn depends_on_position_alone(&self) -> bool {
+        true
+    }
+
     fn expected_line(&mut self, game: &Game, first: Move, _: usize) -> Vec<Move> {
         let mut future = game.after(first);
         while future.outcome().is_none() {
