@@ -48,6 +48,7 @@ pub enum Purpose {
     Openings = 2,
     Analysis = 3,
     Hunt = 4,
+    Sample = 5,
     Balance = 6,
 }
 

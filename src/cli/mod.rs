@@ -6,6 +6,7 @@ mod book;
 mod compare;
 mod eval;
 mod flags;
+mod grade;
 mod list;
 mod matches;
 mod output;
@@ -39,6 +40,7 @@ enum Command {
     Compare(compare::Arguments),
     Eval(eval::Arguments),
     Analyse(analyse::Arguments),
+    Grade(grade::Arguments),
     Audit(audit::Arguments),
     Solve(solve::Arguments),
     Book(book::Arguments),
@@ -65,6 +67,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Compare(arguments) => compare::run(&arguments, &common),
         Command::Eval(arguments) => eval::run(&arguments, &common),
         Command::Analyse(arguments) => analyse::run(&arguments, &common),
+        Command::Grade(arguments) => grade::run(&arguments, &common),
         Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Solve(arguments) => solve::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),

@@ -2,6 +2,7 @@
 
 mod audit;
 mod comparison;
+pub mod grade;
 mod verdict;
 
 pub use audit::{Audit, DEFAULT_BUDGET, Finding};

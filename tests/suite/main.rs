@@ -13,6 +13,7 @@ mod budgets;
 mod comparison;
 mod drawn_boards;
 mod formulas;
+mod grade;
 mod layers;
 mod library;
 mod mcts;

@@ -1,0 +1,82 @@
+//! What perfect play says of the positions to be graded.
+
+use super::workers::share_out;
+use crate::board::{Game, Move};
+use crate::error::{Error, Result};
+use crate::input::Position;
+use crate::rules::Rules;
+use crate::solver::{Inquiry, Limits, Solver, check_reach};
+use crate::stop::Stop;
+
+/// Results are 1, 0 and -1 for a win, a draw and a loss of the side that is to move.
+pub struct Answer {
+    pub result: i32,
+    /// The moves of best score, in reading order.
+    pub best: Vec<Move>,
+    /// The moves that give up the result, each with the result that it leaves.
+    pub errors: Vec<(Move, i32)>,
+}
+
+impl Answer {
+    fn new(game: &Game, inquiry: &mut Inquiry) -> Option<Self> {
+        let (score, best) = inquiry.best_moves(game)?;
+        let (result, mut errors) = (score.signum(), Vec::new());
+        for cell in game.moves_in_reading_order().into_iter().filter(|cell| !best.contains(cell)) {
+            // Short of the best, anything but a win can only become a loss.
+            let left = if result > 0 { -inquiry.result(&game.after(cell))? } else { -1 };
+            errors.extend((left < result).then_some((cell, left)));
+        }
+        Some(Self { result, best, errors })
+    }
+
+    pub fn result_after(&self, cell: Move) -> i32 {
+        self.errors.iter().find(|error| error.0 == cell).map_or(self.result, |error| error.1)
+    }
+}
+
+/// Refuses a position whose solving might never end: an early one on a board out of reach.
+pub fn check_solvable(rules: Rules, most_empty_cells: usize) -> Result<()> {
+    let limit = if rules.gravity() { 40 } else { 25 };
+    if most_empty_cells <= limit || check_reach(rules).is_ok() {
+        return Ok(());
+    }
+    let cause = format!("{most_empty_cells} empty cells on {rules} are too many to solve");
+    Err(Error::input(cause).fix(format!(
+        "grade positions with {} stones or more, or match the agents with `ttt-lab tournament`",
+        rules.cells() - limit
+    )))
+}
+
+/// The worth of every move in positions that are not over. `done` is called after each.
+pub fn solve_moves(
+    solver: &Solver,
+    positions: &[Position],
+    stop: &Stop,
+    done: impl Fn() + Sync,
+) -> Result<Vec<Answer>> {
+    solve_each(solver, positions, stop, done, Answer::new)
+}
+
+/// The results alone, which is far quicker.
+pub fn solve_results(
+    solver: &Solver,
+    positions: &[Position],
+    stop: &Stop,
+    done: impl Fn() + Sync,
+) -> Result<Vec<i32>> {
+    solve_each(solver, positions, stop, done, |game, inquiry| inquiry.result(game))
+}
+
+fn solve_each<T: Send>(
+    solver: &Solver,
+    positions: &[Position],
+    stop: &Stop,
+    done: impl Fn() + Sync,
+    ask: impl Fn(&Game, &mut Inquiry) -> Option<T> + Sync,
+) -> Result<Vec<T>> {
+    let solve = |at: usize| {
+        let mut inquiry = solver.inquire(Limits { stop: Some(stop), ..Limits::default() });
+        ask(&positions[at].game, &mut inquiry).inspect(|_| done())
+    };
+    share_out(positions.len(), stop, || solve)
+}

@@ -1,0 +1,107 @@
+//! Seeded samples of distinct, unfinished positions, spread evenly over the stages.
+
+use std::collections::{HashSet, VecDeque};
+use std::ops::RangeInclusive;
+
+use super::stage::Stage;
+use crate::board::{Board, Game, Side, moves_text};
+use crate::error::{Error, Result, quoted};
+use crate::input::Position;
+use crate::rng::{Dice, DiceSource, Purpose};
+use crate::rules::Rules;
+
+/// A ply is given up after this many vain tries in a row, and more for each position found.
+/// On a small board that finds all but surely every position there is.
+const PATIENCE: usize = 300;
+const PATIENCE_PER_FIND: usize = 50;
+
+/// From where positions solve in a fraction of a second, to the last with a choice of moves.
+pub fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
+    let most_empty_cells = if rules.gravity() { 30 } else { 16 };
+    rules.cells().saturating_sub(most_empty_cells)..=rules.cells().saturating_sub(2)
+}
+
+/// Reads `12` or `8..20`.
+pub fn parse_plies(text: &str, rules: Rules) -> Result<RangeInclusive<usize>> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let ply = |text: &str| text.trim().parse().ok().filter(|&ply: &usize| ply < rules.cells());
+    let range = ply(low).zip(ply(high)).map(|(low, high)| low..=high);
+    range.filter(|range| !range.is_empty()).ok_or_else(|| {
+        Error::input(format!("bad plies {}", quoted(text))).fix(format!(
+            "write a number of stones, or a range from low to high within `0..{}`",
+            rules.cells() - 1
+        ))
+    })
+}
+
+/// `size` positions from random games, by ply; fewer if no more are found.
+pub fn sample(rules: Rules, size: usize, plies: RangeInclusive<usize>, seed: u64) -> Vec<Position> {
+    let dice = DiceSource::new(seed, Purpose::Sample, 0).dice(0);
+    let mut sampler = Sampler { rules, dice, seen: HashSet::new(), found: vec![0; rules.cells()] };
+    let mut games = Vec::new();
+    // In most late positions of careless play the mover wins at once, which tests nothing.
+    for is_careful in [true, false] {
+        let of = |stage| plies.clone().filter(|&ply| Stage::after(ply, rules) == stage).collect();
+        // Stages take turns, as do the plies of each; those that run dry drop out.
+        let mut stages: VecDeque<VecDeque<usize>> = Stage::ALL.into_iter().map(of).collect();
+        while games.len() < size {
+            let Some(mut stage) = stages.pop_front() else { break };
+            while let Some(ply) = stage.pop_front() {
+                if let Some(game) = sampler.find(ply, is_careful) {
+                    games.push(game);
+                    stage.push_back(ply);
+                    stages.push_back(stage);
+                    break;
+                }
+                if sampler.found[ply] == 0 {
+                    // No game lasted this long, so trying for longer ones would only waste time.
+                    stage.retain(|&other| other < ply);
+                }
+            }
+        }
+    }
+    // The slowest to solve come first, so that no thread is left with one at the end.
+    games.sort_by_key(|game| game.moves().len());
+    let name = |game: Game| Position { text: moves_text(game.moves()), game, label: None, line: 0 };
+    games.into_iter().map(name).collect()
+}
+
+struct Sampler {
+    rules: Rules,
+    dice: Dice,
+    seen: HashSet<[Board; 2]>,
+    /// How many positions there are so far, by ply.
+    found: Vec<usize>,
+}
+
+impl Sampler {
+    fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
+        for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
+            let Some(game) = self.play(ply, is_careful) else { continue };
+            if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
+                self.found[ply] += 1;
+                return Some(game);
+            }
+        }
+        None
+    }
+
+    /// Random moves that do not end the game and, if careful, leave no win in one.
+    fn play(&mut self, plies: usize, is_careful: bool) -> Option<Game> {
+        let can_win = |game: &Game| game.legal_moves().iter().any(|&cell| game.would_win(cell));
+        let mut game = Game::new(self.rules);
+        for _ in 0..plies {
+            let mut untried = game.legal_moves().to_vec();
+            game = loop {
+                if untried.is_empty() {
+                    return None;
+                }
+                let next = game.after(untried.swap_remove(self.dice.below(untried.len())));
+                if next.outcome().is_none() && !(is_careful && can_win(&next)) {
+                    break next;
+                }
+            };
+        }
+        Some(game)
+    }
+}

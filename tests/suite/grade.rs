@@ -1,0 +1,187 @@
+//! `grade` against exhaustive search.
+
+use std::collections::HashSet;
+use std::fs;
+
+use ttt_lab::{Dice, Side};
+
+use crate::naive::{self, Board, Cell, Value, to_cell, to_move};
+use crate::support::{Lab, Row, assert_near, column, game, parse_csv, rules};
+
+fn exact(board: &Board) -> naive::Analysis {
+    naive::minimax(board, board.empty_cells(), &|_, _| 0.0)
+}
+
+/// 1, 0 or -1 for the side to move.
+fn result(board: &Board) -> i32 {
+    match board.outcome() {
+        Some(outcome) => -i32::from(outcome != ttt_lab::Outcome::Draw),
+        None => match exact(board).value {
+            Value::Win(_) => 1,
+            Value::Number(_) => 0,
+            Value::Loss(_) => -1,
+        },
+    }
+}
+
+fn result_after(board: &Board, cell: Cell) -> i32 {
+    -board.clone().trying(cell, |next| result(next))
+}
+
+/// A lab whose `positions.txt` holds unfinished positions with up to 7 empty cells.
+fn lab_with_positions(name: &str) -> (Lab, Vec<Board>) {
+    let (mut boards, mut dice) = (Vec::new(), Dice::new(1));
+    while boards.len() < 60 {
+        let (mut board, empty_cells) = (Board::new(rules(name)), 2 + dice.below(6));
+        while board.outcome().is_none() && board.empty_cells() > empty_cells {
+            let moves = board.legal_moves();
+            board.play(moves[dice.below(moves.len())]);
+        }
+        boards.extend(board.outcome().is_none().then_some(board));
+    }
+    let line = |board: &Board| {
+        board.moves.iter().map(|&cell| format!("{} ", to_move(cell))).collect::<String>() + "\n"
+    };
+    let lab = Lab::new();
+    fs::write(lab.path("positions.txt"), boards.iter().map(line).collect::<String>()).unwrap();
+    (lab, boards)
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> f64 {
+    let values: Vec<f64> = values.collect();
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The chances of a best move and of keeping the result, choosing evenly among `moves`.
+fn marks(board: &Board, moves: &[Cell]) -> [f64; 2] {
+    let (best, before) = (exact(board).best, result(board));
+    [
+        mean(moves.iter().map(|cell| f64::from(best.contains(cell)))),
+        mean(moves.iter().map(|&cell| f64::from(result_after(board, cell) == before))),
+    ]
+}
+
+#[test]
+fn rates_are_those_that_exhaustive_search_gives() {
+    for name in ["3x3", "4x4:gravity:k=3", "3x4:free"] {
+        let (lab, boards) = lab_with_positions(name);
+        let agents = "random,heuristic:eval=nilsson:noise=0.25,heuristic:eval=nilsson:ties=first";
+        let rows =
+            lab.rows(&format!("grade --game {name} --agents {agents} --positions positions.txt"));
+        let expected = |board: &Board| {
+            let greedy = naive::minimax(board, 1, &naive::nilsson).best;
+            let (any, tied) = (marks(board, &board.legal_moves()), marks(board, &greedy));
+            [any, [0, 1].map(|at| 0.25 * any[at] + 0.75 * tied[at]), marks(board, &greedy[..1])]
+        };
+        let expected: Vec<_> = boards.iter().map(|board| (board, expected(board))).collect();
+        for (agent, row) in rows.iter().enumerate() {
+            assert_eq!(row.count("positions"), 60);
+            for (at, rate) in ["best_rate", "keep_rate"].into_iter().enumerate() {
+                let late = |board: &Board| board.moves.len() >= 2 * board.empty_cells();
+                let over = |only_late: bool| {
+                    let wanted = expected.iter().filter(|(board, _)| !only_late || late(board));
+                    mean(wanted.map(|(_, marks)| marks[agent][at]))
+                };
+                assert_near(row.number(rate), over(false), 1e-6);
+                assert_near(row.number(&format!("end_{rate}")), over(true), 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
+fn perfect_gets_full_marks_with_wilsons_interval() {
+    for flags in ["--game 3x3", "--game 6x7 --plies 22..40 --table 8M"] {
+        let row = &Lab::new().rows(&format!("grade --agents perfect --sample 100 {flags}"))[0];
+        assert_eq!([&row["best_rate"], &row["keep_rate"], &row["best_high"]], ["1"; 3]);
+        assert_near(row.number("best_low"), 100.0 / (100.0 + 1.959_964_f64.powi(2)), 1e-6);
+    }
+}
+
+#[test]
+fn a_sample_is_spread_over_the_stages_and_set_by_the_seed_alone() {
+    let grade = |flags: &str| {
+        Lab::new()
+            .rows(&format!("grade --game 4x4:gravity --agents random,ab:2 --sample 90 {flags}"))
+    };
+    let rows = grade("--seed 1 --threads 1");
+    for stage in ["opening", "middle", "end"] {
+        assert_eq!(rows[0].count(&format!("{stage}_positions")), 30);
+    }
+    assert_eq!(rows, grade("--seed 1 --threads 3"));
+    assert_ne!(rows, grade("--seed 2"));
+}
+
+#[test]
+fn a_sample_larger_than_the_game_has_each_unfinished_position_once() {
+    let ran =
+        Lab::new().ok("grade --agents random --sample 5000 --plies 0..8 --seed 1 --format csv");
+    assert_eq!(parse_csv(&ran.stdout, b',')[0].count("positions"), 5478 - 958);
+    assert!(ran.stderr.contains("Only 4,520 distinct"), "{}", ran.stderr);
+}
+
+#[test]
+fn blunders_are_real_the_worst_come_first_and_analyse_reads_them() {
+    let (lab, agent) = (Lab::new(), "--agents heuristic:ties=first");
+    let csv =
+        lab.ok(&format!("grade {agent} --sample 300 --seed 1 --blunders 20 --format csv")).stdout;
+    let blunders = parse_csv(&csv, b',');
+    let fall = |row: &Row| {
+        let (mut board, game) = (Board::new(rules("3x3")), game("3x3", &row["position"]));
+        game.moves().iter().for_each(|&cell| board.play(to_cell(cell)));
+        let cell = to_cell(game.parse_move(&row["move"]).unwrap());
+        let results = [result(&board), result_after(&board, cell)];
+        let words = results.map(|result| ["loss", "draw", "win"][(result + 1) as usize]);
+        assert_eq!(words, [&row["outcome"], &row["outcome_after"]]);
+        results[0] - results[1]
+    };
+    let falls: Vec<i32> = blunders.iter().map(fall).collect();
+    assert!(falls.len() == 20 && falls.is_sorted_by(|a, b| a >= b) && falls[19] > 0, "{falls:?}");
+    assert_eq!(column(&blunders, "position").into_iter().collect::<HashSet<_>>().len(), 20);
+    fs::write(lab.path("blunders.csv"), csv).unwrap();
+    let analysed = lab.rows(&format!("analyse {agent} --positions blunders.csv"));
+    assert_eq!(column(&analysed, "move"), column(&blunders, "move"));
+}
+
+#[test]
+fn an_evaluation_is_marked_on_its_sign_and_on_every_pair() {
+    let (lab, boards) = lab_with_positions("3x3");
+    let rows =
+        lab.rows("grade --define mine=open --eval mine --eval zero --positions positions.txt");
+    let for_x = |board: &Board| if board.to_move() == Side::X { 1 } else { -1 } * result(board);
+    let points: Vec<_> =
+        boards.iter().map(|board| (naive::nilsson(board, Side::X), for_x(board))).collect();
+    let mark = |lead: f64| if lead == 0.0 { 0.5 } else { f64::from(lead > 0.0) };
+    let decided = points.iter().filter(|point| point.1 != 0);
+    let signs = decided.map(|&(value, result)| mark(value * f64::from(result)));
+    assert_near(rows[0].number("sign_rate"), mean(signs), 1e-6);
+    let pairs = points.iter().flat_map(|a| points.iter().map(move |b| (a, b)));
+    let ranks = pairs.filter(|(a, b)| a.1 > b.1).map(|(a, b)| mark(a.0 - b.0));
+    assert_near(rows[0].number("concordance"), mean(ranks), 1e-6);
+    assert_eq!([&rows[1]["sign_rate"], &rows[1]["concordance"]], ["0.5"; 2]);
+}
+
+#[test]
+fn finished_positions_are_skipped_with_a_remark() {
+    let lab = Lab::new();
+    fs::write(lab.path("two.txt"), "b2\na1 b1 a2 b2 a3\n").unwrap();
+    let ran = lab.ok("grade --agents random --positions two.txt --format csv");
+    // Against the centre only the four corners draw.
+    assert!(ran.stdout.contains("\nrandom,1,0.5,0.5,"), "{}", ran.stdout);
+    assert!(ran.stderr.contains("Skipped 1 finished position, starting on line 2"), "{ran:?}");
+}
+
+#[test]
+fn what_cannot_be_graded_is_refused() {
+    for (flags, words) in [
+        ("", "--sample"),
+        ("--sample 0", "from 1 to"),
+        ("--sample 9 --eval zero", "cannot be used with"),
+        ("--sample 9 --plies 5..9", "`0..8`"),
+        ("--sample 9 --game gomoku --plies 4", "200 stones or more"),
+        ("--sample 9 --game 5x5:k=2 --plies 20", "lower `--plies`"),
+    ] {
+        let ran = Lab::new().run(&format!("grade --agents random {flags}"));
+        assert!(ran.status == Some(2) && ran.stderr.contains(words), "{flags}: {ran:?}");
+    }
+}
