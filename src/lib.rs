@@ -27,6 +27,7 @@
 // In layers: a module imports only from its own group and those above it.
 mod cpu;
 mod error;
+mod memory;
 mod rng;
 mod rules;
 mod sheet;

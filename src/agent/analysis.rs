@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::entrant::{Entrant, Mind};
-use super::memory::check_memory;
 use super::thinker::{Thinker, Thought, Ties};
 use super::traits::Agent;
 use crate::board::{Game, Move, Outcome};
 use crate::error::Result;
+use crate::memory::check_memory;
 use crate::rng::{Dice, DiceSource, Purpose};
 use crate::search::{Scope, Value};
 use crate::stop::Stop;

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::memory::check_memory;
 use super::options::Options;
 use super::random::{Noisy, Random};
 use super::spec::{AgentSpec, Factory, Parts, Source, check_count};
@@ -12,6 +11,7 @@ use super::traits::{Agent, Choice, Reason};
 use crate::board::Game;
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
+use crate::memory::check_memory;
 use crate::rng::Dice;
 use crate::rules::Rules;
 use crate::stop::Stop;

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::flags::{Common, GameFlag, count, duration, size};
 use super::positions::{PositionFlags, print_rows};
 use super::progress::{bar, spinner, stop_on_signal};
-use crate::agent::check_memory;
 use crate::board::Move;
 use crate::error::Result;
 use crate::input::Position;
@@ -41,7 +40,6 @@ impl SolverFlags {
 
     fn solver_within(&self, rules: Rules, most_bytes: u64) -> Result<Solver> {
         let bytes = self.table.unwrap_or(DEFAULT_TABLE_BYTES).min(most_bytes);
-        check_memory(bytes, 1).map_err(|error| error.fix("lower `--table`"))?;
         let mut solver = Solver::with_table(rules, bytes)?;
         solver.use_book = self.book == Switch::On;
         Ok(solver)

@@ -7,6 +7,7 @@ use super::prover::{Prover, new_prover};
 use super::solution::{Solution, win_with};
 use crate::board::{Game, Move, Outcome};
 use crate::error::{Error, Result};
+use crate::memory::check_memory;
 use crate::rules::Rules;
 use crate::search::Budget;
 use crate::stop::Stop;
@@ -57,6 +58,8 @@ impl Solver {
 
     /// Like [`new`](Self::new), with a table of up to `bytes`.
     pub fn with_table(rules: Rules, bytes: u64) -> Result<Self> {
+        check_memory(bytes, 1)
+            .map_err(|error| error.fix("use a smaller table, as in `--table 64M`"))?;
         Ok(Self { rules, prover: new_prover(rules, bytes)?.into(), use_book: true })
     }
 

@@ -9,7 +9,6 @@ use super::solution::win_with;
 use super::table::Locked;
 use crate::board::{Bits, Game, Layout, Move};
 use crate::cpu::Cpu;
-use crate::error::Result;
 use crate::search::Budget;
 
 /// With more stones, symmetric twins are too rare to be worth looking for.
@@ -24,7 +23,7 @@ pub struct Free<B, const K: usize> {
 }
 
 impl<B: Bits, const K: usize> Free<B, K> {
-    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Result<Self> {
+    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Self {
         let rules = layout.rules;
         let mut windows = Vec::new();
         for step in layout.steps() {
@@ -48,7 +47,7 @@ impl<B: Bits, const K: usize> Free<B, K> {
         };
         let symmetries =
             (1..if rules.rows() == rules.columns() { 8 } else { 4 }).map(symmetry).collect();
-        Ok(Self { layout, windows, symmetries, table: Locked::new(rules.cells(), table_bytes)? })
+        Self { layout, windows, symmetries, table: Locked::new(rules.cells(), table_bytes) }
     }
 
     /// One image of the position, nearly always the same for all of its twins.

@@ -41,7 +41,7 @@ impl Kernel for Builder {
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
         Ok(match layout.rules.gravity() {
             true => Box::new(Falling::<B, K, MAX_SIDE, 0>::new(layout, self.table_bytes)?),
-            false => Box::new(Free::new(layout, self.table_bytes)?),
+            false => Box::new(Free::new(layout, self.table_bytes)),
         })
     }
 }

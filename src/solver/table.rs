@@ -4,9 +4,9 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use crate::board::Bits;
+use crate::board::{Bits, hash_below};
 use crate::cpu::{prefetch, zeroed_pairs};
 use crate::error::{Error, Result};
 use crate::units::size_text;
@@ -120,8 +120,13 @@ impl Packed {
 
 /// Whole keys behind a lock for each bucket, for boards whose keys outgrow a word.
 pub struct Locked<B> {
-    buckets: Vec<Mutex<[Entry<B>; 2]>>,
+    /// A page is made when it is first written, so that an easy position starts at once.
+    pages: Vec<OnceLock<Box<[Bucket<B>; PAGE]>>>,
 }
+
+type Bucket<B> = Mutex<[Entry<B>; 2]>;
+
+const PAGE: usize = 128;
 
 #[derive(Clone, Copy)]
 struct Entry<B> {
@@ -139,27 +144,28 @@ impl<B: Bits> Entry<B> {
 
 impl<B: Bits> Locked<B> {
     /// No larger than a board of this many cells could fill.
-    pub fn new(cells: usize, bytes: u64) -> Result<Self> {
-        let affordable = bytes / size_of::<Mutex<[Entry<B>; 2]>>() as u64;
-        let count = affordable.min(3_u64.saturating_pow(cells as u32) / 4).max(1) as usize;
-        let mut buckets = Vec::new();
-        buckets.try_reserve_exact(count).map_err(|_| no_memory(bytes))?;
-        buckets.resize_with(count, || Mutex::new([Entry::new([B::EMPTY; 2], Knowledge::NONE); 2]));
-        Ok(Self { buckets })
+    pub fn new(cells: usize, bytes: u64) -> Self {
+        let buckets =
+            (bytes / size_of::<Bucket<B>>() as u64).min(3_u64.saturating_pow(cells as u32) / 4);
+        Self { pages: (0..(buckets as usize / PAGE).max(1)).map(|_| OnceLock::new()).collect() }
     }
 
     #[inline(always)]
-    fn locate(&self, key: [B; 2]) -> &Mutex<[Entry<B>; 2]> {
-        &self.buckets[crate::board::hash_below(key, self.buckets.len())]
+    fn locate(&self, key: [B; 2]) -> (&OnceLock<Box<[Bucket<B>; PAGE]>>, usize) {
+        let bucket = hash_below(key, self.pages.len() * PAGE);
+        (&self.pages[bucket / PAGE], bucket % PAGE)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: [B; 2]) {
-        prefetch(self.locate(key));
+        let (page, at) = self.locate(key);
+        page.get().inspect(|page| prefetch(&page[at]));
     }
 
     pub fn recall(&self, key: [B; 2]) -> Knowledge {
-        let bucket = self.locate(key).lock().unwrap_or_else(PoisonError::into_inner);
+        let (page, at) = self.locate(key);
+        let Some(page) = page.get() else { return Knowledge::NONE };
+        let bucket = page[at].lock().unwrap_or_else(PoisonError::into_inner);
         bucket.iter().find(|entry| entry.key == key).map_or(Knowledge::NONE, |entry| Knowledge {
             lower: entry.bounds[0].into(),
             upper: entry.bounds[1].into(),
@@ -168,7 +174,10 @@ impl<B: Bits> Locked<B> {
     }
 
     pub fn store(&self, key: [B; 2], known: Knowledge) {
-        let mut bucket = self.locate(key).lock().unwrap_or_else(PoisonError::into_inner);
+        let (page, at) = self.locate(key);
+        let unused = |_| Mutex::new([Entry::new([B::EMPTY; 2], Knowledge::NONE); 2]);
+        let page = page.get_or_init(|| Box::new(std::array::from_fn(unused)));
+        let mut bucket = page[at].lock().unwrap_or_else(PoisonError::into_inner);
         let displaces = bucket[0].key == key || known.work >= bucket[0].work.into();
         bucket[usize::from(!displaces)] = Entry::new(key, known);
     }
@@ -185,7 +194,7 @@ impl<B: Bits> Table<B> {
         if size_of::<B>() == 8 && Packed::fits(key_bits, bytes) {
             Packed::new(key_bits, bytes).map(Self::Packed)
         } else {
-            Locked::new(cells, bytes).map(Self::Locked)
+            Ok(Self::Locked(Locked::new(cells, bytes)))
         }
     }
 

@@ -25,5 +25,6 @@ mod refusals;
 mod repeatability;
 mod run_folder;
 mod search;
+mod solver;
 mod tic_tac_toe;
 mod tournament;

@@ -6,9 +6,10 @@ mod walk;
 
 use self::budget::Budget;
 pub use self::budget::DEFAULT_BUDGET;
-use crate::agent::{Entrant, Policy, Reason, check_memory};
+use crate::agent::{Entrant, Policy, Reason};
 use crate::board::{Game, Move, Side, moves_text};
 use crate::error::{Error, Result};
+use crate::memory::check_memory;
 use crate::sheet::{Sheet, row};
 use crate::stop::Stop;
 

@@ -1,4 +1,4 @@
-//! Refuses agents whose tables would not fit, before the system ends the program for it.
+//! Refuses tables that would not fit, before the system ends the program for it.
 
 use std::fs;
 
@@ -22,10 +22,8 @@ pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
         _ => "use smaller tables, as in `tt=64M`, or fewer playouts, or lower `--threads`",
     };
     let threads = counted(threads as u64, "thread");
-    Err(Error::input(format!(
-        "this needs {needed} of memory on {threads}; {limit} {there_is}"
-    ))
-    .fix(fix))
+    Err(Error::input(format!("this needs {needed} of memory on {threads}; {limit} {there_is}"))
+        .fix(fix))
 }
 
 /// On Linux, the least of the installed memory and a container's limit.
