@@ -36,6 +36,11 @@ impl Reason {
         ["line", "full", "illegal", "timeout", "crash"][self as usize]
     }
 
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        let all = [Self::Line, Self::Full, Self::Illegal, Self::Timeout, Self::Crash];
+        all.into_iter().find(|reason| reason.word().eq_ignore_ascii_case(word))
+    }
+
     pub(crate) fn is_forfeit(self) -> bool {
         !matches!(self, Self::Line | Self::Full)
     }

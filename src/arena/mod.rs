@@ -14,9 +14,9 @@ mod tournament;
 
 pub use distinct::EXACT_UP_TO;
 pub use openings::Openings;
-pub use record::GameRecord;
+pub use record::{Facts, GameRecord, fingerprint};
 pub use runner::{Batch, run};
-pub use schedule::{Schedule, Sides};
+pub use schedule::{Fixture, Schedule, Sides, round_robin};
 pub use standings::{Standing, group_standings, standings};
 pub use summary::{Summary, score};
 pub use tally::Tally;

@@ -212,6 +212,15 @@ impl Game {
         self.completes_long_line(self.to_move(), cell)
     }
 
+    /// The cells of every line that the last move made; none unless it won.
+    pub(crate) fn winning_cells(&self) -> Vec<Move> {
+        let (Some(Outcome::Win(side)), Some(&last)) = (self.outcome, self.moves.last()) else {
+            return Vec::new();
+        };
+        let runs = DIRECTIONS.map(|step| self.run_through(side, last, step).collect::<Vec<_>>());
+        runs.into_iter().filter(|run| run.len() >= self.rules.k()).flatten().collect()
+    }
+
     /// Plays `cell` if it is legal.
     #[inline(always)]
     pub(crate) fn try_play(&mut self, cell: Move) -> bool {

@@ -11,8 +11,10 @@ mod list;
 mod matches;
 mod output;
 mod perft;
+mod picture;
 mod positions;
 mod progress;
+mod replay;
 mod results;
 mod solve;
 mod tournament;
@@ -43,6 +45,7 @@ enum Command {
     Grade(grade::Arguments),
     Audit(audit::Arguments),
     Solve(solve::Arguments),
+    Replay(replay::Arguments),
     Book(book::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
@@ -70,6 +73,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Grade(arguments) => grade::run(&arguments, &common),
         Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Solve(arguments) => solve::run(&arguments, &common),
+        Command::Replay(arguments) => replay::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),

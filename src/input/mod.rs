@@ -3,13 +3,15 @@
 mod columns;
 mod lines;
 mod position;
+mod stream;
 mod text;
 mod uci;
 
 use std::path::Path;
 
 pub use position::Position;
-pub use text::read_text;
+pub use stream::TextStream;
+pub use text::{read_text, utf8_or_western};
 
 use crate::error::{Error, Result};
 use crate::rules::Rules;
@@ -35,7 +37,7 @@ pub fn read_positions(path: &Path, rules: Rules) -> Result<Vec<Position>> {
 type Reading = Result<Vec<Position>, (usize, Error)>;
 
 /// What separates the fields of a row.
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
+pub const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// A field without spaces and quotes around it.
 fn bare(field: &str) -> &str {

@@ -1,5 +1,6 @@
 //! A file as text, whatever its encoding and line breaks.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -55,16 +56,27 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(mut bytes: Vec<u8>) -> Option<String> {
-    let unit = match bytes[..] {
+pub type Utf16Unit = fn([u8; 2]) -> u16;
+
+/// How to read a file that starts with these bytes, if it is in UTF-16.
+pub fn utf16_unit(start: &[u8]) -> Option<Utf16Unit> {
+    match start {
         // UTF-16 without a byte order mark shows in the zero half of its first letter.
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
-        _ => {
-            // DOS ends a file with Ctrl-Z.
-            bytes.pop_if(|byte| *byte == 0x1A);
-            return Some(String::from_utf8(bytes).unwrap_or_else(|not| western(not.as_bytes())));
-        }
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Some(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+pub fn utf8_or_western(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| western(bytes).into(), Cow::from)
+}
+
+fn decode(mut bytes: Vec<u8>) -> Option<String> {
+    let Some(unit) = utf16_unit(&bytes) else {
+        // DOS ends a file with Ctrl-Z.
+        bytes.pop_if(|byte| *byte == 0x1A);
+        return Some(String::from_utf8(bytes).unwrap_or_else(|not| western(not.as_bytes())));
     };
     let (pairs, []) = bytes.as_chunks() else { return None };
     char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().ok()

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::arena::{Contest, Openings, Sides, Tally};
+use crate::arena::{Contest, Openings, Schedule, Sides, Tally, round_robin};
 use crate::board::moves_text;
+use crate::error::{Error, Result};
 use crate::eval::DEFAULT_EVALUATION;
 use crate::sheet::Dialect;
 use crate::stats::Sprt;
@@ -23,7 +24,7 @@ pub fn is_manifest(bytes: &[u8]) -> bool {
     String::from_utf8_lossy(bytes).lines().any(|line| line.starts_with("engine_revision"))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Manifest {
     format_version: u32,
     program_version: String,
@@ -36,12 +37,12 @@ pub struct Manifest {
     balanced: bool,
     openings: OpeningsEntry,
     /// In a comparison, the setting of each group of agents that meet.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     levels: Vec<String>,
-    log_moves: bool,
+    pub log_moves: bool,
     timing: bool,
     decimal_comma: bool,
-    games_played: u64,
+    pub games_played: u64,
     complete: bool,
     sprt: Option<SprtEntry>,
     /// The user's names, and what `standard` stood for.
@@ -50,14 +51,14 @@ pub struct Manifest {
 }
 
 /// A number of random plies, or the openings of the file themselves.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum OpeningsEntry {
     Plies(usize),
     Listed(Vec<String>),
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct SprtEntry {
     low: f64,
     high: f64,
@@ -66,14 +67,14 @@ struct SprtEntry {
 }
 
 /// TOML's integers end at 2^63 - 1.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Seed {
     Number(i64),
     Digits(String),
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct AgentEntry {
     name: String,
     spec: Option<String>,
@@ -125,7 +126,68 @@ impl Manifest {
         }
     }
 
+    pub fn from_toml(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u32,
+        }
+        let unreadable = |error: toml::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start));
+            let line =
+                before.filter(|before| !before.is_empty()).map(|text| text.split('\n').count());
+            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            damaged(format!("{place}{}", error.message()))
+        };
+        // The version is read alone, since a newer format may have changed any other key.
+        let Version { format_version } = toml::from_str(text).map_err(unreadable)?;
+        if format_version > FORMAT_VERSION {
+            return Err(Error::input(format!(
+                "the run is in format {format_version}, and this program reads up to {FORMAT_VERSION}"
+            ))
+            .fix("a newer ttt-lab wrote it: upgrade this one"));
+        }
+        toml::from_str(text).map_err(unreadable)
+    }
+
+    /// The schedule that the run was played to.
+    pub fn schedule(&self) -> Result<Schedule> {
+        let (agents, groups) = (self.agents.len(), self.levels.len().max(1));
+        if agents < 2 * groups || !agents.is_multiple_of(groups) {
+            return Err(damaged("some of the `agents` are missing"));
+        }
+        if self.games == 0 || self.games.checked_mul((agents * agents) as u64).is_none() {
+            return Err(damaged("`games` is out of range"));
+        }
+        let seed = match &self.seed {
+            Seed::Number(number) => u64::try_from(*number).ok(),
+            Seed::Digits(digits) => digits.parse().ok(),
+        };
+        let mut schedule = Schedule {
+            rules: self.game.parse()?,
+            names: self.agents.iter().map(|agent| agent.name.clone()).collect(),
+            pairings: Vec::new(),
+            games: self.games,
+            sides: self.sides,
+            seed: seed.ok_or_else(|| damaged("`seed` is not a whole number from 0"))?,
+            shares_openings: !matches!(self.openings, OpeningsEntry::Plies(0)),
+            timing: self.timing,
+            sprt: (self.sprt.as_ref()).map(|&SprtEntry { low, high, alpha, beta }| Sprt {
+                elo0: low,
+                elo1: high,
+                alpha,
+                beta,
+            }),
+            levels: self.levels.clone(),
+        };
+        schedule.pairings = schedule.groups().flat_map(round_robin).collect();
+        Ok(schedule)
+    }
+
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a manifest holds only what TOML can")
     }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::input(cause).fix("put back the manifest that the run wrote")
 }

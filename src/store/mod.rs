@@ -3,9 +3,11 @@
 mod folder;
 mod logs;
 mod manifest;
+mod reader;
 mod recording;
 mod sheets;
 
 pub use folder::{Destination, Folder, replace_file};
+pub use reader::Run;
 pub use recording::record;
 pub use sheets::summary_sheet;

@@ -23,6 +23,7 @@ mod perft;
 mod position_files;
 mod refusals;
 mod repeatability;
+mod replay;
 mod run_folder;
 mod search;
 mod solver;

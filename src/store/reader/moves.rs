@@ -1,0 +1,40 @@
+//! One game's rows of `moves.csv`.
+
+use std::path::Path;
+
+use super::rows::Rows;
+use crate::agent::Choice;
+use crate::arena::GameRecord;
+use crate::error::Result;
+
+/// Each move after the opening, with the microseconds that it took. Rows may be in any order.
+pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> {
+    let mut rows = Rows::open(path)?;
+    let (game, ply, cell) = (rows.column("game")?, rows.column("ply")?, rows.column("move")?);
+    let (value, depth, nodes) =
+        (rows.column("value")?, rows.column("depth")?, rows.column("nodes")?);
+    let time = record.schedule.timing.then(|| rows.column("ms")).transpose()?;
+    let (number, opening) = (record.number(), usize::from(record.facts.opening_plies));
+    let chosen = &record.moves[opening..];
+    let mut log = vec![None; chosen.len()];
+    while let Some(missing) = log.iter().position(Option::is_none) {
+        if !rows.advance()? {
+            let ply = opening + missing + 1;
+            return Err(rows.fault(format!("the file ends without ply {ply} of game {number}")));
+        }
+        if rows.count::<u64>(game)? != number {
+            continue;
+        }
+        let at = rows.count::<usize>(ply)?.wrapping_sub(opening + 1);
+        let Some(&played) = chosen.get(at).filter(|played| played.to_string() == rows.text(cell))
+        else {
+            return Err(rows.fault(format!("game {number} has no such move in games.csv")));
+        };
+        let mut choice = Choice::from(played);
+        choice.value = rows.optional(value, Rows::number)?;
+        choice.depth = rows.optional(depth, Rows::count)?;
+        choice.nodes = rows.optional(nodes, Rows::count)?;
+        log[at] = Some((choice, rows.microseconds(time)?));
+    }
+    Ok(log.into_iter().flatten().collect())
+}
