@@ -51,12 +51,14 @@ fn is_modern() -> bool {
 }
 
 #[cfg(target_arch = "x86_64")]
+// `inline` puts each copy in its caller's unit of compilation, so that they build in parallel.
+#[inline]
 #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
 fn run_modern<S, R>(state: S, work: impl FnOnce(Cpu, S) -> R) -> R {
     work(Cpu { modern: true }, state)
 }
 
-#[inline(never)]
+#[inline]
 fn run_portable<S, R>(state: S, work: impl FnOnce(Cpu, S) -> R) -> R {
     work(Cpu::PORTABLE, state)
 }

@@ -19,6 +19,7 @@ pub const MOST_POSITIONS: usize = 1_000_000 / size_of::<Record>();
 pub struct Book<'a>(&'a [Record]);
 
 impl<'a> Book<'a> {
+    #[inline(never)]
     pub fn embedded(rules: Rules) -> Option<Self> {
         (rules == Rules::CONNECT_FOUR).then(|| Self(include_bytes!("connect4.book").as_chunks().0))
     }

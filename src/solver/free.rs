@@ -14,16 +14,16 @@ use crate::search::Budget;
 /// With more stones, symmetric twins are too rare to be worth looking for.
 const SYMMETRY_UP_TO: i32 = 8;
 
-pub struct Free<B, const K: usize> {
-    layout: Layout<B, K>,
+pub struct Free<B> {
+    layout: Layout<B, 0>,
     windows: Vec<B>,
     /// For each turn or flip of the board but the identity, where each bit goes.
     symmetries: Vec<Vec<u32>>,
     table: Locked<B>,
 }
 
-impl<B: Bits, const K: usize> Free<B, K> {
-    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Self {
+impl<B: Bits> Free<B> {
+    pub fn new(layout: Layout<B, 0>, table_bytes: u64) -> Self {
         let rules = layout.rules;
         let mut windows = Vec::new();
         for step in layout.steps() {
@@ -69,7 +69,7 @@ impl<B: Bits, const K: usize> Free<B, K> {
     }
 }
 
-impl<B: Bits, const K: usize> Prover for Free<B, K> {
+impl<B: Bits> Prover for Free<B> {
     fn test(&self, game: &Game, alpha: i32, _: bool, budget: &mut Budget) -> i32 {
         let stones: [B; 2] = game.stones_from_mover();
         let mut run =
@@ -97,8 +97,8 @@ struct Node<B> {
     gaps: [(usize, usize); 2],
 }
 
-struct Run<'a, 'b, B, const K: usize> {
-    prover: &'a Free<B, K>,
+struct Run<'a, 'b, B> {
+    prover: &'a Free<B>,
     budget: &'a mut Budget<'b>,
     /// The empty cells of each live window, for every node on the path.
     gaps: Vec<B>,
@@ -119,7 +119,7 @@ struct Prospects<B> {
 
 const ONE: u32 = 20;
 
-impl<B: Bits, const K: usize> Run<'_, '_, B, K> {
+impl<B: Bits> Run<'_, '_, B> {
     /// Whether the score is above `alpha`.
     #[inline(always)]
     fn beats(&mut self, cpu: Cpu, node: &Node<B>, alpha: i32) -> bool {

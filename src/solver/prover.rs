@@ -2,7 +2,7 @@
 
 use super::falling::Falling;
 use super::free::Free;
-use crate::board::{Bits, Game, Kernel, Layout, with_kernel};
+use crate::board::{Bits, Board, Game, Layout};
 use crate::error::Result;
 use crate::rules::{MAX_SIDE, Rules};
 use crate::search::Budget;
@@ -15,33 +15,34 @@ pub trait Prover: Send + Sync {
     fn test(&self, game: &Game, alpha: i32, use_book: bool, budget: &mut Budget) -> i32;
 }
 
-pub fn new_prover(rules: Rules, table_bytes: u64) -> Result<Box<dyn Prover>> {
-    if rules.gravity()
-        && rules.k() == 4
-        && rules.columns() <= 8
-        && rules.cells() + rules.columns() <= 64
-    {
+/// Only lines of four under gravity gain enough from a kernel of their own.
+pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
+    let bits = rules.cells() + rules.columns();
+    let is_four_falling = rules.gravity() && rules.k() == 4;
+    match bits {
         // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
-        let layout = Layout::<u64, 4>::new(rules);
-        return Ok(match rules.rows() {
-            6 => Box::new(Falling::<u64, 4, 8, 6>::new(layout, table_bytes)?),
-            _ => Box::new(Falling::<u64, 4, 8, 0>::new(layout, table_bytes)?),
-        });
+        ..=64 if is_four_falling && rules.columns() <= 8 && rules.rows() == 6 => {
+            falling::<u64, 4, 8, 6>(rules, bytes)
+        }
+        ..=64 if is_four_falling && rules.columns() <= 8 => falling::<u64, 4, 8, 0>(rules, bytes),
+        ..=64 if is_four_falling => falling::<u64, 4, MAX_SIDE, 0>(rules, bytes),
+        ..=128 if is_four_falling => falling::<u128, 4, MAX_SIDE, 0>(rules, bytes),
+        ..=64 => general::<u64>(rules, bytes),
+        ..=128 => general::<u128>(rules, bytes),
+        _ => general::<Board>(rules, bytes),
     }
-    with_kernel(rules, Builder { table_bytes })
 }
 
-struct Builder {
-    table_bytes: u64,
+fn falling<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
+    rules: Rules,
+    bytes: u64,
+) -> Result<Box<dyn Prover>> {
+    Ok(Box::new(Falling::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
 }
 
-impl Kernel for Builder {
-    type Output = Result<Box<dyn Prover>>;
-
-    fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
-        Ok(match layout.rules.gravity() {
-            true => Box::new(Falling::<B, K, MAX_SIDE, 0>::new(layout, self.table_bytes)?),
-            false => Box::new(Free::new(layout, self.table_bytes)),
-        })
+fn general<B: Bits>(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
+    match rules.gravity() {
+        true => falling::<B, 0, MAX_SIDE, 0>(rules, bytes),
+        false => Ok(Box::new(Free::<B>::new(Layout::new(rules), bytes))),
     }
 }
