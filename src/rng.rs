@@ -50,6 +50,7 @@ pub enum Purpose {
     Hunt = 4,
     Sample = 5,
     Balance = 6,
+    Tuning = 11,
 }
 
 /// Numbered, independent [`Dice`]: number n is seeded by the n-th 32 bytes of a ChaCha8 stream.

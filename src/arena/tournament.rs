@@ -126,14 +126,19 @@ impl Tournament {
     }
 
     /// Like [`run`](Self::run), and shows `watch` each game, in order.
-    pub fn run_with(&self, mut watch: impl FnMut(&GameRecord)) -> Result<Vec<Summary>> {
+    pub fn run_with(&self, watch: impl FnMut(&GameRecord)) -> Result<Vec<Summary>> {
+        Ok(self.tally(&Stop::default(), watch)?.summaries())
+    }
+
+    /// Plays every game and writes nothing. A stop is an error.
+    pub(crate) fn tally(&self, stop: &Stop, mut watch: impl FnMut(&GameRecord)) -> Result<Tally> {
         let contest = self.check()?;
         let mut tally = Tally::new(contest.schedule.clone());
-        run(&contest, &mut tally, &Stop::default(), Vec::new, |records, _| {
+        run(&contest, &mut tally, stop, Vec::new, |records, _| {
             records.iter().for_each(&mut watch);
             Ok(())
         })?;
-        Ok(tally.summaries())
+        stop.check().map(|()| tally)
     }
 
     pub(crate) fn check(&self) -> Result<Contest> {

@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         (Some(depths), ..) => Effort::parse_depths(depths)?,
         (_, Some(nodes), _) => Effort::Nodes(nodes),
         (.., Some(ms)) => Effort::Milliseconds(ms),
-        _ => Effort::usual(rules),
+        _ => Effort::Depths(vec![Effort::usual_depth(rules)]),
     };
     let comparison = Comparison {
         rules,

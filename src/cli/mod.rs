@@ -18,6 +18,7 @@ mod replay;
 mod results;
 mod solve;
 mod tournament;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,7 @@ enum Command {
     Audit(audit::Arguments),
     Solve(solve::Arguments),
     Replay(replay::Arguments),
+    Tune(tune::Arguments),
     Book(book::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
@@ -74,6 +76,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Solve(arguments) => solve::run(&arguments, &common),
         Command::Replay(arguments) => replay::run(&arguments, &common),
+        Command::Tune(arguments) => tune::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),

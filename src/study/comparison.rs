@@ -18,13 +18,13 @@ pub enum Effort {
 
 impl Effort {
     /// Deep enough to see simple tactics, and shallow enough for the evaluation to matter.
-    pub fn usual(rules: Rules) -> Self {
-        Self::Depths(vec![match rules.branching() {
+    pub fn usual_depth(rules: Rules) -> usize {
+        match rules.branching() {
             _ if rules.cells() <= 16 => 2,
             ..=19 => 4,
             20..=49 => 3,
             _ => 2,
-        }])
+        }
     }
 
     /// Reads `6`, `2,4,6` or `1..8`.

@@ -3,6 +3,7 @@
 mod audit;
 mod comparison;
 pub mod grade;
+pub mod tune;
 mod verdict;
 
 pub use audit::{Audit, DEFAULT_BUDGET, Finding};

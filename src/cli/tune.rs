@@ -1,0 +1,154 @@
+//! `ttt-lab tune`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::flags::{Common, DefinitionFlags, Format, GameFlag, count};
+use super::output::print;
+use super::progress::{bar, stop_on_signal};
+use super::results;
+use crate::error::{Error, Result};
+use crate::store::{replace_file, summary_sheet};
+use crate::study::tune::{Method, TUNED, Tuning};
+use crate::study::{Effort, verdict};
+
+/// The first line of a file that this command wrote, and so may replace.
+const HEADING: &str = "# Weights fitted by ttt-lab tune";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodFlag {
+    /// Regression, then SPSA from the better of its result and the given weights
+    Both,
+    /// Predict the results of positions: solved ones up to 20 cells, else played ones
+    Regression,
+    /// Adjust the given weights by the results of games
+    Spsa,
+}
+
+/// Fit the weights of a formula's terms, and check the result on fresh games
+#[derive(Args)]
+#[command(after_help = "Example:
+  ttt-lab tune --game 6x7 --eval \"line1 + line2 + line3 + centre\" --out mine.toml
+  ttt-lab compare tuned standard --game 6x7 --evals mine.toml")]
+pub struct Arguments {
+    /// A sum of terms; each gets a weight
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    eval: String,
+    /// The evaluations file to write; the result is named `tuned`
+    #[arg(long, default_value = "tuned.toml", value_name = "FILE.toml")]
+    out: PathBuf,
+    /// Replace the file even if `tune` did not write it
+    #[arg(long)]
+    force: bool,
+    /// The depth to tune for [default: 2 to 4, by the board]
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u16).range(1..=361))]
+    depth: Option<u16>,
+    #[arg(long, value_enum, default_value = "both")]
+    method: MethodFlag,
+    /// Games to learn from [default: 40,000 to 400,000, by the board]
+    #[arg(long, value_name = "N", value_parser = count)]
+    games: Option<u64>,
+    #[command(flatten)]
+    game: GameFlag,
+    #[command(flatten)]
+    definitions: DefinitionFlags,
+}
+
+pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    let (rules, definitions) = (arguments.game.rules()?, arguments.definitions.load()?);
+    let games = arguments.games.unwrap_or_else(|| Tuning::usual_games(rules));
+    if !(100..=100_000_000).contains(&games) {
+        return Err(Error::input(format!("cannot tune on {games} games"))
+            .fix("`--games` runs from 100 to 100,000,000"));
+    }
+    definitions.parse(&arguments.eval, rules)?;
+    check_destination(&arguments.out, arguments.force)?;
+    common.start_threads()?;
+    let progress = bar(0, "games", common);
+    let tuning = Tuning {
+        rules,
+        formula: &arguments.eval,
+        definitions: &definitions,
+        depth: arguments.depth.map_or_else(|| Effort::usual_depth(rules), usize::from),
+        method: match arguments.method {
+            MethodFlag::Both => Method::Both,
+            MethodFlag::Regression => Method::Regression,
+            MethodFlag::Spsa => Method::Spsa,
+        },
+        games,
+        seed: common.seed(),
+        threads: common.threads(),
+        stop: &stop_on_signal(),
+        progress: &|stage, games| {
+            progress.set_message(format!("({stage})"));
+            progress.inc(games);
+        },
+    };
+    progress.set_length(tuning.total_games());
+    let tuned = tuning.fit()?;
+    replace_file(&arguments.out, file_text(&tuning, &tuned).as_bytes())?;
+    let tally = tuning.check(&tuned)?;
+    progress.finish_and_clear();
+
+    common.state_rules(rules)?;
+    common.remark(format!(
+        "{TUNED} = {tuned}\n\nAgainst the original, on games that the fit never saw:\n"
+    ))?;
+    match common.format {
+        Format::Table => print(results::tables(&tally))?,
+        _ => common.print_sheet(&summary_sheet(&tally))?,
+    }
+    let (out, seed) = (arguments.out.display(), tuning.seed);
+    common.remark(format!(
+        "\nWrote {out}, for `--evals`; seed {seed}\n\nVerdict: {}",
+        verdict(&tally).join("\n")
+    ))
+}
+
+/// Refuses before the work what would fail, or lose a user's file, after it.
+fn check_destination(path: &Path, force: bool) -> Result<()> {
+    let refuse = |cause: String| Err(Error::input(cause).fix("choose another file with `--out`"));
+    match fs::read(path) {
+        _ if path.is_dir() => refuse(format!("{} is a folder", path.display())),
+        Ok(text) if !force && !text.is_empty() && !text.starts_with(HEADING.as_bytes()) => {
+            Err(Error::input(format!(
+                "{} is already there, and `tune` did not write it",
+                path.display()
+            ))
+            .fix("choose another file with `--out`, or replace it with `--force`"))
+        }
+        _ => {
+            let trial = path.with_extension(format!("{}.tmp", std::process::id()));
+            let written = fs::File::create_new(&trial).and_then(|_| fs::remove_file(&trial));
+            written.or_else(|error| refuse(format!("cannot write {}: {error}", path.display())))
+        }
+    }
+}
+
+/// The result, with the user's names that it may depend on.
+fn file_text(tuning: &Tuning, tuned: &str) -> String {
+    let mut names: BTreeMap<String, String> = tuning.definitions.0.clone();
+    let words = |formula: &str| {
+        formula
+            .to_lowercase()
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let mut used = BTreeMap::from([(TUNED.to_owned(), tuned.to_owned())]);
+    let mut waiting = words(tuned);
+    while let Some(word) = waiting.pop() {
+        if let Some(formula) = names.remove(&word) {
+            waiting.extend(words(&formula));
+            used.entry(word).or_insert(formula);
+        }
+    }
+    let Tuning { rules, depth, games, seed, .. } = tuning;
+    let table = toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");
+    format!(
+        "{HEADING}\n# on {rules} at depth {depth}, with {games} games and seed {seed}\n\n{table}"
+    )
+}

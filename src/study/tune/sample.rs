@@ -1,0 +1,72 @@
+//! Positions from noisy games, with each term's value and the result.
+
+use rayon::prelude::*;
+
+use super::terms::Terms;
+use super::{Stage, Tuning};
+use crate::agent::AgentSpec;
+use crate::arena::Tournament;
+use crate::board::{Game, Move, Outcome, Side};
+use crate::error::Result;
+use crate::rng::Dice;
+use crate::solver::{Solver, is_in_reach};
+
+/// Positions of one game share its result, so more add little.
+const POSITIONS_A_GAME: usize = 4;
+/// Up to this many cells, solving every position is as quick as playing the games.
+const SOLVED_UP_TO: usize = 20;
+
+pub struct Sample {
+    /// The terms' values, and 1, 1/2 or 0 for the side that they call `me`.
+    pub rows: Vec<(Vec<f64>, f64)>,
+    pub terms: usize,
+}
+
+pub fn draw(tuning: &Tuning, terms: &Terms) -> Result<Sample> {
+    let (rules, seed) = (tuning.rules, tuning.stage_seed((Stage::Sample, 0)));
+    let player = format!("ab:{}:noise=0.1", tuning.depth.max(2));
+    let players = AgentSpec::parse_list(&format!("{player},{player}"))?;
+    let tournament = Tournament::new(rules).agents(players).games(tuning.side_games()).seed(seed);
+    let (mut drawn, mut dice): (Vec<(Vec<Move>, Outcome)>, _) = (Vec::new(), Dice::new(seed));
+    tournament.threads(tuning.threads).tally(tuning.stop, |record| {
+        (tuning.progress)("sampling", 1);
+        for _ in 0..POSITIONS_A_GAME {
+            drawn.push((
+                record.moves()[..dice.below(record.moves().len())].to_vec(),
+                record.outcome(),
+            ));
+        }
+    })?;
+
+    let is_solved = rules.cells() <= SOLVED_UP_TO && is_in_reach(rules);
+    let solver = is_solved.then(|| Solver::new(rules)).transpose()?;
+    let row = |(at, (moves, played)): (usize, &(Vec<Move>, Outcome))| {
+        let (game, me) = (Game::replaying(rules, moves), Side::after(at));
+        // A win in one is the search's to find, and would only blur the weights.
+        if game.legal_moves().iter().any(|&cell| game.would_win(cell)) {
+            return None;
+        }
+        let solved = solver.as_ref().and_then(|solver| solver.solve(&game).ok());
+        let result = match solved.map_or(*played, |solution| solution.outcome()) {
+            Outcome::Win(winner) => f64::from(winner == me),
+            Outcome::Draw => 0.5,
+        };
+        Some((terms.formulas.iter().map(|term| term.value(&game, me)).collect(), result))
+    };
+    let rows = drawn.par_iter().enumerate().filter_map(row).collect();
+    Ok(Sample { rows, terms: terms.formulas.len() })
+}
+
+impl Sample {
+    /// Each term's standard deviation.
+    pub fn spreads(&self) -> Vec<f64> {
+        let spread = |term: usize| {
+            let values = || self.rows.iter().map(|(values, _)| values[term]);
+            let mean = values().sum::<f64>() / self.rows.len() as f64;
+            let variance = values().map(|value| (value - mean) * (value - mean)).sum::<f64>()
+                / self.rows.len() as f64;
+            if values().all(|value| value == self.rows[0].0[term]) { 0.0 } else { variance.sqrt() }
+        };
+        (0..self.terms).map(spread).collect()
+    }
+}
