@@ -3,6 +3,7 @@
 mod analysis;
 mod deepening;
 mod entrant;
+mod explained;
 mod kinds;
 mod mcts;
 mod options;
@@ -16,6 +17,7 @@ mod traits;
 
 pub use analysis::{Analysis, Study};
 pub use entrant::{Entrant, prepare_all};
+pub use explained::Explained;
 pub use kinds::{KINDS, OPTIONS};
 pub use policy::Policy;
 pub use spec::AgentSpec;

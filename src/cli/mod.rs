@@ -12,6 +12,7 @@ mod matches;
 mod output;
 mod perft;
 mod picture;
+mod play;
 mod positions;
 mod progress;
 mod replay;
@@ -46,6 +47,7 @@ enum Command {
     Grade(grade::Arguments),
     Audit(audit::Arguments),
     Solve(solve::Arguments),
+    Play(play::Arguments),
     Replay(replay::Arguments),
     Tune(tune::Arguments),
     Book(book::Arguments),
@@ -75,6 +77,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Grade(arguments) => grade::run(&arguments, &common),
         Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Solve(arguments) => solve::run(&arguments, &common),
+        Command::Play(arguments) => play::run(&arguments, &common),
         Command::Replay(arguments) => replay::run(&arguments, &common),
         Command::Tune(arguments) => tune::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),

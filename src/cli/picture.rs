@@ -2,21 +2,23 @@
 
 use std::fmt;
 use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
 
 use crate::agent::{Choice, Reason};
 use crate::board::{Game, Move, Side};
+use crate::search::Value;
 use crate::units::{counted, decimal};
 
 /// A board with its last move in `( )` and its winning line in `[ ]`, so that both show
 /// without colour too.
 ///
-/// The left and bottom labels name cells. The top and right ones count rows and columns from 0
-/// or, under gravity, columns from 1.
+/// Letters below and numbers beside name the cells. When moves are typed, the top and left edges,
+/// where people look first, count columns and rows from 0 or, under gravity, columns from 1.
 pub struct Picture<'a> {
     pub game: &'a Game,
     /// The mark that the first mover's stones show.
     pub starter: Side,
-    /// Whether to draw the top and right labels, which are for typing moves.
+    /// Whether to add the numbers that moves are typed in.
     pub numbered: bool,
 }
 
@@ -51,10 +53,12 @@ impl fmt::Display for Picture<'_> {
             writeln!(f, "{}", labels(&|at| (at + usize::from(rules.gravity())).to_string()))?;
         }
         for (from_top, row) in (0..rules.rows()).rev().enumerate() {
-            let mut text = paint(format!("{:>3} ", row + 1), FAINT);
+            let has_both = self.numbered && !rules.gravity();
+            let mut text =
+                paint(format!("{:>3} ", if has_both { from_top } else { row + 1 }), FAINT);
             text.extend((0..rules.columns()).map(|at| self.cell(Move::at(at, row), &line)));
-            if self.numbered && !rules.gravity() {
-                text += &paint(format!(" {from_top}"), FAINT);
+            if has_both {
+                text += &paint(format!(" {}", row + 1), FAINT);
             }
             writeln!(f, "{}", text.trim_end())?;
         }
@@ -69,21 +73,27 @@ const FAINT: &str = "2";
 const REVERSED: &str = "7";
 
 fn paint(text: String, style: &str) -> String {
-    static IN_COLOUR: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    static IN_COLOUR: LazyLock<bool> = LazyLock::new(|| {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
         io::stdout().is_terminal() && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
     });
     if *IN_COLOUR { format!("\x1b[{style}m{text}\x1b[0m") } else { text }
 }
 
-/// Whichever of its value, depth and nodes a choice has.
-pub fn figures(choice: &Choice) -> Vec<String> {
+/// Whichever are known of a move's value, depth, nodes and time, to follow the move.
+pub fn figures(choice: &Choice, value: Option<Value>, milliseconds: Option<f64>) -> String {
+    let in_words = |value: Value| match value.proven() {
+        Some((outcome, plies)) => Some(format!("{outcome} in {}", counted(plies as u64, "move"))),
+        None => value.outcome().map(str::to_owned).or(value.number().map(decimal)),
+    };
     let figures = [
-        choice.value.map(|value| format!("value {}", decimal(value))),
+        value.and_then(in_words).map(|words| format!("value {words}")),
         choice.depth.map(|depth| format!("depth {depth}")),
         choice.nodes.map(|nodes| counted(nodes, "node")),
+        milliseconds.map(|time| format!("{} ms", decimal(time))),
     ];
-    figures.into_iter().flatten().collect()
+    let known: Vec<String> = figures.into_iter().flatten().collect();
+    if known.is_empty() { String::new() } else { format!(": {}", known.join(", ")) }
 }
 
 /// What the loser did, to follow its name.

@@ -11,6 +11,7 @@ use crate::agent::{Choice, Reason};
 use crate::arena::GameRecord;
 use crate::board::{Game, Outcome, Side};
 use crate::error::Result;
+use crate::search::Value;
 use crate::sheet::{Sheet, row};
 use crate::store::Run;
 use crate::units::{counted, grouped};
@@ -77,10 +78,7 @@ fn print_boards(record: &GameRecord) -> Result<()> {
     for (Step { game, side, agent, choice, milliseconds }, cell) in
         steps(record).zip(record.moves())
     {
-        let mut notes = figures(&choice);
-        notes.extend(milliseconds.map(|time| format!("{time} ms")));
-        let notes =
-            if notes.is_empty() { String::new() } else { format!(": {}", notes.join(", ")) };
+        let notes = figures(&choice, choice.value.map(Value::Estimate), milliseconds);
         let (ply, who) = (game.moves().len(), agent.unwrap_or("opening"));
         print(format!("\nMove {ply}: {side} ({who}) plays {cell}{notes}\n{}", Picture::of(&game)))?;
     }

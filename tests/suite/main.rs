@@ -20,6 +20,7 @@ mod mcts;
 mod odds;
 mod output;
 mod perft;
+mod play;
 mod position_files;
 mod refusals;
 mod repeatability;
