@@ -18,9 +18,10 @@ use self::setup::Setup;
 use super::flags::{Common, DefinitionFlags};
 use super::output::{print, rules_line};
 use super::progress::stop_on_signal;
-use crate::agent::{AgentSpec, Entrant, check_memory};
+use crate::agent::{AgentSpec, Entrant};
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
+use crate::memory::check_memory;
 use crate::rng::{DiceSource, Purpose};
 use crate::rules::Rules;
 
