@@ -50,6 +50,7 @@ mod arena;
 
 mod store;
 
+mod report;
 mod study;
 
 mod cli;

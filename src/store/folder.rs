@@ -12,6 +12,8 @@ pub const GAMES: &str = "games.csv";
 pub const MOVES: &str = "moves.csv";
 pub const SUMMARY: &str = "summary.csv";
 pub const STANDINGS: &str = "standings.csv";
+pub const PAGE: &str = "report.html";
+pub const WORKBOOK: &str = "report.xlsx";
 
 /// Every file that a run can write, and so all that `--force` may remove.
 const OURS: [&str; 5] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS];
@@ -92,8 +94,13 @@ impl Folder {
 
 /// Replaces a file in one step, so that a reader never sees half of it.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |draft| fs::write(draft, bytes))
+}
+
+/// Like [`replace_file`], for a file too large to hold in memory: `write` fills a draft.
+pub fn replace_with(path: &Path, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
     let draft = draft_of(path);
-    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path)).map_err(|error| {
+    write(&draft).and_then(|()| fs::rename(&draft, path)).map_err(|error| {
         let _ = fs::remove_file(&draft);
         Error::writing(path, error)
     })

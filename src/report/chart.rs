@@ -1,0 +1,126 @@
+//! What a chart shows, apart from how it is drawn.
+
+use crate::units::decimal;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum X {
+    Number(f64),
+    Category(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub x: X,
+    /// Left out of the drawing if it is not finite, or on a log scale not positive.
+    pub y: f64,
+    /// An infinite end runs to the edge of the plot.
+    pub interval: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub name: String,
+    pub points: Vec<Point>,
+}
+
+/// Numeric x gives lines with markers. Categories give horizontal grouped bars, or dots on a log
+/// scale, where a bar has no zero to start from. Intervals are error bars.
+#[derive(Clone, Debug, Default)]
+pub struct Plot {
+    pub title: String,
+    pub x_label: String,
+    pub y_label: String,
+    pub log_x: bool,
+    pub log_y: bool,
+    pub series: Vec<Series>,
+}
+
+/// A grid of shares from 0 to 1.
+pub struct HeatMap {
+    pub title: String,
+    /// What the colour stands for.
+    pub key: String,
+    pub rows: Vec<String>,
+    /// A few characters each.
+    pub columns: Vec<String>,
+    pub cells: Vec<Vec<Option<f64>>>,
+    /// Whether a half is neutral, with a colour for each side of it.
+    pub diverging: bool,
+}
+
+pub enum Chart {
+    Plot(Plot),
+    /// One bar a category, divided among series that add up to 1.
+    Shares(Plot),
+    Heat(HeatMap),
+}
+
+impl X {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Category(_) => None,
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::Number(number) => decimal(*number),
+            Self::Category(name) => name.clone(),
+        }
+    }
+}
+
+impl Point {
+    /// The value and the ends of its interval.
+    pub fn extent(&self) -> impl Iterator<Item = f64> + use<> {
+        self.interval.into_iter().flat_map(<[f64; 2]>::from).chain([self.y])
+    }
+}
+
+impl Series {
+    pub fn at(&self, x: &X) -> Option<&Point> {
+        self.points.iter().find(|point| point.x == *x)
+    }
+}
+
+impl Plot {
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        self.points().all(|point| point.x.number().is_some())
+    }
+
+    /// Each x once: numbers in rising order, categories in order of appearance.
+    pub fn xs(&self) -> Vec<&X> {
+        let mut xs: Vec<&X> = Vec::new();
+        for point in self.points().filter(|point| point.x.number().is_none_or(f64::is_finite)) {
+            if !xs.contains(&&point.x) {
+                xs.push(&point.x);
+            }
+        }
+        if self.is_numeric() {
+            xs.sort_by(|a, b| a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0)));
+        }
+        xs
+    }
+}
+
+impl HeatMap {
+    /// The share that gets the last colour.
+    pub fn top(&self) -> f64 {
+        let most = self.cells.iter().flatten().flatten().copied().fold(0.01, f64::max);
+        if self.diverging { 1.0 } else { most }
+    }
+}
+
+impl Chart {
+    pub fn title(&self) -> &str {
+        match self {
+            Self::Plot(plot) | Self::Shares(plot) => &plot.title,
+            Self::Heat(map) => &map.title,
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! A chart as a spreadsheet's own, beside the cells that it reads, so that the user can edit it.
+//!
+//! Column A is as wide as the chart and holds it. To its right come the title, the name of the
+//! values, a header, and a row for each x. All text reaches the chart by reference to a cell,
+//! because a literal that looks like `=Sheet!A1` would be taken for one.
+
+use rust_xlsxwriter::{
+    Chart as Native, ChartAxisLabelPosition, ChartEmptyCells, ChartErrorBars, ChartErrorBarsType,
+    ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartLineDashType, ChartMarker,
+    ChartMarkerType, ChartRange, ChartSeries, ChartSolidFill, ChartType,
+    ConditionalFormat3ColorScale, ConditionalFormatType, Format, Worksheet, XlsxError,
+};
+
+use super::chart::{Chart, HeatMap, Plot, Point, X};
+use super::palette::{Marker, SHARES, Style, ramp};
+use super::workbook::write_cell;
+use crate::sheet::{Cell, row};
+
+const WIDTH: u32 = 900;
+const HEADER: u32 = 2;
+/// Excel's limit.
+const MOST_SERIES: usize = 255;
+
+pub fn draw(sheet: &mut Worksheet, chart: &Chart) -> Result<(), XlsxError> {
+    // A printed chart should not be split over pages.
+    sheet.set_landscape().set_print_fit_to_pages(1, 1);
+    match chart {
+        Chart::Plot(plot) if plot.is_numeric() => {
+            draw_plot(sheet, plot, ChartType::ScatterStraightWithMarkers)
+        }
+        Chart::Plot(plot) => draw_plot(sheet, plot, ChartType::Bar),
+        Chart::Shares(plot) => draw_plot(sheet, plot, ChartType::BarPercentStacked),
+        Chart::Heat(map) => draw_heat(sheet, map),
+    }
+}
+
+fn draw_plot(sheet: &mut Worksheet, plot: &Plot, kind: ChartType) -> Result<(), XlsxError> {
+    let (name, xs) = (sheet.name(), plot.xs());
+    let range = |column: u16| {
+        ChartRange::new_from_range(&name, HEADER + 1, column, HEADER + xs.len() as u32, column)
+    };
+    write_cell(sheet, 0, 1, &plot.title.as_str().into())?;
+    write_cell(sheet, 1, 1, &plot.y_label.as_str().into())?;
+    let labels = xs.iter().map(|x| match x {
+        X::Number(number) => Cell::from(*number),
+        X::Category(name) => name.as_str().into(),
+    });
+    write_column(sheet, 1, &plot.x_label, labels.collect())?;
+
+    let (mut chart, mut column) = (Native::new(kind), 2);
+    for (at, series) in plot.series.iter().enumerate().take(MOST_SERIES) {
+        let cells = |value: &dyn Fn(&Point) -> Option<f64>| {
+            xs.iter().map(|x| series.at(x).and_then(value).into()).collect()
+        };
+        write_column(sheet, column, &series.name, cells(&|point| Some(point.y)))?;
+        let drawn = chart.add_series().set_name((name.as_str(), HEADER, column));
+        drawn.set_categories(&range(1)).set_values(&range(column));
+        paint(drawn, kind, at, series.points.len());
+        if series.points.iter().any(|point| point.interval.is_some()) {
+            write_column(sheet, column + 1, "minus", cells(&|p| Some(p.y - p.interval?.0)))?;
+            write_column(sheet, column + 2, "plus", cells(&|p| Some(p.interval?.1 - p.y)))?;
+            let lengths = ChartErrorBarsType::Custom(range(column + 2), range(column + 1));
+            let mut bars = ChartErrorBars::new();
+            bars.set_type(lengths).set_format(ChartLine::new().set_color(0x222222));
+            match kind {
+                ChartType::Bar => drawn.set_x_error_bars(&bars),
+                _ => drawn.set_y_error_bars(&bars),
+            };
+            column += 2;
+        }
+        column += 1;
+    }
+    if xs.is_empty() {
+        return Ok(());
+    }
+    frame(&mut chart, plot, kind, &name);
+    sheet.set_column_width_pixels(0, WIDTH + 20)?.insert_chart(0, 0, &chart).map(drop)
+}
+
+fn write_column(
+    sheet: &mut Worksheet,
+    column: u16,
+    header: &str,
+    cells: Vec<Cell>,
+) -> Result<(), XlsxError> {
+    let cells = [row![header], cells].concat();
+    let length = |cell: &Cell| if let Cell::Text(text) = cell { text.chars().count() } else { 0 };
+    sheet.set_column_width(
+        column,
+        cells.iter().map(length).fold(11, usize::max).min(100) as f64 + 2.0,
+    )?;
+    (HEADER..).zip(&cells).try_for_each(|(row, cell)| write_cell(sheet, row, column, cell))
+}
+
+fn paint(series: &mut ChartSeries, kind: ChartType, at: usize, points: usize) {
+    let Style { colour, marker, dashed } = Style::of(at);
+    if kind != ChartType::ScatterStraightWithMarkers {
+        let colour = if kind == ChartType::Bar { colour } else { SHARES[at % SHARES.len()] };
+        series.set_gap(50).set_format(ChartSolidFill::new().set_color(colour));
+        return;
+    }
+    let dash = if dashed { ChartLineDashType::Dash } else { ChartLineDashType::Solid };
+    series.set_format(ChartLine::new().set_color(colour).set_width(1.5).set_dash_type(dash));
+    let shape = match marker {
+        Marker::Circle => ChartMarkerType::Circle,
+        Marker::Square => ChartMarkerType::Square,
+        Marker::Triangle => ChartMarkerType::Triangle,
+        Marker::Diamond => ChartMarkerType::Diamond,
+        Marker::Cross => ChartMarkerType::X,
+        Marker::Plus => ChartMarkerType::PlusSign,
+    };
+    let mut look = ChartFormat::new();
+    look.set_border(ChartLine::new().set_color(colour));
+    look.set_solid_fill(ChartSolidFill::new().set_color(colour));
+    let size = if points > 45 { 2 } else { 6 };
+    series.set_marker(ChartMarker::new().set_type(shape).set_size(size).set_format(&mut look));
+}
+
+/// The title, the axes, the legend and the size.
+fn frame(chart: &mut Native, plot: &Plot, kind: ChartType, sheet: &str) {
+    chart.title().set_name((sheet, 0, 1)).set_font(ChartFont::new().set_size(13));
+    let is_scatter = kind == ChartType::ScatterStraightWithMarkers;
+    if !plot.x_label.is_empty() {
+        chart.x_axis().set_name((sheet, HEADER, 1));
+    }
+    if !plot.y_label.is_empty() {
+        chart.y_axis().set_name((sheet, 1, 1));
+    }
+    // Labels stay at the edge when values are negative.
+    chart.x_axis().set_label_position(ChartAxisLabelPosition::Low);
+    if plot.log_x && is_scatter {
+        chart.x_axis().set_log_base(10);
+    }
+    if plot.log_y {
+        chart.y_axis().set_log_base(10);
+    }
+    match plot.series.len() {
+        1 => chart.legend().set_hidden(),
+        _ => chart.legend().set_position(ChartLegendPosition::Bottom),
+    };
+    let mut height = 440 + 12 * plot.series.len();
+    if !is_scatter {
+        // The first category goes on top, which would take the values' labels there too.
+        chart.x_axis().set_reverse();
+        chart.y_axis().set_label_position(ChartAxisLabelPosition::High);
+        let bars = if kind == ChartType::Bar { plot.series.len() } else { 1 };
+        height = 200 + plot.xs().len() * (20 + 12 * bars);
+    }
+    chart
+        .show_empty_cells_as(ChartEmptyCells::Connected)
+        .set_width(WIDTH)
+        .set_height(height as u32);
+}
+
+/// Spreadsheets have no such chart, so the cells themselves take a colour scale.
+fn draw_heat(sheet: &mut Worksheet, map: &HeatMap) -> Result<(), XlsxError> {
+    write_cell(sheet, 0, 0, &map.title.as_str().into())?;
+    write_cell(sheet, 1, 0, &map.key.as_str().into())?;
+    write_column(sheet, 0, "", map.rows.iter().map(|label| label.as_str().into()).collect())?;
+    let share = Format::new().set_num_format("0.000");
+    let heading = Format::new().set_bold().set_align(rust_xlsxwriter::FormatAlign::Right);
+    for (column, label) in (1..).zip(&map.columns) {
+        sheet.write_string_with_format(HEADER, column, label, &heading)?;
+    }
+    for (row, cells) in (HEADER + 1..).zip(&map.cells) {
+        for (column, cell) in (1..).zip(cells) {
+            let Some(value) = cell else { continue };
+            sheet.write_number_with_format(row, column, *value, &share)?;
+        }
+    }
+    let [low, middle, high] = ramp(map.diverging);
+    let scale = ConditionalFormat3ColorScale::new()
+        .set_minimum(ConditionalFormatType::Number, 0)
+        .set_midpoint(ConditionalFormatType::Number, map.top() / 2.0)
+        .set_maximum(ConditionalFormatType::Number, map.top())
+        .set_minimum_color(low)
+        .set_midpoint_color(middle)
+        .set_maximum_color(high);
+    let (last, right) = (HEADER + map.rows.len() as u32, map.columns.len() as u16);
+    sheet.add_conditional_format(HEADER + 1, 1, last, right, &scale).map(drop)
+}

@@ -1,0 +1,90 @@
+//! The report of a study that brings its own charts and tables.
+
+use std::path::Path;
+
+use super::chart::{Chart, Plot};
+use super::document::{Document, Figure};
+use crate::error::Result;
+use crate::sheet::Sheet;
+
+pub struct StudyPage {
+    pub title: String,
+    /// Paragraphs. The first line of each is set in bold.
+    pub verdict: Vec<String>,
+    /// Each with the stem of its file's name.
+    pub plots: Vec<(String, Plot)>,
+    pub sheets: Vec<(String, Sheet)>,
+    /// Repeats the study.
+    pub command: String,
+}
+
+impl StudyPage {
+    /// Writes `report.html`, `report.xlsx` and an SVG file for each plot, and returns their names.
+    pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
+        let figure = |(stem, plot): &(String, Plot)| Figure {
+            stem: stem.clone(),
+            chart: Chart::Plot(plot.clone()),
+            note: String::new(),
+        };
+        let document = Document {
+            title: &self.title,
+            verdict: &self.verdict,
+            notes: Vec::new(),
+            figures: self.plots.iter().map(figure).collect(),
+            sheets: &self.sheets,
+            command: &self.command,
+        };
+        document.write(folder, |_| Ok(()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::report::{Point, Series, X};
+    use crate::sheet::row;
+
+    fn plot(x: impl Fn(f64) -> X, log_y: bool) -> Plot {
+        let series = (1..=12).map(f64::from).map(|base| Series {
+            name: format!("a<script>b & c:eval=(line1 + 10*line2 + 50*line3):noise={base}"),
+            points: (0..4)
+                .map(|at| (f64::from(at), base.powi(at) - 1.0))
+                .map(|(at, y)| Point { x: x(at), y, interval: Some((0.8 * y, 1.1 * y)) })
+                .collect(),
+        });
+        let [title, x_label, y_label] = ["=report!A1", "Depth", "Nodes"].map(str::to_owned);
+        Plot { title, x_label, y_label, log_x: false, log_y, series: series.collect() }
+    }
+
+    #[test]
+    fn awkward_plots_give_the_same_clean_files_each_time() {
+        let category = |at| X::Category(format!("=1+{at}"));
+        let plots = [
+            ("lines", plot(X::Number, true)),
+            ("bars", plot(category, false)),
+            ("dots", plot(category, true)),
+            ("empty", Plot::default()),
+        ];
+        let page = StudyPage {
+            title: "Zoë".to_owned(),
+            verdict: vec!["<script>".to_owned()],
+            plots: plots.map(|(stem, plot)| (stem.to_owned(), plot)).into(),
+            sheets: ["a/b", "A/B", ""]
+                .map(|name| (name.to_owned(), Sheet::new("x,y", [row!["<script>", 0.5]])))
+                .into(),
+            command: "<script>".to_owned(),
+        };
+        let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let [names, _] = folders.each_ref().map(|folder| page.write(folder.path()).unwrap());
+        assert_eq!(names.len(), 6);
+        for name in names {
+            let [first, second] = folders.each_ref().map(|at| fs::read(at.path().join(&name)));
+            let bytes = first.unwrap();
+            assert!(bytes == second.unwrap(), "{name} differs");
+            let text = String::from_utf8(bytes).unwrap_or_default();
+            assert!(!["<script", "NaN", "inf"].iter().any(|bad| text.contains(bad)), "{name}");
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Bars over categories. They lie level, so that a long name reads normally beside its own.
+
+use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, WIDTH};
+use super::legend;
+use super::scale::{Scale, Span};
+use super::text::{LINE, figure, widest, width, wrap};
+use crate::report::chart::{Plot, Point, X};
+use crate::report::palette::{SHARES, Style};
+
+const LABEL_ROOM: f64 = 270.0;
+const BAR: f64 = 16.0;
+
+/// The labels and the axis, once drawn.
+struct Frame<'a> {
+    scale: Scale,
+    right: f64,
+    /// Each category, and the height of its middle.
+    rows: Vec<(&'a X, f64)>,
+}
+
+impl<'a> Frame<'a> {
+    /// The axis covers `values`; a row holds `bars` bars; `spare` pixels stay free on the right.
+    fn draw(canvas: &mut Canvas, plot: &'a Plot, values: &[f64], bars: usize, spare: f64) -> Self {
+        let xs = plot.xs();
+        let labels: Vec<Vec<String>> = xs.iter().map(|x| wrap(&x.label(), LABEL_ROOM)).collect();
+        let heading = wrap(&plot.x_label, LABEL_ROOM / 1.15);
+        let left = MARGIN + widest(labels.iter().flatten()).max(1.15 * widest(&heading)) + 10.0;
+        let (left, right) = (left.max(48.0), WIDTH - (MARGIN + spare).max(48.0));
+        let span = Span { from: left, to: right, upright: false };
+        let scale = Scale::new(values.iter().copied(), plot.log_y, span);
+
+        let height = LINE * heading.len() as f64;
+        canvas.group(r#"font-weight="bold""#, |canvas| {
+            canvas.block((left - 10.0, canvas.bottom + height / 2.0), Anchor::End, &heading);
+        });
+        canvas.bottom += height;
+        let (top, mut rows) = (canvas.bottom, Vec::new());
+        for (x, label) in xs.into_iter().zip(&labels) {
+            let height = (BAR * bars as f64).max(LINE * label.len() as f64) + 10.0;
+            let middle = canvas.bottom + height / 2.0;
+            canvas.block((left - 10.0, middle), Anchor::End, label);
+            rows.push((x, middle));
+            canvas.bottom += height;
+        }
+        let bottom = canvas.bottom;
+        for (value, text) in &scale.ticks {
+            let x = scale.place(*value);
+            canvas.rule((x, top), (x, bottom), if *value == 0.0 { AXIS } else { GRID });
+            canvas.text((x, bottom + 13.0), Anchor::Middle, text);
+        }
+        canvas.rule((left, bottom), (right, bottom), AXIS);
+        canvas.bottom += 27.0;
+        canvas.caption((left, right), &plot.y_label);
+        Self { scale, right, rows }
+    }
+}
+
+pub fn grouped(plot: &Plot) -> Canvas {
+    let mut canvas = Canvas::new(WIDTH, &plot.title);
+    let mut values: Vec<f64> = plot.points().flat_map(Point::extent).chain([0.0]).collect();
+    // An unbounded interval needs somewhere to run to.
+    let beyond = |end: f64| 1.25 * end + end.signum();
+    let finite = || values.iter().copied().filter(|value| value.is_finite());
+    let (low, high) = (finite().fold(-0.0, f64::min), finite().fold(0.0, f64::max));
+    let reach = [(f64::NEG_INFINITY, beyond(low)), (f64::INFINITY, beyond(high))];
+    let reach = reach.map(|(end, room)| values.contains(&end).then_some(room));
+    values.extend(reach.into_iter().flatten());
+
+    let has_markers = plot.series.len() > 1;
+    let indent = if has_markers { 28.0 } else { 12.0 };
+    let spare = indent + plot.points().map(|point| width(&reading(point))).fold(0.0, f64::max);
+    let Frame { scale, right, rows } =
+        Frame::draw(&mut canvas, plot, &values, plot.series.len(), spare);
+    for (x, middle) in rows {
+        for (at, series) in plot.series.iter().enumerate() {
+            let Some(point) = series.at(x) else { continue };
+            let y = middle + BAR * (at as f64 - (plot.series.len() as f64 - 1.0) / 2.0);
+            draw_bar(&mut canvas, point, y, Style::of(at), &scale);
+            if has_markers {
+                canvas.marker((right + 17.0, y), Style::of(at));
+            }
+            canvas.text((right + indent, y), Anchor::Start, &reading(point));
+        }
+    }
+    legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
+        canvas.rect((x - 15.0, y - 6.0), (16.0, 12.0), Style::of(series).colour);
+        canvas.marker((x + 10.0, y), Style::of(series));
+    });
+    canvas
+}
+
+fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Scale) {
+    let (zero, end) = (scale.place(0.0), scale.place(point.y));
+    if scale.shows(point.y) && scale.shows(0.0) {
+        canvas.rect((zero.min(end), y - 6.5), ((end - zero).abs(), 13.0), style.colour);
+    } else if scale.shows(point.y) {
+        canvas.rule((zero, y), (end, y), GRID);
+        canvas.marker((end, y), style);
+    }
+    if let Some((low, high)) = point.interval.filter(|ends| ends.0 <= ends.1) {
+        let ends = [low, high].map(|end| ((scale.place(end), y), scale.shows(end)));
+        canvas.error_bar(ends, false, INK);
+    }
+}
+
+/// The value, or failing that its bound.
+fn reading(point: &Point) -> String {
+    match point.interval {
+        _ if point.y.is_finite() => figure(point.y),
+        Some((low, _)) if low.is_finite() => format!("at least {}", figure(low)),
+        Some((_, high)) if high.is_finite() => format!("at most {}", figure(high)),
+        _ => "no estimate".to_owned(),
+    }
+}
+
+pub fn stacked(plot: &Plot) -> Canvas {
+    let mut canvas = Canvas::new(WIDTH, &plot.title);
+    let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, &[0.0, 0.5, 1.0], 1, 0.0);
+    let colour = |series: usize| SHARES[series % SHARES.len()];
+    for (x, y) in rows {
+        let mut sum = 0.0;
+        for (at, series) in plot.series.iter().enumerate() {
+            let Some(point) = series.at(x).filter(|point| point.y > 0.0) else { continue };
+            let (from, to) = (scale.place(sum), scale.place(sum + point.y));
+            sum += point.y;
+            canvas.rect((from, y - 9.0), (to - from, 18.0), colour(at));
+            let text = figure(point.y);
+            if width(&text) + 4.0 < to - from {
+                let ink = if at == 0 { 0xFFFFFF } else { INK };
+                canvas.group(&format!(r##"fill="#{ink:06x}""##), |canvas| {
+                    canvas.text(((from + to) / 2.0, y), Anchor::Middle, &text);
+                });
+            }
+        }
+    }
+    legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
+        canvas.rect((x - 5.0, y - 6.0), (20.0, 12.0), colour(series));
+    });
+    canvas
+}

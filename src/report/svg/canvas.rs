@@ -1,0 +1,142 @@
+//! Shapes and text on a white picture that grows downwards.
+
+use super::text::{LINE, SIZE, escape, wrap};
+use crate::report::palette::{Marker, Style};
+
+pub const WIDTH: f64 = 760.0;
+pub const MARGIN: f64 = 16.0;
+pub const INK: u32 = 0x222222;
+pub const GRID: u32 = 0xE3E3E3;
+pub const AXIS: u32 = 0x888888;
+
+/// Pixels from the left and from the top.
+pub type At = (f64, f64);
+
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+pub struct Canvas {
+    pub width: f64,
+    /// Where the free space starts.
+    pub bottom: f64,
+    body: String,
+}
+
+impl Canvas {
+    pub fn new(width: f64, title: &str) -> Self {
+        let mut canvas = Self { width, bottom: MARGIN, body: String::new() };
+        // Larger and bold, so about half as wide again as ordinary text.
+        for line in wrap(title, (width - 2.0 * MARGIN) / 1.45) {
+            let (y, line) = (canvas.bottom + 14.0, escape(&line));
+            canvas.add(format!(
+                r#"<text x="{MARGIN}" y="{y}" font-size="15" font-weight="bold">{line}</text>"#
+            ));
+            canvas.bottom += 20.0;
+        }
+        canvas.bottom += 12.0;
+        canvas
+    }
+
+    fn add(&mut self, element: String) {
+        self.body.push_str(&element);
+        self.body.push('\n');
+    }
+
+    /// One line, with its middle at height `y`.
+    pub fn text(&mut self, (x, y): At, anchor: Anchor, text: &str) {
+        let anchor = match anchor {
+            Anchor::Start => "",
+            Anchor::Middle => r#" text-anchor="middle""#,
+            Anchor::End => r#" text-anchor="end""#,
+        };
+        let (y, text) = (y + 0.35 * SIZE, escape(text));
+        self.add(format!(r#"<text x="{x:.1}" y="{y:.1}"{anchor}>{text}</text>"#));
+    }
+
+    /// Several lines, with their middle at height `y`.
+    pub fn block(&mut self, (x, y): At, anchor: Anchor, lines: &[String]) {
+        let first = y - LINE * (lines.len() as f64 - 1.0) / 2.0;
+        for (at, line) in lines.iter().enumerate() {
+            self.text((x, first + LINE * at as f64), anchor, line);
+        }
+    }
+
+    /// Draws within a group that has these attributes.
+    pub fn group(&mut self, attributes: &str, draw: impl FnOnce(&mut Self)) {
+        self.add(format!("<g {attributes}>"));
+        draw(self);
+        self.add("</g>".to_owned());
+    }
+
+    /// Text centred between two sides, below all else.
+    pub fn caption(&mut self, (left, right): (f64, f64), text: &str) {
+        let lines = wrap(text, right - left);
+        let height = LINE * lines.len() as f64;
+        self.block(((left + right) / 2.0, self.bottom + height / 2.0), Anchor::Middle, &lines);
+        self.bottom += height;
+    }
+
+    pub fn rect(&mut self, (x, y): At, (width, height): (f64, f64), colour: u32) {
+        self.add(format!(
+            r##"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="#{colour:06x}"/>"##
+        ));
+    }
+
+    pub fn rule(&mut self, from: At, to: At, colour: u32) {
+        self.add(format!(r##"<path d="{}" stroke="#{colour:06x}"/>"##, path(&[from, to])));
+    }
+
+    pub fn line(&mut self, points: &[At], Style { colour, dashed, .. }: Style) {
+        let dash = if dashed { r#" stroke-dasharray="6 4""# } else { "" };
+        self.add(format!(
+            r##"<path d="{}" fill="none" stroke="#{colour:06x}" stroke-width="1.8" stroke-linejoin="round"{dash}/>"##,
+            path(points)
+        ));
+    }
+
+    /// Hollow for a dashed style, so that it tells a series apart where there is no line.
+    pub fn marker(&mut self, (x, y): At, Style { colour, marker, dashed }: Style) {
+        let shape = match marker {
+            Marker::Circle => "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0z",
+            Marker::Square => "m-3 -3h6v6h-6z",
+            Marker::Triangle => "m0 -4l4 7h-8z",
+            Marker::Diamond => "m0 -4.5l4 4.5l-4 4.5l-4 -4.5z",
+            Marker::Cross => "m0 -2l3 -3l2 2l-3 3l3 3l-2 2l-3 -3l-3 3l-2 -2l3 -3l-3 -3l2 -2z",
+            Marker::Plus => "m-1.5 -1.5v-3h3v3h3v3h-3v3h-3v-3h-3v-3z",
+        };
+        let fill = if dashed { 0xFFFFFF } else { colour };
+        self.add(format!(
+            r##"<path d="M{x:.1} {y:.1}{shape}" fill="#{fill:06x}" stroke="#{colour:06x}" stroke-width="1.2"/>"##
+        ));
+    }
+
+    /// A level or upright line, with a cap at each end that is bounded.
+    pub fn error_bar(&mut self, ends: [(At, bool); 2], upright: bool, colour: u32) {
+        self.rule(ends[0].0, ends[1].0, colour);
+        let (across, down) = if upright { (3.5, 0.0) } else { (0.0, 3.5) };
+        for ((x, y), _) in ends.into_iter().filter(|(_, bounded)| *bounded) {
+            self.rule((x - across, y - down), (x + across, y + down), colour);
+        }
+    }
+
+    pub fn finish(self, title: &str) -> String {
+        let (width, height) = (self.width.ceil(), (self.bottom + MARGIN).ceil());
+        format!(
+            "<svg width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
+             font-family=\"Arial, 'Liberation Sans', Helvetica, sans-serif\" font-size=\"{SIZE}\" \
+             fill=\"#{INK:06x}\">\n<title>{}</title>\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{}</svg>\n",
+            escape(title),
+            self.body
+        )
+    }
+}
+
+fn path(points: &[At]) -> String {
+    let steps: Vec<String> = points.iter().map(|(x, y)| format!("{x:.1} {y:.1}")).collect();
+    format!("M{}", steps.join("L"))
+}

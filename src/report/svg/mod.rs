@@ -1,0 +1,33 @@
+//! Draws charts as SVG.
+//!
+//! The writer is ours because labels are users' names, of any length, and committed charts must
+//! repeat to the byte. `kuva` has no wrapping for category labels and takes its logarithms from
+//! the platform; `plotters` leaves the size of each margin to its caller. Here every label is
+//! wrapped first, and the picture grows to hold it.
+
+mod bars;
+mod canvas;
+mod heat;
+mod legend;
+mod lines;
+mod scale;
+mod text;
+
+use super::chart::Chart;
+pub use text::{escape, figure};
+
+/// An `svg` element, to go inside a page.
+pub fn element(chart: &Chart) -> String {
+    let canvas = match chart {
+        Chart::Plot(plot) if plot.is_numeric() => lines::draw(plot),
+        Chart::Plot(plot) => bars::grouped(plot),
+        Chart::Shares(plot) => bars::stacked(plot),
+        Chart::Heat(map) => heat::draw(map),
+    };
+    canvas.finish(chart.title())
+}
+
+/// The same element as a file of its own, which needs a namespace.
+pub fn file(element: &str) -> String {
+    element.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1)
+}

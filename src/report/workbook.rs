@@ -1,0 +1,186 @@
+//! `report.xlsx`: the verdict, the tables as typed cells, and a sheet for each chart.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+
+use super::document::Document;
+use super::native;
+use crate::error::{Error, Result};
+use crate::sheet::Cell;
+use crate::store::replace_with;
+use crate::units::grouped;
+
+/// What a sheet holds under its header.
+const MOST_ROWS: u64 = 1_048_575;
+const MOST_CHARACTERS: usize = 32_000;
+const LONGEST_NAME: usize = 31;
+/// A spreadsheet keeps 15 digits.
+const EXACT_BELOW: u128 = 10_u128.pow(15);
+const FRONT_WIDTH: usize = 120;
+
+pub struct Book {
+    workbook: Workbook,
+    path: PathBuf,
+    /// Of the sheets so far, in lower case, since case does not tell two apart.
+    names: Vec<String>,
+    /// The first free row of the first sheet.
+    front_row: u32,
+}
+
+impl Book {
+    pub fn new(document: &Document, path: &Path) -> Result<Self> {
+        // Excel keeps "History" for itself.
+        let names = vec!["history".to_owned()];
+        let mut book = Self { workbook: Workbook::new(), path: path.into(), names, front_row: 0 };
+        book.start(document).map_err(|error| book.failure(error))?;
+        for (name, sheet) in document.sheets {
+            let rows = sheet.rows.iter().cloned().map(Ok);
+            book.table(name, &sheet.columns, sheet.rows.len() as u64, rows)?;
+        }
+        for figure in &document.figures {
+            let name = book.free_name(&format!("{} chart", figure.stem));
+            let sheet = book.workbook.add_worksheet().set_name(name);
+            let drawn = sheet.and_then(|sheet| native::draw(sheet, &figure.chart));
+            drawn.map_err(|error| book.failure(error))?;
+        }
+        Ok(book)
+    }
+
+    /// Streams `count` rows to a new sheet. Too many are left out whole, with a remark, because
+    /// the first part of a log would give a pivot table that looks right and is not.
+    pub fn table(
+        &mut self,
+        name: &str,
+        columns: &[String],
+        count: u64,
+        mut rows: impl Iterator<Item = Result<Vec<Cell>>>,
+    ) -> Result<()> {
+        if count > MOST_ROWS {
+            let remark = format!(
+                "{name}.csv is too long for a sheet, so it is left out: it has {} rows, and a sheet \
+                 holds {}. The other sheets count all of it.",
+                grouped(count),
+                grouped(MOST_ROWS)
+            );
+            return self.say(&remark, true).map_err(|error| self.failure(error));
+        }
+        let sample: Vec<Vec<Cell>> = rows.by_ref().take(1000).collect::<Result<_>>()?;
+        let (name, path) = (self.free_name(name), &self.path);
+        let failure = |error: XlsxError| Error::writing(path, error);
+        let sheet = self.workbook.add_worksheet_with_constant_memory().map_err(failure)?;
+        write_header(sheet, &name, columns, &sample).map_err(failure)?;
+        let mut last = 0;
+        for cells in sample.into_iter().map(Ok).chain(rows) {
+            last += 1;
+            for (column, cell) in (0..).zip(&cells?) {
+                write_cell(sheet, last, column, cell).map_err(failure)?;
+            }
+        }
+        let right = columns.len().saturating_sub(1) as u16;
+        sheet.autofilter(0, 0, last, right).map(drop).map_err(failure)
+    }
+
+    pub fn save(mut self) -> Result<()> {
+        replace_with(&self.path, |draft| self.workbook.save(draft).map_err(io::Error::other))
+    }
+
+    fn start(&mut self, document: &Document) -> Result<(), XlsxError> {
+        // Rows wait in unnamed files beside the workbook, since /tmp may be memory.
+        let folder = self.path.parent().filter(|folder| folder.is_dir());
+        self.workbook.set_tempdir(folder.unwrap_or(Path::new(".")))?;
+        // A fixed date lets the same results give the same bytes.
+        let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
+        self.workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
+        let name = self.free_name("report");
+        let front = self.workbook.add_worksheet().set_name(name)?;
+        front.set_column_width(0, FRONT_WIDTH as f64)?.set_screen_gridlines(false);
+        self.say(document.title, true)?;
+        for text in document.verdict.iter().chain(&document.notes) {
+            self.say(text, false)?;
+        }
+        self.say("To repeat it", true)?;
+        self.say(document.command, false)
+    }
+
+    /// Adds a paragraph to the first sheet, a row for each line.
+    fn say(&mut self, text: &str, bold: bool) -> Result<(), XlsxError> {
+        let format = if bold { Format::new().set_bold() } else { Format::new() }.set_text_wrap();
+        let front = self.workbook.worksheet_from_index(0)?;
+        for line in text.lines() {
+            for part in line.chars().collect::<Vec<_>>().chunks(MOST_CHARACTERS) {
+                let part: String = part.iter().collect();
+                front.write_string_with_format(self.front_row, 0, part, &format)?;
+                self.front_row += 1;
+            }
+        }
+        self.front_row += 1;
+        Ok(())
+    }
+
+    /// The nearest name that a spreadsheet allows and no other sheet has.
+    fn free_name(&mut self, wanted: &str) -> String {
+        let allowed = |c: char| if c.is_control() || "[]:*?/\\'!".contains(c) { '_' } else { c };
+        let mut copy = 1;
+        loop {
+            let suffix = if copy > 1 { format!(" {copy}") } else { String::new() };
+            let start = wanted.chars().map(allowed).take(LONGEST_NAME - suffix.len());
+            let name = start.collect::<String>() + &suffix;
+            if !name.is_empty() && !self.names.contains(&name.to_lowercase()) {
+                self.names.push(name.to_lowercase());
+                return name;
+            }
+            copy += 1;
+        }
+    }
+
+    fn failure(&self, error: XlsxError) -> Error {
+        Error::writing(&self.path, error)
+    }
+}
+
+/// Names a table's sheet, and makes its columns wide enough for the rows of `sample`.
+fn write_header(
+    sheet: &mut Worksheet,
+    name: &str,
+    columns: &[String],
+    sample: &[Vec<Cell>],
+) -> Result<(), XlsxError> {
+    sheet.set_name(name)?.set_freeze_panes(1, 0)?;
+    for (at, column) in columns.iter().enumerate() {
+        let length = |cell: &Cell| match cell {
+            Cell::Empty => 0,
+            Cell::Whole(count) => count.to_string().len(),
+            Cell::Number(_) => 11,
+            Cell::Text(text) => text.chars().count(),
+        };
+        let cells = sample.iter().filter_map(|row| row.get(at));
+        let longest = cells.map(length).fold(column.len() + 3, usize::max);
+        sheet.set_column_width(at as u16, longest.min(100) as f64 + 2.0)?;
+        sheet.write_string_with_format(0, at as u16, column, &Format::new().set_bold())?;
+    }
+    Ok(())
+}
+
+/// Text is always stored as text, so no name can become a formula.
+pub fn write_cell(
+    sheet: &mut Worksheet,
+    row: u32,
+    column: u16,
+    cell: &Cell,
+) -> Result<(), XlsxError> {
+    match cell {
+        Cell::Empty => return Ok(()),
+        Cell::Whole(count) if count.unsigned_abs() >= EXACT_BELOW => {
+            sheet.write_string(row, column, count.to_string())
+        }
+        Cell::Whole(count) => sheet.write_number(row, column, *count as f64),
+        // Six decimals, as in the CSV files.
+        Cell::Number(number) => sheet.write_number(row, column, (number * 1e6).round() / 1e6),
+        Cell::Text(text) => {
+            sheet.write_string(row, column, &text[..text.floor_char_boundary(MOST_CHARACTERS)])
+        }
+    }
+    .map(drop)
+}
