@@ -16,7 +16,7 @@ use self::console::Console;
 use self::session::Session;
 use self::setup::Setup;
 use super::flags::{Common, DefinitionFlags};
-use super::output::{print, rules_line};
+use super::output::print;
 use super::progress::stop_on_signal;
 use crate::agent::{AgentSpec, Entrant};
 use crate::error::{Error, Result, quoted};
@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let adviser = seat(&computer::adviser(rules)?, 2);
 
     let [x, o] = players.each_ref().map(|who| who.as_ref().map_or(HUMAN, |agent| &agent.name));
-    print(format!("{}\nPlayer 1 is X ({x}), Player 2 is O ({o}).", rules_line(rules)))?;
+    print(format!("Rules: {}\nPlayer 1 is X ({x}), Player 2 is O ({o}).", rules.in_words()))?;
     if players.iter().any(Option::is_some) {
         print(format!("Seed: {seed}"))?;
     }
