@@ -34,6 +34,11 @@ impl Error {
         self.kind
     }
 
+    /// The text without its fix.
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub(crate) fn input(cause: impl Display) -> Self {
         Self { kind: ErrorKind::BadInput, cause: cause.to_string(), fix: None }
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::options::Options;
+use super::outside::Program;
 use super::random::{Noisy, Random};
 use super::spec::{AgentSpec, Factory, Parts, Source, check_count};
 use super::thinker::{Chooser, Thinker, Thought, Ties};
@@ -28,6 +29,7 @@ pub enum Mind {
     },
     /// Gives a move and no more.
     Opaque(Factory),
+    Outside(Arc<Program>),
 }
 
 #[derive(Clone)]
@@ -52,6 +54,9 @@ impl Entrant {
             let mut options = Options::new(parts, rules, definitions);
             let mind = (parts.kind.configure)(&mut options)?;
             let noise = options.number("noise", 0.0, 1.0)?;
+            if let Mind::Outside(program) = &mind {
+                program.try_out()?;
+            }
             Ok((Some(options.filled_in), mind, noise, options.memory))
         };
         let (spec, mind, noise, memory) = match &spec.source {
@@ -66,6 +71,13 @@ impl Entrant {
         matches!(self.mind, Mind::Random) && self.noise == 0.0
     }
 
+    pub fn program(&self) -> Option<&Program> {
+        match &self.mind {
+            Mind::Outside(program) => Some(program),
+            _ => None,
+        }
+    }
+
     pub fn build(&self, stop: &Stop) -> Box<dyn Agent> {
         let agent: Box<dyn Agent> = match &self.mind {
             Mind::Random => Box::new(Random),
@@ -73,11 +85,12 @@ impl Entrant {
                 Box::new(Chooser { thinker: build(stop), ties: *ties, thought: Thought::default() })
             }
             Mind::Opaque(build) => build(),
+            Mind::Outside(program) => program.agent(stop),
         };
         if self.noise == 0.0 {
             return agent;
         }
-        let counts_nodes = !matches!(self.mind, Mind::Opaque(_));
+        let counts_nodes = !matches!(self.mind, Mind::Opaque(_) | Mind::Outside(_));
         Box::new(Noisy { agent, noise: self.noise, counts_nodes })
     }
 }
@@ -110,6 +123,10 @@ impl Agent for Guarded {
 
     fn new_game(&mut self) {
         self.agent.new_game();
+    }
+
+    fn forfeit_detail(&self) -> Option<&str> {
+        self.agent.forfeit_detail()
     }
 }
 

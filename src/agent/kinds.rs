@@ -2,7 +2,7 @@
 
 use super::entrant::Mind;
 use super::options::Options;
-use super::{mcts, perfect, random, searching};
+use super::{mcts, outside, perfect, random, searching};
 use crate::error::Result;
 
 pub const KINDS: &[Kind] = &[
@@ -12,6 +12,8 @@ pub const KINDS: &[Kind] = &[
     searching::ALPHA_BETA,
     mcts::MCTS,
     perfect::PERFECT,
+    outside::PYTHON,
+    outside::UGI,
 ];
 
 /// Every option as (key, value, meaning).
@@ -27,6 +29,13 @@ pub const OPTIONS: &[(&str, &str, &str)] = &[
     ("near", "R", "on a free board, search only cells within R of a stone; off by default"),
     ("c", "NUMBER", "exploration, for results from -1 to 1; 2 by default"),
     ("solve", "on|off", "prove wins, draws and losses in the tree; on by default"),
+    ("timeout", "MS", "an outside program's time for a move, or it forfeits; 10000 by default"),
+    ("startup", "MS", "its time to start, or to get ready for a game; 30000 by default"),
+    ("python", "PATH", "the interpreter; by default TTT_LAB_PYTHON, or else `python3`"),
+    ("reload", "on|off", "run the Python file afresh for each game; on by default"),
+    ("cmd", "(PROGRAM ARGS)", "the engine's command, run without a shell"),
+    ("depth", "D", "sent with an engine's `go`, like `nodes` and `ms`; `ms=100` by default"),
+    ("set", "(NAME=VALUE,...)", "the engine's own options"),
 ];
 
 /// Options that every kind takes.

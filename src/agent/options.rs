@@ -52,6 +52,18 @@ impl<'a> Options<'a> {
         Ok(count)
     }
 
+    /// The value after the kind, as typed.
+    pub fn main_text(&mut self) -> Option<&'a str> {
+        let text = self.parts.main.as_deref()?;
+        let _ = write!(self.filled_in, ":{}", protected(text));
+        Some(text)
+    }
+
+    /// The value of `key` as typed, if given.
+    pub fn text(&mut self, key: &str) -> Option<&'a str> {
+        self.parts.option(key).inspect(|text| self.record(key, text))
+    }
+
     pub fn has_main(&self) -> bool {
         self.parts.main.is_some()
     }
@@ -65,6 +77,13 @@ impl<'a> Options<'a> {
         let expected = format!("a whole number from 1 to {}, in digits alone", grouped(most));
         let parse = |text: &str| text.parse().ok().filter(|count| (1..=most).contains(count));
         Ok(self.parsed(key, &expected, parse)?.inspect(|count| self.record(key, count)))
+    }
+
+    pub fn count_or(&mut self, key: &str, usual: u64, most: u64) -> Result<u64> {
+        Ok(self.count(key, most)?.unwrap_or_else(|| {
+            self.record(key, usual);
+            usual
+        }))
     }
 
     /// The value of `key`, if given. `parse` gets it in lower case.

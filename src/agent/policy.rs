@@ -28,7 +28,7 @@ impl Policy {
             Mind::Thinker { build, ties } => Some(build(stop))
                 .filter(|thinker| thinker.depends_on_position_alone())
                 .map(|thinker| Source::Listed { thinker, ties: *ties, noise: entrant.noise }),
-            Mind::Opaque(_) => None,
+            Mind::Opaque(_) | Mind::Outside(_) => None,
         };
         Self(listed.unwrap_or_else(|| Source::Drawn(entrant.build(stop))))
     }

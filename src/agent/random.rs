@@ -43,4 +43,8 @@ impl Agent for Noisy {
     fn new_game(&mut self) {
         self.agent.new_game();
     }
+
+    fn forfeit_detail(&self) -> Option<&str> {
+        self.agent.forfeit_detail()
+    }
 }

@@ -13,6 +13,11 @@ pub trait Agent {
 
     /// Called before each game.
     fn new_game(&mut self) {}
+
+    /// What went wrong, in one line, if the last choice was a forfeit.
+    fn forfeit_detail(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// Why a game ended.

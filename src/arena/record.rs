@@ -14,6 +14,8 @@ pub struct GameRecord {
     pub(crate) moves: Vec<Move>,
     /// If moves are logged, each one after the opening, with the microseconds that it took.
     pub(crate) log: Vec<(Choice, u64)>,
+    /// What the loser did. It means something only if the game was forfeited.
+    pub(crate) forfeit_detail: String,
 }
 
 /// All that summaries need of a game. Arrays hold X's figure, then O's.
@@ -43,7 +45,7 @@ impl GameRecord {
             microseconds: [0; 2],
             fingerprint: 0,
         };
-        Self { schedule, facts, moves: Vec::new(), log: Vec::new() }
+        Self { schedule, facts, moves: Vec::new(), log: Vec::new(), forfeit_detail: String::new() }
     }
 
     /// The game's number in the run, from 1.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::record::{Facts, GameRecord, fingerprint};
 use super::schedule::Fixture;
 use super::tournament::Contest;
-use crate::agent::{Agent, Reason};
+use crate::agent::{Agent, Choice, Reason};
 use crate::board::{Game, Outcome};
 use crate::cpu::Cpu;
 use crate::rng::{DiceSource, Purpose};
@@ -85,6 +85,7 @@ impl<'a> Referee<'a> {
                     return None;
                 }
                 if !choice.action.is_ok_and(|cell| game.play(cell).is_ok()) {
+                    record.forfeit_detail = forfeit_detail(&*agents[agent], choice);
                     break (
                         Outcome::Win(side.other()),
                         choice.action.err().unwrap_or(Reason::Illegal),
@@ -119,6 +120,12 @@ impl<'a> Referee<'a> {
         };
         Some(record)
     }
+}
+
+#[cold]
+fn forfeit_detail(agent: &dyn Agent, choice: Choice) -> String {
+    let chosen = || choice.cell().map(|cell| format!("it chose {cell}"));
+    agent.forfeit_detail().map(str::to_owned).or_else(chosen).unwrap_or_default()
 }
 
 /// What X and O have spent in one game.

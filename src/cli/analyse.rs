@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::flags::{Common, DefinitionFlags, GameFlag};
+use super::forfeits::warn_of_programs;
 use super::positions::{PositionFlags, print_rows};
 use super::progress::{bar, stop_on_signal};
 use super::tournament::parse_agents;
@@ -51,6 +52,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     drop(progress);
 
     print_rows(sheet(&positions, &entrants, &analyses), &positions, common)?;
+    warn_of_programs(&entrants);
     if analyses.iter().any(|analysis| analysis.is_by_chance) {
         common
             .remark(format!("\nSome moves were chosen by chance; `--seed {seed}` repeats them."))?;

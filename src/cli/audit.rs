@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::flags::{Common, DefinitionFlags, Format, GameFlag, count};
+use super::forfeits::warn_of_programs;
 use super::output::{print, warn};
 use super::positions::StartFlags;
 use super::progress::{bar, stop_on_signal};
@@ -69,6 +70,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
             warn(format!("the line for {agent} as {side} ends in a forfeit ({})", reason.word()));
         }
     }
+    warn_of_programs(&entrants);
     let remarks = remarks(&findings, budget, seed);
     if remarks.is_empty() { Ok(()) } else { common.remark(format!("\n{}", remarks.join("\n"))) }
 }

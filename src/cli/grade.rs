@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::flags::{Common, DefinitionFlags, Format, GameFlag, count, split_lists};
+use super::forfeits::warn_of_programs;
 use super::output::{print, table, warn};
 use super::progress::{bar, stop_on_signal};
 use super::solve::SolverFlags;
@@ -100,6 +101,7 @@ fn grade_agents(arguments: &Arguments, rules: Rules, common: &Common) -> Result<
             remarks.push(format!("{agent} is marked on one move a position, with seed {seed}."));
         }
     }
+    warn_of_programs(&entrants);
     remarks.iter().try_for_each(|remark| common.remark(format!("\n{remark}")))
 }
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{Common, Format, count};
 use super::output::{print, rules_line, warn};
-use super::{progress, results};
+use super::{forfeits, progress, results};
 use crate::arena::{Openings, Sides, Tally, Tournament};
 use crate::error::{Error, Result, quoted};
 use crate::stats::Sprt;
@@ -135,6 +135,7 @@ impl Played {
             common.print_sheet(&summary_sheet(tally))?;
         }
         results::warnings(tally).into_iter().for_each(warn);
+        forfeits::warn_of_run(tally, &self.folder);
 
         let seconds = self.elapsed.as_secs_f64();
         let rate = tally.played() as f64 / seconds;

@@ -4,8 +4,10 @@ mod analyse;
 mod audit;
 mod book;
 mod compare;
+mod engine;
 mod eval;
 mod flags;
+mod forfeits;
 mod grade;
 mod list;
 mod matches;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::agent::keep_watch_if_asked;
 use crate::error::{ErrorKind, Result};
 
 /// A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards.
@@ -51,12 +54,14 @@ enum Command {
     Replay(replay::Arguments),
     Tune(tune::Arguments),
     Book(book::Arguments),
+    Engine(engine::Arguments),
     Perft(perft::Arguments),
     List(list::Arguments),
 }
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    keep_watch_if_asked();
     let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
     let (label, status) = match error.kind() {
         ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
@@ -81,6 +86,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Replay(arguments) => replay::run(&arguments, &common),
         Command::Tune(arguments) => tune::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),
+        Command::Engine(arguments) => engine::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
         Command::List(arguments) => list::run(&arguments, &common),
     }

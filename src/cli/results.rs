@@ -13,7 +13,8 @@ const MOST_CROSSED: usize = 14;
 pub fn tables(tally: &Tally) -> String {
     let (schedule, summaries) = (&tally.schedule, tally.summaries());
     if let [_, _] = summaries[..] {
-        return pairings_table(summaries.iter());
+        let tables = [pairings_table(summaries.iter())].into_iter();
+        return tables.chain(forfeits_table(&summaries)).collect::<Vec<_>>().join("\n\n");
     }
     let mut tables = Vec::new();
     let groups: Vec<_> = schedule.groups().filter(|group| group.len() > 2).collect();
@@ -27,7 +28,19 @@ pub fn tables(tally: &Tally) -> String {
         );
         tables.push(standings_table(tally, &standings));
     }
+    tables.extend(forfeits_table(&summaries));
     tables.join("\n\n")
+}
+
+/// The losses that were forfeits, if there were any.
+fn forfeits_table(summaries: &[Summary]) -> Option<String> {
+    let row = |summary: &Summary| {
+        let forfeits = summary.totals.efforts[0].forfeits;
+        let names = [summary.agent(), summary.opponent()].map(str::to_owned);
+        (forfeits > 0).then(|| [names, [forfeits, summary.games()].map(grouped)].concat())
+    };
+    let rows: Vec<_> = summaries.iter().filter_map(row).collect();
+    (!rows.is_empty()).then(|| table(&["Agent", "Opponent", "Forfeits", "Games"], "<<", rows))
 }
 
 /// Each row's score against each column.

@@ -14,9 +14,11 @@ pub const SUMMARY: &str = "summary.csv";
 pub const STANDINGS: &str = "standings.csv";
 pub const PAGE: &str = "report.html";
 pub const WORKBOOK: &str = "report.xlsx";
+pub const FORFEITS: &str = "forfeits.csv";
+pub const PRINTED: &str = "stderr.log";
 
 /// Every file that a run can write, and so all that `--force` may remove.
-const OURS: [&str; 5] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS];
+const OURS: [&str; 7] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, FORFEITS, PRINTED];
 
 const DEFAULT_PARENT: &str = "results/runs";
 

@@ -1,4 +1,4 @@
-//! The rows of `games.csv` and `moves.csv`.
+//! The rows of `games.csv`, `moves.csv` and `forfeits.csv`.
 //!
 //! They are put together from bytes, since a general CSV writer would take longer than a
 //! random game does. Only names need quoting, and that is done once.
@@ -9,6 +9,7 @@ use crate::sheet::Dialect;
 
 const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,reason,plies,opening_plies,x_nodes,o_nodes,moves";
 const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
+const FORFEIT_COLUMNS: &str = "game,ply,agent,reason,detail";
 
 /// What is the same in every row.
 pub struct Format {
@@ -36,6 +37,10 @@ impl Format {
         self.header(MOVE_COLUMNS, &["ms"])
     }
 
+    pub fn forfeits_header(&self) -> Vec<u8> {
+        self.header(FORFEIT_COLUMNS, &[])
+    }
+
     fn header(&self, columns: &str, times: &[&str]) -> Vec<u8> {
         self.dialect.line(columns.split(',').chain(times.iter().copied().filter(|_| self.timing)))
     }
@@ -46,13 +51,20 @@ pub struct Rows<'a> {
     format: &'a Format,
     pub games: Vec<u8>,
     pub moves: Vec<u8>,
-    /// The lengths of the two after each game.
-    ends: Vec<(usize, usize)>,
+    pub forfeits: Vec<u8>,
+    /// The lengths of the three after each game.
+    ends: Vec<[usize; 3]>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(format: &'a Format) -> Self {
-        Self { format, games: Vec::new(), moves: Vec::new(), ends: Vec::new() }
+        Self {
+            format,
+            games: Vec::new(),
+            moves: Vec::new(),
+            forfeits: Vec::new(),
+            ends: Vec::new(),
+        }
     }
 
     fn push_game(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
@@ -81,6 +93,18 @@ impl<'a> Rows<'a> {
         line.end();
     }
 
+    #[cold]
+    fn push_forfeit(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
+        let (facts, dialect) = (&record.facts, self.format.dialect);
+        let mut line = Line { out: &mut self.forfeits, dialect };
+        line.count(Some(record.number()));
+        line.count(Some(u64::from(facts.plies) + 1));
+        line.text(names[usize::from(facts.plies) % 2]);
+        line.text(facts.reason.word().as_bytes());
+        line.text(&dialect.field(&record.forfeit_detail));
+        line.end();
+    }
+
     fn push_moves(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
         for (ply, (choice, took)) in (usize::from(record.facts.opening_plies)..).zip(&record.log) {
             let mut line = Line { out: &mut self.moves, dialect: self.format.dialect };
@@ -106,18 +130,22 @@ impl Batch for Rows<'_> {
         let names = seats.map(|agent| self.format.names[agent].as_slice());
         self.push_game(record, names);
         self.push_moves(record, names);
-        self.ends.push((self.games.len(), self.moves.len()));
+        if record.facts.reason.is_forfeit() {
+            self.push_forfeit(record, names);
+        }
+        self.ends.push([self.games.len(), self.moves.len(), self.forfeits.len()]);
     }
 
     fn truncate(&mut self, games: usize) {
         self.ends.truncate(games);
-        let (games_end, moves_end) = self.ends.last().copied().unwrap_or_default();
+        let [games_end, moves_end, forfeits_end] = self.ends.last().copied().unwrap_or_default();
         self.games.truncate(games_end);
         self.moves.truncate(moves_end);
+        self.forfeits.truncate(forfeits_end);
     }
 
     fn bytes(&self) -> usize {
-        self.games.len() + self.moves.len()
+        self.games.len() + self.moves.len() + self.forfeits.len()
     }
 }
 

@@ -7,7 +7,9 @@ mod reader;
 mod recording;
 mod sheets;
 
-pub use folder::{Destination, Folder, PAGE, WORKBOOK, replace_file, replace_with};
+pub use folder::{
+    Destination, FORFEITS, Folder, PAGE, PRINTED, WORKBOOK, replace_file, replace_with,
+};
 pub use reader::Run;
 pub use recording::record;
 pub use sheets::summary_sheet;

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Destination, Folder, GAMES, MANIFEST, MOVES, STANDINGS, SUMMARY};
+use super::folder::{
+    Destination, FORFEITS, Folder, GAMES, MANIFEST, MOVES, PRINTED, STANDINGS, SUMMARY,
+};
 use super::logs::{Format, Rows};
 use super::manifest::Manifest;
 use super::sheets::{standings_sheet, summary_sheet};
@@ -46,20 +48,36 @@ pub fn record(
     let mut games = Log::create(folder.file(GAMES), &format.games_header())?;
     let moves = contest.log_moves.then(|| Log::create(folder.file(MOVES), &format.moves_header()));
     let mut moves = moves.transpose()?;
+    let mut forfeits = None;
 
     let commit = |rows: &Rows, tally: &Tally| {
         // Moves go first, so a game that is in `games.csv` has all of its moves logged.
         moves.iter_mut().try_for_each(|log| log.append(&rows.moves))?;
+        if forfeits.is_none() && !rows.forfeits.is_empty() {
+            forfeits = Some(Log::create(folder.file(FORFEITS), &format.forfeits_header())?);
+        }
+        forfeits.iter_mut().try_for_each(|log| log.append(&rows.forfeits))?;
         games.append(&rows.games)?;
         progress(tally);
         Ok(())
     };
     run(contest, &mut tally, stop, || Rows::new(&format), commit)?;
 
+    save_printed(contest, folder)?;
     folder.replace(SUMMARY, &summary_sheet(&tally).to_csv(dialect))?;
     folder.replace(STANDINGS, &standings_sheet(&tally).to_csv(dialect))?;
     save_manifest(&tally)?;
     Ok(tally)
+}
+
+/// What the outside programs printed, if anything, each under its name.
+fn save_printed(contest: &Contest, folder: &Folder) -> Result<()> {
+    let sections = contest.entrants.iter().filter_map(|entrant| {
+        let text = Some(entrant.program()?.printed()).filter(|text| !text.is_empty())?;
+        Some(format!("==> {} <==\n{}\n", entrant.name, text.trim_end()))
+    });
+    let text = sections.collect::<Vec<_>>().join("\n");
+    if text.is_empty() { Ok(()) } else { folder.replace(PRINTED, text.as_bytes()) }
 }
 
 struct Log {

@@ -1,0 +1,117 @@
+//! Ties a child, and whatever it starts, to our own life. Dropping a [`Group`] ends them all.
+
+pub use system::{Group, keep_watch_if_asked};
+
+/// A process group, led by a watcher: a copy of this program that waits on a pipe from us. The
+/// system closes the pipe however we end, even by SIGKILL, and the watcher then kills the group.
+#[cfg(unix)]
+mod system {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::path::PathBuf;
+    use std::process::{Child, Command, Stdio};
+    use std::sync::OnceLock;
+
+    use nix::sys::signal::{Signal, killpg};
+    use nix::unistd::Pid;
+
+    const WATCH: &str = "--watch-outside-agent";
+
+    /// Unset in a library user's program, which would not know what to do with [`WATCH`].
+    static WATCHER: OnceLock<PathBuf> = OnceLock::new();
+
+    /// Never returns in a watcher. Otherwise notes that this program can be one.
+    pub fn keep_watch_if_asked() {
+        if std::env::args_os().nth(1).is_some_and(|argument| argument == WATCH) {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            // By our own id, so that only a group which we lead can be hit.
+            let _ = killpg(Pid::this(), Signal::SIGKILL);
+            std::process::exit(1);
+        }
+        // The link stays good when the file is replaced during a run.
+        let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
+        if let Some(path) = link.or_else(|| std::env::current_exe().ok()) {
+            let _ = WATCHER.set(path);
+        }
+    }
+
+    pub struct Group {
+        id: Pid,
+        watcher: Option<Child>,
+    }
+
+    impl Group {
+        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+            let Some(watcher) = start_watcher() else {
+                let child = command.process_group(0).spawn()?;
+                let id = Pid::from_raw(child.id() as i32);
+                return Ok((child, Self { id, watcher: None }));
+            };
+            let group = Self { id: Pid::from_raw(watcher.id() as i32), watcher: Some(watcher) };
+            Ok((command.process_group(group.id.as_raw()).spawn()?, group))
+        }
+    }
+
+    fn start_watcher() -> Option<Child> {
+        let mut command = Command::new(WATCHER.get()?);
+        command.arg0("ttt-lab").arg(WATCH).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+    }
+
+    impl Drop for Group {
+        fn drop(&mut self) {
+            let _ = killpg(self.id, Signal::SIGKILL);
+            if let Some(watcher) = &mut self.watcher {
+                let _ = watcher.wait();
+            }
+        }
+    }
+}
+
+/// A job object, whose processes the system ends when our handle to it closes.
+#[cfg(windows)]
+mod system {
+    use std::io;
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use win32job::{ExtendedLimitInfo, Job};
+
+    /// Keeps Ctrl-C from the child, whose death would otherwise count as a crash.
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    pub fn keep_watch_if_asked() {}
+
+    pub struct Group {
+        _job: Option<Job>,
+    }
+
+    impl Group {
+        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+            let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+            let mut limits = ExtendedLimitInfo::new();
+            limits.limit_kill_on_job_close();
+            let job = Job::create_with_limit_info(&limits).ok();
+            let job = job.filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
+            Ok((child, Self { _job: job }))
+        }
+    }
+}
+
+/// With no groups, only the child itself is ended, by its owner.
+#[cfg(not(any(unix, windows)))]
+mod system {
+    use std::io;
+    use std::process::{Child, Command};
+
+    pub fn keep_watch_if_asked() {}
+
+    pub struct Group;
+
+    impl Group {
+        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+            Ok((command.spawn()?, Self))
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A child that is spoken to in lines, and is trusted with nothing.
+//!
+//! Each pipe has a thread, so that the caller never blocks on one and can keep to its deadline.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::group::Group;
+use super::journal::Journal;
+use crate::agent::Reason;
+use crate::stop::Stop;
+use crate::units::{grouped, size_text};
+
+const LONGEST_LINE: u64 = 64 << 10;
+/// A child that is this far ahead of its reader has to wait.
+const WAITING_LINES: usize = 64;
+const POLL: Duration = Duration::from_millis(20);
+/// For a child to leave by itself, and for its last words to arrive.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// Why a program forfeits.
+pub struct Fault {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+impl Fault {
+    pub fn illegal(detail: String) -> Self {
+        Self { reason: Reason::Illegal, detail }
+    }
+
+    pub fn crash(detail: String) -> Self {
+        Self { reason: Reason::Crash, detail }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    started: Instant,
+    ms: u64,
+    /// What is waited for, such as "move".
+    awaited: &'static str,
+}
+
+impl Deadline {
+    pub fn new(ms: u64, awaited: &'static str) -> Self {
+        Self { started: Instant::now(), ms, awaited }
+    }
+
+    fn check(self) -> Result<(), Fault> {
+        if self.started.elapsed() <= Duration::from_millis(self.ms) {
+            return Ok(());
+        }
+        let detail = format!("no {} within {} ms", self.awaited, grouped(self.ms));
+        Err(Fault { reason: Reason::Timeout, detail })
+    }
+}
+
+struct Overlong;
+
+pub struct Process {
+    child: Child,
+    group: Option<Group>,
+    input: Option<Sender<String>>,
+    output: Receiver<Result<String, Overlong>>,
+    drain: Option<JoinHandle<()>>,
+    /// What this process alone has printed, then what all of its program's have.
+    journals: [Journal; 2],
+    stop: Stop,
+}
+
+impl Process {
+    pub fn start(mut command: Command, journal: &Journal, stop: &Stop) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, group) = Group::spawn(&mut command)?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three are piped")
+        };
+        let ((input, unsent), (heard, output)) = (channel(), sync_channel(WAITING_LINES));
+        let journals = [Journal::default(), journal.clone()];
+        // Built before the threads, so that the child is ended if one cannot start.
+        let mut process = Self {
+            child,
+            group: Some(group),
+            input: Some(input),
+            output,
+            drain: None,
+            journals: journals.clone(),
+            stop: stop.clone(),
+        };
+        thread::Builder::new()
+            .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+        thread::Builder::new().spawn(move || read_lines(stdout, &heard))?;
+        process.drain = Some(thread::Builder::new().spawn(move || drain(stderr, &journals))?);
+        Ok(process)
+    }
+
+    /// A child that has gone is noticed when its answer is due.
+    pub fn send(&self, line: &str) {
+        if let Some(input) = &self.input {
+            let _ = input.send(format!("{line}\n"));
+        }
+    }
+
+    pub fn receive(&mut self, deadline: Deadline) -> Result<String, Fault> {
+        let mut has_ended = false;
+        loop {
+            let heard = self.output.recv_timeout(POLL);
+            if self.stop.is_requested() {
+                return Err(Fault::crash("interrupted".to_owned()));
+            }
+            match heard {
+                Ok(Ok(line)) => return deadline.check().map(|()| line),
+                Ok(Err(Overlong)) => {
+                    let most = size_text(LONGEST_LINE);
+                    return Err(Fault::crash(format!("it sent a line of over {most}")));
+                }
+                // Its own children may hold the pipe open after it has gone.
+                Err(RecvTimeoutError::Timeout) if !has_ended => {
+                    deadline.check()?;
+                    has_ended = self.has_ended();
+                }
+                Err(_) => return Err(self.obituary()),
+            }
+        }
+    }
+
+    /// Keeps a line of output that is no part of the protocol.
+    pub fn note(&self, line: &str) {
+        let line = format!("{line}\n");
+        self.journals.iter().for_each(|journal| journal.append(line.as_bytes()));
+    }
+
+    /// Closes its input, and gives it a moment to leave by itself.
+    pub fn dismiss(&mut self) {
+        self.input = None;
+        wait_briefly(|| self.has_ended());
+    }
+
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn obituary(&mut self) -> Fault {
+        wait_briefly(|| self.has_ended());
+        let how = match self.child.try_wait() {
+            Ok(Some(status)) => format!("it ended ({status})"),
+            _ => "it closed its output".to_owned(),
+        };
+        self.end();
+        Fault::crash(match self.journals[0].last_lines(1).pop() {
+            Some(last) => format!("{how} after printing: {last}"),
+            None => how,
+        })
+    }
+
+    fn end(&mut self) {
+        self.group = None;
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        // Not joined: a process that has left the group could hold the pipe for ever.
+        if let Some(drain) = self.drain.take() {
+            wait_briefly(|| drain.is_finished());
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn wait_briefly(mut is_done: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_done() && started.elapsed() < GRACE {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn read_lines(pipe: impl Read, lines: &SyncSender<Result<String, Overlong>>) {
+    let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+    while let Ok(length @ 1..) = pipe.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line) {
+        let text = (length as u64 <= LONGEST_LINE)
+            .then(|| String::from_utf8_lossy(&line).trim().to_owned());
+        if lines.send(text.ok_or(Overlong)).is_err() {
+            return;
+        }
+        line.clear();
+    }
+}
+
+fn drain(mut pipe: impl Read, journals: &[Journal]) {
+    let mut buffer = [0; 8192];
+    loop {
+        match pipe.read(&mut buffer) {
+            Ok(length @ 1..) => journals.iter().for_each(|to| to.append(&buffer[..length])),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            _ => return,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! `python:FILE`: a Kaggle ConnectX agent, run by `host.py`.
+
+use std::fs::File;
+use std::process::Command;
+
+use serde_json::json;
+
+use super::command;
+use super::process::{Deadline, Fault, Process};
+use super::program::{Limits, Program, Protocol, USUAL_TIMEOUT_MS};
+use crate::agent::Choice;
+use crate::agent::entrant::Mind;
+use crate::agent::kinds::Kind;
+use crate::agent::options::Options;
+use crate::board::{Game, Move};
+use crate::error::{Error, Result, quoted};
+use crate::rules::Rules;
+
+const HOST: &str = include_str!("host.py");
+/// Starts each of the host's answers, since the interpreter may print before the host runs.
+const ANSWER: &str = "ttt-lab ";
+/// Kaggle's `actTimeout`. The rest of our time limit is offered as overage.
+const ACT_MS: u64 = 2000;
+
+pub const PYTHON: Kind = Kind {
+    name: "python",
+    synopsis: "python:FILE",
+    about: "a Kaggle ConnectX agent file, run with your rights",
+    takes_main: true,
+    options: &["timeout", "startup", "python", "reload"],
+    configure,
+};
+
+fn configure(options: &mut Options) -> Result<Mind> {
+    let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`";
+    let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
+    File::open(file)
+        .map_err(|error| Error::input(format!("cannot read {}: {error}", quoted(file))).fix(fix))?;
+    let limits = Limits::read(options, USUAL_TIMEOUT_MS)?;
+    let interpreter = match options.text("python") {
+        Some(text) => command::split(text)?,
+        None => vec![usual_interpreter()],
+    };
+    let reload = options.switch("reload", true)?;
+    let python = Python { interpreter, file: file.to_owned(), reload, rules: options.rules };
+    Ok(Program::mind(python, limits))
+}
+
+fn usual_interpreter() -> String {
+    let chosen = std::env::var("TTT_LAB_PYTHON").ok().filter(|name| !name.is_empty());
+    chosen.unwrap_or_else(|| {
+        // On Windows `python3` is often a stub that only advertises the store.
+        let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let is_installed = |name: &&str| {
+            let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+            std::env::split_paths(&path).any(|folder| folder.join(&file).exists())
+        };
+        names.into_iter().find(is_installed).unwrap_or(names[0]).to_owned()
+    })
+}
+
+struct Python {
+    interpreter: Vec<String>,
+    file: String,
+    reload: bool,
+    rules: Rules,
+}
+
+impl Protocol for Python {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.interpreter[0]);
+        // Unbuffered, so that prints survive a kill; and no `__pycache__` among the user's files.
+        command.args(&self.interpreter[1..]).args(["-u", "-B", "-c", HOST, &self.file]);
+        command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
+        if std::env::var_os("PYTHONHASHSEED").is_none() {
+            // The order of a set of strings would otherwise change from run to run.
+            command.env("PYTHONHASHSEED", "0");
+        }
+        command
+    }
+
+    fn advice(&self) -> &'static str {
+        "the file must load in Python 3 and end with its agent function\n\
+         `:python=PATH` chooses the interpreter, and `:startup=MS` allows a longer start"
+    }
+
+    fn greet(&self, process: &mut Process, limits: Limits) -> Result<(), Fault> {
+        answer(process, limits.for_startup("answer from Python")).map(drop)
+    }
+
+    fn new_game(&self, process: &mut Process, seed: u32, limits: Limits) -> Result<(), Fault> {
+        process.send(&json!({ "seed": seed, "reload": self.reload }).to_string());
+        answer(process, limits.for_startup("end to the loading of the file")).map(drop)
+    }
+
+    fn choose(&self, process: &mut Process, game: &Game, limits: Limits) -> Result<Choice, Fault> {
+        process.send(&self.request(game, limits).to_string());
+        let returned = answer(process, limits.for_move())?;
+        self.cell(game, &returned).map(Choice::from).map_err(Fault::illegal)
+    }
+}
+
+impl Python {
+    fn request(&self, game: &Game, limits: Limits) -> serde_json::Value {
+        let seconds = |ms: u64| match ms % 1000 {
+            0 => json!(ms / 1000),
+            _ => json!(ms as f64 / 1000.0),
+        };
+        let act_ms = limits.move_ms.min(ACT_MS);
+        let (act, overage) = (seconds(act_ms), seconds(limits.move_ms - act_ms));
+        let mark = |cell| game.stone(cell).map_or(0, |side| side as u8 + 1);
+        json!({
+            "observation": {
+                "board": Move::all(self.rules).map(mark).collect::<Vec<_>>(),
+                "mark": game.to_move() as u8 + 1,
+                "step": game.moves().len(),
+                "remainingOverageTime": overage,
+            },
+            "configuration": {
+                "rows": self.rules.rows(),
+                "columns": self.rules.columns(),
+                "inarow": self.rules.k(),
+                "gravity": self.rules.gravity(),
+                "actTimeout": act,
+                "timeout": act,
+                "agentTimeout": overage,
+                "episodeSteps": 1000,
+                "runTimeout": 1200,
+                "__raw_path__": self.file,
+            },
+        })
+    }
+
+    /// The move for what the agent returned, or a complaint that counts from 0 as the agent does.
+    fn cell(&self, game: &Game, returned: &str) -> Result<Move, String> {
+        let (unit, count, used) = match self.rules.gravity() {
+            true => ("column", self.rules.columns(), "full"),
+            false => ("cell", self.rules.cells(), "taken"),
+        };
+        let index = returned.parse().ok().filter(|index| *index < count).ok_or_else(|| {
+            format!("it returned {}, not a {unit} from 0 to {}", quoted(returned), count - 1)
+        })?;
+        let cell = match self.rules.gravity() {
+            true => game.drop_into(index + 1).ok(),
+            false => Move::all(self.rules).nth(index).filter(|cell| game.stone(*cell).is_none()),
+        };
+        cell.ok_or_else(|| format!("it returned {unit} {index}, which is {used}"))
+    }
+}
+
+/// What follows the host's next `ok`.
+fn answer(process: &mut Process, deadline: Deadline) -> Result<String, Fault> {
+    loop {
+        let line = process.receive(deadline)?;
+        match line.strip_prefix(ANSWER).map(|rest| rest.split_once(' ').unwrap_or((rest, ""))) {
+            Some(("ok", text)) => return Ok(text.to_owned()),
+            Some(("error", text)) => return Err(Fault::crash(text.to_owned())),
+            _ => process.note(&line),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! `ugi:cmd=(PROGRAM ARGS)`: an engine that speaks the Universal Game Interface.
+
+use std::process::Command;
+
+use super::command;
+use super::process::{Deadline, Fault, Process};
+use super::program::{Limits, MOST_MS, Program, Protocol, USUAL_TIMEOUT_MS};
+use crate::agent::Choice;
+use crate::agent::entrant::Mind;
+use crate::agent::kinds::Kind;
+use crate::agent::options::Options;
+use crate::board::{Game, moves_text};
+use crate::error::{Error, Result, quoted};
+
+const USUAL_MOVETIME_MS: u64 = 100;
+const MOST_DEPTH: u64 = 1000;
+const MOST_NODES: u64 = 1 << 50;
+
+pub const UGI: Kind = Kind {
+    name: "ugi",
+    synopsis: "ugi:cmd=(PROGRAM ARGS)",
+    about: "an engine that speaks UGI, run with your rights",
+    takes_main: false,
+    options: &["cmd", "depth", "nodes", "ms", "timeout", "startup", "set"],
+    configure,
+};
+
+fn configure(options: &mut Options) -> Result<Mind> {
+    let words = command::split(options.text("cmd").ok_or_else(|| {
+        Error::input("the command is missing").fix("write it as in `ugi:cmd=(./engine --fast)`")
+    })?)?;
+    let depth = options.count("depth", MOST_DEPTH)?;
+    let nodes = options.count("nodes", MOST_NODES)?;
+    let ms = match depth.or(nodes) {
+        Some(_) => options.count("ms", MOST_MS)?,
+        None => Some(options.count_or("ms", USUAL_MOVETIME_MS, MOST_MS)?),
+    };
+    let limits = Limits::read(options, MOST_MS.min(ms.unwrap_or(0) + USUAL_TIMEOUT_MS))?;
+    if let Some(ms) = ms.filter(|&ms| ms >= limits.move_ms) {
+        return Err(Error::input(format!(
+            "an engine that thinks for {ms} ms would always time out"
+        ))
+        .fix("make `timeout=` larger than `ms=`"));
+    }
+    let go = [("depth", depth), ("nodes", nodes), ("movetime", ms)].into_iter();
+    let go: String = go.filter_map(|(word, limit)| Some(format!(" {word} {}", limit?))).collect();
+    let mut settings = vec![format!("setoption name Game value {}", options.rules)];
+    for pair in options.text("set").into_iter().flat_map(|pairs| pairs.split(',')) {
+        let (name, value) = pair.split_once('=').ok_or_else(|| {
+            Error::input(format!("bad setting {}", quoted(pair)))
+                .fix("write them as in `set=(Hash=64,Threads=1)`")
+        })?;
+        settings.push(format!("setoption name {} value {}", name.trim(), value.trim()));
+    }
+    Ok(Program::mind(Ugi { words, settings, go: format!("go{go}") }, limits))
+}
+
+struct Ugi {
+    words: Vec<String>,
+    settings: Vec<String>,
+    go: String,
+}
+
+impl Protocol for Ugi {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
+        command
+    }
+
+    fn advice(&self) -> &'static str {
+        "the command runs without a shell, and must answer `ugi` with `ugiok`\n\
+         a program in this folder is `./NAME`, and `:startup=MS` allows a longer start"
+    }
+
+    fn greet(&self, process: &mut Process, limits: Limits) -> Result<(), Fault> {
+        process.send("ugi");
+        wait_for("ugiok", process, limits.for_startup("`ugiok`"))?;
+        self.settings.iter().for_each(|setting| process.send(setting));
+        process.send("isready");
+        wait_for("readyok", process, limits.for_startup("`readyok`"))
+    }
+
+    fn new_game(&self, process: &mut Process, _: u32, limits: Limits) -> Result<(), Fault> {
+        process.send("uginewgame\nisready");
+        wait_for("readyok", process, limits.for_startup("`readyok`"))
+    }
+
+    fn choose(&self, process: &mut Process, game: &Game, limits: Limits) -> Result<Choice, Fault> {
+        let moves = if game.moves().is_empty() { "" } else { " moves " };
+        // `isready` clears away whatever the last search left, such as a second `bestmove`.
+        process.send(&format!("position startpos{moves}{}\nisready", moves_text(game.moves())));
+        wait_for("readyok", process, Deadline::new(limits.move_ms, "`readyok`"))?;
+        process.send(&self.go);
+        let (deadline, mut info) = (limits.for_move(), Info::default());
+        loop {
+            let line = process.receive(deadline)?;
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["bestmove", ref rest @ ..] => {
+                    let cell = game.parse_move(rest.first().unwrap_or(&"")).map_err(|error| {
+                        Fault::illegal(format!("it sent {}: {}", quoted(&line), error.cause()))
+                    })?;
+                    let Info { nodes, value, depth } = info;
+                    return Ok(Choice { action: Ok(cell), nodes, value, depth });
+                }
+                ["info", ref rest @ ..] if rest.first() != Some(&"string") => info.update(rest),
+                _ => process.note(&line),
+            }
+        }
+    }
+
+    fn take_leave(&self, process: &Process) {
+        process.send("quit");
+    }
+}
+
+fn wait_for(word: &str, process: &mut Process, deadline: Deadline) -> Result<(), Fault> {
+    loop {
+        let line = process.receive(deadline)?;
+        match line.split_whitespace().next() {
+            Some(first) if first == word => return Ok(()),
+            None | Some("id" | "option") => {}
+            Some(_) => process.note(&line),
+        }
+    }
+}
+
+/// The latest figures from an engine's `info` lines.
+#[derive(Default)]
+struct Info {
+    nodes: Option<u64>,
+    value: Option<f64>,
+    depth: Option<u16>,
+}
+
+impl Info {
+    fn update(&mut self, words: &[&str]) {
+        for pair in words.windows(2).take_while(|pair| pair[0] != "string") {
+            match pair[0] {
+                "nodes" => self.nodes = pair[1].parse().ok(),
+                "depth" => self.depth = pair[1].parse().ok(),
+                "cp" => self.value = pair[1].parse().ok().map(|cp: i64| cp as f64 / 100.0),
+                "mate" => self.value = None,
+                _ => {}
+            }
+        }
+    }
+}
