@@ -136,7 +136,7 @@ impl Games {
             fingerprint: fingerprint(game.moves(), fixture.swapped),
         };
         let (schedule, moves) = (self.schedule.clone(), game.moves().to_vec());
-        Ok(GameRecord { schedule, facts, moves, log: Vec::new() })
+        Ok(GameRecord { schedule, facts, moves, log: Vec::new(), forfeit_detail: String::new() })
     }
 
     /// Catches a `games.csv` from another run.
