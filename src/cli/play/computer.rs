@@ -40,7 +40,7 @@ impl Computer {
         let (choice, value) = self.mind.choose(game, &mut self.dice);
         let cell = match choice.action {
             Ok(cell) => cell,
-            Err(reason) => return forfeit(reason, None),
+            Err(reason) => return forfeit(reason, self.mind.agent().forfeit_detail()),
         };
         if let Err(why) = game.clone().play(cell) {
             return forfeit(Reason::Illegal, Some(&why.to_string()));
