@@ -53,6 +53,8 @@ mod store;
 mod report;
 mod study;
 
+mod experiment;
+
 mod cli;
 
 pub use agent::{Agent, AgentSpec, Choice, Reason};

@@ -39,6 +39,32 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
     }
 }
 
+impl Cell {
+    /// A number if `text` is one, and otherwise text.
+    pub fn read(text: &str) -> Self {
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Number);
+        let typed = text.parse().ok().map(Self::Whole).or(number);
+        typed.unwrap_or_else(|| if text.is_empty() { Self::Empty } else { text.into() })
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(count) => Some(count as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Whole(count) => count.to_string(),
+            Self::Number(number) => decimal(*number),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
 /// A row of cells from values of any type that a cell can hold.
 macro_rules! row {
     ($($value:expr),* $(,)?) => { vec![$($crate::sheet::Cell::from($value)),*] };
@@ -56,6 +82,24 @@ impl Sheet {
     pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         let columns = columns.split(',').map(str::to_owned).collect();
         Self { columns, rows: rows.into_iter().collect() }
+    }
+
+    /// The inverse of [`to_csv`](Self::to_csv), in either dialect.
+    pub fn from_csv(text: &str) -> csv::Result<Self> {
+        let dialect = Dialect {
+            decimal_comma: text.lines().next().is_some_and(|header| header.contains(';')),
+        };
+        let mut reader =
+            csv::ReaderBuilder::new().delimiter(dialect.delimiter()).from_reader(text.as_bytes());
+        let columns = reader.headers()?.iter().map(str::to_owned).collect();
+        let cell =
+            |field: &str| match (field.strip_prefix('\''), Cell::read(&field.replace(',', "."))) {
+                (Some(guarded), _) => guarded.into(),
+                (None, Cell::Text(_)) => field.into(),
+                (None, typed) => typed,
+            };
+        let rows = reader.records().map(|record| Ok(record?.iter().map(cell).collect()));
+        Ok(Self { columns, rows: rows.collect::<csv::Result<_>>()? })
     }
 
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
@@ -84,10 +128,9 @@ impl Dialect {
     /// One CSV line, with its line break.
     pub fn row(self, cells: &[Cell]) -> Vec<u8> {
         self.line(cells.iter().map(|cell| match cell {
-            Cell::Empty => String::new(),
-            Cell::Whole(count) => count.to_string(),
             Cell::Number(number) => self.number(*number),
             Cell::Text(text) => guard(text).into_owned(),
+            _ => cell.text(),
         }))
     }
 

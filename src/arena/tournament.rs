@@ -44,7 +44,7 @@ pub fn all_cores() -> usize {
 pub struct Tournament {
     pub(crate) rules: Rules,
     specs: Vec<AgentSpec>,
-    games: u64,
+    pub(crate) games: u64,
     seed: u64,
     threads: usize,
     pub(crate) sides: Sides,
@@ -127,18 +127,7 @@ impl Tournament {
 
     /// Like [`run`](Self::run), and shows `watch` each game, in order.
     pub fn run_with(&self, watch: impl FnMut(&GameRecord)) -> Result<Vec<Summary>> {
-        Ok(self.tally(&Stop::default(), watch)?.summaries())
-    }
-
-    /// Plays every game and writes nothing. A stop is an error.
-    pub(crate) fn tally(&self, stop: &Stop, mut watch: impl FnMut(&GameRecord)) -> Result<Tally> {
-        let contest = self.check()?;
-        let mut tally = Tally::new(contest.schedule.clone());
-        run(&contest, &mut tally, stop, Vec::new, |records, _| {
-            records.iter().for_each(&mut watch);
-            Ok(())
-        })?;
-        stop.check().map(|()| tally)
+        Ok(self.check()?.tally(&Stop::default(), watch)?.summaries())
     }
 
     pub(crate) fn check(&self) -> Result<Contest> {
@@ -193,6 +182,18 @@ impl Tournament {
             log_moves: self.log_moves,
             threads: self.threads,
         })
+    }
+}
+
+impl Contest {
+    /// Plays every game and writes nothing. A stop is an error.
+    pub fn tally(&self, stop: &Stop, mut watch: impl FnMut(&GameRecord)) -> Result<Tally> {
+        let mut tally = Tally::new(self.schedule.clone());
+        run(self, &mut tally, stop, Vec::new, |records, _| {
+            records.iter().for_each(&mut watch);
+            Ok(())
+        })?;
+        stop.check().map(|()| tally)
     }
 }
 

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use crate::arena::{MAX_THREADS, all_cores};
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
+pub use crate::eval::split_lists;
 use crate::rng::fresh_seed;
 use crate::rules::Rules;
 use crate::sheet::Dialect;
@@ -50,7 +51,12 @@ impl Common {
 
     /// Call it once: without `--seed` each call draws another.
     pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or_else(fresh_seed)
+        self.seed_or(None)
+    }
+
+    /// `--seed`, or else a file's, or else a fresh one.
+    pub fn seed_or(&self, given: Option<u64>) -> u64 {
+        self.seed.or(given).unwrap_or_else(fresh_seed)
     }
 
     pub fn threads(&self) -> usize {
@@ -107,29 +113,6 @@ impl DefinitionFlags {
         }
         Ok(definitions)
     }
-}
-
-/// The items of comma-separated lists. A comma within parentheses, or between the digits of a
-/// number, is left for the formula's reader to judge.
-pub fn split_lists(lists: &[String]) -> Vec<String> {
-    let split = |list: &String| {
-        let (mut items, mut depth) = (vec![String::new()], 0_i64);
-        for (at, c) in list.char_indices() {
-            depth += i64::from(c == '(') - i64::from(c == ')');
-            let digit_follows = || list[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-            let last_word =
-                || list[..at].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
-            if c == ',' && depth == 0 && !(digit_follows() && last_word().parse::<u64>().is_ok()) {
-                items.push(String::new());
-            } else if let Some(item) = items.last_mut() {
-                item.push(c);
-            }
-        }
-        items
-    };
-    let items = lists.iter().flat_map(split).map(|item| item.trim().to_owned());
-    let items: Vec<String> = items.filter(|item| !item.is_empty()).collect();
-    if items.is_empty() { vec![String::new()] } else { items }
 }
 
 /// A whole number for clap, which may be typed as `10,000` or `10_000`.

@@ -17,8 +17,6 @@ use crate::rules::Rules;
 use crate::study::grade::{self, AgentGrade, EvaluationGrade, Marking, Rate, Stage, StagedRate};
 use crate::units::{counted, grouped};
 
-const LARGEST_SAMPLE: u64 = 1_000_000;
-
 /// Mark agents' moves, or evaluations, against perfect play
 #[derive(Args)]
 #[command(group(ArgGroup::new("graded").required(true).args(["agents", "eval"])))]
@@ -146,11 +144,7 @@ fn read(arguments: &Arguments, rules: Rules, seed: u64) -> Result<(Vec<Position>
 }
 
 fn draw(arguments: &Arguments, rules: Rules, seed: u64) -> Result<(Vec<Position>, Vec<String>)> {
-    let size = arguments.sample.filter(|size| (1..=LARGEST_SAMPLE).contains(size));
-    let size = size.ok_or_else(|| {
-        Error::input("bad size of sample")
-            .fix(format!("`--sample` takes from 1 to {} positions", grouped(LARGEST_SAMPLE)))
-    })? as usize;
+    let size = grade::check_sample_size(arguments.sample.unwrap_or(0))? as usize;
     let plies = match &arguments.plies {
         Some(text) => grade::parse_plies(text, rules)?,
         None => grade::usual_plies(rules),

@@ -19,6 +19,7 @@ mod positions;
 mod progress;
 mod replay;
 mod results;
+mod run;
 mod solve;
 mod tournament;
 mod tune;
@@ -52,6 +53,7 @@ enum Command {
     Solve(solve::Arguments),
     Play(play::Arguments),
     Replay(replay::Arguments),
+    Run(run::Arguments),
     Tune(tune::Arguments),
     Book(book::Arguments),
     Engine(engine::Arguments),
@@ -84,6 +86,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Solve(arguments) => solve::run(&arguments, &common),
         Command::Play(arguments) => play::run(&arguments, &common),
         Command::Replay(arguments) => replay::run(&arguments, &common),
+        Command::Run(arguments) => run::run(&arguments, &common),
         Command::Tune(arguments) => tune::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),
         Command::Engine(arguments) => engine::run(&arguments, &common),

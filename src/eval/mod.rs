@@ -21,3 +21,4 @@ pub use formula::Formula;
 pub use gains::{Step, Steps};
 pub use named::{BUILT_IN, DEFAULT_EVALUATION, Definitions};
 pub use patterns::{Imprint, Patterns};
+pub use tokens::split_lists;

@@ -97,3 +97,26 @@ pub fn error_at(text: &str, at: usize, cause: impl Display, fix: impl Display) -
     Error::input(format!("{cause} at column {}", column + 1))
         .fix(format!("  {shown}\n  {indent}^\n{fix}"))
 }
+
+/// The items of comma-separated lists. A comma within parentheses, or between the digits of a
+/// number, is left for the formula's reader to judge.
+pub fn split_lists(lists: &[String]) -> Vec<String> {
+    let split = |list: &String| {
+        let (mut items, mut depth) = (vec![String::new()], 0_i64);
+        for (at, c) in list.char_indices() {
+            depth += i64::from(c == '(') - i64::from(c == ')');
+            let digit_follows = || list[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+            let last_word =
+                || list[..at].rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
+            if c == ',' && depth == 0 && !(digit_follows() && last_word().parse::<u64>().is_ok()) {
+                items.push(String::new());
+            } else if let Some(item) = items.last_mut() {
+                item.push(c);
+            }
+        }
+        items
+    };
+    let items = lists.iter().flat_map(split).map(|item| item.trim().to_owned());
+    let items: Vec<String> = items.filter(|item| !item.is_empty()).collect();
+    if items.is_empty() { vec![String::new()] } else { items }
+}

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::manifest::is_manifest;
+use super::manifest::{is_manifest, listed_files};
 use crate::error::{Error, Result};
 
 pub const MANIFEST: &str = "manifest.toml";
@@ -38,6 +38,11 @@ pub struct Folder {
 impl Folder {
     /// A writable folder with no run in it. Failure is bad input, since no work was done yet.
     pub fn claim(destination: &Destination) -> Result<Self> {
+        Self::claim_for(destination, &[])
+    }
+
+    /// Like [`claim`](Self::claim), for a run that will also write `more_files`.
+    pub fn claim_for(destination: &Destination, more_files: &[String]) -> Result<Self> {
         let unwritable = |path: &Path, error: io::Error| {
             let why = match error.kind() {
                 ErrorKind::AlreadyExists => "it is a file".to_owned(),
@@ -52,10 +57,23 @@ impl Folder {
         };
         let wanted = destination.path.unwrap_or(Path::new(DEFAULT_PARENT));
         let folder = Self { path: path.map_err(|error| unwritable(wanted, error))? };
-        let existing: Vec<&str> = folder.contents().collect();
+        let manifest = fs::read(folder.file(MANIFEST)).unwrap_or_default();
+        let listed = listed_files(&manifest);
+        let mut existing: Vec<&str> = folder.contents().collect();
+        existing.extend(
+            listed
+                .iter()
+                .map(String::as_str)
+                .filter(|name| folder.holds(name) && !OURS.contains(name)),
+        );
         let shown = folder.path.display();
-        let is_run = fs::read(folder.file(MANIFEST)).is_ok_and(|manifest| is_manifest(&manifest));
-        if let Some(name) = existing.iter().find(|name| !is_run || folder.file(name).is_dir()) {
+        let is_run = is_manifest(&manifest);
+        let unlisted = more_files
+            .iter()
+            .map(String::as_str)
+            .filter(|name| folder.holds(name) && !existing.contains(name));
+        let foreign = existing.iter().copied().filter(|name| !is_run || folder.file(name).is_dir());
+        if let Some(name) = foreign.chain(unlisted).next() {
             return Err(Error::input(format!("{shown} holds a {name} that is not from a run"))
                 .fix("move it away, or choose another folder with `--out DIR`"));
         }

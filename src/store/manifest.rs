@@ -3,7 +3,9 @@
 //! It leaves out the threads, the folder and the time, so that it too repeats to the byte.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::{Contest, Openings, Schedule, Sides, Tally, round_robin};
@@ -24,11 +26,31 @@ pub fn is_manifest(bytes: &[u8]) -> bool {
     String::from_utf8_lossy(bytes).lines().any(|line| line.starts_with("engine_revision"))
 }
 
+/// The files that a manifest lists as its run's, beyond those that any run may write.
+pub fn listed_files(bytes: &[u8]) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Listing {
+        files: Vec<String>,
+    }
+    let mut files =
+        toml::from_slice(bytes).map_or_else(|_| Vec::new(), |listing: Listing| listing.files);
+    // They may be removed, so none may lead out of the folder.
+    files.retain(|name| Path::new(name).file_name().is_some_and(|last| last == name.as_str()));
+    files
+}
+
+/// What every manifest starts with.
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct Versions {
     format_version: u32,
     program_version: String,
     engine_revision: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    #[serde(flatten)]
+    versions: Versions,
     command: String,
     seed: Seed,
     game: String,
@@ -69,7 +91,7 @@ struct SprtEntry {
 /// TOML's integers end at 2^63 - 1.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Seed {
+pub enum Seed {
     Number(i64),
     Digits(String),
 }
@@ -80,19 +102,63 @@ struct AgentEntry {
     spec: Option<String>,
 }
 
+impl From<u64> for Seed {
+    fn from(seed: u64) -> Self {
+        seed.try_into().map_or_else(|_| Self::Digits(seed.to_string()), Self::Number)
+    }
+}
+
+impl Seed {
+    pub fn value(&self) -> Result<u64> {
+        let seed = match self {
+            Self::Number(number) => u64::try_from(*number).ok(),
+            Self::Digits(digits) => digits.parse().ok(),
+        };
+        seed.ok_or_else(|| damaged("`seed` is not a whole number from 0"))
+    }
+}
+
+impl Versions {
+    pub fn current() -> Self {
+        let program_version = env!("CARGO_PKG_VERSION").to_owned();
+        Self { format_version: FORMAT_VERSION, program_version, engine_revision: ENGINE_REVISION }
+    }
+
+    /// Reads a manifest of any kind, unless its format is newer than this program's.
+    pub fn read<M: DeserializeOwned>(text: &str) -> Result<M> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u32,
+        }
+        let unreadable = |error: toml::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start));
+            let line =
+                before.filter(|before| !before.is_empty()).map(|text| text.split('\n').count());
+            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            damaged(format!("{place}{}", error.message()))
+        };
+        // The version is read alone, since a newer format may have changed any other key.
+        let Version { format_version } = toml::from_str(text).map_err(unreadable)?;
+        if format_version > FORMAT_VERSION {
+            return Err(Error::input(format!(
+                "the run is in format {format_version}, and this program reads up to {FORMAT_VERSION}"
+            ))
+            .fix("a newer ttt-lab wrote it: upgrade this one"));
+        }
+        toml::from_str(text).map_err(unreadable)
+    }
+}
+
 impl Manifest {
     pub fn new(command: &str, contest: &Contest, tally: &Tally, dialect: Dialect) -> Self {
         let schedule = &contest.schedule;
-        let seed = schedule.seed;
         let mut evals = contest.definitions.0.clone();
         let standard = contest.definitions.formula(DEFAULT_EVALUATION, schedule.rules);
         evals.extend(standard.map(|formula| (DEFAULT_EVALUATION.to_owned(), formula)));
         Self {
-            format_version: FORMAT_VERSION,
-            program_version: env!("CARGO_PKG_VERSION").to_owned(),
-            engine_revision: ENGINE_REVISION,
+            versions: Versions::current(),
             command: command.to_owned(),
-            seed: seed.try_into().map_or_else(|_| Seed::Digits(seed.to_string()), Seed::Number),
+            seed: schedule.seed.into(),
             game: schedule.rules.to_string(),
             games: schedule.games,
             sides: schedule.sides,
@@ -126,29 +192,6 @@ impl Manifest {
         }
     }
 
-    pub fn from_toml(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            format_version: u32,
-        }
-        let unreadable = |error: toml::de::Error| {
-            let before = error.span().and_then(|span| text.get(..span.start));
-            let line =
-                before.filter(|before| !before.is_empty()).map(|text| text.split('\n').count());
-            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            damaged(format!("{place}{}", error.message()))
-        };
-        // The version is read alone, since a newer format may have changed any other key.
-        let Version { format_version } = toml::from_str(text).map_err(unreadable)?;
-        if format_version > FORMAT_VERSION {
-            return Err(Error::input(format!(
-                "the run is in format {format_version}, and this program reads up to {FORMAT_VERSION}"
-            ))
-            .fix("a newer ttt-lab wrote it: upgrade this one"));
-        }
-        toml::from_str(text).map_err(unreadable)
-    }
-
     /// The schedule that the run was played to.
     pub fn schedule(&self) -> Result<Schedule> {
         let (agents, groups) = (self.agents.len(), self.levels.len().max(1));
@@ -158,17 +201,13 @@ impl Manifest {
         if self.games == 0 || self.games.checked_mul((agents * agents) as u64).is_none() {
             return Err(damaged("`games` is out of range"));
         }
-        let seed = match &self.seed {
-            Seed::Number(number) => u64::try_from(*number).ok(),
-            Seed::Digits(digits) => digits.parse().ok(),
-        };
         let mut schedule = Schedule {
             rules: self.game.parse()?,
             names: self.agents.iter().map(|agent| agent.name.clone()).collect(),
             pairings: Vec::new(),
             games: self.games,
             sides: self.sides,
-            seed: seed.ok_or_else(|| damaged("`seed` is not a whole number from 0"))?,
+            seed: self.seed.value()?,
             shares_openings: !matches!(self.openings, OpeningsEntry::Plies(0)),
             timing: self.timing,
             sprt: (self.sprt.as_ref()).map(|&SprtEntry { low, high, alpha, beta }| Sprt {

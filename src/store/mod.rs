@@ -8,8 +8,9 @@ mod recording;
 mod sheets;
 
 pub use folder::{
-    Destination, FORFEITS, Folder, PAGE, PRINTED, WORKBOOK, replace_file, replace_with,
+    Destination, FORFEITS, Folder, MANIFEST, PAGE, PRINTED, WORKBOOK, replace_file, replace_with,
 };
+pub use manifest::{Seed, Versions};
 pub use reader::Run;
 pub use recording::record;
-pub use sheets::summary_sheet;
+pub use sheets::{SUMMARY_COLUMNS, summary_sheet};

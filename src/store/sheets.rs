@@ -3,7 +3,7 @@
 use crate::arena::{Tally, standings};
 use crate::sheet::{Cell, Sheet, row};
 
-const SUMMARY_COLUMNS: &str = "rules,agent,opponent,games,wins,draws,losses,distinct_games,\
+pub const SUMMARY_COLUMNS: &str = "rules,agent,opponent,games,wins,draws,losses,distinct_games,\
     score,score_low,score_high,elo,elo_low,elo_high,nodes_per_move,\
     los,x_wins,x_draws,x_losses,o_wins,o_draws,o_losses,forfeits";
 const STANDINGS_COLUMNS: &str =

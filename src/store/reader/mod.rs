@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use games::Games;
 
 use super::folder::{Folder, GAMES, MANIFEST, MOVES};
-use super::manifest::Manifest;
+use super::manifest::{Manifest, Versions};
 use crate::arena::{GameRecord, Schedule};
 use crate::error::{Error, Result};
 use crate::input::read_text;
@@ -42,7 +42,7 @@ impl Run {
                 .fix("name the folder that a run printed, such as `results/runs/tournament-001`"));
         }
         let placed = |error: Error| error.within(file.display());
-        let manifest = Manifest::from_toml(&read_text(&file)?).map_err(placed)?;
+        let manifest = Versions::read::<Manifest>(&read_text(&file)?).map_err(placed)?;
         let schedule = Arc::new(manifest.schedule().map_err(placed)?);
         Ok(Self { folder, manifest, schedule })
     }

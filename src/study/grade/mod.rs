@@ -12,5 +12,5 @@ pub use agents::{AgentGrade, Marking};
 pub use answers::{check_solvable, solve_moves, solve_results};
 pub use evaluations::EvaluationGrade;
 pub use rate::{Rate, StagedRate};
-pub use sample::{parse_plies, sample, usual_plies};
+pub use sample::{check_sample_size, parse_plies, sample, usual_plies};
 pub use stage::Stage;

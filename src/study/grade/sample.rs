@@ -105,3 +105,10 @@ impl Sampler {
         Some(game)
     }
 }
+
+pub fn check_sample_size(size: u64) -> Result<u64> {
+    if (1..=1_000_000).contains(&size) {
+        return Ok(size);
+    }
+    Err(Error::input("bad size of sample").fix("`--sample` takes from 1 to 1,000,000 positions"))
+}

@@ -99,6 +99,7 @@ impl Tuning<'_> {
         let formulas = [tuned.to_owned(), self.formula.to_owned()];
         let mut tally = self
             .tournament(formulas, self.side_games(), (Stage::Check, 0))?
+            .check()?
             .tally(self.stop, |_| {})?;
         (self.progress)("checking", self.side_games());
         std::sync::Arc::make_mut(&mut tally.schedule).names = vec![TUNED.into(), "original".into()];
@@ -131,7 +132,7 @@ impl Tuning<'_> {
 
     /// How the first formula does against the second.
     fn play(&self, formulas: [String; 2], games: u64, stage: (Stage, u64)) -> Result<Summary> {
-        let tally = self.tournament(formulas, games, stage)?.tally(self.stop, |_| {})?;
+        let tally = self.tournament(formulas, games, stage)?.check()?.tally(self.stop, |_| {})?;
         (self.progress)("playing", games);
         Ok(tally.summaries().swap_remove(0))
     }

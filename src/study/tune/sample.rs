@@ -24,11 +24,12 @@ pub struct Sample {
 
 pub fn draw(tuning: &Tuning, terms: &Terms) -> Result<Sample> {
     let (rules, seed) = (tuning.rules, tuning.stage_seed((Stage::Sample, 0)));
-    let player = format!("ab:{}:noise=0.1", tuning.depth.max(2));
+    // Not `standard`, which is itself made by tuning.
+    let player = format!("ab:{}:eval=allis:noise=0.1", tuning.depth.max(2));
     let players = AgentSpec::parse_list(&format!("{player},{player}"))?;
     let tournament = Tournament::new(rules).agents(players).games(tuning.side_games()).seed(seed);
     let (mut drawn, mut dice): (Vec<(Vec<Move>, Outcome)>, _) = (Vec::new(), Dice::new(seed));
-    tournament.threads(tuning.threads).tally(tuning.stop, |record| {
+    tournament.threads(tuning.threads).check()?.tally(tuning.stop, |record| {
         (tuning.progress)("sampling", 1);
         for _ in 0..POSITIONS_A_GAME {
             drawn.push((
