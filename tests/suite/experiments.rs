@@ -1,0 +1,171 @@
+//! `run` and `tune`, and the experiments that are shipped.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::refusals::assert_refused_in;
+use crate::support::{Lab, column};
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn lab_with(experiment: &str) -> Lab {
+    let lab = Lab::new();
+    fs::write(lab.path("e.toml"), experiment).unwrap();
+    lab
+}
+
+fn shipped(name: &str) -> Lab {
+    lab_with(&fs::read_to_string(in_project(&format!("experiments/{name}.toml"))).unwrap())
+}
+
+fn shipped_names() -> Vec<String> {
+    let files = fs::read_dir(in_project("experiments")).unwrap().map(|entry| entry.unwrap().path());
+    let experiments = files.filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
+    experiments.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+/// The example in the manual.
+fn example() -> Lab {
+    let page = fs::read_to_string(in_project("docs/experiments.md")).unwrap();
+    lab_with(page.split("```").nth(1).unwrap().trim_start_matches("toml"))
+}
+
+#[test]
+fn a_job_gives_the_rows_of_the_same_command_under_its_swept_values() {
+    let lab = example();
+    lab.ok("run e.toml --at-most 40 --out run");
+    let rows = lab.csv("run/compare.csv");
+    assert!(lab.read("run/compare.csv").starts_with("weight,depth,rules,agent,opponent,games,"));
+    assert_eq!(column(&rows, "weight"), ["1", "4", "16"].map(|weight| [weight; 4]).concat());
+    let alone = lab.rows("compare mine nilsson --define mine=line2+4*line3 --game 6x7 --depth 3 --games 40 --seed 1");
+    for (name, value) in &alone[0].0 {
+        assert_eq!(&rows[6][name], value, "{name}");
+    }
+}
+
+#[test]
+fn a_dry_run_lists_the_jobs_and_writes_nothing() {
+    let lab = example();
+    let jobs = lab.rows("run e.toml --dry-run");
+    assert_eq!((jobs.len(), &jobs[5]["values"], &jobs[5]["size"]), (6, "weight=16 depth=3", "1,000 games"));
+    assert_eq!(lab.names(""), ["e.toml"]);
+}
+
+#[test]
+fn an_experiment_repeats_on_any_threads_and_its_report_can_be_drawn_again() {
+    let lab = example();
+    lab.ok("run e.toml --at-most 20 --out 1 --threads 1 --decimal-comma");
+    lab.ok("run e.toml --at-most 20 --out 4 --threads 4 --decimal-comma");
+    fs::remove_file(lab.path("4/compare.svg")).unwrap();
+    lab.ok("report 4");
+    for name in lab.names("1") {
+        let [one, four] = ["1", "4"].map(|folder| fs::read(lab.path(&format!("{folder}/{name}"))).unwrap());
+        assert!(one == four, "{name}");
+    }
+}
+
+#[test]
+fn force_removes_an_experiments_files_and_no_others() {
+    let lab = example();
+    fs::create_dir(lab.path("run")).unwrap();
+    fs::write(lab.path("run/compare.csv"), "mine").unwrap();
+    assert_refused_in(&lab, "run e.toml --out run --force", &["compare.csv"]);
+    fs::rename(lab.path("run/compare.csv"), lab.path("run/notes.csv")).unwrap();
+    lab.ok("run e.toml --at-most 2 --out run");
+    lab.ok("tournament --agents random,random --games 2 --out run --force");
+    assert_eq!(lab.names("run"), ["games.csv", "manifest.toml", "notes.csv", "standings.csv", "summary.csv"]);
+}
+
+#[test]
+fn a_fault_in_the_file_is_refused_with_its_line() {
+    let start = "[[study]]\nkind = \"tournament\"\nagents = \"random,ab:2\"\n";
+    let cases: [(&str, &[&str]); 8] = [
+        ("gmaes = 10", &["line 4", "did you mean `games`"]),
+        ("sample = 10", &["line 4", "unknown key"]),
+        ("games = \"many\"", &["line 4", "whole number"]),
+        ("game = \"{size}x{size}\"", &["line 4", "not swept"]),
+        ("sweep = { size = [3, 20] }\ngame = \"{size}x{size}\"", &["line 5", "20x20"]),
+        ("sweep = { size = \"1..99999999\" }", &["line 4", "too many"]),
+        ("chart = { y = \"scoer\" }", &["line 4", "did you mean `score`"]),
+        ("game = 6x7", &["line 4", "quotes"]),
+    ];
+    for (more, mentions) in cases {
+        assert_refused_in(&lab_with(&format!("{start}{more}\n")), "run e.toml", mentions);
+    }
+}
+
+#[test]
+fn the_best_case_is_knuth_and_moores() {
+    let lab = lab_with("[[study]]\nkind = 'nodes'\ngame = '6x7'\nagents = 'minimax:4'\nbest_case = true");
+    lab.ok("run e.toml --out run");
+    // 1 + 7 + 13 + 55 + 97
+    assert_eq!(column(&lab.csv("run/nodes.csv"), "nodes"), ["2801", "173"]);
+}
+
+#[test]
+fn every_shipped_experiment_is_valid() {
+    assert!(shipped_names().len() >= 6);
+    for name in shipped_names() {
+        assert!(!shipped(&name).rows("run e.toml --dry-run").is_empty());
+    }
+}
+
+fn assert_is_current(name: &str) {
+    let lab = shipped(name);
+    lab.ok("run e.toml --out run");
+    for entry in fs::read_dir(in_project("results").join(name)).unwrap().map(Result::unwrap) {
+        let made = lab.read(&format!("run/{}", entry.file_name().display()));
+        let kept = fs::read_to_string(entry.path()).unwrap().replace("\r\n", "\n");
+        assert!(made == kept, "{:?} is out of date: run experiments/run-all.sh", entry.path());
+    }
+}
+
+#[test]
+fn the_kept_audits_are_what_the_code_gives() {
+    assert_is_current("unbeatable");
+}
+
+#[test]
+#[ignore = "slow: it runs every experiment"]
+fn every_shipped_experiment_runs_and_the_kept_node_counts_are_current() {
+    for name in shipped_names() {
+        let lab = shipped(&name);
+        lab.ok("run e.toml --at-most 4 --out run");
+        for entry in fs::read_dir(in_project("results").join(&name)).unwrap() {
+            assert!(lab.path("run").join(entry.unwrap().file_name()).exists());
+        }
+    }
+    assert_is_current("nodes");
+}
+
+#[test]
+fn tuning_mends_bad_weights_and_repeats_on_any_threads() {
+    let lab = Lab::new();
+    let tune = "tune --game 6x7 --depth 1 --define pairs=line2 --eval 'line1 - pairs - 3*centre' --games 2000 --seed 1";
+    for method in ["regression", "spsa", "both"] {
+        lab.ok(&format!("{tune} --method {method} --out {method}.toml"));
+        let fresh = "--game 6x7 --depth 1 --games 400 --seed 2";
+        let rows = lab.rows(&format!("compare tuned 'line1 - pairs - 3*centre' --evals {method}.toml {fresh}"));
+        assert!(rows[0].number("score_low") > 0.5, "{method}: {rows:?}");
+    }
+    lab.ok(&format!("{tune} --threads 3 --out again.toml"));
+    assert_eq!(lab.read("again.toml"), lab.read("both.toml"));
+}
+
+#[test]
+fn tuning_refuses_what_it_cannot_do_and_keeps_a_users_file() {
+    let lab = lab_with("mine = 'open'");
+    assert_refused_in(&lab, "tune --eval line1+line2 --out e.toml", &["--force"]);
+    assert_refused_in(&lab, "tune --eval line1+line2 --out missing/t.toml", &["cannot write"]);
+    assert_refused_in(&lab, "tune --eval open+3 --games 100", &["two terms"]);
+}
+
+#[test]
+fn standard_beats_the_evaluations_of_the_literature() {
+    for other in ["nilsson", "russell_norvig", "segments", "kaggle", "galli", "cells"] {
+        let rows = Lab::new().rows(&format!("compare standard {other} --game 6x7 --depth 4 --games 600 --seed 1"));
+        assert!(rows[0].number("elo_low") > 0.0, "{rows:?}");
+    }
+}
