@@ -38,11 +38,6 @@ pub fn count_sequences(game: &Game, depth: usize) -> u64 {
     }
 }
 
-/// The stones of the side to move, then of the other.
-fn stones<B: Bits>(game: &Game) -> [B; 2] {
-    [game.to_move(), game.to_move().other()].map(|side| B::narrow(game.stones(side)))
-}
-
 struct Sequences<'a> {
     game: &'a Game,
     depth: usize,
@@ -52,7 +47,7 @@ impl Kernel for Sequences<'_> {
     type Output = u64;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> u64 {
-        sequences(Cpu::detect(), &layout, stones(self.game), self.depth)
+        sequences(Cpu::detect(), &layout, self.game.stones_from_mover(), self.depth)
     }
 }
 
@@ -96,7 +91,7 @@ impl Kernel for Positions<'_> {
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
         let most = POSITION_BYTES / size_of::<[B; 2]>();
         let mut counts = vec![1];
-        let mut level = HashSet::from([stones::<B>(self.game)]);
+        let mut level = HashSet::from([self.game.stones_from_mover::<B>()]);
         for depth in 1..=self.depth {
             let mut next = HashSet::new();
             for [mine, theirs] in level {

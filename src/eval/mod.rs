@@ -21,4 +21,5 @@ pub use formula::Formula;
 pub use gains::{Step, Steps};
 pub use named::{BUILT_IN, DEFAULT_EVALUATION, Definitions};
 pub use patterns::{Imprint, Patterns};
+pub use standard::untuned;
 pub use tokens::split_lists;

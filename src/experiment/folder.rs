@@ -12,7 +12,7 @@ use crate::input::read_text;
 use crate::report::StudyPage;
 use crate::sheet::{Dialect, Sheet};
 use crate::stop::Stop;
-use crate::store::{Destination, Folder, MANIFEST, Versions};
+use crate::store::{Destination, Folder, MANIFEST, PAGE, Seed, Versions, WORKBOOK};
 
 const COPY: &str = "experiment.toml";
 
@@ -21,7 +21,7 @@ struct Manifest {
     #[serde(flatten)]
     versions: Versions,
     command: String,
-    seed: crate::store::Seed,
+    seed: Seed,
     at_most: Option<u64>,
     decimal_comma: bool,
     complete: bool,
@@ -32,7 +32,7 @@ struct Manifest {
 
 impl Experiment {
     fn files(&self) -> Vec<String> {
-        let mut files = [COPY, "report.html", "report.xlsx"].map(String::from).to_vec();
+        let mut files = [COPY, PAGE, WORKBOOK].map(String::from).to_vec();
         for study in &self.studies {
             files.push(format!("{}.csv", study.name));
             files.extend(study.chart_stems().iter().map(|stem| format!("{stem}.svg")));

@@ -4,7 +4,7 @@
 //! cell of a pair, the follower gets every upper one. This is the idea behind the claimeven and
 //! the odd threat of Victor Allis's thesis.
 
-use crate::board::{Bits, Layout, Move};
+use crate::board::{Bits, Layout};
 
 #[derive(Clone, Copy)]
 pub struct FollowUp<B> {
@@ -14,7 +14,7 @@ pub struct FollowUp<B> {
 
 impl<B: Bits> FollowUp<B> {
     pub fn new<const K: usize>(layout: &Layout<B, K>) -> Self {
-        Self { uppers: layout.select(|cell: Move| (layout.rules.rows() - cell.row()) % 2 == 1) }
+        Self { uppers: layout.select(|cell| (layout.rules.rows() - cell.row()) % 2 == 1) }
     }
 
     /// A score that the mover cannot beat, if following up shows one.

@@ -19,16 +19,14 @@ pub trait Prover: Send + Sync {
 pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     let bits = rules.cells() + rules.columns();
     let is_four_falling = rules.gravity() && rules.k() == 4;
-    match bits {
+    match (bits, is_four_falling, rules.columns() <= 8) {
         // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
-        ..=64 if is_four_falling && rules.columns() <= 8 && rules.rows() == 6 => {
-            falling::<u64, 4, 8, 6>(rules, bytes)
-        }
-        ..=64 if is_four_falling && rules.columns() <= 8 => falling::<u64, 4, 8, 0>(rules, bytes),
-        ..=64 if is_four_falling => falling::<u64, 4, MAX_SIDE, 0>(rules, bytes),
-        ..=128 if is_four_falling => falling::<u128, 4, MAX_SIDE, 0>(rules, bytes),
-        ..=64 => general::<u64>(rules, bytes),
-        ..=128 => general::<u128>(rules, bytes),
+        (..=64, true, true) if rules.rows() == 6 => falling::<u64, 4, 8, 6>(rules, bytes),
+        (..=64, true, true) => falling::<u64, 4, 8, 0>(rules, bytes),
+        (..=64, true, false) => falling::<u64, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=128, true, _) => falling::<u128, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=64, false, _) => general::<u64>(rules, bytes),
+        (..=128, false, _) => general::<u128>(rules, bytes),
         _ => general::<Board>(rules, bytes),
     }
 }

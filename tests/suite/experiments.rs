@@ -39,7 +39,9 @@ fn a_job_gives_the_rows_of_the_same_command_under_its_swept_values() {
     let rows = lab.csv("run/compare.csv");
     assert!(lab.read("run/compare.csv").starts_with("weight,depth,rules,agent,opponent,games,"));
     assert_eq!(column(&rows, "weight"), ["1", "4", "16"].map(|weight| [weight; 4]).concat());
-    let alone = lab.rows("compare mine nilsson --define mine=line2+4*line3 --game 6x7 --depth 3 --games 40 --seed 1");
+    let alone = lab.rows(
+        "compare mine nilsson --define mine=line2+4*line3 --game 6x7 --depth 3 --games 40 --seed 1",
+    );
     for (name, value) in &alone[0].0 {
         assert_eq!(&rows[6][name], value, "{name}");
     }
@@ -49,7 +51,10 @@ fn a_job_gives_the_rows_of_the_same_command_under_its_swept_values() {
 fn a_dry_run_lists_the_jobs_and_writes_nothing() {
     let lab = example();
     let jobs = lab.rows("run e.toml --dry-run");
-    assert_eq!((jobs.len(), &jobs[5]["values"], &jobs[5]["size"]), (6, "weight=16 depth=3", "1,000 games"));
+    assert_eq!(
+        (jobs.len(), &jobs[5]["values"], &jobs[5]["size"]),
+        (6, "weight=16 depth=3", "1,000 games")
+    );
     assert_eq!(lab.names(""), ["e.toml"]);
 }
 
@@ -61,7 +66,8 @@ fn an_experiment_repeats_on_any_threads_and_its_report_can_be_drawn_again() {
     fs::remove_file(lab.path("4/compare.svg")).unwrap();
     lab.ok("report 4");
     for name in lab.names("1") {
-        let [one, four] = ["1", "4"].map(|folder| fs::read(lab.path(&format!("{folder}/{name}"))).unwrap());
+        let [one, four] =
+            ["1", "4"].map(|folder| fs::read(lab.path(&format!("{folder}/{name}"))).unwrap());
         assert!(one == four, "{name}");
     }
 }
@@ -75,7 +81,10 @@ fn force_removes_an_experiments_files_and_no_others() {
     fs::rename(lab.path("run/compare.csv"), lab.path("run/notes.csv")).unwrap();
     lab.ok("run e.toml --at-most 2 --out run");
     lab.ok("tournament --agents random,random --games 2 --out run --force");
-    assert_eq!(lab.names("run"), ["games.csv", "manifest.toml", "notes.csv", "standings.csv", "summary.csv"]);
+    assert_eq!(
+        lab.names("run"),
+        ["games.csv", "manifest.toml", "notes.csv", "standings.csv", "summary.csv"]
+    );
 }
 
 #[test]
@@ -98,7 +107,8 @@ fn a_fault_in_the_file_is_refused_with_its_line() {
 
 #[test]
 fn the_best_case_is_knuth_and_moores() {
-    let lab = lab_with("[[study]]\nkind = 'nodes'\ngame = '6x7'\nagents = 'minimax:4'\nbest_case = true");
+    let lab =
+        lab_with("[[study]]\nkind = 'nodes'\ngame = '6x7'\nagents = 'minimax:4'\nbest_case = true");
     lab.ok("run e.toml --out run");
     // 1 + 7 + 13 + 55 + 97
     assert_eq!(column(&lab.csv("run/nodes.csv"), "nodes"), ["2801", "173"]);
@@ -147,7 +157,9 @@ fn tuning_mends_bad_weights_and_repeats_on_any_threads() {
     for method in ["regression", "spsa", "both"] {
         lab.ok(&format!("{tune} --method {method} --out {method}.toml"));
         let fresh = "--game 6x7 --depth 1 --games 400 --seed 2";
-        let rows = lab.rows(&format!("compare tuned 'line1 - pairs - 3*centre' --evals {method}.toml {fresh}"));
+        let rows = lab.rows(&format!(
+            "compare tuned 'line1 - pairs - 3*centre' --evals {method}.toml {fresh}"
+        ));
         assert!(rows[0].number("score_low") > 0.5, "{method}: {rows:?}");
     }
     lab.ok(&format!("{tune} --threads 3 --out again.toml"));
@@ -165,7 +177,8 @@ fn tuning_refuses_what_it_cannot_do_and_keeps_a_users_file() {
 #[test]
 fn standard_beats_the_evaluations_of_the_literature() {
     for other in ["nilsson", "russell_norvig", "segments", "kaggle", "galli", "cells"] {
-        let rows = Lab::new().rows(&format!("compare standard {other} --game 6x7 --depth 4 --games 600 --seed 1"));
+        let rows = Lab::new()
+            .rows(&format!("compare standard {other} --game 6x7 --depth 4 --games 600 --seed 1"));
         assert!(rows[0].number("elo_low") > 0.0, "{rows:?}");
     }
 }

@@ -8,6 +8,7 @@ use crate::agent::AgentSpec;
 use crate::arena::Tournament;
 use crate::board::{Game, Move, Outcome, Side};
 use crate::error::Result;
+use crate::eval::untuned;
 use crate::rng::Dice;
 use crate::solver::{Solver, is_in_reach};
 
@@ -25,7 +26,7 @@ pub struct Sample {
 pub fn draw(tuning: &Tuning, terms: &Terms) -> Result<Sample> {
     let (rules, seed) = (tuning.rules, tuning.stage_seed((Stage::Sample, 0)));
     // Not `standard`, which is itself made by tuning.
-    let player = format!("ab:{}:eval=allis:noise=0.1", tuning.depth.max(2));
+    let player = format!("ab:{}:eval=({}):noise=0.1", tuning.depth.max(2), untuned(rules));
     let players = AgentSpec::parse_list(&format!("{player},{player}"))?;
     let tournament = Tournament::new(rules).agents(players).games(tuning.side_games()).seed(seed);
     let (mut drawn, mut dice): (Vec<(Vec<Move>, Outcome)>, _) = (Vec::new(), Dice::new(seed));
