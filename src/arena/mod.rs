@@ -15,7 +15,7 @@ mod tournament;
 pub use distinct::EXACT_UP_TO;
 pub use openings::Openings;
 pub use record::{Facts, GameRecord, fingerprint};
-pub use runner::{Batch, run};
+pub use runner::{Batch, run, thread_pool};
 pub use schedule::{Fixture, Schedule, Sides, round_robin};
 pub use standings::{Standing, group_standings, standings};
 pub use summary::{Summary, score};

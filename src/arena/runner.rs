@@ -60,6 +60,11 @@ struct Run<'a, B> {
     halt: Stop,
 }
 
+/// Workers whose stacks hold a search to the end of the longest game on the widest bitboards.
+pub fn thread_pool(threads: usize) -> rayon::ThreadPoolBuilder {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20)
+}
+
 /// Plays the games that `tally` has not counted yet, until all are played or `stop` is requested.
 pub fn run<B: Batch>(
     contest: &Contest,
@@ -70,7 +75,7 @@ pub fn run<B: Batch>(
 ) -> Result<()> {
     let unclaimed = tally.played()..contest.schedule.total_games();
     let threads = contest.threads.min((unclaimed.end - unclaimed.start).max(1) as usize);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = thread_pool(threads).build();
     let pool = pool.map_err(|error| Error::threads(threads, error))?;
     let queue = Mutex::new(Queue { unclaimed, waiting_bytes: 0, spare: Vec::new() });
     let run = Run { contest, queue, room: Condvar::new(), halt: Stop::default() };

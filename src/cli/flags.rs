@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 
-use crate::arena::{MAX_THREADS, all_cores};
+use crate::arena::{MAX_THREADS, all_cores, thread_pool};
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
 pub use crate::eval::split_lists;
@@ -65,7 +65,7 @@ impl Common {
 
     /// Sizes the pool that parallel iterators use.
     pub fn start_threads(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads());
+        let pool = thread_pool(self.threads());
         pool.build_global().map_err(|error| Error::threads(self.threads(), error))
     }
 }

@@ -13,9 +13,9 @@ pub fn bar(total: u64, unit: &str, common: &Common) -> ProgressBar {
     if bar.is_hidden() {
         return bar;
     }
-    let template = format!(
-        "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left {{msg}}"
-    );
+    // A bar that filled the line would wrap when Ctrl-C is echoed, and could not be cleared.
+    let template =
+        format!("{{bar:16}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left {{msg}}");
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = match state.per_sec() {
             slow @ ..10.0 => write!(out, "{slow:.2}"),
