@@ -129,6 +129,8 @@ impl Study {
             }
         };
         let is_numeric = rows.iter().all(|row| row[x].number().is_some() || row[x] == Cell::Empty);
+        let words = |at: usize| sheet.columns[at].replace('_', " ");
+        let y_label = chart.y_label.clone().unwrap_or_else(|| words(y));
         let mut series: Vec<Series> = Vec::new();
         for row in rows {
             let place = if is_numeric {
@@ -138,11 +140,11 @@ impl Study {
             };
             let (Some(place), Some(value)) = (place, row[y].number()) else { continue };
             let label = |&at: &usize| match row[at].number() {
-                Some(_) => format!("{} {}", sheet.columns[at], row[at].text()),
+                Some(_) => format!("{} = {}", sheet.columns[at], row[at].text()),
                 None => row[at].text(),
             };
             let name = if by.is_empty() {
-                sheet.columns[y].clone()
+                y_label.clone()
             } else {
                 by.iter().map(label).collect::<Vec<_>>().join(", ")
             };
@@ -151,14 +153,13 @@ impl Study {
             let interval = bounds.and_then(|(low, high)| row[low].number().zip(row[high].number()));
             series[at].points.push(Point { x: place, y: value, interval });
         }
-        let words = |at: usize| sheet.columns[at].replace('_', " ");
         Ok(Plot {
             title: chart
                 .title
                 .clone()
                 .unwrap_or_else(|| format!("{}: {} by {}", self.name, words(y), words(x))),
             x_label: chart.x_label.clone().unwrap_or_else(|| words(x)),
-            y_label: chart.y_label.clone().unwrap_or_else(|| words(y)),
+            y_label,
             log_x: chart.log_x,
             log_y: chart.log_y.unwrap_or(sheet.columns[y].starts_with("nodes")),
             series,

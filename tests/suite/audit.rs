@@ -108,13 +108,13 @@ fn odds_and_shortest_lines_equal_those_of_a_plain_walk() {
 
 #[test]
 fn a_tree_beyond_the_budget_is_hunted_alike_on_any_number_of_threads() {
-    let flags = "--game 6x7 --agent ab:4:ties=first --budget 5000 --seed 1";
+    let flags = "--game 6x7 --agent ab:4:eval=nilsson:ties=first --budget 30000 --seed 1";
     let rows = audit(&format!("{flags} --threads 1"));
     assert_eq!(rows, audit(&format!("{flags} --threads 3")));
     for row in &rows {
         assert!(row["p_win"].is_empty() && row.count("games") > 0);
         let mut replay = Game::new(rules("6x7"));
-        let mut player = agent("ab:4:ties=first", replay.rules());
+        let mut player = agent("ab:4:eval=nilsson:ties=first", replay.rules());
         for &cell in lost_game("6x7", row).moves() {
             if replay.to_move() == side_of(row) {
                 assert_eq!(player.choose(&replay, &mut Dice::new(0)).cell(), Some(cell));

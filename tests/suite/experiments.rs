@@ -153,12 +153,12 @@ fn every_shipped_experiment_runs_and_the_kept_node_counts_are_current() {
 #[test]
 fn tuning_mends_bad_weights_and_repeats_on_any_threads() {
     let lab = Lab::new();
-    let tune = "tune --game 6x7 --depth 1 --define pairs=line2 --eval 'line1 - pairs - 3*centre' --games 2000 --seed 1";
+    let tune = "tune --game 6x7 --depth 2 --define pairs=line2 --eval '0*line1 - pairs - line3' --games 2000 --seed 1";
     for method in ["regression", "spsa", "both"] {
         lab.ok(&format!("{tune} --method {method} --out {method}.toml"));
-        let fresh = "--game 6x7 --depth 1 --games 400 --seed 2";
+        let fresh = "--game 6x7 --depth 2 --games 400 --seed 2";
         let rows = lab.rows(&format!(
-            "compare tuned 'line1 - pairs - 3*centre' --evals {method}.toml {fresh}"
+            "compare tuned '0*line1 - pairs - line3' --evals {method}.toml {fresh}"
         ));
         assert!(rows[0].number("score_low") > 0.5, "{method}: {rows:?}");
     }
