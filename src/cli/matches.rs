@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::flags::{Common, Format, count};
 use super::output::{print, rules_line, warn};
-use super::{forfeits, progress, results};
+use super::{forfeits, progress, report, results};
 use crate::arena::{Openings, Sides, Tally, Tournament};
 use crate::error::{Error, Result, quoted};
 use crate::stats::Sprt;
@@ -141,11 +141,12 @@ impl Played {
         let rate = tally.played() as f64 / seconds;
         let rate = if rate < 100.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
         common.remark(format!(
-            "\n{} in {seconds:.2} s ({rate} games a second), seed {}\nFiles in {}: {}",
+            "\n{} in {seconds:.2} s ({rate} games a second), seed {}\nFiles in {}: {}\nFor charts and a workbook: {}",
             counted(tally.played(), "game"),
             schedule.seed,
             self.folder.path.display(),
-            self.folder.contents().collect::<Vec<_>>().join(", ")
+            self.folder.contents().collect::<Vec<_>>().join(", "),
+            report::command_for(&self.folder.path)
         ))?;
         if tally.is_complete() {
             return Ok(());

@@ -18,6 +18,7 @@ mod play;
 mod positions;
 mod progress;
 mod replay;
+mod report;
 mod results;
 mod run;
 mod solve;
@@ -52,6 +53,7 @@ enum Command {
     Audit(audit::Arguments),
     Solve(solve::Arguments),
     Play(play::Arguments),
+    Report(report::Arguments),
     Replay(replay::Arguments),
     Run(run::Arguments),
     Tune(tune::Arguments),
@@ -85,6 +87,7 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Audit(arguments) => audit::run(&arguments, &common),
         Command::Solve(arguments) => solve::run(&arguments, &common),
         Command::Play(arguments) => play::run(&arguments, &common),
+        Command::Report(arguments) => report::run(&arguments, &common),
         Command::Replay(arguments) => replay::run(&arguments, &common),
         Command::Run(arguments) => run::run(&arguments, &common),
         Command::Tune(arguments) => tune::run(&arguments, &common),

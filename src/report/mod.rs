@@ -2,16 +2,16 @@
 //!
 //! A chart is plain data (`chart`), which `svg` draws and `native` turns into a spreadsheet's own.
 
-#![allow(dead_code, unused_imports)]
-
 mod chart;
 mod document;
 mod native;
 mod page;
 mod palette;
+mod run;
 mod study;
 mod svg;
 mod workbook;
 
 pub use chart::{Plot, Point, Series, X};
+pub use run::RunReport;
 pub use study::StudyPage;

@@ -5,18 +5,18 @@
 //! because a literal that looks like `=Sheet!A1` would be taken for one.
 
 use rust_xlsxwriter::{
-    Chart as Native, ChartAxisLabelPosition, ChartEmptyCells, ChartErrorBars, ChartErrorBarsType,
-    ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartLineDashType, ChartMarker,
-    ChartMarkerType, ChartRange, ChartSeries, ChartSolidFill, ChartType,
-    ConditionalFormat3ColorScale, ConditionalFormatType, Format, Worksheet, XlsxError,
+    Chart as Native, ChartAxisCrossing, ChartAxisLabelPosition, ChartEmptyCells, ChartErrorBars,
+    ChartErrorBarsType, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartLineDashType,
+    ChartMarker, ChartMarkerType, ChartRange, ChartSeries, ChartSolidFill, ChartType,
+    ConditionalFormat3ColorScale, ConditionalFormatType, Format, FormatAlign, Worksheet, XlsxError,
 };
 
 use super::chart::{Chart, HeatMap, Plot, Point, X};
-use super::palette::{Marker, SHARES, Style, ramp};
-use super::workbook::write_cell;
+use super::palette::{Marker, SHARES, Style, ramp, tint};
+use super::workbook::{WIDEST_COLUMN, column_width, pixels, write_cell};
 use crate::sheet::{Cell, row};
 
-const WIDTH: u32 = 900;
+const PLOT_WIDTH: u32 = 720;
 const HEADER: u32 = 2;
 /// Excel's limit.
 const MOST_SERIES: usize = 255;
@@ -74,7 +74,9 @@ fn draw_plot(sheet: &mut Worksheet, plot: &Plot, kind: ChartType) -> Result<(), 
         return Ok(());
     }
     frame(&mut chart, plot, kind, &name);
-    sheet.set_column_width_pixels(0, WIDTH + 20)?.insert_chart(0, 0, &chart).map(drop)
+    let (width, height) = size(plot, kind);
+    chart.set_width(width).set_height(height);
+    sheet.set_column_width_pixels(0, width + 20)?.insert_chart(0, 0, &chart).map(drop)
 }
 
 fn write_column(
@@ -84,18 +86,14 @@ fn write_column(
     cells: Vec<Cell>,
 ) -> Result<(), XlsxError> {
     let cells = [row![header], cells].concat();
-    let length = |cell: &Cell| if let Cell::Text(text) = cell { text.chars().count() } else { 0 };
-    sheet.set_column_width(
-        column,
-        cells.iter().map(length).fold(11, usize::max).min(100) as f64 + 2.0,
-    )?;
+    sheet.set_column_width_pixels(column, column_width(&cells))?;
     (HEADER..).zip(&cells).try_for_each(|(row, cell)| write_cell(sheet, row, column, cell))
 }
 
 fn paint(series: &mut ChartSeries, kind: ChartType, at: usize, points: usize) {
     let Style { colour, marker, dashed } = Style::of(at);
     if kind != ChartType::ScatterStraightWithMarkers {
-        let colour = if kind == ChartType::Bar { colour } else { SHARES[at % SHARES.len()] };
+        let colour = if kind == ChartType::Bar { tint(colour) } else { SHARES[at % SHARES.len()] };
         series.set_gap(50).set_format(ChartSolidFill::new().set_color(colour));
         return;
     }
@@ -116,40 +114,49 @@ fn paint(series: &mut ChartSeries, kind: ChartType, at: usize, points: usize) {
     series.set_marker(ChartMarker::new().set_type(shape).set_size(size).set_format(&mut look));
 }
 
-/// The title, the axes, the legend and the size.
+/// The title, the axes and the legend.
 fn frame(chart: &mut Native, plot: &Plot, kind: ChartType, sheet: &str) {
     chart.title().set_name((sheet, 0, 1)).set_font(ChartFont::new().set_size(13));
-    let is_scatter = kind == ChartType::ScatterStraightWithMarkers;
-    if !plot.x_label.is_empty() {
-        chart.x_axis().set_name((sheet, HEADER, 1));
-    }
-    if !plot.y_label.is_empty() {
-        chart.y_axis().set_name((sheet, 1, 1));
-    }
-    // Labels stay at the edge when values are negative.
-    chart.x_axis().set_label_position(ChartAxisLabelPosition::Low);
-    if plot.log_x && is_scatter {
-        chart.x_axis().set_log_base(10);
-    }
-    if plot.log_y {
-        chart.y_axis().set_log_base(10);
-    }
+    chart.show_empty_cells_as(ChartEmptyCells::Connected);
     match plot.series.len() {
         1 => chart.legend().set_hidden(),
         _ => chart.legend().set_position(ChartLegendPosition::Bottom),
     };
-    let mut height = 440 + 12 * plot.series.len();
-    if !is_scatter {
-        // The first category goes on top, which would take the values' labels there too.
-        chart.x_axis().set_reverse();
-        chart.y_axis().set_label_position(ChartAxisLabelPosition::High);
-        let bars = if kind == ChartType::Bar { plot.series.len() } else { 1 };
-        height = 200 + plot.xs().len() * (20 + 12 * bars);
+    // The library's x is always the level axis, which in a bar chart has the values.
+    let is_scatter = kind == ChartType::ScatterStraightWithMarkers;
+    let xs = if is_scatter { chart.x_axis() } else { chart.y_axis() };
+    if !plot.x_label.is_empty() {
+        xs.set_name((sheet, HEADER, 1));
     }
-    chart
-        .show_empty_cells_as(ChartEmptyCells::Connected)
-        .set_width(WIDTH)
-        .set_height(height as u32);
+    // Labels stay at the edge when values are negative.
+    xs.set_label_position(ChartAxisLabelPosition::Low);
+    if !is_scatter {
+        // The first category goes on top, and the values' axis stays at the bottom.
+        xs.set_reverse().set_crossing(ChartAxisCrossing::Max);
+    } else if plot.log_x {
+        xs.set_log_base(10);
+    }
+    let ys = if is_scatter { chart.y_axis() } else { chart.x_axis() };
+    if !plot.y_label.is_empty() {
+        ys.set_name((sheet, 1, 1));
+    }
+    if plot.log_y {
+        ys.set_log_base(10);
+    }
+}
+
+/// Width and height in pixels. A spreadsheet does not wrap a chart's labels, so they need room.
+fn size(plot: &Plot, kind: ChartType) -> (u32, u32) {
+    let (xs, series) = (plot.xs(), plot.series.len() as u32);
+    let labels = xs.iter().map(|x| pixels(&x.label())).max().unwrap_or(0);
+    let names = plot.series.iter().map(|series| pixels(&series.name)).max().unwrap_or(0);
+    let width = (PLOT_WIDTH + labels).max(names + 200).min(WIDEST_COLUMN - 20);
+    let height = match kind {
+        ChartType::Bar => 180 + xs.len() as u32 * (16 + 12 * series),
+        ChartType::BarPercentStacked => 180 + xs.len() as u32 * 28,
+        _ => 420,
+    };
+    (width, height + 20 * series)
 }
 
 /// Spreadsheets have no such chart, so the cells themselves take a colour scale.
@@ -158,7 +165,7 @@ fn draw_heat(sheet: &mut Worksheet, map: &HeatMap) -> Result<(), XlsxError> {
     write_cell(sheet, 1, 0, &map.key.as_str().into())?;
     write_column(sheet, 0, "", map.rows.iter().map(|label| label.as_str().into()).collect())?;
     let share = Format::new().set_num_format("0.000");
-    let heading = Format::new().set_bold().set_align(rust_xlsxwriter::FormatAlign::Right);
+    let heading = Format::new().set_bold().set_align(FormatAlign::Right);
     for (column, label) in (1..).zip(&map.columns) {
         sheet.write_string_with_format(HEADER, column, label, &heading)?;
     }

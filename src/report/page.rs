@@ -7,6 +7,8 @@ use crate::units::grouped;
 
 /// A longer table is easier to use in the workbook.
 const MOST_ROWS: usize = 300;
+/// More support for a finding would push the charts off the first screen.
+const LONGEST_UNFOLDED: usize = 1200;
 
 /// `drawings` are the document's figures as SVG elements.
 pub fn html(document: &Document, drawings: &[String]) -> String {
@@ -43,8 +45,15 @@ fn paragraph(text: &str) -> String {
     let text = escape(text);
     let mut lines = text.lines();
     let finding = lines.next().unwrap_or_default();
-    let support: String = lines.map(|line| format!("<br>\n{line}")).collect();
-    format!("<p><strong>{finding}</strong>{support}</p>\n")
+    let support = lines.collect::<Vec<_>>().join("<br>\n");
+    match support.len() {
+        0 => format!("<p>{finding}</p>\n"),
+        1..LONGEST_UNFOLDED => format!("<p><strong>{finding}</strong><br>\n{support}</p>\n"),
+        _ => format!(
+            "<p><strong>{finding}</strong></p>\n\
+             <details><summary>In full</summary>\n<p>{support}</p></details>\n"
+        ),
+    }
 }
 
 fn note(text: &str) -> String {
@@ -68,7 +77,7 @@ fn table(sheet: &Sheet) -> String {
                 Err(_) => format!("<td>{count}</td>"),
             },
             Cell::Number(number) => format!("<td>{}</td>", figure(*number)),
-            Cell::Text(text) => format!("<td class=\"text\">{}</td>", escape(text)),
+            Cell::Text(text) => format!("<td class=\"text\"><span>{}</span></td>", escape(text)),
         }));
     }
     html += "</tr>\n</table></div>\n";

@@ -55,3 +55,8 @@ pub fn shade(ramp: [u32; 3], place: f64) -> u32 {
     let mix = |at: usize| f64::from(from[at]) * (1.0 - along) + f64::from(to[at]) * along;
     u32::from_be_bytes([0, 1, 2, 3].map(|at| mix(at).round() as u8))
 }
+
+/// Lighter, so that an error bar shows against it.
+pub fn tint(colour: u32) -> u32 {
+    shade([colour, 0xFFFFFF, 0xFFFFFF], 0.15)
+}

@@ -9,7 +9,7 @@ use crate::sheet::Sheet;
 
 pub struct StudyPage {
     pub title: String,
-    /// Paragraphs. The first line of each is set in bold.
+    /// Paragraphs. The first of several lines is set in bold.
     pub verdict: Vec<String>,
     /// Each with the stem of its file's name.
     pub plots: Vec<(String, Plot)>,

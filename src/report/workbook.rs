@@ -6,19 +6,21 @@ use std::path::{Path, PathBuf};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 use super::document::Document;
-use super::native;
+use super::{native, svg};
 use crate::error::{Error, Result};
 use crate::sheet::Cell;
 use crate::store::replace_with;
-use crate::units::grouped;
+use crate::units::{decimal, grouped};
 
 /// What a sheet holds under its header.
-const MOST_ROWS: u64 = 1_048_575;
+pub const MOST_ROWS: u64 = 1_048_575;
 const MOST_CHARACTERS: usize = 32_000;
 const LONGEST_NAME: usize = 31;
 /// A spreadsheet keeps 15 digits.
 const EXACT_BELOW: u128 = 10_u128.pow(15);
-const FRONT_WIDTH: usize = 120;
+const FRONT_WIDTH: u16 = 120;
+/// In pixels.
+pub const WIDEST_COLUMN: u32 = 1780;
 
 pub struct Book {
     workbook: Workbook,
@@ -95,7 +97,7 @@ impl Book {
         self.workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
         let name = self.free_name("report");
         let front = self.workbook.add_worksheet().set_name(name)?;
-        front.set_column_width(0, FRONT_WIDTH as f64)?.set_screen_gridlines(false);
+        front.set_column_width(0, FRONT_WIDTH)?.set_screen_gridlines(false);
         self.say(document.title, true)?;
         for text in document.verdict.iter().chain(&document.notes) {
             self.say(text, false)?;
@@ -149,18 +151,28 @@ fn write_header(
 ) -> Result<(), XlsxError> {
     sheet.set_name(name)?.set_freeze_panes(1, 0)?;
     for (at, column) in columns.iter().enumerate() {
-        let length = |cell: &Cell| match cell {
-            Cell::Empty => 0,
-            Cell::Whole(count) => count.to_string().len(),
-            Cell::Number(_) => 11,
-            Cell::Text(text) => text.chars().count(),
-        };
         let cells = sample.iter().filter_map(|row| row.get(at));
-        let longest = cells.map(length).fold(column.len() + 3, usize::max);
-        sheet.set_column_width(at as u16, longest.min(100) as f64 + 2.0)?;
+        // The header shares its cell with the filter's button.
+        sheet.set_column_width_pixels(at as u16, column_width(cells).max(pixels(column) + 36))?;
         sheet.write_string_with_format(0, at as u16, column, &Format::new().set_bold())?;
     }
     Ok(())
+}
+
+/// About the width of `text` in a spreadsheet's usual font.
+pub fn pixels(text: &str) -> u32 {
+    (1.1 * svg::width(text)) as u32
+}
+
+/// In pixels, to show all of `cells`.
+pub fn column_width<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> u32 {
+    let width = |cell: &Cell| match cell {
+        Cell::Empty => 0,
+        Cell::Whole(count) => pixels(&count.to_string()),
+        Cell::Number(number) => pixels(&decimal(*number)),
+        Cell::Text(text) => pixels(text),
+    };
+    (cells.into_iter().map(width).fold(40, u32::max) + 12).min(WIDEST_COLUMN)
 }
 
 /// Text is always stored as text, so no name can become a formula.

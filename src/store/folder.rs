@@ -16,8 +16,20 @@ pub const PAGE: &str = "report.html";
 pub const WORKBOOK: &str = "report.xlsx";
 pub const FORFEITS: &str = "forfeits.csv";
 pub const PRINTED: &str = "stderr.log";
+/// For the command in a report, which repeats the run.
+pub const OPENINGS: &str = "report-openings.txt";
+pub const CHARTS: [&str; 8] = [
+    "standings.svg",
+    "scores.svg",
+    "crosstable.svg",
+    "sides.svg",
+    "lengths.svg",
+    "nodes.svg",
+    "first-moves.svg",
+    "sprt.svg",
+];
 
-/// Every file that a run can write, and so all that `--force` may remove.
+/// Every file that a run can write, and so, with its report, all that `--force` may remove.
 const OURS: [&str; 7] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, FORFEITS, PRINTED];
 
 const DEFAULT_PARENT: &str = "results/runs";
@@ -81,6 +93,11 @@ impl Folder {
             return Err(Error::input(format!("{shown} already holds a run")).fix(
                 "choose another folder with `--out DIR`, or replace that run with `--force`",
             ));
+        }
+        if is_run {
+            let report = [PAGE, WORKBOOK, OPENINGS].into_iter().chain(CHARTS);
+            existing.retain(|name| !report.clone().any(|file| file == *name));
+            existing.extend(report.filter(|name| folder.file(name).is_file()));
         }
         folder.empty(&existing).map_err(|error| unwritable(&folder.path, error))?;
         Ok(folder)

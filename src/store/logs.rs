@@ -7,8 +7,8 @@ use crate::arena::{Batch, GameRecord, Schedule};
 use crate::board::{Outcome, Side, write_moves};
 use crate::sheet::Dialect;
 
-const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,reason,plies,opening_plies,x_nodes,o_nodes,moves";
-const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
+pub const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,reason,plies,opening_plies,x_nodes,o_nodes,moves";
+pub const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
 const FORFEIT_COLUMNS: &str = "game,ply,agent,reason,detail";
 
 /// What is the same in every row.

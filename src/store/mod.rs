@@ -8,9 +8,11 @@ mod recording;
 mod sheets;
 
 pub use folder::{
-    Destination, FORFEITS, Folder, MANIFEST, PAGE, PRINTED, WORKBOOK, replace_file, replace_with,
+    CHARTS, Destination, FORFEITS, Folder, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
+    replace_file, replace_with,
 };
+pub use logs::{GAME_COLUMNS, MOVE_COLUMNS};
 pub use manifest::{Seed, Versions};
 pub use reader::Run;
 pub use recording::record;
-pub use sheets::{SUMMARY_COLUMNS, summary_sheet};
+pub use sheets::{SUMMARY_COLUMNS, standings_sheet, summary_sheet};

@@ -28,6 +28,7 @@ mod position_files;
 mod refusals;
 mod repeatability;
 mod replay;
+mod report;
 mod run_folder;
 mod search;
 mod solver;

@@ -5,7 +5,7 @@ use super::legend;
 use super::scale::{Scale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
 use crate::report::chart::{Plot, Point, X};
-use crate::report::palette::{SHARES, Style};
+use crate::report::palette::{SHARES, Style, tint};
 
 const LABEL_ROOM: f64 = 270.0;
 const BAR: f64 = 16.0;
@@ -83,7 +83,7 @@ pub fn grouped(plot: &Plot) -> Canvas {
         }
     }
     legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
-        canvas.rect((x - 15.0, y - 6.0), (16.0, 12.0), Style::of(series).colour);
+        canvas.rect((x - 15.0, y - 6.0), (16.0, 12.0), tint(Style::of(series).colour));
         canvas.marker((x + 10.0, y), Style::of(series));
     });
     canvas
@@ -92,7 +92,7 @@ pub fn grouped(plot: &Plot) -> Canvas {
 fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Scale) {
     let (zero, end) = (scale.place(0.0), scale.place(point.y));
     if scale.shows(point.y) && scale.shows(0.0) {
-        canvas.rect((zero.min(end), y - 6.5), ((end - zero).abs(), 13.0), style.colour);
+        canvas.rect((zero.min(end), y - 6.5), ((end - zero).abs(), 13.0), tint(style.colour));
     } else if scale.shows(point.y) {
         canvas.rule((zero, y), (end, y), GRID);
         canvas.marker((end, y), style);

@@ -17,7 +17,11 @@ pub fn draw(plot: &Plot) -> Canvas {
     let mut canvas = Canvas::new(WIDTH, &plot.title);
     let (top, bottom) = (canvas.bottom, canvas.bottom + HEIGHT);
     let upright = Span { from: bottom, to: top, upright: true };
-    let ys = Scale::new(plot.points().flat_map(Point::extent), plot.log_y, upright);
+    let values = || plot.points().flat_map(Point::extent);
+    // Zero is shown where it costs at most half of the height, or where nothing else gives scale.
+    let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+    let zero = (low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0);
+    let ys = Scale::new(values().chain(zero), plot.log_y, upright);
     let label = wrap(&plot.y_label, HEIGHT);
     let label_width = LINE * label.len() as f64;
     let left = MARGIN + label_width + widest(ys.ticks.iter().map(|(_, text)| text)) + 18.0;

@@ -14,7 +14,7 @@ mod scale;
 mod text;
 
 use super::chart::Chart;
-pub use text::{escape, figure};
+pub use text::{escape, figure, width};
 
 /// An `svg` element, to go inside a page.
 pub fn element(chart: &Chart) -> String {

@@ -16,6 +16,7 @@ use super::manifest::{Manifest, Versions};
 use crate::arena::{GameRecord, Schedule};
 use crate::error::{Error, Result};
 use crate::input::read_text;
+use crate::sheet::Cell;
 use crate::units::{counted, grouped};
 
 /// A run that is on disk, finished or not.
@@ -61,10 +62,18 @@ impl Run {
             let held = format!("{} holds {}", self.folder.path.display(), counted(passed, "game"));
             return Err(Error::input(cause).fix(format!("{held}, numbered from 1")));
         };
-        let moves = self.folder.file(MOVES);
-        if self.manifest.log_moves && moves.exists() {
-            record.log = moves::read_log(&moves, &record)?;
+        if self.has_moves() {
+            record.log = moves::read_log(&self.folder.file(MOVES), &record)?;
         }
         Ok(record)
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.manifest.log_moves && self.folder.file(MOVES).exists()
+    }
+
+    /// The rows of `moves.csv` as typed cells, one in memory at a time.
+    pub fn move_rows(&self) -> Result<impl Iterator<Item = Result<Vec<Cell>>>> {
+        moves::typed_rows(&self.folder.file(MOVES), &self.schedule)
     }
 }

@@ -1,11 +1,12 @@
-//! One game's rows of `moves.csv`.
+//! The rows of `moves.csv`: one game's, or all.
 
 use std::path::Path;
 
 use super::rows::Rows;
 use crate::agent::Choice;
-use crate::arena::GameRecord;
+use crate::arena::{GameRecord, Schedule};
 use crate::error::Result;
+use crate::sheet::{Cell, row};
 
 /// Each move after the opening, with the microseconds that it took. Rows may be in any order.
 pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> {
@@ -37,4 +38,35 @@ pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> 
         log[at] = Some((choice, rows.microseconds(time)?));
     }
     Ok(log.into_iter().flatten().collect())
+}
+
+/// Every row, in the columns that the run wrote.
+pub fn typed_rows<'a>(
+    path: &Path,
+    schedule: &'a Schedule,
+) -> Result<impl Iterator<Item = Result<Vec<Cell>>> + use<'a>> {
+    let mut rows = Rows::open(path)?;
+    let (game, ply, cell) = (rows.column("game")?, rows.column("ply")?, rows.column("move")?);
+    let (value, depth, nodes) =
+        (rows.column("value")?, rows.column("depth")?, rows.column("nodes")?);
+    let time = schedule.timing.then(|| rows.column("ms")).transpose()?;
+    let mut next = move || {
+        if !rows.advance()? {
+            return Ok(None);
+        }
+        let (number, ply): (u64, usize) = (rows.count(game)?, rows.count(ply)?);
+        if !(1..=schedule.total_games()).contains(&number) || ply == 0 {
+            return Err(rows.fault(format!("the run has no ply {ply} of game {number}")));
+        }
+        // The schedule has the name as it was, whatever a spreadsheet has done to the file's.
+        let agent = schedule.seats(&schedule.fixture(number - 1))[(ply - 1) % 2];
+        let mut cells = row![number, ply, schedule.names[agent].as_str(), &*rows.text(cell)];
+        cells.push(rows.optional(value, Rows::number)?.into());
+        for column in [depth, nodes] {
+            cells.push(rows.optional(column, Rows::count::<u64>)?.into());
+        }
+        cells.extend(time.map(|column| rows.number(column)).transpose()?.map(Cell::from));
+        Ok(Some(cells))
+    };
+    Ok(std::iter::from_fn(move || next().transpose()))
 }

@@ -2,6 +2,8 @@
 //!
 //! It leaves out the threads, the folder and the time, so that it too repeats to the byte.
 
+mod repeat;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 

@@ -1,0 +1,53 @@
+//! `ttt-lab report`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::flags::Common;
+use super::output::print;
+use super::{progress, results};
+use crate::error::Result;
+use crate::report::RunReport;
+use crate::store::{PAGE, Run};
+use crate::units::shell_word;
+
+/// Turn a run folder into a web page, a workbook and SVG charts
+#[derive(Args)]
+#[command(after_help = "Example:
+  ttt-lab tournament --game 6x7 --agents ab:1..4 --games 200 --out depths
+  ttt-lab report depths")]
+pub struct Arguments {
+    /// The folder that a run printed; the report is written into it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    // Each kind of folder has a function that writes its report.
+    let (folder, names) = report_games(&arguments.folder, common)?;
+    print(format!(
+        "Files in {}: {}\nOpen {} in a browser.",
+        folder.display(),
+        names.join(", "),
+        folder.join(PAGE).display()
+    ))
+}
+
+/// Reports a tournament or a comparison. Returns its folder, and the names of the new files.
+fn report_games(path: &Path, common: &Common) -> Result<(PathBuf, Vec<String>)> {
+    let run = Run::open(path)?;
+    let bar = progress::bar(run.manifest.games_played, "games read", common);
+    let report = RunReport::read(run, || bar.inc(1))?;
+    drop(bar);
+    let bar = progress::bar(report.log_rows(), "rows written", common);
+    let names = report.write(&results::warnings(report.tally()), || bar.inc(1))?;
+    Ok((report.folder().to_owned(), names))
+}
+
+/// The command that reports `folder`, ready to paste.
+pub fn command_for(folder: &Path) -> String {
+    let path = folder.display().to_string();
+    let end_of_flags = if path.starts_with('-') { "-- " } else { "" };
+    format!("ttt-lab report {end_of_flags}{}", shell_word(&path))
+}

@@ -1,0 +1,206 @@
+//! The charts of a run. Each is a function that gives nothing where it has nothing to show.
+
+use super::digest::Digest;
+use crate::arena::{Standing, group_standings, score, standings};
+use crate::report::chart::{Chart, HeatMap, Plot, Point, Series, X};
+use crate::report::document::Figure;
+use crate::report::svg::figure;
+use crate::store::CHARTS;
+
+/// Past this many pairings, the crosstable says it better.
+const MOST_PAIRINGS: usize = 30;
+
+/// A chart, and how to read it.
+type Drawn = Option<(Chart, &'static str)>;
+
+/// In the order of their files' names in [`CHARTS`].
+const FIGURES: [fn(&Digest) -> Drawn; CHARTS.len()] =
+    [ratings, scores, crosstable, sides, lengths, nodes, first_moves, sequential_test];
+
+pub fn all(digest: &Digest) -> Vec<Figure> {
+    let figure = |(name, draw): (&str, fn(&Digest) -> Drawn)| {
+        let (chart, note) = draw(digest)?;
+        Some(Figure {
+            stem: name.trim_end_matches(".svg").to_owned(),
+            chart,
+            note: note.to_owned(),
+        })
+    };
+    CHARTS
+        .into_iter()
+        .zip(FIGURES)
+        .filter(|_| digest.tally.played() > 0)
+        .filter_map(figure)
+        .collect()
+}
+
+fn plot(title: &str, [x_label, y_label]: [&str; 2], series: Vec<Series>) -> Plot {
+    let [title, x_label, y_label] = [title, x_label, y_label].map(str::to_owned);
+    Plot { title, x_label, y_label, series, ..Plot::default() }
+}
+
+fn series(name: &str, points: impl IntoIterator<Item = Point>) -> Series {
+    Series { name: name.to_owned(), points: points.into_iter().collect() }
+}
+
+/// One bar for each point. None if there are no points.
+fn bars(title: &str, axes: [&str; 2], points: impl Iterator<Item = Point>) -> Option<Plot> {
+    let only = series(axes[1], points);
+    (!only.points.is_empty()).then(|| plot(title, axes, vec![only]))
+}
+
+fn named(name: String, y: f64) -> Point {
+    Point { x: X::Category(name), y, interval: None }
+}
+
+fn at(x: u64, y: f64) -> Point {
+    Point { x: X::Number(x as f64), y, interval: None }
+}
+
+fn name<'a>(digest: &'a Digest, standing: &Standing) -> &'a str {
+    &digest.tally.schedule.names[standing.agent]
+}
+
+fn ratings(digest: &Digest) -> Drawn {
+    let points = standings(&digest.tally).into_iter().filter_map(|standing| {
+        let (rating, score) = (standing.rating, figure(standing.score()?));
+        let label = format!("{}. {} (score\u{a0}{score})", standing.rank, name(digest, &standing));
+        let ends = (rating.low.unwrap_or(f64::NEG_INFINITY), rating.high.unwrap_or(f64::INFINITY));
+        let interval = rating.low.or(rating.high).map(|_| ends);
+        Some(Point { interval, ..named(label, rating.elo.unwrap_or(f64::NAN)) })
+    });
+    let note = "Zero is the mean of the rated agents in a round robin. An agent that took all of \
+                the points from the rest, or none, has no finite rating.";
+    Some((Chart::Plot(bars("Standings", ["Agent", "Elo, with 95% interval"], points)?), note))
+}
+
+fn scores(digest: &Digest) -> Drawn {
+    if digest.tally.schedule.pairings.len() > MOST_PAIRINGS {
+        return None;
+    }
+    let points = digest.tally.summaries().into_iter().step_by(2).filter_map(|summary| {
+        let label = format!("{} against {}", summary.agent(), summary.opponent());
+        Some(Point { interval: summary.score_interval(), ..named(label, summary.score()?) })
+    });
+    let axes = ["Pairing", "First agent's score, with 95% interval"];
+    let note = "A draw counts as half a point, so an even match scores 0.5.";
+    Some((Chart::Plot(bars("Score in each pairing", axes, points)?), note))
+}
+
+/// Groups that never meet go one below another, and share the columns.
+fn crosstable(digest: &Digest) -> Drawn {
+    let (tally, schedule) = (&digest.tally, &digest.tally.schedule);
+    let mut scores = vec![vec![None; schedule.names.len()]; schedule.names.len()];
+    for (pairing, &[first, second]) in schedule.pairings.iter().enumerate() {
+        scores[first][second] = score(tally.totals(pairing).results());
+        scores[second][first] = scores[first][second].map(|share: f64| 1.0 - share);
+    }
+    let (mut rows, mut cells) = (Vec::new(), Vec::<Vec<_>>::new());
+    for table in schedule.groups().map(|group| group_standings(tally, group)) {
+        for (place, standing) in (1..).zip(&table) {
+            rows.push(format!("{} ({place})", name(digest, standing)));
+            cells.push(table.iter().map(|other| scores[standing.agent][other.agent]).collect());
+        }
+    }
+    let map = HeatMap {
+        title: "Crosstable".to_owned(),
+        key: "Score of the row's agent against the column's".to_owned(),
+        columns: (1..=cells[0].len()).map(|place| format!("({place})")).collect(),
+        rows,
+        cells,
+        diverging: true,
+    };
+    let note = match schedule.levels.len() {
+        0 | 1 => "Best first. A column is the agent with that number.",
+        _ => "Best first at each depth. A column is the agent with that number at the row's depth.",
+    };
+    Some((Chart::Heat(map), note))
+}
+
+fn sides(digest: &Digest) -> Drawn {
+    let (tally, schedule) = (&digest.tally, &digest.tally.schedule);
+    // Losses, draws and wins, for each agent as X and as O, and for X in all games.
+    let (mut results, mut overall) = (vec![[[0; 3]; 2]; schedule.names.len()], [0; 3]);
+    for (pairing, &[first, second]) in schedule.pairings.iter().enumerate() {
+        let totals = tally.totals(pairing);
+        for (agent, by_side) in [(first, totals.by_side), (second, totals.reversed().by_side)] {
+            for result in 0..3 {
+                (0..2).for_each(|side| results[agent][side][result] += by_side[side][result]);
+                overall[result] += by_side[0][result];
+            }
+        }
+    }
+    let mut rows = vec![("X, in all games".to_owned(), overall)];
+    for standing in standings(tally) {
+        let labels = ["X", "O"].map(|side| format!("{} as\u{a0}{side}", name(digest, &standing)));
+        rows.extend(labels.into_iter().zip(results[standing.agent]));
+    }
+    rows.retain(|(_, counts)| *counts != [0; 3]);
+    let shares = [("Wins", 2), ("Draws", 1), ("Losses", 0)].map(|(name, result)| {
+        let share = |counts: &[u64; 3]| counts[result] as f64 / counts.iter().sum::<u64>() as f64;
+        series(name, rows.iter().map(|(label, counts)| named(label.clone(), share(counts))))
+    });
+    let plot = plot("Results by side", ["Agent and side", "Share of games"], shares.into());
+    Some((Chart::Shares(plot), "X moves first."))
+}
+
+fn lengths(digest: &Digest) -> Drawn {
+    let games = digest.tally.played() as f64;
+    let line = |(result, name): (usize, &str)| {
+        let count = |plies: usize| digest.lengths[plies][result];
+        let seen: Vec<usize> =
+            (0..digest.lengths.len()).filter(|&plies| count(plies) > 0).collect();
+        // A side wins on its own move, so the lengths between are not zeros worth drawing.
+        let range = (*seen.first()?..=*seen.last()?).step_by(2);
+        let points = range.map(|plies| at(plies as u64, count(plies) as f64 / games));
+        Some(series(name, points))
+    };
+    let lines = ["X wins", "O wins", "Draws"].into_iter().enumerate().filter_map(line).collect();
+    let plot = plot("Game lengths", ["Plies", "Share of all games"], lines);
+    Some((Chart::Plot(plot), "A ply is one move by one side. Those of the opening count."))
+}
+
+fn nodes(digest: &Digest) -> Drawn {
+    let points = standings(&digest.tally).into_iter().filter_map(|standing| {
+        let nodes = standing.effort.nodes_per_move().filter(|nodes| *nodes > 0.0)?;
+        Some(named(name(digest, &standing).to_owned(), nodes))
+    });
+    let plot = bars("Search effort", ["Agent", "Nodes a move (log scale)"], points)?;
+    let note = "In the order of the standings. Agents that count no nodes are left out.";
+    Some((Chart::Plot(Plot { log_y: true, ..plot }), note))
+}
+
+fn first_moves(digest: &Digest) -> Drawn {
+    let (schedule, counts) = (&digest.tally.schedule, &digest.first_moves);
+    let highest = counts.iter().rposition(|row| row.iter().any(|count| *count > 0))?;
+    // Under gravity the rows above are out of reach, which is not the same as never chosen.
+    let rows = (0..if schedule.rules.gravity() { highest + 1 } else { counts.len() }).rev();
+    let total = counts.iter().flatten().sum::<u64>() as f64;
+    let shares = |row: usize| counts[row].iter().map(|&count| Some(count as f64 / total)).collect();
+    let title =
+        if schedule.shares_openings { "First move after the opening" } else { "First moves" };
+    let map = HeatMap {
+        title: title.to_owned(),
+        key: "Share of games".to_owned(),
+        rows: rows.clone().map(|row| (row + 1).to_string()).collect(),
+        columns: ('a'..).take(schedule.rules.columns()).map(String::from).collect(),
+        cells: rows.map(shares).collect(),
+        diverging: false,
+    };
+    Some((Chart::Heat(map), "The first move that an agent chose, over all games."))
+}
+
+fn sequential_test(digest: &Digest) -> Drawn {
+    let test = digest.tally.schedule.sprt?;
+    let bound = |elo: f64, ratio: f64| {
+        let ends = [0, digest.tally.played()].map(|games| at(games, ratio));
+        series(&format!("Accept a lead of {} Elo", figure(elo)), ends)
+    };
+    let lines = vec![
+        series("Evidence", digest.path().into_iter().map(|(games, ratio)| at(games, ratio))),
+        bound(test.elo1, test.bounds().high),
+        bound(test.elo0, test.bounds().low),
+    ];
+    let plot = plot("The sequential test", ["Games", "Log-likelihood ratio"], lines);
+    Some((Chart::Plot(plot), "The test stops when the evidence reaches either bound."))
+}
