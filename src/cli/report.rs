@@ -8,6 +8,7 @@ use super::flags::Common;
 use super::output::print;
 use super::{progress, results};
 use crate::error::Result;
+use crate::experiment;
 use crate::report::RunReport;
 use crate::store::{PAGE, Run};
 use crate::units::shell_word;
@@ -24,8 +25,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
-    // Each kind of folder has a function that writes its report.
-    let (folder, names) = report_games(&arguments.folder, common)?;
+    let path = &arguments.folder;
+    let (folder, names) = if experiment::is_experiment(path) {
+        (path.clone(), experiment::report(path)?)
+    } else {
+        report_games(path, common)?
+    };
     print(format!(
         "Files in {}: {}\nOpen {} in a browser.",
         folder.display(),

@@ -142,7 +142,19 @@ fn frame(chart: &mut Native, plot: &Plot, kind: ChartType, sheet: &str) {
     }
     if plot.log_y {
         ys.set_log_base(10);
+    } else if let Some((low, high)) = error_bar_range(plot, !is_scatter) {
+        ys.set_min(low).set_max(high);
     }
+}
+
+/// Round limits that hold every error bar, which LibreOffice's own limits can cut.
+fn error_bar_range(plot: &Plot, with_zero: bool) -> Option<(f64, f64)> {
+    plot.points().find_map(|point| point.interval)?;
+    let values = plot.points().flat_map(Point::extent).chain(with_zero.then_some(0.0));
+    let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+    let (low, high) = values.filter(|value| value.is_finite()).fold((f64::MAX, f64::MIN), widen);
+    let unit = libm::exp10(libm::log10(high - low).floor());
+    (low < high).then(|| ((low / unit).floor() * unit, (high / unit).ceil() * unit))
 }
 
 /// Width and height in pixels. A spreadsheet does not wrap a chart's labels, so they need room.

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError,
+};
 
 use super::document::Document;
 use super::{native, svg};
@@ -19,6 +21,8 @@ const LONGEST_NAME: usize = 31;
 /// A spreadsheet keeps 15 digits.
 const EXACT_BELOW: u128 = 10_u128.pow(15);
 const FRONT_WIDTH: u16 = 120;
+/// In points.
+const TALLEST_ROW: u32 = 409;
 /// In pixels.
 pub const WIDEST_COLUMN: u32 = 1780;
 
@@ -108,11 +112,15 @@ impl Book {
 
     /// Adds a paragraph to the first sheet, a row for each line.
     fn say(&mut self, text: &str, bold: bool) -> Result<(), XlsxError> {
-        let format = if bold { Format::new().set_bold() } else { Format::new() }.set_text_wrap();
+        let format = if bold { Format::new().set_bold() } else { Format::new() };
+        let format = format.set_text_wrap().set_align(FormatAlign::Top);
         let front = self.workbook.worksheet_from_index(0)?;
         for line in text.lines() {
             for part in line.chars().collect::<Vec<_>>().chunks(MOST_CHARACTERS) {
                 let part: String = part.iter().collect();
+                // Left to itself, LibreOffice can make the row a line too short.
+                let lines = pixels(&part) / (6 * u32::from(FRONT_WIDTH)) + 1;
+                front.set_row_height(self.front_row, (15 * lines).min(TALLEST_ROW))?;
                 front.write_string_with_format(self.front_row, 0, part, &format)?;
                 self.front_row += 1;
             }
