@@ -13,6 +13,12 @@ impl Stop {
         self.0.store(true, Ordering::SeqCst);
     }
 
+    /// For a signal handler to set.
+    #[cfg(unix)]
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
     #[inline]
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::SeqCst)

@@ -50,6 +50,12 @@ pub fn shell_word(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
+/// A path as a word that cannot pass for a flag.
+pub fn path_word(path: &std::path::Path) -> String {
+    let text = path.display().to_string();
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

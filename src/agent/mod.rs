@@ -22,5 +22,5 @@ pub use explained::Explained;
 pub use kinds::{KINDS, OPTIONS};
 pub use outside::keep_watch_if_asked;
 pub use policy::Policy;
-pub use spec::AgentSpec;
+pub use spec::{AgentSpec, MAX_AGENTS};
 pub use traits::{Agent, Choice, Reason};

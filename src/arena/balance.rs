@@ -36,7 +36,7 @@ impl Contest {
         };
         let is_costly = rules == Rules::CONNECT_FOUR && (6..=12).contains(&plies);
         let most = if is_costly { MOST_COSTLY_DRAWS } else { MOST_DRAWS };
-        let draws = (self.schedule.total_games() / 2)
+        let draws = (self.schedule.games_in_whole_run() / 2)
             .saturating_mul(DRAWS_A_PAIR)
             .clamp(FEWEST_DRAWS, most);
         let (mut source, mut game) =

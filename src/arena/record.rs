@@ -34,7 +34,7 @@ pub struct Facts {
 }
 
 impl GameRecord {
-    pub(super) fn blank(schedule: Arc<Schedule>) -> Self {
+    pub(crate) fn blank(schedule: Arc<Schedule>) -> Self {
         let facts = Facts {
             fixture: Fixture::default(),
             outcome: Outcome::Draw,

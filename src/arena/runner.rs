@@ -21,6 +21,9 @@ const STRETCH_TIME: Duration = Duration::from_millis(2);
 const STRETCH_GAMES: u64 = 2048;
 /// Workers run ahead of a slow game until this much waits to be committed.
 const WINDOW_BYTES: usize = 4 << 20;
+/// Once nothing has been committed for [`PATIENCE`], idle cores cost more than memory does.
+const STALLED_WINDOW_BYTES: usize = 512 << 20;
+const PATIENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 
 /// Consecutive games in the form that their consumer wants, made on a worker's thread.
@@ -48,6 +51,7 @@ impl<B: Batch> Stretch<B> {
 struct Queue<B> {
     unclaimed: Range<u64>,
     waiting_bytes: usize,
+    window_bytes: usize,
     /// Committed stretches, whose memory is used again.
     spare: Vec<Stretch<B>>,
 }
@@ -77,7 +81,12 @@ pub fn run<B: Batch>(
     let threads = contest.threads.min((unclaimed.end - unclaimed.start).max(1) as usize);
     let pool = thread_pool(threads).build();
     let pool = pool.map_err(|error| Error::threads(threads, error))?;
-    let queue = Mutex::new(Queue { unclaimed, waiting_bytes: 0, spare: Vec::new() });
+    let queue = Mutex::new(Queue {
+        unclaimed,
+        waiting_bytes: 0,
+        window_bytes: WINDOW_BYTES,
+        spare: Vec::new(),
+    });
     let run = Run { contest, queue, room: Condvar::new(), halt: Stop::default() };
     let (sender, receiver) = channel();
     pool.in_place_scope(|scope| {
@@ -141,7 +150,7 @@ impl<B: Batch> Run<'_, B> {
     /// The next games, all of one pairing. `pace` is a pairing and the size that suited it.
     fn claim(&self, pace: Option<(usize, u64)>) -> Option<(Range<u64>, Option<Stretch<B>>)> {
         let mut queue = self.queue();
-        while queue.waiting_bytes > WINDOW_BYTES && !self.halt.is_requested() {
+        while queue.waiting_bytes > queue.window_bytes && !self.halt.is_requested() {
             queue = self.room.wait_timeout(queue, POLL).unwrap_or_else(PoisonError::into_inner).0;
         }
         if queue.unclaimed.is_empty() || self.halt.is_requested() {
@@ -150,8 +159,8 @@ impl<B: Batch> Run<'_, B> {
         let (schedule, start) = (&self.contest.schedule, queue.unclaimed.start);
         let next = schedule.fixture(start);
         let size = pace.filter(|(pairing, _)| *pairing == next.pairing).map_or(1, |(_, size)| size);
-        let size = size.clamp(1, STRETCH_GAMES).min(schedule.games - next.round);
-        queue.unclaimed.start = queue.unclaimed.end.min(start + size);
+        queue.unclaimed.start =
+            schedule.ends[next.pairing].min(start + size.clamp(1, STRETCH_GAMES));
         Some((start..queue.unclaimed.start, queue.spare.pop()))
     }
 
@@ -162,14 +171,15 @@ impl<B: Batch> Run<'_, B> {
         stop: &Stop,
         mut commit: impl FnMut(&B, &Tally) -> Result<()>,
     ) -> Result<()> {
-        let mut early = BTreeMap::new();
+        let (mut early, mut last_commit) = (BTreeMap::new(), Instant::now());
         while !tally.is_complete() {
             if stop.is_requested() {
                 self.halt.request();
             }
             match receiver.recv_timeout(POLL) {
                 Ok(stretch) => drop(early.insert(stretch.start, stretch)),
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) if last_commit.elapsed() < PATIENCE => {}
+                Err(RecvTimeoutError::Timeout) => self.queue().window_bytes = STALLED_WINDOW_BYTES,
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(mut stretch) = early.remove(&tally.played()) {
@@ -181,7 +191,10 @@ impl<B: Batch> Run<'_, B> {
                 let mut queue = self.queue();
                 let was_full = queue.waiting_bytes > WINDOW_BYTES;
                 queue.waiting_bytes -= bytes;
-                queue.spare.push(stretch);
+                (queue.window_bytes, last_commit) = (WINDOW_BYTES, Instant::now());
+                if queue.spare.len() < 2 * self.contest.threads {
+                    queue.spare.push(stretch);
+                }
                 if was_full {
                     self.room.notify_all();
                 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::shard::Shard;
 use crate::rules::Rules;
 use crate::stats::Sprt;
 
@@ -35,6 +36,10 @@ pub struct Schedule {
     /// If not empty, `names` falls into as many equal groups, which never meet. Each of these
     /// says in words what sets its group apart, such as "at depth 4".
     pub levels: Vec<String>,
+    /// The share of the games that is played here, if not all.
+    pub shard: Option<Shard>,
+    /// How many of those there are up to the end of each pairing.
+    pub ends: Vec<u64>,
 }
 
 /// One game's place in the schedule. All but `number` and `pair` count from 0.
@@ -50,7 +55,28 @@ pub struct Fixture {
 }
 
 impl Schedule {
+    /// Works out `pairings` and `ends` from the other fields.
+    pub fn arranged(mut self) -> Self {
+        self.pairings = self.groups().flat_map(round_robin).collect();
+        let (shard, pairs) = (self.shard.unwrap_or(Shard::WHOLE), self.games.div_ceil(2));
+        let add = |total: &mut u64, pairing: u64| {
+            let first = shard.wait_after(pairing * pairs);
+            let taken = pairs.saturating_sub(first).div_ceil(shard.count);
+            let has_last = taken > 0 && first + (taken - 1) * shard.count == pairs - 1;
+            *total += 2 * taken - u64::from(has_last && self.games % 2 == 1);
+            Some(*total)
+        };
+        self.ends = (0..self.pairings.len() as u64).scan(0, add).collect();
+        self
+    }
+
+    /// The games of this shard, or of the run if it has none.
     pub fn total_games(&self) -> u64 {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// The games of all shards together.
+    pub fn games_in_whole_run(&self) -> u64 {
         self.games * self.pairings.len() as u64
     }
 
@@ -60,14 +86,28 @@ impl Schedule {
         (0..self.names.len()).step_by(size).map(move |start| start..start + size)
     }
 
-    /// The game that comes after `played` others.
+    /// The game that this shard plays after `played` others.
     #[inline]
     pub fn fixture(&self, played: u64) -> Fixture {
-        let (pairing, round) = (played / self.games, played % self.games);
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let pairing = self.ends.partition_point(|end| *end <= played);
+        let within = played - pairing.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let first = shard.wait_after(pairing as u64 * self.games.div_ceil(2));
+        self.place(pairing, 2 * (first + within / 2 * shard.count) + within % 2)
+    }
+
+    /// The game with this number, in whichever shard.
+    pub fn numbered(&self, number: u64) -> Option<Fixture> {
+        let before = number.checked_sub(1).filter(|before| *before < self.games_in_whole_run())?;
+        Some(self.place((before / self.games) as usize, before % self.games))
+    }
+
+    #[inline]
+    fn place(&self, pairing: usize, round: u64) -> Fixture {
         Fixture {
-            number: played + 1,
-            pair: pairing * self.games.div_ceil(2) + round / 2 + 1,
-            pairing: pairing as usize,
+            number: pairing as u64 * self.games + round + 1,
+            pair: pairing as u64 * self.games.div_ceil(2) + round / 2 + 1,
+            pairing,
             round,
             swapped: self.sides == Sides::Alternate && round % 2 == 1,
         }
@@ -82,7 +122,7 @@ impl Schedule {
 }
 
 /// Every two of `agents`, in listed order.
-pub fn round_robin(agents: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
+fn round_robin(agents: Range<usize>) -> impl Iterator<Item = [usize; 2]> {
     let end = agents.end;
     agents.flat_map(move |first| (first + 1..end).map(move |second| [first, second]))
 }

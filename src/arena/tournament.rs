@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::openings::Openings;
 use super::record::GameRecord;
 use super::runner::{Batch, run};
-use super::schedule::{Schedule, Sides, round_robin};
+use super::schedule::{Schedule, Sides};
+use super::shard::Shard;
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::agent::{AgentSpec, Entrant, prepare_all};
@@ -53,6 +54,7 @@ pub struct Tournament {
     pub(crate) sprt: Option<Sprt>,
     /// See [`Schedule::levels`].
     pub(crate) levels: Vec<String>,
+    pub(crate) shard: Option<Shard>,
     pub(crate) log_moves: bool,
     pub(crate) timing: bool,
 }
@@ -83,6 +85,7 @@ impl Tournament {
             openings: Openings::None,
             sprt: None,
             levels: Vec::new(),
+            shard: None,
             log_moves: false,
             timing: false,
         }
@@ -156,11 +159,17 @@ impl Tournament {
             return Err(Error::input("a sequential test is of one pairing")
                 .fix("give two agents, or two evaluations at one depth; or leave out `--sprt`"));
         }
+        if self.sprt.is_some() && self.shard.is_some() {
+            return Err(Error::input(
+                "a sequential test must see every game, so it cannot have shards",
+            )
+            .fix("leave out `--shard`, or give `--games` in place of `--sprt`"));
+        }
         let mut memory: Vec<u64> = entrants.iter().map(|entrant| entrant.memory).collect();
         memory.sort_unstable();
         // A worker holds the two agents of one pairing at a time.
         check_memory(memory.iter().rev().take(2).sum(), self.threads)?;
-        let mut schedule = Schedule {
+        let schedule = Schedule {
             rules: self.rules,
             names: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
             pairings: Vec::new(),
@@ -171,10 +180,11 @@ impl Tournament {
             timing: self.timing,
             sprt: self.sprt,
             levels: self.levels.clone(),
+            shard: self.shard,
+            ends: Vec::new(),
         };
-        schedule.pairings = schedule.groups().flat_map(round_robin).collect();
         Ok(Contest {
-            schedule: Arc::new(schedule),
+            schedule: Arc::new(schedule.arranged()),
             entrants,
             definitions: self.definitions.clone(),
             openings: self.openings.clone(),

@@ -52,7 +52,5 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         effort,
         near: arguments.near,
     };
-    let played = arguments.flags.play(comparison.tournament()?, "compare", common)?;
-    played.report(common)?;
-    played.conclude(common)
+    arguments.flags.play(comparison.tournament()?, "compare", common)
 }

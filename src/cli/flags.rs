@@ -13,6 +13,7 @@ pub use crate::eval::split_lists;
 use crate::rng::fresh_seed;
 use crate::rules::Rules;
 use crate::sheet::Dialect;
+use crate::store::Destination;
 use crate::units::parse_size;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -59,6 +60,19 @@ impl Common {
         self.seed.or(given).unwrap_or_else(fresh_seed)
     }
 
+    /// Refuses a `--seed` that would be ignored, since the run has its own.
+    pub fn check_seed_is(&self, recorded: u64) -> Result<()> {
+        match self.seed.filter(|given| *given != recorded) {
+            None => Ok(()),
+            Some(given) => Err(Error::input(format!("the run has seed {recorded}, not {given}"))
+                .fix("leave out `--seed`")),
+        }
+    }
+
+    pub fn has_seed(&self) -> bool {
+        self.seed.is_some()
+    }
+
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(all_cores)
     }
@@ -80,6 +94,22 @@ pub struct GameFlag {
 impl GameFlag {
     pub fn rules(&self) -> Result<Rules> {
         self.game.parse()
+    }
+}
+
+#[derive(Args)]
+pub struct OutFlags {
+    /// The run folder [default: a new one under results/runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace a run that is already in the folder
+    #[arg(long)]
+    force: bool,
+}
+
+impl OutFlags {
+    pub fn destination<'a>(&'a self, command: &'a str) -> Destination<'a> {
+        Destination { path: self.out.as_deref(), command, force: self.force }
     }
 }
 

@@ -1,19 +1,14 @@
-//! What every command that plays games into a run folder does.
-
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+//! The flags that `tournament` and `compare` share, and the run that they start.
 
 use clap::{Args, ValueEnum};
 
-use super::flags::{Common, Format, count};
-use super::output::{print, rules_line, warn};
-use super::{forfeits, progress, report, results};
-use crate::arena::{Openings, Sides, Tally, Tournament};
+use super::flags::{Common, OutFlags, count};
+use super::played::Played;
+use super::progress;
+use crate::arena::{Openings, Sides, Tournament};
 use crate::error::{Error, Result, quoted};
 use crate::stats::Sprt;
-use crate::store::{Destination, Folder, record, summary_sheet};
-use crate::study::verdict;
-use crate::units::{counted, grouped};
+use crate::store::{Folder, Recording};
 
 const MOST_SEQUENTIAL_GAMES: u64 = 1_000_000;
 
@@ -49,12 +44,11 @@ pub struct MatchFlags {
     /// Who plays X
     #[arg(long, value_enum, default_value = "alternate")]
     sides: SidesFlag,
-    /// The run folder [default: a new one under results/runs]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Replace a run that is already in the folder
-    #[arg(long)]
-    force: bool,
+    /// Play only share I of N, for `ttt-lab merge` to join; needs --seed
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
+    shard: Option<String>,
+    #[command(flatten)]
+    out: OutFlags,
     /// Also write moves.csv, with a row for every move
     #[arg(long)]
     log_moves: bool,
@@ -63,16 +57,9 @@ pub struct MatchFlags {
     timing: bool,
 }
 
-/// A run that has ended, complete or not.
-pub struct Played {
-    pub tally: Tally,
-    folder: Folder,
-    elapsed: Duration,
-}
-
 impl MatchFlags {
-    /// Checks everything, then plays.
-    pub fn play(&self, tournament: Tournament, command: &str, common: &Common) -> Result<Played> {
+    /// Checks everything, plays, and prints the results.
+    pub fn play(&self, tournament: Tournament, command: &str, common: &Common) -> Result<()> {
         let mut tournament = tournament.seed(common.seed()).threads(common.threads());
         tournament.sprt = self.sequential_test()?;
         if let Some(games) = self.games.or(tournament.sprt.map(|_| MOST_SEQUENTIAL_GAMES)) {
@@ -86,6 +73,11 @@ impl MatchFlags {
             SidesFlag::Fixed => Sides::Fixed,
         };
         (tournament.log_moves, tournament.timing) = (self.log_moves, self.timing);
+        tournament.shard = self.shard.as_deref().map(str::parse).transpose()?;
+        if tournament.shard.is_some() && !common.has_seed() {
+            return Err(Error::input("shards must share a seed, and none is given")
+                .fix("give every shard the same one, as in `--seed 1`"));
+        }
         let mut contest = tournament.check()?;
         let stop = progress::stop_on_signal();
         if self.balanced {
@@ -94,14 +86,9 @@ impl MatchFlags {
             let bar = progress::bar(candidates.len() as u64, "openings judged", common);
             contest.balance(candidates, &stop, || bar.inc(1))?;
         }
-        let destination = Destination { path: self.out.as_deref(), command, force: self.force };
-        let folder = Folder::claim(&destination)?;
-
-        let bar = progress::bar(contest.schedule.total_games(), "games", common);
-        let started = Instant::now();
-        let show = |tally: &Tally| bar.set_position(tally.played());
-        let tally = record(&contest, &folder, command, common.dialect(), &stop, show)?;
-        Ok(Played { tally, folder, elapsed: started.elapsed() })
+        let folder = Folder::claim(&self.out.destination(command))?;
+        let recording = Recording::new(command, contest, common.dialect());
+        Played::record(recording, folder, &stop, common)?.report(command, common)
     }
 
     fn sequential_test(&self) -> Result<Option<Sprt>> {
@@ -117,44 +104,5 @@ impl MatchFlags {
                 .fix("`--alpha` and `--beta` lie between 0 and 0.5"));
         }
         Ok(Some(Sprt { elo0, elo1, alpha: self.alpha, beta: self.beta }))
-    }
-}
-
-impl Played {
-    /// Prints what the games show, in plain words.
-    pub fn conclude(&self, common: &Common) -> Result<()> {
-        common.remark(format!("\nVerdict: {}", verdict(&self.tally).join("\n\n")))
-    }
-
-    /// Prints the results and where the files are. An unfinished run ends in an error.
-    pub fn report(&self, common: &Common) -> Result<()> {
-        let (tally, schedule) = (&self.tally, &self.tally.schedule);
-        if common.format == Format::Table {
-            print(format!("{}\n\n{}", rules_line(schedule.rules), results::tables(tally)))?;
-        } else {
-            common.print_sheet(&summary_sheet(tally))?;
-        }
-        results::warnings(tally).into_iter().for_each(warn);
-        forfeits::warn_of_run(tally, &self.folder);
-
-        let seconds = self.elapsed.as_secs_f64();
-        let rate = tally.played() as f64 / seconds;
-        let rate = if rate < 100.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
-        common.remark(format!(
-            "\n{} in {seconds:.2} s ({rate} games a second), seed {}\nFiles in {}: {}\nFor charts and a workbook: {}",
-            counted(tally.played(), "game"),
-            schedule.seed,
-            self.folder.path.display(),
-            self.folder.contents().collect::<Vec<_>>().join(", "),
-            report::command_for(&self.folder.path)
-        ))?;
-        if tally.is_complete() {
-            return Ok(());
-        }
-        Err(Error::interrupted(format!(
-            "interrupted: the files hold the first {} of {}",
-            grouped(tally.played()),
-            counted(schedule.total_games(), "game")
-        )))
     }
 }

@@ -11,15 +11,18 @@ mod forfeits;
 mod grade;
 mod list;
 mod matches;
+mod merge;
 mod output;
 mod perft;
 mod picture;
 mod play;
+mod played;
 mod positions;
 mod progress;
 mod replay;
 mod report;
 mod results;
+mod resume;
 mod run;
 mod solve;
 mod tournament;
@@ -56,6 +59,8 @@ enum Command {
     Report(report::Arguments),
     Replay(replay::Arguments),
     Run(run::Arguments),
+    Resume(resume::Arguments),
+    Merge(merge::Arguments),
     Tune(tune::Arguments),
     Book(book::Arguments),
     Engine(engine::Arguments),
@@ -90,6 +95,8 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Report(arguments) => report::run(&arguments, &common),
         Command::Replay(arguments) => replay::run(&arguments, &common),
         Command::Run(arguments) => run::run(&arguments, &common),
+        Command::Resume(arguments) => resume::run(&arguments, &common),
+        Command::Merge(arguments) => merge::run(&arguments, &common),
         Command::Tune(arguments) => tune::run(&arguments, &common),
         Command::Book(arguments) => book::run(&arguments, &common),
         Command::Engine(arguments) => engine::run(&arguments, &common),

@@ -1,6 +1,6 @@
 //! The progress bar, and stopping on a signal.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
@@ -35,16 +35,24 @@ pub fn spinner(common: &Common) -> ProgressBar {
     spinner.with_style(style.expect("the template is valid"))
 }
 
-/// A flag that Ctrl-C and SIGTERM raise. A second signal ends the program at once.
+/// A flag that Ctrl-C and SIGTERM raise. A hang-up is left alone, so that `nohup` works.
 pub fn stop_on_signal() -> Stop {
-    let stop = Stop::default();
+    let (stop, mut first) = (Stop::default(), None);
     let raised = stop.clone();
     // Without a handler a signal still ends the program, only less tidily.
     let _ = ctrlc::set_handler(move || {
-        if raised.is_requested() {
+        // `timeout` sends its signal twice at once, which is not a user who has lost patience.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
             std::process::exit(130);
         }
         raised.request();
     });
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGTERM, SIGXFSZ};
+        let _ = signal_hook::flag::register(SIGTERM, stop.flag());
+        // A write past the limit on a file's size then fails as one to a full disk does.
+        let _ = signal_hook::flag::register(SIGXFSZ, Stop::default().flag());
+    }
     stop
 }

@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::experiment;
 use crate::report::RunReport;
 use crate::store::{PAGE, Run};
-use crate::units::shell_word;
 
 /// Turn a run folder into a web page, a workbook and SVG charts
 #[derive(Args)]
@@ -48,11 +47,4 @@ fn report_games(path: &Path, common: &Common) -> Result<(PathBuf, Vec<String>)> 
     let bar = progress::bar(report.log_rows(), "rows written", common);
     let names = report.write(&results::warnings(report.tally()), || bar.inc(1))?;
     Ok((report.folder().to_owned(), names))
-}
-
-/// The command that reports `folder`, ready to paste.
-pub fn command_for(folder: &Path) -> String {
-    let path = folder.display().to_string();
-    let end_of_flags = if path.starts_with('-') { "-- " } else { "" };
-    format!("ttt-lab report {end_of_flags}{}", shell_word(&path))
 }

@@ -29,9 +29,7 @@ pub fn run(arguments: Arguments, common: &Common) -> Result<()> {
     let mut tournament =
         Tournament::new(arguments.game.rules()?).agents(parse_agents(&arguments.agents)?);
     tournament.definitions = arguments.definitions.load()?;
-    let played = arguments.flags.play(tournament, "tournament", common)?;
-    played.report(common)?;
-    if played.tally.schedule.sprt.is_some() { played.conclude(common) } else { Ok(()) }
+    arguments.flags.play(tournament, "tournament", common)
 }
 
 /// A shell splits `ab:6, random` in two, so the words are joined again.

@@ -1,11 +1,13 @@
 //! Claims a folder for a run, and writes whole files into it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::lock::Lock;
 use super::manifest::{is_manifest, listed_files};
 use crate::error::{Error, Result};
+use crate::units::path_word;
 
 pub const MANIFEST: &str = "manifest.toml";
 pub const GAMES: &str = "games.csv";
@@ -45,9 +47,42 @@ pub struct Destination<'a> {
 
 pub struct Folder {
     pub path: PathBuf,
+    /// Held by whoever writes the run.
+    _lock: Option<Lock>,
 }
 
 impl Folder {
+    /// A folder that holds a run, to read. `path` may also be one of its files.
+    pub fn open(path: &Path) -> Result<Self> {
+        let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+        let path = if path == "" { Path::new(".") } else { path };
+        if path.join(MANIFEST).is_file() {
+            return Ok(Self { path: path.to_owned(), _lock: None });
+        }
+        let cause = match path.is_dir() {
+            true => format!("{} holds no run: it has no {MANIFEST}", path.display()),
+            false => format!("there is no folder {}", path.display()),
+        };
+        Err(Error::input(cause)
+            .fix("name the folder that a run printed, such as `results/runs/tournament-001`"))
+    }
+
+    /// Like [`open`](Self::open), to go on with the run.
+    pub fn reopen(path: &Path) -> Result<Self> {
+        Self::locked(Self::open(path)?.path, "make it writable, or copy it to where it is")
+    }
+
+    fn locked(path: PathBuf, fix: &str) -> Result<Self> {
+        match Lock::take(&path).map_err(|error| unwritable(&path, &error).fix(fix))? {
+            Some(lock) => Ok(Self { path, _lock: Some(lock) }),
+            None => Err(Error::input(format!(
+                "{} is in use: another ttt-lab holds its lock",
+                path.display()
+            ))
+            .fix("wait for that process to end, or stop it")),
+        }
+    }
+
     /// A writable folder with no run in it. Failure is bad input, since no work was done yet.
     pub fn claim(destination: &Destination) -> Result<Self> {
         Self::claim_for(destination, &[])
@@ -55,20 +90,13 @@ impl Folder {
 
     /// Like [`claim`](Self::claim), for a run that will also write `more_files`.
     pub fn claim_for(destination: &Destination, more_files: &[String]) -> Result<Self> {
-        let unwritable = |path: &Path, error: io::Error| {
-            let why = match error.kind() {
-                ErrorKind::AlreadyExists => "it is a file".to_owned(),
-                _ => error.to_string(),
-            };
-            Error::input(format!("cannot write to the folder {}: {why}", path.display()))
-                .fix("choose another with `--out DIR`")
-        };
+        let fix = "choose another with `--out DIR`";
         let path = match destination.path {
             Some(path) => fs::create_dir_all(path).map(|()| path.to_owned()),
             None => create_numbered(destination.command),
         };
         let wanted = destination.path.unwrap_or(Path::new(DEFAULT_PARENT));
-        let folder = Self { path: path.map_err(|error| unwritable(wanted, error))? };
+        let folder = Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix))?, fix)?;
         let manifest = fs::read(folder.file(MANIFEST)).unwrap_or_default();
         let listed = listed_files(&manifest);
         let mut existing: Vec<&str> = folder.contents().collect();
@@ -90,16 +118,18 @@ impl Folder {
                 .fix("move it away, or choose another folder with `--out DIR`"));
         }
         if is_run && !destination.force {
-            return Err(Error::input(format!("{shown} already holds a run")).fix(
-                "choose another folder with `--out DIR`, or replace that run with `--force`",
-            ));
+            return Err(Error::input(format!("{shown} already holds a run")).fix(format!(
+                "choose another folder with `--out DIR`, or replace that run with `--force`\n\
+                 if it is unfinished, this goes on with it: ttt-lab resume {}",
+                path_word(&folder.path)
+            )));
         }
         if is_run {
             let report = [PAGE, WORKBOOK, OPENINGS].into_iter().chain(CHARTS);
             existing.retain(|name| !report.clone().any(|file| file == *name));
             existing.extend(report.filter(|name| folder.file(name).is_file()));
         }
-        folder.empty(&existing).map_err(|error| unwritable(&folder.path, error))?;
+        folder.empty(&existing).map_err(|error| unwritable(&folder.path, &error).fix(fix))?;
         Ok(folder)
     }
 
@@ -120,13 +150,18 @@ impl Folder {
         self.file(name).symlink_metadata().is_ok()
     }
 
-    /// Removes an earlier run, but only once it is clear that a new one can be written.
     fn empty(&self, existing: &[&str]) -> io::Result<()> {
-        File::create(draft_of(&self.file(MANIFEST)))?;
-        fs::remove_file(draft_of(&self.file(MANIFEST)))?;
         // The manifest goes last, since it is what marks the others as ours.
         existing.iter().rev().try_for_each(|name| fs::remove_file(self.file(name)))
     }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    let why = match error.kind() {
+        ErrorKind::AlreadyExists => "it is a file".to_owned(),
+        _ => error.to_string(),
+    };
+    Error::input(format!("cannot write to the folder {}: {why}", path.display()))
 }
 
 /// Replaces a file in one step, so that a reader never sees half of it.

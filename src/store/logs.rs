@@ -3,6 +3,8 @@
 //! They are put together from bytes, since a general CSV writer would take longer than a
 //! random game does. Only names need quoting, and that is done once.
 
+use super::folder::{FORFEITS, GAMES, MOVES};
+use super::manifest::Manifest;
 use crate::arena::{Batch, GameRecord, Schedule};
 use crate::board::{Outcome, Side, write_moves};
 use crate::sheet::Dialect;
@@ -11,47 +13,60 @@ pub const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,re
 pub const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
 const FORFEIT_COLUMNS: &str = "game,ply,agent,reason,detail";
 
+/// In the order of writing, so that a game in `games.csv` has its other rows too.
+pub const LOGS: [&str; 3] = [MOVES, FORFEITS, GAMES];
+pub const MOVE_LOG: usize = 0;
+pub const FORFEIT_LOG: usize = 1;
+pub const GAME_LOG: usize = 2;
+
 /// What is the same in every row.
 pub struct Format {
-    dialect: Dialect,
+    pub dialect: Dialect,
     rules: Vec<u8>,
     names: Vec<Vec<u8>>,
     timing: bool,
+    log_moves: bool,
 }
 
 impl Format {
-    pub fn new(schedule: &Schedule, dialect: Dialect) -> Self {
+    pub fn new(schedule: &Schedule, manifest: &Manifest) -> Self {
+        let dialect = manifest.dialect();
         Self {
             dialect,
             rules: dialect.field(&schedule.rules.to_string()),
             names: schedule.names.iter().map(|name| dialect.field(name)).collect(),
             timing: schedule.timing,
+            log_moves: manifest.log_moves,
         }
     }
 
-    pub fn games_header(&self) -> Vec<u8> {
-        self.header(GAME_COLUMNS, &["x_ms", "o_ms"])
+    /// Whether the log is written even with no rows.
+    pub fn always_has(&self, log: usize) -> bool {
+        log == GAME_LOG || log == MOVE_LOG && self.log_moves
     }
 
-    pub fn moves_header(&self) -> Vec<u8> {
-        self.header(MOVE_COLUMNS, &["ms"])
-    }
-
-    pub fn forfeits_header(&self) -> Vec<u8> {
-        self.header(FORFEIT_COLUMNS, &[])
-    }
-
-    fn header(&self, columns: &str, times: &[&str]) -> Vec<u8> {
+    pub fn header(&self, log: usize) -> Vec<u8> {
+        let (columns, times): (_, &[&str]) = match log {
+            GAME_LOG => (GAME_COLUMNS, &["x_ms", "o_ms"]),
+            MOVE_LOG => (MOVE_COLUMNS, &["ms"]),
+            _ => (FORFEIT_COLUMNS, &[]),
+        };
         self.dialect.line(columns.split(',').chain(times.iter().copied().filter(|_| self.timing)))
+    }
+
+    /// X's, then O's.
+    #[inline]
+    fn names(&self, record: &GameRecord) -> [&[u8]; 2] {
+        record.schedule.seats(&record.facts.fixture).map(|agent| self.names[agent].as_slice())
     }
 }
 
 /// The rows of some consecutive games.
 pub struct Rows<'a> {
     format: &'a Format,
-    pub games: Vec<u8>,
-    pub moves: Vec<u8>,
-    pub forfeits: Vec<u8>,
+    games: Vec<u8>,
+    moves: Vec<u8>,
+    forfeits: Vec<u8>,
     /// The lengths of the three after each game.
     ends: Vec<[usize; 3]>,
 }
@@ -67,8 +82,13 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn push_game(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
-        let facts = &record.facts;
+    /// In the order of [`LOGS`].
+    pub fn logs(&self) -> [&[u8]; 3] {
+        [&self.moves, &self.forfeits, &self.games]
+    }
+
+    pub fn push_game(&mut self, record: &GameRecord) {
+        let (facts, names) = (&record.facts, self.format.names(record));
         let (result, winner): (&[u8], &[u8]) = match facts.outcome {
             Outcome::Win(Side::X) => (b"x", names[0]),
             Outcome::Win(Side::O) => (b"o", names[1]),
@@ -94,8 +114,9 @@ impl<'a> Rows<'a> {
     }
 
     #[cold]
-    fn push_forfeit(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
-        let (facts, dialect) = (&record.facts, self.format.dialect);
+    pub fn push_forfeit(&mut self, record: &GameRecord) {
+        let (facts, names, dialect) =
+            (&record.facts, self.format.names(record), self.format.dialect);
         let mut line = Line { out: &mut self.forfeits, dialect };
         line.count(Some(record.number()));
         line.count(Some(u64::from(facts.plies) + 1));
@@ -105,33 +126,32 @@ impl<'a> Rows<'a> {
         line.end();
     }
 
-    fn push_moves(&mut self, record: &GameRecord, names: [&[u8]; 2]) {
-        for (ply, (choice, took)) in (usize::from(record.facts.opening_plies)..).zip(&record.log) {
-            let mut line = Line { out: &mut self.moves, dialect: self.format.dialect };
-            line.count(Some(record.number()));
-            line.count(Some(ply as u64 + 1));
-            line.text(names[ply % 2]);
-            write_moves(&record.moves[ply..=ply], line.out);
-            line.close_field();
-            line.number(choice.value);
-            line.count(choice.depth.map(u64::from));
-            line.count(choice.nodes);
-            if self.format.timing {
-                line.milliseconds(*took);
-            }
-            line.end();
+    /// `ply` counts from 0, and comes after the opening.
+    pub fn push_move(&mut self, record: &GameRecord, ply: usize) {
+        let (choice, took) = &record.log[ply - usize::from(record.facts.opening_plies)];
+        let mut line = Line { out: &mut self.moves, dialect: self.format.dialect };
+        line.count(Some(record.number()));
+        line.count(Some(ply as u64 + 1));
+        line.text(self.format.names(record)[ply % 2]);
+        write_moves(&record.moves[ply..=ply], line.out);
+        line.close_field();
+        line.number(choice.value);
+        line.count(choice.depth.map(u64::from));
+        line.count(choice.nodes);
+        if self.format.timing {
+            line.milliseconds(*took);
         }
+        line.end();
     }
 }
 
 impl Batch for Rows<'_> {
     fn push(&mut self, record: &GameRecord) {
-        let seats = record.schedule.seats(&record.facts.fixture);
-        let names = seats.map(|agent| self.format.names[agent].as_slice());
-        self.push_game(record, names);
-        self.push_moves(record, names);
+        self.push_game(record);
+        let opening = usize::from(record.facts.opening_plies);
+        (opening..opening + record.log.len()).for_each(|ply| self.push_move(record, ply));
         if record.facts.reason.is_forfeit() {
-            self.push_forfeit(record, names);
+            self.push_forfeit(record);
         }
         self.ends.push([self.games.len(), self.moves.len(), self.forfeits.len()]);
     }

@@ -1,17 +1,16 @@
-//! Plays a contest into a run folder.
+//! Plays a contest into a run folder, from the start or from where it stopped.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::folder::{
-    Destination, FORFEITS, Folder, GAMES, MANIFEST, MOVES, PRINTED, STANDINGS, SUMMARY,
-};
+use super::checksum::Checksum;
+use super::folder::{Destination, Folder};
+use super::intact::Intact;
 use super::logs::{Format, Rows};
 use super::manifest::Manifest;
-use super::sheets::{standings_sheet, summary_sheet};
+use super::reader::Run;
+use super::recorder::Recorder;
 use crate::arena::{Contest, Summary, Tally, Tournament, run};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sheet::Dialect;
 use crate::stop::Stop;
 
@@ -23,76 +22,79 @@ impl Tournament {
         let command = "tournament";
         let folder =
             Folder::claim(&Destination { path: Some(folder.as_ref()), command, force: false })?;
-        let tally =
-            record(&contest, &folder, command, Dialect::default(), &Stop::default(), |_| {})?;
-        Ok(tally.summaries())
+        let recording = Recording::new(command, contest, Dialect::default());
+        Ok(recording.play(&folder, &Stop::default(), |_| {})?.summaries())
     }
 }
 
-/// Streams the games to the logs, then writes the summaries of as many as were played.
-pub fn record(
-    contest: &Contest,
-    folder: &Folder,
-    command: &str,
-    dialect: Dialect,
-    stop: &Stop,
-    mut progress: impl FnMut(&Tally),
-) -> Result<Tally> {
-    let save_manifest = |tally: &Tally| {
-        folder
-            .replace(MANIFEST, Manifest::new(command, contest, tally, dialect).to_toml().as_bytes())
-    };
-    let mut tally = Tally::new(contest.schedule.clone());
-    save_manifest(&tally)?;
-    let format = Format::new(&contest.schedule, dialect);
-    let mut games = Log::create(folder.file(GAMES), &format.games_header())?;
-    let moves = contest.log_moves.then(|| Log::create(folder.file(MOVES), &format.moves_header()));
-    let mut moves = moves.transpose()?;
-    let mut forfeits = None;
-
-    let commit = |rows: &Rows, tally: &Tally| {
-        // Moves go first, so a game that is in `games.csv` has all of its moves logged.
-        moves.iter_mut().try_for_each(|log| log.append(&rows.moves))?;
-        if forfeits.is_none() && !rows.forfeits.is_empty() {
-            forfeits = Some(Log::create(folder.file(FORFEITS), &format.forfeits_header())?);
-        }
-        forfeits.iter_mut().try_for_each(|log| log.append(&rows.forfeits))?;
-        games.append(&rows.games)?;
-        progress(tally);
-        Ok(())
-    };
-    run(contest, &mut tally, stop, || Rows::new(&format), commit)?;
-
-    save_printed(contest, folder)?;
-    folder.replace(SUMMARY, &summary_sheet(&tally).to_csv(dialect))?;
-    folder.replace(STANDINGS, &standings_sheet(&tally).to_csv(dialect))?;
-    save_manifest(&tally)?;
-    Ok(tally)
+/// A run that is about to be played into its folder.
+pub struct Recording {
+    manifest: Manifest,
+    /// `None` if no game is left.
+    contest: Option<Contest>,
+    /// The games that the folder holds already, and what they take of each log.
+    pub tally: Tally,
+    kept: [Checksum; 3],
 }
 
-/// What the outside programs printed, if anything, each under its name.
-fn save_printed(contest: &Contest, folder: &Folder) -> Result<()> {
+impl Recording {
+    pub fn new(command: &str, contest: Contest, dialect: Dialect) -> Self {
+        let manifest = Manifest::new(command, &contest, dialect);
+        let tally = Tally::new(contest.schedule.clone());
+        Self { manifest, contest: Some(contest), tally, kept: Default::default() }
+    }
+
+    /// Reads as much of `run` as is whole, and readies its agents. It writes nothing.
+    pub fn resumed(
+        run: &Run,
+        threads: usize,
+        stop: &Stop,
+        progress: impl Fn(&Tally),
+    ) -> Result<Self> {
+        let (mut tally, mut games) = (Tally::new(run.schedule.clone()), Intact::open(run)?);
+        while !tally.is_complete()
+            && let Some(game) = games.next()?
+        {
+            tally.count(&[game.facts]);
+            if tally.played().is_multiple_of(1024) {
+                stop.check()?;
+                progress(&tally);
+            }
+        }
+        let contest = match tally.is_complete() {
+            true => games.check_end().map(|()| None)?,
+            false => Some(run.contest(threads)?),
+        };
+        Ok(Self { manifest: run.manifest.clone(), contest, tally, kept: games.kept })
+    }
+
+    /// Streams the games that are left to the logs, until they end or `stop` is requested.
+    pub fn play(
+        self,
+        folder: &Folder,
+        stop: &Stop,
+        mut progress: impl FnMut(&Tally),
+    ) -> Result<Tally> {
+        let Self { manifest, contest, mut tally, kept } = self;
+        let format = Format::new(&tally.schedule, &manifest);
+        let mut recorder = Recorder::open(folder, manifest, &format, (&tally, kept))?;
+        if let Some(contest) = &contest {
+            let commit = |rows: &Rows, tally: &Tally| {
+                progress(tally);
+                recorder.append(rows, tally)
+            };
+            run(contest, &mut tally, stop, || Rows::new(&format), commit)?;
+        }
+        recorder.finish(&tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;
+        Ok(tally)
+    }
+}
+
+/// What the outside programs printed, each under its name.
+fn printed(contest: &Contest) -> String {
     let sections = contest.entrants.iter().filter_map(|entrant| {
         let text = Some(entrant.program()?.printed()).filter(|text| !text.is_empty())?;
-        Some(format!("==> {} <==\n{}\n", entrant.name, text.trim_end()))
+        Some(format!("==> {} <==\n{}\n\n", entrant.name, text.trim_end()))
     });
-    let text = sections.collect::<Vec<_>>().join("\n");
-    if text.is_empty() { Ok(()) } else { folder.replace(PRINTED, text.as_bytes()) }
-}
-
-struct Log {
-    path: PathBuf,
-    file: File,
-}
-
-impl Log {
-    fn create(path: PathBuf, header: &[u8]) -> Result<Self> {
-        let file = File::create(&path).map_err(|error| Error::writing(&path, error))?;
-        let mut log = Self { path, file };
-        log.append(header).map(|()| log)
-    }
-
-    fn append(&mut self, rows: &[u8]) -> Result<()> {
-        self.file.write_all(rows).map_err(|error| Error::writing(&self.path, error))
-    }
+    sections.collect()
 }

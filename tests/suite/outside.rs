@@ -283,3 +283,28 @@ fn no_child_or_grandchild_outlives_a_signal() {
         at.assert_no_forfeits();
     }
 }
+
+#[test]
+fn forfeits_survive_resume_and_merge_but_a_changed_agent_file_does_not_pass() {
+    let source =
+        "import random\ndef agent(o, c):\n    return random.choice([0, 1, 2, 3, 4, '=a,\"b'])";
+    let Some(python) = PythonLab::new(source) else { return };
+    let (lab, line) =
+        (&python.lab, "tournament --game 6x7 --agents python:agent.py,random --games 12 --seed 1");
+    python.ok(&format!("{line} --out whole"));
+    for index in 1..=2 {
+        python.ok(&format!("{line} --shard {index}/2 --out part{index}"));
+    }
+    lab.ok("merge part1 part2 --out run");
+    lab.assert_same_files("run", "whole");
+    let forfeits = lab.read("whole/forfeits.csv");
+    for length in [0, forfeits.len() / 2] {
+        fs::write(lab.path("run/forfeits.csv"), &forfeits[..length]).unwrap();
+        python.ok("resume run");
+        lab.assert_same_files("run", "whole");
+    }
+    fs::write(lab.path("run/games.csv"), "").unwrap();
+    fs::write(lab.path("agent.py"), source.replace('4', "5")).unwrap();
+    let ran = Ran::of(&mut python.command("resume run"));
+    assert!(ran.status == Some(2) && ran.stderr.contains("has changed"), "{ran:?}");
+}

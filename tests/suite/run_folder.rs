@@ -140,25 +140,3 @@ fn a_long_seed_is_recorded_to_the_last_digit() {
         assert_eq!(lab.manifest("run")["seed"].to_string().trim_matches('"'), seed.to_string());
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_run_exits_with_130_and_its_files_agree() {
-    use std::process::{Command, Stdio};
-
-    let lab = Lab::new();
-    let line = "tournament --agents ab:6,random --game 6x7 --games 100000 --seed 1 --out run";
-    let mut child = lab.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let lines = || fs::read_to_string(lab.path("run/games.csv")).map_or(0, |at| at.lines().count());
-    while lines() < 3 && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    assert_eq!(child.try_wait().unwrap(), None, "the run ended by itself");
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-
-    let games = lab.csv("run/games.csv");
-    assert!(games.iter().map(|game| game.count("game")).eq(1..=games.len() as u64));
-    assert_eq!(lab.csv("run/summary.csv")[0].count("games"), games.len() as u64);
-    assert_eq!(lab.manifest("run")["complete"].as_bool(), Some(false));
-}

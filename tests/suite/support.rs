@@ -101,6 +101,23 @@ impl Lab {
         ran
     }
 
+    /// The message of a command that must end with status 2.
+    #[track_caller]
+    pub fn refused(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.status, Some(2), "`{line}`: {ran:?}");
+        ran.stderr
+    }
+
+    /// Replaces the folder `to` with a copy of `from`, which may be outside the lab.
+    pub fn copy(&self, from: &str, to: &str) {
+        let _ = fs::remove_dir_all(self.path(to));
+        fs::create_dir(self.path(to)).unwrap();
+        for name in self.names(from) {
+            fs::copy(self.path(from).join(&name), self.path(to).join(&name)).unwrap();
+        }
+    }
+
     /// The rows that a command prints with `--format csv`.
     #[track_caller]
     pub fn rows(&self, line: &str) -> Vec<Row> {

@@ -30,6 +30,10 @@ pub trait Protocol: Send + Sync {
     /// A move on the board, which may yet be illegal.
     fn choose(&self, process: &mut Process, game: &Game, limits: Limits) -> Result<Choice, Fault>;
     fn take_leave(&self, _process: &Process) {}
+    /// The file that holds the agent, if we know of one.
+    fn file(&self) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -98,6 +102,10 @@ impl Program {
     /// The start and the end of what its processes have printed beside their moves.
     pub fn printed(&self) -> String {
         self.journal.text()
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.protocol.file()
     }
 
     /// The reason and its detail.

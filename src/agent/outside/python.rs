@@ -80,6 +80,10 @@ impl Protocol for Python {
         command
     }
 
+    fn file(&self) -> Option<&str> {
+        Some(&self.file)
+    }
+
     fn advice(&self) -> &'static str {
         "the file must load in Python 3 and end with its agent function\n\
          `:python=PATH` chooses the interpreter, and `:startup=MS` allows a longer start"

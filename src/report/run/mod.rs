@@ -99,6 +99,11 @@ impl RunReport {
                 counted(schedule.total_games(), "game")
             )];
         }
+        if let Some(shard) = schedule.shard {
+            return vec![format!(
+                "No verdict: this is shard {shard} alone.\nJoin the shards with `ttt-lab merge`, and report that."
+            )];
+        }
         let mut paragraphs = verdict(tally);
         if schedule.groups().any(|group| group.len() > MOST_AGENTS_LISTED) {
             for paragraph in &mut paragraphs {

@@ -2,26 +2,25 @@
 //!
 //! It leaves out the threads, the folder and the time, so that it too repeats to the byte.
 
+mod contest;
 mod repeat;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use versions::Versions;
 
-use crate::arena::{Contest, Openings, Schedule, Sides, Tally, round_robin};
+use super::checksum::Checksum;
+use super::logs::LOGS;
+use crate::agent::MAX_AGENTS;
+use crate::arena::{Contest, Openings, Schedule, Sides};
 use crate::board::moves_text;
 use crate::error::{Error, Result};
 use crate::eval::DEFAULT_EVALUATION;
 use crate::sheet::Dialect;
 use crate::stats::Sprt;
-
-/// The layout of a run folder.
-const FORMAT_VERSION: u32 = 1;
-
-/// Goes up whenever the same settings would give other games or node counts.
-const ENGINE_REVISION: u32 = 1;
 
 /// Whether a file is one of our manifests, of any version.
 pub fn is_manifest(bytes: &[u8]) -> bool {
@@ -41,23 +40,16 @@ pub fn listed_files(bytes: &[u8]) -> Vec<String> {
     files
 }
 
-/// What every manifest starts with.
-#[derive(Serialize, Deserialize)]
-pub struct Versions {
-    format_version: u32,
-    program_version: String,
-    engine_revision: u32,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(flatten)]
     versions: Versions,
-    command: String,
+    pub command: String,
     seed: Seed,
     game: String,
     games: u64,
     sides: Sides,
+    shard: Option<String>,
     balanced: bool,
     openings: OpeningsEntry,
     /// In a comparison, the setting of each group of agents that meet.
@@ -67,7 +59,9 @@ pub struct Manifest {
     timing: bool,
     decimal_comma: bool,
     pub games_played: u64,
-    complete: bool,
+    pub complete: bool,
+    /// The CRC-32 of each log, up to the end of game `games_played`.
+    checksums: BTreeMap<String, String>,
     sprt: Option<SprtEntry>,
     /// The user's names, and what `standard` stood for.
     evals: BTreeMap<String, String>,
@@ -75,14 +69,14 @@ pub struct Manifest {
 }
 
 /// A number of random plies, or the openings of the file themselves.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 enum OpeningsEntry {
     Plies(usize),
     Listed(Vec<String>),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct SprtEntry {
     low: f64,
     high: f64,
@@ -91,17 +85,18 @@ struct SprtEntry {
 }
 
 /// TOML's integers end at 2^63 - 1.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Seed {
     Number(i64),
     Digits(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct AgentEntry {
     name: String,
     spec: Option<String>,
+    file_checksum: Option<String>,
 }
 
 impl From<u64> for Seed {
@@ -120,39 +115,8 @@ impl Seed {
     }
 }
 
-impl Versions {
-    pub fn current() -> Self {
-        let program_version = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format_version: FORMAT_VERSION, program_version, engine_revision: ENGINE_REVISION }
-    }
-
-    /// Reads a manifest of any kind, unless its format is newer than this program's.
-    pub fn read<M: DeserializeOwned>(text: &str) -> Result<M> {
-        #[derive(Deserialize)]
-        struct Version {
-            format_version: u32,
-        }
-        let unreadable = |error: toml::de::Error| {
-            let before = error.span().and_then(|span| text.get(..span.start));
-            let line =
-                before.filter(|before| !before.is_empty()).map(|text| text.split('\n').count());
-            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            damaged(format!("{place}{}", error.message()))
-        };
-        // The version is read alone, since a newer format may have changed any other key.
-        let Version { format_version } = toml::from_str(text).map_err(unreadable)?;
-        if format_version > FORMAT_VERSION {
-            return Err(Error::input(format!(
-                "the run is in format {format_version}, and this program reads up to {FORMAT_VERSION}"
-            ))
-            .fix("a newer ttt-lab wrote it: upgrade this one"));
-        }
-        toml::from_str(text).map_err(unreadable)
-    }
-}
-
 impl Manifest {
-    pub fn new(command: &str, contest: &Contest, tally: &Tally, dialect: Dialect) -> Self {
+    pub fn new(command: &str, contest: &Contest, dialect: Dialect) -> Self {
         let schedule = &contest.schedule;
         let mut evals = contest.definitions.0.clone();
         let standard = contest.definitions.formula(DEFAULT_EVALUATION, schedule.rules);
@@ -183,27 +147,42 @@ impl Manifest {
             log_moves: contest.log_moves,
             timing: schedule.timing,
             decimal_comma: dialect.decimal_comma,
-            games_played: tally.played(),
-            complete: tally.is_complete(),
+            shard: schedule.shard.map(|shard| shard.to_string()),
+            games_played: 0,
+            complete: false,
+            checksums: BTreeMap::new(),
             agents: (contest.entrants.iter())
                 .map(|entrant| AgentEntry {
                     name: entrant.name.clone(),
                     spec: entrant.spec.clone(),
+                    file_checksum: contest::file_checksum(entrant),
                 })
                 .collect(),
         }
     }
 
+    pub fn read(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Kind {
+            command: String,
+        }
+        if Versions::read::<Kind>(text)?.command == "run" {
+            return Err(Error::input("this is an experiment, which keeps no games")
+                .fix("name the folder of a tournament or a comparison"));
+        }
+        Versions::read(text)
+    }
+
     /// The schedule that the run was played to.
     pub fn schedule(&self) -> Result<Schedule> {
         let (agents, groups) = (self.agents.len(), self.levels.len().max(1));
-        if agents < 2 * groups || !agents.is_multiple_of(groups) {
-            return Err(damaged("some of the `agents` are missing"));
+        if !(2 * groups..=MAX_AGENTS).contains(&agents) || !agents.is_multiple_of(groups) {
+            return Err(damaged("some of the `agents` are missing, or there are too many"));
         }
         if self.games == 0 || self.games.checked_mul((agents * agents) as u64).is_none() {
             return Err(damaged("`games` is out of range"));
         }
-        let mut schedule = Schedule {
+        let schedule = Schedule {
             rules: self.game.parse()?,
             names: self.agents.iter().map(|agent| agent.name.clone()).collect(),
             pairings: Vec::new(),
@@ -219,9 +198,44 @@ impl Manifest {
                 beta,
             }),
             levels: self.levels.clone(),
+            shard: self.shard.as_deref().map(str::parse).transpose()?,
+            ends: Vec::new(),
         };
-        schedule.pairings = schedule.groups().flat_map(round_robin).collect();
-        Ok(schedule)
+        Ok(schedule.arranged())
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        Dialect { decimal_comma: self.decimal_comma }
+    }
+
+    /// `logs` are in the order of [`LOGS`].
+    pub fn note_progress(&mut self, games_played: u64, complete: bool, logs: [Checksum; 3]) {
+        (self.games_played, self.complete) = (games_played, complete);
+        let written = LOGS.into_iter().zip(logs).filter(|(_, checksum)| checksum.bytes > 0);
+        self.checksums =
+            written.map(|(name, checksum)| (name.to_owned(), checksum.text())).collect();
+    }
+
+    /// False if the manifest counts as many `games`, and has another checksum for the log.
+    #[inline]
+    pub fn agrees_with(&self, games: u64, log: &str, checksum: Checksum) -> bool {
+        games != self.games_played
+            || self.checksums.get(log).is_none_or(|noted| *noted == checksum.text())
+    }
+
+    /// That of the run which this is a shard of, before its first game.
+    pub fn whole(&self) -> Self {
+        let mut whole = Self { shard: None, ..self.clone() };
+        whole.note_progress(0, false, Default::default());
+        whole
+    }
+
+    /// The first setting in which the two runs differ.
+    pub fn first_difference(&self, other: &Self) -> Option<String> {
+        let [ours, theirs] = [self, other]
+            .map(|manifest| toml::Table::try_from(manifest.whole()).unwrap_or_default());
+        let mut keys = ours.keys().chain(theirs.keys()).filter(|key| *key != "program_version");
+        keys.find(|key| ours.get(*key) != theirs.get(*key)).cloned()
     }
 
     pub fn to_toml(&self) -> String {

@@ -40,6 +40,7 @@ impl Manifest {
             ("--decimal-comma", self.decimal_comma),
         ];
         words.extend(switches.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned()));
+        words.extend(self.shard.as_ref().map(|shard| flag("shard", shard)));
         words.push(flag("seed", schedule.seed));
 
         let quoted = operands.iter().map(|text| shell_word(text));

@@ -8,6 +8,9 @@ use crate::agent::Reason;
 use crate::arena::{Facts, Fixture, GameRecord, Schedule, fingerprint};
 use crate::board::{Game, Outcome, Side};
 use crate::error::{Result, quoted};
+use crate::store::manifest::Manifest;
+
+const CUT_SHORT: &str = "put back the file that the run wrote, or let `ttt-lab resume` complete it";
 
 /// The games of a run, in order. It ends after its first error.
 pub struct Games {
@@ -16,6 +19,8 @@ pub struct Games {
     schedule: Arc<Schedule>,
     /// What the manifest counts. A run that was killed has more.
     promised: u64,
+    /// Whether the run may be playing still, or was killed, and so ends in half a row.
+    may_be_torn: bool,
     read: u64,
     failed: bool,
     game: Game,
@@ -35,7 +40,7 @@ struct Columns {
 }
 
 impl Games {
-    pub(super) fn open(path: &Path, schedule: Arc<Schedule>, promised: u64) -> Result<Self> {
+    pub(super) fn open(path: &Path, schedule: Arc<Schedule>, manifest: &Manifest) -> Result<Self> {
         let rows = Rows::open(path)?;
         let time = |name| schedule.timing.then(|| rows.column(name)).transpose();
         let columns = Columns {
@@ -50,14 +55,18 @@ impl Games {
             times: [time("x_ms")?, time("o_ms")?],
         };
         let game = Game::new(schedule.rules);
-        Ok(Self { rows, columns, schedule, promised, read: 0, failed: false, game })
+        let (promised, may_be_torn) = (manifest.games_played, !manifest.complete);
+        Ok(Self { rows, columns, schedule, promised, may_be_torn, read: 0, failed: false, game })
     }
 
-    /// Passes over up to `count` games, checking only their numbers. Returns how many there were.
-    pub(super) fn pass(&mut self, count: u64) -> Result<u64> {
-        let before = self.read;
-        while self.read - before < count && self.advance()?.is_some() {}
-        Ok(self.read - before)
+    /// Passes over the games before `number`, or all if it is 0, checking only their numbers.
+    /// Returns how many there were.
+    pub(super) fn pass_before(&mut self, number: u64) -> Result<u64> {
+        while self.read < self.schedule.total_games()
+            && (number == 0 || self.schedule.fixture(self.read).number < number)
+            && self.advance()?.is_some()
+        {}
+        Ok(self.read)
     }
 
     /// Goes to the next row, which must be the schedule's next game.
@@ -68,20 +77,21 @@ impl Games {
                 return Ok(None);
             }
             let cause = format!("the file ends after {read} of the run's {} games", self.promised);
-            return Err(rows.fault(cause));
+            return Err(rows.fault(cause).fix(CUT_SHORT));
         }
-        let (number, due): (u64, _) = (rows.count(self.columns.game)?, read + 1);
+        if read == self.schedule.total_games() {
+            return Err(rows.fault(format!("the run has only {read} games")));
+        }
+        let fixture = self.schedule.fixture(read);
+        let (number, due): (u64, _) = (rows.count(self.columns.game)?, fixture.number);
         if number != due {
             let cause = format!("game {number} is where game {due} should be");
             return Err(rows
                 .fault(format!("{cause}: rows were sorted, removed or repeated"))
                 .fix("sort the rows by `game`, smallest first, with one row for every game"));
         }
-        if read == self.schedule.total_games() {
-            return Err(rows.fault(format!("the run has only {read} games")));
-        }
         self.read += 1;
-        Ok(Some(self.schedule.fixture(read)))
+        Ok(Some(fixture))
     }
 
     fn record(&mut self, fixture: Fixture) -> Result<GameRecord> {
@@ -166,8 +176,10 @@ impl Iterator for Games {
         if self.failed {
             return None;
         }
+        let may_be_torn = self.may_be_torn && self.read >= self.promised;
         let record = self.advance().transpose()?.and_then(|fixture| self.record(fixture));
         self.failed = record.is_err();
-        Some(record)
+        let is_torn = self.failed && may_be_torn && self.rows.advance().is_ok_and(|more| !more);
+        (!is_torn).then_some(record)
     }
 }

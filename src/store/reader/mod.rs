@@ -12,8 +12,9 @@ use std::sync::Arc;
 pub use games::Games;
 
 use super::folder::{Folder, GAMES, MANIFEST, MOVES};
-use super::manifest::{Manifest, Versions};
-use crate::arena::{GameRecord, Schedule};
+use super::logs::Format;
+use super::manifest::Manifest;
+use crate::arena::{Contest, GameRecord, Schedule};
 use crate::error::{Error, Result};
 use crate::input::read_text;
 use crate::sheet::Cell;
@@ -24,43 +25,51 @@ pub struct Run {
     pub folder: Folder,
     pub manifest: Manifest,
     pub schedule: Arc<Schedule>,
+    pub(super) format: Format,
 }
 
 impl Run {
     /// `path` is the run's folder, or one of the files in it.
     pub fn open(path: &Path) -> Result<Self> {
-        let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
-        let folder = Folder { path: if path == "" { ".".into() } else { path.to_owned() } };
+        Self::read(Folder::open(path)?)
+    }
+
+    /// Like [`open`](Self::open), and keeps other processes out of the folder.
+    pub fn reopen(path: &Path) -> Result<Self> {
+        Self::read(Folder::reopen(path)?)
+    }
+
+    fn read(folder: Folder) -> Result<Self> {
         let file = folder.file(MANIFEST);
-        if !file.is_file() {
-            let shown = folder.path.display();
-            let cause = if folder.path.is_dir() {
-                format!("{shown} holds no run: it has no {MANIFEST}")
-            } else {
-                format!("there is no folder {shown}")
-            };
-            return Err(Error::input(cause)
-                .fix("name the folder that a run printed, such as `results/runs/tournament-001`"));
-        }
         let placed = |error: Error| error.within(file.display());
-        let manifest = Versions::read::<Manifest>(&read_text(&file)?).map_err(placed)?;
+        let manifest = Manifest::read(&read_text(&file)?).map_err(placed)?;
         let schedule = Arc::new(manifest.schedule().map_err(placed)?);
-        Ok(Self { folder, manifest, schedule })
+        Ok(Self { folder, format: Format::new(&schedule, &manifest), manifest, schedule })
+    }
+
+    /// The agents and openings, ready to play the games that are left.
+    pub(super) fn contest(&self, threads: usize) -> Result<Contest> {
+        let contest = self.manifest.contest(&self.schedule, threads);
+        contest.map_err(|error| error.within(self.folder.file(MANIFEST).display()))
     }
 
     /// Every game in order, one in memory at a time, without the figures of `moves.csv`.
     pub fn games(&self) -> Result<Games> {
-        Games::open(&self.folder.file(GAMES), self.schedule.clone(), self.manifest.games_played)
+        Games::open(&self.folder.file(GAMES), self.schedule.clone(), &self.manifest)
     }
 
     /// One game, with the figures of its moves if they were logged.
     pub fn game(&self, number: u64) -> Result<GameRecord> {
         let mut games = self.games()?;
-        let passed = games.pass(number.checked_sub(1).unwrap_or(u64::MAX))?;
-        let Some(mut record) = games.next().transpose()? else {
-            let cause = format!("there is no game {}", grouped(number));
-            let held = format!("{} holds {}", self.folder.path.display(), counted(passed, "game"));
-            return Err(Error::input(cause).fix(format!("{held}, numbered from 1")));
+        let passed = games.pass_before(number)?;
+        let Some(mut record) = games.next().transpose()?.filter(|game| game.number() == number)
+        else {
+            let shown = self.folder.path.display();
+            let fix = match self.schedule.shard {
+                Some(shard) => format!("{shown} holds shard {shard}: its {GAMES} lists its games"),
+                None => format!("{shown} holds {}, numbered from 1", counted(passed, "game")),
+            };
+            return Err(Error::input(format!("there is no game {}", grouped(number))).fix(fix));
         };
         if self.has_moves() {
             record.log = moves::read_log(&self.folder.file(MOVES), &record)?;

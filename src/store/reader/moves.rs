@@ -55,11 +55,11 @@ pub fn typed_rows<'a>(
             return Ok(None);
         }
         let (number, ply): (u64, usize) = (rows.count(game)?, rows.count(ply)?);
-        if !(1..=schedule.total_games()).contains(&number) || ply == 0 {
+        let Some(fixture) = schedule.numbered(number).filter(|_| ply > 0) else {
             return Err(rows.fault(format!("the run has no ply {ply} of game {number}")));
-        }
+        };
         // The schedule has the name as it was, whatever a spreadsheet has done to the file's.
-        let agent = schedule.seats(&schedule.fixture(number - 1))[(ply - 1) % 2];
+        let agent = schedule.seats(&fixture)[(ply - 1) % 2];
         let mut cells = row![number, ply, schedule.names[agent].as_str(), &*rows.text(cell)];
         cells.push(rows.optional(value, Rows::number)?.into());
         for column in [depth, nodes] {

@@ -9,7 +9,7 @@ use crate::stats::Sprt;
 use crate::stop::Stop;
 use crate::store::folder::{GAMES, STANDINGS, SUMMARY};
 use crate::store::sheets::{standings_sheet, summary_sheet};
-use crate::store::{Destination, Folder, record};
+use crate::store::{Destination, Folder, Recording};
 
 fn tournament(specs: &[&str]) -> Tournament {
     let specs = specs.iter().map(|spec| spec.parse().unwrap());
@@ -22,12 +22,13 @@ fn assert_counts_alike(tournament: &Tournament, dialect: Dialect, resave: fn(Str
     let destination = Destination { path: Some(dir.path()), command: "test", force: false };
     let folder = Folder::claim(&destination).unwrap();
     let contest = tournament.check().unwrap();
-    record(&contest, &folder, "test", dialect, &Stop::default(), |_| {}).unwrap();
+    let schedule = contest.schedule.clone();
+    Recording::new("test", contest, dialect).play(&folder, &Stop::default(), |_| {}).unwrap();
     let read = |name| fs::read_to_string(folder.file(name)).unwrap();
     fs::write(folder.file(GAMES), resave(read(GAMES))).unwrap();
 
     let run = Run::open(dir.path()).unwrap();
-    assert_eq!(format!("{:?}", run.schedule), format!("{:?}", contest.schedule));
+    assert_eq!(format!("{:?}", run.schedule), format!("{:?}", schedule));
     let mut tally = Tally::new(run.schedule.clone());
     for game in run.games().unwrap() {
         assert_eq!(tally.count(&[game.unwrap().facts]), 1);

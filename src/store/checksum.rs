@@ -1,0 +1,41 @@
+//! Tells a file that is as we wrote it from one that was changed.
+
+/// The length and the CRC-32 of the bytes so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Checksum {
+    pub bytes: u64,
+    crc: u32,
+}
+
+impl Checksum {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut checksum = Self::default();
+        checksum.add(bytes);
+        checksum
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            let mut hasher = crc32fast::Hasher::new_with_initial(self.crc);
+            hasher.update(bytes);
+            (self.bytes, self.crc) = (self.bytes + bytes.len() as u64, hasher.finalize());
+        }
+    }
+
+    /// As a manifest holds it.
+    pub fn text(self) -> String {
+        format!("{:08x}", self.crc)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_add_up_to_the_published_check_value() {
+        let mut checksum = Checksum::of(b"1234");
+        checksum.add(b"56789");
+        assert_eq!((checksum.bytes, checksum.text().as_str()), (9, "cbf43926"));
+    }
+}

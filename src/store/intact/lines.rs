@@ -1,0 +1,91 @@
+//! The whole lines of a log, exactly as they are.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::units::shell_word;
+
+const BUFFER_BYTES: usize = 32 << 10;
+/// Far above any row of ours, even with the longest names.
+const LONGEST_LINE: u64 = 16 << 20;
+
+pub struct Lines {
+    reader: BufReader<Reopened>,
+    /// The last line read, with its line break if it has one.
+    pub line: Vec<u8>,
+    number: u64,
+}
+
+impl Lines {
+    /// A file that is missing counts as empty.
+    pub fn new(path: PathBuf) -> Self {
+        let reader = BufReader::with_capacity(BUFFER_BYTES, Reopened { path, offset: 0 });
+        Self { reader, line: Vec::new(), number: 0 }
+    }
+
+    /// Reads the next line, and says whether it is whole. A power cut can leave zeros in a file.
+    pub fn advance(&mut self) -> Result<bool> {
+        self.line.clear();
+        self.number += 1;
+        let read = self.reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.line);
+        read.map_err(|error| {
+            Error::input(format!("cannot read {}: {error}", self.path().display()))
+        })?;
+        Ok(self.line.ends_with(b"\n") && !self.line.contains(&0))
+    }
+
+    /// Reads the first line, which must be `header` or a start of it.
+    pub fn pass_header(&mut self, header: &[u8]) -> Result<bool> {
+        let is_whole = self.advance()?;
+        let length = self.line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        if header.starts_with(&self.line[..length]) { Ok(is_whole) } else { Err(self.changed()) }
+    }
+
+    /// The last `N` fields, none of which may hold the delimiter.
+    pub fn last_fields<const N: usize>(&self, delimiter: u8, skipped: usize) -> Option<[&str; N]> {
+        let mut fields = self.line.trim_ascii_end().rsplit(|&byte| byte == delimiter).skip(skipped);
+        let mut texts = [""; N];
+        for text in texts.iter_mut().rev() {
+            *text = str::from_utf8(fields.next()?).ok()?;
+        }
+        Some(texts)
+    }
+
+    /// The error for a line that we did not write.
+    pub fn changed(&self) -> Error {
+        changed(self.path(), &format!(", line {}: this is not what the run wrote", self.number))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.reader.get_ref().path
+    }
+}
+
+pub fn changed(path: &Path, how: &str) -> Error {
+    let shown = path.display().to_string();
+    Error::input(format!("{shown}{how}, so the file was edited, or saved again by a spreadsheet")).fix(
+        format!(
+            "put the original back; or move {} away, and `ttt-lab resume` will play its games again",
+            shell_word(&shown)
+        ),
+    )
+}
+
+/// Holds no file open between reads, since a merge may read more files than can be open at once.
+struct Reopened {
+    path: PathBuf,
+    offset: u64,
+}
+
+impl Read for Reopened {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let mut file = match File::open(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),
+            opened => opened?,
+        };
+        file.seek(SeekFrom::Start(self.offset))?;
+        file.read(out).inspect(|count| self.offset += *count as u64)
+    }
+}

@@ -1,0 +1,159 @@
+//! Joins the shards of a run into the folder that one machine would have written.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::{Folder, PRINTED};
+use super::intact::Intact;
+use super::logs::Rows;
+use super::manifest::Manifest;
+use super::reader::Run;
+use super::recorder::Recorder;
+use crate::arena::{Batch, Schedule, Shard, Tally};
+use crate::error::{Error, Result};
+use crate::stop::Stop;
+use crate::units::{counted, grouped, path_word};
+
+const BATCH_BYTES: usize = 256 << 10;
+const MOST_MISSING_NAMED: usize = 20;
+
+/// Every shard of one run, once, in order.
+pub struct Shards {
+    runs: Vec<Run>,
+    /// Those of the whole run.
+    pub manifest: Manifest,
+    pub schedule: Arc<Schedule>,
+}
+
+impl Shards {
+    /// Refuses a shard that is missing, repeated, unfinished or from another run.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut found: BTreeMap<u64, Run> = BTreeMap::new();
+        for path in paths {
+            let run = Run::open(path)?;
+            let shard = shard_of(&run)?;
+            if let Some(other) = found.values().next() {
+                check_same_run(&run, other)?;
+            }
+            if let Some(other) = found.get(&shard.index) {
+                let [shown, other] = [&run, other].map(|run| run.folder.path.display());
+                return Err(Error::input(format!(
+                    "shard {shard} is repeated: {other} and {shown}"
+                ))
+                .fix("name each shard once"));
+            }
+            if !run.manifest.complete {
+                return Err(unfinished(&run, run.manifest.games_played));
+            }
+            found.insert(shard.index, run);
+        }
+        let first =
+            found.values().next().ok_or_else(|| Error::input("there is no shard to merge"))?;
+        check_none_missing(&found, shard_of(first)?.count)?;
+        let manifest = first.manifest.whole();
+        let schedule = Arc::new(manifest.schedule()?);
+        Ok(Self { runs: found.into_values().collect(), manifest, schedule })
+    }
+
+    /// Refuses an output folder that `--force` would empty before it was read.
+    pub fn check_apart_from(&self, out: &Path) -> Result<()> {
+        let Ok(real) = out.canonicalize() else { return Ok(()) };
+        if self.runs.iter().any(|run| run.folder.path.canonicalize().is_ok_and(|path| path == real))
+        {
+            return Err(Error::input(format!("{} is one of the shards", out.display()))
+                .fix("give `--out` a folder of its own"));
+        }
+        Ok(())
+    }
+
+    /// Reads every game, so that a shard that was cut or edited is refused before any is written.
+    pub fn check_games(&self, stop: &Stop, progress: impl Fn()) -> Result<()> {
+        for run in &self.runs {
+            let mut games = Intact::open(run)?;
+            for read in 0..run.schedule.total_games() {
+                games.next()?.ok_or_else(|| unfinished(run, read))?;
+                stop.check()?;
+                progress();
+            }
+            games.check_end()?;
+        }
+        Ok(())
+    }
+
+    /// If it is stopped, `folder` holds the first games of the run.
+    pub fn merge(&self, folder: &Folder, stop: &Stop, progress: impl Fn(&Tally)) -> Result<Tally> {
+        let (mut tally, format) = (Tally::new(self.schedule.clone()), &self.runs[0].format);
+        let mut recorder =
+            Recorder::open(folder, self.manifest.clone(), format, (&tally, Default::default()))?;
+        let mut shards = self.runs.iter().map(Intact::open).collect::<Result<Vec<_>>>()?;
+        let mut rows = Rows::new(format);
+        while !tally.is_complete() && !stop.is_requested() {
+            while !tally.is_complete() && rows.bytes() < BATCH_BYTES {
+                let at = ((self.schedule.fixture(tally.played()).pair - 1) % shards.len() as u64)
+                    as usize;
+                let shown = self.runs[at].folder.path.display();
+                let game = shards[at].next().ok().flatten();
+                let game =
+                    game.ok_or_else(|| Error::failed(format!("{shown} changed during the merge")))?;
+                tally.count(&[game.facts]);
+                rows.push(game);
+            }
+            recorder.append(&rows, &tally)?;
+            rows.truncate(0);
+            progress(&tally);
+        }
+        let printed = self.runs.iter().flat_map(|run| fs::read(run.folder.file(PRINTED)));
+        recorder.finish(&tally, &printed.flatten().collect::<Vec<_>>())?;
+        Ok(tally)
+    }
+}
+
+fn shard_of(run: &Run) -> Result<Shard> {
+    run.schedule.shard.ok_or_else(|| {
+        Error::input(format!("{} is a whole run, not a shard", run.folder.path.display()))
+            .fix("name only the folders of runs with `--shard`")
+    })
+}
+
+fn check_same_run(run: &Run, other: &Run) -> Result<()> {
+    let counts = [shard_of(run)?, shard_of(other)?].map(|shard| shard.count);
+    let difference = match run.manifest.first_difference(&other.manifest) {
+        Some(key) => format!("their manifests differ in `{key}`"),
+        None if counts[0] != counts[1] => {
+            format!("it is one of {} shards, not {}", counts[0], counts[1])
+        }
+        None => return Ok(()),
+    };
+    let [shown, other] = [run, other].map(|run| run.folder.path.display());
+    Err(Error::input(format!("{shown} is from another run than {other}: {difference}"))
+        .fix("play every shard with the same version, flags, files and seed"))
+}
+
+fn check_none_missing(found: &BTreeMap<u64, Run>, count: u64) -> Result<()> {
+    let missing = (0..count).filter(|index| !found.contains_key(index));
+    let named: Vec<String> =
+        missing.take(MOST_MISSING_NAMED).map(|index| Shard { index, count }.to_string()).collect();
+    let cause = match (&named[..], count - found.len() as u64) {
+        ([], _) => return Ok(()),
+        ([one], _) => format!("shard {one} is missing"),
+        (_, all) if all == named.len() as u64 => format!("shards {} are missing", named.join(", ")),
+        (_, all) => {
+            format!("{} shards are missing, starting with {}", grouped(all), named.join(", "))
+        }
+    };
+    Err(Error::input(cause)
+        .fix(format!("name all {count} folders, or play `--shard {}`", named[0])))
+}
+
+fn unfinished(run: &Run, games: u64) -> Error {
+    let shard = run.schedule.shard.unwrap_or(Shard::WHOLE);
+    Error::input(format!(
+        "shard {shard} in {} is unfinished, with {} of {}",
+        run.folder.path.display(),
+        grouped(games),
+        counted(run.schedule.total_games(), "game")
+    ))
+    .fix(format!("let it end, or finish it with: ttt-lab resume {}", path_word(&run.folder.path)))
+}
