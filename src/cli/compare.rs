@@ -38,6 +38,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    if arguments.flags.has_fixed_sides() {
+        return Err(Comparison::sides_must_alternate());
+    }
     let rules = arguments.game.rules()?;
     let effort = match (&arguments.depth, arguments.nodes, arguments.ms) {
         (Some(depths), ..) => Effort::parse_depths(depths)?,

@@ -91,6 +91,10 @@ impl MatchFlags {
         Played::record(recording, folder, &stop, common)?.report(command, common)
     }
 
+    pub fn has_fixed_sides(&self) -> bool {
+        matches!(self.sides, SidesFlag::Fixed)
+    }
+
     fn sequential_test(&self) -> Result<Option<Sprt>> {
         let Some(text) = &self.sprt else { return Ok(None) };
         let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= 1000.0);

@@ -7,16 +7,19 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::flags::{Common, DefinitionFlags, Format, GameFlag, count};
-use super::output::print;
+use super::output::{print, warn};
 use super::progress::{bar, stop_on_signal};
 use super::results;
+use crate::arena::Summary;
 use crate::error::{Error, Result};
 use crate::store::{replace_file, summary_sheet};
 use crate::study::tune::{Method, TUNED, Tuning};
 use crate::study::{Effort, verdict};
+use crate::units::counted;
 
 /// The first line of a file that this command wrote, and so may replace.
 const HEADING: &str = "# Weights fitted by ttt-lab tune";
+const MOST_GAMES: u64 = 100_000_000;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MethodFlag {
@@ -60,8 +63,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let (rules, definitions) = (arguments.game.rules()?, arguments.definitions.load()?);
     let games = arguments.games.unwrap_or_else(|| Tuning::usual_games(rules));
-    if !(100..=100_000_000).contains(&games) {
-        return Err(Error::input(format!("cannot tune on {games} games"))
+    if !(100..=MOST_GAMES).contains(&games) {
+        return Err(Error::input(format!("cannot tune on {}", counted(games, "game")))
             .fix("`--games` runs from 100 to 100,000,000"));
     }
     definitions.parse(&arguments.eval, rules)?;
@@ -105,7 +108,29 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     common.remark(format!(
         "\nWrote {out}, for `--evals`; seed {seed}\n\nVerdict: {}",
         verdict(&tally).join("\n")
-    ))
+    ))?;
+    setback(&tuning, &tally.summaries()[0]).into_iter().for_each(warn);
+    Ok(())
+}
+
+/// What to do if the result scored under half against the formula that it started from.
+fn setback(tuning: &Tuning, check: &Summary) -> Option<String> {
+    check.score().filter(|&score| score < 0.5)?;
+    let finding = match check.score_interval() {
+        Some((_, high)) if high < 0.5 => "the tuned weights play worse than the original ones",
+        _ => "the tuned weights scored less than the original ones, though that may be luck",
+    };
+    let advice = match tuning.method {
+        Method::Regression => {
+            "weights that predict results need not choose good moves: try `--method spsa`"
+                .to_owned()
+        }
+        _ => format!(
+            "they may be near their best already: add terms, or try `--games {}`",
+            (4 * tuning.games).min(MOST_GAMES)
+        ),
+    };
+    Some(format!("{finding}\n  keep the original weights for now\n  {advice}"))
 }
 
 /// Refuses before the work what would fail, or lose a user's file, after it.
@@ -130,22 +155,8 @@ fn check_destination(path: &Path, force: bool) -> Result<()> {
 
 /// The result, with the user's names that it may depend on.
 fn file_text(tuning: &Tuning, tuned: &str) -> String {
-    let mut names: BTreeMap<String, String> = tuning.definitions.0.clone();
-    let words = |formula: &str| {
-        formula
-            .to_lowercase()
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    let mut used = BTreeMap::from([(TUNED.to_owned(), tuned.to_owned())]);
-    let mut waiting = words(tuned);
-    while let Some(word) = waiting.pop() {
-        if let Some(formula) = names.remove(&word) {
-            waiting.extend(words(&formula));
-            used.entry(word).or_insert(formula);
-        }
-    }
+    let mut used = tuning.definitions.used_by(tuned);
+    used.insert(TUNED, tuned);
     let Tuning { rules, depth, games, seed, .. } = tuning;
     let table = toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");
     format!(

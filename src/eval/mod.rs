@@ -13,6 +13,7 @@ mod patterns;
 mod program;
 mod standard;
 mod tokens;
+mod uses;
 
 pub use counter::Counter;
 pub use evaluation::{Evaluation, Plan, Remainder, Score};

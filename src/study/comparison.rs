@@ -5,7 +5,9 @@ use crate::arena::{Openings, Tournament};
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
 use crate::rules::Rules;
-use crate::units::grouped;
+use crate::units::counted;
+
+const AT_DEPTH: &str = "at depth ";
 
 /// What each evaluation's search may spend on a move.
 #[derive(Clone, Debug)]
@@ -46,15 +48,23 @@ impl Effort {
         Ok(Self::Depths(depths))
     }
 
+    /// The depth, if any, that one of a schedule's levels states.
+    pub fn depth_in(level: &str) -> Option<usize> {
+        level.strip_prefix(AT_DEPTH)?.parse().ok()
+    }
+
     /// For each group of agents that meet, the start of their specs and the setting in words.
     fn levels(&self) -> Vec<(String, String)> {
         match self {
             Self::Depths(depths) => depths
                 .iter()
-                .map(|depth| (format!("ab:{depth}"), format!("at depth {depth}")))
+                .map(|depth| (format!("ab:{depth}"), format!("{AT_DEPTH}{depth}")))
                 .collect(),
             Self::Nodes(nodes) => {
-                vec![(format!("ab:nodes={nodes}"), format!("at {} nodes a move", grouped(*nodes)))]
+                vec![(
+                    format!("ab:nodes={nodes}"),
+                    format!("at {} a move", counted(*nodes, "node")),
+                )]
             }
             Self::Milliseconds(ms) => vec![(format!("ab:ms={ms}"), format!("at {ms} ms a move"))],
         }
@@ -70,6 +80,15 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// The refusal of a request to keep one evaluation as X.
+    pub fn sides_must_alternate() -> Error {
+        Error::input(
+            "a comparison always alternates sides: \
+             the advantage of the first move would pass for a better evaluation",
+        )
+        .fix("leave out `sides`; to measure that advantage, play a `tournament` with fixed sides")
+    }
+
     /// The games that answer the question, with the usual openings and number of games.
     pub fn tournament(&self) -> Result<Tournament> {
         if self.evaluations.len() < 2 {

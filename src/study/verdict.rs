@@ -1,11 +1,14 @@
 //! What a run shows, in plain words.
 
-use crate::arena::{Summary, Tally};
+use super::comparison::Effort;
+use crate::arena::{Sides, Summary, Tally};
 use crate::stats::{Counts, Hypothesis, Sprt, elo, holm};
 use crate::units::{counted, decimal, grouped};
 
 /// The chance of any false alarm, among all of a run's pairings.
 const FALSE_ALARMS: f64 = 0.05;
+/// After this many level pairs and no other, under 1 opening in 100 can tell two agents apart.
+const PAIRS_TO_BE_ALIKE: u64 = 500;
 
 /// One pairing, seen by whichever agent scored more.
 struct Finding {
@@ -15,6 +18,21 @@ struct Finding {
 
 /// A paragraph for each group of agents that met, a sentence or two to a line.
 pub fn verdict(tally: &Tally) -> Vec<String> {
+    let mut paragraphs = findings_in_words(tally);
+    if tally.schedule.sides == Sides::Fixed {
+        let first = match &tally.schedule.names[..] {
+            [first, _] => first,
+            _ => "The first-listed agent of each pairing",
+        };
+        paragraphs.push(format!(
+            "{first} was always X, so this includes the advantage of the first move.\n\
+             To compare the agents alone, let the sides alternate."
+        ));
+    }
+    paragraphs
+}
+
+fn findings_in_words(tally: &Tally) -> Vec<String> {
     let (schedule, summaries) = (&tally.schedule, tally.summaries());
     if let Some(test) = schedule.sprt {
         return vec![sequential(&summaries[0], test, tally.decision(), &setting(tally, 0))];
@@ -34,8 +52,8 @@ pub fn verdict(tally: &Tally) -> Vec<String> {
     let groups = findings.chunks(findings.len() / schedule.groups().count());
     let mut paragraphs: Vec<String> = (groups.enumerate())
         .map(|(group, findings)| match findings {
-            _ if findings.iter().all(|finding| always_level(&finding.summary)) => {
-                alike(findings, &setting(tally, group))
+            _ if findings.iter().all(|finding| always_level(&finding.summary, tally, group)) => {
+                alike(findings, &setting(tally, group), sees_every_end(tally, group))
             }
             [only] => one_pairing(only, &setting(tally, group)),
             _ => many_pairings(findings, &setting(tally, group)),
@@ -52,24 +70,38 @@ pub fn verdict(tally: &Tally) -> Vec<String> {
 
 /// Such as " at depth 6", or nothing.
 fn setting(tally: &Tally, group: usize) -> String {
-    tally.schedule.levels.get(group).map(|words| format!(" {words}")).unwrap_or_default()
+    let level = tally.schedule.levels.get(group).map(|words| format!(" {words}"));
+    let sides = if tally.schedule.sides == Sides::Fixed { " with fixed sides" } else { "" };
+    level.unwrap_or_default() + sides
 }
 
-/// Whether, in enough pairs to mean something, swapping sides never changed the result.
-fn always_level(summary: &Summary) -> bool {
-    matches!(summary.counts, Counts::Pairs([0, 0, level, 0, 0]) if level >= 10)
+/// Whether the group's searches are too deep ever to call an evaluation.
+fn sees_every_end(tally: &Tally, group: usize) -> bool {
+    let depth = tally.schedule.levels.get(group).and_then(|words| Effort::depth_in(words));
+    depth.is_some_and(|depth| depth >= tally.schedule.rules.cells())
 }
 
-fn alike(findings: &[Finding], setting: &str) -> String {
+/// Whether swapping sides never changed the result, and that cannot be put down to few games.
+fn always_level(summary: &Summary, tally: &Tally, group: usize) -> bool {
+    let Counts::Pairs([0, 0, level @ (1..), 0, 0]) = summary.counts else { return false };
+    let are_many = level >= PAIRS_TO_BE_ALIKE && !summary.totals.is_replayed();
+    tally.schedule.sides == Sides::Alternate && (are_many || sees_every_end(tally, group))
+}
+
+fn alike(findings: &[Finding], setting: &str, sees_every_end: bool) -> String {
     let first = &findings[0].summary;
     let who = match findings {
         [_] => format!("{} and {}", first.agent(), first.opponent()),
         _ => "they all".to_owned(),
     };
+    let why = if sees_every_end {
+        "The search sees to the end of every game and needs no evaluation, so more games will not help."
+    } else {
+        "Every opening gave the same result whichever of them had which side, so more games are unlikely to help."
+    };
     format!(
-        "No difference: {who} play alike{setting}.\n\
-         Every opening gave the same result whichever of them had which side, so more games will not help.\n\
-         A search that sees far enough does not need its evaluation: try a lower depth or a larger board."
+        "No difference: {who} play alike{setting}.\n{why}\n\
+         An evaluation matters most to a search that sees little: try a lower depth or a larger board."
     )
 }
 
@@ -146,7 +178,7 @@ fn sequential(
 ) -> String {
     let (agent, opponent, games) =
         (summary.agent(), summary.opponent(), counted(summary.games(), "game"));
-    let [low, high] = [test.elo0, test.elo1].map(decimal);
+    let [low, high] = [test.elo0, test.elo1].map(gap);
     let bounds = test.bounds();
     let evidence = format!(
         "The sequential test's evidence (LLR) is {:.2}; it stops at {:.2} or {:.2}.",
@@ -164,19 +196,33 @@ fn sequential(
         Some(Hypothesis::High) => {
             (format!("is less than {} Elo behind {opponent}", -test.elo0), &high, &low)
         }
-        Some(Hypothesis::Low) => (format!("does not lead {opponent} by {high} Elo"), &low, &high),
+        Some(Hypothesis::Low) if test.elo1 <= 0.0 => {
+            (format!("is weaker than {opponent}"), &low, &high)
+        }
+        Some(Hypothesis::Low) => {
+            (format!("does not lead {opponent} by {} Elo", decimal(test.elo1)), &low, &high)
+        }
         None => {
             return format!(
-                "No decision between leads of {low} and {high} Elo for {agent}{setting}, after {games}.\n\
+                "No decision between {low} and {high} for {agent}{setting}, after {games}.\n\
                  {evidence}\nAllow more with `--games`, or widen `--sprt`."
             );
         }
     };
     format!(
         "{agent} {headline}{setting}.\n\
-         After {games} the test accepts a lead of {accepted} Elo and rejects one of {rejected}.\n{evidence}\n\
+         After {games} the test accepts {accepted} and rejects {rejected}.\n{evidence}\n\
          A test that stops early overstates the gap: to measure it, play a fixed number of games."
     )
+}
+
+/// One of the sequential test's hypotheses.
+fn gap(elo: f64) -> String {
+    match elo {
+        0.0 => "equal strength".to_owned(),
+        ..0.0 => format!("a deficit of {} Elo", decimal(-elo)),
+        _ => format!("a lead of {} Elo", decimal(elo)),
+    }
 }
 
 fn lead(summary: &Summary) -> String {

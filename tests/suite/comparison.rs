@@ -152,3 +152,44 @@ fn evaluations_meet_at_equal_depth_only() {
     assert_eq!(column(&lab.csv("run/standings.csv"), "rank"), ["1", "2", "1", "2"]);
     assert_eq!(lab.manifest("run")["evals"]["mine"].as_str(), Some("cells"));
 }
+
+#[test]
+fn the_first_move_never_passes_for_strength() {
+    assert_refused("compare nilsson nilsson --sides fixed", &["first move", "tournament"]);
+    let ran = Lab::new().ok("tournament --agents random,random --sides fixed --sprt 0,20 --seed 1");
+    for words in ["stronger than random#2 with fixed sides", "advantage of the first move"] {
+        assert!(ran.stdout.contains(words), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn evaluations_are_called_alike_only_after_many_pairs_or_a_search_to_the_end() {
+    let lab = Lab::new();
+    fs::write(lab.path("one.txt"), "b2\n").unwrap();
+    for (flags, is_alike) in [
+        ("--depth 8 --games 998", false),
+        ("--depth 8 --games 1000", true),
+        ("--depth 9 --games 4", true),
+    ] {
+        let ran = lab.ok(&format!("compare nilsson cells {flags} --seed 1"));
+        assert_eq!(ran.stdout.contains("play alike"), is_alike, "{flags}: {}", ran.stdout);
+    }
+    let agents = "ab:2:ties=first,ab:2:ties=first";
+    lab.ok(&format!("tournament --agents {agents} --openings one.txt --games 1000 --out run"));
+    lab.ok("report run");
+    assert!(lab.read("run/report.html").contains("too few different games"));
+}
+
+#[test]
+fn a_sequential_test_of_a_deficit_says_who_is_weaker() {
+    let ran = Lab::new().ok("compare zero nilsson --sprt -20,0 --game 6x7 --depth 2 --seed 1");
+    for words in ["zero is weaker than nilsson", "a deficit of 20 Elo and rejects equal strength"] {
+        assert!(ran.stdout.contains(words), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_budget_of_one_node_is_in_the_singular() {
+    let ran = Lab::new().ok("compare zero nilsson --nodes 1 --games 20 --seed 1");
+    assert!(ran.stdout.contains("at 1 node a move"), "{}", ran.stdout);
+}

@@ -1,4 +1,4 @@
-//! `run` and `tune`, and the experiments that are shipped.
+//! `run`, and the experiments that are shipped.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -148,37 +148,4 @@ fn every_shipped_experiment_runs_and_the_kept_node_counts_are_current() {
         }
     }
     assert_is_current("nodes");
-}
-
-#[test]
-fn tuning_mends_bad_weights_and_repeats_on_any_threads() {
-    let lab = Lab::new();
-    let tune = "tune --game 6x7 --depth 2 --define pairs=line2 --eval '0*line1 - pairs - line3' --games 2000 --seed 1";
-    for method in ["regression", "spsa", "both"] {
-        lab.ok(&format!("{tune} --method {method} --out {method}.toml"));
-        let fresh = "--game 6x7 --depth 2 --games 400 --seed 2";
-        let rows = lab.rows(&format!(
-            "compare tuned '0*line1 - pairs - line3' --evals {method}.toml {fresh}"
-        ));
-        assert!(rows[0].number("score_low") > 0.5, "{method}: {rows:?}");
-    }
-    lab.ok(&format!("{tune} --threads 3 --out again.toml"));
-    assert_eq!(lab.read("again.toml"), lab.read("both.toml"));
-}
-
-#[test]
-fn tuning_refuses_what_it_cannot_do_and_keeps_a_users_file() {
-    let lab = lab_with("mine = 'open'");
-    assert_refused_in(&lab, "tune --eval line1+line2 --out e.toml", &["--force"]);
-    assert_refused_in(&lab, "tune --eval line1+line2 --out missing/t.toml", &["cannot write"]);
-    assert_refused_in(&lab, "tune --eval open+3 --games 100", &["two terms"]);
-}
-
-#[test]
-fn standard_beats_the_evaluations_of_the_literature() {
-    for other in ["nilsson", "russell_norvig", "segments", "kaggle", "galli", "cells"] {
-        let rows = Lab::new()
-            .rows(&format!("compare standard {other} --game 6x7 --depth 4 --games 600 --seed 1"));
-        assert!(rows[0].number("elo_low") > 0.0, "{rows:?}");
-    }
 }

@@ -36,3 +36,4 @@ mod shards;
 mod solver;
 mod tic_tac_toe;
 mod tournament;
+mod tuning;

@@ -7,6 +7,7 @@ mod regression;
 mod sample;
 mod spsa;
 mod terms;
+mod weights;
 
 use super::comparison::{Comparison, Effort};
 use crate::arena::{Summary, Tally, Tournament};
@@ -91,7 +92,7 @@ impl Tuning<'_> {
         if self.method != Method::Regression {
             weights = spsa::improve(self, &terms, &weights, &spreads)?;
         }
-        Ok(terms.formula(&terms::rounded(&weights, &spreads)))
+        Ok(terms.formula(&weights::rounded(&weights, &spreads)))
     }
 
     /// Plays `tuned` against the formula as it was given, on games that the fit never saw.

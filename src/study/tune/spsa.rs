@@ -1,7 +1,8 @@
 //! James Spall's simultaneous perturbation: nudge every weight up or down at random, play that
 //! formula against its opposite, and move towards the winner.
 
-use super::terms::{Terms, rounded};
+use super::terms::Terms;
+use super::weights::coarse;
 use super::{Stage, Tuning};
 use crate::error::Result;
 use crate::rng::Dice;
@@ -38,7 +39,7 @@ pub fn improve(tuning: &Tuning, terms: &Terms, start: &[f64], spreads: &[f64]) -
         let rivals = [NUDGE, -NUDGE].map(|nudge| {
             let nudged: Vec<f64> =
                 shares.iter().zip(&signs).map(|(share, sign)| share + nudge * sign).collect();
-            terms.formula(&rounded(&to_weights(&nudged), spreads))
+            terms.formula(&coarse(&to_weights(&nudged), spreads))
         });
         let lead = tuning.play(rivals, games, (Stage::Spsa, step))?.score().unwrap_or(0.5) - 0.5;
         let rate = RATE

@@ -1,9 +1,10 @@
 //! A formula as terms and their weights.
 
-use crate::error::{Error, Result};
+use super::TUNED;
+use super::weights::weight_text;
+use crate::error::{Error, Result, quoted};
 use crate::eval::{Definitions, Formula};
 use crate::rules::Rules;
-use crate::units::decimal;
 
 const MOST_TERMS: usize = 64;
 
@@ -24,13 +25,14 @@ impl Terms {
         }
         let (weights, texts): (Vec<f64>, Vec<String>) =
             whole.terms.iter().map(|term| split_weight(&term.text)).unzip();
-        let is_tuned = |word: &str| word.eq_ignore_ascii_case(super::TUNED);
-        if texts
-            .iter()
-            .any(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_tuned))
+        // The file would define `tuned` by itself.
+        if let Some(text) = texts.iter().find(|text| definitions.used_by(text).contains_key(TUNED))
         {
-            return Err(Error::input("a term names `tuned`, which is to be the result's name")
-                .fix("rename it in its file, or tune it whole with `--eval tuned`"));
+            return Err(Error::input(format!(
+                "the term {} depends on `{TUNED}`, which is to be the result's name",
+                quoted(text)
+            ))
+            .fix(format!("rename `{TUNED}` in its file, or tune it whole with `--eval {TUNED}`")));
         }
         let formulas =
             texts.iter().map(|text| definitions.parse(text, rules)).collect::<Result<_>>()?;
@@ -39,7 +41,11 @@ impl Terms {
 
     pub fn formula(&self, weights: &[f64]) -> String {
         let term = |(weight, text): (&f64, &String)| {
-            format!("{} {}*{text}", if *weight < 0.0 { '-' } else { '+' }, decimal(weight.abs()))
+            format!(
+                "{} {}*{text}",
+                if *weight < 0.0 { '-' } else { '+' },
+                weight_text(weight.abs())
+            )
         };
         let terms: Vec<String> = weights.iter().zip(&self.texts).map(term).collect();
         terms.join(" ").trim_start_matches("+ ").to_owned()
@@ -67,31 +73,6 @@ fn split_weight(term: &str) -> (f64, String) {
     let (weight, text) =
         weighted.filter(|(weight, _): &(f64, _)| weight.is_finite()).unwrap_or((1.0, unsigned));
     (sign * weight, text.trim().to_owned())
-}
-
-/// Only ratios matter. This scales the weights so that the term that sways the value most moves
-/// it by about 100 from one position to another, which leaves whole numbers fine enough.
-pub fn rounded(weights: &[f64], spreads: &[f64]) -> Vec<f64> {
-    let sway = weights
-        .iter()
-        .zip(spreads)
-        .map(|(weight, spread)| weight.abs() * spread)
-        .fold(0.0, f64::max);
-    let round = |(weight, &spread): (&f64, &f64)| {
-        let precision = if spread > 20.0 {
-            1000.0
-        } else if spread > 2.0 {
-            10.0
-        } else {
-            1.0
-        };
-        if spread > 0.0 && sway > 0.0 {
-            (100.0 * weight / sway * precision).round() / precision
-        } else {
-            0.0
-        }
-    };
-    weights.iter().zip(spreads).map(round).collect()
 }
 
 #[cfg(test)]
