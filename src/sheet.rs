@@ -47,6 +47,15 @@ impl Cell {
         typed.unwrap_or_else(|| if text.is_empty() { Self::Empty } else { text.into() })
     }
 
+    /// The cell that a CSV field stands for, in either dialect.
+    pub fn from_field(field: &str) -> Self {
+        match (field.strip_prefix('\''), Self::read(&field.replace(',', "."))) {
+            (Some(guarded), _) => guarded.into(),
+            (None, Self::Text(_)) => field.into(),
+            (None, typed) => typed,
+        }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Whole(count) => Some(count as f64),
@@ -92,13 +101,7 @@ impl Sheet {
         let mut reader =
             csv::ReaderBuilder::new().delimiter(dialect.delimiter()).from_reader(text.as_bytes());
         let columns = reader.headers()?.iter().map(str::to_owned).collect();
-        let cell =
-            |field: &str| match (field.strip_prefix('\''), Cell::read(&field.replace(',', "."))) {
-                (Some(guarded), _) => guarded.into(),
-                (None, Cell::Text(_)) => field.into(),
-                (None, typed) => typed,
-            };
-        let rows = reader.records().map(|record| Ok(record?.iter().map(cell).collect()));
+        let rows = reader.records().map(|record| Ok(record?.iter().map(Cell::from_field).collect()));
         Ok(Self { columns, rows: rows.collect::<csv::Result<_>>()? })
     }
 

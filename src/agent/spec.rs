@@ -66,6 +66,14 @@ impl AgentSpec {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// The path of a `python:` agent's file. Changing it leaves the name as it was typed.
+    pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
+        match &mut self.source {
+            Source::Text(parts) if parts.kind.synopsis.ends_with(":FILE") => parts.main.as_mut(),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Debug for AgentSpec {

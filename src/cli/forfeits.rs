@@ -6,15 +6,20 @@ use crate::arena::Tally;
 use crate::store::{FORFEITS, Folder, PRINTED};
 use crate::units::counted;
 
-/// For a run: who forfeited how often, and where the reasons are.
-pub fn warn_of_run(tally: &Tally, folder: &Folder) {
+/// Who forfeited how often.
+pub fn counts(tally: &Tally) -> Vec<String> {
     let summaries = tally.summaries();
     let count = |name: &String| {
         let own = summaries.iter().filter(|summary| summary.agent() == name);
         let games: u64 = own.map(|summary| summary.totals.efforts[0].forfeits).sum();
         (games > 0).then(|| format!("{name} forfeited {}", counted(games, "game")))
     };
-    let mut lines: Vec<String> = tally.schedule.names.iter().filter_map(count).collect();
+    tally.schedule.names.iter().filter_map(count).collect()
+}
+
+/// For a run: who forfeited how often, and where the reasons are.
+pub fn warn_of_run(tally: &Tally, folder: &Folder) {
+    let mut lines = counts(tally);
     if lines.is_empty() {
         return;
     }
@@ -27,9 +32,12 @@ pub fn warn_of_run(tally: &Tally, folder: &Folder) {
 
 /// For commands with no run folder: each outside program's first forfeit.
 pub fn warn_of_programs(entrants: &[Entrant]) {
-    for entrant in entrants {
-        if let Some(why) = entrant.program().and_then(|program| program.first_forfeit()) {
-            warn(format!("the first forfeit by {} was {why}", entrant.name));
-        }
-    }
+    first_reasons(entrants).for_each(warn);
+}
+
+pub fn first_reasons(entrants: &[Entrant]) -> impl Iterator<Item = String> {
+    entrants.iter().filter_map(|entrant| {
+        let why = entrant.program()?.first_forfeit()?;
+        Some(format!("the first forfeit by {} was {why}", entrant.name))
+    })
 }

@@ -14,6 +14,7 @@ use crate::agent::prepare_all;
 use crate::error::{Error, Result};
 use crate::input::{Position, read_positions};
 use crate::rules::Rules;
+use crate::stop::Stop;
 use crate::study::grade::{self, AgentGrade, EvaluationGrade, Marking, Rate, Stage, StagedRate};
 use crate::units::{counted, grouped};
 
@@ -151,7 +152,7 @@ fn draw(arguments: &Arguments, rules: Rules, seed: u64) -> Result<(Vec<Position>
     };
     grade::check_solvable(rules, rules.cells() - plies.start())?;
     let stones = format!("{} to {} stones", plies.start(), plies.end());
-    let positions = grade::sample(rules, size, plies, seed);
+    let positions = grade::sample(rules, size, plies, seed, &Stop::default())?;
     if positions.is_empty() {
         return Err(Error::input(format!("no random game on {rules} lasted for {stones}"))
             .fix("lower `--plies`, or give `--positions FILE`"));

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::Common;
-use super::output::print;
+use super::output::{print, warn};
 use super::{progress, results};
 use crate::error::Result;
 use crate::experiment;
 use crate::report::RunReport;
-use crate::store::{PAGE, Run};
+use crate::store::{Folder, PAGE, Run};
 
 /// Turn a run folder into a web page, a workbook and SVG charts
 #[derive(Args)]
@@ -24,9 +24,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
-    let path = &arguments.folder;
+    let path = &Folder::open(&arguments.folder)?.path;
     let (folder, names) = if experiment::is_experiment(path) {
-        (path.clone(), experiment::report(path)?)
+        let report = experiment::report(path)?;
+        report.warnings.iter().for_each(warn);
+        (path.clone(), report.files)
     } else {
         report_games(path, common)?
     };

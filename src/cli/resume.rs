@@ -9,7 +9,8 @@ use super::output::tell;
 use super::played::Played;
 use super::progress;
 use crate::error::Result;
-use crate::store::{Recording, Run};
+use crate::experiment::is_experiment;
+use crate::store::{Folder, Recording, Run};
 use crate::units::{counted, grouped, path_word};
 
 /// Finish a run that was interrupted, killed or cut short by a full disk
@@ -24,6 +25,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
+    let folder = Folder::open(&arguments.folder)?.path;
+    if is_experiment(&folder) {
+        return super::run::resume(&folder, common);
+    }
     let run = Run::reopen(&arguments.folder)?;
     common.check_seed_is(run.schedule.seed)?;
     let (stop, total) = (progress::stop_on_signal(), run.schedule.total_games());

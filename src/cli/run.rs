@@ -1,14 +1,17 @@
-//! `ttt-lab run`.
+//! `ttt-lab run`, and `resume` of an experiment.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::flags::{Common, count};
+use super::output::warn;
 use super::progress::{bar, stop_on_signal};
-use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Job, Setup, report};
+use super::{forfeits, results, resume};
+use crate::error::{Error, ErrorKind, Result};
+use crate::experiment::{Experiment, Job, Recording, Setup};
 use crate::sheet::Sheet;
+use crate::stop::Stop;
 use crate::store::Destination;
 use crate::units::counted;
 
@@ -44,36 +47,93 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         threads: common.threads(),
         at_most: arguments.at_most,
     };
-    let jobs = experiment.jobs(setup)?;
+    let mut jobs = experiment.jobs(setup)?;
     if arguments.dry_run {
         return common.print_sheet(&Sheet::new(Job::PLAN_COLUMNS, jobs.iter().map(Job::plan)));
     }
-    common.start_threads()?;
-    let stop = stop_on_signal();
-    let folder = experiment.claim(&Destination {
-        path: arguments.out.as_deref(),
-        command: "run",
-        force: arguments.force,
-    })?;
-    let (total, shown) = (jobs.len() as u64, folder.path.display());
-    let progress = bar(total, "jobs", common);
-    let started = std::cell::Cell::new(0);
-    let verdicts = experiment.run((jobs, setup), (&folder, common.dialect()), &stop, |job| {
-        progress.set_position(started.replace(started.get() + 1));
-        progress.set_message(format!("({})", job.trim()));
-    });
-    drop(progress);
-    stop.check()
-        .map_err(|error| error.fix(format!("{shown} holds the jobs that were finished")))?;
-    let verdicts = verdicts?;
-    let written = report(&folder.path)?;
+    let stop = balance(&mut jobs, common)?;
+    let destination =
+        Destination { path: arguments.out.as_deref(), command: "run", force: arguments.force };
+    let recording = Recording::start(&experiment, (&jobs, setup), &destination, common.dialect())?;
+    finish(&experiment, recording, (jobs, setup), &stop, common)
+}
 
+/// Runs the jobs that the experiment's folder at `path` still lacks.
+pub fn resume(path: &Path, common: &Common) -> Result<()> {
+    let (experiment, mut recording) = Recording::reopen(path)?;
+    if recording.is_complete() {
+        return common.remark(format!("The experiment in {} is already complete.", path.display()));
+    }
+    let setup = recording.setup(common.threads())?;
+    common.check_seed_is(setup.seed)?;
+    let mut jobs = experiment.jobs(setup)?;
+    jobs.retain(|job| !recording.holds(job));
+    let stop = balance(&mut jobs, common).map_err(|error| match error.kind() {
+        ErrorKind::Interrupted => resumable(error, path),
+        _ => error,
+    })?;
+    recording.mend().map_err(|error| resumable(error, path))?;
+    finish(&experiment, recording, (jobs, setup), &stop, common)
+}
+
+/// Starts the work with the one step that may yet refuse the file, before anything is written.
+fn balance(jobs: &mut [Job], common: &Common) -> Result<Stop> {
+    common.start_threads()?;
+    let (stop, progress) = (stop_on_signal(), bar(jobs.len() as u64, "jobs prepared", common));
+    for job in jobs {
+        job.balance(&stop)?;
+        progress.inc(1);
+    }
+    Ok(stop)
+}
+
+fn finish(
+    experiment: &Experiment,
+    mut recording: Recording,
+    (jobs, setup): (Vec<Job>, Setup),
+    stop: &Stop,
+    common: &Common,
+) -> Result<()> {
+    let report = record(jobs, &mut recording, stop, common)
+        .and_then(|()| recording.finish(experiment))
+        .map_err(|error| resumable(error, recording.path()))?;
+    report.warnings.iter().for_each(warn);
     common.remark(&experiment.question)?;
-    verdicts.iter().try_for_each(|verdict| common.remark(format!("\n{verdict}")))?;
+    report.verdicts.iter().try_for_each(|verdict| common.remark(format!("\n{verdict}")))?;
     common.remark(format!(
-        "\n{}, seed {}\nFiles in {shown}: a CSV file for each study, {}",
-        counted(total, "job"),
+        "\n{}, seed {}\nFiles in {}: a CSV file for each study, {}",
+        counted(experiment.job_count() as u64, "job"),
         setup.seed,
-        written.join(", ")
+        recording.path().display(),
+        report.files.join(", ")
     ))
+}
+
+fn record(jobs: Vec<Job>, recording: &mut Recording, stop: &Stop, common: &Common) -> Result<()> {
+    let progress = bar(jobs.len() as u64, "jobs", common);
+    for job in jobs {
+        let label = job.label();
+        progress.set_message(format!("({label})"));
+        let outcome = job.run(stop)?;
+        let named = |warning: String| format!("{label}: {warning}");
+        let warnings = outcome.tally.iter().flat_map(|tally| {
+            results::warnings(tally).into_iter().chain(
+                forfeits::counts(tally)
+                    .into_iter()
+                    .map(|count| format!("{count}; forfeits count as losses")),
+            )
+        });
+        let warnings: Vec<String> = warnings.map(named).collect();
+        // Which forfeit comes first depends on the threads, so the folder does not keep it.
+        let reasons = forfeits::first_reasons(job.entrants()).map(named);
+        progress.suspend(|| warnings.iter().cloned().chain(reasons).for_each(warn));
+        recording.add(&job, outcome, warnings)?;
+        progress.inc(1);
+    }
+    Ok(())
+}
+
+fn resumable(error: Error, folder: &Path) -> Error {
+    let (shown, command) = (folder.display(), resume::command_for(folder));
+    error.fix(format!("{shown} keeps the finished jobs; to run the rest: {command}"))
 }

@@ -1,10 +1,14 @@
 //! Turns a study's rows into plots.
 
 use super::file::{Kind, Study};
+use super::job::Job;
 use super::section::{Entry, Section};
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::report::{Plot, Point, Series, X};
 use crate::sheet::{Cell, Sheet};
+
+/// The columns that never hold a number.
+const TEXT_COLUMNS: [&str; 6] = ["rules", "agent", "opponent", "side", "verdict", "line"];
 
 /// What the file says of one chart. The study fills in the rest.
 #[derive(Clone, Default)]
@@ -25,12 +29,12 @@ impl Chart {
         section.allow(&[
             "title", "x", "y", "x_label", "y_label", "series", "only", "log_x", "log_y",
         ])?;
-        let text = |key| Ok::<_, Error>(section.entry(key)?.map(|entry| entry.text()));
-        let flag = |key| section.entry(key)?.map(|entry| entry.is_true()).transpose();
+        let text = |key| Ok::<_, Error>(section.single(key)?.map(|entry| entry.text()));
+        let flag = |key| section.single(key)?.map(|entry| entry.is_true()).transpose();
         Ok(Self {
             title: text("title")?,
-            x: section.entry("x")?,
-            y: section.entry("y")?,
+            x: section.single("x")?,
+            y: section.single("y")?,
             x_label: text("x_label")?,
             y_label: text("y_label")?,
             series: section.entry("series")?,
@@ -39,22 +43,50 @@ impl Chart {
             log_y: flag("log_y")?,
         })
     }
+
+    /// Refuses what is sure to leave it empty.
+    fn check_rows(&self, jobs: &[Job]) -> Result<()> {
+        if let Some(y) =
+            self.y.as_ref().filter(|y| TEXT_COLUMNS.contains(&&*y.text().to_lowercase()))
+        {
+            return Err(Error::input(format!("the column {} holds no numbers", quoted(&y.text())))
+                .fix("put it on `x`, or name the lines by it with `series`")
+                .within(&y.place));
+        }
+        for (column, entry) in &self.only {
+            let mut known: Vec<String> =
+                jobs.iter().filter_map(|job| job.foreseen(column)).flatten().collect();
+            known.sort();
+            known.dedup();
+            let is_absent = |value: &&String| !known.iter().any(|known| is_same(value, known));
+            if let Some(value) = entry.items.iter().find(is_absent).filter(|_| !known.is_empty()) {
+                let guess = did_you_mean(value, known.iter().map(String::as_str));
+                return Err(Error::input(format!(
+                    "no row will have {} as its `{column}`",
+                    quoted(value)
+                ))
+                .fix(format!("{guess}the values are {}", quoted(&known.join(", "))))
+                .within(&entry.place));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Study {
-    /// Refuses a chart of a column that there will not be.
-    pub fn check_charts(&self) -> Result<()> {
+    /// Refuses a chart of a column or a row that `jobs` will not give.
+    pub fn check_charts(&self, jobs: &[Job]) -> Result<()> {
         let columns = self.columns();
-        if let Some((variable, _)) =
-            self.sweep.iter().find(|(variable, _)| columns[self.sweep.len()..].contains(variable))
-        {
+        let (swept, results) = columns.split_at(self.sweep.variables().count());
+        if let Some(variable) = swept.iter().find(|variable| results.contains(variable)) {
             return Err(Error::input(format!(
                 "the sweep's `{variable}` is also a column of the results"
             ))
             .fix("give it another name")
             .within(&self.place));
         }
-        self.plots(&Sheet { columns, rows: Vec::new() }).map(drop)
+        self.plots(&Sheet { columns, rows: Vec::new() })?;
+        self.charts.iter().try_for_each(|chart| chart.check_rows(jobs))
     }
 
     /// The names of its charts' files, less `.svg`.
@@ -89,7 +121,7 @@ impl Study {
             Some(entry) => column(&entry.text(), &entry.place),
             None => column(usual, &self.place),
         };
-        let x = chosen(&chart.x, self.sweep.first().map_or("agent", |(variable, _)| variable))?;
+        let x = chosen(&chart.x, self.sweep.variables().next().unwrap_or("agent"))?;
         let y = chosen(
             &chart.y,
             ["score", "score", "nodes", "keep_rate", "p_loss"][self.kind as usize],
@@ -101,9 +133,9 @@ impl Study {
             chart.only.iter().map(|(name, entry)| Ok((column(name, &entry.place)?, &entry.items)));
         let filters = filters.collect::<Result<Vec<_>>>()?;
         let is_wanted = |row: &&Vec<Cell>| {
-            filters.iter().all(|(at, values)| {
-                values.iter().any(|value| Cell::read(value).text() == row[*at].text())
-            })
+            filters
+                .iter()
+                .all(|(at, values)| values.iter().any(|value| is_same(value, &row[*at].text())))
         };
         // A pairing's second row only mirrors its first, unless a filter picks it out.
         let names_a_side = chart.only.iter().any(|(name, _)| name == "agent" || name == "opponent");
@@ -120,11 +152,7 @@ impl Study {
                 entry.items.iter().map(|name| column(name, &entry.place)).collect::<Result<_>>()?
             }
             None => {
-                let names = self
-                    .sweep
-                    .iter()
-                    .map(|(variable, _)| variable.as_str())
-                    .chain(["agent", "opponent", "side"]);
+                let names = self.sweep.variables().chain(["agent", "opponent", "side"]);
                 separating(&rows, x, names.filter_map(find))
             }
         };
@@ -165,6 +193,11 @@ impl Study {
             series,
         })
     }
+}
+
+/// Whether two values are one, as `0.50` and `0.5` are, or `X` and `x`.
+fn is_same(one: &str, other: &str) -> bool {
+    Cell::read(one).text().eq_ignore_ascii_case(&Cell::read(other).text())
 }
 
 /// Those of `candidates` that it takes to tell apart the rows that have the same `x`.

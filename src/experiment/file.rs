@@ -1,16 +1,17 @@
 //! What an experiment file says.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::de::DeTable;
 
 use super::charts::Chart;
-use super::section::{Entry, Section, place};
+use super::inputs::Inputs;
+use super::section::{Entry, Section, TOP_KEYS, place};
+use super::sweep::{MOST_JOBS, Sweep, too_many_jobs, variables_in};
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::input::read_text;
-
-const MOST_JOBS: usize = 2000;
+use crate::study::Comparison;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -34,14 +35,15 @@ const KINDS: [(&str, Kind, &[&str]); 5] = [
     ("audit", Kind::Audit, &["agents"]),
 ];
 const COMMON_KEYS: [&str; 5] = ["name", "kind", "game", "sweep", "chart"];
+/// The others take one value in each job.
+const LIST_KEYS: [&str; 3] = ["agents", "evals", "depth"];
 
 pub struct Experiment {
     pub question: String,
     pub seed: Option<u64>,
     /// As it was read, to be kept with the results.
     pub(super) text: String,
-    /// Where the files that it names are.
-    pub(super) folder: PathBuf,
+    pub(super) inputs: Inputs,
     pub(super) evals: Vec<(String, Entry)>,
     pub(super) studies: Vec<Study>,
 }
@@ -53,7 +55,7 @@ pub struct Study {
     pub place: String,
     /// They may hold `{variable}`.
     pub settings: BTreeMap<&'static str, Entry>,
-    pub sweep: Vec<(String, Vec<String>)>,
+    pub sweep: Sweep,
     pub charts: Vec<Chart>,
 }
 
@@ -67,7 +69,7 @@ impl Experiment {
                 .within(place)
         })?;
         let top = Section::new((&name, &text), document.get_ref());
-        top.allow(&["question", "seed", "game", "evals", "study"])?;
+        top.allow(&[&TOP_KEYS[..], &["evals", "study"]].concat())?;
         let mut studies: Vec<Study> = Vec::new();
         for section in top.sections("study")? {
             let mut study = Study::read(&section)?;
@@ -76,7 +78,7 @@ impl Experiment {
                     .fix("give each a `name` of its own")
                     .within(study.place));
             }
-            if let Some(game) = top.entry("game")? {
+            if let Some(game) = top.sweepable("game")? {
                 study.settings.entry("game").or_insert(game);
             }
             studies.push(study);
@@ -86,20 +88,86 @@ impl Experiment {
                 "add `[[study]]`, then `kind = \"tournament\"` and `agents = \"ab:4,random\"`",
             ));
         }
-        if studies.iter().map(Study::job_count).fold(0, usize::saturating_add) > MOST_JOBS {
-            return Err(too_many_jobs().within(&name));
-        }
-        Ok(Self {
+        let experiment = Self {
             question: top
-                .entry("question")?
+                .single("question")?
                 .map_or_else(|| "An experiment".to_owned(), |entry| entry.text()),
-            seed: top.entry("seed")?.map(|entry| entry.count()).transpose()?,
-            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
-            evals: top.entries_under("evals")?,
+            seed: top.single("seed")?.map(|entry| entry.count()).transpose()?,
+            inputs: Inputs::of(path)?,
+            evals: read_evals(&top)?,
             studies,
             text: text.clone(),
-        })
+        };
+        if experiment.job_count() > MOST_JOBS {
+            return Err(too_many_jobs().within(&name));
+        }
+        experiment.check_variables().map(|()| experiment)
     }
+
+    pub fn job_count(&self) -> usize {
+        self.studies.iter().map(|study| study.sweep.job_count()).fold(0, usize::saturating_add)
+    }
+
+    /// Every `{variable}` must be swept, and every swept variable used.
+    fn check_variables(&self) -> Result<()> {
+        let not_swept = |entry: &Entry, variable: &str, by: &str| {
+            let known = self.studies.iter().flat_map(|study| study.sweep.variables());
+            let guess = did_you_mean(variable, known.filter(|known| *known != variable));
+            Err(Error::input(format!(
+                "{} is not swept by {by}",
+                quoted(&format!("{{{variable}}}"))
+            ))
+            .fix(format!("{guess}a study gives it values, as in `sweep = {{ depth = \"1..8\" }}`"))
+            .within(&entry.place))
+        };
+        for (_, entry) in &self.evals {
+            let is_swept = |name: &String| self.studies.iter().any(|study| study.sweep.has(name));
+            if let Some(variable) = variables_in(entry).find(|variable| !is_swept(variable)) {
+                return not_swept(entry, &variable, "any study");
+            }
+            if self.studies.iter().all(|study| study.sweep.lacks(entry).is_some()) {
+                return Err(Error::input("no one study sweeps all the variables of this formula")
+                    .fix("put them in one `sweep`")
+                    .within(&entry.place));
+            }
+        }
+        for study in &self.studies {
+            for entry in study.settings.values() {
+                if let Some(variable) = study.sweep.lacks(entry) {
+                    return not_swept(entry, &variable, &format!("the study `{}`", study.name));
+                }
+            }
+            let entries = study.settings.values().chain(self.evals.iter().map(|(_, entry)| entry));
+            let used: Vec<String> = entries.flat_map(variables_in).collect();
+            let is_unused = |variable: &&str| used.iter().all(|name| name != variable);
+            if let Some(variable) = study.sweep.variables().find(is_unused) {
+                let fix = match variable {
+                    "seed" => {
+                        "an experiment has one seed: run it again with another `--seed`".into()
+                    }
+                    _ => format!("write `{{{variable}}}` where its values should go"),
+                };
+                return Err(Error::input(format!("the sweep's `{variable}` is never used"))
+                    .fix(fix)
+                    .within(&study.place));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_evals(top: &Section) -> Result<Vec<(String, Entry)>> {
+    let mut evals = Vec::new();
+    for section in top.sections("evals")? {
+        let keys = section.keys();
+        // Under this heading `seed = 1` would pass for a formula.
+        let names = keys.iter().map(String::as_str).filter(|key| !TOP_KEYS.contains(key));
+        section.allow(&names.collect::<Vec<_>>())?;
+        for key in keys {
+            evals.extend(section.sweepable(&key)?.map(|entry| (key, entry)));
+        }
+    }
+    Ok(evals)
 }
 
 impl Study {
@@ -107,7 +175,7 @@ impl Study {
         let every_key: Vec<&str> =
             COMMON_KEYS.iter().chain(KINDS.iter().flat_map(|kind| kind.2)).copied().collect();
         let typed =
-            section.entry("kind")?.unwrap_or(Entry { items: Vec::new(), place: section.place() });
+            section.single("kind")?.unwrap_or(Entry { items: Vec::new(), place: section.place() });
         if typed.items.is_empty() {
             section.allow(&every_key)?;
         }
@@ -126,24 +194,27 @@ impl Study {
                 ))
             })
         })?;
+        if let (Kind::Compare, Some(sides)) = (kind, section.entry("sides")?) {
+            return Err(Comparison::sides_must_alternate().within(sides.place));
+        }
         section.allow(&[&COMMON_KEYS[..], keys].concat())?;
         let mut settings = BTreeMap::new();
         for &key in keys.iter().chain(&["game"]) {
-            settings.extend(section.entry(key)?.map(|entry| (key, entry)));
+            let entry = if LIST_KEYS.contains(&key) {
+                section.entry(key)?
+            } else {
+                section.sweepable(key)?
+            };
+            settings.extend(entry.map(|entry| (key, entry)));
         }
-        let mut sweep = Vec::new();
-        for (variable, entry) in section.entries_under("sweep")? {
-            let values = expand_ranges(&entry.items).map_err(|error| error.within(&entry.place))?;
-            sweep.push((variable, values));
-        }
-        let name = section.entry("name")?.map(|entry| entry.read(file_stem)).transpose()?;
+        let name = section.single("name")?.map(|entry| entry.read(file_stem)).transpose()?;
         let charts = section.sections("chart")?.iter().map(Chart::read).collect::<Result<_>>()?;
         Ok(Self {
             name: name.unwrap_or_else(|| kind_name.to_owned()),
             kind,
             place: section.place(),
             settings,
-            sweep,
+            sweep: Sweep::read(section)?,
             charts,
         })
     }
@@ -152,49 +223,9 @@ impl Study {
         KINDS[self.kind as usize].0
     }
 
-    fn job_count(&self) -> usize {
-        self.sweep.iter().map(|(_, values)| values.len()).fold(1, usize::saturating_mul)
+    pub fn file_name(&self) -> String {
+        format!("{}.csv", self.name)
     }
-
-    /// Every combination of the swept values; the last variable changes fastest.
-    pub fn combinations(&self) -> Vec<Vec<&str>> {
-        self.sweep.iter().fold(vec![Vec::new()], |starts, (_, values)| {
-            starts
-                .iter()
-                .flat_map(|start| {
-                    values.iter().map(move |value| [start, &[value.as_str()][..]].concat())
-                })
-                .collect()
-        })
-    }
-}
-
-fn too_many_jobs() -> Error {
-    Error::input("the sweeps make too many jobs").fix(format!("an experiment can have {MOST_JOBS}"))
-}
-
-/// `1..3` as `1`, `2` and `3`.
-fn expand_ranges(items: &[String]) -> Result<Vec<String>> {
-    let mut values = Vec::new();
-    for item in items {
-        let ends = item
-            .split_once("..")
-            .and_then(|(low, high)| low.parse::<i32>().ok().zip(high.parse::<i32>().ok()));
-        match ends {
-            Some((low, high)) if low > high => {
-                return Err(Error::input(format!("the range `{item}` runs backwards"))
-                    .fix(format!("write `{high}..{low}`")));
-            }
-            Some((low, high)) => {
-                values.extend((low..=high).take(MOST_JOBS + 1).map(|value| value.to_string()))
-            }
-            None => values.push(item.clone()),
-        }
-        if values.len() > MOST_JOBS {
-            return Err(too_many_jobs());
-        }
-    }
-    Ok(values)
 }
 
 /// A study's name also names its files.

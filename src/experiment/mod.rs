@@ -2,10 +2,19 @@
 
 mod charts;
 mod file;
-mod folder;
+mod inputs;
 mod job;
+mod manifest;
+mod recording;
+mod report;
 mod section;
+mod settings;
+mod sweep;
+mod table;
 
 pub use file::Experiment;
-pub use folder::{is_experiment, report};
-pub use job::{Job, Setup};
+pub use job::Job;
+pub use manifest::is_experiment;
+pub use recording::Recording;
+pub use report::report;
+pub use settings::Setup;

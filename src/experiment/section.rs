@@ -5,6 +5,9 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result, did_you_mean, quoted};
 
+/// TOML counts these as part of the last heading above them, where they do not belong.
+pub const TOP_KEYS: [&str; 3] = ["question", "seed", "game"];
+
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
     /// The file's name and its text.
@@ -45,6 +48,11 @@ impl<'a> Section<'a> {
         for (at, key) in keys.iter().enumerate() {
             let place = self.find(key).map_or_else(|| self.place(), |(place, _)| place);
             if !known.contains(&key.as_str()) {
+                if TOP_KEYS.contains(&key.as_str()) {
+                    return Err(Error::input(format!("`{key}` does not belong here"))
+                        .fix("it goes at the top of the file, above the first heading in brackets")
+                        .within(place));
+                }
                 let guess = did_you_mean(key, known.iter().copied());
                 let fix = format!("{guess}the keys here are {}", known.join(", "));
                 return Err(Error::input(format!("unknown key {}", quoted(key)))
@@ -74,6 +82,30 @@ impl<'a> Section<'a> {
                 .within(&place)
         })?;
         Ok(Some(Entry { items, place }))
+    }
+
+    /// An entry that is not a list.
+    pub fn single(&self, key: &str) -> Result<Option<Entry>> {
+        self.unlisted(key, "keep one")
+    }
+
+    /// An entry that has one value in each job.
+    pub fn sweepable(&self, key: &str) -> Result<Option<Entry>> {
+        let fix = format!(
+            "to try each, write `{key} = \"{{each}}\"`, and in the study `sweep = {{ each = [...] }}`"
+        );
+        self.unlisted(key, &fix)
+    }
+
+    fn unlisted(&self, key: &str, fix: &str) -> Result<Option<Entry>> {
+        match self.entry(key)? {
+            Some(entry) if entry.items.len() > 1 => {
+                Err(Error::input(format!("`{key}` takes one value, not a list"))
+                    .fix(fix)
+                    .within(entry.place))
+            }
+            entry => Ok(entry),
+        }
     }
 
     /// The table, or list of tables, under `key`.

@@ -11,6 +11,8 @@ pub struct StudyPage {
     pub title: String,
     /// Paragraphs. The first of several lines is set in bold.
     pub verdict: Vec<String>,
+    /// Warnings, a sentence each.
+    pub notes: Vec<String>,
     /// Each with the stem of its file's name.
     pub plots: Vec<(String, Plot)>,
     pub sheets: Vec<(String, Sheet)>,
@@ -29,7 +31,7 @@ impl StudyPage {
         let document = Document {
             title: &self.title,
             verdict: &self.verdict,
-            notes: Vec::new(),
+            notes: self.notes.clone(),
             figures: self.plots.iter().map(figure).collect(),
             sheets: &self.sheets,
             command: &self.command,
@@ -70,6 +72,7 @@ mod tests {
         let page = StudyPage {
             title: "Zoë".to_owned(),
             verdict: vec!["<script>".to_owned()],
+            notes: vec!["<script>".to_owned()],
             plots: plots.map(|(stem, plot)| (stem.to_owned(), plot)).into(),
             sheets: ["a/b", "A/B", ""]
                 .map(|name| (name.to_owned(), Sheet::new("x,y", [row!["<script>", 0.5]])))

@@ -149,3 +149,81 @@ fn every_shipped_experiment_runs_and_the_kept_node_counts_are_current() {
     }
     assert_is_current("nodes");
 }
+
+#[track_caller]
+fn assert_file_refused(experiment: &str, mentions: &[&str]) {
+    assert_refused_in(&lab_with(experiment), "run e.toml", mentions);
+}
+
+#[test]
+fn a_misplaced_or_listed_value_is_told_where_it_goes() {
+    let start = "[[study]]\nkind = 'compare'\nevals = 'open,cells'\n";
+    let cases: [(&str, &[&str]); 9] = [
+        ("seed = 1", &["line 4", "top of the file"]),
+        ("[evals]\nseed = 1", &["line 5", "top of the file"]),
+        ("sweep = { seed = '1..3' }", &["--seed"]),
+        ("games = [10, 200]", &["line 4", "one value", "sweep"]),
+        ("game = ['3x3', '6x7']", &["line 4", "one value", "sweep"]),
+        ("openings = [2, 4]", &["line 4", "one value", "sweep"]),
+        ("[evals]\nmine = ['open', 'cells']", &["line 5", "one value", "sweep"]),
+        ("chart = { y = ['elo', 'score'] }", &["line 4", "one value"]),
+        ("sides = 'fixed'", &["line 4", "first move"]),
+    ];
+    for (more, mentions) in cases {
+        assert_file_refused(&format!("{start}{more}\n"), mentions);
+    }
+}
+
+#[test]
+fn a_formulas_variable_must_be_swept_and_matches_in_any_case() {
+    let file = |formula: &str| {
+        format!(
+            "[evals]\nmine = '{formula}'\nmore = 'mine + centre'\n\
+             [[study]]\nkind = 'compare'\nevals = 'more,open'\nsweep = {{ Weight = [1, 2] }}\n\
+             [[study]]\nkind = 'nodes'\nagents = 'ab:{{D}}'\nsweep = {{ d = [3] }}\n"
+        )
+    };
+    let jobs = lab_with(&file("{WEIGHT}*line2 + { weight }")).rows("run e.toml --dry-run");
+    assert_eq!(column(&jobs, "values"), ["weight=1", "weight=2", "d=3"]);
+    assert_eq!(&jobs[2]["agents"], "ab:3");
+    assert_file_refused(&file("{wieght}*line2"), &["line 2", "did you mean `weight`"]);
+    assert_file_refused(&file("{weight}*line2 + {d}"), &["line 2", "no one study"]);
+    assert_file_refused(&file("{weight}*lien2"), &["line 2", "`lien2`"]);
+    let elsewhere = file("{weight}*line2").replace("ab:{D}", "ab:{D}:eval=mine");
+    assert_file_refused(&elsewhere, &["line 10", "`mine` needs `{weight}`"]);
+}
+
+#[test]
+fn what_would_fail_in_a_later_job_is_refused_before_the_first() {
+    let start = "[[study]]\nname = 'first'\nkind = 'nodes'\nagents = 'ab:1'\n[[study]]\n";
+    let cases: [(&str, &[&str]); 5] = [
+        (
+            "kind = 'compare'\ngame = '3x3:k=2'\nevals = 'open,zero'\nbalanced = true",
+            &["line 5", "none of the openings is balanced"],
+        ),
+        ("kind = 'nodes'\nagents = 'ab:1'\nmoves = 'a1 b1 a2 b2 a3'", &["line 8", "over"]),
+        ("kind = 'audit'\nagents = 'ab:1'\nchart = { only = { agent = 'ab1' } }", &["`ab:1`"]),
+        ("kind = 'audit'\nagents = 'ab:1'\nchart = { y = 'verdict' }", &["line 8", "no numbers"]),
+        (
+            "kind = 'nodes'\nagents = 'ab:{d}'\nsweep = { d = '1..2' }\nchart.only.d = 3",
+            &["line 9", "no row will have `3`"],
+        ),
+    ];
+    for (study, mentions) in cases {
+        assert_file_refused(&format!("{start}{study}\n"), mentions);
+    }
+}
+
+#[test]
+fn an_empty_chart_and_a_job_of_few_distinct_games_are_warned_of() {
+    let lab = lab_with(
+        "[[study]]\nname = 'same'\nkind = 'tournament'\ngames = 20\nsweep = { d = [2] }\n\
+         agents = 'ab:{d}:ties=first,ab:1:ties=first'\nchart = { y = 'elo_low' }\n\
+         [[study]]\nkind = 'audit'\nagents = 'ab:1'\nchart = { only = { Side = 'O' } }",
+    );
+    let said = lab.ok("run e.toml --out run").stderr;
+    assert!(said.contains("same.svg has nothing to draw") && !said.contains("audit"), "{said}");
+    for text in [said, lab.read("run/report.html")] {
+        assert!(text.contains("same d=2: ab:2:ties=first against") && text.contains("2 distinct"));
+    }
+}

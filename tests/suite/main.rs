@@ -13,6 +13,7 @@ mod budgets;
 mod comparison;
 mod drawn_boards;
 mod engine;
+mod experiment_folder;
 mod experiments;
 mod formulas;
 mod grade;

@@ -308,3 +308,24 @@ fn forfeits_survive_resume_and_merge_but_a_changed_agent_file_does_not_pass() {
     let ran = Ran::of(&mut python.command("resume run"));
     assert!(ran.status == Some(2) && ran.stderr.contains("has changed"), "{ran:?}");
 }
+
+#[test]
+fn an_experiment_finds_its_agent_beside_itself_and_warns_of_forfeits() {
+    let Some(at) = PythonLab::new(&kaggle_mock("return 99")) else { return };
+    let lab = &at.lab;
+    let study = "[[study]]\nkind = 'tournament'\nagents = 'python:agent.py,random'\ngames = 2";
+    fs::create_dir(lab.path("source")).unwrap();
+    fs::write(lab.path("source/e.toml"), format!("seed = 1\ngame = '6x7'\n{study}")).unwrap();
+    fs::rename(lab.path("agent.py"), lab.path("source/agent.py")).unwrap();
+    let said = at.ok("run source/e.toml --out run").stderr;
+    for words in ["tournament: python:agent.py forfeited 2 games", "was illegal"] {
+        assert!(said.contains(words), "{said}");
+    }
+    at.ok("run run/experiment.toml --out again");
+    fs::remove_file(lab.path("run/tournament.csv")).unwrap();
+    at.ok("resume run");
+    assert_eq!(lab.read("run/tournament.csv"), lab.read("again/tournament.csv"));
+    fs::remove_file(lab.path("run/tournament.csv")).unwrap();
+    fs::write(lab.path("source/agent.py"), kaggle_mock("return 0")).unwrap();
+    assert!(lab.refused("resume run").contains("agent.py has changed"));
+}

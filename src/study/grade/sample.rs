@@ -9,6 +9,7 @@ use crate::error::{Error, Result, quoted};
 use crate::input::Position;
 use crate::rng::{Dice, DiceSource, Purpose};
 use crate::rules::Rules;
+use crate::stop::Stop;
 
 /// A ply is given up after this many vain tries in a row, and more for each position found.
 /// On a small board that finds all but surely every position there is.
@@ -35,9 +36,16 @@ pub fn parse_plies(text: &str, rules: Rules) -> Result<RangeInclusive<usize>> {
 }
 
 /// `size` positions from random games, by ply; fewer if no more are found.
-pub fn sample(rules: Rules, size: usize, plies: RangeInclusive<usize>, seed: u64) -> Vec<Position> {
+pub fn sample(
+    rules: Rules,
+    size: usize,
+    plies: RangeInclusive<usize>,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Vec<Position>> {
     let dice = DiceSource::new(seed, Purpose::Sample, 0).dice(0);
-    let mut sampler = Sampler { rules, dice, seen: HashSet::new(), found: vec![0; rules.cells()] };
+    let mut sampler =
+        Sampler { rules, stop, dice, seen: HashSet::new(), found: vec![0; rules.cells()] };
     let mut games = Vec::new();
     // In most late positions of careless play the mover wins at once, which tests nothing.
     for is_careful in [true, false] {
@@ -60,23 +68,26 @@ pub fn sample(rules: Rules, size: usize, plies: RangeInclusive<usize>, seed: u64
             }
         }
     }
+    stop.check()?;
     // The slowest to solve come first, so that no thread is left with one at the end.
     games.sort_by_key(|game| game.moves().len());
     let name = |game: Game| Position { text: moves_text(game.moves()), game, label: None, line: 0 };
-    games.into_iter().map(name).collect()
+    Ok(games.into_iter().map(name).collect())
 }
 
-struct Sampler {
+struct Sampler<'a> {
     rules: Rules,
+    stop: &'a Stop,
     dice: Dice,
     seen: HashSet<[Board; 2]>,
     /// How many positions there are so far, by ply.
     found: Vec<usize>,
 }
 
-impl Sampler {
+impl Sampler<'_> {
     fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
         for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
+            self.stop.check().ok()?;
             let Some(game) = self.play(ply, is_careful) else { continue };
             if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
                 self.found[ply] += 1;

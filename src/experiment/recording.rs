@@ -1,0 +1,145 @@
+//! Saves an experiment's jobs in its run folder, so that a stop at any moment can be resumed.
+//!
+//! Files are replaced in one step, and the manifest before the CSV file. So a CSV file is always
+//! the start of what the manifest records, and anything else in it is someone's edit.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::file::Experiment;
+use super::job::{Job, Outcome};
+use super::manifest::{COMMAND, COPY, Finished, Manifest, checksum};
+use super::report::{Report, write_report};
+use super::settings::Setup;
+use super::table::Table;
+use crate::error::{Error, Result};
+use crate::input::read_text;
+use crate::sheet::Dialect;
+use crate::store::{Destination, Folder, MANIFEST, PAGE, Versions, WORKBOOK};
+
+pub struct Recording {
+    folder: Folder,
+    manifest: Manifest,
+    /// The bytes of each study's CSV file, by the file's name.
+    tables: BTreeMap<String, Vec<u8>>,
+    /// The files that hold more or less than that.
+    cut: Vec<String>,
+}
+
+impl Recording {
+    /// Claims a folder, and puts in it all that the jobs need.
+    pub fn start(
+        experiment: &Experiment,
+        (jobs, setup): (&[Job], Setup),
+        destination: &Destination,
+        dialect: Dialect,
+    ) -> Result<Self> {
+        let mut copies = vec![(COPY.to_owned(), experiment.text.clone().into_bytes())];
+        let mut inputs = Vec::new();
+        for (input, copy) in experiment.inputs.record(jobs.iter().flat_map(|job| &job.files))? {
+            copies.extend(copy.map(|bytes| (input.path.clone(), bytes)));
+            inputs.push(input);
+        }
+        let mut files: Vec<String> = copies.iter().map(|(name, _)| name.clone()).collect();
+        files.extend([PAGE, WORKBOOK].map(String::from));
+        let mut tables = BTreeMap::new();
+        for study in &experiment.studies {
+            files.push(study.file_name());
+            files.extend(study.chart_stems().iter().map(|stem| format!("{stem}.svg")));
+            tables.insert(study.file_name(), dialect.line(study.columns().iter()));
+        }
+        let folder = Folder::claim_for(destination, &files)?;
+        let manifest = Manifest {
+            versions: Versions::current(),
+            command: COMMAND.to_owned(),
+            seed: setup.seed.into(),
+            at_most: setup.at_most,
+            decimal_comma: dialect.decimal_comma,
+            complete: false,
+            experiment_checksum: checksum(experiment.text.as_bytes()),
+            files,
+            inputs,
+            jobs: BTreeMap::new(),
+        };
+        let recording = Self { folder, manifest, tables, cut: Vec::new() };
+        // The manifest goes first, since it is what lets `--force` remove the others.
+        recording.save_manifest()?;
+        copies.iter().try_for_each(|(name, bytes)| recording.folder.replace(name, bytes))?;
+        Ok(recording)
+    }
+
+    /// Takes up a folder again, and writes nothing yet.
+    pub fn reopen(path: &Path) -> Result<(Experiment, Self)> {
+        let folder = Folder::reopen(path)?;
+        let mut manifest = Manifest::read(&folder.path)?;
+        manifest.versions.check_revision()?;
+        let copy = folder.file(COPY);
+        if !read_text(&copy).is_ok_and(|text| manifest.is_of(&text)) {
+            let what = if copy.exists() { "has changed since the run began" } else { "is missing" };
+            return Err(Error::input(format!("{} {what}", copy.display())).fix(
+                "put back the experiment file that was run, or start again with `ttt-lab run`",
+            ));
+        }
+        let experiment = Experiment::read(&copy)?;
+        let (mut tables, mut cut) = (BTreeMap::new(), Vec::new());
+        for study in &experiment.studies {
+            let intact = Table::new(&folder.path, study, &manifest).intact()?;
+            manifest.jobs.entry(study.name.clone()).and_modify(|jobs| jobs.truncate(intact.jobs));
+            manifest.complete &= !intact.is_cut && intact.jobs == study.sweep.job_count();
+            cut.extend(intact.is_cut.then(|| study.file_name()));
+            tables.insert(study.file_name(), intact.bytes);
+        }
+        if !manifest.complete {
+            experiment.inputs.check_unchanged()?;
+        }
+        Ok((experiment, Self { folder, manifest, tables, cut }))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.folder.path
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.manifest.complete
+    }
+
+    /// What the command line decided when the run began.
+    pub fn setup(&self, threads: usize) -> Result<Setup> {
+        Ok(Setup { seed: self.manifest.seed.value()?, threads, at_most: self.manifest.at_most })
+    }
+
+    pub fn holds(&self, job: &Job) -> bool {
+        job.number < self.manifest.jobs_of(&job.study.name).len()
+    }
+
+    /// Drops the torn ends of the files, which must be gone before the manifest forgets them.
+    pub fn mend(&mut self) -> Result<()> {
+        self.cut.drain(..).try_for_each(|name| self.folder.replace(&name, &self.tables[&name]))?;
+        self.save_manifest()
+    }
+
+    /// Saves the next job of its study.
+    pub fn add(&mut self, job: &Job, outcome: Outcome, warnings: Vec<String>) -> Result<()> {
+        let dialect = self.manifest.dialect();
+        let lines: Vec<Vec<u8>> = outcome.rows.iter().map(|row| dialect.row(row)).collect();
+        let rows = lines.iter().map(|line| checksum(line)).collect();
+        let finished = Finished { verdict: outcome.verdict, warnings, rows };
+        self.manifest.jobs.entry(job.study.name.clone()).or_default().push(finished);
+        self.save_manifest()?;
+        let name = job.study.file_name();
+        let table = self.tables.entry(name.clone()).or_default();
+        table.extend(lines.concat());
+        self.folder.replace(&name, table)
+    }
+
+    /// Writes the report, and only then marks the run as complete.
+    pub fn finish(&mut self, experiment: &Experiment) -> Result<Report> {
+        self.manifest.complete = true;
+        let report = write_report(&self.folder.path, experiment, &self.manifest)?;
+        self.save_manifest().map(|()| report)
+    }
+
+    fn save_manifest(&self) -> Result<()> {
+        self.folder.replace(MANIFEST, self.manifest.to_toml().as_bytes())
+    }
+}
