@@ -101,7 +101,8 @@ impl Sheet {
         let mut reader =
             csv::ReaderBuilder::new().delimiter(dialect.delimiter()).from_reader(text.as_bytes());
         let columns = reader.headers()?.iter().map(str::to_owned).collect();
-        let rows = reader.records().map(|record| Ok(record?.iter().map(Cell::from_field).collect()));
+        let rows =
+            reader.records().map(|record| Ok(record?.iter().map(Cell::from_field).collect()));
         Ok(Self { columns, rows: rows.collect::<csv::Result<_>>()? })
     }
 

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use toml::de::DeTable;
-
 use super::charts::Chart;
 use super::inputs::Inputs;
-use super::section::{Entry, Section, TOP_KEYS, place};
+use super::section::{Entry, Section, TOP_KEYS};
 use super::sweep::{MOST_JOBS, Sweep, too_many_jobs, variables_in};
+use super::syntax;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::input::read_text;
 use crate::study::Comparison;
@@ -61,14 +60,9 @@ pub struct Study {
 
 impl Experiment {
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, text) = (path.display().to_string(), read_text(path)?);
-        let document = DeTable::parse(&text).map_err(|error| {
-            let place = place((&name, &text), error.span().map_or(0, |span| span.start));
-            Error::input(error.message())
-                .fix("text goes in straight quotes, as in: game = \"6x7\"")
-                .within(place)
-        })?;
-        let top = Section::new((&name, &text), document.get_ref());
+        let (name, text) = (path.display().to_string(), syntax::tidied(read_text(path)?));
+        let document = syntax::parse((&name, &text))?;
+        let top = Section::new((&name, &text), &document);
         top.allow(&[&TOP_KEYS[..], &["evals", "study"]].concat())?;
         let mut studies: Vec<Study> = Vec::new();
         for section in top.sections("study")? {

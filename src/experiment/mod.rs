@@ -10,6 +10,7 @@ mod report;
 mod section;
 mod settings;
 mod sweep;
+mod syntax;
 mod table;
 
 pub use file::Experiment;

@@ -11,6 +11,7 @@ use super::job::{Job, Outcome};
 use super::manifest::{COMMAND, COPY, Finished, Manifest, checksum};
 use super::report::{Report, write_report};
 use super::settings::Setup;
+use super::syntax::tidied;
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::input::read_text;
@@ -74,7 +75,7 @@ impl Recording {
         let mut manifest = Manifest::read(&folder.path)?;
         manifest.versions.check_revision()?;
         let copy = folder.file(COPY);
-        if !read_text(&copy).is_ok_and(|text| manifest.is_of(&text)) {
+        if !read_text(&copy).is_ok_and(|text| manifest.is_of(&tidied(text))) {
             let what = if copy.exists() { "has changed since the run began" } else { "is missing" };
             return Err(Error::input(format!("{} {what}", copy.display())).fix(
                 "put back the experiment file that was run, or start again with `ttt-lab run`",

@@ -43,7 +43,8 @@ impl Book {
         book.start(document).map_err(|error| book.failure(error))?;
         for (name, sheet) in document.sheets {
             let rows = sheet.rows.iter().cloned().map(Ok);
-            book.table(name, &sheet.columns, sheet.rows.len() as u64, rows)?;
+            // In memory, since the library panics if a full disk stops a streamed sheet.
+            book.add_table((name, &sheet.columns), sheet.rows.len() as u64, rows, false)?;
         }
         for figure in &document.figures {
             let name = book.free_name(&format!("{} chart", figure.stem));
@@ -61,7 +62,17 @@ impl Book {
         name: &str,
         columns: &[String],
         count: u64,
+        rows: impl Iterator<Item = Result<Vec<Cell>>>,
+    ) -> Result<()> {
+        self.add_table((name, columns), count, rows, true)
+    }
+
+    fn add_table(
+        &mut self,
+        (name, columns): (&str, &[String]),
+        count: u64,
         mut rows: impl Iterator<Item = Result<Vec<Cell>>>,
+        is_streamed: bool,
     ) -> Result<()> {
         if count > MOST_ROWS {
             let remark = format!(
@@ -75,7 +86,10 @@ impl Book {
         let sample: Vec<Vec<Cell>> = rows.by_ref().take(1000).collect::<Result<_>>()?;
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
-        let sheet = self.workbook.add_worksheet_with_constant_memory().map_err(failure)?;
+        let sheet = match is_streamed {
+            true => self.workbook.add_worksheet_with_constant_memory().map_err(failure)?,
+            false => self.workbook.add_worksheet(),
+        };
         write_header(sheet, &name, columns, &sample).map_err(failure)?;
         let mut last = 0;
         for cells in sample.into_iter().map(Ok).chain(rows) {

@@ -227,3 +227,26 @@ fn an_empty_chart_and_a_job_of_few_distinct_games_are_warned_of() {
         assert!(text.contains("same d=2: ab:2:ties=first against") && text.contains("2 distinct"));
     }
 }
+
+#[test]
+fn a_file_reads_the_same_however_it_was_saved_or_pasted() {
+    let lab = example();
+    let (text, jobs) = (lab.read("e.toml"), lab.rows("run e.toml --dry-run"));
+    let curled = text.replace(" \"", " “").replace("[\"", "[“").replace('"', "”");
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        curled,
+        text.replace(" =", "\u{a0}="),
+        format!("```toml\n{text}```\n"),
+        text.replace('\n', " \r\n").replace("kind", "Kind"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        fs::write(lab.path("e.toml"), bytes).unwrap();
+        assert_eq!(lab.rows("run e.toml --dry-run"), jobs);
+    }
+    assert_file_refused(
+        "[[study]]\nopenings = \"data\\openings.txt\"",
+        &["line 2", "single quotes"],
+    );
+    assert_file_refused("[study]\nkind = 'nodes'\n[study]", &["line 3", "double brackets"]);
+}
