@@ -76,11 +76,20 @@ impl<'a> Table<'a> {
     ///
     /// A spreadsheet may have saved it again in any form, as long as every value is unchanged.
     pub fn read(&self) -> Result<(Sheet, usize)> {
-        let (text, jobs) = match self.intact() {
-            Ok(intact) => (String::from_utf8_lossy(&intact.bytes).into_owned(), intact.jobs),
-            Err(_) => (read_text(&self.path)?, self.jobs.len()),
-        };
-        let rows = [b',', b';', b'\t'].into_iter().find_map(|mark| self.rows_in(&text, mark));
+        let all = read_text(&self.path).and_then(|text| self.sheet(&text, self.jobs));
+        all.map(|sheet| (sheet, self.jobs.len())).or_else(|error| {
+            let Ok(Intact { jobs, bytes, .. }) = self.intact() else { return Err(error) };
+            Ok((self.sheet(&String::from_utf8_lossy(&bytes), &self.jobs[..jobs])?, jobs))
+        })
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::input(cause).fix(RESTORE).within(self.path.display())
+    }
+
+    /// The rows of `jobs`, picked out of `text` by their checksums.
+    fn sheet(&self, text: &str, jobs: &[Finished]) -> Result<Sheet> {
+        let rows = [b',', b';', b'\t'].into_iter().find_map(|mark| self.rows_in(text, mark));
         let rows = rows.ok_or_else(|| {
             self.fault(format!("no line names all of the columns {}", self.columns.join(", ")))
         })?;
@@ -97,12 +106,8 @@ impl<'a> Table<'a> {
                 ))
             })
         };
-        let rows = checksums(&self.jobs[..jobs]).enumerate().map(take).collect::<Result<_>>()?;
-        Ok((Sheet { columns: self.columns.clone(), rows }, jobs))
-    }
-
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
-        Error::input(cause).fix(RESTORE).within(self.path.display())
+        let rows = checksums(jobs).enumerate().map(take).collect::<Result<_>>()?;
+        Ok(Sheet { columns: self.columns.clone(), rows })
     }
 
     /// The rows under the header, in our order of columns; `None` if there is no header.

@@ -233,7 +233,8 @@ fn resume_refuses_a_folder_that_was_changed_and_writes_nothing() {
 #[test]
 fn a_table_that_a_spreadsheet_saved_gives_the_same_report_or_the_cause() {
     let lab = lab_after("");
-    for (number, save) in SAVES.into_iter().enumerate() {
+    let unended: fn(&str) -> String = |text| text.trim_end().to_owned();
+    for (number, save) in SAVES.into_iter().chain([unended]).enumerate() {
         lab.copy("whole", "run");
         edit(&lab, "run/compare.csv", save);
         fs::remove_file(lab.path("run/report.html")).unwrap();
