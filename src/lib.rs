@@ -57,6 +57,10 @@ mod experiment;
 
 mod cli;
 
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub use agent::{Agent, AgentSpec, Choice, Reason};
 pub use arena::{GameRecord, Summary, Tournament};
 pub use board::{Game, Move, Outcome, Side};

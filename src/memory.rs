@@ -1,22 +1,28 @@
 //! Refuses tables that would not fit, before the system ends the program for it.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::units::{counted, size_text};
 
 /// Taken as the machine's memory where the system does not say.
 const ASSUMED_BYTES: u64 = 64 << 30;
+/// Fits anywhere, so a small job starts without asking the system.
+const TRIFLING_BYTES: u64 = 64 << 20;
 
 pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
     let needed = bytes_each_thread.saturating_mul(threads as u64);
-    let known = machine_bytes();
+    if needed <= TRIFLING_BYTES {
+        return Ok(());
+    }
+    let known = allowed_bytes(|path| fs::read_to_string(path).ok());
     let there_is = known.unwrap_or(ASSUMED_BYTES);
     if needed <= there_is {
         return Ok(());
     }
     let [needed, there_is] = [needed, there_is].map(|bytes| size_text(bytes >> 20 << 20));
-    let limit = if known.is_some() { "this machine has" } else { "the limit is" };
+    let limit = if known.is_some() { "there is" } else { "the limit is" };
     let fix = match threads {
         1 => "use smaller tables, as in `tt=64M`, or fewer playouts",
         _ => "use smaller tables, as in `tt=64M`, or fewer playouts, or lower `--threads`",
@@ -26,15 +32,33 @@ pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
         .fix(fix))
 }
 
-/// On Linux, the least of the installed memory and a container's limit.
-fn machine_bytes() -> Option<u64> {
-    let installed = fs::read_to_string("/proc/meminfo").ok().and_then(|text| {
-        let line = text.lines().find_map(|line| line.strip_prefix("MemTotal:"))?;
-        line.split_whitespace().next()?.parse::<u64>().ok()?.checked_mul(1024)
-    });
-    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-        .map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
-    limits.into_iter().flatten().chain(installed).min()
+/// On Linux, the least of the installed memory, `ulimit -v`, and a container's or job's limit.
+fn allowed_bytes(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
+    let number_after = |file: &str, label: &str| {
+        let text = read(Path::new(file))?;
+        let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+        rest.split_whitespace().next()?.parse::<u64>().ok()
+    };
+    let installed = number_after("/proc/meminfo", "MemTotal:").map(|k| k.saturating_mul(1024));
+    let addressable = number_after("/proc/self/limits", "Max address space");
+    let groups = read(Path::new("/proc/self/cgroup")).unwrap_or_default();
+    let granted = limit_files(&groups).filter_map(|file| read(&file)?.trim().parse().ok());
+    granted.chain(installed).chain(addressable).min()
+}
+
+/// A scheduler sets its limit on a control group above the process's own, so all of them count.
+fn limit_files(groups: &str) -> impl Iterator<Item = PathBuf> {
+    let files = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, file) = match controllers {
+            "" => ("/sys/fs/cgroup", "memory.max"),
+            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let above = Path::new(group.trim_start_matches('/')).ancestors();
+        Some(above.map(|group| Path::new(root).join(group).join(file)).collect::<Vec<_>>())
+    };
+    groups.lines().filter_map(files).flatten()
 }
 
 #[cfg(test)]
@@ -46,5 +70,21 @@ mod tests {
         assert!(check_memory(1 << 20, 2).is_ok());
         let message = check_memory(1 << 50, 8).unwrap_err().to_string();
         assert!(message.contains("8 threads") && message.contains("`tt=64M`"), "{message}");
+    }
+
+    #[test]
+    fn the_limit_of_a_cluster_job_counts_though_the_machine_has_more() {
+        let read = |path: &Path| {
+            let text = match path.to_str()?.replace('\\', "/").as_str() {
+                "/proc/meminfo" => "MemTotal:  1000 kB\n",
+                "/proc/self/limits" => "Max address space  unlimited  unlimited  bytes\n",
+                "/proc/self/cgroup" => "0::/slurm/job_7/step_0\n",
+                "/sys/fs/cgroup/slurm/job_7/step_0/memory.max" => "max\n",
+                "/sys/fs/cgroup/slurm/job_7/memory.max" => "5000\n",
+                _ => return None,
+            };
+            Some(text.to_owned())
+        };
+        assert_eq!(allowed_bytes(read), Some(5000));
     }
 }

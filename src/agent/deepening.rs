@@ -17,8 +17,8 @@ const NODES_PER_MS: u64 = 50_000;
 /// What one move may cost. Whichever limit is reached first ends the search.
 #[derive(Clone, Copy)]
 pub struct Allowance {
-    nodes: Option<u64>,
-    ms: Option<u64>,
+    pub nodes: Option<u64>,
+    pub ms: Option<u64>,
 }
 
 impl Allowance {

@@ -9,6 +9,7 @@ use super::random::{Noisy, Random};
 use super::spec::{AgentSpec, Factory, Parts, Source, check_count};
 use super::thinker::{Chooser, Thinker, Thought, Ties};
 use super::traits::{Agent, Choice, Reason};
+use super::workload::Workload;
 use crate::board::Game;
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
@@ -41,10 +42,20 @@ pub struct Entrant {
     pub noise: f64,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
+    /// The bytes that all the agents built from it share, for as long as it lasts.
+    pub shared_memory: u64,
+    pub workload: Workload,
 }
 
 impl Entrant {
     pub fn new(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
+        let entrant = Self::untried(spec, rules, definitions)?;
+        entrant.program().map_or(Ok(()), Program::try_out).map_err(|error| spec.blame(error))?;
+        Ok(entrant)
+    }
+
+    /// Like [`new`](Self::new), but an outside program is not started to see that it works.
+    pub fn untried(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
         let name = spec.name().to_owned();
         if name.trim().is_empty() || name.contains(char::is_control) {
             return Err(Error::input(format!("{} cannot be an agent's name", quoted(&name)))
@@ -54,17 +65,29 @@ impl Entrant {
             let mut options = Options::new(parts, rules, definitions);
             let mind = (parts.kind.configure)(&mut options)?;
             let noise = options.number("noise", 0.0, 1.0)?;
-            if let Mind::Outside(program) = &mind {
-                program.try_out()?;
-            }
-            Ok((Some(options.filled_in), mind, noise, options.memory))
+            let Options { filled_in, memory, shared_memory, workload, .. } = options;
+            Ok(Self {
+                name: name.clone(),
+                spec: Some(filled_in),
+                mind,
+                noise,
+                memory,
+                shared_memory,
+                workload,
+            })
         };
-        let (spec, mind, noise, memory) = match &spec.source {
-            Source::Custom(factory) => (None, Mind::Opaque(factory.clone()), 0.0, 0),
-            Source::Text(parts) => configure(parts)
-                .map_err(|error: Error| error.within(format!("agent {}", quoted(&parts.typed))))?,
-        };
-        Ok(Self { name, spec, mind, noise, memory })
+        match &spec.source {
+            Source::Text(parts) => configure(parts).map_err(|error| spec.blame(error)),
+            Source::Custom(factory) => Ok(Self {
+                name,
+                spec: None,
+                mind: Mind::Opaque(factory.clone()),
+                noise: 0.0,
+                memory: 0,
+                shared_memory: 0,
+                workload: Workload::Unknown,
+            }),
+        }
     }
 
     pub fn is_plain_random(&self) -> bool {
@@ -137,9 +160,14 @@ pub fn prepare_all(
     definitions: &Definitions,
 ) -> Result<Vec<Entrant>> {
     check_count(specs.len() as u64)?;
-    let mut taken = HashSet::new();
+    let (mut taken, mut shared_memory) = (HashSet::new(), 0);
     let prepare = |spec: &AgentSpec| {
         let mut entrant = Entrant::new(spec, rules, definitions)?;
+        if entrant.shared_memory > 0 {
+            shared_memory += entrant.shared_memory;
+            check_memory(shared_memory, 1)
+                .map_err(|error| error.fix("enter fewer `perfect` agents: each has a table"))?;
+        }
         let mut repeat = 1;
         while !taken.insert(entrant.name.clone()) {
             repeat += 1;

@@ -4,6 +4,7 @@ use super::entrant::Mind;
 use super::kinds::Kind;
 use super::options::Options;
 use super::thinker::{Thinker, Thought};
+use super::workload::Workload;
 use crate::board::Game;
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -32,6 +33,8 @@ fn configure(options: &mut Options) -> Result<Mind> {
         solve: options.switch("solve", true)?,
     };
     options.memory = settings.tree_bytes();
+    options.workload =
+        Workload::Playouts { count: settings.playouts.into(), solves: settings.solve };
     options.thinker(move |stop| Sampling(settings.new_search(Cpu::detect(), stop)))
 }
 

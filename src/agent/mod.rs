@@ -15,12 +15,16 @@ mod searching;
 mod spec;
 mod thinker;
 mod traits;
+mod workload;
 
 pub use analysis::{Analysis, Study};
 pub use entrant::{Entrant, prepare_all};
 pub use explained::Explained;
 pub use kinds::{KINDS, OPTIONS};
 pub use outside::keep_watch_if_asked;
+#[cfg(any(fuzzing, test))]
+pub use outside::{Replies, Reply};
 pub use policy::Policy;
 pub use spec::{AgentSpec, MAX_AGENTS};
 pub use traits::{Agent, Choice, Reason};
+pub use workload::{Lookahead, Workload};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::entrant::Mind;
 use super::spec::Parts;
 use super::thinker::{Thinker, Ties};
+use super::workload::Workload;
 use crate::error::{Error, Result, quoted};
 use crate::eval::{DEFAULT_EVALUATION, Definitions, Evaluation};
 use crate::rules::Rules;
@@ -20,11 +21,22 @@ pub struct Options<'a> {
     pub filled_in: String,
     /// The bytes that one built agent takes, if they are many.
     pub memory: u64,
+    /// The bytes that all the agents built from the spec share.
+    pub shared_memory: u64,
+    pub workload: Workload,
 }
 
 impl<'a> Options<'a> {
     pub fn new(parts: &'a Parts, rules: Rules, definitions: &'a Definitions) -> Self {
-        Self { rules, definitions, parts, filled_in: parts.kind.name.to_owned(), memory: 0 }
+        Self {
+            rules,
+            definitions,
+            parts,
+            filled_in: parts.kind.name.to_owned(),
+            memory: 0,
+            shared_memory: 0,
+            workload: Workload::Unknown,
+        }
     }
 
     pub fn record(&mut self, key: &str, value: impl Display) {

@@ -5,7 +5,7 @@ use super::thinker::{Thinker, Thought};
 use crate::board::{Game, Move};
 use crate::rng::Dice;
 use crate::search::Scope;
-use crate::solver::{Limits, Solution, Solver, check_reach};
+use crate::solver::{DEFAULT_TABLE_BYTES, Limits, Solution, Solver, check_reach};
 use crate::stop::Stop;
 
 pub const PERFECT: Kind = Kind {
@@ -18,6 +18,8 @@ pub const PERFECT: Kind = Kind {
         check_reach(options.rules)?;
         // One table for every thread and game. It changes how long a move takes, never the move.
         let solver = Solver::new(options.rules)?;
+        // A smaller board has too few positions to fill the table.
+        options.shared_memory = if options.rules.cells() > 16 { DEFAULT_TABLE_BYTES } else { 0 };
         options.thinker(move |stop| Perfect { solver: solver.clone(), stop: stop.clone() })
     },
 };

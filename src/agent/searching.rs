@@ -7,6 +7,7 @@ use super::entrant::Mind;
 use super::kinds::Kind;
 use super::options::Options;
 use super::thinker::{Thinker, Thought};
+use super::workload::{Lookahead, Workload};
 use crate::board::{Game, Move, Side};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
@@ -83,6 +84,14 @@ fn searcher(
             .fix("leave it out: under gravity there is only one move a column"));
     }
     options.memory = table_bytes;
+    options.workload = Workload::Search(Lookahead {
+        method,
+        depth,
+        has_table: table_bytes > 0,
+        near,
+        most_nodes: allowance.and_then(|allowance| allowance.nodes),
+        most_ms: allowance.and_then(|allowance| allowance.ms),
+    });
     let settings = Settings { rules: options.rules, method, evaluation, table_bytes, near };
     options.thinker(move |stop| Searching {
         search: new_search(&settings, Cpu::detect(), stop),

@@ -74,6 +74,14 @@ impl AgentSpec {
             _ => None,
         }
     }
+
+    /// Says that the fault is in this spec.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        match &self.source {
+            Source::Text(parts) => error.within(format!("agent {}", quoted(&parts.typed))),
+            Source::Custom(_) => error,
+        }
+    }
 }
 
 impl fmt::Debug for AgentSpec {

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::cost::{self, Task};
 use super::flags::{Common, DefinitionFlags, GameFlag};
 use super::forfeits::warn_of_programs;
 use super::positions::{PositionFlags, print_rows};
@@ -44,6 +45,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let entrants = prepare_all(&parse_agents(&arguments.agents)?, rules, &definitions)?;
     let positions = arguments.positions.read(rules)?;
     let games: Vec<&Game> = positions.iter().map(|position| &position.game).collect();
+    cost::check(&[Task::Moves(&entrants, &games)], common)?;
     let (all_moves, seed) = (arguments.all_moves, common.seed());
     common.start_threads()?;
     let progress = bar((games.len() * entrants.len()) as u64, "searches", common);

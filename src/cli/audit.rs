@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::cost::{self, Task};
 use super::flags::{Common, DefinitionFlags, Format, GameFlag, count};
 use super::forfeits::warn_of_programs;
 use super::output::{print, warn};
@@ -45,6 +46,8 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let definitions = arguments.definitions.load()?;
     let entrants = prepare_all(&parse_agents(&arguments.agent)?, rules, &definitions)?;
     let (start, seed) = (&arguments.start.read(rules)?.game, common.seed());
+    // The budget ends the audit, but only between two moves.
+    cost::check(&[Task::Moves(&entrants, &[start])], common)?;
     common.start_threads()?;
     let progress = bar(Audit::work(budget) * entrants.len() as u64, "positions", common);
     let stop = &stop_on_signal();

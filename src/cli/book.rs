@@ -17,6 +17,8 @@ use crate::store::replace_file;
 use crate::units::counted;
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
+/// Far above any book, so that a wrong file is not read whole.
+const LARGEST_FILE: u64 = 256 << 20;
 
 /// Build or extend the Connect Four opening book that is compiled into the program
 #[derive(Args)]
@@ -37,6 +39,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let path = &arguments.out;
+    if fs::metadata(path).is_ok_and(|about| !about.is_file() || about.len() > LARGEST_FILE) {
+        return Err(Error::input(format!("{} is not a book", path.display()))
+            .fix("name a book to continue, or a new file"));
+    }
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
         read => {

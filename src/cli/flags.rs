@@ -43,6 +43,9 @@ pub struct Common {
     /// Hide the progress bar
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// Start a job even though it seems to need years
+    #[arg(long, global = true)]
+    pub insist: bool,
 }
 
 impl Common {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 
+use super::cost::{self, Task};
 use super::flags::{Common, DefinitionFlags, Format, GameFlag, count, split_lists};
 use super::forfeits::warn_of_programs;
 use super::output::{print, table, warn};
@@ -12,7 +13,8 @@ use super::solve::SolverFlags;
 use super::tournament::parse_agents;
 use crate::agent::prepare_all;
 use crate::error::{Error, Result};
-use crate::input::{Position, read_positions};
+use crate::input::{Position, name_of, read_positions};
+use crate::memory::check_memory;
 use crate::rules::Rules;
 use crate::stop::Stop;
 use crate::study::grade::{self, AgentGrade, EvaluationGrade, Marking, Rate, Stage, StagedRate};
@@ -67,6 +69,10 @@ fn grade_agents(arguments: &Arguments, rules: Rules, common: &Common) -> Result<
     let entrants = prepare_all(&parse_agents(&arguments.agents)?, rules, &definitions)?;
     let seed = common.seed();
     let (positions, mut remarks) = read(arguments, rules, seed)?;
+    let games: Vec<_> = positions.iter().map(|position| &position.game).collect();
+    cost::check(&[Task::Moves(&entrants, &games)], common)?;
+    let largest = entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
+    check_memory(largest, common.threads().min(games.len()))?;
     let (solver, stop) = (arguments.solver.solver(rules)?, stop_on_signal());
     let progress = bar(positions.len() as u64, "positions solved", common);
     let answers = grade::solve_moves(&solver, &positions, &stop, || progress.inc(1))?;
@@ -136,7 +142,7 @@ fn read(arguments: &Arguments, rules: Rules, seed: u64) -> Result<(Vec<Position>
             .fix("give positions with a move to play, or use `--sample 1000`")
     })?;
     grade::check_solvable(rules, emptiest.game.empty_cells())
-        .map_err(|error| error.within(format!("line {}", emptiest.line)))?;
+        .map_err(|error| error.within(format!("{}, line {}", name_of(path), emptiest.line)))?;
     let skipped = over.first().map(|first| {
         let skipped = counted(over.len() as u64, "finished position");
         format!("Skipped {skipped}, starting on line {}.", first.line)

@@ -79,6 +79,7 @@ impl MatchFlags {
                 .fix("give every shard the same one, as in `--seed 1`"));
         }
         let mut contest = tournament.check()?;
+        super::cost::check_contest(&contest, common)?;
         let stop = progress::stop_on_signal();
         if self.balanced {
             common.start_threads()?;

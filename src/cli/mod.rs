@@ -4,6 +4,7 @@ mod analyse;
 mod audit;
 mod book;
 mod compare;
+mod cost;
 mod engine;
 mod eval;
 mod flags;
@@ -34,6 +35,8 @@ use clap::{Parser, Subcommand};
 
 use crate::agent::keep_watch_if_asked;
 use crate::error::{ErrorKind, Result};
+#[cfg(any(fuzzing, test))]
+pub use engine::words::{read_position, time_allowed};
 
 /// A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards.
 #[derive(Parser)]

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 
+use super::cost::{self, Task};
 use super::flags::{Common, Format, GameFlag};
 use super::positions::StartFlags;
 use super::progress::spinner;
@@ -31,6 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let game = arguments.start.read(arguments.game.rules()?)?.game;
     let last = usize::from(arguments.depth);
+    cost::check(&[Task::Perft(&game, last)], common)?;
     common.start_threads()?;
     let progress = spinner(common).with_message("counting distinct positions");
     let positions = arguments.distinct.then(|| count_positions(&game, last)).transpose()?;

@@ -48,6 +48,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         at_most: arguments.at_most,
     };
     let mut jobs = experiment.jobs(setup)?;
+    super::cost::check_jobs(&jobs, common)?;
     if arguments.dry_run {
         return common.print_sheet(&Sheet::new(Job::PLAN_COLUMNS, jobs.iter().map(Job::plan)));
     }

@@ -11,6 +11,7 @@ use super::progress::{bar, spinner, stop_on_signal};
 use crate::board::Move;
 use crate::error::Result;
 use crate::input::Position;
+use crate::memory::check_memory;
 use crate::rules::Rules;
 use crate::sheet::{Cell, Sheet, row};
 use crate::solver::{DEFAULT_TABLE_BYTES, Limits, Solution, Solver};
@@ -83,11 +84,16 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         positions.iter().flat_map(|at| questions(at, arguments.all_moves)).collect();
     // Under a node limit each row starts afresh, or what it reaches would depend on the others.
     let shared = arguments.nodes.is_none().then(|| arguments.solver.solver(rules)).transpose()?;
+    let row_bytes = arguments.nodes.unwrap_or(0).saturating_mul(16).max(1 << 14);
+    if shared.is_none() {
+        let bytes = arguments.solver.table.unwrap_or(DEFAULT_TABLE_BYTES).min(row_bytes);
+        check_memory(bytes, common.threads().min(questions.len())).map_err(|error| {
+            error.fix("with `--nodes` each thread has a table: lower `--table` or `--threads`")
+        })?;
+    }
     let solver = || match &shared {
         Some(shared) => Ok(shared.clone()),
-        None => arguments
-            .solver
-            .solver_within(rules, arguments.nodes.unwrap_or(0).saturating_mul(16).max(1 << 14)),
+        None => arguments.solver.solver_within(rules, row_bytes),
     };
     common.start_threads()?;
 

@@ -90,6 +90,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
             progress.inc(games);
         },
     };
+    progress.suspend(|| super::cost::check_tuning(&tuning, common))?;
     progress.set_length(tuning.total_games());
     let tuned = tuning.fit()?;
     replace_file(&arguments.out, file_text(&tuning, &tuned).as_bytes())?;

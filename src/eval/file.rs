@@ -1,4 +1,5 @@
-//! Files of named evaluations: TOML with a line `name = "formula"` for each.
+//! Files of named evaluations: TOML with a line `name = "formula"` for each, or a CSV with the
+//! columns `name` and `formula`.
 
 use std::path::Path;
 
@@ -6,49 +7,117 @@ use toml::de::{DeTable, DeValue};
 
 use super::named::Definitions;
 use crate::error::{Error, Result, quoted};
-use crate::input::read_text;
+use crate::input::{DELIMITERS, name_of, read_text};
 
 /// The lines may stand at the top of the file, or under one of these headings.
 const HEADINGS: [&str; 2] = ["evals", "evaluations"];
 const FORM: &str = "write a line for each evaluation, as in: mine = \"line2 + 8*line3\"";
 
+struct Entry {
+    name: String,
+    formula: String,
+    /// Of its first byte in the text.
+    offset: usize,
+}
+
+/// Entries, or the first fault and its offset.
+type Reading = Result<Vec<Entry>, (usize, Error)>;
+
 impl Definitions {
     /// Adds a file's names, and returns each with its place in the file, for [`Self::check`].
     pub fn read(&mut self, path: &Path) -> Result<Vec<(String, String)>> {
-        // A word processor curls quotes, and no formula holds one.
-        let text = read_text(path)?.replace(['“', '”'], "\"");
+        self.read_from(&read_text(path)?, &name_of(path))
+    }
+
+    /// Like [`Self::read`], from the text of the file called `file`.
+    pub fn read_from(&mut self, text: &str, file: &str) -> Result<Vec<(String, String)>> {
+        // A word processor curls quotes, and a web page has its own spaces. No formula needs them.
+        let text =
+            text.replace(['“', '”', '„'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+        // A Markdown fence that was pasted with the lines becomes a comment.
+        let text = text.replace("```", "# ");
         let place = |offset: usize| {
             let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-            format!("{}, line {line}", path.display())
+            format!("{file}, line {line}")
         };
-        let document = DeTable::parse(&text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            Error::input(error.message()).fix(FORM).within(place(offset))
-        })?;
-        let mut entries = Vec::new();
-        for (key, value) in document.get_ref() {
-            let is_heading = HEADINGS.contains(&key.get_ref().to_lowercase().as_str());
-            match value.get_ref() {
-                DeValue::Table(table) if is_heading => entries.extend(table),
-                _ => entries.push((key, value)),
-            }
-        }
+        let entries = read_csv(&text).unwrap_or_else(|| read_toml(&text));
+        let entries = entries.map_err(|(offset, error)| error.within(place(offset)))?;
         if entries.is_empty() {
-            return Err(Error::input(format!("{} names no evaluation", path.display())).fix(FORM));
+            return Err(Error::input(format!("{file} names no evaluation")).fix(FORM));
         }
         let mut defined = Vec::new();
-        for (key, value) in entries {
-            let (name, place) = (key.get_ref().to_string(), place(key.span().start));
-            match value.get_ref() {
-                DeValue::String(formula) => self.define(&name, formula),
-                _ => {
-                    Err(Error::input(format!("{} is not a formula in quotes", quoted(&name)))
-                        .fix(FORM))
-                }
+        for Entry { name, formula, offset } in entries {
+            let known = self.0.len();
+            self.define(&name, &formula).map_err(|error| error.within(place(offset)))?;
+            if self.0.len() > known {
+                defined.push((name, place(offset)));
             }
-            .map_err(|error| error.within(&place))?;
-            defined.push((name, place));
         }
         Ok(defined)
     }
+}
+
+fn read_toml(text: &str) -> Reading {
+    let is_title =
+        |line: &&str| !line.contains(['=', '[', '"']) || line.trim_start().starts_with('#');
+    let start: usize = text.split_inclusive('\n').take_while(is_title).map(str::len).sum();
+    let document = DeTable::parse(&text[start..]).map_err(|error| {
+        (start + error.span().map_or(0, |span| span.start), Error::input(error.message()).fix(FORM))
+    })?;
+    let mut pairs = Vec::new();
+    for (key, value) in document.get_ref() {
+        let is_heading = HEADINGS.contains(&key.get_ref().to_lowercase().as_str());
+        match value.get_ref() {
+            DeValue::Table(table) if is_heading => pairs.extend(table),
+            _ => pairs.push((key, value)),
+        }
+    }
+    let mut entries = Vec::new();
+    for (key, value) in pairs {
+        let (name, offset) = (key.get_ref().to_string(), start + key.span().start);
+        let DeValue::String(formula) = value.get_ref() else {
+            let cause = format!("{} is not a formula in quotes", quoted(&name));
+            return Err((offset, Error::input(cause).fix(FORM)));
+        };
+        entries.push(Entry { name, formula: formula.to_string(), offset });
+    }
+    Ok(entries)
+}
+
+/// `None` unless one of the first rows is a header with both columns.
+fn read_csv(text: &str) -> Option<Reading> {
+    const MOST_TITLES: usize = 50;
+    DELIMITERS.into_iter().find_map(|delimiter| {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let mut rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+        let (name, formula, width) = rows.by_ref().take(MOST_TITLES).find_map(|row| {
+            let column = |name: &str| row.iter().position(|field| field.eq_ignore_ascii_case(name));
+            Some((column("name")?, column("formula")?, row.len()))
+        })?;
+        let read = |row: csv::StringRecord| {
+            // A row's own position is before any blank lines above it.
+            let before = row.position().map_or(0, |at| at.byte() as usize);
+            let offset = before + text.bytes().skip(before).take_while(|&b| b == b'\n').count();
+            if row.iter().skip(width).any(|field| !field.is_empty()) {
+                let cause = format!("the header has {width} fields, this row {}", row.len());
+                let fix = "put a formula in quotes if it holds the separator";
+                return Err((offset, Error::input(cause).fix(fix)));
+            }
+            // The apostrophe keeps a spreadsheet from working out `-open` itself.
+            let field =
+                |at: usize| row.get(at).unwrap_or_default().trim_matches(['\'', '"']).to_owned();
+            Ok(Entry { name: field(name), formula: field(formula), offset })
+        };
+        let is_entry = |row: &csv::StringRecord| {
+            let is_header =
+                row.get(formula).is_some_and(|field| field.eq_ignore_ascii_case("formula"));
+            !is_header
+                && row
+                    .iter()
+                    .find(|field| !field.is_empty())
+                    .is_some_and(|first| !first.starts_with("# "))
+        };
+        Some(rows.filter(is_entry).map(read).collect())
+    })
 }

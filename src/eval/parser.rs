@@ -16,12 +16,14 @@ use super::program::{Binary, MAX_HEIGHT, Op, difference, height};
 use super::tokens::{Token, error_at, tokenize};
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::rules::Rules;
-use crate::units::grouped;
+use crate::units::{grouped, size_text};
 
 /// Of parentheses, signs and names within names, together.
 const MAX_NESTING: usize = 64;
 /// Numbers, features and operators, once every name is expanded.
 const MAX_OPS: usize = 10_000;
+/// Of the text that names stand for. Spaces and parentheses take time to read, and leave no op.
+const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
 pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
 
@@ -35,8 +37,14 @@ const COMPARISONS: [(&str, Binary); 6] = [
 ];
 
 pub fn parse(text: &str, definitions: &Definitions, rules: Rules) -> Result<Formula> {
-    let mut shared =
-        Shared { definitions, rules, ops: Vec::new(), expanding: Vec::new(), nesting: 0 };
+    let mut shared = Shared {
+        definitions,
+        rules,
+        ops: Vec::new(),
+        expanding: Vec::new(),
+        nesting: 0,
+        expanded_bytes: 0,
+    };
     let terms = Parser::new(text, &mut shared)?.whole()?;
     if height(&shared.ops) > MAX_HEIGHT {
         return Err(Error::input("the formula is nested too deeply").fix("simplify it"));
@@ -52,6 +60,7 @@ struct Shared<'a> {
     /// The names being expanded, outermost first.
     expanding: Vec<String>,
     nesting: usize,
+    expanded_bytes: usize,
 }
 
 struct Parser<'a, 'b> {
@@ -212,6 +221,12 @@ impl<'a, 'b> Parser<'a, 'b> {
         if self.shared.expanding.iter().any(|outer| outer == name) {
             let circle = format!("{} -> {name}", self.shared.expanding.join(" -> "));
             return Err(self.error(format!("names are defined in a circle ({circle})"), "break it"));
+        }
+        self.shared.expanded_bytes += formula.len();
+        if self.shared.expanded_bytes > MAX_EXPANDED_BYTES {
+            let most = size_text(MAX_EXPANDED_BYTES as u64);
+            let fix = format!("its names can stand for {most} of text in all");
+            return Err(self.error("the formula is too long", fix));
         }
         self.shared.expanding.push(name.to_owned());
         let terms = Parser::new(formula, self.shared).and_then(Parser::whole);

@@ -82,6 +82,25 @@ impl Job<'_> {
         ]
     }
 
+    /// Its games, if it plays any.
+    pub fn contest(&self) -> Option<&Contest> {
+        if let Work::Match { contest, .. } = &self.work { Some(contest) } else { None }
+    }
+
+    /// If it plays no games: its agents, a position that they move in, and how many such there are.
+    pub fn searches(&self) -> Option<(&[Entrant], Game, usize)> {
+        match &self.work {
+            Work::Match { .. } => None,
+            Work::Nodes { entrants, start, .. } => Some((entrants, (**start).clone(), 1)),
+            Work::Audit { entrants } => Some((entrants, Game::new(self.rules), 1)),
+            Work::Grade { entrants, size, plies } => {
+                let position =
+                    grade::sample(self.rules, 1, plies.clone(), 0, &Stop::default()).ok()?.pop()?;
+                Some((entrants, position.game, *size))
+            }
+        }
+    }
+
     /// Such as `strength depth=4 board=6x7`.
     pub fn label(&self) -> String {
         format!("{} {}", self.study.name, self.values_text()).trim_end().to_owned()

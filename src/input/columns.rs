@@ -1,38 +1,45 @@
 //! Position files with a header row.
 
 use super::position::{Position, unguarded};
-use super::{DELIMITERS, Reading, bare, lines};
+use super::{DELIMITERS, MOST_TITLES, Reading, bare, is_spreadsheet_error, lines, uci};
+use crate::board::Move;
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 
 const POSITION_COLUMNS: [&str; 3] = ["position", "moves", "board"];
 /// The first of these that a file has gives the label.
 const LABEL_COLUMNS: [&str; 6] = ["label", "score", "outcome", "result", "class", "name"];
+/// What a spreadsheet calls the rows that it adds below a table.
+const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand total", "sum", "average"];
 
 pub struct Header {
     /// From 1.
     line: usize,
     delimiter: char,
-    width: usize,
+    /// In lower case.
+    names: Vec<String>,
     positions: Vec<usize>,
+    /// With no column of positions, the column of each cell.
+    cells: Vec<(usize, Move)>,
     label: Option<usize>,
 }
 
-/// The first row that names a position column. Titles may come before it, but no position.
+/// The first row that names a position column, or every cell. Titles may come before it, but no position.
 pub fn find_header(text: &str, rules: Rules) -> Option<Header> {
-    const MOST_TITLES: usize = 50;
     let rows = text.lines().zip(1..).filter(|(row, _)| !is_comment(row) && !lines::is_blank(row));
     rows.take(MOST_TITLES).take_while(|(row, _)| !lines::is_position(row, rules)).find_map(
         |(row, line)| {
-            let headers = DELIMITERS.into_iter().rev().filter_map(|d| Header::parse(row, line, d));
-            headers.max_by_key(|header| header.width)
+            let headers =
+                DELIMITERS.into_iter().rev().filter_map(|d| Header::parse(row, line, d, rules));
+            headers.max_by_key(|header| header.names.len())
         },
     )
 }
 
 /// A `#` alone in its field names a column of row numbers.
-fn is_comment(row: &str) -> bool {
+pub fn is_comment(row: &str) -> bool {
     row.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(DELIMITERS))
+        && !is_spreadsheet_error(row)
 }
 
 fn reader(text: &str, delimiter: char) -> csv::Reader<&[u8]> {
@@ -45,14 +52,15 @@ fn reader(text: &str, delimiter: char) -> csv::Reader<&[u8]> {
 }
 
 impl Header {
-    fn parse(row: &str, line: usize, delimiter: char) -> Option<Self> {
+    fn parse(row: &str, line: usize, delimiter: char, rules: Rules) -> Option<Self> {
         let record = reader(row, delimiter).into_records().next()?.ok()?;
         let names: Vec<_> = record.iter().map(|name| bare(name).to_lowercase()).collect();
         let positions: Vec<_> =
             (0..names.len()).filter(|&at| POSITION_COLUMNS.contains(&&*names[at])).collect();
         let label = LABEL_COLUMNS.iter().find_map(|label| names.iter().position(|n| n == label));
-        let width = names.len();
-        (!positions.is_empty()).then_some(Self { line, delimiter, width, positions, label })
+        let cells =
+            if positions.is_empty() { uci::cell_columns(&names, rules)? } else { Vec::new() };
+        Some(Self { line, delimiter, names, positions, cells, label })
     }
 
     pub fn read_rows(&self, text: &str, rules: Rules) -> Reading {
@@ -70,10 +78,7 @@ impl Header {
         for record in reader(&rows, self.delimiter).into_records() {
             let record = record.map_err(|error| (self.line, Error::input(error)))?;
             let line = record.position().map_or(0, |at| at.line() as usize);
-            // Files that were joined repeat their header.
-            let name = bare(record.get(self.positions[0]).unwrap_or_default());
-            let is_header = POSITION_COLUMNS.iter().any(|known| name.eq_ignore_ascii_case(known));
-            if !is_header && !record.iter().all(lines::is_blank) {
+            if !self.is_padding(&record) {
                 let position = self.read_row(&record, rules).map_err(|error| (line, error))?;
                 positions.push(Position { line, ..position });
             }
@@ -81,20 +86,47 @@ impl Header {
         Ok(positions)
     }
 
+    /// Whether a row stands for no position, not even the empty board: it is blank, holds units
+    /// or totals, or repeats the header, as files that were joined do.
+    fn is_padding(&self, record: &csv::StringRecord) -> bool {
+        let field = |at: usize| bare(record.get(at).unwrap_or_default());
+        let mut columns =
+            self.positions.iter().copied().chain(self.cells.iter().map(|cell| cell.0));
+        if columns.clone().all(|at| field(at).eq_ignore_ascii_case(&self.names[at])) {
+            return true;
+        }
+        let mut filled = record.iter().map(bare).filter(|text| !lines::is_blank(text));
+        let is_unit =
+            |text: &str| text == "-" || text.starts_with(['(', '[']) && text.ends_with([')', ']']);
+        let is_total = |text: &str| {
+            TOTALS.iter().any(|total| text.trim_end_matches(':').eq_ignore_ascii_case(total))
+        };
+        let is_unused =
+            |at: usize| lines::is_blank(field(at)) || is_total(field(at)) || is_unit(field(at));
+        columns.all(is_unused)
+            && (filled.clone().next().is_some_and(is_total) || filled.all(is_unit))
+    }
+
     fn read_row(&self, record: &csv::StringRecord, rules: Rules) -> Result<Position> {
+        let width = self.names.len();
         let field = |at: usize| unguarded(bare(record.get(at).unwrap_or_default()));
+        let label = self.label.map_or("", field);
+        if !self.cells.is_empty() {
+            let cells = self.cells.iter().map(|&(at, cell)| (cell, field(at)));
+            return Ok(uci::read_cells(cells, rules)?.labelled(label));
+        }
         let mut given = self.positions.iter().map(|&at| field(at)).filter(|text| !text.is_empty());
         let first = given.next().unwrap_or_default();
-        let is_long = record.iter().skip(self.width).any(|field| !bare(field).is_empty());
-        if is_long || first.is_empty() && record.len() < self.width {
-            let cause = format!("the header has {} fields, this row {}", self.width, record.len());
+        let is_long = record.iter().skip(width).any(|field| !bare(field).is_empty());
+        if is_long || first.is_empty() && record.len() < width {
+            let cause = format!("the header has {width} fields, this row {}", record.len());
             return Err(Error::input(cause).fix(
                 "give each row the header's fields, in quotes if they hold the separator; \
                  start a note with `#`",
             ));
         }
         // An unclosed quote swallows the rows after it.
-        let is_row = |text: &str| text.split(self.delimiter).count() >= self.width;
+        let is_row = |text: &str| text.split(self.delimiter).count() >= width;
         if record.iter().any(|field| field.ends_with('\n') && field.lines().skip(1).any(is_row)) {
             return Err(Error::input("a quote is never closed").fix("close it, or remove it"));
         }
@@ -105,6 +137,6 @@ impl Header {
                     .fix("keep one column named `position`, `moves` or `board`; rename the rest"));
             }
         }
-        Ok(position.labelled(self.label.map_or("", field)))
+        Ok(position.labelled(label))
     }
 }

@@ -4,7 +4,7 @@
 //! form. A label that could as well be more moves is refused.
 
 use super::position::{Position, is_board, is_mark, is_rounded, rounded, unguarded};
-use super::{DELIMITERS, Reading, bare, uci};
+use super::{DELIMITERS, MOST_TITLES, Reading, bare, is_spreadsheet_error, uci};
 use crate::error::{Error, Result, quoted};
 use crate::rules::Rules;
 
@@ -25,13 +25,8 @@ pub fn read_lines(text: &str, rules: Rules) -> Reading {
     let rows = text.lines().map(without_comment).zip(1..).filter(|(row, _)| !is_blank(row));
     // Excel's note of the separator.
     let mut rows: Vec<_> = rows.skip_while(|(row, _)| row.starts_with("sep=")).collect();
-    if let [(first, _), (second, _), ..] = rows[..] {
-        let names_cells = uci::is_header(first, rules) && uci::read_row(second, rules).is_some();
-        let is_name = |word: &str| ["moves", "board", "position"].contains(&&*word.to_lowercase());
-        if names_cells || words(first).next().is_some_and(is_name) {
-            rows.remove(0);
-        }
-    }
+    let titles = count_titles(&rows, rules);
+    rows.drain(..titles);
     // `4 3` is two moves, or one and a score. The file's longer lines may show which.
     let has = |first: Form, more: usize| {
         rows.iter().any(|(row, _)| {
@@ -50,6 +45,26 @@ pub fn read_lines(text: &str, rules: Rules) -> Reading {
     rows.iter().map(read).collect()
 }
 
+/// The rows at the top that are words and no position, however mistyped.
+fn count_titles(rows: &[(&str, usize)], rules: Rules) -> usize {
+    let rows = || rows.iter().take(MOST_TITLES).map(|(row, _)| *row);
+    if let Some(first) = rows().position(|row| uci::is_row(row, rules)) {
+        let is_heading = |row: &str| uci::is_heading(row) && !is_position(row, rules);
+        return rows().take(first).take_while(|row| is_heading(row)).count();
+    }
+    let is_title = |row: &str| {
+        let first = words(row).next().unwrap_or_default();
+        let is_column = |c: char| form(c.encode_utf8(&mut [0; 4]), rules) == Form::Letter;
+        let is_word = !first.contains(|c: char| c.is_ascii_digit())
+            && first.contains(|c: char| c.is_alphabetic() && !is_mark(c) && !is_column(c));
+        // Several fields may be a header, whose first column need not be the position.
+        let is_alone = row.split(DELIMITERS).filter(|field| !is_blank(field)).count() == 1;
+        let is_name = ["moves", "board", "position"].contains(&&*first.to_lowercase());
+        is_name || is_word && is_alone && first.chars().count() > 1 && !is_board(row)
+    };
+    rows().take_while(|row| is_title(row)).count()
+}
+
 pub fn is_blank(row: &str) -> bool {
     row.chars().all(is_gap)
 }
@@ -62,7 +77,7 @@ pub fn is_position(row: &str, rules: Rules) -> bool {
 }
 
 fn without_comment(row: &str) -> &str {
-    row.split('#').next().unwrap_or_default()
+    if is_spreadsheet_error(row) { row } else { row.split('#').next().unwrap_or_default() }
 }
 
 fn is_gap(c: char) -> bool {
@@ -91,6 +106,10 @@ fn form(word: &str, rules: Rules) -> Form {
 }
 
 fn read_line(row: &str, rules: Rules, pair_is_labelled: Option<bool>) -> Result<Position> {
+    if is_spreadsheet_error(row) {
+        return Err(Error::input(format!("{} starts with a spreadsheet's error", quoted(row)))
+            .fix("mend the cell's formula, or remove the row"));
+    }
     if let Some(position) = uci::read_row(row, rules) {
         return position;
     }

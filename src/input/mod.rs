@@ -10,18 +10,36 @@ mod uci;
 use std::path::Path;
 
 pub use position::Position;
-pub use stream::TextStream;
-pub use text::{read_text, utf8_or_western};
+pub use stream::{LONGEST_LINE, TextStream};
+#[cfg(any(fuzzing, test))]
+pub use text::text_from;
+pub use text::{name_of, read_text, utf8_or_western};
 
 use crate::error::{Error, Result};
 use crate::rules::Rules;
+use crate::units::grouped;
+
+/// All are held in memory, at over a kilobyte each.
+const MOST_POSITIONS: usize = 1_000_000;
+/// Room for titles, headers and notes when the rows are first counted.
+const MOST_ROWS: usize = MOST_POSITIONS + 1000;
 
 /// The positions in a file, in its order; there is at least one. `-` is standard input.
 pub fn read_positions(path: &Path, rules: Rules) -> Result<Vec<Position>> {
-    let (text, name) = (read_text(path)?, text::name_of(path));
-    let positions = match columns::find_header(&text, rules) {
-        Some(header) => header.read_rows(&text, rules),
-        None => lines::read_lines(&text, rules),
+    parse_positions(&read_text(path)?, &name_of(path), rules)
+}
+
+/// Like [`read_positions`], from the text of the file called `name`.
+pub fn parse_positions(text: &str, name: &str, rules: Rules) -> Result<Vec<Position>> {
+    let mut rows = text.lines().filter(|row| !lines::is_blank(row) && !columns::is_comment(row));
+    if rows.nth(MOST_ROWS).is_some() {
+        let most = grouped(MOST_POSITIONS as u64);
+        return Err(Error::input(format!("{name} has more than {most} positions"))
+            .fix("split it into smaller files"));
+    }
+    let positions = match columns::find_header(text, rules) {
+        Some(header) => header.read_rows(text, rules),
+        None => lines::read_lines(text, rules),
     };
     match positions {
         Err((line, error)) => Err(error.within(format!("{name}, line {line}"))),
@@ -36,10 +54,19 @@ pub fn read_positions(path: &Path, rules: Rules) -> Result<Vec<Position>> {
 /// Positions, or the first fault and its line.
 type Reading = Result<Vec<Position>, (usize, Error)>;
 
+/// The rows that are searched for a header.
+const MOST_TITLES: usize = 50;
+
 /// What separates the fields of a row.
 pub const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// A field without spaces and quotes around it.
 fn bare(field: &str) -> &str {
     field.trim_matches(|c: char| c.is_whitespace() || c == '"')
+}
+
+/// Whether a row starts with a formula that failed, which would otherwise pass for a comment.
+fn is_spreadsheet_error(row: &str) -> bool {
+    let errors = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"];
+    errors.iter().any(|error| bare(row).starts_with(error))
 }

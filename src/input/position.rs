@@ -44,7 +44,13 @@ impl Position {
 
     /// Moves or a board, told apart by their look.
     pub(super) fn from_either(rules: Rules, text: &str) -> Result<Self> {
-        if is_board(text) { Self::from_board(rules, text) } else { Self::from_moves(rules, text) }
+        if is_board(text) {
+            return Self::from_board(rules, text);
+        }
+        // A data frame writes `4453.0` once the column has a gap. It keeps 15 digits.
+        let is_exact =
+            |run: &&str| run.len() <= 15 && run.bytes().all(|byte| byte.is_ascii_digit());
+        Self::from_moves(rules, text.strip_suffix(".0").filter(is_exact).unwrap_or(text))
     }
 
     pub(super) fn labelled(self, label: &str) -> Self {

@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::{DELIMITERS, bare};
 use crate::board::{Game, Move, Side};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::rules::Rules;
 
 fn owner(field: &str) -> Option<Option<Side>> {
@@ -24,7 +24,7 @@ pub fn read_row(line: &str, rules: Rules) -> Option<Result<Position>> {
     if owners.len() < 2 || is_moves && owners.len() < rules.cells() {
         return None;
     }
-    let rest: Vec<_> = fields.skip(owners.len()).filter(|field| !field.is_empty()).collect();
+    let class = fields.clone().nth(owners.len()).unwrap_or_default();
     if owners.len() != rules.cells() {
         let game = match owners.len() {
             9 => "add `--game 3x3`",
@@ -42,15 +42,54 @@ pub fn read_row(line: &str, rules: Rules) -> Option<Result<Position>> {
     } else {
         Game::from_stones(rules, Move::all(rules).zip(owners))
     };
-    Some(game.map(|game| Position::drawn(game).labelled(&rest.join(" "))))
+    Some(game.map(|game| Position::drawn(game).labelled(class)))
 }
 
-/// Whether `line` names the cells of such rows. Names like `a1` must be in the rows' order.
-pub fn is_header(line: &str, rules: Rules) -> bool {
-    let names: Vec<_> = line.split(DELIMITERS).map(bare).take(rules.cells()).collect();
-    let in_order = |(at, name): (usize, &&str)| {
-        let cell = Move::at(at / rules.rows(), at % rules.rows());
-        name.len() > 3 || rules.gravity() && name.eq_ignore_ascii_case(&cell.to_string())
+/// The column of every cell, if a header names them all: as `a1`, or on 3x3 as `top-left-square`
+/// or `TL`. The names are in lower case.
+pub fn cell_columns(names: &[String], rules: Rules) -> Option<Vec<(usize, Move)>> {
+    let column = |cell: Move| {
+        let mut spellings = vec![cell.to_string()];
+        if (rules.rows(), rules.columns()) == (3, 3) {
+            let row = ["bottom", "middle", "top"][cell.row()];
+            let column = ["left", "middle", "right"][cell.column()];
+            spellings.push(format!("{}{}", &row[..1], &column[..1]));
+            spellings.extend([format!("{row}{column}"), format!("{row}{column}square")]);
+        }
+        let at = names
+            .iter()
+            .position(|name| spellings.contains(&name.replace(['-', '_', ' ', '.'], "")))?;
+        Some((at, cell))
     };
-    names.len() == rules.cells() && names.iter().enumerate().all(in_order)
+    (names.len() >= rules.cells()).then(|| Move::all(rules).map(column).collect())?
+}
+
+/// The position with these fields for its cells.
+pub fn read_cells<'a>(
+    fields: impl Iterator<Item = (Move, &'a str)>,
+    rules: Rules,
+) -> Result<Position> {
+    let read = |(cell, field): (Move, &str)| match owner(field) {
+        Some(owner) => Ok((cell, owner)),
+        None => Err(Error::input(format!("cell {cell} is {}", quoted(field)))
+            .fix("write `x`, `o`, or `b` for blank")),
+    };
+    let cells = fields.map(read).collect::<Result<Vec<_>>>()?;
+    Game::from_stones(rules, cells.into_iter()).map(Position::drawn)
+}
+
+/// Whether `line` holds a whole board in this form, be it a possible one or not.
+pub fn is_row(line: &str, rules: Rules) -> bool {
+    line.split(DELIMITERS).map(bare).map_while(owner).count() == rules.cells()
+}
+
+/// Whether `line` may stand above such rows: a title, or names that say nothing of the cells'
+/// order. A row with a mistake in it is neither.
+pub fn is_heading(line: &str) -> bool {
+    let is_cell = |field: &str| {
+        let name = field.to_lowercase();
+        let is_numbered = matches!(name.as_bytes(), [b'a'..=b's', b'1']);
+        owner(field).is_some() || is_numbered || name.starts_with("top")
+    };
+    line.split(DELIMITERS).map(bare).filter(|field| is_cell(field)).count() < 2
 }

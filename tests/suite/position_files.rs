@@ -44,6 +44,8 @@ fn a_csv_is_read_by_the_names_of_its_columns() {
         "My positions\n\nid;Label; MOVES \n1;a;'44\n;;\n# note\n2;b;\n",
         "label\tposition\tnote\r\na\td1 d2\t\"two\nlines\"\r\nb\t\t\r\n",
         "#,moves,label\r1,\"4,4\",a\r2,,b",
+        "id,moves,label,time\n,,-,(s)\n1,44.0,a,2\n2,,b,3\nTotal,,,5\n",
+        "moves,label\n44,a\n\u{feff}moves,label\n,b\n\u{1a}",
     ] {
         assert_reads("6x7", file, "d1 d2=a|=b");
     }
@@ -53,6 +55,25 @@ fn a_csv_is_read_by_the_names_of_its_columns() {
 fn the_uci_forms_run_by_column_under_gravity_and_by_row_without() {
     assert_reads("3x3", "x,x,x,o,o,b,b,b,b,positive", "XXX/OO./...=positive");
     assert_reads("2x3:k=3:gravity", "a1;a2;b1;b2;c1;c2;class\nx;o;b;b;x;b;win", "O../X.X=win");
+}
+
+#[test]
+fn columns_that_name_cells_may_come_in_any_order() {
+    let file = "Data\nid,Class,C2,C1,B2,B1,A2,A1\n7,win,b,x,b,b,o,x\n";
+    assert_reads("2x3:k=3:gravity", file, "O../X.X=win");
+    assert_reads(
+        "3x3",
+        "class,BR,BM,BL,MR,MM,ML,TR,TM,TL\nyes,b,b,b,b,o,b,b,x,x",
+        "XX./.O./...=yes",
+    );
+    let ran = analyse("3x3", "TL,TM,TR,ML,MM,MR,BL,BM,BR\nx,b,b,b,b,b,b,b,?");
+    assert!(ran.stderr.contains("line 2: cell c1 is `?`"), "{ran:?}");
+}
+
+#[test]
+fn a_title_may_stand_above_rows_with_no_header() {
+    assert_reads("6x7", "My openings,\n,\n44,a\n45,b", "d1 d2=a|d1 e1=b");
+    assert_reads("3x3", "Endgames, 1991\nV1,V2,V3\nx,x,x,o,o,b,b,b,b,won,more", "XXX/OO./...=won");
 }
 
 #[test]
@@ -89,7 +110,11 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("4 3", "where the moves end"),
         ("4 4 5 -2", "where the moves end"),
         ("1,44", "where the moves end"),
-        ("My games\n44", "start a title or a note with `#`"),
+        ("44\nMy games\n45", "line 2: `My games` is not a position"),
+        ("ddec\n44", "start a title or a note with `#`"),
+        ("id,result,sequence\n1,win,4453", "a header needs a column named"),
+        ("44,1\n#N/A,2", "line 2: `#N/A,2` starts with a spreadsheet's error"),
+        ("moves,label\n44,1\n#REF!,2", "line 3: move 1"),
         ("1,4453", "where the moves end"),
         ("44 53 21", "where the moves end"),
         ("d1 dd2 e1", "where the moves end"),

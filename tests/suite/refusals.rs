@@ -118,3 +118,51 @@ fn a_folder_that_cannot_be_written_is_refused() {
     }
     assert_eq!(lab.read("results"), "a file");
 }
+
+#[test]
+fn a_board_that_no_game_reaches_is_refused_with_its_file_and_line() {
+    let lab = Lab::new();
+    for (game, position, reason) in [
+        ("3x3", "XX./.../...", "X has 2 and O has 0"),
+        ("3x3", "XXX/OOO/...", "both X and O"),
+        ("3x3", "XXX/OO./O..", "O moved last"),
+        ("3x4:k=3:gravity", "..../X.../....", "empty cell below"),
+        ("3x4:k=3:gravity", "1111", "column 1 is full"),
+        ("3x4:k=3:gravity", "121213", "after the end"),
+    ] {
+        fs::write(lab.path("p.txt"), format!("a1\n\n{position}\n")).unwrap();
+        for command in [
+            "analyse --agents random --positions",
+            "solve --positions",
+            "grade --agents random --positions",
+            "tournament --agents random,random --openings",
+        ] {
+            let line = format!("{command} p.txt --game {game}");
+            assert_refused_in(&lab, &line, &["p.txt, line 3", reason]);
+        }
+    }
+}
+
+#[test]
+fn an_opening_that_outlasts_the_game_is_refused() {
+    let tournament = "tournament --agents random,random --openings";
+    for flags in ["9", "42 --game 6x7", "20 --game 5x5:k=2", "18446744073709551615"] {
+        assert_refused(&format!("{tournament} {flags}"), &["does not last", "--openings"]);
+    }
+    let lab = Lab::new();
+    fs::write(lab.path("o.txt"), "b2\na1 b1 a2 b2 a3\n").unwrap();
+    assert_refused_in(&lab, &format!("{tournament} o.txt"), &["o.txt, line 2", "ends the game"]);
+}
+
+#[test]
+fn a_fault_in_a_file_of_evaluations_names_the_file_and_line() {
+    let lab = Lab::new();
+    for (file, mentions) in [
+        ("Title\nok = \"1\"\na = \"b\"\nb = \"a + 1\"", ["e.txt, line 3", "circle (a -> b -> a)"]),
+        ("name;formula\nok;1\n\nbad;opne\n", ["e.txt, line 4", "did you mean `open`"]),
+        ("name,formula\nbad,max(open,1)\n", ["e.txt, line 2", "in quotes"]),
+    ] {
+        fs::write(lab.path("e.txt"), file).unwrap();
+        assert_refused_in(&lab, "compare ok zero --evals e.txt", &mentions);
+    }
+}

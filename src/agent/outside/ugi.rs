@@ -5,6 +5,7 @@ use std::process::Command;
 use super::command;
 use super::process::{Deadline, Fault, Process};
 use super::program::{Limits, MOST_MS, Program, Protocol, USUAL_TIMEOUT_MS};
+use super::replies::{Replies, Reply};
 use crate::agent::Choice;
 use crate::agent::entrant::Mind;
 use crate::agent::kinds::Kind;
@@ -92,19 +93,13 @@ impl Protocol for Ugi {
         process.send(&format!("position startpos{moves}{}\nisready", moves_text(game.moves())));
         wait_for("readyok", process, Deadline::new(limits.move_ms, "`readyok`"))?;
         process.send(&self.go);
-        let (deadline, mut info) = (limits.for_move(), Info::default());
+        let (deadline, mut replies) = (limits.for_move(), Replies::default());
         loop {
             let line = process.receive(deadline)?;
-            match line.split_whitespace().collect::<Vec<_>>()[..] {
-                ["bestmove", ref rest @ ..] => {
-                    let cell = game.parse_move(rest.first().unwrap_or(&"")).map_err(|error| {
-                        Fault::illegal(format!("it sent {}: {}", quoted(&line), error.cause()))
-                    })?;
-                    let Info { nodes, value, depth } = info;
-                    return Ok(Choice { action: Ok(cell), nodes, value, depth });
-                }
-                ["info", ref rest @ ..] if rest.first() != Some(&"string") => info.update(rest),
-                _ => process.note(&line),
+            match replies.hear(&line, game).map_err(Fault::illegal)? {
+                Reply::Best(choice) => return Ok(choice),
+                Reply::Figures => {}
+                Reply::Chatter => process.note(&line),
             }
         }
     }
@@ -121,28 +116,6 @@ fn wait_for(word: &str, process: &mut Process, deadline: Deadline) -> Result<(),
             Some(first) if first == word => return Ok(()),
             None | Some("id" | "option") => {}
             Some(_) => process.note(&line),
-        }
-    }
-}
-
-/// The latest figures from an engine's `info` lines.
-#[derive(Default)]
-struct Info {
-    nodes: Option<u64>,
-    value: Option<f64>,
-    depth: Option<u16>,
-}
-
-impl Info {
-    fn update(&mut self, words: &[&str]) {
-        for pair in words.windows(2).take_while(|pair| pair[0] != "string") {
-            match pair[0] {
-                "nodes" => self.nodes = pair[1].parse().ok(),
-                "depth" => self.depth = pair[1].parse().ok(),
-                "cp" => self.value = pair[1].parse().ok().map(|cp: i64| cp as f64 / 100.0),
-                "mate" => self.value = None,
-                _ => {}
-            }
         }
     }
 }

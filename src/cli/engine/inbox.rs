@@ -1,13 +1,19 @@
 //! The host's commands, some of which must be heard during a search.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::io::{self, BufRead, Read};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::cli::output::print;
+use crate::error::{Error, Result};
+use crate::input::LONGEST_LINE;
 use crate::stop::Stop;
+use crate::units::size_text;
+
+/// A host that is this far ahead has to wait.
+const UNREAD_LINES: usize = 64;
 
 enum Event {
     Line(String),
@@ -16,31 +22,47 @@ enum Event {
 
 pub struct Inbox {
     events: Receiver<Event>,
-    sender: Sender<Event>,
+    sender: SyncSender<Event>,
     /// Lines that came during a search.
     waiting: VecDeque<String>,
 }
 
 /// Stands for the end of input, which unlike `quit` lets a search finish. No line can equal it.
 const END: &str = "\n";
+/// Comes just before an [`END`] that a line over the limit has brought about.
+const OVERLONG: &str = "\n\n";
 
 impl Inbox {
     pub fn open() -> Self {
-        let (sender, events) = channel();
+        let (sender, events) = sync_channel(UNREAD_LINES);
         let lines = sender.clone();
         thread::spawn(move || {
-            for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
-                let _ = lines.send(Event::Line(String::from_utf8_lossy(&line).trim().to_owned()));
+            let send = |line: &str| drop(lines.send(Event::Line(line.to_owned())));
+            let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+            while let Ok(1..) = input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line) {
+                if line.len() as u64 > LONGEST_LINE {
+                    send(OVERLONG);
+                    break;
+                }
+                send(String::from_utf8_lossy(&line).trim());
+                line.clear();
             }
-            let _ = lines.send(Event::Line(END.to_owned()));
+            send(END);
         });
         Self { events, sender, waiting: VecDeque::new() }
     }
 
     /// `None` at the end of input.
-    pub fn next(&mut self) -> Option<String> {
+    pub fn next(&mut self) -> Result<Option<String>> {
         let line = self.waiting.pop_front().or_else(|| self.receive());
-        line.filter(|line| line != END)
+        if line.as_deref() == Some(OVERLONG) {
+            return Err(Error::input(format!(
+                "a command is longer than {}",
+                size_text(LONGEST_LINE)
+            ))
+            .fix("send UGI commands, one a line"));
+        }
+        Ok(line.filter(|line| line != END))
     }
 
     /// Runs `search`, and raises `stop` when the host says so or `time` is up.

@@ -2,6 +2,7 @@
 
 mod inbox;
 mod session;
+pub mod words;
 
 use clap::Args;
 
@@ -29,7 +30,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let (spec, definitions) = (arguments.agent.parse()?, arguments.definitions.load()?);
     let mut session = Session::new(spec, definitions, arguments.game.rules()?, common.seed())?;
     let mut inbox = Inbox::open();
-    while let Some(line) = inbox.next() {
+    while let Some(line) = inbox.next()? {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["quit", ..] => break,
             ref words => session.obey(words, &mut inbox)?,

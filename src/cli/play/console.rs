@@ -62,12 +62,15 @@ impl Console {
     }
 }
 
-/// Input that cannot be read has ended, as when a terminal is closed.
+/// Input that cannot be read has ended, as when a terminal is closed. So has an endless line.
 fn read_line() -> Option<String> {
     let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
     let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
     if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n').ok()?;
+        let skipped = input.take(crate::input::LONGEST_LINE).skip_until(b'\n').ok()?;
+        if skipped as u64 == crate::input::LONGEST_LINE {
+            return None;
+        }
         bytes.extend(b"...");
     }
     let line =

@@ -15,10 +15,12 @@ use self::computer::Computer;
 use self::console::Console;
 use self::session::Session;
 use self::setup::Setup;
+use super::cost::{self, Task};
 use super::flags::{Common, DefinitionFlags};
 use super::output::print;
 use super::progress::stop_on_signal;
 use crate::agent::{AgentSpec, Entrant};
+use crate::board::Game;
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
 use crate::memory::check_memory;
@@ -65,6 +67,8 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         Setup { rules, players: [x?, o?] }
     };
     check_memory(players.iter().flatten().map(|entrant| entrant.memory).sum(), 1)?;
+    let agents: Vec<Entrant> = players.iter().flatten().cloned().collect();
+    cost::check(&[Task::Moves(&agents, &[&Game::new(rules)])], common)?;
 
     let seed = common.seed();
     let mut source = DiceSource::new(seed, Purpose::Games, 0);

@@ -239,7 +239,8 @@ impl Manifest {
     }
 
     pub fn to_toml(&self) -> String {
-        toml::to_string(self).expect("a manifest holds only what TOML can")
+        // An opening a line, since a file's lines have a limit.
+        toml::to_string_pretty(self).expect("a manifest holds only what TOML can")
     }
 }
 

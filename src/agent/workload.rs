@@ -1,0 +1,26 @@
+//! What an agent does for one move, as far as that foretells how long it takes.
+
+use crate::search::Method;
+
+#[derive(Clone, Copy)]
+pub enum Workload {
+    /// Next to nothing, or more than a spec can tell: `perfect`, and agents that are not ours.
+    Unknown,
+    Search(Lookahead),
+    Playouts {
+        count: u64,
+        /// Whether it stops early once the position is solved.
+        solves: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Lookahead {
+    pub method: Method,
+    pub depth: usize,
+    pub has_table: bool,
+    /// Only cells this near a stone are searched; 0 for all.
+    pub near: usize,
+    pub most_nodes: Option<u64>,
+    pub most_ms: Option<u64>,
+}

@@ -1,0 +1,59 @@
+//! Files of positions, and run folders.
+
+use std::{env, fs, process};
+
+use super::{accepted, split_rules};
+use crate::board::{Game, moves_text};
+use crate::input::{Position, parse_positions, text_from};
+use crate::store::Run;
+
+/// Parts the files of a run folder in the input: a form feed, which none of them holds.
+const NEXT_FILE: u8 = 0x0C;
+
+/// Each position reads back from its moves and from its board, and the file reads the same as
+/// Windows would save it.
+pub fn positions(data: &[u8]) {
+    let Some((rules, data)) = split_rules(data) else { return };
+    let Some(text) = accepted(text_from(data, "file")) else { return };
+    let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let saved: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(text_from(saved.as_slice(), "file").unwrap().trim_end(), text.trim_end());
+
+    let read = parse_positions(&text, "file", rules);
+    assert!(read.as_ref().err().is_none_or(|error| error.cause().starts_with("file")));
+    for Position { game, line, .. } in accepted(read).unwrap_or_default() {
+        assert!((1..=text.lines().count()).contains(&line), "line {line}");
+        let board = game.to_string();
+        assert_eq!(Game::from_moves(rules, &moves_text(game.moves())).unwrap().to_string(), board);
+        // On a larger board with gravity, the search for an order of moves may give up.
+        if !rules.gravity() || rules.cells() <= 42 {
+            let drawn = Game::from_board(rules, &board).unwrap();
+            assert_eq!((drawn.to_string(), drawn.outcome()), (board, game.outcome()));
+        }
+    }
+}
+
+/// A manifest, `games.csv` and `moves.csv`. The games that are read are legal, and each is the
+/// same when it is looked up by its number.
+pub fn run_folders(data: &[u8]) {
+    let folder = env::temp_dir().join(format!("ttt-lab-fuzz-{}", process::id()));
+    fs::create_dir_all(&folder).unwrap();
+    let names = ["manifest.toml", "games.csv", "moves.csv"];
+    for (name, bytes) in names.into_iter().zip(data.split(|&byte| byte == NEXT_FILE)) {
+        fs::write(folder.join(name), bytes).unwrap();
+    }
+    accepted(Run::open(&folder)).inspect(check_run);
+    fs::remove_dir_all(&folder).unwrap();
+}
+
+fn check_run(run: &Run) {
+    let games = accepted(run.games()).into_iter().flatten().map_while(accepted);
+    for record in games {
+        Game::from_moves(run.schedule.rules, &moves_text(record.moves())).unwrap();
+        if let Some(alone) = accepted(run.game(record.number())) {
+            assert_eq!(alone.moves(), record.moves());
+        }
+    }
+    let rows = accepted(run.move_rows()).into_iter().flatten().map_while(accepted);
+    rows.for_each(|cells| assert!(!cells.is_empty()));
+}
