@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::units::{counted, size_text};
 
+/// A stack that holds a search to the end of the longest game on the widest bitboards.
+pub const STACK_BYTES: usize = 16 << 20;
+
 /// Taken as the machine's memory where the system does not say.
 const ASSUMED_BYTES: u64 = 64 << 30;
 /// Fits anywhere, so a small job starts without asking the system.

@@ -84,6 +84,11 @@ impl Rules {
         if self.gravity { self.columns() } else { self.cells() }
     }
 
+    /// How many turns and flips map the grid onto itself, the one that does nothing included.
+    pub(crate) fn symmetries(self) -> usize {
+        if self.rows() == self.columns() { 8 } else { 4 }
+    }
+
     pub(crate) fn in_words(&self) -> String {
         use crate::units::counted;
         format!(

@@ -14,6 +14,7 @@ use super::referee::Referee;
 use super::tally::Tally;
 use super::tournament::Contest;
 use crate::error::{Error, Result};
+use crate::memory::STACK_BYTES;
 use crate::stop::Stop;
 
 /// Long enough to make the hand-over cheap, short enough to share the last games evenly.
@@ -64,9 +65,8 @@ struct Run<'a, B> {
     halt: Stop,
 }
 
-/// Workers whose stacks hold a search to the end of the longest game on the widest bitboards.
 pub fn thread_pool(threads: usize) -> rayon::ThreadPoolBuilder {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20)
+    rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES)
 }
 
 /// Plays the games that `tally` has not counted yet, until all are played or `stop` is requested.

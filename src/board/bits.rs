@@ -3,6 +3,8 @@
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+use bytemuck::Zeroable;
+
 /// A set that holds any board: 19 columns of 20 bits need six words.
 pub type Board = Words<6>;
 
@@ -11,6 +13,7 @@ pub trait Bits:
     Copy
     + Eq
     + Hash
+    + Zeroable
     + Send
     + Sync
     + 'static
@@ -26,6 +29,7 @@ pub trait Bits:
     fn bit(index: u32) -> Self;
     /// The same cells, which must fit.
     fn narrow(board: &Board) -> Self;
+    fn from_word(word: u64) -> Self;
     fn count(self) -> u32;
     /// The index of the lowest cell of a set that is not empty.
     fn lowest(self) -> u32;
@@ -94,6 +98,10 @@ macro_rules! primitive_bits {
                 $narrow(&board.0)
             }
             #[inline(always)]
+            fn from_word(word: u64) -> Self {
+                word.into()
+            }
+            #[inline(always)]
             fn count(self) -> u32 {
                 self.count_ones()
             }
@@ -121,7 +129,7 @@ primitive_bits!(
 );
 
 /// `N` words, the lowest first.
-#[derive(Clone, Copy, Debug, Eq)]
+#[derive(Clone, Copy, Debug, Eq, Zeroable)]
 pub struct Words<const N: usize>([u64; N]);
 
 impl<const N: usize> Words<N> {
@@ -167,6 +175,11 @@ impl<const N: usize> Bits for Words<N> {
     #[inline(always)]
     fn narrow(board: &Board) -> Self {
         Self::build(|at| board.0[at])
+    }
+
+    #[inline(always)]
+    fn from_word(word: u64) -> Self {
+        Self::build(|at| if at == 0 { word } else { 0 })
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod layout;
 mod moves;
 mod notation;
 mod perft;
+mod stacks;
 mod windows;
 
 pub use bits::{Bits, Board, hash_below};
@@ -16,4 +17,5 @@ pub use layout::{Kernel, Layout, with_kernel};
 pub use moves::Move;
 pub use notation::{moves_text, write_moves};
 pub use perft::count_positions;
+pub use stacks::Stacks;
 pub use windows::{DIRECTIONS, windows_through};

@@ -13,6 +13,16 @@ pub struct Move {
 }
 
 impl Move {
+    /// Where a turn or flip of the board takes it. 0 is none and 1 swaps left and right;
+    /// `symmetry` is below `Rules::symmetries`.
+    #[inline(always)]
+    pub(crate) fn image(self, symmetry: usize, rules: Rules) -> Self {
+        let (column, row) = (self.column(), self.row());
+        let column = if symmetry & 1 == 0 { column } else { rules.columns() - 1 - column };
+        let row = if symmetry & 2 == 0 { row } else { rules.rows() - 1 - row };
+        if symmetry & 4 == 0 { Self::at(column, row) } else { Self::at(row, column) }
+    }
+
     /// The cell in `column` (0 is the leftmost) and `row` (0 is the bottom), if any board has it.
     pub fn new(column: usize, row: usize) -> Option<Self> {
         (column.max(row) < crate::rules::MAX_SIDE).then(|| Self::at(column, row))

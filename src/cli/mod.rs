@@ -2,8 +2,10 @@
 
 mod analyse;
 mod audit;
+mod bench;
 mod book;
 mod compare;
+mod completions;
 mod cost;
 mod engine;
 mod eval;
@@ -11,6 +13,7 @@ mod flags;
 mod forfeits;
 mod grade;
 mod list;
+mod man;
 mod matches;
 mod merge;
 mod output;
@@ -31,7 +34,7 @@ mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::agent::keep_watch_if_asked;
 use crate::error::{ErrorKind, Result};
@@ -68,7 +71,10 @@ enum Command {
     Book(book::Arguments),
     Engine(engine::Arguments),
     Perft(perft::Arguments),
+    Bench(bench::Arguments),
     List(list::Arguments),
+    Completions(completions::Arguments),
+    Man(man::Arguments),
 }
 
 /// Runs the program on the process's arguments.
@@ -104,6 +110,9 @@ fn run(Arguments { command, common }: Arguments) -> Result<()> {
         Command::Book(arguments) => book::run(&arguments, &common),
         Command::Engine(arguments) => engine::run(&arguments, &common),
         Command::Perft(arguments) => perft::run(&arguments, &common),
+        Command::Bench(_) => bench::run(&common),
         Command::List(arguments) => list::run(&arguments, &common),
+        Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
+        Command::Man(arguments) => man::run(&arguments, Arguments::command()),
     }
 }

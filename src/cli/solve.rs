@@ -1,5 +1,7 @@
 //! `ttt-lab solve`.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
@@ -14,8 +16,7 @@ use crate::input::Position;
 use crate::memory::check_memory;
 use crate::rules::Rules;
 use crate::sheet::{Cell, Sheet, row};
-use crate::solver::{DEFAULT_TABLE_BYTES, Limits, Solution, Solver};
-use crate::stop::Stop;
+use crate::solver::{DEFAULT_TABLE_BYTES, Inquiry, Limits, Solution, Solver};
 use crate::units::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -96,6 +97,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         None => arguments.solver.solver_within(rules, row_bytes),
     };
     common.start_threads()?;
+    let threads = common.threads();
 
     let stop = stop_on_signal();
     let progress = if questions.len() == 1 {
@@ -104,9 +106,19 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
         bar(questions.len() as u64, "solved", common)
     };
     let watch = |low, high| progress.set_message(format!("the score is from {low} to {high}"));
+    let unsolved = AtomicUsize::new(questions.len());
+    // Threads with no row of their own join in the last ones.
+    let helpers = || (threads / unsolved.load(Relaxed)).saturating_sub(1);
     let answer = |question: &Question| {
-        let watch = (questions.len() == 1).then_some(&watch as &dyn Fn(i32, i32));
-        let cells = answer(*question, &solver()?, arguments, &stop, watch);
+        let limits = Limits {
+            nodes: arguments.nodes,
+            deadline: arguments.timeout.map(|timeout| Instant::now() + timeout),
+            stop: Some(&stop),
+            watch: (questions.len() == 1).then_some(&watch),
+            helpers: shared.is_some().then_some(&helpers),
+        };
+        let cells = answer(*question, solver()?.inquire(limits), arguments.weak);
+        unsolved.fetch_sub(1, Relaxed);
         progress.inc(1);
         Ok(cells)
     };
@@ -132,21 +144,12 @@ fn questions(position: &Position, all_moves: bool) -> Vec<Question<'_>> {
     position.game.moves_in_reading_order().into_iter().map(|cell| (position, Some(cell))).collect()
 }
 
-fn answer(
-    (position, cell): Question,
-    solver: &Solver,
-    arguments: &Arguments,
-    stop: &Stop,
-    watch: Option<&dyn Fn(i32, i32)>,
-) -> Vec<Cell> {
-    let deadline = arguments.timeout.map(|timeout| Instant::now() + timeout);
-    let mut inquiry =
-        solver.inquire(Limits { nodes: arguments.nodes, deadline, stop: Some(stop), watch });
+fn answer((position, cell): Question, mut inquiry: Inquiry, weak: bool) -> Vec<Cell> {
     let after = cell.map(|cell| position.game.after(cell));
     let asked = after.as_ref().unwrap_or(&position.game);
-    let found = if arguments.weak { inquiry.result(asked) } else { inquiry.score(asked) };
+    let found = if weak { inquiry.result(asked) } else { inquiry.score(asked) };
     let score = found.map(|score| if cell.is_some() { -score } else { score });
-    let exact = score.filter(|&score| !arguments.weak || score == 0);
+    let exact = score.filter(|&score| !weak || score == 0);
     row![
         position.text.as_str(),
         cell.map(|cell| cell.to_string()),

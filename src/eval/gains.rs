@@ -4,6 +4,7 @@
 //! one direction. They form a [pattern](super::patterns), which indexes a table. A move then
 //! costs four look-ups, whatever the formula and however large the board.
 
+use super::columns::ColumnGains;
 use super::counter::is_central;
 use super::evaluation::Score;
 use super::feature::{Feature, Owner};
@@ -61,6 +62,8 @@ pub struct Gains {
     pub least: [Score; 2],
     /// The part of the sum that the tables cover, on the empty board, for me.
     pub empty_value: Score,
+    /// The same gains for vectors, with me to move and with opp, where they fit.
+    pub columns: Option<[ColumnGains; 2]>,
 }
 
 impl Gains {
@@ -71,6 +74,9 @@ impl Gains {
             steps: [me.0, opp.0],
             least: [me.1, opp.1],
             empty_value: (windows / rules.k()) as i64 * window_value(linear, [0, 0]),
+            columns: ColumnGains::new(linear, Owner::Me, rules)
+                .zip(ColumnGains::new(linear, Owner::Opp, rules))
+                .map(Into::into),
         }
     }
 }
@@ -86,6 +92,23 @@ fn window_value(linear: &Linear, stones: [usize; 2]) -> Score {
     worth(Owner::Me) + worth(Owner::Opp)
 }
 
+/// What `owner` gains by one more stone in such a window.
+pub fn window_gain(linear: &Linear, owner: Owner, before: [usize; 2]) -> Score {
+    let mut after = before;
+    after[owner as usize] += 1;
+    in_favour_of(owner, window_value(linear, after) - window_value(linear, before))
+}
+
+/// What `owner` gains by a stone on `cell`, whatever is around it.
+pub fn place_gain(linear: &Linear, owner: Owner, cell: Move, rules: Rules) -> Score {
+    let centre = i64::from(is_central(cell, rules)) * linear.weight(owner, Feature::Centre);
+    in_favour_of(owner, centre + linear.weight(owner, Feature::Stones))
+}
+
+fn in_favour_of(owner: Owner, my_gain: Score) -> Score {
+    if owner == Owner::Me { my_gain } else { -my_gain }
+}
+
 /// The steps of `owner`, and a gain that none falls below.
 fn tabulate(linear: &Linear, owner: Owner, rules: Rules) -> (Box<Steps>, Score) {
     let zeros = vec![0; PATTERNS + PLACES].into_boxed_slice();
@@ -96,12 +119,10 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules) -> (Box<Steps>, Score) 
         steps[0] = Step::new(0, true).0;
         return (steps, 0);
     }
-    let sign = if owner == Owner::Me { 1 } else { -1 };
 
     let mut least_of_places = Score::MAX;
     for cell in Move::all(rules) {
-        let centre = i64::from(is_central(cell, rules)) * linear.weight(owner, Feature::Centre);
-        let gain = sign * (centre + linear.weight(owner, Feature::Stones));
+        let gain = place_gain(linear, owner, cell, rules);
         steps[PATTERNS + place(cell)] = Step::new(gain, false).0;
         least_of_places = least_of_places.min(gain);
     }
@@ -110,10 +131,8 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules) -> (Box<Steps>, Score) 
     let window_step = |others: u64| {
         let count = |code| (0..reach).filter(|at| others >> (2 * at) & 3 == code).count();
         let before = [count(code(Owner::Me)), count(code(Owner::Opp))];
-        let mut after = before;
-        after[owner as usize] += 1;
-        let gain = sign * (window_value(linear, after) - window_value(linear, before));
-        let threatens = after[owner as usize] == reach && count(EMPTY) == 1;
+        let gain = window_gain(linear, owner, before);
+        let threatens = before[owner as usize] + 1 == reach && count(EMPTY) == 1;
         if count(WALL) == 0 { Step::new(gain, threatens) } else { Step(0) }
     };
     let windows: Vec<Step> = (0..1 << (2 * reach)).map(window_step).collect();

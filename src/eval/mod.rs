@@ -1,5 +1,6 @@
 //! Board features, and the formulas that combine them into an evaluation e(p).
 
+mod columns;
 mod counter;
 mod evaluation;
 mod feature;
@@ -15,6 +16,7 @@ mod standard;
 mod tokens;
 mod uses;
 
+pub use columns::{ColumnGains, ThreatWorth, only_in};
 pub use counter::Counter;
 pub use evaluation::{Evaluation, Plan, Remainder, Score};
 pub use feature::FEATURES;

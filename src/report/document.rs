@@ -35,9 +35,7 @@ impl Document<'_> {
         folder: &Path,
         append: impl FnOnce(&mut Book) -> Result<()>,
     ) -> Result<Vec<String>> {
-        let mut book = Book::new(self, &folder.join(WORKBOOK))?;
-        append(&mut book)?;
-        book.save()?;
+        Book::write(self, &folder.join(WORKBOOK), append)?;
 
         let mut names = vec![PAGE.to_owned(), WORKBOOK.to_owned()];
         let drawings: Vec<String> =

@@ -1,6 +1,7 @@
 //! `report.xlsx`: the verdict, the tables as typed cells, and a sheet for each chart.
 
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use rust_xlsxwriter::{
@@ -36,15 +37,34 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn new(document: &Document, path: &Path) -> Result<Self> {
+    /// `append` may add sheets at the end.
+    pub fn write(
+        document: &Document,
+        path: &Path,
+        append: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        // The library panics where a full disk stops a streamed sheet.
+        let usual_hook = panic::take_hook();
+        panic::set_hook(Box::new(|_| {}));
+        let written = panic::catch_unwind(AssertUnwindSafe(|| {
+            let mut book = Self::new(document, path)?;
+            append(&mut book).and_then(|()| book.save())
+        }));
+        panic::set_hook(usual_hook);
+        written.unwrap_or_else(|cause| {
+            let cause = cause.downcast_ref::<String>().map_or("it failed", String::as_str);
+            Err(Error::writing(path, cause).fix("if the disk is full, make room and try again"))
+        })
+    }
+
+    fn new(document: &Document, path: &Path) -> Result<Self> {
         // Excel keeps "History" for itself.
         let names = vec!["history".to_owned()];
         let mut book = Self { workbook: Workbook::new(), path: path.into(), names, front_row: 0 };
         book.start(document).map_err(|error| book.failure(error))?;
         for (name, sheet) in document.sheets {
             let rows = sheet.rows.iter().cloned().map(Ok);
-            // In memory, since the library panics if a full disk stops a streamed sheet.
-            book.add_table((name, &sheet.columns), sheet.rows.len() as u64, rows, false)?;
+            book.table(name, &sheet.columns, sheet.rows.len() as u64, rows)?;
         }
         for figure in &document.figures {
             let name = book.free_name(&format!("{} chart", figure.stem));
@@ -62,17 +82,7 @@ impl Book {
         name: &str,
         columns: &[String],
         count: u64,
-        rows: impl Iterator<Item = Result<Vec<Cell>>>,
-    ) -> Result<()> {
-        self.add_table((name, columns), count, rows, true)
-    }
-
-    fn add_table(
-        &mut self,
-        (name, columns): (&str, &[String]),
-        count: u64,
         mut rows: impl Iterator<Item = Result<Vec<Cell>>>,
-        is_streamed: bool,
     ) -> Result<()> {
         if count > MOST_ROWS {
             let remark = format!(
@@ -86,10 +96,7 @@ impl Book {
         let sample: Vec<Vec<Cell>> = rows.by_ref().take(1000).collect::<Result<_>>()?;
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
-        let sheet = match is_streamed {
-            true => self.workbook.add_worksheet_with_constant_memory().map_err(failure)?,
-            false => self.workbook.add_worksheet(),
-        };
+        let sheet = self.workbook.add_worksheet_with_constant_memory().map_err(failure)?;
         write_header(sheet, &name, columns, &sample).map_err(failure)?;
         let mut last = 0;
         for cells in sample.into_iter().map(Ok).chain(rows) {
@@ -102,7 +109,7 @@ impl Book {
         sheet.autofilter(0, 0, last, right).map(drop).map_err(failure)
     }
 
-    pub fn save(mut self) -> Result<()> {
+    fn save(mut self) -> Result<()> {
         replace_with(&self.path, |draft| self.workbook.save(draft).map_err(io::Error::other))
     }
 

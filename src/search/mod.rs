@@ -1,11 +1,13 @@
 //! Searches: minimax, alpha-beta both as the textbook has it and tuned, and Monte Carlo.
 
 mod budget;
+mod columns;
 mod frontier;
 pub mod mcts;
 mod order;
 mod root;
 mod score;
+mod symmetry;
 mod table;
 mod textbook;
 mod tree;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::budget::Budget;
+use super::columns::Columns;
 use super::score::{INFINITY, Value};
+use super::symmetry::Symmetries;
 use super::tree::{Leaves, Node, Tree, Workspace};
 use crate::board::{Bits, Game, Kernel, Layout, Move, Side, with_kernel};
 use crate::cpu::Cpu;
@@ -131,8 +133,8 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
     ) -> (u64, bool) {
         let Self { settings, space, scored, stop, .. } = self;
         let depth = request.depth.min(game.empty_cells());
-        // Between two looks at the budget come at most two moves and every reply to the second.
-        let margin = game.legal_moves().len() as u64 + 2;
+        // Between two looks at the budget come at most one move, and each answer with a reply.
+        let margin = 2 * game.legal_moves().len() as u64 + 1;
         let budget = Budget::new(request.node_limit, margin, request.deadline, stop);
         let (mut tree, root) = Tree::new(
             space,
@@ -141,7 +143,18 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
             (game, request.me),
             (depth, settings.near),
         );
-        tree.score_moves(cpu, &root, (settings.method, request.scope), depth, scored);
+        let owners = [tree.movers[0].owner, tree.movers[1].owner];
+        let columns = match K == 4 && settings.method == Method::Tuned && depth > 2 {
+            true => Columns::new(game, tree.plan, tree.leaves, owners),
+            false => None,
+        };
+        tree.score_moves(
+            cpu,
+            (game, &root, columns.as_ref()),
+            (settings.method, request.scope),
+            depth,
+            scored,
+        );
         if tree.budget.ran_out || tree.budget.would_pass(0) {
             return (tree.budget.nodes, false);
         }
@@ -163,7 +176,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
     fn score_moves(
         &mut self,
         cpu: Cpu,
-        root: &Node<B>,
+        (game, root, columns): (&Game, &Node<B>, Option<&Columns>),
         (method, scope): (Method, Scope),
         depth: usize,
         scored: &mut Vec<(u32, Score)>,
@@ -179,7 +192,11 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         scored.clear();
         // A value equal to alpha may be only a bound, so to prove a tie alpha stands one lower.
         let ties_matter = scope == Scope::AllBest || method == Method::Tuned;
-        let (mut best, mut unread) = (-INFINITY, 0);
+        let (mut best, mut unread, mut unscored) = (-INFINITY, 0, moves);
+        let symmetries = match method == Method::Tuned && self.near == 0 {
+            true => Symmetries::of(game, !matches!(self.leaves, Leaves::Tabled | Leaves::Drawn)),
+            false => Symmetries::default(),
+        };
         loop {
             let next = match method {
                 Method::Tuned => order.next(),
@@ -189,13 +206,16 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             if self.budget.is_spent() {
                 break;
             }
+            if !unscored.has(cell) {
+                continue;
+            }
             let alpha = match scope {
                 Scope::EveryMove => -INFINITY,
                 _ => best - Score::from(ties_matter),
             };
             let value = match method {
                 Method::Tuned if depth > 1 => {
-                    self.tuned_move(cpu, root, (cell, depth), (alpha, INFINITY))
+                    self.tuned_move(cpu, (root, columns), (cell, depth), (alpha, INFINITY))
                 }
                 _ => {
                     let window = (method != Method::Minimax).then_some((alpha, INFINITY));
@@ -205,8 +225,12 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
             if value > best && scope != Scope::EveryMove {
                 scored.clear();
             }
+            let twins = symmetries.twins(self.layout.cell(cell), game);
+            let alike = unscored
+                & twins.fold(B::bit(cell), |set, twin| set | B::bit(self.layout.index(twin)));
+            unscored = unscored ^ alike;
             if value > alpha {
-                scored.push((cell, value));
+                scored.extend(alike.indices().map(|cell| (cell, value)));
             }
             best = best.max(value);
         }

@@ -1,5 +1,7 @@
 //! The transposition table of the depth-limited search.
 
+use bytemuck::{Zeroable, zeroed_slice_box};
+
 use super::score::INFINITY;
 use crate::board::{Bits, hash_below};
 use crate::eval::Score;
@@ -12,7 +14,7 @@ pub fn default_table_bytes(rules: Rules, depth: usize) -> u64 {
 }
 
 /// The whole position is the key, so no two can collide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct Entry<B> {
     stones: [B; 2],
     value: Score,
@@ -40,18 +42,9 @@ pub struct Table<B> {
 }
 
 impl<B: Bits> Table<B> {
-    /// With 0 bytes the table is off.
+    /// With 0 bytes the table is off. Its pages cost nothing until they are used.
     pub fn new(bytes: u64) -> Self {
-        let unused = Entry {
-            stones: [B::EMPTY; 2],
-            value: 0,
-            epoch: 0,
-            depth: 0,
-            best: 0,
-            is_lower_bound: false,
-            is_upper_bound: false,
-        };
-        Self { entries: vec![unused; bytes as usize / size_of::<Entry<B>>()].into(), epoch: 1 }
+        Self { entries: zeroed_slice_box(bytes as usize / size_of::<Entry<B>>()), epoch: 1 }
     }
 
     /// Forgets everything, in constant time but for once in 65,535.
@@ -71,8 +64,9 @@ impl<B: Bits> Table<B> {
     #[inline(always)]
     pub fn recall(&self, slot: usize, stones: [B; 2], depth: usize) -> Option<Recall> {
         let entry = self.entries.get(slot)?;
+        // One test, since a stale entry for the same position would be hard to predict.
         let differences = (entry.stones[0] ^ stones[0]) | (entry.stones[1] ^ stones[1]);
-        if differences.any() | (entry.epoch != self.epoch) {
+        if (differences | B::from_word((entry.epoch ^ self.epoch).into())).any() {
             return None;
         }
         // A deeper value would be better, but it would not be minimax's at this depth.

@@ -1,5 +1,6 @@
 //! Alpha-beta with move ordering and threat masks. Each shortcut keeps minimax's value.
 
+use super::columns::{Columns, Position};
 use super::score::INFINITY;
 use super::tree::{Node, Tree};
 use crate::board::Bits;
@@ -15,7 +16,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
     pub fn tuned_move(
         &mut self,
         cpu: Cpu,
-        root: &Node<B>,
+        (root, columns): (&Node<B>, Option<&Columns>),
         (cell, depth): (u32, usize),
         (alpha, beta): Window,
     ) -> Score {
@@ -27,6 +28,11 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         if (self.moves(child.mine | child.theirs) & child.my_threats).any() {
             return -self.win(depth - 1);
         }
+        if let Some(columns) = columns {
+            let stacks = &columns.root.after(self.layout.cell(cell).column(), true);
+            let at = Position { stacks, value: child.value, depth: depth - 1 };
+            return -self.visit_columns(cpu, columns, at, (-beta, -alpha));
+        }
         if depth > 2 {
             return -self.visit(cpu, &child, (cell, depth - 1), (-beta, -alpha));
         }
@@ -35,6 +41,31 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         let reply = self.last_ply::<false, 1>(cpu, (&child, pending), -alpha, &mut found);
         self.absorb(&found);
         -reply
+    }
+
+    /// For a side with no win in one, the score of a win with its second move.
+    #[inline(always)]
+    pub fn soonest_win(&self, depth: usize) -> Score {
+        self.win(depth) - 2
+    }
+
+    /// The value, or a bound outside the window, where no move needs to be tried.
+    #[inline(always)]
+    pub fn settled_by_threats(
+        &self,
+        has_safe_move: bool,
+        depth: usize,
+        (alpha, beta): Window,
+    ) -> Option<Score> {
+        // After a safe move, no loss comes before the other side's second.
+        let (floor, ceiling) = (1 - self.soonest_win(depth), self.soonest_win(depth));
+        if !has_safe_move {
+            Some(-self.win(depth - 1))
+        } else if floor >= beta {
+            Some(floor)
+        } else {
+            (ceiling <= alpha).then_some(ceiling)
+        }
     }
 
     /// Value of `node` for the side to move, who must have no win in one; `depth` is 2 or more.
@@ -51,13 +82,8 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         let moves = self
             .layout
             .safe_moves(self.moves(node.mine | node.theirs), node.their_threats & !node.mine);
-        if !moves.any() {
-            return -self.win(depth - 1);
-        }
-        // No win comes before this side's second move, and no loss before the other's second.
-        let (floor, ceiling) = (-self.win(depth) + 3, self.win(depth) - 2);
-        if ceiling <= alpha || floor >= beta {
-            return if floor >= beta { floor } else { ceiling };
+        if let Some(value) = self.settled_by_threats(moves.any(), depth, window) {
+            return value;
         }
 
         let stones = [node.mine, node.theirs];
@@ -72,7 +98,7 @@ impl<B: Bits, const K: usize> Tree<'_, B, K> {
         let best = if depth == 2 {
             self.near_leaves(cpu, (node, last), (moves, first), window)
         } else {
-            let window = (alpha, beta.min(ceiling));
+            let window = (alpha, beta.min(self.soonest_win(depth)));
             self.many_plies(cpu, (node, last), (moves, first), depth, window)
         };
         self.space.table.store(slot, stones, depth, window, best);

@@ -1,13 +1,15 @@
 //! Finds exact scores by a series of yes-or-no tests.
 
 use std::sync::Arc;
+use std::thread;
 use std::time::Instant;
 
-use super::prover::{Prover, new_prover};
+use super::crew::Crew;
+use super::prover::{Aids, Prover, new_prover};
 use super::solution::{Solution, win_with};
 use crate::board::{Game, Move, Outcome};
 use crate::error::{Error, Result};
-use crate::memory::check_memory;
+use crate::memory::{STACK_BYTES, check_memory};
 use crate::rules::Rules;
 use crate::search::Budget;
 use crate::stop::Stop;
@@ -40,6 +42,8 @@ pub struct Limits<'a> {
     pub stop: Option<&'a Stop>,
     /// Told each range that the score is known to lie in.
     pub watch: Option<&'a dyn Fn(i32, i32)>,
+    /// Asked before each test how many more threads may join in.
+    pub helpers: Option<&'a dyn Fn() -> usize>,
 }
 
 /// Questions to a solver that share one set of [`Limits`]. Each gives `None` once they are
@@ -47,7 +51,7 @@ pub struct Limits<'a> {
 pub struct Inquiry<'a> {
     solver: &'a Solver,
     budget: Budget<'a>,
-    watch: Option<&'a dyn Fn(i32, i32)>,
+    limits: Limits<'a>,
 }
 
 impl Solver {
@@ -80,7 +84,7 @@ impl Solver {
         static NEVER: std::sync::LazyLock<Stop> = std::sync::LazyLock::new(Stop::default);
         let stop = limits.stop.unwrap_or(&NEVER);
         let budget = Budget::new(limits.nodes.unwrap_or(u64::MAX), 0, limits.deadline, stop);
-        Inquiry { solver: self, budget, watch: limits.watch }
+        Inquiry { solver: self, budget, limits }
     }
 }
 
@@ -128,16 +132,40 @@ impl Inquiry<'_> {
             if self.budget.poll() {
                 return None;
             }
-            self.watch.inspect(|watch| watch(low, high));
+            self.limits.watch.inspect(|watch| watch(low, high));
             let alpha = next_test(low, high, cells - stones);
-            let bound =
-                self.solver.prover.test(game, alpha, self.solver.use_book, &mut self.budget);
+            let bound = self.test(game, alpha);
             if self.budget.ran_out {
                 return None;
             }
             if bound > alpha { low = bound.min(high) } else { high = bound.max(low) }
         }
         Some(low)
+    }
+
+    /// The answer is this thread's. Its helpers only fill the table.
+    fn test(&mut self, game: &Game, alpha: i32) -> i32 {
+        let (prover, use_book) = (&self.solver.prover, self.solver.use_book);
+        let helpers = self.limits.helpers.map_or(0, |helpers| helpers());
+        if helpers == 0 {
+            return prover.test(game, alpha, Aids { use_book, crew: None }, &mut self.budget);
+        }
+        let (crew, done) = (Crew::new(), Stop::default());
+        let aids = Aids { use_book, crew: Some(&crew) };
+        let help = || {
+            let mut budget = Budget::new(u64::MAX, 0, None, &done);
+            prover.test(game, alpha, aids, &mut budget);
+            budget.nodes
+        };
+        thread::scope(|scope| {
+            let start =
+                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+            let threads: Vec<_> = (0..helpers).flat_map(start).collect();
+            let bound = prover.test(game, alpha, aids, &mut self.budget);
+            done.request();
+            self.budget.nodes += threads.into_iter().flat_map(|thread| thread.join()).sum::<u64>();
+            bound
+        })
     }
 }
 

@@ -7,7 +7,8 @@
 
 use super::book::{BOOK_PLIES, Book};
 use super::children::{Children, Expander, Node};
-use super::prover::Prover;
+use super::crew::Crew;
+use super::prover::{Aids, Prover};
 use super::solution::win_with;
 use super::table::{Knowledge, Table};
 use crate::board::{Bits, Game, Layout};
@@ -21,6 +22,8 @@ const MIRRORED_UP_TO: i32 = BOOK_PLIES as i32 + 2;
 const UNREMEMBERED_UP_TO: i32 = 4;
 /// From so many plies, it pays to wait for the children's entries before trying any.
 const CHILDREN_PROBED_FROM: i32 = 9;
+/// From so many plies, a move is worth sharing out among threads.
+const SHARED_FROM: i32 = 16;
 /// Following up seldom shows a win that is worth more than this.
 const FOLLOW_UP_REACH: i32 = 3;
 
@@ -49,14 +52,14 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Falling<B, 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Prover
     for Falling<B, K, LANES, ROWS>
 {
-    fn test(&self, game: &Game, alpha: i32, use_book: bool, budget: &mut Budget) -> i32 {
+    fn test(&self, game: &Game, alpha: i32, aids: Aids, budget: &mut Budget) -> i32 {
         let node = self.expander.root(game);
         if !node.moves.any() {
             budget.nodes += 1;
             return -win_with(node.stones + 2, self.cells);
         }
-        let book = Book::embedded(game.rules()).filter(|_| use_book);
-        Run { prover: self, budget, book }.test(Cpu::detect(), &node, alpha)
+        let book = Book::embedded(game.rules()).filter(|_| aids.use_book);
+        Run { prover: self, budget, book, crew: aids.crew }.test(Cpu::detect(), &node, alpha)
     }
 }
 
@@ -64,6 +67,7 @@ struct Run<'a, 'b, P> {
     prover: &'a P,
     budget: &'a mut Budget<'b>,
     book: Option<Book<'static>>,
+    crew: Option<&'a Crew>,
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
@@ -179,6 +183,13 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
                 moves = moves ^ if is_no_good { B::bit(cell) } else { B::EMPTY };
             }
         }
+        if let Some(crew) = self.crew.filter(|_| horizon >= SHARED_FROM) {
+            let ranked = (0..node.moves.count()).map(move |_| order.next());
+            let ranked = ranked.map(|column| (column, moves & expander.columns[column]));
+            let ranked = ranked.filter(|(_, stone)| stone.any());
+            let ranked = ranked.map(|(column, stone)| children.node(node, column, stone));
+            return self.test_with_crew(cpu, crew, (node, ranked), (alpha, best));
+        }
         while moves.any() && best <= alpha {
             let column = order.next();
             let stone = moves & expander.columns[column];
@@ -187,6 +198,27 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
                 best = best.max(-self.test(cpu, &children.node(node, column, stone), -alpha - 1));
             }
         }
+        best
+    }
+
+    /// `best` is the bound from the moves that are not among `children`.
+    #[inline(never)]
+    fn test_with_crew(
+        &mut self,
+        cpu: Cpu,
+        crew: &Crew,
+        (node, children): (&Node<B>, impl Iterator<Item = Node<B>>),
+        (alpha, mut best): (i32, i32),
+    ) -> i32 {
+        let key = self.prover.key([node.mine, node.theirs], node.stones);
+        crew.try_moves(children.map(|child| (child, [child.mine, child.theirs])), |child| {
+            if let Some(bound) = self.prover.table.recall(key).settles(alpha) {
+                best = bound;
+                return true;
+            }
+            best = best.max(-self.test(cpu, &child, -alpha - 1));
+            best > alpha
+        });
         best
     }
 }

@@ -4,7 +4,8 @@
 //! windows that can be filled by then matter. A cell in none of them is dead: playing it is a
 //! pass, and in these games an extra stone never hurts, so it is not tried.
 
-use super::prover::Prover;
+use super::crew::Crew;
+use super::prover::{Aids, Prover};
 use super::solution::win_with;
 use super::table::Locked;
 use crate::board::{Bits, Game, Layout, Move};
@@ -13,6 +14,8 @@ use crate::search::Budget;
 
 /// With more stones, symmetric twins are too rare to be worth looking for.
 const SYMMETRY_UP_TO: i32 = 8;
+/// From so many plies, a move is worth sharing out among threads.
+const SHARED_FROM: i32 = 9;
 
 pub struct Free<B> {
     layout: Layout<B, 0>,
@@ -32,21 +35,14 @@ impl<B: Bits> Free<B> {
                 windows.push(cells.fold(B::EMPTY, |window, cell| window | cell));
             }
         }
-        let image = |flips: usize, cell: Move| {
-            let column =
-                if flips & 1 == 0 { cell.column() } else { rules.columns() - 1 - cell.column() };
-            let row = if flips & 2 == 0 { cell.row() } else { rules.rows() - 1 - cell.row() };
-            if flips & 4 == 0 { Move::at(column, row) } else { Move::at(row, column) }
-        };
         let symmetry = |flips| {
             let mut images = vec![0; layout.stride as usize * rules.columns()];
             Move::all(rules).for_each(|cell| {
-                images[layout.index(cell) as usize] = layout.index(image(flips, cell))
+                images[layout.index(cell) as usize] = layout.index(cell.image(flips, rules))
             });
             images
         };
-        let symmetries =
-            (1..if rules.rows() == rules.columns() { 8 } else { 4 }).map(symmetry).collect();
+        let symmetries = (1..rules.symmetries()).map(symmetry).collect();
         Self { layout, windows, symmetries, table: Locked::new(rules.cells(), table_bytes) }
     }
 
@@ -70,10 +66,16 @@ impl<B: Bits> Free<B> {
 }
 
 impl<B: Bits> Prover for Free<B> {
-    fn test(&self, game: &Game, alpha: i32, _: bool, budget: &mut Budget) -> i32 {
+    fn test(&self, game: &Game, alpha: i32, Aids { crew, .. }: Aids, budget: &mut Budget) -> i32 {
         let stones: [B; 2] = game.stones_from_mover();
-        let mut run =
-            Run { prover: self, budget, gaps: Vec::new(), moves: Vec::new(), urgency: [0; _] };
+        let mut run = Run {
+            prover: self,
+            budget,
+            crew,
+            gaps: Vec::new(),
+            moves: Vec::new(),
+            urgency: [0; _],
+        };
         let mut ends = [0; 3];
         for side in 0..2 {
             let open = self.windows.iter().filter(|&&window| !(window & stones[1 - side]).any());
@@ -100,6 +102,7 @@ struct Node<B> {
 struct Run<'a, 'b, B> {
     prover: &'a Free<B>,
     budget: &'a mut Budget<'b>,
+    crew: Option<&'a Crew>,
     /// The empty cells of each live window, for every node on the path.
     gaps: Vec<B>,
     /// Likewise the moves, as `urgency << 9 | cell`, in rising order.
@@ -173,11 +176,24 @@ impl<B: Bits> Run<'_, '_, B> {
 
         let nodes_before = self.budget.nodes;
         let mut wins = false;
-        for at in (first_move..self.moves.len()).rev() {
-            if self.budget.is_spent() || wins {
-                break;
+        if let Some(crew) = self.crew.filter(|_| plies_left >= SHARED_FROM) {
+            let cells: Vec<u32> =
+                self.moves[first_move..].iter().rev().map(|&key| key as u32 % 512).collect();
+            crew.try_moves(cells.into_iter().map(|cell| (cell, child(cell).stones)), |cell| {
+                let settled = self.prover.table.recall(key).settles(alpha);
+                wins = settled.map_or_else(
+                    || !self.beats(cpu, &child(cell), -alpha - 1),
+                    |bound| bound > alpha,
+                );
+                wins || settled.is_some() || self.budget.is_spent()
+            });
+        } else {
+            for at in (first_move..self.moves.len()).rev() {
+                if self.budget.is_spent() || wins {
+                    break;
+                }
+                wins = !self.beats(cpu, &child(self.moves[at] as u32 % 512), -alpha - 1);
             }
-            wins = !self.beats(cpu, &child(self.moves[at] as u32 % 512), -alpha - 1);
         }
         if let Some(known) = known.filter(|_| !self.budget.ran_out) {
             let found = alpha + i32::from(wins);

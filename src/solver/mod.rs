@@ -3,6 +3,7 @@
 mod book;
 mod book_builder;
 mod children;
+mod crew;
 mod driver;
 mod falling;
 mod follow_up;

@@ -1,5 +1,6 @@
 //! The one question that a solver's kernel answers, and the choice of a kernel.
 
+use super::crew::Crew;
 use super::falling::Falling;
 use super::free::Free;
 use crate::board::{Bits, Board, Game, Layout};
@@ -7,12 +8,20 @@ use crate::error::Result;
 use crate::rules::{MAX_SIDE, Rules};
 use crate::search::Budget;
 
+/// What may shorten a test. Neither changes its answer.
+#[derive(Clone, Copy)]
+pub struct Aids<'a> {
+    pub use_book: bool,
+    /// The other threads that are on the same test.
+    pub crew: Option<&'a Crew>,
+}
+
 pub trait Prover: Send + Sync {
     /// Is the score above `alpha`? Returns a lower bound above `alpha` if so, and otherwise an
     /// upper bound at or below it. The answer means nothing if `budget` runs out.
     ///
     /// The game must not be over, and the side to move must have no win in one.
-    fn test(&self, game: &Game, alpha: i32, use_book: bool, budget: &mut Budget) -> i32;
+    fn test(&self, game: &Game, alpha: i32, aids: Aids, budget: &mut Budget) -> i32;
 }
 
 /// Only lines of four under gravity gain enough from a kernel of their own.

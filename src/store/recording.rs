@@ -94,7 +94,7 @@ impl Recording {
 fn printed(contest: &Contest) -> String {
     let sections = contest.entrants.iter().filter_map(|entrant| {
         let text = Some(entrant.program()?.printed()).filter(|text| !text.is_empty())?;
-        Some(format!("==> {} <==\n{}\n\n", entrant.name, text.trim_end()))
+        Some(format!("==> {} <==\n{}\n", entrant.name, text.trim_end()))
     });
     sections.collect()
 }

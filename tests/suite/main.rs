@@ -41,3 +41,4 @@ mod solver;
 mod tic_tac_toe;
 mod tournament;
 mod tuning;
+mod vectors;

@@ -78,9 +78,30 @@ fn a_closed_pipe_ends_quietly() {
     }
 }
 
+/// The commands that the program's own help lists.
+fn commands(lab: &Lab) -> Vec<String> {
+    let help = lab.ok("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let names =
+        listed.flat_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
+    names.map(str::to_owned).collect()
+}
+
 #[test]
-fn every_command_has_help_with_an_example() {
-    for command in ["", "tournament", "perft", "list"] {
-        assert!(Lab::new().ok(&format!("{command} --help")).stdout.contains("Example"));
+fn every_command_has_an_example_a_man_page_and_completions() {
+    let lab = Lab::new();
+    let commands = commands(&lab);
+    assert!(commands.contains(&"tournament".to_owned()) && commands.len() > 15, "{commands:?}");
+    lab.ok("man --out pages");
+    assert!(lab.ok("man").stdout.contains(".TH ttt-lab 1"));
+    let scripts = ["bash", "zsh", "fish", "powershell"]
+        .map(|shell| lab.ok(&format!("completions {shell}")).stdout);
+    for command in commands {
+        let help = lab.ok(&format!("{command} --help")).stdout;
+        let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+        assert!(examples.contains(&format!("ttt-lab {command}")), "{help}");
+        assert!(lab.read(&format!("pages/ttt-lab-{command}.1")).contains("Example"));
+        assert!(scripts.iter().all(|script| script.contains(&command)));
     }
 }

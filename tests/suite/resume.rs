@@ -23,7 +23,7 @@ fn logs_cut_at_any_bytes_are_completed() {
     let mut dice = Dice::new(1);
     for line in RUNS {
         let lab = Lab::new();
-        let unbroken = lab.ok(&format!("{line} --seed 5 --out whole --format csv"));
+        let unbroken = lab.ok(&format!("{line} --seed 5 --out whole --format json"));
         for round in 0..12 {
             lab.copy("whole", "run");
             for log in ["run/games.csv", "run/moves.csv"] {
@@ -32,7 +32,7 @@ fn logs_cut_at_any_bytes_are_completed() {
                 cut(&lab, log, lengths[if round < 6 { dice.below(5) } else { 4 }]);
             }
             fs::remove_file(lab.path("run/summary.csv")).unwrap();
-            let resumed = lab.ok(&format!("resume run --format csv --threads {}", 1 + round % 3));
+            let resumed = lab.ok(&format!("resume run --format json --threads {}", 1 + round % 3));
             lab.assert_same_files("run", "whole");
             assert_eq!(resumed.stdout, unbroken.stdout);
             assert_eq!(resumed.stderr.contains("Verdict"), unbroken.stderr.contains("Verdict"));
@@ -207,6 +207,8 @@ mod cut_off {
         fs::write(lab.path("torn/games.csv"), format!("{games}{},", games.lines().count()))
             .unwrap();
         lab.ok("report torn");
+        let ran = Ran::of(&mut in_shell(&lab, "ulimit -f 8", "report whole"));
+        assert!(ran.status == Some(1) && ran.stderr.starts_with("error: cannot write"), "{ran:?}");
         lab.ok(&line);
         lab.assert_same_files("run", "whole");
     }

@@ -25,9 +25,9 @@ fn any_number_of_shards_in_any_order_merge_into_the_unbroken_run() {
     ] {
         for count in [1, 2, 3, 21] {
             let (lab, line) = (Lab::new(), format!("{line} --seed 7"));
-            let unbroken = lab.ok(&format!("{line} --out whole --format csv"));
+            let unbroken = lab.ok(&format!("{line} --out whole --format json"));
             let shards = play_shards(&lab, &line, count, "part");
-            let merged = lab.ok(&format!("merge {shards} --out merged --format csv"));
+            let merged = lab.ok(&format!("merge {shards} --out merged --format json"));
             lab.assert_same_files("merged", "whole");
             assert_eq!(merged.stdout, unbroken.stdout);
         }

@@ -9,7 +9,7 @@ use ttt_lab::{Dice, Game, Outcome, Side, Solver};
 use crate::naive::{Board, to_move};
 use crate::positions::for_games;
 use crate::refusals::assert_refused;
-use crate::support::{Lab, Row, column, figure, game, reference, rules};
+use crate::support::{Lab, Row, agent, column, figure, game, reference, rules};
 
 /// The score of every position that follows, by exhaustive minimax on the naive board.
 struct Oracle(HashMap<Vec<Option<Side>>, (i32, Game)>);
@@ -141,6 +141,31 @@ fn every_move_gets_its_value_and_distance() {
     assert_eq!(told, ["c3 win 3 1", "c2 draw 0 5", "a1 loss -2 2", "b1 loss -2 2", "c1 loss -2 2"]);
     let weak = &Lab::new().rows("solve --moves 'b2 b1' --weak")[0];
     assert_eq!([&weak["move"], &weak["outcome"], &weak["score"]], ["", "win", ""]);
+}
+
+#[test]
+fn threads_that_share_one_position_find_the_same_score() {
+    let mut dice = Dice::new(4);
+    for (board, plies) in
+        [("6x7", 14), ("5x5:gravity", 2), ("8x8:gravity", 42), ("5x5:k=4", 5), ("4x4", 1)]
+    {
+        for _ in 0..6 {
+            let (mut game, mut player) = (game(board, ""), agent("ab:2:eval=zero", rules(board)));
+            while game.moves().len() < plies && game.outcome().is_none() {
+                game.play(player.choose(&game, &mut dice).cell().unwrap()).unwrap();
+            }
+            let scores = [1, 2, 5].map(|threads| {
+                let line = format!(
+                    "solve --game {board} --board {game} --book off --table 1M --threads {threads}"
+                );
+                Lab::new().rows(&line)[0]["score"].to_owned()
+            });
+            assert!(
+                scores.iter().all(|score| !score.is_empty() && *score == scores[0]),
+                "{game}: {scores:?}"
+            );
+        }
+    }
 }
 
 #[test]

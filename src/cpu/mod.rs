@@ -1,10 +1,32 @@
-//! Processor features and memory hints. All of the crate's `unsafe` is here.
+//! Processor features, vectors and memory hints. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+mod vector;
 
 use std::alloc::Layout;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
+
+pub use portable::Portable;
+pub use vector::Vector;
+
+/// Evaluates `$work` with `$vector` bound to the best kind of [`Vector`] that `$cpu` has.
+macro_rules! with_vector {
+    ($cpu:expr, |$vector:ident| $work:expr) => {
+        match $cpu.avx2() {
+            Some($vector) => $work,
+            None => {
+                let $vector = $crate::cpu::Portable::default();
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_vector;
 
 /// Proof of what the processor can do.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +45,11 @@ impl Cpu {
         Self { modern: *MODERN.get_or_init(detect) }
     }
 
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn avx2(self) -> Option<Portable> {
+        None
+    }
+
     /// Runs `work`, compiled once for each path.
     ///
     /// Only code that is inlined into `work` gains the features, so `work` and what it calls
@@ -31,10 +58,14 @@ impl Cpu {
     #[inline(always)]
     pub fn run<S, R>(self, state: S, work: impl FnOnce(Self, S) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        if self.modern {
+        return match self.modern {
             // SAFETY: `modern` is set only after the features were detected.
-            return unsafe { run_modern(state, work) };
-        }
+            true => unsafe { run_modern(state, work) },
+            // A direct call could be inlined. A recursive `work` would then call itself, and so
+            // could not be inlined into the modern copy, which would quietly lose its features.
+            false => std::hint::black_box(run_portable as fn(_, _) -> _)(state, work),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
         run_portable(state, work)
     }
 }

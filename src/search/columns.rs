@@ -1,0 +1,182 @@
+//! The tuned search below the root, on boards whose columns fit one vector.
+//!
+//! The last two plies are scored all at once, with no branch. They count as the nodes that
+//! alpha-beta needs to prove their value: one move and its replies, or each move and one reply.
+
+use std::cell::Cell;
+
+use super::score::INFINITY;
+use super::tree::{Leaves, Tree};
+use super::tuned::Window;
+use crate::board::{Bits, Game, Stacks};
+use crate::cpu::{Cpu, Vector, with_vector};
+use crate::eval::{ColumnGains, Plan, Score, ThreatWorth, only_in};
+
+/// Lifts every gain above 0, and leaves six bits of a rank for breaking ties.
+const RANK_OFFSET: i32 = 1 << 23;
+
+/// What one search needs, if its board and its formula allow it.
+pub struct Columns<'a> {
+    pub root: Stacks,
+    /// By `depth % 2`.
+    gains: [&'a ColumnGains; 2],
+    /// For the side that moves with two plies left, then for the last mover.
+    threats: Option<[ThreatWorth; 2]>,
+    /// What a move's rank gains for each threat that it makes.
+    threat_rank: i16,
+    /// By column, the lowest bits of a move's rank: its nearness to the centre, and the column.
+    tie_breaks: [i32; 8],
+    /// The cells of the column that last refuted a move with three plies left. Trying it first
+    /// saves no nodes, but lets the processor start on it before the moves are ranked.
+    killer: Cell<u64>,
+}
+
+impl<'a> Columns<'a> {
+    /// `owners` are those of the sides that move at even depths and at odd ones.
+    #[inline(always)]
+    pub fn new(game: &Game, plan: &'a Plan, leaves: Leaves, owners: [usize; 2]) -> Option<Self> {
+        let tables = plan.gains.columns.as_ref()?;
+        let threats = match leaves {
+            Leaves::Tabled => None,
+            Leaves::Threats([[odd, even, 0], [other_odd, other_even, 0]]) => {
+                Some([ThreatWorth::new(-other_odd, -other_even)?, ThreatWorth::new(odd, even)?])
+            }
+            _ => return None,
+        };
+        let (width, mut tie_breaks) = (game.rules().columns() as i32, [0; 8]);
+        for (column, tie_break) in (0..).zip(&mut tie_breaks) {
+            *tie_break = (7 - (2 * column + 1 - width).abs() / 2) << 3 | column;
+        }
+        Some(Self {
+            root: Stacks::of(game),
+            gains: [&tables[owners[0]], &tables[owners[1]]],
+            threats,
+            threat_rank: threats.map_or(0, |[first, last]| (first.mean() + last.mean()) / 2).max(1),
+            tie_breaks,
+            killer: Cell::new(0),
+        })
+    }
+
+    /// Higher is tried sooner; a column with no move has a negative rank.
+    #[inline(always)]
+    fn ranks<V: Vector>(&self, gains: V, threats: V, moves: u64) -> V {
+        let promise = gains.words_plus(threats.sum_bytes(-self.threat_rank));
+        let lifted = promise.words_plus(gains.of_words([RANK_OFFSET; 8])).words_shifted(6);
+        only_in(moves, lifted.or(gains.of_words(self.tie_breaks)))
+    }
+}
+
+/// A position where the side to move has no win in one.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub stacks: &'a Stacks,
+    /// The evaluation, but for the threats.
+    pub value: Score,
+    /// 2 or more.
+    pub depth: usize,
+}
+
+impl<B: Bits, const K: usize> Tree<'_, B, K> {
+    /// Value of a position for the side to move.
+    #[inline(always)]
+    pub fn visit_columns(
+        &mut self,
+        cpu: Cpu,
+        columns: &Columns,
+        at: Position,
+        window: Window,
+    ) -> Score {
+        let (Position { stacks, depth, .. }, (alpha, beta)) = (at, window);
+        let moves = stacks.safe_moves();
+        if let Some(value) = self.settled_by_threats(moves != 0, depth, window) {
+            return value;
+        }
+        if depth == 2 {
+            return self.last_two_plies(cpu, columns, (at, moves), beta);
+        }
+        let stones = [B::from_word(stacks.mine), B::from_word(stacks.theirs)];
+        let slot = self.space.table.slot(stones);
+        let mut first = if depth == 3 { columns.killer.get() } else { 0 };
+        if let Some(known) = self.space.table.recall(slot, stones, depth) {
+            if let Some(value) = known.settles(alpha, beta) {
+                return value;
+            }
+            first = Stacks::column(known.best as usize % 8);
+        }
+        let (moves, narrowed) = ((moves, first), (alpha, beta.min(self.soonest_win(depth))));
+        let best = cpu.run(
+            &mut *self,
+            #[inline(always)]
+            move |cpu, tree| {
+                with_vector!(cpu, |v| tree.try_columns((cpu, v), columns, at, moves, narrowed))
+            },
+        );
+        if depth == 3 && best.0 >= beta {
+            columns.killer.set(Stacks::column(best.1 as usize));
+        }
+        self.space.table.store(slot, stones, depth, window, best);
+        best.0
+    }
+
+    #[inline(always)]
+    fn last_two_plies(
+        &mut self,
+        cpu: Cpu,
+        columns: &Columns,
+        (at, moves): (Position, u64),
+        beta: Score,
+    ) -> Score {
+        let stacks = at.stacks;
+        let gain = cpu.run(
+            columns,
+            #[inline(always)]
+            move |cpu, Columns { gains, threats, .. }| {
+                with_vector!(cpu, |v| gains[0].two_plies(v, (stacks, moves), *threats))
+            },
+        );
+        let value = at.value + Score::from(gain);
+        let nodes =
+            if value >= beta { 1 + stacks.playable().count_ones() } else { 2 * moves.count_ones() };
+        self.budget.nodes += u64::from(nodes);
+        value
+    }
+
+    /// The best value of `moves`, and its column. One in `first` is tried before the rest.
+    #[inline(always)]
+    fn try_columns<V: Vector>(
+        &mut self,
+        (cpu, v): (Cpu, V),
+        columns: &Columns,
+        Position { stacks, value, depth }: Position,
+        (moves, first): (u64, u64),
+        (alpha, beta): Window,
+    ) -> (Score, u32) {
+        let (gains, threats) = columns.gains[depth % 2].moves(v, stacks);
+        let (mut first, mut ranks) = (moves & first, columns.ranks(gains, threats, moves & !first));
+        let (gains, threats, mut best) = (gains.words(), threats.words(), (-INFINITY, 0));
+        for _ in 0..moves.count_ones() {
+            if self.budget.is_spent() {
+                break;
+            }
+            self.budget.nodes += 1;
+            let column = if first != 0 {
+                std::mem::take(&mut first).trailing_zeros() as usize / 8
+            } else {
+                let highest = ranks.largest_word();
+                ranks = ranks.or(ranks.words_minus(highest).zero_words());
+                highest.words()[0] as usize % 8
+            };
+            let child = Position {
+                stacks: &stacks.after(column, threats[column] != 0),
+                value: -(value + Score::from(gains[column])),
+                depth: depth - 1,
+            };
+            let value = -self.visit_columns(cpu, columns, child, (-beta, -alpha.max(best.0)));
+            best = std::hint::select_unpredictable(value > best.0, (value, column as u32), best);
+            if value >= beta {
+                break;
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,97 @@
+//! The shortcuts of `ab` that depend on the board: vectors of columns, and mirrored moves.
+//!
+//! They are held to `order=off`, which has neither and is itself held to the naive search.
+
+use ttt_lab::{Dice, Game, Rules};
+
+use crate::support::{Lab, agent, column, game};
+
+const FEATURES: [&str; 10] = [
+    "open",
+    "line1",
+    "line2",
+    "line3",
+    "cells",
+    "centre",
+    "stones",
+    "threats",
+    "odd_threats",
+    "even_threats",
+];
+
+/// Lopsided, with weights of either sign up to `largest`.
+fn any_sum(dice: &mut Dice, largest: usize) -> String {
+    let features = &FEATURES[..if dice.below(3) == 0 { 7 } else { 10 }];
+    let terms = features.iter().flat_map(|feature| ["me", "opp"].map(|side| (side, feature)));
+    let terms = terms.map(|(side, feature)| {
+        let largest = if feature.ends_with("threats") { largest.min(9000) } else { largest };
+        format!("{}*{side}.{feature}", dice.below(2 * largest + 1) as i64 - largest as i64)
+    });
+    terms.collect::<Vec<_>>().join(" + ")
+}
+
+#[track_caller]
+fn assert_as_unordered(spec: &str, games: &[Game]) {
+    let [mut tuned, mut plain] =
+        ["on", "off"].map(|order| agent(&format!("{spec}:order={order}"), games[0].rules()));
+    for (seed, game) in (0..).zip(games) {
+        let [found, expected] = [&mut tuned, &mut plain].map(|agent| {
+            let choice = agent.choose(game, &mut Dice::new(seed));
+            (choice.cell(), choice.value())
+        });
+        assert_eq!(found, expected, "{spec} on {} {game}", game.rules());
+    }
+}
+
+/// Every position of a game in which both sides see one ply of tactics, so that columns fill.
+fn long_game(rules: Rules, dice: &mut Dice) -> Vec<Game> {
+    let (mut game, mut player) = (Game::new(rules), agent("ab:2:eval=zero", rules));
+    let mut positions = Vec::new();
+    while game.outcome().is_none() {
+        positions.push(game.clone());
+        game.play(player.choose(&game, dice).cell().unwrap()).unwrap();
+    }
+    positions
+}
+
+#[test]
+fn vectors_give_the_same_values_for_any_sum_on_every_board_that_they_fit() {
+    let mut dice = Dice::new(1);
+    let sizes = (1..=8).flat_map(|rows| (1..=8).map(move |columns| (rows, columns)));
+    for rules in sizes.flat_map(|(rows, columns)| Rules::new(rows, columns, 4, true)) {
+        // One, two and three digits, and too many.
+        for largest in [3, 300, 20_000, 1_000_000] {
+            let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
+            assert_as_unordered(&spec, &long_game(rules, &mut dice));
+        }
+    }
+}
+
+#[test]
+fn mirrored_moves_share_a_value_only_where_the_formula_allows_it() {
+    for (board, moves) in [
+        ("3x3", ""),
+        ("3x3", "b2 a1"),
+        ("4x4", ""),
+        ("4x4", "a1 b2 d4 c3"),
+        ("5x5:k=4", "c3 c2"),
+        ("4x6:k=3:free", ""),
+        ("6x7", "44"),
+        ("6x7", "3454"),
+        ("4x6:gravity", "3144"),
+    ] {
+        for eval in ["standard", "centre", "(open + 9*odd_threats)", "(min(even_threats, 1))"] {
+            for depth in 1..=4 {
+                assert_as_unordered(
+                    &format!("ab:{depth}:eval={eval}"),
+                    &vec![game(board, moves); 4],
+                );
+            }
+        }
+    }
+    let values = |spec: &str| {
+        let rows = Lab::new().rows(&format!("analyse --game 4x4:k=3 --all-moves --agents {spec}"));
+        column(&rows, "value").join(" ")
+    };
+    assert_eq!(values("ab:3"), values("minimax:3"));
+}
