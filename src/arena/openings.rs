@@ -28,6 +28,10 @@ impl Openings {
         match text.trim().parse() {
             Ok(0) => return Ok(Self::None),
             Ok(plies) => return Ok(Self::Random(plies)),
+            Err(_) if text.parse::<f64>().is_ok() && !Path::new(text).exists() => {
+                return Err(Error::input(format!("an opening cannot have {text} plies"))
+                    .fix("give a small whole number, such as `--openings 4`, or a file"));
+            }
             Err(_) => {}
         }
         let positions = read_positions(Path::new(text), rules)?;

@@ -137,8 +137,11 @@ fn setback(tuning: &Tuning, check: &Summary) -> Option<String> {
 /// Refuses before the work what would fail, or lose a user's file, after it.
 fn check_destination(path: &Path, force: bool) -> Result<()> {
     let refuse = |cause: String| Err(Error::input(cause).fix("choose another file with `--out`"));
+    if path.exists() && !path.is_file() {
+        let what = if path.is_dir() { "a folder" } else { "no ordinary file" };
+        return refuse(format!("{} is {what}", path.display()));
+    }
     match fs::read(path) {
-        _ if path.is_dir() => refuse(format!("{} is a folder", path.display())),
         Ok(text) if !force && !text.is_empty() && !text.starts_with(HEADING.as_bytes()) => {
             Err(Error::input(format!(
                 "{} is already there, and `tune` did not write it",

@@ -116,7 +116,7 @@ fn read_csv(text: &str) -> Option<Reading> {
                 && row
                     .iter()
                     .find(|field| !field.is_empty())
-                    .is_some_and(|first| !first.starts_with("# "))
+                    .is_some_and(|first| first.split(' ').next() != Some("#"))
         };
         Some(rows.filter(is_entry).map(read).collect())
     })

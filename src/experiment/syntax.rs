@@ -2,21 +2,34 @@
 
 use toml::de::DeTable;
 
-use super::section::place;
+use super::section::{TOP_KEYS, place};
 use crate::error::{Error, Result, quoted};
 
-/// `text` with plain quotes and spaces and no Markdown fence, if it is not TOML as it stands.
+/// `text` with plain quotes and spaces and no title or Markdown fence, if it is not TOML as it stands.
 /// A valid file is left alone, since its question may hold curly quotes on purpose.
 pub fn tidied(text: String) -> String {
     if DeTable::parse(&text).is_ok() {
         return text;
     }
-    let unfenced = text.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
+    let titles = text.split('\n').take_while(|line| is_title(line)).count();
+    let lines = text.split('\n').enumerate();
+    let unfenced = lines.map(|(at, line)| match line.trim_start().chars().next() {
+        Some('#') => line,
+        _ if at < titles || line.starts_with("```") => "",
+        _ => line,
+    });
     let spaced = unfenced.collect::<Vec<_>>().join("\n").replace('\u{a0}', " ");
     if DeTable::parse(&spaced).is_ok() {
         return spaced;
     }
     spaced.replace(['“', '”', '„'], "\"").replace(['‘', '’'], "'")
+}
+
+/// Words, and not a setting that lacks its `=`.
+fn is_title(line: &str) -> bool {
+    let first = line.split([' ', ':', '\t']).find(|word| !word.is_empty()).unwrap_or_default();
+    let is_setting = line.contains(['=', '[']) || TOP_KEYS.contains(&&*first.to_lowercase());
+    first.starts_with('#') || !is_setting
 }
 
 /// `source` is the file's name and its text.

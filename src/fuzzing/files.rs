@@ -3,9 +3,10 @@
 use std::{env, fs, process};
 
 use super::{accepted, split_rules};
+use crate::arena::Tally;
 use crate::board::{Game, moves_text};
 use crate::input::{Position, parse_positions, text_from};
-use crate::store::Run;
+use crate::store::{Intact, Run};
 
 /// Parts the files of a run folder in the input: a form feed, which none of them holds.
 const NEXT_FILE: u8 = 0x0C;
@@ -47,13 +48,23 @@ pub fn run_folders(data: &[u8]) {
 }
 
 fn check_run(run: &Run) {
-    let games = accepted(run.games()).into_iter().flatten().map_while(accepted);
-    for record in games {
+    let mut tally = Tally::new(run.schedule.clone());
+    for record in accepted(run.games()).into_iter().flatten().map_while(accepted) {
         Game::from_moves(run.schedule.rules, &moves_text(record.moves())).unwrap();
         if let Some(alone) = accepted(run.game(record.number())) {
             assert_eq!(alone.moves(), record.moves());
         }
+        tally.count(&[record.facts]);
     }
+    let mut scores = tally.summaries().into_iter().filter_map(|summary| summary.score());
+    assert!(scores.all(|score| (0.0..=1.0).contains(&score)));
     let rows = accepted(run.move_rows()).into_iter().flatten().map_while(accepted);
     rows.for_each(|cells| assert!(!cells.is_empty()));
+
+    // The stricter reader of `resume` and `merge`.
+    let Some(mut intact) = accepted(Intact::open(run)) else { return };
+    for played in 0..run.schedule.total_games() {
+        let Some(record) = accepted(intact.next()).flatten() else { return };
+        assert_eq!(record.number(), run.schedule.fixture(played).number);
+    }
 }

@@ -31,6 +31,8 @@ pub fn read_positions(path: &Path, rules: Rules) -> Result<Vec<Position>> {
 
 /// Like [`read_positions`], from the text of the file called `name`.
 pub fn parse_positions(text: &str, name: &str, rules: Rules) -> Result<Vec<Position>> {
+    // A Markdown fence that was pasted with the rows becomes a comment.
+    let text = &text.replace("```", "# ");
     let mut rows = text.lines().filter(|row| !lines::is_blank(row) && !columns::is_comment(row));
     if rows.nth(MOST_ROWS).is_some() {
         let most = grouped(MOST_POSITIONS as u64);

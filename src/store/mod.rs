@@ -17,6 +17,8 @@ pub use folder::{
     CHARTS, Destination, FORFEITS, Folder, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
     replace_file, replace_with,
 };
+#[cfg(any(fuzzing, test))]
+pub use intact::Intact;
 pub use logs::{GAME_COLUMNS, MOVE_COLUMNS};
 pub use manifest::{Seed, Versions};
 pub use merge::Shards;

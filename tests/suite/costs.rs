@@ -35,6 +35,7 @@ fn a_job_that_needs_years_is_refused_with_the_estimate() {
         "compare nilsson cells --game gomoku --depth 16",
         "analyse --game 19x19 --agents minimax:9",
         "analyse --game gomoku --agents ab:20",
+        "tournament --game 6x6 --agents ab:36,random",
         "analyse --game gomoku --agents ab:40:near=2",
         "grade --game 6x7 --agents minimax:30 --sample 100 --plies 8..10",
         "audit --game 19x19 --agent minimax:9",
@@ -50,8 +51,8 @@ fn a_job_that_needs_years_is_refused_with_the_estimate() {
             &["would take over", "year", "--insist"],
         );
     }
-    // 361 * 360 * ... * 353 leaves, at 200 million a second.
-    let mentions = ["10,000,000 years", "`minimax:9`"];
+    // 361 * 360 * ... * 353 leaves, at 125 million a second.
+    let mentions = ["20,000,000 years", "`minimax:9`"];
     assert_refused_in(&lab, "analyse --game 19x19 --agents ab:2,minimax:9 --threads 1", &mentions);
 }
 

@@ -236,6 +236,7 @@ fn a_file_reads_the_same_however_it_was_saved_or_pasted() {
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [
         curled,
+        format!("My experiment, spring term\n\n{text}"),
         text.replace(" =", "\u{a0}="),
         format!("```toml\n{text}```\n"),
         text.replace('\n', " \r\n").replace("kind", "Kind"),
@@ -248,5 +249,6 @@ fn a_file_reads_the_same_however_it_was_saved_or_pasted() {
         "[[study]]\nopenings = \"data\\openings.txt\"",
         &["line 2", "single quotes"],
     );
+    assert_file_refused("Title\nseed 1\n[[study]]", &["line 2", "KEY = VALUE"]);
     assert_file_refused("[study]\nkind = 'nodes'\n[study]", &["line 3", "double brackets"]);
 }

@@ -92,6 +92,9 @@ fn what_is_no_text_file_or_too_large_is_refused_by_every_reader() {
         }
     }
     assert_refused_in(&lab, "book --out large", &["not a book"]);
+    if cfg!(unix) {
+        assert_refused_in(&lab, "tune --eval open+cells --out /dev/zero", &["no ordinary file"]);
+    }
 }
 
 #[test]

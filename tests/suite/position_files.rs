@@ -41,6 +41,7 @@ fn a_label_is_told_from_the_moves() {
 fn a_csv_is_read_by_the_names_of_its_columns() {
     for file in [
         "moves,label\n44,a\n,b\n",
+        "```csv\nmoves,label\n44,a\n,b\n```\n",
         "My positions\n\nid;Label; MOVES \n1;a;'44\n;;\n# note\n2;b;\n",
         "label\tposition\tnote\r\na\td1 d2\t\"two\nlines\"\r\nb\t\t\r\n",
         "#,moves,label\r1,\"4,4\",a\r2,,b",

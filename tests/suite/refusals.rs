@@ -149,6 +149,7 @@ fn an_opening_that_outlasts_the_game_is_refused() {
     for flags in ["9", "42 --game 6x7", "20 --game 5x5:k=2", "18446744073709551615"] {
         assert_refused(&format!("{tournament} {flags}"), &["does not last", "--openings"]);
     }
+    assert_refused(&format!("{tournament} 99999999999999999999"), &["cannot have", "--openings"]);
     let lab = Lab::new();
     fs::write(lab.path("o.txt"), "b2\na1 b1 a2 b2 a3\n").unwrap();
     assert_refused_in(&lab, &format!("{tournament} o.txt"), &["o.txt, line 2", "ends the game"]);

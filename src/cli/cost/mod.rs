@@ -22,6 +22,8 @@ const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
 const YEAR: f64 = 365.0 * DAY;
 const WARN_FROM: f64 = 2.0 * HOUR;
+/// For the deepest searches the two outlooks part further than any luck could explain.
+const WIDEST_DOUBT: f64 = 10_000.0;
 /// Many positions are judged by this many of them.
 const SAMPLES: usize = 4;
 /// A close look takes a moment, so only so many tasks get one.
@@ -107,6 +109,7 @@ struct Cost<'a> {
 impl<'a> Cost<'a> {
     fn of(name: Option<&'a str>, seconds: impl Fn(Outlook) -> f64) -> Self {
         let [likely, least] = [Outlook::Likely, Outlook::Least].map(seconds);
+        let least = least.max(likely / WIDEST_DOUBT);
         Self { likely, least, slowest: name.map(|name| (likely, name)) }
     }
 

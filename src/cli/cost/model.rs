@@ -25,7 +25,7 @@ impl Outlook {
 
     /// One move, `ply` plies after the terrain's position.
     pub fn move_seconds(self, entrant: &Entrant, terrain: &Terrain, ply: usize) -> f64 {
-        let node_seconds = self.pick(25e-9, 5e-9);
+        let node_seconds = self.pick(25e-9, 8e-9);
         let thinking = match entrant.workload {
             Workload::Unknown => 0.0,
             Workload::Search(lookahead) => {
@@ -49,7 +49,7 @@ impl Outlook {
     pub fn game_seconds(self, entrant: &Entrant, terrain: &Terrain, is_uneven: bool) -> f64 {
         let k = terrain.rules.k();
         let usual = if is_uneven { 3 * k } else { 8 * k }.min(terrain.horizon.saturating_mul(2));
-        let plies = usual.min(terrain.widths.len()) as f64 * self.pick(1.0, 0.4);
+        let plies = usual.min(terrain.widths.len()) as f64 * self.pick(1.0, 0.6);
         (0..plies.ceil() as usize).map(|ply| self.move_seconds(entrant, terrain, ply) / 2.0).sum()
     }
 
