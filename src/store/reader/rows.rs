@@ -28,15 +28,17 @@ impl Rows {
         let mut stream =
             File::open(path).and_then(TextStream::new).map_err(|error| unreadable(path, error))?;
         let start = stream.fill_buf().map_err(|error| unreadable(path, error))?;
-        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let uses = |delimiter: &u8| first_line.iter().filter(|&byte| byte == delimiter).count();
+        let lines = || start.split(|&byte| byte == b'\n');
+        let title_lines = lines().position(is_header).unwrap_or(0);
+        let header_line = lines().nth(title_lines).unwrap_or_default();
+        let uses = |delimiter: &u8| header_line.iter().filter(|&byte| byte == delimiter).count();
         let delimiter = DELIMITERS.map(|c| c as u8).into_iter().max_by_key(uses).unwrap_or(b',');
         let mut builder = csv::ReaderBuilder::new();
         let reader =
             builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(stream);
         let (header, row) = Default::default();
         let mut rows = Self { path: path.to_owned(), reader, header, row, line: 1 };
-        rows.advance()?;
+        while rows.advance()? && rows.line <= title_lines as u64 {}
         rows.header = rows.row.iter().map(|name| text_of(name).to_lowercase()).collect();
         Ok(rows)
     }
@@ -116,6 +118,13 @@ impl Rows {
     pub fn fault(&self, cause: impl Display) -> Error {
         Error::input(format!("{}, line {}: {cause}", self.path.display(), self.line)).fix(RESTORE)
     }
+}
+
+/// Whether a line names the first column of both logs, and one more that only a header would.
+fn is_header(line: &[u8]) -> bool {
+    let line = text_of(line).to_lowercase();
+    let has = |name| line.split(DELIMITERS).any(|cell| cell.trim_matches([' ', '"']) == name);
+    has("game") && (has("plies") || has("ply"))
 }
 
 fn text_of(field: &[u8]) -> Cow<'_, str> {

@@ -56,7 +56,8 @@ fn games_read_back_give_the_summaries_of_the_live_run() {
 
 #[test]
 fn a_file_that_a_spreadsheet_saved_again_counts_the_same() {
-    let resaves: [fn(String) -> Vec<u8>; 7] = [
+    let resaves: [fn(String) -> Vec<u8>; 8] = [
+        |text| format!("Game, set and match;;\n\n{}", text.replace(',', ";")).into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| text.trim_end().replace('\n', "\r").replace('\'', "").into(),
         |text| format!("{};;;\n\n", text.replace(',', ";")).into(),
