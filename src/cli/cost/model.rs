@@ -66,7 +66,9 @@ impl Outlook {
         if method == Method::Minimax {
             return whole_tree(widths);
         }
-        let widths = widths.take(terrain.horizon);
+        // Threat masks see a forced win two plies before it is played.
+        let foreseen = if method == Method::Tuned { 2 } else { 0 };
+        let widths = widths.take(terrain.horizon.saturating_sub(foreseen));
         let best_case = self.pruned_tree(widths.clone(), has_table);
         match self {
             // In reading order the first move is seldom the best.
