@@ -49,7 +49,7 @@ mod examples {
 
     struct Example {
         command: String,
-        /// Lines that it prints, in this order.
+        /// Lines that it prints, in this order. The one that gives its speed is not checked.
         output: Vec<String>,
     }
 
@@ -117,7 +117,7 @@ mod examples {
                 let place = format!("{}: `{command}`", path.display());
                 assert_eq!(ran.status, Some(if refused { 2 } else { 0 }), "{place}: {ran:?}");
                 let mut printed = if refused { &ran.stderr } else { &ran.stdout }.lines();
-                for line in output {
+                for line in output.into_iter().filter(|line| !line.contains("games a second")) {
                     assert!(printed.any(|found| found == line), "{place} lacks `{line}`: {ran:?}");
                 }
                 count += 1;
