@@ -37,7 +37,7 @@ fn after(game: &Game, cell: Move) -> Game {
 
 fn main() -> Result<(), Error> {
     // `run_into("some/folder")` would also write the CSV files.
-    let summaries = Tournament::new("6x7".parse()?)
+    let results = Tournament::new("6x7".parse()?)
         .agent(AgentSpec::custom("careful", || Careful))
         .agents(AgentSpec::parse_list("random,heuristic,ab:4")?)
         .games(200)
@@ -45,7 +45,7 @@ fn main() -> Result<(), Error> {
         .run()?;
 
     println!("careful against  wins  draws  losses  score (95% interval)");
-    for summary in summaries.iter().filter(|summary| summary.agent() == "careful") {
+    for summary in results.summaries().iter().filter(|summary| summary.agent() == "careful") {
         let (wins, draws, losses) = (summary.wins(), summary.draws(), summary.losses());
         print!("{:<15}  {wins:>4}  {draws:>5}  {losses:>6}", summary.opponent());
         if let Some((score, (low, high))) = summary.score().zip(summary.score_interval()) {

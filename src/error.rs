@@ -22,9 +22,11 @@ pub enum ErrorKind {
     BadInput,
     /// The work began and could not be finished.
     Failed,
-    /// The work was stopped on request.
+    /// The work was stopped on request. Only the program meets this and the next.
+    #[doc(hidden)]
     Interrupted,
     /// The reader of the output went away.
+    #[doc(hidden)]
     ClosedPipe,
 }
 
@@ -67,6 +69,12 @@ impl Error {
 
     pub(crate) fn fix(self, fix: impl Display) -> Self {
         Self { fix: Some(fix.to_string()), ..self }
+    }
+
+    /// Keeps any fix that it has, and adds a line.
+    pub(crate) fn and_fix(self, more: impl Display) -> Self {
+        let earlier = self.fix.as_ref().map(|fix| format!("{fix}\n")).unwrap_or_default();
+        self.fix(format!("{earlier}{more}"))
     }
 
     /// Says where the fault is, such as a file and line.

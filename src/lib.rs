@@ -14,13 +14,14 @@
 //!     }
 //! }
 //!
-//! let summaries = Tournament::new("6x7".parse()?)
+//! let results = Tournament::new("6x7".parse()?)
 //!     .agent(AgentSpec::custom("leftmost", || Leftmost))
 //!     .agent("ab:4".parse()?)
 //!     .games(100)
 //!     .seed(1)
 //!     .run()?;
-//! assert!(summaries[0].losses() > summaries[0].wins());
+//! let leftmost = &results.summaries()[0];
+//! assert!(leftmost.losses() > leftmost.wins());
 //! # Ok::<(), ttt_lab::Error>(())
 //! ```
 
@@ -31,6 +32,7 @@ mod memory;
 mod rng;
 mod rules;
 mod sheet;
+mod shell;
 mod stats;
 mod stop;
 mod units;
@@ -62,7 +64,7 @@ mod cli;
 pub mod fuzzing;
 
 pub use agent::{Agent, AgentSpec, Choice, Reason};
-pub use arena::{GameRecord, Summary, Tournament};
+pub use arena::{GameRecord, Results, Summary, Tournament};
 pub use board::{Game, Move, Outcome, Side};
 /// The `ttt-lab` program. Not part of the library's API.
 #[doc(hidden)]

@@ -4,12 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::entrant::{Entrant, Mind};
+use super::entrant::{Entrant, Mind, check_programs, check_tables};
 use super::thinker::{Thinker, Thought, Ties};
 use super::traits::Agent;
 use crate::board::{Game, Move, Outcome};
 use crate::error::Result;
-use crate::memory::check_memory;
 use crate::rng::{Dice, DiceSource, Purpose};
 use crate::search::{Scope, Value};
 use crate::stop::Stop;
@@ -31,19 +30,18 @@ pub struct Candidate {
     pub value: Option<Value>,
 }
 
-pub struct Study<'a> {
+pub struct Inquiry<'a> {
     pub games: &'a [&'a Game],
     pub entrants: &'a [Entrant],
     pub all_moves: bool,
     pub seed: u64,
 }
 
-impl Study<'_> {
+impl Inquiry<'_> {
     /// The analyses by game, then by entrant, on rayon's threads. `done` is called after each.
     pub fn run(&self, stop: &Stop, done: impl Fn() + Sync) -> Result<Vec<Analysis>> {
         let workers = rayon::current_num_threads().min(self.games.len() * self.entrants.len());
-        let largest = self.entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
-        check_memory(largest, workers)?;
+        check_tables(self.entrants, workers)?;
         let next_game: Vec<_> = self.entrants.iter().map(|_| AtomicUsize::new(0)).collect();
         let work = |_| {
             let mut found = Vec::new();
@@ -64,6 +62,7 @@ impl Study<'_> {
         };
         let mut found: Vec<_> = (0..workers).into_par_iter().flat_map_iter(work).collect();
         stop.check()?;
+        check_programs(self.entrants)?;
         found.sort_unstable_by_key(|(place, _)| *place);
         Ok(found.into_iter().map(|(_, analysis)| analysis).collect())
     }

@@ -177,3 +177,13 @@ pub fn prepare_all(
     };
     specs.iter().map(prepare).collect()
 }
+
+/// Refuses agents whose tables would not fit if `at_once` of the largest were built.
+pub fn check_tables(entrants: &[Entrant], at_once: usize) -> Result<()> {
+    check_memory(entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0), at_once)
+}
+
+/// Fails if an outside program has forfeited only because we could not start it.
+pub fn check_programs(entrants: &[Entrant]) -> Result<()> {
+    entrants.iter().filter_map(Entrant::program).try_for_each(Program::check_started)
+}

@@ -41,12 +41,20 @@ pub const OPTIONS: &[(&str, &str, &str)] = &[
 /// Options that every kind takes.
 const COMMON: [&str; 2] = ["name", "noise"];
 
+/// The value with no key that may follow a kind, as in `ab:6`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Main {
+    None,
+    Depth,
+    Count,
+    File,
+}
+
 pub struct Kind {
     pub name: &'static str,
     pub synopsis: &'static str,
     pub about: &'static str,
-    /// Whether a value with no key may follow the kind, as in `ab:6`.
-    pub takes_main: bool,
+    pub(super) main: Main,
     pub(super) options: &'static [&'static str],
     pub(super) configure: fn(&mut Options) -> Result<Mind>,
 }

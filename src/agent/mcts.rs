@@ -1,7 +1,7 @@
 //! `mcts`.
 
 use super::entrant::Mind;
-use super::kinds::Kind;
+use super::kinds::{Kind, Main};
 use super::options::Options;
 use super::thinker::{Thinker, Thought};
 use super::workload::Workload;
@@ -20,7 +20,7 @@ pub const MCTS: Kind = Kind {
     name: "mcts",
     synopsis: "mcts:N",
     about: "Monte Carlo tree search (UCT) with N random playouts",
-    takes_main: true,
+    main: Main::Count,
     options: &["c", "solve", "ties"],
     configure,
 };

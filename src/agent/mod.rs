@@ -17,8 +17,8 @@ mod thinker;
 mod traits;
 mod workload;
 
-pub use analysis::{Analysis, Study};
-pub use entrant::{Entrant, prepare_all};
+pub use analysis::{Analysis, Inquiry};
+pub use entrant::{Entrant, check_programs, check_tables, prepare_all};
 pub use explained::Explained;
 pub use kinds::{KINDS, OPTIONS};
 pub use outside::keep_watch_if_asked;

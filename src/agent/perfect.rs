@@ -1,6 +1,6 @@
 //! `perfect`: a move of best exact score.
 
-use super::kinds::Kind;
+use super::kinds::{Kind, Main};
 use super::thinker::{Thinker, Thought};
 use crate::board::{Game, Move};
 use crate::rng::Dice;
@@ -12,7 +12,7 @@ pub const PERFECT: Kind = Kind {
     name: "perfect",
     synopsis: "perfect",
     about: "a move of best exact score, on boards within the solver's reach",
-    takes_main: false,
+    main: Main::None,
     options: &["ties"],
     configure: |options| {
         check_reach(options.rules)?;

@@ -1,7 +1,7 @@
 //! Random moves: always, or now and then.
 
 use super::entrant::Mind;
-use super::kinds::Kind;
+use super::kinds::{Kind, Main};
 use super::traits::{Agent, Choice};
 use crate::board::Game;
 use crate::rng::Dice;
@@ -10,7 +10,7 @@ pub const RANDOM: Kind = Kind {
     name: "random",
     synopsis: "random",
     about: "any legal move, uniformly",
-    takes_main: false,
+    main: Main::None,
     options: &[],
     configure: |_| Ok(Mind::Random),
 };

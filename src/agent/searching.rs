@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::deepening::Allowance;
 use super::entrant::Mind;
-use super::kinds::Kind;
+use super::kinds::{Kind, Main};
 use super::options::Options;
 use super::thinker::{Thinker, Thought};
 use super::workload::{Lookahead, Workload};
@@ -24,7 +24,7 @@ pub const HEURISTIC: Kind = Kind {
     name: "heuristic",
     synopsis: "heuristic",
     about: "the move with the best e(p): one move of look-ahead",
-    takes_main: false,
+    main: Main::None,
     options: &["eval", "ties", "near"],
     configure: |options| searcher(options, Method::Minimax, (1, None), 0),
 };
@@ -33,7 +33,7 @@ pub const MINIMAX: Kind = Kind {
     name: "minimax",
     synopsis: "minimax:D",
     about: "minimax to D plies, with no pruning",
-    takes_main: true,
+    main: Main::Depth,
     options: &["eval", "ties", "near"],
     configure: |options| {
         let depth = options.main_count("depth", 4, MAX_DEPTH)? as usize;
@@ -45,7 +45,7 @@ pub const ALPHA_BETA: Kind = Kind {
     name: "ab",
     synopsis: "ab:D",
     about: "alpha-beta to D plies: minimax's moves, sooner",
-    takes_main: true,
+    main: Main::Depth,
     options: &["eval", "ties", "order", "tt", "nodes", "ms", "near"],
     configure: alpha_beta,
 };
@@ -92,7 +92,9 @@ fn searcher(
         most_nodes: allowance.and_then(|allowance| allowance.nodes),
         most_ms: allowance.and_then(|allowance| allowance.ms),
     });
-    let settings = Settings { rules: options.rules, method, evaluation, table_bytes, near };
+    let pays_for_nodes = allowance.is_some_and(|allowance| allowance.nodes.is_some());
+    let settings =
+        Settings { rules: options.rules, method, evaluation, table_bytes, near, pays_for_nodes };
     options.thinker(move |stop| Searching {
         search: new_search(&settings, Cpu::detect(), stop),
         depth,

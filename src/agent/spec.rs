@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::kinds::{KINDS, Kind};
+use super::kinds::{KINDS, Kind, Main};
 use super::traits::Agent;
 use crate::error::{Error, Result, did_you_mean, quoted};
 
@@ -37,7 +37,7 @@ pub struct Parts {
 }
 
 impl AgentSpec {
-    /// An agent of your own. `build` is called on each worker thread that needs one.
+    /// An agent of your own. Each worker thread calls `build` for each pairing that it plays.
     pub fn custom<A: Agent + 'static>(
         name: &str,
         build: impl Fn() -> A + Send + Sync + 'static,
@@ -67,10 +67,14 @@ impl AgentSpec {
         &self.name
     }
 
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     /// The path of a `python:` agent's file. Changing it leaves the name as it was typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
         match &mut self.source {
-            Source::Text(parts) if parts.kind.synopsis.ends_with(":FILE") => parts.main.as_mut(),
+            Source::Text(parts) if parts.kind.main == Main::File => parts.main.as_mut(),
             _ => None,
         }
     }
@@ -109,7 +113,9 @@ impl Parts {
             let pair = field.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), value));
             match pair.filter(|(key, _)| key.chars().all(|c| c.is_alphanumeric() || c == '_')) {
                 Some((key, value)) => parts.add_option(key, unwrapped(value))?,
-                None if at == 1 && kind.takes_main => parts.main = Some(unwrapped(field).into()),
+                None if at == 1 && kind.main != Main::None => {
+                    parts.main = Some(unwrapped(field).into())
+                }
                 None => {
                     let cause = format!("unexpected {} in agent {}", quoted(field), quoted(typed));
                     let fix = format!("write `{}`, then options as `:KEY=VALUE`", kind.synopsis);
@@ -124,7 +130,7 @@ impl Parts {
         let place = format!("option `{key}` in agent {}", quoted(&self.typed));
         if !self.kind.keys().any(|known| known == key) {
             let guess = match key.as_str() {
-                "depth" | "d" | "plies" if self.kind.synopsis.ends_with(":D") => {
+                "depth" | "d" | "plies" if self.kind.main == Main::Depth => {
                     format!("did you mean {}? ", quoted(&format!("{}:{value}", self.kind.name)))
                 }
                 _ => did_you_mean(&key, self.kind.keys()),
@@ -154,10 +160,18 @@ impl Parts {
 fn find_kind(fields: &[&str]) -> Result<&'static Kind> {
     let name = fields[0];
     KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let guess = if name.replace(['-', '_', ' '], "").eq_ignore_ascii_case("alphabeta") {
-            format!("did you mean {}? ", quoted(&[&["ab"], &fields[1..]].concat().join(":")))
+        let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let meant = if name.replace(['-', '_', ' '], "").eq_ignore_ascii_case("alphabeta") {
+            Some([&["ab"], &fields[1..]].concat().join(":"))
+        } else if name.ends_with(".py") {
+            Some(format!("python:{name}"))
         } else {
-            did_you_mean(name, KINDS.iter().map(|kind| kind.name))
+            let kind = KINDS.iter().find(|kind| kind.name == letters && kind.main != Main::None);
+            kind.map(|_| format!("{letters}:{}", &name[letters.len()..]))
+        };
+        let guess = match meant {
+            Some(spec) => format!("did you mean {}? ", quoted(&spec)),
+            None => did_you_mean(name, KINDS.iter().map(|kind| kind.name)),
         };
         let kinds: Vec<_> = KINDS.iter().map(|kind| kind.synopsis).collect();
         Error::input(format!("unknown agent {}", quoted(name))).fix(format!(

@@ -3,7 +3,7 @@
 use crate::board::{Game, Move};
 use crate::rng::Dice;
 
-/// A player of games. A tournament builds one for each worker thread.
+/// A player of games. A tournament builds one for each worker thread and pairing.
 ///
 /// For results that repeat on any number of threads, take all randomness from `dice`, and
 /// forget in [`new_game`](Agent::new_game) whatever earlier games left behind.
@@ -14,9 +14,24 @@ pub trait Agent {
     /// Called before each game.
     fn new_game(&mut self) {}
 
-    /// What went wrong, in one line, if the last choice was a forfeit.
+    /// For outside programs: what went wrong, if the last choice was a forfeit.
+    #[doc(hidden)]
     fn forfeit_detail(&self) -> Option<&str> {
         None
+    }
+}
+
+impl<A: Agent + ?Sized> Agent for Box<A> {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
+        (**self).choose(game, dice)
+    }
+
+    fn new_game(&mut self) {
+        (**self).new_game();
+    }
+
+    fn forfeit_detail(&self) -> Option<&str> {
+        (**self).forfeit_detail()
     }
 }
 

@@ -20,6 +20,6 @@ pub use runner::{Batch, run, thread_pool};
 pub use schedule::{Fixture, Schedule, Sides};
 pub use shard::Shard;
 pub use standings::{Standing, group_standings, standings};
-pub use summary::{Summary, score};
+pub use summary::{Results, Summary, score};
 pub use tally::Tally;
 pub use tournament::{Contest, MAX_THREADS, Tournament, all_cores};

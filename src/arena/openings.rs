@@ -42,8 +42,14 @@ impl Openings {
             ))
             .fix("shorten it, or take it out"));
         }
-        if positions.is_empty() {
-            return Err(Error::input(format!("{text} holds no openings")).fix("write one a line"));
+        if let Some(blank) = positions.iter().find(|position| position.text.is_empty()) {
+            return Err(Error::input(format!(
+                "{text}, line {}: this row has no moves",
+                blank.line
+            ))
+            .fix(
+                "take it out; for no opening, draw the empty board in dots, as in `.../.../...`",
+            ));
         }
         Ok(Self::Listed(positions.iter().map(|position| position.game.moves().to_vec()).collect()))
     }

@@ -13,6 +13,7 @@ use super::record::{Facts, GameRecord};
 use super::referee::Referee;
 use super::tally::Tally;
 use super::tournament::Contest;
+use crate::agent::check_programs;
 use crate::error::{Error, Result};
 use crate::memory::STACK_BYTES;
 use crate::stop::Stop;
@@ -183,6 +184,13 @@ impl<B: Batch> Run<'_, B> {
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(mut stretch) = early.remove(&tally.played()) {
+                if stretch.facts.iter().any(|facts| facts.reason.is_forfeit()) {
+                    // The signal that stops us may have killed the program as well.
+                    if stop.is_requested() {
+                        return Ok(());
+                    }
+                    check_programs(&self.contest.entrants)?;
+                }
                 let bytes = stretch.bytes();
                 stretch.batch.truncate(tally.count(&stretch.facts));
                 commit(&stretch.batch, tally)?;

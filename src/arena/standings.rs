@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::summary::score;
-use super::tally::{Effort, Tally};
+use super::tally::{Spending, Tally};
 use crate::stats::{Pairing, Rating, bradley_terry};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Standing {
     pub agent: usize,
     /// Losses, draws and wins.
     pub results: [u64; 3],
-    pub effort: Effort,
+    pub effort: Spending,
     pub rating: Rating,
 }
 
@@ -36,7 +36,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             rank: 0,
             agent,
             results: [0; 3],
-            effort: Effort::default(),
+            effort: Spending::default(),
             rating: Rating { elo: None, low: None, high: None },
         })
         .collect();

@@ -12,7 +12,30 @@ pub struct Summary {
     pub(crate) counts: Counts,
 }
 
+/// How a [`Tournament`](crate::Tournament) ended.
+#[derive(Clone, Debug)]
+pub struct Results {
+    seed: u64,
+    summaries: Vec<Summary>,
+}
+
+impl Results {
+    /// The seed that repeats the tournament.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Two for each pairing, its first-listed agent's first.
+    pub fn summaries(&self) -> &[Summary] {
+        &self.summaries
+    }
+}
+
 impl Tally {
+    pub fn results(&self) -> Results {
+        Results { seed: self.schedule.seed, summaries: self.summaries() }
+    }
+
     /// Two for each pairing, its first agent's first.
     pub fn summaries(&self) -> Vec<Summary> {
         let schedule = &self.schedule;

@@ -10,14 +10,14 @@ use crate::stats::{Counts, Hypothesis};
 
 /// One agent's totals in one pairing.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
+pub struct Spending {
     pub moves: u64,
     pub nodes: Option<u64>,
     pub microseconds: u64,
     pub forfeits: u64,
 }
 
-impl Effort {
+impl Spending {
     pub fn plus(self, other: Self) -> Self {
         let sum = self.nodes.unwrap_or(0).saturating_add(other.nodes.unwrap_or(0));
         Self {
@@ -45,7 +45,7 @@ pub struct Totals {
     /// Pairs of games by the half points won in them.
     pairs: [u64; 5],
     /// This agent's, then its opponent's.
-    pub efforts: [Effort; 2],
+    pub efforts: [Spending; 2],
     pub distinct_games: u64,
     pub distinct_is_estimate: bool,
     commonest_pair: u64,
@@ -166,7 +166,7 @@ impl Tally {
         totals.by_side[first_seat][half_points] += 1;
         for seat in 0..2 {
             let effort = &mut totals.efforts[seat ^ first_seat];
-            *effort = effort.plus(Effort {
+            *effort = effort.plus(Spending {
                 moves: game.moves_by(seat),
                 nodes: game.nodes[seat],
                 microseconds: game.microseconds[seat],

@@ -7,7 +7,7 @@ use super::record::GameRecord;
 use super::runner::{Batch, run};
 use super::schedule::{Schedule, Sides};
 use super::shard::Shard;
-use super::summary::Summary;
+use super::summary::Results;
 use super::tally::Tally;
 use crate::agent::{AgentSpec, Entrant, prepare_all};
 use crate::error::{Error, Result};
@@ -32,12 +32,13 @@ pub fn all_cores() -> usize {
 /// ```
 /// use ttt_lab::{Rules, Tournament};
 ///
-/// let summaries = Tournament::new(Rules::default())
+/// let results = Tournament::new(Rules::default())
 ///     .agent("ab:9".parse()?)
 ///     .agent("random".parse()?)
 ///     .games(100)
 ///     .run()?;
-/// assert_eq!((summaries[0].agent(), summaries[0].losses()), ("ab:9", 0));
+/// let first = &results.summaries()[0];
+/// assert_eq!((first.agent(), first.losses()), ("ab:9", 0));
 /// # Ok::<(), ttt_lab::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -112,6 +113,11 @@ impl Tournament {
         Self { openings: if plies == 0 { Openings::None } else { Openings::Random(plies) }, ..self }
     }
 
+    /// Has [`run_into`](Self::run_into) write `moves.csv` too, with each move's value and nodes.
+    pub fn log_moves(self, log_moves: bool) -> Self {
+        Self { log_moves, ..self }
+    }
+
     /// Fixes every random choice.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
@@ -122,15 +128,14 @@ impl Tournament {
         Self { threads, ..self }
     }
 
-    /// Plays every game. Each pairing gives two summaries, its first-listed agent's first.
-    /// A panic in an agent of your own ends the run and is passed on.
-    pub fn run(&self) -> Result<Vec<Summary>> {
+    /// Plays every game. A panic in an agent of your own ends the run and is passed on.
+    pub fn run(&self) -> Result<Results> {
         self.run_with(|_| {})
     }
 
     /// Like [`run`](Self::run), and shows `watch` each game, in order.
-    pub fn run_with(&self, watch: impl FnMut(&GameRecord)) -> Result<Vec<Summary>> {
-        Ok(self.check()?.tally(&Stop::default(), watch)?.summaries())
+    pub fn run_with(&self, watch: impl FnMut(&GameRecord)) -> Result<Results> {
+        Ok(self.check()?.tally(&Stop::default(), watch)?.results())
     }
 
     pub(crate) fn check(&self) -> Result<Contest> {

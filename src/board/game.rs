@@ -37,7 +37,7 @@ impl fmt::Display for Side {
     }
 }
 
-/// How a game ended.
+/// How a game ended. These are all the ways there will be, so a `match` needs no other arm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// This side won.

@@ -17,7 +17,7 @@ use crate::units::{grouped, size_text};
 const POSITION_BYTES: usize = 1 << 30;
 
 impl Game {
-    /// How many sequences of exactly `depth` legal moves follow this position.
+    /// How many sequences of exactly `depth` legal moves follow this position. It uses every core.
     pub fn perft(&self, depth: usize) -> u64 {
         count_sequences(self, depth)
     }

@@ -8,7 +8,7 @@ use super::forfeits::warn_of_programs;
 use super::positions::{PositionFlags, print_rows};
 use super::progress::{bar, stop_on_signal};
 use super::tournament::parse_agents;
-use crate::agent::{Analysis, Entrant, Study, prepare_all};
+use crate::agent::{Analysis, Entrant, Inquiry, prepare_all};
 use crate::board::{Game, moves_text};
 use crate::error::Result;
 use crate::input::Position;
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let (all_moves, seed) = (arguments.all_moves, common.seed());
     common.start_threads()?;
     let progress = bar((games.len() * entrants.len()) as u64, "searches", common);
-    let analyses = Study { games: &games, entrants: &entrants, all_moves, seed }
+    let analyses = Inquiry { games: &games, entrants: &entrants, all_moves, seed }
         .run(&stop_on_signal(), || progress.inc(1))?;
     drop(progress);
 
@@ -63,14 +63,13 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
 }
 
 fn sheet(positions: &[Position], entrants: &[Entrant], analyses: &[Analysis]) -> Sheet {
-    let mut sheet = Sheet::new("position,agent,move,value,outcome,plies,nodes,depth,line", []);
-    let has_labels = positions.iter().any(|position| position.label.is_some());
-    sheet.columns.extend(has_labels.then(|| "label".to_owned()));
+    let mut sheet =
+        Sheet::new("position,agent,move,value,outcome,plies,nodes,depth,line,label", []);
     let pairs = positions.iter().flat_map(|at| entrants.iter().map(move |entrant| (at, entrant)));
     for ((position, entrant), analysis) in pairs.zip(analyses) {
         for candidate in &analysis.candidates {
             let (first, proven) = (candidate.line.first(), candidate.value.and_then(Value::proven));
-            let mut cells = row![
+            sheet.rows.push(row![
                 position.text.as_str(),
                 entrant.name.as_str(),
                 first.map(ToString::to_string),
@@ -80,9 +79,8 @@ fn sheet(positions: &[Position], entrants: &[Entrant], analyses: &[Analysis]) ->
                 analysis.nodes,
                 analysis.depth,
                 first.map(|_| moves_text(&candidate.line)),
-            ];
-            cells.extend(has_labels.then(|| position.label_cell()));
-            sheet.rows.push(cells);
+                position.label_cell(),
+            ]);
         }
     }
     sheet

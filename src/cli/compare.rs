@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::flags::{Common, DefinitionFlags, GameFlag, split_lists};
+use super::flags::{Common, DefinitionFlags, GameFlag, count, split_lists};
 use super::matches::MatchFlags;
 use crate::error::Result;
 use crate::study::{Comparison, Effort};
@@ -21,10 +21,10 @@ pub struct Arguments {
     #[arg(long, value_name = "D", group = "effort")]
     depth: Option<String>,
     /// An equal budget of nodes for each move, in place of a depth
-    #[arg(long, value_name = "N", group = "effort")]
+    #[arg(long, value_name = "N", group = "effort", value_parser = count)]
     nodes: Option<u64>,
     /// An equal budget of time for each move; such games do not repeat exactly
-    #[arg(long, value_name = "N", group = "effort")]
+    #[arg(long, value_name = "N", group = "effort", value_parser = count)]
     ms: Option<u64>,
     /// On a free board, search only cells within R of a stone
     #[arg(long, value_name = "R")]
@@ -38,9 +38,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
-    if arguments.flags.has_fixed_sides() {
-        return Err(Comparison::sides_must_alternate());
-    }
     let rules = arguments.game.rules()?;
     let effort = match (&arguments.depth, arguments.nodes, arguments.ms) {
         (Some(depths), ..) => Effort::parse_depths(depths)?,

@@ -36,7 +36,7 @@ pub struct Common {
     /// Fix every random choice [default: a fresh seed, which is printed]
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
-    /// Worker threads; results never depend on it [default: all cores]
+    /// Worker threads; no game, value or score depends on it [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_THREADS as u64))]
     threads: Option<usize>,
@@ -70,6 +70,15 @@ impl Common {
             Some(given) => Err(Error::input(format!("the run has seed {recorded}, not {given}"))
                 .fix("leave out `--seed`")),
         }
+    }
+
+    /// Refuses a `--decimal-comma` that neither the files nor the output would follow.
+    pub fn check_dialect_is(&self, recorded: Dialect) -> Result<()> {
+        if !self.decimal_comma || recorded.decimal_comma || self.format == Format::Csv {
+            return Ok(());
+        }
+        Err(Error::input("the run began without `--decimal-comma`, and its files keep their form")
+            .fix("leave it out; `ttt-lab report` writes a workbook that opens in any locale"))
     }
 
     pub fn has_seed(&self) -> bool {

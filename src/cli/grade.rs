@@ -11,10 +11,9 @@ use super::output::{print, table, warn};
 use super::progress::{bar, stop_on_signal};
 use super::solve::SolverFlags;
 use super::tournament::parse_agents;
-use crate::agent::prepare_all;
+use crate::agent::{check_tables, prepare_all};
 use crate::error::{Error, Result};
 use crate::input::{Position, name_of, read_positions};
-use crate::memory::check_memory;
 use crate::rules::Rules;
 use crate::stop::Stop;
 use crate::study::grade::{self, AgentGrade, EvaluationGrade, Marking, Rate, Stage, StagedRate};
@@ -71,8 +70,7 @@ fn grade_agents(arguments: &Arguments, rules: Rules, common: &Common) -> Result<
     let (positions, mut remarks) = read(arguments, rules, seed)?;
     let games: Vec<_> = positions.iter().map(|position| &position.game).collect();
     cost::check(&[Task::Moves(&entrants, &games)], common)?;
-    let largest = entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
-    check_memory(largest, common.threads().min(games.len()))?;
+    check_tables(&entrants, common.threads().min(games.len()))?;
     let (solver, stop) = (arguments.solver.solver(rules)?, stop_on_signal());
     let progress = bar(positions.len() as u64, "positions solved", common);
     let answers = grade::solve_moves(&solver, &positions, &stop, || progress.inc(1))?;
@@ -159,10 +157,6 @@ fn draw(arguments: &Arguments, rules: Rules, seed: u64) -> Result<(Vec<Position>
     grade::check_solvable(rules, rules.cells() - plies.start())?;
     let stones = format!("{} to {} stones", plies.start(), plies.end());
     let positions = grade::sample(rules, size, plies, seed, &Stop::default())?;
-    if positions.is_empty() {
-        return Err(Error::input(format!("no random game on {rules} lasted for {stones}"))
-            .fix("lower `--plies`, or give `--positions FILE`"));
-    }
     let mut remark = format!("The sample has {stones} on the board; `--seed {seed}` repeats it.");
     if positions.len() < size {
         remark +=

@@ -14,7 +14,12 @@ use crate::sheet::{Sheet, row};
 #[derive(Args)]
 #[command(after_help = "Example:\n  ttt-lab list agents")]
 pub struct Arguments {
-    #[arg(value_enum, ignore_case = true, value_name = "agents|evals|features|games")]
+    #[arg(
+        value_enum,
+        ignore_case = true,
+        default_value = "agents",
+        value_name = "agents|evals|features|games"
+    )]
     what: Topic,
     #[command(flatten)]
     game: GameFlag,

@@ -81,19 +81,17 @@ impl MatchFlags {
         let mut contest = tournament.check()?;
         super::cost::check_contest(&contest, common)?;
         let stop = progress::stop_on_signal();
+        let destination = self.out.destination(command);
         if self.balanced {
+            destination.check()?;
             common.start_threads()?;
             let candidates = contest.candidate_openings()?;
             let bar = progress::bar(candidates.len() as u64, "openings judged", common);
             contest.balance(candidates, &stop, || bar.inc(1))?;
         }
-        let folder = Folder::claim(&self.out.destination(command))?;
+        let folder = Folder::claim(&destination)?;
         let recording = Recording::new(command, contest, common.dialect());
         Played::record(recording, folder, &stop, common)?.report(command, common)
-    }
-
-    pub fn has_fixed_sides(&self) -> bool {
-        matches!(self.sides, SidesFlag::Fixed)
     }
 
     fn sequential_test(&self) -> Result<Option<Sprt>> {

@@ -27,8 +27,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let shards = Shards::open(&arguments.shards)?;
     common.check_seed_is(shards.schedule.seed)?;
+    common.check_dialect_is(shards.manifest.dialect())?;
     let destination = arguments.out.destination("merge");
     destination.path.map(|path| shards.check_apart_from(path)).transpose()?;
+    destination.check()?;
     let (stop, total) = (progress::stop_on_signal(), shards.schedule.total_games());
     let bar = progress::bar(total, "games checked", common);
     shards.check_games(&stop, || bar.inc(1))?;

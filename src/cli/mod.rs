@@ -28,6 +28,7 @@ mod report;
 mod results;
 mod resume;
 mod run;
+mod slips;
 mod solve;
 mod tournament;
 mod tune;
@@ -80,7 +81,8 @@ enum Command {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     keep_watch_if_asked();
-    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| slips::with_advice(error).exit());
+    let Err(error) = run(arguments) else { return ExitCode::SUCCESS };
     let (label, status) = match error.kind() {
         ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
         ErrorKind::BadInput => ("error: ", 2),

@@ -7,10 +7,11 @@ use super::output::{print, rules_line, warn};
 use super::{forfeits, progress, results, resume};
 use crate::arena::Tally;
 use crate::error::{Error, ErrorKind, Result};
+use crate::shell::path_word;
 use crate::stop::Stop;
 use crate::store::{Folder, MANIFEST, Recording, summary_sheet};
 use crate::study::verdict;
-use crate::units::{counted, grouped, path_word};
+use crate::units::{counted, grouped};
 
 /// A run that has ended, complete or not.
 pub struct Played {
@@ -31,7 +32,7 @@ impl Played {
         let bar = progress::bar(recording.tally.schedule.total_games() - kept, "games", common);
         let played = recording.play(&folder, stop, |tally| bar.set_position(tally.played() - kept));
         let tally = played.map_err(|error| match error.kind() {
-            ErrorKind::Failed if folder.file(MANIFEST).exists() => error.fix(format!(
+            ErrorKind::Failed if folder.file(MANIFEST).exists() => error.and_fix(format!(
                 "the finished games are kept; once that is put right, run: {}",
                 resume::command_for(&folder.path)
             )),

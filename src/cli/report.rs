@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::Common;
 use super::output::{print, warn};
-use super::{progress, results};
+use super::{progress, results, resume};
 use crate::error::Result;
 use crate::experiment;
 use crate::report::RunReport;
@@ -46,6 +46,12 @@ fn report_games(path: &Path, common: &Common) -> Result<(PathBuf, Vec<String>)> 
     let bar = progress::bar(run.manifest.games_played, "games read", common);
     let report = RunReport::read(run, || bar.inc(1))?;
     drop(bar);
+    if !report.tally().is_complete() {
+        let command = resume::command_for(path);
+        warn(format!(
+            "the run is unfinished, so this covers only part of it\n  to finish it: {command}"
+        ));
+    }
     let bar = progress::bar(report.log_rows(), "rows written", common);
     let names = report.write(&results::warnings(report.tally()), || bar.inc(1))?;
     Ok((report.folder().to_owned(), names))

@@ -10,8 +10,9 @@ use super::played::Played;
 use super::progress;
 use crate::error::Result;
 use crate::experiment::is_experiment;
+use crate::shell::path_word;
 use crate::store::{Folder, Recording, Run};
-use crate::units::{counted, grouped, path_word};
+use crate::units::{counted, grouped};
 
 /// Finish a run that was interrupted, killed or cut short by a full disk
 #[derive(Args)]
@@ -31,6 +32,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     }
     let run = Run::reopen(&arguments.folder)?;
     common.check_seed_is(run.schedule.seed)?;
+    common.check_dialect_is(run.manifest.dialect())?;
     let (stop, total) = (progress::stop_on_signal(), run.schedule.total_games());
     let bar = progress::bar(run.manifest.games_played, "games checked", common);
     let recording = Recording::resumed(&run, common.threads(), &stop, |tally| {

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::flags::{Common, count};
+use super::flags::{Common, OutFlags, count};
 use super::output::warn;
 use super::progress::{bar, stop_on_signal};
 use super::{forfeits, results, resume};
 use crate::error::{Error, ErrorKind, Result};
-use crate::experiment::{Experiment, Job, Recording, Setup};
+use crate::experiment::{Experiment, ExperimentFolder, Job, Setup};
 use crate::sheet::Sheet;
 use crate::stop::Stop;
-use crate::store::Destination;
 use crate::units::counted;
 
 /// Run an experiment file, and write its tables, charts and report
@@ -29,12 +28,8 @@ pub struct Arguments {
     /// For a quick trial, play at most N games a pairing and grade at most N positions
     #[arg(long, value_name = "N", value_parser = count)]
     at_most: Option<u64>,
-    /// The run folder [default: a new one under results/runs]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Replace a run that is already in the folder
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    out: OutFlags,
 }
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
@@ -52,29 +47,30 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     if arguments.dry_run {
         return common.print_sheet(&Sheet::new(Job::PLAN_COLUMNS, jobs.iter().map(Job::plan)));
     }
+    let destination = arguments.out.destination("run");
+    destination.check()?;
     let stop = balance(&mut jobs, common)?;
-    let destination =
-        Destination { path: arguments.out.as_deref(), command: "run", force: arguments.force };
-    let recording = Recording::start(&experiment, (&jobs, setup), &destination, common.dialect())?;
-    finish(&experiment, recording, (jobs, setup), &stop, common)
+    let folder =
+        ExperimentFolder::start(&experiment, (&jobs, setup), &destination, common.dialect())?;
+    finish(&experiment, folder, (jobs, setup), &stop, common)
 }
 
 /// Runs the jobs that the experiment's folder at `path` still lacks.
 pub fn resume(path: &Path, common: &Common) -> Result<()> {
-    let (experiment, mut recording) = Recording::reopen(path)?;
-    if recording.is_complete() {
+    let (experiment, mut folder) = ExperimentFolder::reopen(path)?;
+    if folder.is_complete() {
         return common.remark(format!("The experiment in {} is already complete.", path.display()));
     }
-    let setup = recording.setup(common.threads())?;
+    let setup = folder.setup(common.threads())?;
     common.check_seed_is(setup.seed)?;
     let mut jobs = experiment.jobs(setup)?;
-    jobs.retain(|job| !recording.holds(job));
+    jobs.retain(|job| !folder.holds(job));
     let stop = balance(&mut jobs, common).map_err(|error| match error.kind() {
         ErrorKind::Interrupted => resumable(error, path),
         _ => error,
     })?;
-    recording.mend().map_err(|error| resumable(error, path))?;
-    finish(&experiment, recording, (jobs, setup), &stop, common)
+    folder.mend().map_err(|error| resumable(error, path))?;
+    finish(&experiment, folder, (jobs, setup), &stop, common)
 }
 
 /// Starts the work with the one step that may yet refuse the file, before anything is written.
@@ -90,14 +86,14 @@ fn balance(jobs: &mut [Job], common: &Common) -> Result<Stop> {
 
 fn finish(
     experiment: &Experiment,
-    mut recording: Recording,
+    mut folder: ExperimentFolder,
     (jobs, setup): (Vec<Job>, Setup),
     stop: &Stop,
     common: &Common,
 ) -> Result<()> {
-    let report = record(jobs, &mut recording, stop, common)
-        .and_then(|()| recording.finish(experiment))
-        .map_err(|error| resumable(error, recording.path()))?;
+    let report = record(jobs, &mut folder, stop, common)
+        .and_then(|()| folder.finish(experiment))
+        .map_err(|error| resumable(error, folder.path()))?;
     report.warnings.iter().for_each(warn);
     common.remark(&experiment.question)?;
     report.verdicts.iter().try_for_each(|verdict| common.remark(format!("\n{verdict}")))?;
@@ -105,12 +101,17 @@ fn finish(
         "\n{}, seed {}\nFiles in {}: a CSV file for each study, {}",
         counted(experiment.job_count() as u64, "job"),
         setup.seed,
-        recording.path().display(),
+        folder.path().display(),
         report.files.join(", ")
     ))
 }
 
-fn record(jobs: Vec<Job>, recording: &mut Recording, stop: &Stop, common: &Common) -> Result<()> {
+fn record(
+    jobs: Vec<Job>,
+    folder: &mut ExperimentFolder,
+    stop: &Stop,
+    common: &Common,
+) -> Result<()> {
     let progress = bar(jobs.len() as u64, "jobs", common);
     for job in jobs {
         let label = job.label();
@@ -128,7 +129,7 @@ fn record(jobs: Vec<Job>, recording: &mut Recording, stop: &Stop, common: &Commo
         // Which forfeit comes first depends on the threads, so the folder does not keep it.
         let reasons = forfeits::first_reasons(job.entrants()).map(named);
         progress.suspend(|| warnings.iter().cloned().chain(reasons).for_each(warn));
-        recording.add(&job, outcome, warnings)?;
+        folder.add(&job, outcome, warnings)?;
         progress.inc(1);
     }
     Ok(())
@@ -136,5 +137,5 @@ fn record(jobs: Vec<Job>, recording: &mut Recording, stop: &Stop, common: &Commo
 
 fn resumable(error: Error, folder: &Path) -> Error {
     let (shown, command) = (folder.display(), resume::command_for(folder));
-    error.fix(format!("{shown} keeps the finished jobs; to run the rest: {command}"))
+    error.and_fix(format!("{shown} keeps the finished jobs; to run the rest: {command}"))
 }

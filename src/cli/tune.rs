@@ -12,6 +12,7 @@ use super::progress::{bar, stop_on_signal};
 use super::results;
 use crate::arena::Summary;
 use crate::error::{Error, Result};
+use crate::eval::Definitions;
 use crate::store::{replace_file, summary_sheet};
 use crate::study::tune::{Method, TUNED, Tuning};
 use crate::study::{Effort, verdict};
@@ -69,6 +70,11 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     }
     definitions.parse(&arguments.eval, rules)?;
     check_destination(&arguments.out, arguments.force)?;
+    // The user may have added names to a file of ours.
+    let mut earlier = Definitions::default();
+    if !arguments.force && fs::metadata(&arguments.out).is_ok_and(|file| file.len() > 0) {
+        earlier.read(&arguments.out).map_err(|error| error.and_fix("`--force` replaces it"))?;
+    }
     common.start_threads()?;
     let progress = bar(0, "games", common);
     let tuning = Tuning {
@@ -93,7 +99,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     progress.suspend(|| super::cost::check_tuning(&tuning, common))?;
     progress.set_length(tuning.total_games());
     let tuned = tuning.fit()?;
-    replace_file(&arguments.out, file_text(&tuning, &tuned).as_bytes())?;
+    replace_file(&arguments.out, file_text(&tuning, &tuned, &earlier).as_bytes())?;
     let tally = tuning.check(&tuned)?;
     progress.finish_and_clear();
 
@@ -157,9 +163,11 @@ fn check_destination(path: &Path, force: bool) -> Result<()> {
     }
 }
 
-/// The result, with the user's names that it may depend on.
-fn file_text(tuning: &Tuning, tuned: &str) -> String {
-    let mut used = tuning.definitions.used_by(tuned);
+/// The result, with the user's names that it may depend on and those that the file had.
+fn file_text(tuning: &Tuning, tuned: &str, earlier: &Definitions) -> String {
+    let mut used: BTreeMap<&str, &str> =
+        earlier.0.iter().map(|(name, formula)| (&**name, &**formula)).collect();
+    used.extend(tuning.definitions.used_by(tuned));
     used.insert(TUNED, tuned);
     let Tuning { rules, depth, games, seed, .. } = tuning;
     let table = toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");

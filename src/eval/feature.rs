@@ -32,7 +32,7 @@ pub type Count = (Owner, Feature);
 /// There are fewer distinct counts than this, even with 19 lengths of line.
 pub const MOST_COUNTS: usize = 64;
 
-/// Name, feature and meaning. A new feature is a line here and a case in `Counter::count`.
+/// Name, feature and meaning. `docs/architecture.md` lists what else a new one needs.
 pub const FEATURES: [(&str, Feature, &str); 11] = [
     ("open", Feature::Open, "windows of k cells with no opposing stone"),
     (

@@ -11,7 +11,8 @@ use crate::input::{DELIMITERS, name_of, read_text};
 
 /// The lines may stand at the top of the file, or under one of these headings.
 const HEADINGS: [&str; 2] = ["evals", "evaluations"];
-const FORM: &str = "write a line for each evaluation, as in: mine = \"line2 + 8*line3\"";
+const FORM: &str = "write a line for each evaluation, as in: mine = \"line2 + 8*line3\"\n\
+                    or a CSV with the header `name,formula`";
 
 struct Entry {
     name: String,
@@ -65,10 +66,12 @@ fn read_toml(text: &str) -> Reading {
         (start + error.span().map_or(0, |span| span.start), Error::input(error.message()).fix(FORM))
     })?;
     let mut pairs = Vec::new();
+    let is_heading = |key: &str| HEADINGS.contains(&key.to_lowercase().as_str());
+    let has_heading = document.get_ref().keys().any(|key| is_heading(key.get_ref()));
     for (key, value) in document.get_ref() {
-        let is_heading = HEADINGS.contains(&key.get_ref().to_lowercase().as_str());
         match value.get_ref() {
-            DeValue::Table(table) if is_heading => pairs.extend(table),
+            DeValue::Table(table) if is_heading(key.get_ref()) => pairs.extend(table),
+            _ if has_heading && key.get_ref().eq_ignore_ascii_case("title") => {}
             _ => pairs.push((key, value)),
         }
     }
@@ -105,8 +108,9 @@ fn read_csv(text: &str) -> Option<Reading> {
                 return Err((offset, Error::input(cause).fix(fix)));
             }
             // The apostrophe keeps a spreadsheet from working out `-open` itself.
-            let field =
-                |at: usize| row.get(at).unwrap_or_default().trim_matches(['\'', '"']).to_owned();
+            let field = |at: usize| {
+                row.get(at).unwrap_or_default().trim_matches(['\'', '"', '=']).to_owned()
+            };
             Ok(Entry { name: field(name), formula: field(formula), offset })
         };
         let is_entry = |row: &csv::StringRecord| {

@@ -50,6 +50,7 @@ impl Definitions {
                 "use letters, digits and `_`, from a letter",
             );
         }
+        // Stored files may use any other name, so one that is built in later must yield to theirs.
         let is_built_in = BUILT_IN.iter().any(|(built_in, ..)| *built_in == name);
         if is_built_in || Feature::named(&name).is_some() || FUNCTIONS.contains(&name.as_str()) {
             return refuse("is a built-in name", &format!("choose another, such as `my_{name}`"));

@@ -246,7 +246,12 @@ impl<'a, 'b> Parser<'a, 'b> {
             .chain(self.shared.definitions.names())
             .chain(FUNCTIONS);
         let guess = did_you_mean(name, known);
-        let fix = format!("{guess}see `ttt-lab list evals` and `ttt-lab list features`");
+        let yours: Vec<&str> = self.shared.definitions.0.keys().map(String::as_str).collect();
+        let own = match yours[..] {
+            [] => "a name of your own needs `--define NAME=FORMULA` or `--evals FILE`".to_owned(),
+            _ => format!("your own names are {}", quoted(&yours.join(", "))),
+        };
+        let fix = format!("{guess}see `ttt-lab list evals` and `ttt-lab list features`\n{own}");
         self.error(format!("unknown name {}", quoted(name)), fix)
     }
 

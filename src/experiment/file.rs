@@ -10,7 +10,6 @@ use super::sweep::{MOST_JOBS, Sweep, too_many_jobs, variables_in};
 use super::syntax;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::input::read_text;
-use crate::study::Comparison;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -188,9 +187,6 @@ impl Study {
                 ))
             })
         })?;
-        if let (Kind::Compare, Some(sides)) = (kind, section.entry("sides")?) {
-            return Err(Comparison::sides_must_alternate().within(sides.place));
-        }
         section.allow(&[&COMMON_KEYS[..], keys].concat())?;
         let mut settings = BTreeMap::new();
         for &key in keys.iter().chain(&["game"]) {

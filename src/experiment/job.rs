@@ -38,7 +38,7 @@ pub(super) enum Work {
     Audit { entrants: Vec<Entrant> },
 }
 
-pub struct Outcome {
+pub struct JobOutput {
     /// Under [`Study::columns`].
     pub(super) rows: Vec<Vec<Cell>>,
     /// Of a comparison.
@@ -142,7 +142,7 @@ impl Job<'_> {
     }
 
     /// Call [`balance`](Self::balance) first.
-    pub fn run(&self, stop: &Stop) -> Result<Outcome> {
+    pub fn run(&self, stop: &Stop) -> Result<JobOutput> {
         let (rows, tally) = match &self.work {
             Work::Match { contest, .. } => {
                 let tally = contest.tally(stop, |_| {})?;
@@ -156,7 +156,7 @@ impl Job<'_> {
         let values = self.values.iter().map(|value| Cell::read(value));
         let start: Vec<Cell> = values.chain([self.rules.to_string().into()]).collect();
         let compared = tally.as_ref().filter(|_| self.study.kind == Kind::Compare);
-        Ok(Outcome {
+        Ok(JobOutput {
             rows: rows.into_iter().map(|row| [start.clone(), row].concat()).collect(),
             verdict: compared.map(|tally| self.verdict(tally)),
             tally,
@@ -179,8 +179,8 @@ impl Job<'_> {
 
     fn nodes(&self, start: &Game, best_case: bool, stop: &Stop) -> Result<Vec<Vec<Cell>>> {
         let (entrants, seed) = (self.entrants(), self.seed);
-        let found =
-            agent::Study { games: &[start], entrants, all_moves: false, seed }.run(stop, || {})?;
+        let found = agent::Inquiry { games: &[start], entrants, all_moves: false, seed }
+            .run(stop, || {})?;
         let rows = (entrants.iter().zip(&found))
             .map(|(entrant, found)| row![entrant.name.as_str(), found.nodes, found.depth]);
         let depth = found.iter().filter_map(|found| found.depth).max().filter(|_| best_case);

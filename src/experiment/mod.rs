@@ -2,10 +2,10 @@
 
 mod charts;
 mod file;
+mod folder;
 mod inputs;
 mod job;
 mod manifest;
-mod recording;
 mod report;
 mod section;
 mod settings;
@@ -14,8 +14,8 @@ mod syntax;
 mod table;
 
 pub use file::Experiment;
+pub use folder::ExperimentFolder;
 pub use job::Job;
 pub use manifest::is_experiment;
-pub use recording::Recording;
 pub use report::report;
 pub use settings::Setup;

@@ -7,6 +7,7 @@ use super::manifest::{COPY, Manifest};
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::report::StudyPage;
+use crate::store::{MANIFEST, replace_file};
 use crate::units::counted;
 
 pub struct Report {
@@ -19,8 +20,15 @@ pub struct Report {
 
 /// The folder's experiment file may have been edited, to change the charts.
 pub fn report(folder: &Path) -> Result<Report> {
-    let manifest = Manifest::read(folder)?;
-    write_report(folder, &Experiment::read(&folder.join(COPY))?, &manifest)
+    let mut manifest = Manifest::read(folder)?;
+    let report = write_report(folder, &Experiment::read(&folder.join(COPY))?, &manifest)?;
+    let added: Vec<_> = report.files.iter().filter(|name| !manifest.files.contains(name)).collect();
+    // An unfinished run may be writing its manifest itself.
+    if manifest.complete && !added.is_empty() {
+        manifest.files.extend(added.into_iter().cloned());
+        replace_file(&folder.join(MANIFEST), manifest.to_toml().as_bytes())?;
+    }
+    Ok(report)
 }
 
 pub fn write_report(folder: &Path, experiment: &Experiment, manifest: &Manifest) -> Result<Report> {

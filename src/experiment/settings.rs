@@ -6,13 +6,13 @@ use super::file::{Experiment, Kind, Study};
 use super::inputs::{Inputs, Named};
 use super::job::{Job, Work};
 use super::section::Entry;
-use crate::agent::{AgentSpec, Entrant, prepare_all};
+use crate::agent::{AgentSpec, Entrant, check_tables, prepare_all};
 use crate::arena::{Openings, Sides, Tournament};
 use crate::board::Game;
 use crate::error::{Error, Result, quoted};
 use crate::eval::{Definitions, split_lists};
-use crate::memory::check_memory;
 use crate::rules::Rules;
+use crate::stop::Stop;
 use crate::study::{Comparison, Effort, grade};
 
 const USUAL_SAMPLE: u64 = 1000;
@@ -136,8 +136,7 @@ impl Settings<'_> {
     fn entrants(&mut self, at_once: impl Fn(usize) -> usize) -> Result<Vec<Entrant>> {
         let specs = self.agents()?;
         let entrants = self.prepare(&specs)?;
-        let largest = entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
-        self.required("agents")?.read(|_| check_memory(largest, at_once(entrants.len())))?;
+        self.required("agents")?.read(|_| check_tables(&entrants, at_once(entrants.len())))?;
         Ok(entrants)
     }
 
@@ -157,6 +156,9 @@ impl Settings<'_> {
             self.optional("plies", |entry| entry.read(|text| grade::parse_plies(text, rules)))?;
         let plies = plies.unwrap_or_else(|| grade::usual_plies(rules));
         grade::check_solvable(rules, rules.cells() - plies.start())
+            .and_then(|()| {
+                grade::sample(rules, 1, plies.clone(), self.setup.seed, &Stop::default())
+            })
             .map_err(|error| error.within(&self.study.place))?;
         let size = self.optional("sample", |entry| {
             entry.count().and_then(|size| entry.read(|_| grade::check_sample_size(size)))

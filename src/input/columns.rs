@@ -24,16 +24,20 @@ pub struct Header {
     label: Option<usize>,
 }
 
-/// The first row that names a position column, or every cell. Titles may come before it, but no position.
+/// The first row that names a position column, or every cell. Only titles may come before it.
 pub fn find_header(text: &str, rules: Rules) -> Option<Header> {
     let rows = text.lines().zip(1..).filter(|(row, _)| !is_comment(row) && !lines::is_blank(row));
-    rows.take(MOST_TITLES).take_while(|(row, _)| !lines::is_position(row, rules)).find_map(
-        |(row, line)| {
-            let headers =
-                DELIMITERS.into_iter().rev().filter_map(|d| Header::parse(row, line, d, rules));
-            headers.max_by_key(|header| header.names.len())
-        },
-    )
+    let mut rows = rows.take(MOST_TITLES).peekable();
+    let is_position = |row: &str| lines::is_position(row, rules);
+    // A title such as `12 openings` starts like a position.
+    rows.next_if(|(row, _)| is_position(row) && lines::has_prose(row));
+    let headers = rows.take_while(|(row, _)| !is_position(row)).map(|(row, line)| {
+        let readings =
+            DELIMITERS.into_iter().rev().filter_map(|d| Header::parse(row, line, d, rules));
+        readings.max_by_key(|header| header.names.len())
+    });
+    // A title such as `Moves` reads as a header too.
+    headers.skip_while(Option::is_none).map_while(|header| header).last()
 }
 
 /// A `#` alone in its field names a column of row numbers.

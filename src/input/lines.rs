@@ -27,6 +27,14 @@ pub fn read_lines(text: &str, rules: Rules) -> Reading {
     let mut rows: Vec<_> = rows.skip_while(|(row, _)| row.starts_with("sep=")).collect();
     let titles = count_titles(&rows, rules);
     rows.drain(..titles);
+    if let [(first, line), ref others @ ..] = rows[..]
+        && has_prose(first)
+        && !others.is_empty()
+        && !others.iter().any(|(row, _)| has_prose(row))
+        && is_title_with_digits(first, rules).map_err(|error| (line, error))?
+    {
+        rows.remove(0);
+    }
     // `4 3` is two moves, or one and a score. The file's longer lines may show which.
     let has = |first: Form, more: usize| {
         rows.iter().any(|(row, _)| {
@@ -63,6 +71,38 @@ fn count_titles(rows: &[(&str, usize)], rules: Rules) -> usize {
         is_name || is_word && is_alone && first.chars().count() > 1 && !is_board(row)
     };
     rows().take_while(|row| is_title(row)).count()
+}
+
+/// For the one row with words in it: is it like `6x7 openings`? `12 openings` could be either.
+fn is_title_with_digits(row: &str, rules: Rules) -> Result<bool> {
+    let mut words = words(row);
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    if row.split(DELIMITERS).filter(|field| !is_blank(field)).count() > 1 {
+        return Ok(false);
+    }
+    if read_line(row, rules, Some(true)).is_err() {
+        let has_syllable =
+            first.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_alphabetic));
+        let is_name = first.parse::<Rules>().is_ok()
+            || first.chars().count() == 1 && !first.contains(char::is_numeric);
+        return Ok(is_name || has_syllable && !is_board(first));
+    }
+    if first.len() > 2 || !second.chars().all(char::is_alphabetic) || second.len() < 2 {
+        return Ok(false);
+    }
+    Err(Error::input(format!("{} could be a title, or a position and its label", quoted(row)))
+        .fix("start a title with `#`; put a comma before a label"))
+}
+
+/// Whether a word after the first is neither a move, a part of a board nor a result.
+pub fn has_prose(row: &str) -> bool {
+    let results = ["win", "won", "loss", "lose", "lost", "draw", "drawn", "tie"];
+    words(row).skip(1).any(|word| {
+        word.len() > 2
+            && word.chars().all(char::is_alphabetic)
+            && !word.chars().all(is_mark)
+            && !results.iter().any(|result| word.eq_ignore_ascii_case(result))
+    })
 }
 
 pub fn is_blank(row: &str) -> bool {

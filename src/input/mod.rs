@@ -13,7 +13,7 @@ pub use position::Position;
 pub use stream::{LONGEST_LINE, TextStream};
 #[cfg(any(fuzzing, test))]
 pub use text::text_from;
-pub use text::{name_of, read_text, utf8_or_western};
+pub use text::{LARGEST_FILE, name_of, read_text, utf8_or_western};
 
 use crate::error::{Error, Result};
 use crate::rules::Rules;

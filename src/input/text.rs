@@ -9,7 +9,7 @@ use super::stream::TextStream;
 use crate::error::{Error, Result};
 use crate::units::size_text;
 
-const MOST_BYTES: usize = 256 << 20;
+pub const LARGEST_FILE: usize = 256 << 20;
 /// DOS ends a file with it.
 const CTRL_Z: u8 = 0x1A;
 
@@ -28,7 +28,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     let file = File::open(path).map_err(|error| {
         Error::input(format!("cannot read {name}: {error}")).fix("check the file's name and folder")
     })?;
-    if file.metadata().is_ok_and(|about| about.len() > MOST_BYTES as u64) {
+    if file.metadata().is_ok_and(|about| about.len() > LARGEST_FILE as u64) {
         return Err(too_large(&name));
     }
     text_from(file, &name)
@@ -56,7 +56,7 @@ pub fn text_from(source: impl Read, name: &str) -> Result<String> {
                 .fix("save it as plain text or CSV, or unpack it if it is compressed"));
         }
         let length = piece.len();
-        if bytes.len() + length > MOST_BYTES {
+        if bytes.len() + length > LARGEST_FILE {
             return Err(too_large(name));
         }
         bytes.extend_from_slice(piece);
@@ -72,7 +72,7 @@ pub fn text_from(source: impl Read, name: &str) -> Result<String> {
 }
 
 fn too_large(name: &str) -> Error {
-    Error::input(format!("{name} is larger than {}", size_text(MOST_BYTES as u64)))
+    Error::input(format!("{name} is larger than {}", size_text(LARGEST_FILE as u64)))
         .fix("split it into smaller files")
 }
 

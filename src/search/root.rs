@@ -32,6 +32,8 @@ pub struct Settings {
     pub table_bytes: u64,
     /// Search only cells this near a stone; 0 for all.
     pub near: usize,
+    /// Under a budget of nodes every formula takes the general search, so that all pay alike.
+    pub pays_for_nodes: bool,
 }
 
 /// Which moves need their exact value.
@@ -144,7 +146,8 @@ impl<B: Bits, const K: usize> Searcher<B, K> {
             (depth, settings.near),
         );
         let owners = [tree.movers[0].owner, tree.movers[1].owner];
-        let columns = match K == 4 && settings.method == Method::Tuned && depth > 2 {
+        let in_vectors = settings.method == Method::Tuned && !settings.pays_for_nodes;
+        let columns = match K == 4 && in_vectors && depth > 2 {
             true => Columns::new(game, tree.plan, tree.leaves, owners),
             false => None,
         };

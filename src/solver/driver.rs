@@ -34,6 +34,12 @@ pub struct Solver {
     pub(crate) use_book: bool,
 }
 
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Solver").field("rules", &self.rules).finish_non_exhaustive()
+    }
+}
+
 /// When to give up. The default never does.
 #[derive(Clone, Copy, Default)]
 pub struct Limits<'a> {

@@ -1,13 +1,13 @@
 //! Claims a folder for a run, and writes whole files into it.
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
 use super::manifest::{is_manifest, listed_files};
 use crate::error::{Error, Result};
-use crate::units::path_word;
+use crate::shell::path_word;
 
 pub const MANIFEST: &str = "manifest.toml";
 pub const GAMES: &str = "games.csv";
@@ -43,6 +43,14 @@ pub struct Destination<'a> {
     pub command: &'a str,
     /// Whether to replace a run that is already there.
     pub force: bool,
+}
+
+impl Destination<'_> {
+    /// Refuses a folder that is taken, before slow work and without writing to it.
+    pub fn check(&self) -> Result<()> {
+        let Some(path) = self.path else { return Ok(()) };
+        Folder { path: path.to_owned(), _lock: None }.replaceable(self.force, &[]).map(drop)
+    }
 }
 
 pub struct Folder {
@@ -97,40 +105,38 @@ impl Folder {
         };
         let wanted = destination.path.unwrap_or(Path::new(DEFAULT_PARENT));
         let folder = Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix))?, fix)?;
-        let manifest = fs::read(folder.file(MANIFEST)).unwrap_or_default();
-        let listed = listed_files(&manifest);
-        let mut existing: Vec<&str> = folder.contents().collect();
-        existing.extend(
-            listed
-                .iter()
-                .map(String::as_str)
-                .filter(|name| folder.holds(name) && !OURS.contains(name)),
-        );
-        let shown = folder.path.display();
-        let is_run = is_manifest(&manifest);
-        let unlisted = more_files
-            .iter()
-            .map(String::as_str)
-            .filter(|name| folder.holds(name) && !existing.contains(name));
-        let foreign = existing.iter().copied().filter(|name| !is_run || folder.file(name).is_dir());
+        let existing = folder.replaceable(destination.force, more_files)?;
+        folder.empty(&existing).map_err(|error| unwritable(&folder.path, &error).fix(fix))?;
+        Ok(folder)
+    }
+
+    /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
+    fn replaceable(&self, force: bool, more_files: &[String]) -> Result<Vec<String>> {
+        let manifest = fs::read(self.file(MANIFEST)).unwrap_or_default();
+        let usual = OURS.into_iter().chain([PAGE, WORKBOOK, OPENINGS]).chain(CHARTS);
+        let mut existing: Vec<String> = usual.map(str::to_owned).collect();
+        for name in listed_files(&manifest) {
+            if !existing.contains(&name) {
+                existing.push(name);
+            }
+        }
+        existing.retain(|name| self.holds(name));
+        let (shown, is_run) = (self.path.display(), is_manifest(&manifest));
+        let unlisted =
+            more_files.iter().filter(|name| self.holds(name) && !existing.contains(name));
+        let foreign = existing.iter().filter(|name| !is_run || self.file(name).is_dir());
         if let Some(name) = foreign.chain(unlisted).next() {
             return Err(Error::input(format!("{shown} holds a {name} that is not from a run"))
                 .fix("move it away, or choose another folder with `--out DIR`"));
         }
-        if is_run && !destination.force {
+        if is_run && !force {
             return Err(Error::input(format!("{shown} already holds a run")).fix(format!(
                 "choose another folder with `--out DIR`, or replace that run with `--force`\n\
                  if it is unfinished, this goes on with it: ttt-lab resume {}",
-                path_word(&folder.path)
+                path_word(&self.path)
             )));
         }
-        if is_run {
-            let report = [PAGE, WORKBOOK, OPENINGS].into_iter().chain(CHARTS);
-            existing.retain(|name| !report.clone().any(|file| file == *name));
-            existing.extend(report.filter(|name| folder.file(name).is_file()));
-        }
-        folder.empty(&existing).map_err(|error| unwritable(&folder.path, &error).fix(fix))?;
-        Ok(folder)
+        Ok(existing)
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -150,7 +156,7 @@ impl Folder {
         self.file(name).symlink_metadata().is_ok()
     }
 
-    fn empty(&self, existing: &[&str]) -> io::Result<()> {
+    fn empty(&self, existing: &[String]) -> io::Result<()> {
         // The manifest goes last, since it is what marks the others as ours.
         existing.iter().rev().try_for_each(|name| fs::remove_file(self.file(name)))
     }
@@ -166,7 +172,12 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
 
 /// Replaces a file in one step, so that a reader never sees half of it.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_with(path, |draft| fs::write(draft, bytes))
+    replace_with(path, |draft| {
+        let mut file = fs::File::create(draft)?;
+        file.write_all(bytes)?;
+        // A manifest is the only copy of a run's settings, and must outlast a power cut.
+        if path.ends_with(MANIFEST) { file.sync_data() } else { Ok(()) }
+    })
 }
 
 /// Like [`replace_file`], for a file too large to hold in memory: `write` fills a draft.

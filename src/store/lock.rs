@@ -6,7 +6,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-const LOCK: &str = ".lock";
+const LOCK: &str = ".ttt-lab.lock";
 
 pub struct Lock {
     path: PathBuf,

@@ -13,8 +13,9 @@ use super::reader::Run;
 use super::recorder::Recorder;
 use crate::arena::{Batch, Schedule, Shard, Tally};
 use crate::error::{Error, Result};
+use crate::shell::path_word;
 use crate::stop::Stop;
-use crate::units::{counted, grouped, path_word};
+use crate::units::{counted, grouped};
 
 const BATCH_BYTES: usize = 256 << 10;
 const MOST_MISSING_NAMED: usize = 20;

@@ -9,7 +9,7 @@ use super::logs::{Format, Rows};
 use super::manifest::Manifest;
 use super::reader::Run;
 use super::recorder::Recorder;
-use crate::arena::{Contest, Summary, Tally, Tournament, run};
+use crate::arena::{Contest, Results, Tally, Tournament, run};
 use crate::error::Result;
 use crate::sheet::Dialect;
 use crate::stop::Stop;
@@ -17,13 +17,13 @@ use crate::stop::Stop;
 impl Tournament {
     /// Like [`run`](Self::run), and writes the same files as the `tournament` command.
     /// `folder` is created if need be, and must not hold a run.
-    pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Vec<Summary>> {
+    pub fn run_into(&self, folder: impl AsRef<Path>) -> Result<Results> {
         let contest = self.check()?;
         let command = "tournament";
         let folder =
             Folder::claim(&Destination { path: Some(folder.as_ref()), command, force: false })?;
         let recording = Recording::new(command, contest, Dialect::default());
-        Ok(recording.play(&folder, &Stop::default(), |_| {})?.summaries())
+        Ok(recording.play(&folder, &Stop::default(), |_| {})?.results())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::eval::Definitions;
 use crate::rules::Rules;
 use crate::units::counted;
 
+/// Manifests store these words, so they are part of the format.
 const AT_DEPTH: &str = "at depth ";
 
 /// What each evaluation's search may spend on a move.
@@ -80,20 +81,17 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// The refusal of a request to keep one evaluation as X.
-    pub fn sides_must_alternate() -> Error {
-        Error::input(
-            "a comparison always alternates sides: \
-             the advantage of the first move would pass for a better evaluation",
-        )
-        .fix("leave out `sides`; to measure that advantage, play a `tournament` with fixed sides")
-    }
-
     /// The games that answer the question, with the usual openings and number of games.
     pub fn tournament(&self) -> Result<Tournament> {
         if self.evaluations.len() < 2 {
             return Err(Error::input("a comparison needs at least two evaluations")
                 .fix("name another, as in `ttt-lab compare nilsson cells`"));
+        }
+        if let Some(sign) =
+            self.evaluations.iter().find(|text| ["+", "-", "*", "/"].contains(&text.as_str()))
+        {
+            return Err(Error::input(format!("{} is not an evaluation", quoted(sign)))
+                .fix("put a formula in quotes, as in `--define \"mine=line2 + 8*line3\"`"));
         }
         for text in &self.evaluations {
             self.definitions.parse(text, self.rules)?;

@@ -3,6 +3,7 @@
 mod audit;
 mod bench;
 mod comparison;
+pub mod cost;
 pub mod grade;
 pub mod tune;
 mod verdict;

@@ -125,3 +125,14 @@ fn a_built_agent_forfeits_a_game_that_it_cannot_play() {
         }
     }
 }
+
+#[test]
+fn a_multiple_of_a_formula_gets_as_much_for_its_nodes() {
+    for moves in ["", "44", "4453", "12336745"] {
+        let [plain, huge] = ["open", "(1000000*open)"].map(|formula| {
+            let choice = choose(&format!("ab:nodes=500:eval={formula}"), &game("6x7", moves), 1);
+            (choice.cell(), choice.nodes())
+        });
+        assert_eq!(plain, huge, "{moves}");
+    }
+}

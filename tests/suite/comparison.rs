@@ -111,8 +111,9 @@ fn a_multiple_of_an_evaluation_is_called_different_about_one_time_in_twenty() {
     let is_different = |seed: &u64| {
         let agents = ["ab:1:eval=nilsson", "ab:1:eval=(3*nilsson)"].map(spec);
         let tournament = Tournament::new(rules("5x5:k=4")).agents(agents).openings(4).games(200);
-        let (low, high) =
-            tournament.seed(*seed).threads(1).run().unwrap()[0].score_interval().unwrap();
+        let (low, high) = tournament.seed(*seed).threads(1).run().unwrap().summaries()[0]
+            .score_interval()
+            .unwrap();
         low > 0.5 || high < 0.5
     };
     let false_alarms = (0..600).filter(is_different).count();
@@ -155,7 +156,8 @@ fn evaluations_meet_at_equal_depth_only() {
 
 #[test]
 fn the_first_move_never_passes_for_strength() {
-    assert_refused("compare nilsson nilsson --sides fixed", &["first move", "tournament"]);
+    let ran = Lab::new().ok("compare nilsson nilsson --sides fixed --games 100 --seed 1");
+    assert!(ran.stdout.contains("advantage of the first move"), "{}", ran.stdout);
     let ran = Lab::new().ok("tournament --agents random,random --sides fixed --sprt 0,20 --seed 1");
     for words in ["stronger than random#2 with fixed sides", "advantage of the first move"] {
         assert!(ran.stdout.contains(words), "{}", ran.stdout);

@@ -78,9 +78,9 @@ mod examples {
                 _ if line.ends_with("` |") => line.rsplit("| `").next().unwrap().split('`').next(),
                 _ => line.strip_prefix("    "),
             };
-            if let Some(command) = command.filter(|command| {
-                command.starts_with("ttt-lab ") || command.contains("| ttt-lab ")
-            }) {
+            if let Some(command) = command
+                .filter(|command| command.starts_with("ttt-lab ") || command.contains("| ttt-lab "))
+            {
                 found.push(Example { command: command.to_owned(), output: Vec::new() });
             }
         }

@@ -73,3 +73,9 @@ fn an_agent_plays_the_same_games_through_ugi_as_it_does_directly() {
         assert_eq!(direct.read(file), hosted.read(file));
     }
 }
+
+#[test]
+fn a_stop_that_was_sent_ahead_still_ends_its_search() {
+    let lines = answers("--game 6x7 --agent ab:40", "go movetime 100\ngo infinite\nstop\nquit\n");
+    assert_eq!(lines.iter().filter(|line| line.starts_with("bestmove")).count(), 2);
+}

@@ -10,6 +10,8 @@ fn every_ordinary_form_gives_the_same_value() {
     for file in [
         "mine = \"max(open, 1)\"\nless = \"-mine\"",
         "My evaluations\r\n\r\n[EVALS]\r\n  Mine\u{a0}= “max(OPEN, 1)”\r\nless = ‘-mine’\r\n",
+        "title = 'My evaluations'\n[evals]\nmine = 'max(open, 1)'\nless = '-mine'",
+        "name;formula\nmine;=max(open, 1)\nless;=-mine",
         "name,formula\nmine,\"max(open, 1)\"\nless,'-mine\n",
         "My evaluations;;\n;;\nFormula;Note; NAME \nmax(open, 1);café;Mine\n;;\n# note\n-mine;;less",
         "id\tname\tformula\n1\tmine\tmax(open, 1)\n2\tless\t-mine\n",

@@ -266,6 +266,20 @@ fn the_folders_own_file_repeats_the_run_after_the_originals_change() {
 }
 
 #[test]
+fn a_chart_that_was_added_later_belongs_to_the_run() {
+    let (lab, study) = (Lab::new(), "[[study]]\nkind = 'nodes'\nagents = 'ab:1..2'\n");
+    let chart = "[[study.chart]]\nx = 'plies_searched'\ny = 'nodes'\n";
+    fs::write(lab.path("e.toml"), study).unwrap();
+    lab.ok("run e.toml --out run");
+    let before = lab.names("run");
+    fs::write(lab.path("run/experiment.toml"), format!("{study}{chart}{chart}")).unwrap();
+    lab.ok("report run");
+    assert_ne!(lab.names("run"), before);
+    lab.ok("run e.toml --out run --force");
+    assert_eq!(lab.names("run"), before);
+}
+
+#[test]
 fn a_folder_in_format_1_is_still_reported() {
     let lab = Lab::new();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1/experiment");

@@ -167,7 +167,7 @@ fn a_misplaced_or_listed_value_is_told_where_it_goes() {
         ("openings = [2, 4]", &["line 4", "one value", "sweep"]),
         ("[evals]\nmine = ['open', 'cells']", &["line 5", "one value", "sweep"]),
         ("chart = { y = ['elo', 'score'] }", &["line 4", "one value"]),
-        ("sides = 'fixed'", &["line 4", "first move"]),
+        ("sides = 'fixed'", &["line 4", "`sides`"]),
     ];
     for (more, mentions) in cases {
         assert_file_refused(&format!("{start}{more}\n"), mentions);

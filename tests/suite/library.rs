@@ -61,12 +61,13 @@ fn a_custom_agent_plays_the_same_games_in_order_on_any_number_of_threads() {
 
 #[test]
 fn nodes_are_reported_only_by_an_agent_that_counts_them() {
-    let summaries = Tournament::new(Rules::default())
+    let results = Tournament::new(Rules::default())
         .agent(scripted("counts", |game, dice, _| any_move(game, dice).with_nodes(7)))
         .agent(scripted("does not", |game, dice, _| any_move(game, dice)))
         .seed(1)
         .run()
         .unwrap();
+    let summaries = results.summaries();
     assert_eq!((summaries[0].nodes_per_move(), summaries[1].nodes_per_move()), (Some(7.0), None));
 }
 
@@ -97,7 +98,7 @@ fn an_illegal_move_is_a_loss_with_its_reason() {
         let mut ends = Vec::new();
         let watched =
             tournament.seed(1).run_with(|game| ends.push((game.outcome(), game.reason())));
-        assert_eq!(watched.unwrap()[0].losses(), 2);
+        assert_eq!(watched.unwrap().summaries()[0].losses(), 2);
         assert_eq!(ends, [Side::O, Side::X].map(|side| (Outcome::Win(side), Reason::Illegal)));
     }
 }
@@ -137,7 +138,7 @@ fn one_win_and_one_draw_in_728_games_have_a_usable_interval() {
         })
     });
     let tournament = Tournament::new(Rules::default()).agents(agents).games(728).seed(1);
-    let weak = &tournament.threads(1).run().unwrap()[0];
+    let weak = tournament.threads(1).run().unwrap().summaries()[0].clone();
     assert_eq!([weak.wins(), weak.draws(), weak.losses()], [1, 1, 726]);
     assert_near(weak.elo().unwrap(), -1074.1, 0.05);
     let (low, high) = weak.score_interval().unwrap();

@@ -187,7 +187,9 @@ fn it_beats_random_on_every_kind_of_board() {
     // On 5x5 with k=2 the first player wins however it plays.
     for board in BOARDS.into_iter().filter(|&board| board != "5x5:k=2") {
         let tournament = Tournament::new(rules(board)).agent(spec("mcts:400"));
-        let summary = &tournament.agent(spec("random")).games(12).seed(1).run().unwrap()[0];
+        let summary = tournament.agent(spec("random")).games(12).seed(1).run().unwrap().summaries()
+            [0]
+        .clone();
         assert!(summary.wins() >= 9, "{board}");
     }
 }

@@ -329,3 +329,40 @@ fn an_experiment_finds_its_agent_beside_itself_and_warns_of_forfeits() {
     fs::write(lab.path("source/agent.py"), kaggle_mock("return 0")).unwrap();
     assert!(lab.refused("resume run").contains("agent.py has changed"));
 }
+
+#[test]
+fn an_agent_that_moves_away_or_rewrites_its_file_plays_on_unchanged() {
+    let body =
+        format!("open(os.environ['AGENT'], 'w').write('broken'); os.chdir(os.sep); {FIRST_FREE}");
+    let Some(python) = PythonLab::new(&kaggle_mock(&body)) else { return };
+    let line = "tournament --agents python:agent.py,random --games 4 --threads 1 --out run";
+    let ran = Ran::of(python.command(line).env("AGENT", python.lab.path("agent.py")));
+    assert_eq!((ran.status, python.lab.read("agent.py").as_str()), (Some(0), "broken"));
+    python.assert_no_forfeits();
+}
+
+#[cfg(unix)]
+#[test]
+fn an_agent_killed_just_before_we_are_signalled_does_not_forfeit() {
+    // It leaves a child to signal the host, as a scheduler would, once it has died itself.
+    let body = "host = os.getppid()\n    \
+                if os.fork(): os.kill(os.getpid(), 15)\n    \
+                os.closerange(0, 9); time.sleep(0.02); os.kill(host, 15); os._exit(0)";
+    let Some(python) = PythonLab::new(&kaggle_mock(body)) else { return };
+    let line = "tournament --agents python:agent.py,random --games 4 --threads 1 --out run";
+    assert_eq!(Ran::of(&mut python.command(line)).status, Some(130));
+    python.assert_no_forfeits();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_we_can_no_longer_start_fails_the_run_and_loses_no_game() {
+    let Some(python) = PythonLab::new(&kaggle_mock("os.remove('link'); return 99")) else { return };
+    fs::write(python.lab.path("link"), format!("#!/bin/sh\nexec '{}' \"$@\"", python.python))
+        .unwrap();
+    Command::new("chmod").arg("+x").arg(python.lab.path("link")).status().unwrap();
+    let line = "tournament --agents python:agent.py:python=./link,random --threads 1 --out run";
+    let ran = Ran::of(&mut python.command(line));
+    assert!(ran.status == Some(1) && ran.stderr.contains("ttt-lab resume run"), "{ran:?}");
+    assert!(!python.lab.read("run/games.csv").contains("crash"));
+}

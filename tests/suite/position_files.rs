@@ -78,6 +78,18 @@ fn a_title_may_stand_above_rows_with_no_header() {
 }
 
 #[test]
+fn a_title_may_start_like_a_position_or_a_header() {
+    for title in ["12 test positions", "4 in a row", "A2 positions", "Moves", "Board,6x7"] {
+        assert_reads("6x7", format!("{title}\n\nmoves,label\n44,a"), "d1 d2=a");
+    }
+    for title in ["6x7 openings", "Connect4 openings", "CS101 homework", "2-ply set", "X to move"] {
+        assert_reads("6x7", format!("{title}\n44\n45 win"), "d1 d2=|d1 e1=win");
+    }
+    assert_reads("6x7", "4453 tricky\n44", "d1 d2 e1 c1=tricky|d1 d2=");
+    assert_reads("6x7", "44,tricky\n45", "d1 d2=tricky|d1 e1=");
+}
+
+#[test]
 fn every_common_encoding_reads_alike() {
     let text = "\u{feff}b2 café €\r\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
@@ -108,6 +120,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("4,45E+15;1", "spreadsheet"),
         ("moves;score\n\n# note\n4,45E+15;1", "line 4: `4,45E+15` is a number"),
         ("moves\n1234567123456710000", "spreadsheet"),
+        ("12 test openings\n4453", "line 1: `12 test openings` could be a title"),
+        ("4483 tricky\n44", "line 1: move 3"),
         ("4 3", "where the moves end"),
         ("4 4 5 -2", "where the moves end"),
         ("1,44", "where the moves end"),

@@ -167,3 +167,30 @@ fn a_fault_in_a_file_of_evaluations_names_the_file_and_line() {
         assert_refused_in(&lab, "compare ok zero --evals e.txt", &mentions);
     }
 }
+
+#[test]
+fn a_newcomers_slips_get_the_form_that_was_meant() {
+    for (line, advice) in [
+        ("tournament --agents ab6,random", "`ab:6`"),
+        ("tournament --agents agent.py,random", "`python:agent.py`"),
+        ("tournament --agents ab:6,random --board 6x7", "`--game 6x7`"),
+        ("compare nilsson mine", "--define NAME=FORMULA"),
+        ("compare nilsson mien --define mine=open", "your own names are `mine`"),
+        ("compare nilsson mine --define mine=line1 + line2", "in quotes"),
+        ("replay run --game 3", "`--number 3`"),
+        ("solve 4453", "--moves 4453"),
+    ] {
+        assert_refused(line, &[advice]);
+    }
+}
+
+#[test]
+fn an_empty_row_of_openings_and_a_sample_with_no_positions_are_refused() {
+    let lab = Lab::new();
+    fs::write(lab.path("o.csv"), "id,moves\n1,b2\n2,\n").unwrap();
+    let line = "tournament --agents random,random --openings o.csv";
+    assert_refused_in(&lab, line, &["o.csv, line 3", "no moves"]);
+    let study = "[[study]]\nkind = 'grade'\ngame = '4x4:k=2'\nagents = 'random'\nplies = '12..14'";
+    fs::write(lab.path("e.toml"), study).unwrap();
+    assert_refused_in(&lab, "run e.toml", &["lasted for 12 to 14 stones"]);
+}

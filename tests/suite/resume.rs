@@ -123,6 +123,27 @@ fn an_edited_log_is_refused_and_left_alone() {
 }
 
 #[test]
+fn an_edit_is_seen_even_if_the_last_line_break_went_with_it() {
+    let lab = Lab::with_run("--agents ab:2,random --games 10 --seed 1");
+    let whole = lab.read("run/games.csv");
+    fs::write(lab.path("run/games.csv"), whole.trim_end().replacen(",0,0,", ",0,7,", 1)).unwrap();
+    assert!(lab.refused("resume run").contains("a value has changed"));
+    fs::write(lab.path("run/games.csv"), whole.trim_end()).unwrap();
+    lab.ok("resume run");
+    assert_eq!(lab.read("run/games.csv"), whole);
+}
+
+#[test]
+fn a_formula_over_two_lines_resumes_and_another_dialect_does_not() {
+    let lab = Lab::with_run("--agents 'ab:2:eval=(line1 +\n line2):name=m,random' --games 10");
+    let whole = lab.read("run/games.csv");
+    cut(&lab, "run/games.csv", whole.len() / 2);
+    assert!(lab.refused("resume run --decimal-comma").contains("began without"));
+    lab.ok("resume run");
+    assert_eq!(lab.read("run/games.csv"), whole);
+}
+
+#[test]
 fn another_engine_a_newer_format_and_another_seed_are_refused() {
     let lab = Lab::with_run("--agents ab:2,random --games 30 --seed 1");
     cut(&lab, "run/games.csv", 500);

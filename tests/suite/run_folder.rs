@@ -140,3 +140,28 @@ fn a_long_seed_is_recorded_to_the_last_digit() {
         assert_eq!(lab.manifest("run")["seed"].to_string().trim_matches('"'), seed.to_string());
     }
 }
+
+#[test]
+fn a_file_that_a_report_would_replace_keeps_a_run_out() {
+    let lab = Lab::new();
+    fs::create_dir(lab.path("mine")).unwrap();
+    fs::write(lab.path("mine/report.xlsx"), "my own").unwrap();
+    let said = lab.refused("tournament --agents random,random --out mine --force");
+    assert!(said.contains("report.xlsx that is not from a run"), "{said}");
+    assert_eq!(lab.names("mine"), ["report.xlsx"]);
+}
+
+#[test]
+fn a_taken_folder_is_refused_before_openings_are_sifted() {
+    let lab = Lab::with_run("--agents random,random --games 2");
+    let line = "tournament --agents random,random --game 6x7 --openings 8 --balanced --out run";
+    assert!(lab.refused(line).contains("already holds a run"));
+}
+
+#[test]
+fn a_report_refuses_a_log_of_moves_that_was_cut() {
+    let lab = Lab::with_run("--agents ab:1,random --games 10 --log-moves");
+    let start: String = lab.read("run/moves.csv").split_inclusive('\n').take(20).collect();
+    fs::write(lab.path("run/moves.csv"), start).unwrap();
+    assert!(lab.refused("report run").contains("lacks some of the run's moves"));
+}

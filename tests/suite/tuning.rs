@@ -71,3 +71,12 @@ fn a_result_that_is_worse_than_the_start_comes_with_advice() {
     assert!(worse.contains("play worse") && worse.contains("--method spsa"), "{worse}");
     assert_eq!(tune("0*line1 - line2 - line3"), "");
 }
+
+#[test]
+fn names_that_were_added_to_its_file_are_kept() {
+    let (lab, line) = (Lab::new(), "tune --eval line1+line2 --method regression --games 100");
+    lab.ok(line);
+    std::fs::write(lab.path("tuned.toml"), lab.read("tuned.toml") + "mine = '7'\n").unwrap();
+    lab.ok(line);
+    assert_eq!(&lab.rows("eval --evals tuned.toml --eval mine")[0]["value"], "7");
+}

@@ -1,7 +1,7 @@
 """Runs the Kaggle ConnectX agent file named by the first argument, for `python.rs`.
 
-A request is a line of JSON: a new game's seed, or a position. An answer is a line
-`ttt-lab ok [VALUE]` or `ttt-lab error TEXT`.
+A request is a line of JSON: first the file's bytes, then a new game's seed or a position.
+An answer is a line `ttt-lab ok [VALUE]` or `ttt-lab error TEXT`.
 """
 
 from __future__ import annotations
@@ -33,15 +33,16 @@ class Fields(dict):  # type: ignore[type-arg]
 
 
 class Host:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, source: bytes) -> None:
         self.path = path
+        self.source = source
         self.agent: Any = None
 
     def new_game(self, seed: int, reload: bool) -> str:
         if reload or self.agent is None:
             self.agent = None  # Frees the last game's tables before the next are built.
             seed_generators(seed)
-            self.agent = load(self.path)
+            self.agent = load(self.path, self.source)
         # Again, since only the first load imports modules, which may draw numbers.
         seed_generators(seed)
         return ""
@@ -57,10 +58,9 @@ class Host:
             return repr(action)
 
 
-def load(path: str) -> Any:
+def load(path: str, source: bytes) -> Any:
     """The last callable that the file names, which is Kaggle's rule."""
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
+    code = compile(source, path, "exec", dont_inherit=True)
     names: dict[str, Any] = {}
     exec(code, names)  # noqa: S102
     callables = [value for value in names.values() if callable(value)]
@@ -97,9 +97,9 @@ def explain(error: BaseException, path: str) -> str:
 
 def main() -> None:
     del sys.argv[0]
-    host = Host(sys.argv[0])
-    sys.path.append(os.path.dirname(os.path.abspath(host.path)))
     requests, answers = take_pipes()
+    host = Host(sys.argv[0], json.loads(requests.readline()).encode("latin-1"))
+    sys.path.append(os.path.dirname(os.path.abspath(host.path)))
 
     def answer(status: str, text: str) -> None:
         print("ttt-lab", status, " ".join(text[:1000].split()), file=answers, flush=True)

@@ -148,7 +148,13 @@ impl Process {
     fn obituary(&mut self) -> Fault {
         wait_briefly(|| self.has_ended());
         let how = match self.child.try_wait() {
-            Ok(Some(status)) => format!("it ended ({status})"),
+            Ok(Some(status)) => {
+                if status.code().is_none_or(|code| code > 128) {
+                    // A scheduler signals a whole job, and our own turn may be a moment away.
+                    wait_briefly(|| self.stop.is_requested());
+                }
+                format!("it ended ({status})")
+            }
             _ => "it closed its output".to_owned(),
         };
         self.end();

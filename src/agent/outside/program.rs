@@ -30,8 +30,8 @@ pub trait Protocol: Send + Sync {
     /// A move on the board, which may yet be illegal.
     fn choose(&self, process: &mut Process, game: &Game, limits: Limits) -> Result<Choice, Fault>;
     fn take_leave(&self, _process: &Process) {}
-    /// The file that holds the agent, if we know of one.
-    fn file(&self) -> Option<&str> {
+    /// The agent's code, if we hold it.
+    fn source(&self) -> Option<&[u8]> {
         None
     }
 }
@@ -65,16 +65,18 @@ pub struct Program {
     limits: Limits,
     journal: Journal,
     first_forfeit: OnceLock<String>,
+    refused_start: OnceLock<String>,
 }
 
 impl Program {
     pub(super) fn mind(protocol: impl Protocol + 'static, limits: Limits) -> Mind {
-        let (journal, first_forfeit) = Default::default();
+        let (journal, first_forfeit, refused_start) = Default::default();
         Mind::Outside(Arc::new(Self {
             protocol: Box::new(protocol),
             limits,
             journal,
             first_forfeit,
+            refused_start,
         }))
     }
 
@@ -104,8 +106,16 @@ impl Program {
         self.journal.text()
     }
 
-    pub fn file(&self) -> Option<&str> {
-        self.protocol.file()
+    pub fn source(&self) -> Option<&[u8]> {
+        self.protocol.source()
+    }
+
+    /// Fails if the system has refused us a process, which is no fault of the agent's.
+    pub fn check_started(&self) -> Result<()> {
+        self.refused_start.get().map_or(Ok(()), |why| {
+            Err(Error::failed(format!("cannot start {why}"))
+                .fix("if the system is short of files or processes, lower `--threads`"))
+        })
     }
 
     /// The reason and its detail.
@@ -116,8 +126,9 @@ impl Program {
     fn start(&self, journal: &Journal, stop: &Stop) -> Result<Process, Fault> {
         let command = self.protocol.command();
         let name = quoted(&command.get_program().to_string_lossy());
-        let mut process = Process::start(command, journal, stop)
-            .map_err(|error| Fault::crash(format!("{name}: {error}")))?;
+        let mut process = Process::start(command, journal, stop).map_err(|error| {
+            Fault::crash(self.refused_start.get_or_init(|| format!("{name}: {error}")).clone())
+        })?;
         self.protocol.greet(&mut process, self.limits).map(|()| process)
     }
 

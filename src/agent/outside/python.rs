@@ -1,6 +1,7 @@
 //! `python:FILE`: a Kaggle ConnectX agent, run by `host.py`.
 
 use std::fs::File;
+use std::io::{self, Read};
 use std::process::Command;
 
 use serde_json::json;
@@ -10,11 +11,13 @@ use super::process::{Deadline, Fault, Process};
 use super::program::{Limits, Program, Protocol, USUAL_TIMEOUT_MS};
 use crate::agent::Choice;
 use crate::agent::entrant::Mind;
-use crate::agent::kinds::Kind;
+use crate::agent::kinds::{Kind, Main};
 use crate::agent::options::Options;
 use crate::board::{Game, Move};
 use crate::error::{Error, Result, quoted};
+use crate::input::LARGEST_FILE;
 use crate::rules::Rules;
+use crate::units::size_text;
 
 const HOST: &str = include_str!("host.py");
 /// Starts each of the host's answers, since the interpreter may print before the host runs.
@@ -26,7 +29,7 @@ pub const PYTHON: Kind = Kind {
     name: "python",
     synopsis: "python:FILE",
     about: "a Kaggle ConnectX agent file, run with your rights",
-    takes_main: true,
+    main: Main::File,
     options: &["timeout", "startup", "python", "reload"],
     configure,
 };
@@ -34,7 +37,7 @@ pub const PYTHON: Kind = Kind {
 fn configure(options: &mut Options) -> Result<Mind> {
     let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`";
     let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
-    File::open(file)
+    let source = read_source(file)
         .map_err(|error| Error::input(format!("cannot read {}: {error}", quoted(file))).fix(fix))?;
     let limits = Limits::read(options, USUAL_TIMEOUT_MS)?;
     let interpreter = match options.text("python") {
@@ -42,8 +45,16 @@ fn configure(options: &mut Options) -> Result<Mind> {
         None => vec![usual_interpreter()],
     };
     let reload = options.switch("reload", true)?;
-    let python = Python { interpreter, file: file.to_owned(), reload, rules: options.rules };
-    Ok(Program::mind(python, limits))
+    let (file, rules) = (file.to_owned(), options.rules);
+    Ok(Program::mind(Python { interpreter, file, source, reload, rules }, limits))
+}
+
+fn read_source(file: &str) -> io::Result<Vec<u8>> {
+    let mut source = Vec::new();
+    match File::open(file)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut source)? {
+        ..=LARGEST_FILE => Ok(source),
+        _ => Err(io::Error::other(format!("it is larger than {}", size_text(LARGEST_FILE as u64)))),
+    }
 }
 
 fn usual_interpreter() -> String {
@@ -63,6 +74,8 @@ fn usual_interpreter() -> String {
 struct Python {
     interpreter: Vec<String>,
     file: String,
+    /// Read once, so that an edit during a run changes nothing.
+    source: Vec<u8>,
     reload: bool,
     rules: Rules,
 }
@@ -80,8 +93,8 @@ impl Protocol for Python {
         command
     }
 
-    fn file(&self) -> Option<&str> {
-        Some(&self.file)
+    fn source(&self) -> Option<&[u8]> {
+        Some(&self.source)
     }
 
     fn advice(&self) -> &'static str {
@@ -90,6 +103,9 @@ impl Protocol for Python {
     }
 
     fn greet(&self, process: &mut Process, limits: Limits) -> Result<(), Fault> {
+        // A character for each byte, since Python works out the file's encoding itself.
+        let source: String = self.source.iter().copied().map(char::from).collect();
+        process.send(&json!(source).to_string());
         answer(process, limits.for_startup("answer from Python")).map(drop)
     }
 

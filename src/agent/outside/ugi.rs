@@ -8,7 +8,7 @@ use super::program::{Limits, MOST_MS, Program, Protocol, USUAL_TIMEOUT_MS};
 use super::replies::{Replies, Reply};
 use crate::agent::Choice;
 use crate::agent::entrant::Mind;
-use crate::agent::kinds::Kind;
+use crate::agent::kinds::{Kind, Main};
 use crate::agent::options::Options;
 use crate::board::{Game, moves_text};
 use crate::error::{Error, Result, quoted};
@@ -21,7 +21,7 @@ pub const UGI: Kind = Kind {
     name: "ugi",
     synopsis: "ugi:cmd=(PROGRAM ARGS)",
     about: "an engine that speaks UGI, run with your rights",
-    takes_main: false,
+    main: Main::None,
     options: &["cmd", "depth", "nodes", "ms", "timeout", "startup", "set"],
     configure,
 };

@@ -83,7 +83,7 @@ impl Inbox {
 
     /// `go infinite` may be answered only after this.
     pub fn wait_for_stop(&mut self) {
-        while !self.waiting.iter().any(|line| ["stop", "quit", END].contains(&line.as_str())) {
+        while !self.holds_stop() && !self.waiting.iter().any(|line| line == END) {
             let Some(line) = self.receive() else { return };
             self.hold(line);
         }
@@ -92,19 +92,22 @@ impl Inbox {
     fn listen(&mut self, stop: &Stop, time: Option<Duration>) {
         let started = Instant::now();
         loop {
+            if self.holds_stop() {
+                stop.request();
+            }
             let time = time.filter(|_| !stop.is_requested());
             let left = time.map_or(Duration::MAX, |time| time.saturating_sub(started.elapsed()));
             match self.events.recv_timeout(left) {
                 Ok(Event::SearchEnded) => return,
-                Ok(Event::Line(line)) => {
-                    if line == "stop" || line == "quit" {
-                        stop.request();
-                    }
-                    self.hold(line);
-                }
+                Ok(Event::Line(line)) => self.hold(line),
                 Err(_) => stop.request(),
             }
         }
+    }
+
+    /// A `stop` may have come during an earlier search, from a host that runs ahead.
+    fn holds_stop(&self) -> bool {
+        self.waiting.iter().any(|line| line == "stop" || line == "quit")
     }
 
     /// Answers `isready` unless other commands come before it, and keeps the rest for later.

@@ -7,6 +7,7 @@ pub mod words;
 use clap::Args;
 
 use super::flags::{Common, DefinitionFlags, GameFlag};
+use super::output::tell;
 use crate::error::Result;
 use inbox::Inbox;
 use session::Session;
@@ -28,7 +29,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     let (spec, definitions) = (arguments.agent.parse()?, arguments.definitions.load()?);
-    let mut session = Session::new(spec, definitions, arguments.game.rules()?, common.seed())?;
+    let seed = common.seed();
+    let mut session = Session::new(spec, definitions, arguments.game.rules()?, seed)?;
+    if !common.has_seed() {
+        tell(format!("seed {seed}"));
+    }
     let mut inbox = Inbox::open();
     while let Some(line) = inbox.next()? {
         match line.split_whitespace().collect::<Vec<_>>()[..] {

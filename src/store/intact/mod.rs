@@ -54,7 +54,7 @@ impl<'a> Intact<'a> {
     /// The schedule's next game, unless one of the logs ends before all of its rows.
     pub fn next(&mut self) -> Result<Option<&GameRecord>> {
         if !self.advance(GAME_LOG)? {
-            return Ok(None);
+            return self.check_unended_row().map(|()| None);
         }
         self.read_game().ok_or_else(|| self.logs[GAME_LOG].changed())?;
         self.record.log.clear();
@@ -103,20 +103,40 @@ impl<'a> Intact<'a> {
     }
 
     fn keep(&mut self) -> Result<()> {
-        self.read += 1;
-        for (log, bytes) in self.rows.logs().into_iter().enumerate() {
-            let kept = &mut self.kept[log];
-            if kept.bytes == 0 && (!bytes.is_empty() || self.format.always_has(log)) {
-                kept.add(&self.format.header(log));
-            }
-            kept.add(bytes);
-            if !self.run.manifest.agrees_with(self.read, LOGS[log], *kept) {
-                let how =
-                    format!(": a value has changed in its first {}", counted(self.read, "game"));
-                return Err(changed(self.logs[log].path(), &how));
-            }
+        for log in 0..LOGS.len() {
+            self.kept[log] = self.checksum_with_rows(log)?;
         }
+        self.read += 1;
         Ok(())
+    }
+
+    /// Of what is kept of a log and the next game's rows. Refuses one that the manifest denies.
+    #[inline]
+    fn checksum_with_rows(&self, log: usize) -> Result<Checksum> {
+        let (mut checksum, bytes, games) = (self.kept[log], self.rows.logs()[log], self.read + 1);
+        if checksum.bytes == 0 && (!bytes.is_empty() || self.format.always_has(log)) {
+            checksum.add(&self.format.header(log));
+        }
+        checksum.add(bytes);
+        if self.run.manifest.agrees_with(games, LOGS[log], checksum) {
+            return Ok(checksum);
+        }
+        let how = format!(": a value has changed in its first {}", counted(games, "game"));
+        Err(changed(self.logs[log].path(), &how))
+    }
+
+    /// An editor that drops the last line break must not hide its edit from the checksum.
+    /// A row that ends in a time could have lost digits too, so it proves nothing.
+    fn check_unended_row(&mut self) -> Result<()> {
+        if self.run.schedule.timing || self.read_game().is_none() {
+            return Ok(());
+        }
+        self.rows.truncate(0);
+        self.rows.push_game(&self.record);
+        match self.rows.logs()[GAME_LOG].trim_ascii_end() == self.logs[GAME_LOG].line {
+            true => self.checksum_with_rows(GAME_LOG).map(drop),
+            false => Ok(()),
+        }
     }
 
     /// Takes only what cannot be worked out: writing the row again checks the rest.

@@ -1,6 +1,5 @@
 //! From a manifest back to the agents and openings that its run was played with.
 
-use std::fs;
 use std::sync::Arc;
 
 use super::{Manifest, OpeningsEntry};
@@ -34,9 +33,8 @@ impl Manifest {
             }
         };
         tournament.log_moves = self.log_moves;
-        let mut contest = Contest { schedule: schedule.clone(), ..tournament.check()? };
-        for (entrant, entry) in contest.entrants.iter_mut().zip(&self.agents) {
-            entrant.name.clone_from(&entry.name);
+        let contest = Contest { schedule: schedule.clone(), ..tournament.check()? };
+        for (entrant, entry) in contest.entrants.iter().zip(&self.agents) {
             if file_checksum(entrant) != entry.file_checksum {
                 return Err(Error::input(format!(
                     "the file of {} has changed",
@@ -50,7 +48,7 @@ impl Manifest {
 
     fn specs(&self) -> Result<Vec<AgentSpec>> {
         let specs = self.agents.iter().map(|agent| match &agent.spec {
-            Some(spec) => spec.parse(),
+            Some(spec) => Ok(spec.parse::<AgentSpec>()?.named(&agent.name)),
             None => Err(Error::input(format!("{} was written in Rust", quoted(&agent.name)))
                 .fix("only the program that entered it can play it: run that again")),
         });
@@ -60,5 +58,5 @@ impl Manifest {
 
 /// Of a Python agent's file, so that two versions of it never count as one agent.
 pub fn file_checksum(entrant: &Entrant) -> Option<String> {
-    Some(Checksum::of(&fs::read(entrant.program()?.file()?).ok()?).text())
+    Some(Checksum::of(entrant.program()?.source()?).text())
 }

@@ -4,8 +4,8 @@ use super::{Manifest, OpeningsEntry};
 use crate::arena::{Schedule, Sides};
 use crate::eval::DEFAULT_EVALUATION;
 use crate::rules::Rules;
+use crate::shell::shell_word;
 use crate::store::folder::OPENINGS;
-use crate::units::shell_word;
 
 impl Manifest {
     /// For a POSIX shell. It writes to a new folder.

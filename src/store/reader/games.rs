@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::rows::{Column, Rows};
+use super::rows::{Column, RowReader};
 use crate::agent::Reason;
 use crate::arena::{Facts, Fixture, GameRecord, Schedule, fingerprint};
 use crate::board::{Game, Outcome, Side};
@@ -14,7 +14,7 @@ const CUT_SHORT: &str = "put back the file that the run wrote, or let `ttt-lab r
 
 /// The games of a run, in order. It ends after its first error.
 pub struct Games {
-    rows: Rows,
+    rows: RowReader,
     columns: Columns,
     schedule: Arc<Schedule>,
     /// What the manifest counts. A run that was killed has more.
@@ -41,7 +41,7 @@ struct Columns {
 
 impl Games {
     pub(super) fn open(path: &Path, schedule: Arc<Schedule>, manifest: &Manifest) -> Result<Self> {
-        let rows = Rows::open(path)?;
+        let rows = RowReader::open(path)?;
         let time = |name| schedule.timing.then(|| rows.column(name)).transpose();
         let columns = Columns {
             game: rows.column("game")?,
@@ -80,7 +80,9 @@ impl Games {
             return Err(rows.fault(cause).fix(CUT_SHORT));
         }
         if read == self.schedule.total_games() {
-            return Err(rows.fault(format!("the run has only {read} games")));
+            return Err(rows
+                .fault(format!("the run has only {read} games"))
+                .fix("delete this row and any below it, such as totals"));
         }
         let fixture = self.schedule.fixture(read);
         let (number, due): (u64, _) = (rows.count(self.columns.game)?, fixture.number);
@@ -133,7 +135,8 @@ impl Games {
             return Err(rows.fault("`result` and `reason` are not what the moves lead to"));
         }
 
-        let [x_nodes, o_nodes] = columns.nodes.map(|column| rows.optional(column, Rows::count));
+        let [x_nodes, o_nodes] =
+            columns.nodes.map(|column| rows.optional(column, RowReader::count));
         let [x_time, o_time] = columns.times.map(|column| rows.microseconds(column));
         let facts = Facts {
             fixture,

@@ -81,8 +81,13 @@ impl Run {
         self.manifest.log_moves && self.folder.file(MOVES).exists()
     }
 
-    /// The rows of `moves.csv` as typed cells, one in memory at a time.
+    /// The rows of `moves.csv` as typed cells, one in memory at a time. In a complete run, to
+    /// ask for more than there are is an error.
     pub fn move_rows(&self) -> Result<impl Iterator<Item = Result<Vec<Cell>>>> {
-        moves::typed_rows(&self.folder.file(MOVES), &self.schedule)
+        let path = self.folder.file(MOVES);
+        let short = Error::input(format!("{} lacks some of the run's moves", path.display()))
+            .fix("put back the file that the run wrote, or move it away to report without it");
+        let past_the_end = self.manifest.complete.then_some(Err(short));
+        Ok(moves::typed_rows(&path, &self.schedule)?.chain(past_the_end))
     }
 }

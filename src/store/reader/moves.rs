@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::rows::Rows;
+use super::rows::RowReader;
 use crate::agent::Choice;
 use crate::arena::{GameRecord, Schedule};
 use crate::error::Result;
 use crate::sheet::{Cell, row};
 
-/// Each move after the opening, with the microseconds that it took. Rows may be in any order.
+/// Each move after the opening, with the microseconds that it took. RowReader may be in any order.
 pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> {
-    let mut rows = Rows::open(path)?;
+    let mut rows = RowReader::open(path)?;
     let (game, ply, cell) = (rows.column("game")?, rows.column("ply")?, rows.column("move")?);
     let (value, depth, nodes) =
         (rows.column("value")?, rows.column("depth")?, rows.column("nodes")?);
@@ -32,9 +32,9 @@ pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> 
             return Err(rows.fault(format!("game {number} has no such move in games.csv")));
         };
         let mut choice = Choice::from(played);
-        choice.value = rows.optional(value, Rows::number)?;
-        choice.depth = rows.optional(depth, Rows::count)?;
-        choice.nodes = rows.optional(nodes, Rows::count)?;
+        choice.value = rows.optional(value, RowReader::number)?;
+        choice.depth = rows.optional(depth, RowReader::count)?;
+        choice.nodes = rows.optional(nodes, RowReader::count)?;
         log[at] = Some((choice, rows.microseconds(time)?));
     }
     Ok(log.into_iter().flatten().collect())
@@ -45,7 +45,7 @@ pub fn typed_rows<'a>(
     path: &Path,
     schedule: &'a Schedule,
 ) -> Result<impl Iterator<Item = Result<Vec<Cell>>> + use<'a>> {
-    let mut rows = Rows::open(path)?;
+    let mut rows = RowReader::open(path)?;
     let (game, ply, cell) = (rows.column("game")?, rows.column("ply")?, rows.column("move")?);
     let (value, depth, nodes) =
         (rows.column("value")?, rows.column("depth")?, rows.column("nodes")?);
@@ -61,9 +61,9 @@ pub fn typed_rows<'a>(
         // The schedule has the name as it was, whatever a spreadsheet has done to the file's.
         let agent = schedule.seats(&fixture)[(ply - 1) % 2];
         let mut cells = row![number, ply, schedule.names[agent].as_str(), &*rows.text(cell)];
-        cells.push(rows.optional(value, Rows::number)?.into());
+        cells.push(rows.optional(value, RowReader::number)?.into());
         for column in [depth, nodes] {
-            cells.push(rows.optional(column, Rows::count::<u64>)?.into());
+            cells.push(rows.optional(column, RowReader::count::<u64>)?.into());
         }
         cells.extend(time.map(|column| rows.number(column)).transpose()?.map(Cell::from));
         Ok(Some(cells))

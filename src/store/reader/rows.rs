@@ -15,7 +15,7 @@ const RESTORE: &str = "put back the file that the run wrote, or play the run aga
 #[derive(Clone, Copy)]
 pub struct Column(usize, &'static str);
 
-pub struct Rows {
+pub struct RowReader {
     path: PathBuf,
     reader: csv::Reader<TextStream<File>>,
     header: Vec<String>,
@@ -23,7 +23,7 @@ pub struct Rows {
     line: u64,
 }
 
-impl Rows {
+impl RowReader {
     pub fn open(path: &Path) -> Result<Self> {
         let mut stream =
             File::open(path).and_then(TextStream::new).map_err(|error| unreadable(path, error))?;

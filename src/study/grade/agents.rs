@@ -4,11 +4,10 @@ use super::answers::Answer;
 use super::rate::StagedRate;
 use super::stage::Stage;
 use super::workers::share_out;
-use crate::agent::{Entrant, Policy};
+use crate::agent::{Entrant, Policy, check_programs, check_tables};
 use crate::board::{Move, moves_text};
 use crate::error::Result;
 use crate::input::Position;
-use crate::memory::check_memory;
 use crate::rng::{DiceSource, Purpose};
 use crate::sheet::{Sheet, row};
 use crate::stop::Stop;
@@ -51,8 +50,7 @@ impl Marking<'_> {
         stop: &Stop,
         done: impl Fn() + Sync,
     ) -> Result<Vec<AgentGrade>> {
-        let largest = entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
-        check_memory(largest, rayon::current_num_threads().min(self.positions.len()))?;
+        check_tables(entrants, rayon::current_num_threads().min(self.positions.len()))?;
         let grade = |(entrant, which): (&Entrant, u64)| {
             let choices = share_out(self.positions.len(), stop, || {
                 let (mut policy, done) = (Policy::new(entrant, stop), &done);
@@ -64,6 +62,7 @@ impl Marking<'_> {
                     Some((policy.is_exact(), odds.moves.unwrap_or_default()))
                 }
             })?;
+            check_programs(entrants)?;
             let mut grade = AgentGrade { agent: entrant.name.clone(), ..AgentGrade::default() };
             for (at, (is_exact, moves)) in choices.iter().enumerate() {
                 grade.is_exact = *is_exact;

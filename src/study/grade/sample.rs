@@ -35,7 +35,7 @@ pub fn parse_plies(text: &str, rules: Rules) -> Result<RangeInclusive<usize>> {
     })
 }
 
-/// `size` positions from random games, by ply; fewer if no more are found.
+/// `size` positions from random games, by ply; fewer if no more are found, but at least one.
 pub fn sample(
     rules: Rules,
     size: usize,
@@ -69,6 +69,13 @@ pub fn sample(
         }
     }
     stop.check()?;
+    if games.is_empty() {
+        let (low, high) = plies.into_inner();
+        return Err(Error::input(format!(
+            "no random game on {rules} lasted for {low} to {high} stones"
+        ))
+        .fix("lower `--plies`"));
+    }
     // The slowest to solve come first, so that no thread is left with one at the end.
     games.sort_by_key(|game| game.moves().len());
     let name = |game: Game| Position { text: moves_text(game.moves()), game, label: None, line: 0 };

@@ -1,27 +1,15 @@
-//! Refuses a job that plainly cannot end, and warns of one that will take hours.
+//! How long a job will take.
 
 mod model;
 mod terrain;
 
 use self::model::Outlook;
 use self::terrain::Terrain;
-use super::flags::Common;
-use super::output::warn;
 use crate::agent::{Entrant, Workload};
 use crate::arena::Contest;
 use crate::board::Game;
-use crate::error::{Error, Result, quoted};
-use crate::eval::Definitions;
-use crate::experiment::Job;
-use crate::memory::check_memory;
 use crate::rng::Dice;
-use crate::study::tune::Tuning;
-use crate::units::counted;
 
-const HOUR: f64 = 3600.0;
-const DAY: f64 = 24.0 * HOUR;
-const YEAR: f64 = 365.0 * DAY;
-const WARN_FROM: f64 = 2.0 * HOUR;
 /// For the deepest searches the two outlooks part further than any luck could explain.
 const WIDEST_DOUBT: f64 = 10_000.0;
 /// Many positions are judged by this many of them.
@@ -44,66 +32,29 @@ pub enum Task<'a> {
     Perft(&'a Game, usize),
 }
 
-pub fn check_contest(contest: &Contest, common: &Common) -> Result<()> {
-    check(&[Task::Games(contest)], common)
-}
-
-/// The games that `tune` plays.
-pub fn check_tuning(tuning: &Tuning, common: &Common) -> Result<()> {
-    let spec = format!("ab:{}:eval=zero", tuning.depth).parse()?;
-    let entrant = Entrant::new(&spec, tuning.rules, &Definitions::default())?;
-    check(&[Task::SelfPlay(&entrant, &Game::new(tuning.rules), tuning.total_games())], common)
-}
-
-/// The jobs of an experiment, together. Their tables too are checked before the first job starts.
-pub fn check_jobs(jobs: &[Job], common: &Common) -> Result<()> {
-    let searches: Vec<_> = jobs.iter().filter_map(Job::searches).collect();
-    let mut tasks: Vec<_> = jobs.iter().filter_map(Job::contest).map(Task::Games).collect();
-    for (entrants, game, times) in &searches {
-        let largest = entrants.iter().map(|entrant| entrant.memory).max().unwrap_or(0);
-        check_memory(largest, common.threads().min(entrants.len() * times))?;
-        tasks.push(Task::MovesLike(entrants, game, *times));
-    }
-    check(&tasks, common)
-}
-
-/// Judges tasks that run one after another. A short job pays for a few multiplications.
-pub fn check(tasks: &[Task], common: &Common) -> Result<()> {
+/// Of tasks that run one after another; `None` if at a glance they need under `trifle` seconds.
+pub fn estimate<'a>(tasks: &[Task<'a>], threads: usize, trifle: f64) -> Option<Cost<'a>> {
     let mut rough: Vec<_> = tasks.iter().map(|task| (task, task.cost(false))).collect();
-    if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < WARN_FROM {
-        return Ok(());
+    if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < trifle {
+        return None;
     }
     rough.sort_by(|(_, one), (_, other)| other.likely.total_cmp(&one.likely));
     let mut total = Cost::default();
     for (rank, (task, rough)) in rough.into_iter().enumerate() {
         // A rough figure may be far too high, so it can bring a warning but no refusal.
         let cost = if rank < CLOSE_LOOKS { task.cost(true) } else { Cost { least: 0.0, ..rough } };
-        total.add(cost, 1.0 / task.parts().clamp(1, common.threads() as u64) as f64);
+        total.add(cost, 1.0 / task.parts().clamp(1, threads as u64) as f64);
     }
-    let blame = total.slowest.map(|(_, name)| format!("; the slowest agent is {}", quoted(name)));
-    let blame = blame.unwrap_or_default();
-    if total.least > YEAR && !common.insist {
-        let advice = match tasks {
-            [Task::Perft(..)] => "lower `--depth`",
-            [Task::SelfPlay(..)] => "lower `--depth` or `--games`",
-            _ => "search less deep, give a budget as in `ab:nodes=100000`, or ask for fewer games",
-        };
-        return Err(Error::input(format!("this would take over {}{blame}", in_words(total.least)))
-            .fix(format!("{advice}; `--insist` starts it anyway")));
-    }
-    if total.likely >= WARN_FROM {
-        warn(format!("this may take {} or so{blame}", in_words(total.likely)));
-    }
-    Ok(())
+    Some(total)
 }
 
 /// In seconds.
 #[derive(Default)]
-struct Cost<'a> {
-    likely: f64,
-    least: f64,
+pub struct Cost<'a> {
+    pub likely: f64,
+    pub least: f64,
     /// The agent with the largest share, and its seconds.
-    slowest: Option<(f64, &'a str)>,
+    pub slowest: Option<(f64, &'a str)>,
 }
 
 impl<'a> Cost<'a> {
@@ -206,16 +157,4 @@ fn representatives<'a>(games: &[&'a Game]) -> Vec<(&'a Game, usize)> {
     let Some((emptiest, others)) = open.split_first() else { return Vec::new() };
     let groups = others.chunks(others.len().div_ceil(SAMPLES).max(1));
     groups.map(|group| (group[group.len() - 1], group.len())).chain([(*emptiest, 1)]).collect()
-}
-
-/// To one significant figure, which is all that the estimate is good for.
-fn in_words(seconds: f64) -> String {
-    let (amount, unit) = match seconds {
-        _ if seconds >= 1e12 * YEAR => return "a trillion years".to_owned(),
-        _ if seconds >= YEAR => (seconds / YEAR, "year"),
-        _ if seconds >= 2.0 * DAY => (seconds / DAY, "day"),
-        _ => (seconds / HOUR, "hour"),
-    };
-    let whole = (amount as u64).max(1);
-    counted(whole - whole % 10_u64.pow(whole.ilog10()), unit)
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::file::Experiment;
-use super::job::{Job, Outcome};
+use super::job::{Job, JobOutput};
 use super::manifest::{COMMAND, COPY, Finished, Manifest, checksum};
 use super::report::{Report, write_report};
 use super::settings::Setup;
@@ -18,7 +18,7 @@ use crate::input::read_text;
 use crate::sheet::Dialect;
 use crate::store::{Destination, Folder, MANIFEST, PAGE, Versions, WORKBOOK};
 
-pub struct Recording {
+pub struct ExperimentFolder {
     folder: Folder,
     manifest: Manifest,
     /// The bytes of each study's CSV file, by the file's name.
@@ -27,7 +27,7 @@ pub struct Recording {
     cut: Vec<String>,
 }
 
-impl Recording {
+impl ExperimentFolder {
     /// Claims a folder, and puts in it all that the jobs need.
     pub fn start(
         experiment: &Experiment,
@@ -120,7 +120,7 @@ impl Recording {
     }
 
     /// Saves the next job of its study.
-    pub fn add(&mut self, job: &Job, outcome: Outcome, warnings: Vec<String>) -> Result<()> {
+    pub fn add(&mut self, job: &Job, outcome: JobOutput, warnings: Vec<String>) -> Result<()> {
         let dialect = self.manifest.dialect();
         let lines: Vec<Vec<u8>> = outcome.rows.iter().map(|row| dialect.row(row)).collect();
         let rows = lines.iter().map(|line| checksum(line)).collect();
