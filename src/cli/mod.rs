@@ -81,6 +81,7 @@ enum Command {
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
     keep_watch_if_asked();
+    progress::survive_file_limit();
     let arguments = Arguments::try_parse().unwrap_or_else(|error| slips::with_advice(error).exit());
     let Err(error) = run(arguments) else { return ExitCode::SUCCESS };
     let (label, status) = match error.kind() {

@@ -48,11 +48,12 @@ pub fn stop_on_signal() -> Stop {
         raised.request();
     });
     #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGTERM, SIGXFSZ};
-        let _ = signal_hook::flag::register(SIGTERM, stop.flag());
-        // A write past the limit on a file's size then fails as one to a full disk does.
-        let _ = signal_hook::flag::register(SIGXFSZ, Stop::default().flag());
-    }
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, stop.flag());
     stop
+}
+
+/// Makes a write past the limit on a file's size fail as one to a full disk does.
+pub fn survive_file_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().flag());
 }
