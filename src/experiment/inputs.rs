@@ -35,7 +35,8 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn of(experiment: &Path) -> Result<Self> {
-        let folder = experiment.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder =
+            experiment.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let is_copy = experiment.ends_with(COPY) && is_experiment(folder);
         let recorded = if is_copy { Manifest::read(folder)?.inputs } else { Vec::new() };
         Ok(Self { folder: folder.to_owned(), recorded })

@@ -19,10 +19,10 @@ const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}
 /// The text of a file, or of standard input for `-`, with `\n` for every line break.
 pub fn read_text(path: &Path) -> Result<String> {
     let name = name_of(path);
-    if path != "-" && path.is_dir() {
+    if path != Path::new("-") && path.is_dir() {
         return Err(Error::input(format!("{name} is a folder")).fix("name a file in it"));
     }
-    if path == "-" {
+    if path == Path::new("-") {
         return text_from(io::stdin(), &name);
     }
     let file = File::open(path).map_err(|error| {
@@ -78,7 +78,7 @@ fn too_large(name: &str) -> Error {
 
 /// What messages call the file.
 pub fn name_of(path: &Path) -> String {
-    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 pub fn utf8_or_western(bytes: &[u8]) -> Cow<'_, str> {

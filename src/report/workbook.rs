@@ -220,7 +220,8 @@ pub fn write_cell(
         // Six decimals, as in the CSV files.
         Cell::Number(number) => sheet.write_number(row, column, (number * 1e6).round() / 1e6),
         Cell::Text(text) => {
-            sheet.write_string(row, column, &text[..text.floor_char_boundary(MOST_CHARACTERS)])
+            let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(at, _)| at);
+            sheet.write_string(row, column, &text[..end])
         }
     }
     .map(drop)

@@ -63,7 +63,7 @@ impl Folder {
     /// A folder that holds a run, to read. `path` may also be one of its files.
     pub fn open(path: &Path) -> Result<Self> {
         let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
-        let path = if path == "" { Path::new(".") } else { path };
+        let path = if path == Path::new("") { Path::new(".") } else { path };
         if path.join(MANIFEST).is_file() {
             return Ok(Self { path: path.to_owned(), _lock: None });
         }
