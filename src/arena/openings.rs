@@ -42,7 +42,7 @@ impl Openings {
             ))
             .fix("shorten it, or take it out"));
         }
-        if let Some(blank) = positions.iter().find(|position| position.text.is_empty()) {
+        if let Some(blank) = positions.iter().find(|position| position.is_blank) {
             return Err(Error::input(format!(
                 "{text}, line {}: this row has no moves",
                 blank.line
@@ -56,6 +56,15 @@ impl Openings {
 
     pub fn are_used(&self) -> bool {
         !matches!(self, Self::None)
+    }
+
+    /// The plies of the shortest.
+    pub fn shortest(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Random(plies) => *plies,
+            Self::Listed(openings) => openings.iter().map(Vec::len).min().unwrap_or(0),
+        }
     }
 
     /// Refuses random openings that cannot be drawn.

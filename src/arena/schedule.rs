@@ -30,6 +30,7 @@ pub struct Schedule {
     pub seed: u64,
     /// Whether the two games of a pair share an opening, and so are not independent.
     pub shares_openings: bool,
+    pub shortest_opening: usize,
     pub timing: bool,
     /// Ends the run's one pairing as soon as it decides.
     pub sprt: Option<Sprt>,

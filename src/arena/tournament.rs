@@ -182,6 +182,7 @@ impl Tournament {
             sides: self.sides,
             seed: self.seed,
             shares_openings: self.openings.are_used(),
+            shortest_opening: self.openings.shortest(),
             timing: self.timing,
             sprt: self.sprt,
             levels: self.levels.clone(),

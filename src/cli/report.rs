@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::Common;
-use super::output::{print, warn};
+use super::output::warn;
 use super::{progress, results, resume};
 use crate::error::Result;
 use crate::experiment;
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     } else {
         report_games(path, common)?
     };
-    print(format!(
+    common.remark(format!(
         "Files in {}: {}\nOpen {} in a browser.",
         folder.display(),
         names.join(", "),

@@ -75,6 +75,12 @@ pub fn run(arguments: &Arguments, common: &Common) -> Result<()> {
     if !arguments.force && fs::metadata(&arguments.out).is_ok_and(|file| file.len() > 0) {
         earlier.read(&arguments.out).map_err(|error| error.and_fix("`--force` replaces it"))?;
     }
+    for (name, formula) in definitions.used_by(&arguments.eval) {
+        if name != TUNED && earlier.0.get(name).is_some_and(|kept| kept != formula) {
+            return Err(Error::input(format!("{} has another `{name}`", arguments.out.display()))
+                .fix("choose another file with `--out`, or replace it with `--force`"));
+        }
+    }
     common.start_threads()?;
     let progress = bar(0, "games", common);
     let tuning = Tuning {

@@ -32,6 +32,7 @@ pub(crate) use with_vector;
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
     /// True only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     modern: bool,
 }
 

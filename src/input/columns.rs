@@ -1,7 +1,7 @@
 //! Position files with a header row.
 
 use super::position::{Position, unguarded};
-use super::{DELIMITERS, MOST_TITLES, Reading, bare, is_spreadsheet_error, lines, uci};
+use super::{DELIMITERS, MOST_TITLES, Reading, bare, is_spreadsheet_error, lines, titles, uci};
 use crate::board::Move;
 use crate::error::{Error, Result};
 use crate::rules::Rules;
@@ -29,15 +29,16 @@ pub fn find_header(text: &str, rules: Rules) -> Option<Header> {
     let rows = text.lines().zip(1..).filter(|(row, _)| !is_comment(row) && !lines::is_blank(row));
     let mut rows = rows.take(MOST_TITLES).peekable();
     let is_position = |row: &str| lines::is_position(row, rules);
-    // A title such as `12 openings` starts like a position.
-    rows.next_if(|(row, _)| is_position(row) && lines::has_prose(row));
-    let headers = rows.take_while(|(row, _)| !is_position(row)).map(|(row, line)| {
+    rows.next_if(|(row, _)| is_position(row) && titles::is_like_a_count(row));
+    let header_of = |(row, line)| {
         let readings =
             DELIMITERS.into_iter().rev().filter_map(|d| Header::parse(row, line, d, rules));
         readings.max_by_key(|header| header.names.len())
-    });
-    // A title such as `Moves` reads as a header too.
-    headers.skip_while(Option::is_none).map_while(|header| header).last()
+    };
+    let first = rows.by_ref().take_while(|(row, _)| !is_position(row)).find_map(header_of)?;
+    // A title such as `Moves` reads as a header too, but the real one is then no row of it.
+    let next = rows.next().filter(|(row, _)| !is_position(row) && !first.could_head(row, rules));
+    Some(next.and_then(header_of).unwrap_or(first))
 }
 
 /// A `#` alone in its field names a column of row numbers.
@@ -65,6 +66,16 @@ impl Header {
         let cells =
             if positions.is_empty() { uci::cell_columns(&names, rules)? } else { Vec::new() };
         Some(Self { line, delimiter, names, positions, cells, label })
+    }
+
+    /// Whether `row` could be one of its positions, however mistyped.
+    fn could_head(&self, row: &str, rules: Rules) -> bool {
+        let record = reader(row, self.delimiter).into_records().next().and_then(Result::ok);
+        record.is_some_and(|record| {
+            let mut fields = self.positions.iter().filter_map(|&at| record.get(at));
+            fields.any(|field| field.contains(char::is_numeric) && !field.contains(DELIMITERS))
+                || self.read_row(&record, rules).is_ok()
+        })
     }
 
     pub fn read_rows(&self, text: &str, rules: Rules) -> Reading {
@@ -141,6 +152,6 @@ impl Header {
                     .fix("keep one column named `position`, `moves` or `board`; rename the rest"));
             }
         }
-        Ok(position.labelled(label))
+        Ok(Position { is_blank: first.is_empty(), ..position.labelled(label) })
     }
 }

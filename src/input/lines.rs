@@ -4,12 +4,13 @@
 //! form. A label that could as well be more moves is refused.
 
 use super::position::{Position, is_board, is_mark, is_rounded, rounded, unguarded};
-use super::{DELIMITERS, MOST_TITLES, Reading, bare, is_spreadsheet_error, uci};
+use super::titles::count_titles;
+use super::{DELIMITERS, Reading, bare, is_spreadsheet_error, uci};
 use crate::error::{Error, Result, quoted};
 use crate::rules::Rules;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+pub enum Form {
     /// `d1`, or `d1d2`.
     Cell,
     /// `d`.
@@ -25,16 +26,7 @@ pub fn read_lines(text: &str, rules: Rules) -> Reading {
     let rows = text.lines().map(without_comment).zip(1..).filter(|(row, _)| !is_blank(row));
     // Excel's note of the separator.
     let mut rows: Vec<_> = rows.skip_while(|(row, _)| row.starts_with("sep=")).collect();
-    let titles = count_titles(&rows, rules);
-    rows.drain(..titles);
-    if let [(first, line), ref others @ ..] = rows[..]
-        && has_prose(first)
-        && !others.is_empty()
-        && !others.iter().any(|(row, _)| has_prose(row))
-        && is_title_with_digits(first, rules).map_err(|error| (line, error))?
-    {
-        rows.remove(0);
-    }
+    rows.drain(..count_titles(&rows, rules)?);
     // `4 3` is two moves, or one and a score. The file's longer lines may show which.
     let has = |first: Form, more: usize| {
         rows.iter().any(|(row, _)| {
@@ -51,58 +43,6 @@ pub fn read_lines(text: &str, rules: Rules) -> Reading {
         Err(error) => Err((line, error)),
     };
     rows.iter().map(read).collect()
-}
-
-/// The rows at the top that are words and no position, however mistyped.
-fn count_titles(rows: &[(&str, usize)], rules: Rules) -> usize {
-    let rows = || rows.iter().take(MOST_TITLES).map(|(row, _)| *row);
-    if let Some(first) = rows().position(|row| uci::is_row(row, rules)) {
-        let is_heading = |row: &str| uci::is_heading(row) && !is_position(row, rules);
-        return rows().take(first).take_while(|row| is_heading(row)).count();
-    }
-    let is_title = |row: &str| {
-        let first = words(row).next().unwrap_or_default();
-        let is_column = |c: char| form(c.encode_utf8(&mut [0; 4]), rules) == Form::Letter;
-        let is_word = !first.contains(|c: char| c.is_ascii_digit())
-            && first.contains(|c: char| c.is_alphabetic() && !is_mark(c) && !is_column(c));
-        // Several fields may be a header, whose first column need not be the position.
-        let is_alone = row.split(DELIMITERS).filter(|field| !is_blank(field)).count() == 1;
-        let is_name = ["moves", "board", "position"].contains(&&*first.to_lowercase());
-        is_name || is_word && is_alone && first.chars().count() > 1 && !is_board(row)
-    };
-    rows().take_while(|row| is_title(row)).count()
-}
-
-/// For the one row with words in it: is it like `6x7 openings`? `12 openings` could be either.
-fn is_title_with_digits(row: &str, rules: Rules) -> Result<bool> {
-    let mut words = words(row);
-    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    if row.split(DELIMITERS).filter(|field| !is_blank(field)).count() > 1 {
-        return Ok(false);
-    }
-    if read_line(row, rules, Some(true)).is_err() {
-        let has_syllable =
-            first.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_alphabetic));
-        let is_name = first.parse::<Rules>().is_ok()
-            || first.chars().count() == 1 && !first.contains(char::is_numeric);
-        return Ok(is_name || has_syllable && !is_board(first));
-    }
-    if first.len() > 2 || !second.chars().all(char::is_alphabetic) || second.len() < 2 {
-        return Ok(false);
-    }
-    Err(Error::input(format!("{} could be a title, or a position and its label", quoted(row)))
-        .fix("start a title with `#`; put a comma before a label"))
-}
-
-/// Whether a word after the first is neither a move, a part of a board nor a result.
-pub fn has_prose(row: &str) -> bool {
-    let results = ["win", "won", "loss", "lose", "lost", "draw", "drawn", "tie"];
-    words(row).skip(1).any(|word| {
-        word.len() > 2
-            && word.chars().all(char::is_alphabetic)
-            && !word.chars().all(is_mark)
-            && !results.iter().any(|result| word.eq_ignore_ascii_case(result))
-    })
 }
 
 pub fn is_blank(row: &str) -> bool {
@@ -124,11 +64,11 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_gap).map(unguarded).filter(|word| !word.is_empty())
 }
 
-fn form(word: &str, rules: Rules) -> Form {
+pub fn form(word: &str, rules: Rules) -> Form {
     let is_cells = |bytes: &[u8]| {
         let mut rows = bytes.split(u8::is_ascii_alphabetic).skip(1);
         rows.all(|row| !row.is_empty() && row.iter().all(u8::is_ascii_digit))

@@ -5,6 +5,7 @@ mod lines;
 mod position;
 mod stream;
 mod text;
+mod titles;
 mod uci;
 
 use std::path::Path;

@@ -13,13 +13,20 @@ pub struct Position {
     pub label: Option<String>,
     /// Its line in the file, from 1; 0 if it is from no file.
     pub line: usize,
+    /// Whether it is the empty board only because its cell is empty.
+    pub is_blank: bool,
 }
 
 impl Position {
     pub fn from_moves(rules: Rules, moves: &str) -> Result<Self> {
         let game = Game::from_moves(rules, moves)
             .map_err(|error| if is_rounded(moves) { rounded(moves) } else { error })?;
-        Ok(Self { text: moves_text(game.moves()), game, label: None, line: 0 })
+        Ok(Self::played(game))
+    }
+
+    /// Named by its moves.
+    pub fn played(game: Game) -> Self {
+        Self { text: moves_text(game.moves()), game, label: None, line: 0, is_blank: false }
     }
 
     pub fn from_board(rules: Rules, board: &str) -> Result<Self> {
@@ -39,7 +46,7 @@ impl Position {
     /// Named by its board, because the order of its moves is only a guess.
     pub(super) fn drawn(game: Game) -> Self {
         let text = if game.moves().is_empty() { String::new() } else { game.to_string() };
-        Self { game, text, label: None, line: 0 }
+        Self { text, ..Self::played(game) }
     }
 
     /// Moves or a board, told apart by their look.

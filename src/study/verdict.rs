@@ -78,14 +78,16 @@ fn setting(tally: &Tally, group: usize) -> String {
 /// Whether the group's searches are too deep ever to call an evaluation.
 fn sees_every_end(tally: &Tally, group: usize) -> bool {
     let depth = tally.schedule.levels.get(group).and_then(|words| Effort::depth_in(words));
-    depth.is_some_and(|depth| depth >= tally.schedule.rules.cells())
+    let longest_game = tally.schedule.rules.cells().saturating_sub(tally.schedule.shortest_opening);
+    depth.is_some_and(|depth| depth >= longest_game)
 }
 
 /// Whether swapping sides never changed the result, and that cannot be put down to few games.
 fn always_level(summary: &Summary, tally: &Tally, group: usize) -> bool {
-    let Counts::Pairs([0, 0, level @ (1..), 0, 0]) = summary.counts else { return false };
-    let are_many = level >= PAIRS_TO_BE_ALIKE && !summary.totals.is_replayed();
-    tally.schedule.sides == Sides::Alternate && (are_many || sees_every_end(tally, group))
+    let are_many = matches!(summary.counts, Counts::Pairs([0, 0, (PAIRS_TO_BE_ALIKE..), 0, 0]))
+        && !summary.totals.is_replayed();
+    let are_perfect = summary.games() > 0 && sees_every_end(tally, group);
+    tally.schedule.sides == Sides::Alternate && (are_many || are_perfect)
 }
 
 fn alike(findings: &[Finding], setting: &str, sees_every_end: bool) -> String {
@@ -108,10 +110,7 @@ fn alike(findings: &[Finding], setting: &str, sees_every_end: bool) -> String {
 fn one_pairing(Finding { summary, is_clear }: &Finding, setting: &str) -> String {
     let (agent, opponent) = (summary.agent(), summary.opponent());
     let (Some((low, high)), Some(score)) = (summary.score_interval(), summary.score()) else {
-        return format!(
-            "No verdict on {agent} and {opponent}{setting}: too few different games were played.\n\
-             Vary them with random openings, as in `--openings 4`."
-        );
+        return no_verdict(&format!("{agent} and {opponent}"), setting);
     };
     let games = counted(summary.games(), "game");
     let took = format!("{agent} took {} of the points in {games}", percent(score));
@@ -128,6 +127,13 @@ fn one_pairing(Finding { summary, is_clear }: &Finding, setting: &str) -> String
     )
 }
 
+fn no_verdict(who: &str, setting: &str) -> String {
+    format!(
+        "No verdict on {who}{setting}: too few different games were played.\n\
+         Vary them with random openings, as in `--openings 4`."
+    )
+}
+
 fn many_pairings(findings: &[Finding], setting: &str) -> String {
     let mut names: Vec<&str> = Vec::new();
     for name in
@@ -137,6 +143,13 @@ fn many_pairings(findings: &[Finding], setting: &str) -> String {
             names.push(name);
         }
     }
+    let unclear =
+        findings.iter().filter(|finding| !finding.is_clear).map(|finding| &finding.summary);
+    let (open, unjudged): (Vec<&Summary>, Vec<&Summary>) =
+        unclear.partition(|summary| summary.score_interval().is_some());
+    if unjudged.len() == findings.len() {
+        return no_verdict(&format!("the {}", names.len()), setting);
+    }
     let beaten_by = |name: &str| -> Vec<String> {
         let won =
             findings.iter().filter(|finding| finding.is_clear && finding.summary.agent() == name);
@@ -145,8 +158,11 @@ fn many_pairings(findings: &[Finding], setting: &str) -> String {
     };
     names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
     let mut lines = vec![match beaten_by(names[0]).len() {
-        0 => format!("No difference found among the {}{setting}.", names.len()),
+        0 if unjudged.is_empty() => {
+            format!("No difference found among the {}{setting}.", names.len())
+        }
         all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
+        _ if !unjudged.is_empty() => format!("None is shown to be the strongest{setting}."),
         _ => format!("None is stronger than all the others{setting}."),
     }];
     for name in names {
@@ -155,17 +171,18 @@ fn many_pairings(findings: &[Finding], setting: &str) -> String {
             (!beaten.is_empty()).then(|| format!("{name} is stronger than {}.", beaten.join(", "))),
         );
     }
-    let open: Vec<&Summary> = findings.iter().filter(|f| !f.is_clear).map(|f| &f.summary).collect();
+    let listed = |pairings: &[&Summary]| {
+        let both = |summary: &&Summary| format!("{} and {}", summary.agent(), summary.opponent());
+        pairings.iter().map(both).collect::<Vec<_>>().join("; ")
+    };
     if let Some(first) = open.first() {
-        let pairs =
-            open.iter().map(|summary| format!("{} and {}", summary.agent(), summary.opponent()));
         if open.len() < findings.len() {
-            lines.push(format!(
-                "No difference found between {}.",
-                pairs.collect::<Vec<_>>().join("; ")
-            ));
+            lines.push(format!("No difference found between {}.", listed(&open)));
         }
         lines.push(more_games(first));
+    }
+    if !unjudged.is_empty() {
+        lines.push(no_verdict(&listed(&unjudged), ""));
     }
     lines.join("\n")
 }

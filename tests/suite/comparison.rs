@@ -169,8 +169,8 @@ fn evaluations_are_called_alike_only_after_many_pairs_or_a_search_to_the_end() {
     let lab = Lab::new();
     fs::write(lab.path("one.txt"), "b2\n").unwrap();
     for (flags, is_alike) in [
-        ("--depth 8 --games 998", false),
-        ("--depth 8 --games 1000", true),
+        ("--depth 6 --games 998", false),
+        ("--depth 6 --games 1000", true),
         ("--depth 9 --games 4", true),
     ] {
         let ran = lab.ok(&format!("compare nilsson cells {flags} --seed 1"));
@@ -194,4 +194,20 @@ fn a_sequential_test_of_a_deficit_says_who_is_weaker() {
 fn a_budget_of_one_node_is_in_the_singular() {
     let ran = Lab::new().ok("compare zero nilsson --nodes 1 --games 20 --seed 1");
     assert!(ran.stdout.contains("at 1 node a move"), "{}", ran.stdout);
+}
+
+#[test]
+fn games_that_only_repeat_give_no_verdict_on_several_agents() {
+    let agents = "ab:1:ties=first,ab:2:ties=first,ab:4:ties=first";
+    let lab = Lab::with_run(&format!("--game 6x7 --agents {agents} --games 100"));
+    lab.ok("report run");
+    assert!(lab.read("run/report.html").contains("No verdict on the 3"));
+}
+
+#[test]
+fn searches_that_see_every_end_play_alike_however_few_the_games() {
+    for flags in ["--depth 9 --openings 0", "--depth 7"] {
+        let ran = Lab::new().ok(&format!("compare nilsson zero {flags} --games 20"));
+        assert!(ran.stdout.contains("play alike"), "{}", ran.stdout);
+    }
 }

@@ -79,3 +79,10 @@ fn a_stop_that_was_sent_ahead_still_ends_its_search() {
     let lines = answers("--game 6x7 --agent ab:40", "go movetime 100\ngo infinite\nstop\nquit\n");
     assert_eq!(lines.iter().filter(|line| line.starts_with("bestmove")).count(), 2);
 }
+
+#[test]
+fn a_stop_leaves_the_searches_before_its_own_alone() {
+    let flags = "--game 6x7 --agent ab:10 --seed 1";
+    let alone = answers(flags, "go\n");
+    assert_eq!(answers(flags, "go\ngo infinite\nstop\n")[0], alone[0]);
+}

@@ -86,6 +86,10 @@ fn a_title_may_start_like_a_position_or_a_header() {
         assert_reads("6x7", format!("{title}\n44\n45 win"), "d1 d2=|d1 e1=win");
     }
     assert_reads("6x7", "4453 tricky\n44", "d1 d2 e1 c1=tricky|d1 d2=");
+    assert_reads("6x7", "44 good\n45", "d1 d2=good|d1 e1=");
+    assert_reads("3x3", "b2 centre\nb2 a1", "b2=centre|b2 a1=");
+    assert_reads("6x7", "name,moves\nboard,44\nb,45", "d1 d2=board|d1 e1=b");
+    assert_reads("3x3", "kind,position\nboard,..O/.X./.X.\nmoves,b2", "..O/.X./.X.=|b2=");
     assert_reads("6x7", "44,tricky\n45", "d1 d2=tricky|d1 e1=");
 }
 
@@ -122,6 +126,12 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_line() {
         ("moves\n1234567123456710000", "spreadsheet"),
         ("12 test openings\n4453", "line 1: `12 test openings` could be a title"),
         ("4483 tricky\n44", "line 1: move 3"),
+        ("d d e c d d d d d typo\nd1", "line 1"),
+        ("dd1 d2 opening\nd1 d2", "line 1"),
+        ("ddec Sicilian\nd d", "line 1"),
+        ("d1d2xx3 typo\nd1", "line 1"),
+        ("4453,classic\nmoves,label\n44,a", "line 2"),
+        ("name,moves\nboard,48\nb,45", "line 2"),
         ("4 3", "where the moves end"),
         ("4 4 5 -2", "where the moves end"),
         ("1,44", "where the moves end"),

@@ -190,6 +190,8 @@ fn an_empty_row_of_openings_and_a_sample_with_no_positions_are_refused() {
     fs::write(lab.path("o.csv"), "id,moves\n1,b2\n2,\n").unwrap();
     let line = "tournament --agents random,random --openings o.csv";
     assert_refused_in(&lab, line, &["o.csv, line 3", "no moves"]);
+    fs::write(lab.path("o.csv"), "id,moves\n1,b2\n2,.../.../...\n").unwrap();
+    lab.ok(line);
     let study = "[[study]]\nkind = 'grade'\ngame = '4x4:k=2'\nagents = 'random'\nplies = '12..14'";
     fs::write(lab.path("e.toml"), study).unwrap();
     assert_refused_in(&lab, "run e.toml", &["lasted for 12 to 14 stones"]);

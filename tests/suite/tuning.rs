@@ -79,4 +79,5 @@ fn names_that_were_added_to_its_file_are_kept() {
     std::fs::write(lab.path("tuned.toml"), lab.read("tuned.toml") + "mine = '7'\n").unwrap();
     lab.ok(line);
     assert_eq!(&lab.rows("eval --evals tuned.toml --eval mine")[0]["value"], "7");
+    assert!(lab.refused("tune --eval line1+mine --define mine=cells").contains("another `mine`"));
 }

@@ -83,7 +83,7 @@ impl Inbox {
 
     /// `go infinite` may be answered only after this.
     pub fn wait_for_stop(&mut self) {
-        while !self.holds_stop() && !self.waiting.iter().any(|line| line == END) {
+        while !self.waiting.iter().any(|line| ["stop", "quit", END].contains(&line.as_str())) {
             let Some(line) = self.receive() else { return };
             self.hold(line);
         }
@@ -105,9 +105,11 @@ impl Inbox {
         }
     }
 
-    /// A `stop` may have come during an earlier search, from a host that runs ahead.
+    /// A `stop` may have come during an earlier search, from a host that runs ahead. It
+    /// belongs to the `go` before it.
     fn holds_stop(&self) -> bool {
-        self.waiting.iter().any(|line| line == "stop" || line == "quit")
+        let mut ours = self.waiting.iter().take_while(|line| !line.starts_with("go"));
+        ours.any(|line| line == "stop") || self.waiting.iter().any(|line| line == "quit")
     }
 
     /// Answers `isready` unless other commands come before it, and keeps the rest for later.

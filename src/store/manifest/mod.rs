@@ -190,6 +190,12 @@ impl Manifest {
             sides: self.sides,
             seed: self.seed.value()?,
             shares_openings: !matches!(self.openings, OpeningsEntry::Plies(0)),
+            shortest_opening: match &self.openings {
+                OpeningsEntry::Plies(plies) => *plies,
+                OpeningsEntry::Listed(all) => {
+                    all.iter().map(|moves| moves.split_whitespace().count()).min().unwrap_or(0)
+                }
+            },
             timing: self.timing,
             sprt: (self.sprt.as_ref()).map(|&SprtEntry { low, high, alpha, beta }| Sprt {
                 elo0: low,

@@ -8,7 +8,7 @@ use crate::arena::{GameRecord, Schedule};
 use crate::error::Result;
 use crate::sheet::{Cell, row};
 
-/// Each move after the opening, with the microseconds that it took. RowReader may be in any order.
+/// Each move after the opening, with the microseconds that it took. Rows may be in any order.
 pub fn read_log(path: &Path, record: &GameRecord) -> Result<Vec<(Choice, u64)>> {
     let mut rows = RowReader::open(path)?;
     let (game, ply, cell) = (rows.column("game")?, rows.column("ply")?, rows.column("move")?);

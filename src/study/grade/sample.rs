@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::stage::Stage;
-use crate::board::{Board, Game, Side, moves_text};
+use crate::board::{Board, Game, Side};
 use crate::error::{Error, Result, quoted};
 use crate::input::Position;
 use crate::rng::{Dice, DiceSource, Purpose};
@@ -78,8 +78,7 @@ pub fn sample(
     }
     // The slowest to solve come first, so that no thread is left with one at the end.
     games.sort_by_key(|game| game.moves().len());
-    let name = |game: Game| Position { text: moves_text(game.moves()), game, label: None, line: 0 };
-    Ok(games.into_iter().map(name).collect())
+    Ok(games.into_iter().map(Position::played).collect())
 }
 
 struct Sampler<'a> {
