@@ -14,7 +14,7 @@ pub fn games(data: &[u8]) {
     assert!(after_random_moves(rules, rules.cells()).outcome().is_some());
 }
 
-/// A spec with its defaults filled in, as a manifest keeps it, names the same agent again.
+/// A spec with its defaults filled in, as a manifest keeps it beside the name, gives the same agent.
 pub fn agents(data: &[u8]) {
     // One board for each kind of placement; on larger ones `perfect` takes a second to check.
     let rules = Rules::new(3, 3, 3, data.len() % 2 == 1).unwrap();
@@ -29,7 +29,7 @@ pub fn agents(data: &[u8]) {
     for first in specs.iter().take(4).filter_map(|spec| accepted(entrant(spec))) {
         let again = AgentSpec::parse_list(first.spec.as_ref().unwrap()).unwrap();
         let [again] = again.as_slice() else { panic!("{:?} is {again:?}", first.spec) };
-        let again = entrant(again).unwrap();
+        let again = entrant(&again.clone().named(&first.name)).unwrap();
         assert_eq!(
             (again.spec, again.noise, again.memory),
             (first.spec, first.noise, first.memory)
