@@ -75,7 +75,7 @@ impl<'a> Referee<'a> {
             let agent = seat ^ usize::from(fixture.swapped);
             if unobserved_random[agent] {
                 // The commonest agent of all costs less than a call to it and its report.
-                game.try_play(dice.pick(game.legal_moves()));
+                game.play_nth(dice.below(game.legal_moves().len()));
                 ledger.counted[seat] = true;
             } else {
                 let started = timing.then(Instant::now);

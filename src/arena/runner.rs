@@ -20,11 +20,11 @@ use crate::stop::Stop;
 
 /// Long enough to make the hand-over cheap, short enough to share the last games evenly.
 const STRETCH_TIME: Duration = Duration::from_millis(2);
-const STRETCH_GAMES: u64 = 2048;
-/// Workers run ahead of a slow game until this much waits to be committed.
-const WINDOW_BYTES: usize = 4 << 20;
+const STRETCH_GAMES: u64 = 1024;
+/// Workers run ahead of a slow game until this much for each of them waits to be committed.
+const WINDOW_BYTES_EACH: usize = 512 << 10;
 /// Once nothing has been committed for [`PATIENCE`], idle cores cost more than memory does.
-const STALLED_WINDOW_BYTES: usize = 512 << 20;
+const STALLED_EXTRA_BYTES: usize = 512 << 20;
 const PATIENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 
@@ -53,7 +53,7 @@ impl<B: Batch> Stretch<B> {
 struct Queue<B> {
     unclaimed: Range<u64>,
     waiting_bytes: usize,
-    window_bytes: usize,
+    is_stalled: bool,
     /// Committed stretches, whose memory is used again.
     spare: Vec<Stretch<B>>,
 }
@@ -61,6 +61,7 @@ struct Queue<B> {
 struct Run<'a, B> {
     contest: &'a Contest,
     queue: Mutex<Queue<B>>,
+    window_bytes: usize,
     room: Condvar,
     /// Ends the workers, for whatever reason.
     halt: Stop,
@@ -82,13 +83,10 @@ pub fn run<B: Batch>(
     let threads = contest.threads.min((unclaimed.end - unclaimed.start).max(1) as usize);
     let pool = thread_pool(threads).build();
     let pool = pool.map_err(|error| Error::threads(threads, error))?;
-    let queue = Mutex::new(Queue {
-        unclaimed,
-        waiting_bytes: 0,
-        window_bytes: WINDOW_BYTES,
-        spare: Vec::new(),
-    });
-    let run = Run { contest, queue, room: Condvar::new(), halt: Stop::default() };
+    let queue =
+        Mutex::new(Queue { unclaimed, waiting_bytes: 0, is_stalled: false, spare: Vec::new() });
+    let window_bytes = threads * WINDOW_BYTES_EACH;
+    let run = Run { contest, queue, window_bytes, room: Condvar::new(), halt: Stop::default() };
     let (sender, receiver) = channel();
     pool.in_place_scope(|scope| {
         let (run, new_batch) = (&run, &new_batch);
@@ -118,6 +116,11 @@ impl<B> Drop for HaltOnDrop<'_, B> {
 impl<B: Batch> Run<'_, B> {
     fn queue(&self) -> MutexGuard<'_, Queue<B>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_full(&self, queue: &Queue<B>) -> bool {
+        let extra = if queue.is_stalled { STALLED_EXTRA_BYTES } else { 0 };
+        queue.waiting_bytes > self.window_bytes + extra
     }
 
     fn work(&self, new_batch: &impl Fn() -> B, sender: &Sender<Stretch<B>>) {
@@ -151,7 +154,7 @@ impl<B: Batch> Run<'_, B> {
     /// The next games, all of one pairing. `pace` is a pairing and the size that suited it.
     fn claim(&self, pace: Option<(usize, u64)>) -> Option<(Range<u64>, Option<Stretch<B>>)> {
         let mut queue = self.queue();
-        while queue.waiting_bytes > queue.window_bytes && !self.halt.is_requested() {
+        while self.is_full(&queue) && !self.halt.is_requested() {
             queue = self.room.wait_timeout(queue, POLL).unwrap_or_else(PoisonError::into_inner).0;
         }
         if queue.unclaimed.is_empty() || self.halt.is_requested() {
@@ -180,7 +183,7 @@ impl<B: Batch> Run<'_, B> {
             match receiver.recv_timeout(POLL) {
                 Ok(stretch) => drop(early.insert(stretch.start, stretch)),
                 Err(RecvTimeoutError::Timeout) if last_commit.elapsed() < PATIENCE => {}
-                Err(RecvTimeoutError::Timeout) => self.queue().window_bytes = STALLED_WINDOW_BYTES,
+                Err(RecvTimeoutError::Timeout) => self.queue().is_stalled = true,
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             while let Some(mut stretch) = early.remove(&tally.played()) {
@@ -197,9 +200,9 @@ impl<B: Batch> Run<'_, B> {
                 stretch.facts.clear();
                 stretch.batch.truncate(0);
                 let mut queue = self.queue();
-                let was_full = queue.waiting_bytes > WINDOW_BYTES;
+                let was_full = queue.waiting_bytes > self.window_bytes;
                 queue.waiting_bytes -= bytes;
-                (queue.window_bytes, last_commit) = (WINDOW_BYTES, Instant::now());
+                (queue.is_stalled, last_commit) = (false, Instant::now());
                 if queue.spare.len() < 2 * self.contest.threads {
                     queue.spare.push(stretch);
                 }

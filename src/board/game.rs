@@ -224,12 +224,19 @@ impl Game {
     /// Plays `cell` if it is legal.
     #[inline(always)]
     pub(crate) fn try_play(&mut self, cell: Move) -> bool {
-        let (rules, side) = (self.rules, self.to_move());
-        let index = cell.index(rules) as usize;
-        let slot = usize::from(self.slots[index]);
-        if self.legal.get(slot) != Some(&cell) {
-            return false;
+        let slot = usize::from(self.slots[cell.index(self.rules) as usize]);
+        let is_legal = self.legal.get(slot) == Some(&cell);
+        if is_legal {
+            self.play_nth(slot);
         }
+        is_legal
+    }
+
+    /// Plays the move at `slot` in [`legal_moves`](Self::legal_moves).
+    #[inline(always)]
+    pub(crate) fn play_nth(&mut self, slot: usize) {
+        let (rules, side, cell) = (self.rules, self.to_move(), self.legal[slot]);
+        let index = cell.index(rules) as usize;
         if rules.gravity() && cell.row() + 1 < rules.rows() {
             self.legal[slot] = Move::at(cell.column(), cell.row() + 1);
             self.slots[index + 1] = slot as u16;
@@ -247,7 +254,6 @@ impl Game {
         } else if self.legal.is_empty() {
             self.outcome = Some(Outcome::Draw);
         }
-        true
     }
 
     #[inline(always)]

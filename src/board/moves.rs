@@ -7,10 +7,8 @@ use crate::rules::Rules;
 
 /// The cell where a stone lands. It prints as `d1`: the column's letter, then the row from 1.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Move {
-    column: u8,
-    row: u8,
-}
+// One word, the row above the column: two bytes stored apart stall the load that reads both.
+pub struct Move(u16);
 
 impl Move {
     /// Where a turn or flip of the board takes it. 0 is none and 1 swaps left and right;
@@ -31,18 +29,18 @@ impl Move {
     /// The column, from 0 at the left.
     #[inline]
     pub fn column(self) -> usize {
-        self.column.into()
+        (self.0 & 0xFF).into()
     }
 
     /// The row, from 0 at the bottom.
     #[inline]
     pub fn row(self) -> usize {
-        self.row.into()
+        (self.0 >> 8).into()
     }
 
     #[inline]
     pub(crate) const fn at(column: usize, row: usize) -> Self {
-        Self { column: column as u8, row: row as u8 }
+        Self((row << 8 | column) as u16)
     }
 
     /// Every cell, as a page is read: the top row first, from the left.
@@ -59,7 +57,7 @@ impl Move {
 
     /// Sorts moves into reading order, which under gravity is by column alone.
     pub(crate) fn reading_key(self, rules: Rules) -> impl Ord + use<> {
-        (Reverse(if rules.gravity() { 0 } else { self.row }), self.column)
+        (Reverse(if rules.gravity() { 0 } else { self.row() }), self.column())
     }
 
     /// The neighbour `times` steps away, if it is on the board.
@@ -71,13 +69,13 @@ impl Move {
 
     #[inline]
     pub(crate) fn letter(self) -> u8 {
-        b'a' + self.column
+        b'a' + self.column() as u8
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", char::from(self.letter()), self.row + 1)
+        write!(f, "{}{}", char::from(self.letter()), self.row() + 1)
     }
 }
 

@@ -87,7 +87,10 @@ fn split_moves(text: &str, rules: Rules) -> impl Iterator<Item = &str> {
 pub fn write_moves(moves: &[Move], out: &mut Vec<u8>) {
     let start = out.len();
     if moves.iter().fold(0, |highest, cell| highest.max(cell.row() as u8)) < 9 {
-        out.extend(moves.iter().flat_map(|cell| [cell.letter(), b'1' + cell.row() as u8, b' ']));
+        out.resize(start + 3 * moves.len(), b' ');
+        for (word, cell) in out[start..].as_chunks_mut::<3>().0.iter_mut().zip(moves) {
+            word[..2].copy_from_slice(&[cell.letter(), b'1' + cell.row() as u8]);
+        }
     } else {
         for cell in moves {
             out.push(cell.letter());

@@ -5,6 +5,7 @@
 
 use super::folder::{FORFEITS, GAMES, MOVES};
 use super::manifest::Manifest;
+use crate::agent::Reason;
 use crate::arena::{Batch, GameRecord, Schedule};
 use crate::board::{Outcome, Side, write_moves};
 use crate::sheet::Dialect;
@@ -59,6 +60,19 @@ impl Format {
     fn names(&self, record: &GameRecord) -> [&[u8]; 2] {
         record.schedule.seats(&record.facts.fixture).map(|agent| self.names[agent].as_slice())
     }
+
+    /// The fields from `rules` to `reason`.
+    #[cold]
+    fn account(&self, record: &GameRecord) -> Vec<u8> {
+        let names = self.names(record);
+        let (result, winner): (&[u8], &[u8]) = match record.outcome() {
+            Outcome::Win(Side::X) => (b"x", names[0]),
+            Outcome::Win(Side::O) => (b"o", names[1]),
+            Outcome::Draw => (b"draw", b""),
+        };
+        let reason = record.reason().word().as_bytes();
+        [&self.rules, names[0], names[1], result, winner, reason].join(&self.dialect.delimiter())
+    }
 }
 
 /// The rows of some consecutive games.
@@ -69,6 +83,15 @@ pub struct Rows<'a> {
     forfeits: Vec<u8>,
     /// The lengths of the three after each game.
     ends: Vec<[usize; 3]>,
+    /// The last one for each seating and outcome.
+    accounts: [[Option<Account>; 3]; 2],
+}
+
+/// Who played and how it ended, which most rows share with an earlier one.
+struct Account {
+    /// The pairing and the reason.
+    about: (usize, Reason),
+    fields: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
@@ -79,6 +102,7 @@ impl<'a> Rows<'a> {
             moves: Vec::new(),
             forfeits: Vec::new(),
             ends: Vec::new(),
+            accounts: Default::default(),
         }
     }
 
@@ -88,19 +112,17 @@ impl<'a> Rows<'a> {
     }
 
     pub fn push_game(&mut self, record: &GameRecord) {
-        let (facts, names) = (&record.facts, self.format.names(record));
-        let (result, winner): (&[u8], &[u8]) = match facts.outcome {
-            Outcome::Win(Side::X) => (b"x", names[0]),
-            Outcome::Win(Side::O) => (b"o", names[1]),
-            Outcome::Draw => (b"draw", b""),
-        };
+        let facts = &record.facts;
+        let ending = if let Outcome::Win(side) = facts.outcome { side as usize } else { 2 };
+        let kept = &mut self.accounts[usize::from(facts.fixture.swapped)][ending];
+        let about = (facts.fixture.pairing, facts.reason);
+        kept.take_if(|kept| kept.about != about);
+        let account =
+            kept.get_or_insert_with(|| Account { about, fields: self.format.account(record) });
         let mut line = Line { out: &mut self.games, dialect: self.format.dialect };
         line.count(Some(facts.fixture.number));
         line.count(Some(facts.fixture.pair));
-        for text in [&self.format.rules, names[0], names[1], result, winner] {
-            line.text(text);
-        }
-        line.text(facts.reason.word().as_bytes());
+        line.text(&account.fields);
         line.count(Some(facts.plies.into()));
         line.count(Some(facts.opening_plies.into()));
         line.count(facts.nodes[0]);
