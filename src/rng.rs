@@ -70,15 +70,14 @@ impl DiceSource {
         Self { stream: ChaCha8Rng::from_seed(key), next: 0 }
     }
 
+    #[inline]
     pub fn dice(&mut self, number: u64) -> Dice {
         if number != self.next {
             self.stream.set_word_pos(u128::from(number) * 8);
         }
         self.next = number.wrapping_add(1);
         let mut seed = [0; 32];
-        for bytes in seed.chunks_exact_mut(8) {
-            bytes.copy_from_slice(&self.stream.next_u64().to_le_bytes());
-        }
+        self.stream.fill_bytes(&mut seed);
         Dice(Xoshiro256PlusPlus::from_seed(seed))
     }
 }

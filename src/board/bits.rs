@@ -138,6 +138,13 @@ impl<const N: usize> Words<N> {
         self.0[index as usize / 64] |= 1 << (index % 64);
     }
 
+    /// Like [`insert`](Self::insert) on a board of one word, which it returns.
+    #[inline(always)]
+    pub fn insert_in_first_word(&mut self, index: u32) -> u64 {
+        self.0[0] |= 1 << index;
+        self.0[0]
+    }
+
     /// A plain loop: unlike `array::from_fn`, it is always inlined into the tuned path.
     #[inline(always)]
     fn build(word: impl Fn(usize) -> u64) -> Self {

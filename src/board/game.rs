@@ -63,9 +63,15 @@ pub struct Game {
     moves: Vec<Move>,
     outcome: Option<Outcome>,
     legal: Vec<Move>,
-    /// Where each legal cell is in `legal`, by bit index; anything for the other cells.
+    /// Where each legal cell is in `legal`, by [`slot_key`]; anything for the other cells.
     slots: [u16; MAX_SIDE * (MAX_SIDE + 1)],
     run_shifts: Option<RunShifts>,
+}
+
+/// Under gravity a column keeps its slot as it fills, which saves a store on most moves.
+#[inline(always)]
+fn slot_key(cell: Move, rules: Rules) -> usize {
+    if rules.gravity() { cell.column() } else { cell.index(rules) as usize }
 }
 
 /// For each direction, shifts that turn stones into runs of 2, of up to 4, and of k.
@@ -79,6 +85,18 @@ fn run_shifts(rules: Rules) -> Option<RunShifts> {
     let shifts =
         |growth| [1, stride, stride + 1, stride - 1].map(|step| u64::min(step * growth, 63));
     (stride * rules.columns() as u64 <= 64 && k <= 8).then(|| growths.map(shifts))
+}
+
+/// No branch to mispredict, and with AVX2 all four directions go at once.
+#[inline(always)]
+fn has_run(stones: u64, shifts: &RunShifts) -> bool {
+    let mut runs = [stones; 4];
+    for shifts in shifts {
+        for way in 0..4 {
+            runs[way] &= runs[way].wrapping_shr(shifts[way] as u32);
+        }
+    }
+    runs[0] | runs[1] | runs[2] | runs[3] != 0
 }
 
 impl Game {
@@ -179,7 +197,7 @@ impl Game {
         for row in (0..if self.rules.gravity() { 1 } else { self.rules.rows() }).rev() {
             for column in 0..self.rules.columns() {
                 let cell = Move::at(column, row);
-                self.slots[cell.index(self.rules) as usize] = self.legal.len() as u16;
+                self.slots[slot_key(cell, self.rules)] = self.legal.len() as u16;
                 self.legal.push(cell);
             }
         }
@@ -209,7 +227,7 @@ impl Game {
 
     /// Whether a legal move would make a line.
     pub(crate) fn would_win(&self, cell: Move) -> bool {
-        self.completes_long_line(self.to_move(), cell)
+        self.completes_line(self.to_move(), cell)
     }
 
     /// The cells of every line that the last move made; none unless it won.
@@ -223,8 +241,8 @@ impl Game {
 
     /// Plays `cell` if it is legal.
     #[inline(always)]
-    pub(crate) fn try_play(&mut self, cell: Move) -> bool {
-        let slot = usize::from(self.slots[cell.index(self.rules) as usize]);
+    fn try_play(&mut self, cell: Move) -> bool {
+        let slot = usize::from(self.slots[slot_key(cell, self.rules)]);
         let is_legal = self.legal.get(slot) == Some(&cell);
         if is_legal {
             self.play_nth(slot);
@@ -236,19 +254,23 @@ impl Game {
     #[inline(always)]
     pub(crate) fn play_nth(&mut self, slot: usize) {
         let (rules, side, cell) = (self.rules, self.to_move(), self.legal[slot]);
-        let index = cell.index(rules) as usize;
         if rules.gravity() && cell.row() + 1 < rules.rows() {
-            self.legal[slot] = Move::at(cell.column(), cell.row() + 1);
-            self.slots[index + 1] = slot as u16;
+            self.legal[slot] = cell.above();
         } else {
             self.legal.swap_remove(slot);
-            if let Some(moved) = self.legal.get(slot) {
-                self.slots[moved.index(rules) as usize] = slot as u16;
+            if let Some(&moved) = self.legal.get(slot) {
+                self.slots[slot_key(moved, rules)] = slot as u16;
             }
         }
-        self.stones[side as usize].insert(index as u32);
         self.moves.push(cell);
-        if self.completes_line(side, cell) {
+        let stones = &mut self.stones[side as usize];
+        let wins = if let Some(shifts) = &self.run_shifts {
+            has_run(stones.insert_in_first_word(cell.index(rules)), shifts)
+        } else {
+            stones.insert(cell.index(rules));
+            self.completes_line(side, cell)
+        };
+        if wins {
             self.outcome = Some(Outcome::Win(side));
             self.legal.clear();
         } else if self.legal.is_empty() {
@@ -256,21 +278,8 @@ impl Game {
         }
     }
 
-    #[inline(always)]
-    fn completes_line(&self, side: Side, cell: Move) -> bool {
-        let Some(shifts) = &self.run_shifts else { return self.completes_long_line(side, cell) };
-        // No branch to mispredict, and with AVX2 all four directions go at once.
-        let mut runs = [u64::narrow(self.stones(side)); 4];
-        for shifts in shifts {
-            for way in 0..4 {
-                runs[way] &= runs[way].wrapping_shr(shifts[way] as u32);
-            }
-        }
-        runs[0] | runs[1] | runs[2] | runs[3] != 0
-    }
-
     #[inline(never)]
-    fn completes_long_line(&self, side: Side, cell: Move) -> bool {
+    fn completes_line(&self, side: Side, cell: Move) -> bool {
         DIRECTIONS.iter().any(|&step| self.run_through(side, cell, step).count() >= self.rules.k())
     }
 

@@ -68,6 +68,17 @@ impl Move {
     }
 
     #[inline]
+    pub(crate) fn above(self) -> Self {
+        Self(self.0 + Self::at(0, 1).0)
+    }
+
+    /// Its letter and digit, if it is in the first nine rows.
+    #[inline]
+    pub(crate) fn short_name(self) -> [u8; 2] {
+        (self.0 + u16::from_le_bytes(*b"a1")).to_le_bytes()
+    }
+
+    #[inline]
     pub(crate) fn letter(self) -> u8 {
         b'a' + self.column() as u8
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::game::{Game, Side};
 use super::moves::Move;
 use crate::error::{Error, Result, quoted};
-use crate::rules::Rules;
+use crate::rules::{MAX_SIDE, Rules};
 
 impl Game {
     /// The position after `moves`: cells such as `d1 d2 e1` or, under gravity, columns from 1,
@@ -83,13 +83,13 @@ fn split_moves(text: &str, rules: Rules) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Appends `d1 d2 e1` to `out`, without the cost of `fmt`.
-pub fn write_moves(moves: &[Move], out: &mut Vec<u8>) {
+/// Appends `d1 d2 e1` to `out`, without the cost of `fmt`, for a board of up to `rows` rows.
+pub fn write_moves(moves: &[Move], rows: usize, out: &mut Vec<u8>) {
     let start = out.len();
-    if moves.iter().fold(0, |highest, cell| highest.max(cell.row() as u8)) < 9 {
+    if rows <= 9 {
         out.resize(start + 3 * moves.len(), b' ');
         for (word, cell) in out[start..].as_chunks_mut::<3>().0.iter_mut().zip(moves) {
-            word[..2].copy_from_slice(&[cell.letter(), b'1' + cell.row() as u8]);
+            word[..2].copy_from_slice(&cell.short_name());
         }
     } else {
         for cell in moves {
@@ -103,7 +103,7 @@ pub fn write_moves(moves: &[Move], out: &mut Vec<u8>) {
 
 pub fn moves_text(moves: &[Move]) -> String {
     let mut text = Vec::new();
-    write_moves(moves, &mut text);
+    write_moves(moves, MAX_SIDE, &mut text);
     text.into_iter().map(char::from).collect()
 }
 

@@ -127,7 +127,7 @@ impl<'a> Rows<'a> {
         line.count(Some(facts.opening_plies.into()));
         line.count(facts.nodes[0]);
         line.count(facts.nodes[1]);
-        write_moves(&record.moves, line.out);
+        write_moves(&record.moves, record.schedule.rules.rows(), line.out);
         line.close_field();
         if self.format.timing {
             facts.microseconds.into_iter().for_each(|time| line.milliseconds(time));
@@ -155,7 +155,7 @@ impl<'a> Rows<'a> {
         line.count(Some(record.number()));
         line.count(Some(ply as u64 + 1));
         line.text(self.format.names(record)[ply % 2]);
-        write_moves(&record.moves[ply..=ply], line.out);
+        write_moves(&record.moves[ply..=ply], record.schedule.rules.rows(), line.out);
         line.close_field();
         line.number(choice.value);
         line.count(choice.depth.map(u64::from));
@@ -213,6 +213,7 @@ impl Line<'_> {
         match count {
             None => {}
             Some(digit @ ..10) => self.out.push(b'0' + digit as u8),
+            Some(two @ ..100) => self.out.extend([two as u8 / 10 + b'0', two as u8 % 10 + b'0']),
             Some(count) => self.out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
         }
         self.close_field();
