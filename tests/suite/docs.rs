@@ -94,7 +94,7 @@ mod examples {
         for folder in ["examples", "experiments"] {
             lab.copy(&format!("{ROOT}/{folder}"), folder);
         }
-        fs::write(lab.path("mine.txt"), "4453445322117766\n").unwrap();
+        fs::write(lab.path("mine.txt"), "4453445322\n").unwrap();
         if let Some((_, rest)) = page.split_once("```toml\n") {
             fs::write(lab.path("weight.toml"), rest.split("```").next().unwrap()).unwrap();
         }
