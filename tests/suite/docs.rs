@@ -44,8 +44,7 @@ mod examples {
     use crate::support::{Lab, Ran};
 
     /// Examples with these hold a placeholder, need a cluster, or take minutes.
-    const LEFT_OUT: [&str; 7] =
-        ["DIR", "EVAL", "parallel ", "ttt-lab book", "~/", "--eval \"line1+", "--game 6x7 --evals"];
+    const LEFT_OUT: [&str; 5] = ["DIR", "EVAL", "parallel ", "ttt-lab book", "~/"];
 
     struct Example {
         command: String,
@@ -81,7 +80,9 @@ mod examples {
             if let Some(command) = command
                 .filter(|command| command.starts_with("ttt-lab ") || command.contains("| ttt-lab "))
             {
-                found.push(Example { command: command.to_owned(), output: Vec::new() });
+                // At its default size, tuning takes minutes.
+                let size = if command.starts_with("ttt-lab tune ") { " --games 2000" } else { "" };
+                found.push(Example { command: format!("{command}{size}"), output: Vec::new() });
             }
         }
         found.retain(|example| !LEFT_OUT.iter().any(|part| example.command.contains(part)));
@@ -102,7 +103,7 @@ mod examples {
     }
 
     #[test]
-    #[ignore = "takes a minute in a release build, and needs Python"]
+    #[ignore = "slow, and needs Python"]
     fn every_example_runs_and_prints_what_the_manual_shows() {
         let programs = Path::new(env!("CARGO_BIN_EXE_ttt-lab")).parent().unwrap();
         let search_path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
