@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::system::{lock, unpoisoned};
 
 /// Up to this many distinct games the count is exact.
 pub const EXACT_UP_TO: usize = 1_000_000;
@@ -62,7 +64,7 @@ pub struct Variety {
 
 impl Variety {
     pub fn add_game(&mut self, fingerprint: u64) {
-        let games = self.games.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let games = unpoisoned(self.games.get_mut());
         if fingerprint.leading_zeros() >= games.halvings {
             games.fingerprints.push(fingerprint);
         }
@@ -93,7 +95,7 @@ impl Variety {
 
     /// How many games are distinct, and whether that is only an estimate.
     pub fn distinct_games(&self) -> (u64, bool) {
-        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut games = lock(&self.games);
         games.weed();
         ((games.fingerprints.len() as u64) << games.halvings, games.halvings > 0)
     }

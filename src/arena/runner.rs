@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::contest::Contest;
@@ -16,7 +16,7 @@ use super::tally::Tally;
 
 use crate::agent::check_faults;
 use crate::error::Result;
-use crate::system::{Context, Stop};
+use crate::system::{Context, Stop, lock, unpoisoned};
 
 /// Long enough to make the hand-over cheap, short enough to share the last games evenly.
 const STRETCH_TIME: Duration = Duration::from_millis(2);
@@ -98,7 +98,7 @@ pub fn play_games<B: Batch>(
 
 impl<B: Batch> Dispatcher<'_, B> {
     fn queue(&self) -> MutexGuard<'_, Queue<B>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     fn is_full(&self, queue: &Queue<B>) -> bool {
@@ -143,7 +143,7 @@ impl<B: Batch> Dispatcher<'_, B> {
     ) -> Option<(Range<u64>, Option<Stretch<B>>)> {
         let mut queue = self.queue();
         while self.is_full(&queue) && !self.halt.is_requested() {
-            queue = self.room.wait_timeout(queue, POLL).unwrap_or_else(PoisonError::into_inner).0;
+            queue = unpoisoned(self.room.wait_timeout(queue, POLL)).0;
         }
         if queue.unclaimed.is_empty() || self.halt.is_requested() {
             return None;

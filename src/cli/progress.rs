@@ -1,13 +1,13 @@
 //! Standard error while a job runs: its progress bar and its warnings. And stopping on a signal.
 
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::output::tell;
 use crate::error::{Warning, WarningKind};
-use crate::system::{Progress, Stop};
+use crate::system::{Progress, Stop, lock};
 
 pub struct Screen {
     is_quiet: bool,
@@ -15,10 +15,6 @@ pub struct Screen {
     bar: Mutex<Option<ProgressBar>>,
     /// They come after the results, unless the work goes on.
     waiting: Mutex<Vec<Warning>>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Screen {

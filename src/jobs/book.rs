@@ -1,7 +1,7 @@
 //! `book`.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::request::{HasSettings, Job, Request, Settings, SolverSettings};
 use crate::solver::BookBuilder;
 use crate::store::replace_file;
-use crate::system::Context;
+use crate::system::{Context, lock};
 use crate::text::counted;
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
@@ -54,7 +54,7 @@ impl Job for BuildBook {
         let size = || counted(builder.positions() as u64, "position");
         let added = |game: &Game| {
             meter.note(format!("{}, now with {} stones", size(), game.moves().len()));
-            let mut saved = saved.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut saved = lock(&saved);
             if saved.elapsed() > SAVE_EVERY {
                 *saved = Instant::now();
                 save()?;

@@ -1,8 +1,9 @@
 //! What a program printed beside its moves, in bounded memory.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use crate::system::lock;
 use crate::text::grouped;
 
 /// This much is kept of the start, and as much of the end, where a last error would be.
@@ -49,7 +50,7 @@ impl Journal {
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fills an opening book, the positions that cost most to solve first.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use super::book::{BOOK_PLIES, Book, MOST_POSITIONS, encode, key};
 use super::driver::{Limits, Solver};
 use crate::board::{Game, Move, Rules};
 use crate::error::{Error, Result};
-use crate::system::Stop;
+use crate::system::{Stop, lock};
 
 pub struct BookBuilder {
     scores: Mutex<BTreeMap<u64, i32>>,
@@ -78,7 +78,7 @@ impl BookBuilder {
     }
 
     fn with_scores<T>(&self, work: impl FnOnce(&mut BTreeMap<u64, i32>) -> T) -> T {
-        work(&mut self.scores.lock().unwrap_or_else(PoisonError::into_inner))
+        work(&mut lock(&self.scores))
     }
 }
 

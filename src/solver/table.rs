@@ -4,11 +4,12 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use crate::board::{Bits, hash_below};
 use crate::cpu::{prefetch, zeroed_pairs};
 use crate::error::{Error, Result, message, setting};
+use crate::system::lock;
 use crate::text::size_text;
 
 /// What is known of a position's score.
@@ -165,7 +166,7 @@ impl<B: Bits> LockedTable<B> {
     pub fn recall(&self, key: [B; 2]) -> Knowledge {
         let (page, at) = self.locate(key);
         let Some(page) = page.get() else { return Knowledge::NONE };
-        let bucket = page[at].lock().unwrap_or_else(PoisonError::into_inner);
+        let bucket = lock(&page[at]);
         bucket.iter().find(|entry| entry.key == key).map_or(Knowledge::NONE, |entry| Knowledge {
             lower: entry.bounds[0].into(),
             upper: entry.bounds[1].into(),
@@ -177,7 +178,7 @@ impl<B: Bits> LockedTable<B> {
         let (page, at) = self.locate(key);
         let unused = |_| Mutex::new([Entry::new([B::EMPTY; 2], Knowledge::NONE); 2]);
         let page = page.get_or_init(|| Box::new(std::array::from_fn(unused)));
-        let mut bucket = page[at].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bucket = lock(&page[at]);
         let displaces = bucket[0].key == key || known.work >= bucket[0].work.into();
         bucket[usize::from(!displaces)] = Entry::new(key, known);
     }

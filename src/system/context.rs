@@ -1,10 +1,11 @@
 //! What every job is run with: its threads, its stop signal, and where it reports.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::lock::lock;
 use super::memory::STACK_BYTES;
 use super::progress::{Meter, Observer, Progress};
 use super::stop::Stop;
@@ -79,7 +80,7 @@ impl Context {
 
     /// The warnings since the last call.
     pub fn take_warnings(&self) -> Vec<Warning> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.warnings))
     }
 
     /// For a job within a job: the same threads and stop, no progress, and warnings of its own.
@@ -120,7 +121,7 @@ impl Context {
     pub(crate) fn warn(&self, warning: Warning) {
         match &self.on_warning {
             Some(listener) => listener(warning),
-            None => self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning),
+            None => lock(&self.warnings).push(warning),
         }
     }
 

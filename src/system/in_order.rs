@@ -1,13 +1,14 @@
 //! Shares out tasks whose costs differ a millionfold, and hands over their results in order.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::context::Context;
+use super::lock::lock;
 use super::stop::Stop;
 use crate::error::Result;
 
@@ -39,7 +40,7 @@ impl Context {
         let pool = self.pool(tasks.size_hint().1.unwrap_or(usize::MAX))?;
         let (tasks, handed_over) = (Mutex::new(tasks.enumerate()), AtomicUsize::new(0));
         let (abandoned, (sender, results)) = (Stop::default(), channel());
-        let claim = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let claim = || lock(&tasks).next();
         pool.in_place_scope(|scope| {
             // However the caller or a worker ends, by a panic too, no thread is left waiting.
             let ending = || [&halt, &abandoned].map(Stop::request_on_drop);

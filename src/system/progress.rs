@@ -1,8 +1,9 @@
 //! How far a job has come.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::lock::lock;
 use super::stop::Stop;
 use crate::error::Result;
 
@@ -92,7 +93,7 @@ impl<'a> Meter<'a> {
 
     fn update(&self, wait: Duration, change: impl FnOnce(&mut Progress)) {
         let Some(observer) = self.observer else { return };
-        let (progress, reported) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let (progress, reported) = &mut *lock(&self.state);
         change(progress);
         if reported.elapsed() >= wait {
             *reported = Instant::now();

@@ -1,7 +1,7 @@
 //! A user's Python function: the processes that run it, and the values that they have given.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use serde_json::json;
 
@@ -11,7 +11,7 @@ use crate::eval::custom::BatchFault;
 use crate::program::{
     Deadline, Failure, Interpreter, Journal, Process, PythonCode, printable, python_answer,
 };
-use crate::system::Stop;
+use crate::system::{Stop, lock};
 
 const HOST: &str = include_str!("evaluate_host.py");
 const LOADING_MS: u64 = 60_000;
@@ -38,7 +38,7 @@ impl Function {
     pub fn load(path: &str, rules: Rules) -> Result<Arc<Self>> {
         let code = PythonCode::read(path)
             .map_err(|error| error.fix("name the evaluation's file, as in `python:mine.py`"))?;
-        let mut live = locked(&LIVE);
+        let mut live = lock(&LIVE);
         live.retain(|function| function.strong_count() > 0);
         let is_same = |function: &Arc<Self>| {
             (&*function.path, function.rules, function.code.source())
@@ -55,7 +55,7 @@ impl Function {
                  TTT_LAB_PYTHON chooses the interpreter",
             )
         })?;
-        locked(&function.idle).push(process);
+        lock(&function.idle).push(process);
         live.push(Arc::downgrade(&function));
         Ok(function)
     }
@@ -64,7 +64,7 @@ impl Function {
         let boards: Vec<String> = games.iter().map(|game| digits(game)).collect();
         let known = &self.known[me as usize];
         let mut values: Vec<f64> = {
-            let known = locked(known);
+            let known = lock(known);
             boards.iter().map(|board| known.get(&**board).copied().unwrap_or(f64::NAN)).collect()
         };
         let new: Vec<usize> = (0..games.len()).filter(|&at| values[at].is_nan()).collect();
@@ -76,7 +76,7 @@ impl Function {
                 None if some.len() == 1 => BatchFault::At(some[0], why),
                 None => BatchFault::Somewhere(why),
             })?;
-            let mut known = locked(known);
+            let mut known = lock(known);
             if known.len() * (self.rules.cells() + 64) > REMEMBERED_BYTES / 2 {
                 known.clear();
             }
@@ -95,7 +95,7 @@ impl Function {
         me: Side,
         stop: &Stop,
     ) -> Result<Vec<f64>, (Option<usize>, String)> {
-        let idle = locked(&self.idle).pop();
+        let idle = lock(&self.idle).pop();
         let mut process = idle.map_or_else(|| self.start(stop), Ok).map_err(|why| (None, why))?;
         process.heed(stop);
         process.send(&json!({ "boards": boards, "mark": me as u8 + 1 }).to_string());
@@ -111,7 +111,7 @@ impl Function {
         if values.len() != boards.len() {
             return Err((Some(values.len()), printable(why)));
         }
-        locked(&self.idle).push(process);
+        lock(&self.idle).push(process);
         Ok(values)
     }
 
@@ -144,8 +144,4 @@ fn digits(game: &Game) -> String {
 fn words(failure: Failure) -> String {
     let (Failure::Timeout(why) | Failure::Crash(why)) = failure;
     printable(&why)
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
