@@ -86,12 +86,14 @@ pub use jobs::{
     Analyse, AnalysedMove, Audit, Compare, Experiment, Grade, Grades, Merge, Report, Resume,
     Resumed, Solve, Solved, Tournament, Tune, Tuned,
 };
+pub use jobs::{Dataset, LabelledPosition, Review};
 pub use request::{Job, Positions};
 pub use solver::{Solution, Solver};
 pub use stats::Dice;
 pub use store::RunFolder;
 pub use study::audit::Finding;
 pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
+pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
 pub use study::tune::TuningMethod;
 pub use system::{Context, Progress};
 

@@ -256,6 +256,11 @@ impl Game {
         has_run(u64::narrow(self.stones(self.to_move())) | 1 << cell.index(self.rules), shifts)
     }
 
+    /// Whether the side to move can make a line.
+    pub(crate) fn can_win(&self) -> bool {
+        self.legal.iter().any(|&cell| self.would_win(cell))
+    }
+
     /// The cells of every line that the last move made; none unless it won.
     pub(crate) fn winning_cells(&self) -> Vec<Move> {
         let (Some(Outcome::Win(side)), Some(&last)) = (self.outcome, self.moves.last()) else {

@@ -12,6 +12,7 @@ mod play;
 mod positions;
 mod progress;
 mod replay;
+mod review;
 mod runs;
 mod terminal;
 
@@ -38,6 +39,8 @@ fn commands() -> Vec<Command> {
         command(play::play),
         command(print_notes::<jobs::Report>),
         command(replay::replay),
+        command(review::review),
+        command(print_rows::<jobs::Dataset>),
         command(runs::experiment),
         command(runs::resume),
         command(runs::merge),

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::ending::warn_of_programs;
 use crate::board::Rules;
-use crate::error::{Error, Message, Result, Warning, WarningKind, message, quoted, set, setting};
+use crate::error::{Error, Message, Result, Warning, WarningKind, message, set, setting};
 use crate::eval::Evaluation;
 use crate::input::{Position, name_of};
 use crate::request::{
     HasSettings, Job, Lineup, Positions, Request, Settings, SolverSettings, StudyJob, StudyParts,
-    StudyPlan, StudyRows, Tabular, check_range, lineup_setters, setters,
+    StudyPlan, StudyRows, Tabular, check_plies, check_range, lineup_setters, setters,
 };
 use crate::sheet::Columns;
 use crate::study::cost::{Census, Task, check_cost};
@@ -181,13 +181,7 @@ impl Grade {
         let Lineup { rules, seed, .. } = self.lineup;
         let plies = self.plies.clone().unwrap_or_else(|| grade::usual_plies(rules));
         let (&low, &high) = (plies.start(), plies.end());
-        if low > high || high >= rules.cells() {
-            let fix = format!(
-                "write a number of stones, or a range from low to high within `0..{}`",
-                rules.cells() - 1
-            );
-            return Err(Error::input(format!("bad plies `{low}..{high}`")).fix(fix).about("plies"));
-        }
+        check_plies(&plies, rules)?;
         check_solvable(rules, rules.cells() - low)?;
         let positions = grade::sample(rules, size, plies, seed, &context.stop)?;
         if positions.is_empty() {
@@ -212,16 +206,6 @@ impl Grade {
         };
         let stones = format!("The sample has {low} to {high} stones on the board; ");
         Ok((positions, message![stones, set("seed", seed), " repeats it.", short]))
-    }
-
-    fn read_plies(&mut self, text: String) -> Result<()> {
-        let (low, high) = text.split_once("..").unwrap_or((&text, &text));
-        let ends = low.trim().parse().ok().zip(high.trim().parse().ok());
-        let refuse = || {
-            Error::input(format!("bad plies {}", quoted(&text)))
-                .fix("write a number of stones, or a range such as `8..20`")
-        };
-        ends.ok_or_else(refuse).map(|(low, high)| self.plies = Some(low..=high))
     }
 }
 
@@ -341,7 +325,7 @@ impl HasSettings for Grade {
             .alternative("positions")
             .excludes(&["positions"]);
         settings
-            .with("plies", "LOW..HIGH", Self::read_plies)
+            .value("plies", "LOW..HIGH", |job| &mut job.plies)
             .help(
                 "Stones on the board in the sample, such as 8..20 [default: those that \
                  solve quickly]",

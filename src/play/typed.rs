@@ -9,14 +9,16 @@ use crate::error::{Error, Result, did_you_mean, quoted};
 pub enum Command {
     Undo,
     Hint,
+    Review,
     Restart,
     Help,
     Quit,
 }
 
-const COMMANDS: [(&str, Command, &str); 5] = [
+const COMMANDS: [(&str, Command, &str); 6] = [
     ("undo", Command::Undo, "take back your last move, and the computer's reply"),
     ("hint", Command::Hint, "suggest a move"),
+    ("review", Command::Review, "judge the moves so far, and name the one that lost the game"),
     ("restart", Command::Restart, "start this game again; the score stays"),
     ("help", Command::Help, "show this"),
     ("quit", Command::Quit, "leave"),

@@ -51,7 +51,7 @@ fn rates_table(subject: &str, rates: &[(&str, &StagedRate)], rules: Rules) -> St
 }
 
 /// Only a clean sheet shows as 100%.
-fn percent(share: Option<f64>) -> String {
+pub fn percent(share: Option<f64>) -> String {
     let shown = |share: f64| if share < 1.0 - 1e-9 { share.min(0.999) } else { share };
     share.map_or_else(String::new, |share| format!("{:.1}%", 100.0 * shown(share)))
 }

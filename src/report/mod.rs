@@ -9,6 +9,7 @@ mod grades_text;
 mod page;
 mod palette;
 mod results_text;
+mod review_text;
 mod run;
 mod study;
 mod svg;
@@ -17,6 +18,7 @@ mod workbook;
 
 pub use chart::{Plot, Point, Series, X};
 pub use grades_text::{agent_grades_text, evaluation_grades_text};
+pub use review_text::{GameReview, blunders_text, verdict_text};
 pub use run::report_run;
 pub use study::StudyPage;
 pub use tree::{TracedSearch, TreeFormat};

@@ -2,29 +2,46 @@
 
 use super::{Cell, Sheet};
 
-type Column<R> = (&'static str, fn(&R) -> Cell);
+type Column<R> = (String, Box<dyn Fn(&R) -> Cell + Send + Sync>);
 
-pub struct Columns<R>(pub Vec<Column<R>>);
+pub struct Columns<R>(Vec<Column<R>>);
 
 /// As in `columns![row: Summary; "agent" => row.agent(), "wins" => row.wins()]`.
 macro_rules! columns {
     ($row:ident: $kind:ty; $($name:literal => $value:expr),* $(,)?) => {
-        $crate::sheet::Columns::<$kind>(vec![
-            $(($name, |$row: &$kind| $crate::sheet::Cell::from($value))),*
-        ])
+        $crate::sheet::Columns::<$kind>::none()
+            $(.with($name, |$row: &$kind| $crate::sheet::Cell::from($value)))*
     };
 }
 pub(crate) use columns;
 
 impl<R> Columns<R> {
-    /// Adds trailing columns that only some settings bring.
-    pub fn and_if(mut self, wanted: bool, more: Self) -> Self {
-        self.0.extend(more.0.into_iter().filter(|_| wanted));
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    /// Adds a trailing column.
+    pub fn with(
+        mut self,
+        name: impl ToString,
+        cell: impl Fn(&R) -> Cell + Send + Sync + 'static,
+    ) -> Self {
+        self.0.push((name.to_string(), Box::new(cell)));
         self
     }
 
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    /// Adds trailing columns that only some settings bring.
+    pub fn and_if(self, wanted: bool, more: Self) -> Self {
+        if wanted { self.and(more) } else { self }
+    }
+
     pub fn names(&self) -> Vec<String> {
-        self.0.iter().map(|(name, _)| (*name).to_owned()).collect()
+        self.0.iter().map(|(name, _)| name.clone()).collect()
     }
 
     pub fn cells(&self, row: &R) -> Vec<Cell> {

@@ -97,6 +97,19 @@ impl Sheet {
         Self { columns, rows: rows.into_iter().collect() }
     }
 
+    /// Adds the `named` columns of a sheet that has as many rows.
+    pub fn widen(&mut self, other: Self, named: &[&str]) {
+        for (at, name) in
+            other.columns.iter().enumerate().filter(|(_, name)| named.contains(&name.as_str()))
+        {
+            self.columns.push(name.clone());
+            self.rows
+                .iter_mut()
+                .zip(&other.rows)
+                .for_each(|(row, more)| row.push(more[at].clone()));
+        }
+    }
+
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
         let mut bytes = dialect.line(self.columns.iter());
         bytes.extend(self.rows.iter().flat_map(|row| dialect.row(row)));

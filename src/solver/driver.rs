@@ -132,13 +132,18 @@ impl LimitedSolver<'_> {
     /// The score, and the moves that keep it, in reading order.
     pub fn best_moves(&mut self, game: &Game) -> Option<(i32, Vec<Move>)> {
         let score = self.score(game)?;
+        Some((score, self.moves_worth(game, score)?))
+    }
+
+    /// The moves that keep `score`, which must be the position's, in reading order.
+    pub fn moves_worth(&mut self, game: &Game, score: i32) -> Option<Vec<Move>> {
         let mut best = Vec::new();
         for cell in game.moves_in_reading_order() {
             if self.score_within(&game.after(cell), -score, 1 - score)? == -score {
                 best.push(cell);
             }
         }
-        Some((score, best))
+        Some(best)
     }
 
     /// The score, clamped to `low..=high`.
@@ -147,9 +152,7 @@ impl LimitedSolver<'_> {
         let (floor, ceiling) = match game.outcome() {
             Some(Outcome::Draw) => (0, 0),
             Some(Outcome::Win(_)) => (-win_with(stones, cells), -win_with(stones, cells)),
-            None if game.legal_moves().iter().any(|&cell| game.would_win(cell)) => {
-                (win_with(stones + 1, cells), win_with(stones + 1, cells))
-            }
+            None if game.can_win() => (win_with(stones + 1, cells), win_with(stones + 1, cells)),
             None => (-win_with(stones + 2, cells), win_with(stones + 3, cells)),
         };
         self.budget.nodes += u64::from(floor == ceiling);

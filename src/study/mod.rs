@@ -3,7 +3,9 @@
 pub mod audit;
 pub mod comparison;
 pub mod cost;
+pub mod dataset;
 pub mod grade;
+pub mod review;
 pub mod tune;
 mod verdict;
 

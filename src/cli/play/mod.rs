@@ -25,6 +25,7 @@ pub struct Play {
     x: Option<String>,
     o: Option<String>,
     pause: Option<u64>,
+    review: bool,
     names: Names,
     seed: Option<u64>,
 }
@@ -54,12 +55,16 @@ impl HasSettings for Play {
             "Milliseconds before each move when two agents play [default: 700 on a \
                  terminal, else 0]",
         );
+        settings
+            .switch("review", |typed| &mut typed.review)
+            .help("After each game, judge its moves and name the one that lost it");
         settings.group(|typed| &mut typed.names);
         settings.seed(|typed| &mut typed.seed);
     }
 }
 
-pub fn play(Play { game, x, o, pause, names, seed }: Play, terminal: &Terminal) -> Result<()> {
+pub fn play(typed: Play, terminal: &Terminal) -> Result<()> {
+    let Play { game, x, o, pause, review, names, seed } = typed;
     let (definitions, context) = (names.checked()?, &terminal.context);
     terminal.screen.catch_signals();
     let mut console = Console::new(&context.stop);
@@ -77,5 +82,5 @@ pub fn play(Play { game, x, o, pause, names, seed }: Play, terminal: &Terminal) 
     check_cost(&[Task::moves(&agents, [&Game::new(rules)])], context)?;
     let usual_pause = if io::stdout().is_terminal() { 700 } else { 0 };
     let pause = Duration::from_millis(pause.unwrap_or(usual_pause));
-    Session { series, console, context, pause }.run(seed)
+    Session { series, console, context, pause, always_reviews: review }.run(seed)
 }

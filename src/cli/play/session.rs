@@ -9,7 +9,10 @@ use crate::board::{Outcome, Rules, Side};
 use crate::cli::output::print;
 use crate::cli::picture::{Picture, figures, forfeit_words};
 use crate::error::{Result, Spelling};
-use crate::play::{Command, Decision, Series, both_names, help, introduction};
+use crate::jobs::Review;
+use crate::play::{Command, Decision, Series, adviser, both_names, help, introduction};
+use crate::report::GameReview;
+use crate::request::Job;
 use crate::system::Context;
 use crate::text::counted;
 
@@ -19,6 +22,8 @@ pub struct Session<'a> {
     pub context: &'a Context,
     /// Before each move, when two computers are watched.
     pub pause: Duration,
+    /// Whether each game is reviewed as it ends, unasked.
+    pub always_reviews: bool,
 }
 
 impl Session<'_> {
@@ -42,6 +47,9 @@ impl Session<'_> {
     fn step(&mut self) -> Result<bool> {
         if let Some(outcome) = self.series.outcome() {
             self.announce(outcome)?;
+            if self.always_reviews {
+                self.review()?;
+            }
             return self.ask_to_play_again();
         }
         let mark = self.series.mover();
@@ -78,6 +86,7 @@ impl Session<'_> {
                 let hint = self.think(Series::hint)?;
                 print(format!("Hint: play {}", self.in_words(hint)))?;
             }
+            (_, Some(Command::Review)) => self.review()?,
             (_, Some(Command::Restart)) => self.start_game()?,
             (_, Some(Command::Help)) => print(help(self.rules()))?,
             (_, Some(Command::Quit)) => return Ok(false),
@@ -91,6 +100,7 @@ impl Session<'_> {
                 ("y" | "yes", _) | (_, Some(Command::Restart)) => self.start_game()?,
                 ("n" | "no", _) | (_, Some(Command::Quit)) => break,
                 (_, Some(Command::Undo)) => self.undo()?,
+                (_, Some(Command::Review)) => self.review()?,
                 _ => print("the game is over: type `y` for another, or `n` to leave")?,
             }
             if self.series.outcome().is_none() {
@@ -114,6 +124,18 @@ impl Session<'_> {
             undone.into_iter().map(|cell| both_names(cell, self.rules())).collect();
         print(format!("Took back {}.", undone.join(" and ")))?;
         self.draw()
+    }
+
+    fn review(&self) -> Result<()> {
+        let (game, starter) = (self.series.game(), self.series.starter());
+        if game.moves().is_empty() {
+            return print("there is no move to review");
+        }
+        // The table marks its estimates, so the job's warnings would add nothing.
+        let context = self.context.clone().on_warning(drop);
+        let moves = &Review::of_game(game).judge(adviser(game.rules())).rows(&context)?;
+        let review = GameReview { moves, starter };
+        print(format!("\n{}\n\n{}\n", review.table(), review.conclusion()))
     }
 
     fn think<T>(&mut self, search: fn(&mut Series) -> T) -> Result<T> {

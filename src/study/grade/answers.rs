@@ -38,13 +38,18 @@ pub fn result_word(result: i32) -> &'static str {
     ["loss", "draw", "win"][(result.signum() + 1) as usize]
 }
 
+/// The most that the solver is asked about, on a board that it cannot play from the first move.
+pub fn most_empty_cells(rules: Rules) -> usize {
+    if rules.gravity() { 40 } else { 25 }
+}
+
 /// Refuses a position whose solving might never end: an early one on a board out of reach.
-pub fn check_solvable(rules: Rules, most_empty_cells: usize) -> Result<()> {
-    let limit = if rules.gravity() { 40 } else { 25 };
-    if most_empty_cells <= limit || check_reach(rules).is_ok() {
+pub fn check_solvable(rules: Rules, empty_cells: usize) -> Result<()> {
+    let limit = most_empty_cells(rules);
+    if empty_cells <= limit || check_reach(rules).is_ok() {
         return Ok(());
     }
-    let cause = format!("{most_empty_cells} empty cells on {rules} are too many to solve");
+    let cause = format!("{empty_cells} empty cells on {rules} are too many to solve");
     Err(Error::input(cause).fix(format!(
         "grade positions with {} stones or more, or match the agents with `ttt-lab tournament`",
         rules.cells() - limit

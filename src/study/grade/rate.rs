@@ -12,6 +12,10 @@ pub struct Rate {
 }
 
 impl Rate {
+    pub(crate) fn of_share(share: f64, positions: u64) -> Self {
+        Self { marks: share * positions as f64, positions }
+    }
+
     /// How many positions it is taken over.
     pub fn positions(self) -> u64 {
         self.positions

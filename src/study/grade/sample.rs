@@ -73,7 +73,10 @@ impl Sampler<'_> {
     fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
         for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
             self.stop.check().ok()?;
-            let Some(game) = self.play(ply, is_careful) else { continue };
+            let careful_plies = if is_careful { ply } else { 0 };
+            let Some(game) = random_game(self.rules, ply, careful_plies, &mut self.dice) else {
+                continue;
+            };
             if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
                 self.found[ply] += 1;
                 return Some(game);
@@ -81,23 +84,29 @@ impl Sampler<'_> {
         }
         None
     }
+}
 
-    /// Random moves that do not end the game and, if careful, leave no win in one.
-    fn play(&mut self, plies: usize, is_careful: bool) -> Option<Game> {
-        let can_win = |game: &Game| game.legal_moves().iter().any(|&cell| game.would_win(cell));
-        let mut game = Game::new(self.rules);
-        for _ in 0..plies {
-            let mut untried = game.legal_moves().to_vec();
-            game = loop {
-                if untried.is_empty() {
-                    return None;
-                }
-                let next = game.after(untried.swap_remove(self.dice.below(untried.len())));
-                if next.outcome().is_none() && !(is_careful && can_win(&next)) {
-                    break next;
-                }
-            };
+/// Random moves that do not end the game, of which the first `careful_plies` leave no win in one.
+/// `None` if at some point there is no such move.
+pub fn random_game(
+    rules: Rules,
+    plies: usize,
+    careful_plies: usize,
+    dice: &mut Dice,
+) -> Option<Game> {
+    let (mut game, mut untried) = (Game::new(rules), Vec::new());
+    for ply in 0..plies {
+        game.legal_moves().clone_into(&mut untried);
+        loop {
+            if untried.is_empty() {
+                return None;
+            }
+            game.play_all(&[untried.swap_remove(dice.below(untried.len()))]);
+            if game.outcome().is_none() && !(ply < careful_plies && game.can_win()) {
+                break;
+            }
+            game.undo();
         }
-        Some(game)
     }
+    Some(game)
 }

@@ -1,0 +1,301 @@
+//! `review`.
+
+use std::path::PathBuf;
+use std::slice;
+
+use crate::agent::{AgentSpec, Entrant, check_tables};
+use crate::board::{Game, Rules};
+use crate::error::{Error, Result, Warning, WarningKind, message, quoted, set, setting};
+use crate::eval::Definitions;
+use crate::request::{
+    HasSettings, Job, Names, Positions, Request, Settings, SolverSettings, Tabular, one_of, setters,
+};
+use crate::sheet::Columns;
+use crate::store::RunFolder;
+use crate::study::cost::{Task, check_cost};
+use crate::study::review::{
+    Appraiser, Blunders, Method, PlayedGame, ReviewedMove, first_solved_ply,
+};
+use crate::system::Context;
+use crate::text::{counted, grouped};
+
+/// About as many moves as even a short game has, for an estimate of the judge's time.
+const FEW_MOVES: usize = 10;
+
+/// Judges every move of a game or of a run: by the solver, or by an agent where that cannot reach.
+///
+/// ```
+/// use ttt_lab::{Context, Game, Job, MoveVerdict, Review, Rules};
+///
+/// let game = Game::from_moves(Rules::default(), "a1 b1 b2 c3 a3 a2 c1")?;
+/// let moves = Review::of_game(&game).rows(&Context::new())?;
+/// let fatal = moves.iter().find(|row| row.lost_the_game()).unwrap();
+/// assert_eq!((fatal.ply(), fatal.verdict()), (2, MoveVerdict::Blunder));
+/// assert_eq!(fatal.best(), [game.parse_move("b2")?]);
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Review {
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) number: Option<u64>,
+    rules: Option<Rules>,
+    moves: Positions,
+    pub(crate) judging: Judging,
+    pub(crate) by: Option<Grouping>,
+}
+
+/// Who judges moves, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Judging {
+    pub judge: Option<AgentSpec>,
+    solve_from: Option<usize>,
+    names: Names,
+    seed: u64,
+    solver: SolverSettings,
+}
+
+/// Which counts a front end shows in place of the moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    Agent,
+    Ply,
+}
+
+/// The games to review, read as the work gets to them.
+struct Games {
+    rules: Rules,
+    /// A run that was killed may have more.
+    total: u64,
+    games: Box<dyn Iterator<Item = Result<PlayedGame>> + Send>,
+}
+
+impl Games {
+    fn one(game: PlayedGame) -> Self {
+        Self { rules: game.rules, total: 1, games: Box::new([Ok(game)].into_iter()) }
+    }
+}
+
+impl Review {
+    /// Reviews every game of the run in `folder`.
+    pub fn of_run(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    /// Reviews one game, which need not be over.
+    pub fn of_game(game: &Game) -> Self {
+        Self { rules: Some(game.rules()), moves: game.clone().into(), ..Self::default() }
+    }
+
+    setters! {
+        /// Reviews only the run's game with this number.
+        number: u64 => number;
+        /// Sets the agent that estimates the moves beyond the solver's reach.
+        judge: AgentSpec => judging.judge;
+        /// Gives the solver the moves from this ply on, and the judge those before it.
+        solve_from: usize => judging.solve_from;
+        /// Gives formulas the names that the judge's evaluation uses.
+        definitions: Definitions => judging.names;
+        /// Fixes the judge's random choices; by default it is 0.
+        seed: u64 => judging.seed;
+        /// Sets the bytes of the solver's table.
+        table: u64 => judging.solver.table_bytes;
+        /// Says whether to use the opening book on 6x7.
+        book: bool => judging.solver.uses_book;
+    }
+
+    fn open(&self) -> Result<Games> {
+        let Some(folder) = &self.folder else {
+            let game = self.moves.start(self.rules.unwrap_or_default())?;
+            if game.moves().is_empty() {
+                let fix = message!["give a game, as in ", set("moves", "a1 b1 b2")];
+                return Err(Error::input("there is no move to review").fix(fix).about("moves"));
+            }
+            return Ok(Games::one((&game).into()));
+        };
+        let run = RunFolder::open(folder)?;
+        if let Some(rules) = self.rules.filter(|&rules| rules != run.rules()) {
+            let cause = format!("the run is of {}, not of {rules}", run.rules());
+            return Err(Error::input(cause)
+                .fix(message!["leave out ", setting("game")])
+                .about("game"));
+        }
+        if let Some(number) = self.number {
+            return Ok(Games::one(run.game(number)?.into()));
+        }
+        let games = Box::new(run.games()?.map(|record| record.map(PlayedGame::from)));
+        Ok(Games { rules: run.rules(), total: run.manifest.games_played, games })
+    }
+
+    /// `sink` is given the moves of each game.
+    fn review(
+        &self,
+        lists_best: bool,
+        context: &Context,
+        mut sink: impl FnMut(Vec<ReviewedMove>) -> Result<()>,
+    ) -> Result<Blunders> {
+        let Games { rules, total, games } = self.open()?;
+        let method = &Method { lists_best, ..self.judging.method(rules, total, context)? };
+        let meter = context.meter("games", (total > 1).then_some(total));
+        meter.note("reviewing");
+        let (mut blunders, mut moves, mut estimates) = (Blunders::default(), 0, 0);
+        let worker = |stop| {
+            let mut appraiser = Appraiser::new(method, stop);
+            move |game: Result<PlayedGame>| appraiser.review(game?)
+        };
+        let ended = context.map_in_order(games, worker, |rows| {
+            meter.add(1);
+            blunders.add_game(&rows);
+            moves += rows.len() as u64;
+            estimates += rows.iter().filter(|row| row.is_estimate()).count() as u64;
+            sink(rows)
+        });
+        if let Some(judge) = method.judge.as_ref().filter(|_| estimates > 0) {
+            let (some, all, first) =
+                (grouped(estimates), counted(moves, "verdict"), method.first_solved_ply);
+            let words = format!(
+                "{some} of {all} are estimates by {}: the solver takes over at ply {first}",
+                judge.name
+            );
+            context.warn(Warning::new(WarningKind::Doubt, words));
+        }
+        ended.map(|()| blunders)
+    }
+}
+
+impl Judging {
+    fn method(&self, rules: Rules, games: u64, context: &Context) -> Result<Method> {
+        let threads = context.check_threads()?;
+        let at_once = games.clamp(1, threads as u64) as usize;
+        let judge = self.entrant(rules, at_once).map_err(|error| error.about("judge"))?;
+        let first_solved_ply =
+            self.solve_from.unwrap_or_else(|| first_solved_ply(rules, judge.is_some()));
+        match &judge {
+            Some(judge) if first_solved_ply <= 1 => context.note(message![
+                format!("The solver reaches every move, so {} is not asked. ", judge.name),
+                setting("solve_from"),
+                " gives it the early ones."
+            ]),
+            Some(judge) => {
+                let moves = (games as usize).saturating_mul(FEW_MOVES.min(first_solved_ply - 1));
+                let like = vec![(Game::new(rules), moves)];
+                check_cost(&[Task::Moves { entrants: vec![judge.clone()], like }], context)?;
+            }
+            None => {}
+        }
+        Ok(Method {
+            solver: self.solver.solver(rules)?,
+            judge,
+            first_solved_ply,
+            seed: self.seed,
+            lists_best: true,
+            helpers: threads / at_once - 1,
+            memory: Default::default(),
+        })
+    }
+
+    /// The one place that decides who judges.
+    fn entrant(&self, rules: Rules, at_once: usize) -> Result<Option<Entrant>> {
+        let Some(spec) = &self.judge else { return Ok(None) };
+        let entrant = Entrant::new(spec, rules, self.names.checked()?)?;
+        check_tables(slice::from_ref(&entrant), at_once).map(|()| Some(entrant))
+    }
+
+    fn read_judge(&mut self, text: String) -> Result<()> {
+        let [judge] = AgentSpec::parse_list(&text)?.try_into().map_err(|_| {
+            Error::input(format!("{} is several agents", quoted(&text))).fix("name one judge")
+        })?;
+        self.judge = Some(judge);
+        Ok(())
+    }
+}
+
+impl Job for Review {
+    type Row = ReviewedMove;
+    type Output = Blunders;
+
+    fn stream(
+        &self,
+        context: &Context,
+        sink: &mut dyn FnMut(ReviewedMove) -> Result<()>,
+    ) -> Result<Blunders> {
+        self.review(true, context, |rows| rows.into_iter().try_for_each(&mut *sink))
+    }
+
+    /// Quicker than making the rows, since it need not list the best moves.
+    fn run_in(&self, context: &Context) -> Result<Blunders> {
+        self.review(false, context, |_| Ok(()))
+    }
+}
+
+impl Tabular for Review {
+    fn columns(&self) -> Columns<ReviewedMove> {
+        ReviewedMove::columns()
+    }
+
+    fn rules(&self) -> Option<Rules> {
+        match &self.folder {
+            Some(folder) => RunFolder::open(folder).ok().map(|run| run.rules()),
+            None => Some(self.rules.unwrap_or_default()),
+        }
+    }
+}
+
+impl Request for Review {
+    const NAME: &str = "review";
+    const ABOUT: &str = "Judge every move of a game or a run, and find the move that lost";
+    const EXAMPLES: &[&str] = &[
+        "ttt-lab review --moves \"a1 b1 b2 c3 a3 a2 c1\"",
+        "ttt-lab tournament --agents ab:2,random --games 100 --out mine",
+        "ttt-lab review mine                 blunders by agent and by ply",
+        "ttt-lab review mine --number 17",
+    ];
+}
+
+impl HasSettings for Review {
+    fn declare(settings: &mut Settings<Self>) {
+        settings
+            .value("folder", "DIR", |job| &mut job.folder)
+            .help("The folder of a tournament or a comparison")
+            .operand()
+            .alternative("moves");
+        settings
+            .value("number", "N", |job| &mut job.number)
+            .help("Review one game: its number in the `game` column of games.csv [default: all]")
+            .alias("n")
+            .excludes(&["moves"]);
+        settings.group(|job| &mut job.moves);
+        settings.without("board");
+        settings.without("positions");
+        settings
+            .named("moves")
+            .help(
+                "Review this game: cells such as \"b2 a1\", or under gravity columns such as 4453",
+            )
+            .excludes(&["folder"]);
+        settings.game(|job| &mut job.rules);
+        settings
+            .with("by", "BY", |job, word: String| {
+                one_of(&word, "by", &[("agent", Grouping::Agent), ("ply", Grouping::Ply)])
+                    .map(|by| job.by = Some(by))
+            })
+            .help("Give counts of the verdicts in place of the moves")
+            .choices(&["agent", "ply"]);
+        settings.group(|job| &mut job.judging);
+    }
+}
+
+impl HasSettings for Judging {
+    fn declare(settings: &mut Settings<Self>) {
+        settings
+            .with("judge", "SPEC", Self::read_judge)
+            .help("The agent that estimates the moves beyond the solver's reach, such as ab:6");
+        settings.value("solve_from", "PLY", |judging| &mut judging.solve_from).help(
+            "Give the solver the moves from this ply on, and the judge those before [default: as \
+             early as it can]",
+        );
+        settings.group(|judging| &mut judging.names);
+        settings.seed(|judging| &mut judging.seed);
+        settings.group(|judging| &mut judging.solver);
+    }
+}

@@ -1,0 +1,124 @@
+//! A review as plain text.
+
+use super::grades_text::percent;
+use crate::board::{Move, Side, moves_text};
+use crate::study::review::{BlunderCount, MoveVerdict, ReviewedMove};
+use crate::text::{counted, grouped, table};
+
+/// The best moves that are spelled out; a large board can have hundreds.
+const MOST_NAMED: usize = 6;
+
+/// The moves of one game, for people. `starter` is the mark of whoever moved first.
+pub struct GameReview<'a> {
+    pub moves: &'a [ReviewedMove],
+    pub starter: Side,
+}
+
+impl GameReview<'_> {
+    pub fn table(&self) -> String {
+        let row = |row: &ReviewedMove| {
+            let outcome = match [row.outcome_word(), row.outcome_word_after()] {
+                [before, after] if before == after => before.unwrap_or("open").to_owned(),
+                change => change.map(|word| word.unwrap_or("open")).join(" to "),
+            };
+            let doubt = if row.is_estimate() { "?" } else { "" };
+            let better = if row.verdict() == MoveVerdict::Best { &[] } else { row.best() };
+            let verdict = format!("{}{doubt}", row.verdict());
+            let (ply, cell) = (row.ply().to_string(), row.cell().to_string());
+            vec![ply, self.mover(row), cell, verdict, outcome, first_few(better)]
+        };
+        let header = ["Ply", "Side", "Move", "Verdict", "For the mover", "Better"];
+        let table = table(&header, "><<<<<", self.moves.iter().map(row));
+        match self.moves.iter().any(ReviewedMove::is_estimate) {
+            true => table + "\n\n? marks the judge's estimate. In an open game it sees no end.",
+            false => table,
+        }
+    }
+
+    /// The move that lost the game and the better one, or why there is none.
+    pub fn conclusion(&self) -> String {
+        let Some(fatal) = self.moves.iter().find(|row| row.lost_the_game()) else {
+            let blunders = self.moves.iter().filter(|row| row.is_blunder()).count();
+            return format!(
+                "{} In all: {}.",
+                self.why_no_move(),
+                counted(blunders as u64, "blunder")
+            );
+        };
+        let before = fatal.outcome_word().map_or("an open game".into(), |word| format!("a {word}"));
+        format!(
+            "The losing move{} is move {}, {} by {}: it turned {before} into a loss. Better: {}.",
+            if fatal.is_estimate() { ", by the judge's estimate," } else { "" },
+            fatal.ply(),
+            fatal.cell(),
+            self.mover(fatal),
+            first_few(fatal.best()),
+        )
+    }
+
+    fn why_no_move(&self) -> String {
+        let Some(loser) = self.moves.last().and_then(ReviewedMove::lost_side) else {
+            return "No move lost the game.".to_owned();
+        };
+        let mark = loser.seen_from(self.starter);
+        let mut own = self.moves.iter().filter(|row| row.side() == loser);
+        if own.clone().all(ReviewedMove::was_lost) {
+            format!("No move lost the game: {mark} never had a way out.")
+        } else if own.any(ReviewedMove::is_estimate) {
+            format!("The judge finds no one move that lost the game for {mark}.")
+        } else {
+            format!("No move lost the game: {mark} was lost on the board, but won by a forfeit.")
+        }
+    }
+
+    fn mover(&self, row: &ReviewedMove) -> String {
+        let mark = row.side().seen_from(self.starter);
+        match row.agent().or(row.is_opening().then_some("opening")) {
+            Some(name) => format!("{mark} ({name})"),
+            None => mark.to_string(),
+        }
+    }
+}
+
+/// The verdict, and any better moves, to follow a move.
+pub fn verdict_text(row: &ReviewedMove) -> String {
+    let doubt = if row.is_estimate() { " (estimate)" } else { "" };
+    match row.verdict() {
+        MoveVerdict::Best => format!("Verdict: best{doubt}"),
+        verdict => format!("Verdict: {verdict}{doubt}. Better: {}", first_few(row.best())),
+    }
+}
+
+fn first_few(moves: &[Move]) -> String {
+    match moves.split_at_checked(MOST_NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", moves_text(named), rest.len()),
+        _ => moves_text(moves),
+    }
+}
+
+/// `subject` heads the first column.
+pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
+    let row = |count: &BlunderCount| {
+        let name = count.agent().map(str::to_owned).or(count.ply().map(|ply| ply.to_string()));
+        let (low, high) = count.blunder_interval();
+        let [rate, low, high] = [count.blunder_rate(), low, high].map(Some).map(percent);
+        let verdicts = [MoveVerdict::Best, MoveVerdict::Keeps, MoveVerdict::Blunder];
+        let mut row = vec![name.unwrap_or_default(), grouped(count.moves())];
+        row.extend(verdicts.map(|verdict| grouped(count.count(verdict))));
+        row.extend([rate, format!("{low} - {high}")]);
+        row.extend([count.lost_games(), count.already_lost()].map(grouped));
+        row
+    };
+    let header = [
+        subject,
+        "Moves",
+        "Best",
+        "Keeps",
+        "Blunders",
+        "Rate",
+        "95% interval",
+        "Lost a game",
+        "Already lost",
+    ];
+    table(&header, "<", counts.iter().map(row))
+}

@@ -1,0 +1,50 @@
+//! Which positions a data set may hold, and which count as the same.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use crate::board::{Move, Rules};
+
+#[derive(Clone)]
+pub struct Selection {
+    pub rules: Rules,
+    pub plies: RangeInclusive<usize>,
+    /// Whether turns and mirror images of a position count as the same.
+    pub folds_symmetries: bool,
+}
+
+impl Selection {
+    /// How many positions count as one, at most.
+    pub(super) fn images(&self) -> usize {
+        match self.folds_symmetries {
+            true if self.rules.gravity() => 2,
+            true => self.rules.symmetries(),
+            false => 1,
+        }
+    }
+
+    pub(super) fn nothing_seen(&self) -> Seen {
+        Seen { rules: self.rules, images: self.images(), keys: HashSet::new() }
+    }
+}
+
+pub struct Seen {
+    rules: Rules,
+    images: usize,
+    /// Each position's stones, sorted: the cell's index, then a bit for the side.
+    keys: HashSet<Box<[u16]>>,
+}
+
+impl Seen {
+    /// Whether the position after `moves` is new.
+    pub fn insert(&mut self, moves: &[Move]) -> bool {
+        let key = |symmetry| {
+            let index = |cell: &Move| cell.image(symmetry, self.rules).index(self.rules) as u16;
+            let mut stones: Box<[u16]> =
+                moves.iter().zip(0..).map(|(cell, ply)| index(cell) << 1 | (ply % 2)).collect();
+            stones.sort_unstable();
+            stones
+        };
+        self.keys.insert((0..self.images).map(key).min().expect("a position is its own image"))
+    }
+}

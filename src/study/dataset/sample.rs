@@ -1,0 +1,102 @@
+//! A seeded sample in which the plies take turns, so that any first part of it is as even as the whole.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::distinct::{Seen, Selection};
+use super::every::{EveryPosition, most_positions};
+use crate::board::Move;
+use crate::stats::{Dice, DiceSource, Purpose};
+use crate::study::grade::random_game;
+use crate::system::Stop;
+
+/// Random games are slow to find a board's last positions, so a sample of more than one in so many
+/// is picked from a list of them all.
+const LISTED_SHARE: usize = 4;
+/// Random games of one kind are given up after this many vain tries in a row.
+const PATIENCE: usize = 300;
+/// The same, once one has been found.
+const LONG_PATIENCE: usize = 10_000;
+
+/// Where the positions of one ply come from.
+enum Source {
+    List(Vec<Box<[Move]>>),
+    Games(RandomGames),
+}
+
+struct RandomGames {
+    ply: usize,
+    /// Careless play mostly leaves a win in one, which teaches little. So all but the last move
+    /// avoid that, for as long as such games give new positions.
+    careful_plies: usize,
+    patience: usize,
+}
+
+/// Gives each position as moves that reach it, until it finds no more or is told to stop.
+pub struct Sample {
+    selection: Selection,
+    stop: Stop,
+    dice: Dice,
+    sources: VecDeque<Source>,
+    seen: Seen,
+}
+
+impl Sample {
+    /// `size` is how many will be taken.
+    pub fn new(selection: Selection, size: usize, seed: u64, stop: Stop) -> Self {
+        let most = most_positions(selection.rules, *selection.plies.end());
+        let sources = if most <= (LISTED_SHARE * size * selection.images()) as f64 {
+            let mut lists = BTreeMap::<usize, Vec<_>>::new();
+            for moves in EveryPosition::new(selection.clone(), stop.clone()) {
+                lists.entry(moves.len()).or_default().push(moves);
+            }
+            lists.into_values().map(Source::List).collect()
+        } else {
+            let games = |ply: usize| RandomGames {
+                ply,
+                careful_plies: ply.saturating_sub(1),
+                patience: PATIENCE,
+            };
+            selection.plies.clone().map(games).map(Source::Games).collect()
+        };
+        let dice = DiceSource::new(seed, Purpose::Sample, 1).dice(0);
+        Self { seen: selection.nothing_seen(), selection, stop, dice, sources }
+    }
+
+    fn draw(&mut self, source: &mut Source) -> Option<Box<[Move]>> {
+        match source {
+            Source::List(list) if list.is_empty() => None,
+            Source::List(list) => Some(list.swap_remove(self.dice.below(list.len()))),
+            Source::Games(games) => self.find(games).or_else(|| {
+                games.careful_plies = 0;
+                self.find(games)
+            }),
+        }
+    }
+
+    fn find(&mut self, games: &mut RandomGames) -> Option<Box<[Move]>> {
+        for _ in 0..games.patience {
+            self.stop.check().ok()?;
+            let rules = self.selection.rules;
+            let game = random_game(rules, games.ply, games.careful_plies, &mut self.dice);
+            if let Some(game) = game.filter(|game| self.seen.insert(game.moves())) {
+                games.patience = LONG_PATIENCE;
+                return Some(game.moves().into());
+            }
+        }
+        None
+    }
+}
+
+impl Iterator for Sample {
+    type Item = Box<[Move]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let mut source = self.sources.pop_front()?;
+            if let Some(moves) = self.draw(&mut source) {
+                self.sources.push_back(source);
+                return Some(moves);
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Every move of a game, set against the best that there was.
+
+mod appraisal;
+mod appraiser;
+mod counts;
+mod memory;
+mod moves;
+
+pub use appraiser::{Appraiser, Method, first_solved_ply};
+pub use counts::{BlunderCount, Blunders};
+pub use moves::{MoveVerdict, PlayedGame, ReviewedMove};

@@ -1,0 +1,213 @@
+//! The verdict on each move of a game, and the move that lost it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::appraisal::Appraisal;
+use crate::arena::GameRecord;
+use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
+use crate::sheet::{Columns, columns};
+use crate::study::grade::result_word;
+
+/// A game to review. It need not be over.
+#[derive(Debug)]
+pub struct PlayedGame {
+    pub rules: Rules,
+    pub moves: Vec<Move>,
+    number: u64,
+    /// X and O, if it is from a run.
+    agents: Option<[String; 2]>,
+    opening_plies: usize,
+    outcome: Option<Outcome>,
+}
+
+impl From<&Game> for PlayedGame {
+    fn from(game: &Game) -> Self {
+        let (rules, moves, outcome) = (game.rules(), game.moves().to_vec(), game.outcome());
+        Self { rules, moves, number: 1, agents: None, opening_plies: 0, outcome }
+    }
+}
+
+impl From<GameRecord> for PlayedGame {
+    fn from(record: GameRecord) -> Self {
+        Self {
+            rules: record.schedule.settings.rules,
+            number: record.number(),
+            agents: Some([Side::X, Side::O].map(|side| record.agent(side).to_owned())),
+            opening_plies: record.facts.opening_plies.into(),
+            outcome: Some(record.outcome()),
+            moves: record.moves,
+        }
+    }
+}
+
+/// How a move compares with the best that there was. It prints as in the column `verdict`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MoveVerdict {
+    /// No move is better.
+    Best,
+    /// The same outcome by a worse score: a slower win, or a quicker loss.
+    Keeps,
+    /// A worse outcome.
+    Blunder,
+}
+
+impl fmt::Display for MoveVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["best", "keeps", "blunder"][*self as usize])
+    }
+}
+
+/// A move and the verdict on it: a row of [`Review`](crate::Review).
+#[derive(Clone, Debug)]
+pub struct ReviewedMove {
+    played: Arc<PlayedGame>,
+    /// The moves before it.
+    stones: usize,
+    before: Arc<Appraisal>,
+    /// For the opponent, whose turn it then is.
+    after: Arc<Appraisal>,
+    lost_the_game: bool,
+}
+
+impl ReviewedMove {
+    /// `appraisals` are of the position before each move, and then of the last.
+    pub(super) fn of_game(played: PlayedGame, appraisals: &[Arc<Appraisal>]) -> Vec<Self> {
+        let played = Arc::new(played);
+        let row = |(stones, pair): (usize, &[Arc<Appraisal>])| Self {
+            played: played.clone(),
+            stones,
+            before: pair[0].clone(),
+            after: pair[1].clone(),
+            lost_the_game: false,
+        };
+        let mut rows: Vec<_> = appraisals.windows(2).enumerate().map(row).collect();
+        // After a forfeit the side that lost may not be the one that was lost on the board.
+        let loser = rows.last().and_then(Self::lost_side).filter(|loser| {
+            played.outcome.is_none_or(|outcome| outcome == Outcome::Win(loser.other()))
+        });
+        let is_last_chance = |row: &&mut Self| Some(row.side()) == loser && !row.was_lost();
+        if let Some(row) = rows.iter_mut().rfind(is_last_chance) {
+            row.lost_the_game = row.is_blunder() && row.lost_side() == loser;
+        }
+        rows
+    }
+
+    /// The game's number in its run; 1 for a game that was given.
+    pub fn game(&self) -> u64 {
+        self.played.number
+    }
+
+    /// The move's number in the game, from 1.
+    pub fn ply(&self) -> usize {
+        self.stones + 1
+    }
+
+    /// Who played it.
+    pub fn side(&self) -> Side {
+        Side::after(self.stones)
+    }
+
+    /// The agent that chose it. A move of the opening has none, and nor has a game that was given.
+    pub fn agent(&self) -> Option<&str> {
+        let agents = self.played.agents.as_ref().filter(|_| !self.is_opening())?;
+        Some(&agents[self.side() as usize])
+    }
+
+    /// Whether it is from a run's opening, which no agent chose.
+    pub fn is_opening(&self) -> bool {
+        self.stones < self.played.opening_plies
+    }
+
+    /// The move.
+    pub fn cell(&self) -> Move {
+        self.played.moves[self.stones]
+    }
+
+    /// How it compares with the [`best`](Self::best).
+    pub fn verdict(&self) -> MoveVerdict {
+        let keeps_score = self.score().is_some() && self.score() == self.score_after();
+        if keeps_score || self.best().contains(&self.cell()) {
+            MoveVerdict::Best
+        } else if -self.after.standing() < self.before.standing() {
+            MoveVerdict::Blunder
+        } else {
+            MoveVerdict::Keeps
+        }
+    }
+
+    /// The best moves that there were, in reading order.
+    pub fn best(&self) -> &[Move] {
+        &self.before.best
+    }
+
+    /// The mover's score before the move, as [`Solution::score`](crate::Solution::score) has it,
+    /// if the solver reached it.
+    pub fn score(&self) -> Option<i32> {
+        self.before.score
+    }
+
+    /// The mover's score after it.
+    pub fn score_after(&self) -> Option<i32> {
+        self.after.score.map(|score| -score)
+    }
+
+    /// Whether the verdict rests on a judge, and not on the solver alone.
+    pub fn is_estimate(&self) -> bool {
+        self.score().is_none() || self.score_after().is_none()
+    }
+
+    /// Whether it is the loser's last blunder, after which the winner never let go. In a game
+    /// that is not over, the loser is the side that is lost.
+    pub fn lost_the_game(&self) -> bool {
+        self.lost_the_game
+    }
+
+    pub(crate) fn is_blunder(&self) -> bool {
+        self.verdict() == MoveVerdict::Blunder
+    }
+
+    /// Whether the mover was lost already, and so could not blunder.
+    pub(crate) fn was_lost(&self) -> bool {
+        self.before.standing() < 0
+    }
+
+    /// The side that is lost after the move.
+    pub(crate) fn lost_side(&self) -> Option<Side> {
+        match self.after.standing() {
+            0 => None,
+            1.. => Some(self.side()),
+            _ => Some(self.side().other()),
+        }
+    }
+
+    /// For the mover, before the move; `None` if the judge sees no end.
+    pub(crate) fn outcome_word(&self) -> Option<&'static str> {
+        self.before.result.map(result_word)
+    }
+
+    pub(crate) fn outcome_word_after(&self) -> Option<&'static str> {
+        self.after.result.map(|result| result_word(-result))
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: ReviewedMove;
+            "game" => row.game(),
+            "ply" => row.ply(),
+            "agent" => row.agent(),
+            "move" => row.cell().to_string(),
+            "verdict" => row.verdict().to_string(),
+            "best" => moves_text(row.best()),
+            "side" => row.side().to_string().to_lowercase(),
+            "opening" => u64::from(row.is_opening()),
+            "outcome" => row.outcome_word(),
+            "outcome_after" => row.outcome_word_after(),
+            "score" => row.score(),
+            "score_after" => row.score_after(),
+            "lost_game" => u64::from(row.lost_the_game),
+            "basis" => if row.is_estimate() { "estimate" } else { "exact" },
+            "position" => moves_text(&row.played.moves[..row.stones]),
+        ]
+    }
+}
