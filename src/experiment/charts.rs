@@ -24,6 +24,7 @@ pub struct Chart {
     only: Vec<Entries>,
     log_x: Option<Entry>,
     log_y: Option<Entry>,
+    bands: Option<Entry>,
 }
 
 /// The study that a chart is of.
@@ -146,6 +147,7 @@ impl Chart {
             y_label,
             log_x: value_of(&self.log_x, "log_x")?.unwrap_or(false),
             log_y: value_of(&self.log_y, "log_y")?.unwrap_or(sheet.columns[y].starts_with("nodes")),
+            bands: value_of(&self.bands, "bands")?.unwrap_or(false),
             series,
         })
     }

@@ -19,8 +19,8 @@ const TABLES: [(&str, &str); 6] = [
     ("study", "chart"),
     ("chart", "only"),
 ];
-const CHART_KEYS: [&str; 9] =
-    ["title", "x", "y", "x_label", "y_label", "series", "only", "log_x", "log_y"];
+const CHART_KEYS: [&str; 10] =
+    ["title", "x", "y", "x_label", "y_label", "series", "only", "log_x", "log_y", "bands"];
 
 pub struct Source<'a> {
     pub name: &'a str,

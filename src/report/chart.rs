@@ -32,6 +32,8 @@ pub struct Plot {
     pub y_label: String,
     pub log_x: bool,
     pub log_y: bool,
+    /// Whether the intervals of a line are one shaded band, in place of error bars.
+    pub bands: bool,
     pub series: Vec<Series>,
 }
 

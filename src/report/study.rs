@@ -57,7 +57,7 @@ mod tests {
                 .collect(),
         });
         let [title, x_label, y_label] = ["=report!A1", "Depth", "Nodes"].map(str::to_owned);
-        Plot { title, x_label, y_label, log_x: false, log_y, series: series.collect() }
+        Plot { title, x_label, y_label, log_y, series: series.collect(), ..Plot::default() }
     }
 
     #[test]
@@ -65,6 +65,7 @@ mod tests {
         let category = |at| X::Category(format!("=1+{at}"));
         let plots = [
             ("lines", plot(X::Number, true)),
+            ("bands", Plot { bands: true, ..plot(X::Number, true) }),
             ("bars", plot(category, false)),
             ("dots", plot(category, true)),
             ("empty", Plot::default()),
@@ -81,7 +82,7 @@ mod tests {
         };
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
         let [names, _] = folders.each_ref().map(|folder| page.write(folder.path()).unwrap());
-        assert_eq!(names.len(), 6);
+        assert_eq!(names.len(), 7);
         for name in names {
             let [first, second] = folders.each_ref().map(|at| fs::read(at.path().join(&name)));
             let bytes = first.unwrap();

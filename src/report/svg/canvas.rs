@@ -105,6 +105,14 @@ impl Canvas {
         ));
     }
 
+    /// The inside of `outline`, pale enough for other areas to show through.
+    pub fn area(&mut self, outline: &[At], colour: u32) {
+        self.add(format!(
+            r##"<path d="{}z" fill="#{colour:06x}" fill-opacity="0.18"/>"##,
+            path(outline)
+        ));
+    }
+
     /// Hollow for a dashed style, so that it tells a series apart where there is no line.
     pub fn marker(&mut self, (x, y): At, Style { colour, marker, dashed }: Style) {
         let shape = match marker {

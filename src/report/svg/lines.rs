@@ -43,6 +43,10 @@ pub fn draw(plot: &Plot) -> Canvas {
     }
     canvas.rule((left, top), (left, bottom), AXIS);
     canvas.rule((left, bottom), (RIGHT, bottom), AXIS);
+    // All of the intervals first, so that none covers another series' line.
+    for (at, series) in plot.series.iter().enumerate() {
+        draw_intervals(&mut canvas, series, Style::of(at).colour, plot.bands, &xs, &ys);
+    }
     for (at, series) in plot.series.iter().enumerate() {
         draw_series(&mut canvas, series, Style::of(at), &xs, &ys);
     }
@@ -55,22 +59,68 @@ pub fn draw(plot: &Plot) -> Canvas {
     canvas
 }
 
-fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &Scale, ys: &Scale) {
-    let mut spots: Vec<At> = Vec::new();
-    for point in &series.points {
-        let Some(x) = point.x.number().filter(|x| xs.shows(*x)) else { continue };
-        let x = xs.place(x);
-        if let Some((low, high)) = point.interval.filter(|ends| ends.0 <= ends.1) {
-            let ends = [low, high].map(|end| ((x, ys.place(end)), ys.shows(end)));
-            canvas.error_bar(ends, true, style.colour);
+/// The points that have a place on the level axis, from the left, each with its pixel.
+fn placed<'a>(series: &'a Series, xs: &Scale) -> Vec<(f64, &'a Point)> {
+    let place =
+        |point: &'a Point| Some((xs.place(point.x.number().filter(|x| xs.shows(*x))?), point));
+    let mut points: Vec<_> = series.points.iter().filter_map(place).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points
+}
+
+/// A band breaks at a point with no interval, and an interval with no neighbour keeps its bar.
+fn draw_intervals(
+    canvas: &mut Canvas,
+    series: &Series,
+    colour: u32,
+    as_band: bool,
+    xs: &Scale,
+    ys: &Scale,
+) {
+    let ends = |point: &Point| point.interval.filter(|ends| ends.0 <= ends.1);
+    for stretch in placed(series, xs).split(|(_, point)| ends(point).is_none()) {
+        let intervals = stretch.iter().filter_map(|&(x, point)| Some((x, ends(point)?)));
+        if as_band && stretch.len() > 1 {
+            let lows = intervals.clone().map(|(x, (low, _))| (x, ys.place(low)));
+            let highs = intervals.rev().map(|(x, (_, high))| (x, ys.place(high)));
+            canvas.area(&lows.chain(highs).collect::<Vec<_>>(), colour);
+        } else {
+            for (x, (low, high)) in intervals {
+                let ends = [low, high].map(|end| ((x, ys.place(end)), ys.shows(end)));
+                canvas.error_bar(ends, true, colour);
+            }
         }
-        spots.extend(ys.shows(point.y).then(|| (x, ys.place(point.y))));
     }
-    spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+}
+
+fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &Scale, ys: &Scale) {
+    let shown = placed(series, xs).into_iter().filter(|(_, point)| ys.shows(point.y));
+    let spots: Vec<At> = shown.map(|(x, point)| (x, ys.place(point.y))).collect();
     if spots.len() > 1 {
         canvas.line(&spots, style);
     }
     // Counted from the end, so that the last point always has one.
     let every = if spots.len() > MOST_MARKERS { spots.len().div_ceil(15) } else { 1 };
     spots.iter().rev().step_by(every).for_each(|spot| canvas.marker(*spot, style));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::chart::X;
+
+    #[test]
+    fn a_band_breaks_at_a_point_with_no_interval() {
+        let point = |x: u8| Point {
+            x: X::Number(x.into()),
+            y: 0.5,
+            interval: (x % 3 != 0).then_some((0.4, 0.6)),
+        };
+        let areas = |bands| {
+            let series = vec![Series { name: String::new(), points: (1..=7).map(point).collect() }];
+            let svg = draw(&Plot { bands, series, ..Plot::default() }).finish("");
+            svg.matches("fill-opacity").count()
+        };
+        assert_eq!([areas(true), areas(false)], [2, 0]);
+    }
 }
