@@ -29,5 +29,5 @@ pub use settings::{Level, RunSettings, Sides, stored_seed};
 pub use shard::Shard;
 pub use standings::{Standing, group_standings, standings};
 pub use steps::Step;
-pub use summary::{Summary, score};
+pub use summary::{DEPTH, Summary, score};
 pub use tally::{Spending, Tally};

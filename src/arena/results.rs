@@ -70,11 +70,15 @@ impl Results {
 
 impl Tally {
     pub fn summary_sheet(&self) -> Sheet {
-        Summary::columns(self.schedule.settings.timing).sheet(&self.summaries())
+        Summary::columns(self.schedule.settings.timing)
+            .and_if(self.schedule.settings.levels.len() > 1, Summary::depth_column())
+            .sheet(&self.summaries())
     }
 
     pub fn standings_sheet(&self) -> Sheet {
-        Standing::columns(self.schedule.settings.timing).sheet(&standings(self))
+        Standing::columns(self.schedule.settings.timing)
+            .and_if(self.schedule.settings.levels.len() > 1, Standing::depth_column())
+            .sheet(&standings(self))
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::settings::{RunSettings, Sides};
 use super::shard::Shard;
+use crate::agent::Effort;
 
 /// The plain facts of a run: all that is needed to make sense of its games.
 #[derive(Clone, Debug)]
@@ -62,6 +63,15 @@ impl Schedule {
     pub fn groups(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let size = self.names.len() / self.settings.levels.len().max(1);
         (0..self.names.len()).step_by(size).map(move |start| start..start + size)
+    }
+
+    /// That of an agent's level, in a comparison by depth.
+    pub fn depth_of(&self, agent: usize) -> Option<usize> {
+        let group = self.groups().position(|group| group.contains(&agent))?;
+        match self.settings.levels.get(group)?.0 {
+            Effort::Depth(depth) => Some(depth),
+            _ => None,
+        }
     }
 
     /// The game that this shard plays after `played` others.

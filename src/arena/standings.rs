@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::summary::score;
+use super::summary::{DEPTH, score};
 use super::tally::{Spending, Tally};
 use crate::board::Rules;
 use crate::sheet::{Columns, columns};
@@ -14,6 +14,7 @@ pub struct Standing {
     rules: Rules,
     name: String,
     pub(crate) rank: usize,
+    depth: Option<usize>,
     /// The agent's index in the schedule.
     pub(crate) agent: usize,
     /// Losses, draws and wins.
@@ -43,6 +44,11 @@ impl Standing {
     /// From 0 to 1, with a draw as a half; `None` with no games.
     pub fn score(&self) -> Option<f64> {
         score(self.results)
+    }
+
+    /// The depth at which it played, in a comparison by depth.
+    pub fn depth(&self) -> Option<usize> {
+        self.depth
     }
 
     /// Its rating against the mean of the field; `None` if it took all of the points, or none.
@@ -76,6 +82,10 @@ impl Standing {
         ];
         columns.and_if(timing, timed)
     }
+
+    pub(crate) fn depth_column() -> Columns<Self> {
+        Columns::none().with(DEPTH, |row: &Self| row.depth.into())
+    }
 }
 
 /// One table after another, if the run has groups that never meet.
@@ -91,6 +101,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             name: schedule.names[agent].clone(),
             begins_alike: false,
             rank: 0,
+            depth: schedule.depth_of(agent),
             agent,
             results: [0; 3],
             spending: Spending::default(),

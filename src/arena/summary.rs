@@ -5,12 +5,16 @@ use crate::board::Rules;
 use crate::sheet::{Columns, columns};
 use crate::stats::{self, Counts};
 
+/// The last column of the tables of a comparison at several depths.
+pub const DEPTH: &str = "depth";
+
 /// One agent's results against one opponent: a row of `summary.csv`.
 #[derive(Clone, Debug)]
 pub struct Summary {
     rules: Rules,
     agent: String,
     opponent: String,
+    depth: Option<usize>,
     pub(crate) totals: Totals,
     pub(crate) counts: Counts,
 }
@@ -23,6 +27,7 @@ impl Tally {
             rules: schedule.settings.rules,
             agent: schedule.names[agent].clone(),
             opponent: schedule.names[opponent].clone(),
+            depth: schedule.depth_of(agent),
             totals,
             counts: totals.counts(schedule),
         };
@@ -73,6 +78,10 @@ impl Summary {
         columns.and_if(timing, timed)
     }
 
+    pub(crate) fn depth_column() -> Columns<Self> {
+        Columns::none().with(DEPTH, |row: &Self| row.depth.into())
+    }
+
     /// Whose results these are.
     pub fn agent(&self) -> &str {
         &self.agent
@@ -81,6 +90,11 @@ impl Summary {
     /// Whom they were against.
     pub fn opponent(&self) -> &str {
         &self.opponent
+    }
+
+    /// The depth at which they met, in a comparison by depth.
+    pub fn depth(&self) -> Option<usize> {
+        self.depth
     }
 
     /// Games played.

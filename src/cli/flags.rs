@@ -29,7 +29,7 @@ pub fn program() -> Command {
         .args([
             global("format", "format", "How to print rows")
                 .value_name("FORMAT")
-                .value_parser(["table", "csv", "json"])
+                .value_parser(["table", "csv", "json", "latex"])
                 .default_value("table")
                 .ignore_case(true),
             switch(

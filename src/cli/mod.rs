@@ -37,7 +37,7 @@ fn commands() -> Vec<Command> {
         command(grade::audit),
         command(positions::solve),
         command(play::play),
-        command(print_notes::<jobs::Report>),
+        command(runs::report),
         command(replay::replay),
         command(review::review),
         command(print_rows::<jobs::Dataset>),

@@ -6,7 +6,10 @@ use std::io::{self, Write};
 use crate::board::Rules;
 use crate::error::{Error, Result};
 use crate::sheet::{Cell, Dialect, Sheet, write_json};
-use crate::text::{decimal, grouped, table};
+use crate::text::{Places, grouped, table};
+
+/// They wait in memory, since a column's decimals depend on all of them.
+const MOST_LATEX_ROWS: usize = 10_000;
 
 /// A line on standard output.
 pub fn print(text: impl Display) -> Result<()> {
@@ -27,49 +30,62 @@ pub enum Format {
     Table,
     Csv,
     Json,
+    Latex,
 }
 
 /// Writes CSV or JSON a row at a time, and nothing before the first, so a refusal prints no header.
+/// LaTeX goes out at the end.
 pub struct RowWriter {
     pub format: Format,
     pub dialect: Dialect,
-    pub columns: Vec<String>,
+    /// Its rows are those that wait.
+    pub sheet: Sheet,
     pub has_started: bool,
 }
 
 impl RowWriter {
     /// `None` ends the rows.
     pub fn write(&mut self, row: Option<&[Cell]>) -> Result<()> {
+        if self.format == Format::Latex {
+            return self.write_latex(row);
+        }
         let (is_first, mut bytes) = (!std::mem::replace(&mut self.has_started, true), Vec::new());
         if self.format == Format::Csv {
             bytes.extend(if is_first {
-                self.dialect.line(self.columns.iter())
+                self.dialect.line(self.sheet.columns.iter())
             } else {
                 Vec::new()
             });
             bytes.extend(row.map(|row| self.dialect.row(row)).unwrap_or_default());
         } else if let Some(row) = row {
             bytes.extend(if is_first { b"[\n  " } else { b",\n  " });
-            write_json(&mut bytes, &self.columns, row).map_err(Error::printing)?;
+            write_json(&mut bytes, &self.sheet.columns, row).map_err(Error::printing)?;
         } else {
             bytes.extend(if is_first { &b"[\n]\n"[..] } else { b"\n]\n" });
         }
         let mut out = io::stdout().lock();
         out.write_all(&bytes).and_then(|()| out.flush()).map_err(Error::printing)
     }
+
+    fn write_latex(&mut self, row: Option<&[Cell]>) -> Result<()> {
+        let Some(row) = row else { return print(self.sheet.to_latex(&[]).trim_end()) };
+        if self.sheet.rows.len() == MOST_LATEX_ROWS {
+            let cause =
+                format!("a LaTeX table has at most {} rows", grouped(MOST_LATEX_ROWS as u64));
+            return Err(Error::input(cause).fix("use `--format csv`"));
+        }
+        self.sheet.rows.push(row.to_vec());
+        Ok(())
+    }
 }
 
 /// Numbers to the right, text to the left.
 pub fn sheet_table(sheet: &Sheet) -> String {
-    let is_text = |at: usize| sheet.rows.iter().any(|row| matches!(row[at], Cell::Text(_)));
+    let columns = 0..sheet.columns.len();
     let alignment: String =
-        (0..sheet.columns.len()).map(|at| if is_text(at) { '<' } else { '>' }).collect();
-    let text = |cell: &Cell| match cell {
-        Cell::Empty => String::new(),
-        Cell::Whole(count) => u64::try_from(*count).map_or_else(|_| count.to_string(), grouped),
-        Cell::Number(number) => decimal(*number),
-        Cell::Text(text) => text.clone(),
-    };
-    let rows = sheet.rows.iter().map(|row| row.iter().map(text).collect());
-    table(&sheet.columns, &alignment, rows)
+        columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' }).collect();
+    let places: Vec<_> = columns.map(|at| sheet.places(&[at], Places::exact)).collect();
+    let texts =
+        |row: &Vec<Cell>| row.iter().zip(&places).map(|(cell, &to)| cell.shown(to)).collect();
+    table(&sheet.columns, &alignment, sheet.rows.iter().map(texts))
 }

@@ -1,13 +1,13 @@
-//! Prints the runs: `tournament`, `compare`, `resume`, `merge`, `tune` and `run`.
+//! Prints the runs: `tournament`, `compare`, `resume`, `merge`, `tune`, `run` and `report`.
 
 use std::path::Path;
 
 use super::output::{Format, print};
-use super::terminal::Terminal;
+use super::terminal::{Terminal, print_notes};
 use crate::arena::{Pace, Results, footnotes};
 use crate::error::Result;
 use crate::experiment::{ExperimentResults, PlannedJob};
-use crate::jobs::{Compare, Experiment, Merge, Resume, Resumed, Tournament, Tune};
+use crate::jobs::{Compare, Experiment, Merge, Report, Resume, Resumed, Tournament, Tune};
 use crate::request::Job;
 use crate::store::Folder;
 use crate::study::tune::TUNED;
@@ -57,6 +57,11 @@ pub fn experiment(job: Experiment, terminal: &Terminal) -> Result<()> {
         return terminal.print_sheet(&PlannedJob::columns().sheet(&jobs));
     }
     print_experiment(&job.run_in(&terminal.context)?, terminal)
+}
+
+pub fn report(mut job: Report, terminal: &Terminal) -> Result<()> {
+    job.paper.has_latex |= terminal.format == Format::Latex;
+    print_notes(job, terminal)
 }
 
 fn print_experiment(results: &ExperimentResults, terminal: &Terminal) -> Result<()> {

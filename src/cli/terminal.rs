@@ -39,6 +39,7 @@ impl Terminal {
             match typed.get_one::<String>("format").map(|word| word.to_lowercase()).as_deref() {
                 Some("csv") => Format::Csv,
                 Some("json") => Format::Json,
+                Some("latex") => Format::Latex,
                 _ => Format::Table,
             };
         Self {
@@ -54,7 +55,7 @@ impl Terminal {
         self.format == Format::Table
     }
 
-    /// Words that go with a result: beside a table, but kept out of CSV and JSON.
+    /// Words that go with a result: beside a table, but kept out of the other formats.
     pub fn remark(&self, text: impl Display) -> Result<()> {
         if self.is_table() {
             return print(text);
@@ -121,7 +122,8 @@ impl Terminal {
     }
 
     fn writer(&self, columns: Vec<String>) -> RowWriter {
-        RowWriter { format: self.format, dialect: self.dialect, columns, has_started: false }
+        let sheet = Sheet { columns, rows: Vec::new() };
+        RowWriter { format: self.format, dialect: self.dialect, sheet, has_started: false }
     }
 }
 

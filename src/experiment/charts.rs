@@ -4,8 +4,9 @@ use serde::Deserialize;
 
 use super::entry::{Entries, Entry, value_of};
 use super::sweep::Sweep;
+use crate::arena::DEPTH;
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::report::{Plot, Point, Series, X};
+use crate::report::{EVEN_SCORE, Plot, Point, Series, X};
 use crate::sheet::{Cell, Sheet};
 
 /// The columns that never hold a number.
@@ -65,8 +66,7 @@ impl Chart {
     }
 
     pub fn plot(&self, sheet: &Sheet, study: &Subject) -> Result<Plot> {
-        let find =
-            |name: &str| sheet.columns.iter().position(|column| column.eq_ignore_ascii_case(name));
+        let find = |name: &str| sheet.column(name);
         let column = |name: &str, place: &str| {
             find(name).ok_or_else(|| {
                 let guess = did_you_mean(name, sheet.columns.iter().map(String::as_str));
@@ -128,6 +128,10 @@ impl Chart {
             let (Some(place), Some(value)) = (place, row[y].number()) else { continue };
             let label = |&at: &usize| match row[at].number() {
                 Some(_) => format!("{} = {}", sheet.columns[at], row[at].text()),
+                // In a comparison at several depths, `mine@2` and `mine@4` are on one line.
+                None if sheet.columns[x] == DEPTH => {
+                    row[at].text().trim_end_matches(&format!("@{}", row[x].text())).to_owned()
+                }
                 None => row[at].text(),
             };
             let name = if by.is_empty() {
@@ -148,6 +152,7 @@ impl Chart {
             log_x: value_of(&self.log_x, "log_x")?.unwrap_or(false),
             log_y: value_of(&self.log_y, "log_y")?.unwrap_or(sheet.columns[y].starts_with("nodes")),
             bands: value_of(&self.bands, "bands")?.unwrap_or(false),
+            reference: (sheet.columns[y] == "score").then_some(EVEN_SCORE),
             series,
         })
     }

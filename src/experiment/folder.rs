@@ -13,6 +13,7 @@ use super::study::Study;
 use super::study_csv::StudyCsv;
 use crate::error::{Error, Result};
 use crate::input::{read_text, tidied};
+use crate::report::Paper;
 use crate::request::StudyKind;
 use crate::sheet::{Cell, Dialect};
 use crate::store::{Destination, EXPERIMENT_COMMAND, Folder, Header, MANIFEST, PAGE, WORKBOOK};
@@ -123,7 +124,13 @@ impl ExperimentFolder {
         context: &Context,
     ) -> Result<ExperimentResults> {
         self.manifest.complete = true;
-        let report = write_report(&self.folder.path, experiment, &self.manifest, context)?;
+        let report = write_report(
+            &self.folder.path,
+            experiment,
+            &self.manifest,
+            &Paper::default(),
+            context,
+        )?;
         self.save_manifest().map(|()| report)
     }
 

@@ -6,7 +6,7 @@ use super::file::ExperimentFile;
 use super::manifest::{COPY, Manifest, Setup};
 use super::study_csv::StudyCsv;
 use crate::error::{Error, Result, Warning, WarningKind};
-use crate::report::StudyPage;
+use crate::report::{Paper, StudyPage};
 use crate::request::StudyKind;
 use crate::store::{Folder, MANIFEST};
 use crate::system::Context;
@@ -50,6 +50,7 @@ impl ExperimentResults {
 pub fn report(
     folder: &Folder,
     kinds: &[StudyKind],
+    paper: &Paper,
     context: &Context,
 ) -> Result<ExperimentResults> {
     let mut manifest: Manifest = folder.manifest()?;
@@ -57,6 +58,7 @@ pub fn report(
         &folder.path,
         &ExperimentFile::read(&folder.file(COPY), kinds)?,
         &manifest,
+        paper,
         context,
     )?;
     let added: Vec<_> = report.files.iter().filter(|name| !manifest.files.contains(name)).collect();
@@ -72,6 +74,7 @@ pub fn write_report(
     folder: &Path,
     experiment: &ExperimentFile,
     manifest: &Manifest,
+    paper: &Paper,
     context: &Context,
 ) -> Result<ExperimentResults> {
     let mut page = StudyPage {
@@ -123,7 +126,7 @@ pub fn write_report(
         let state = format!("The experiment is unfinished: this covers {finished} of its {total}.");
         page.verdict.insert(0, state);
     }
-    let (files, seed) = (page.write(folder)?, manifest.setup.seed);
+    let (files, seed) = (page.write(folder, paper, context)?, manifest.setup.seed);
     Ok(ExperimentResults {
         question: page.title,
         verdicts: page.verdict,

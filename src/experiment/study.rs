@@ -6,6 +6,7 @@ use super::charts::{Chart, Subject};
 use super::entry::{Entries, Entry, in_file_order, value_of};
 use super::sweep::Sweep;
 use super::syntax::check_known;
+use crate::arena::DEPTH;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::report::Plot;
 use crate::request::{Form, Setting, StudyJob, StudyKind};
@@ -36,6 +37,11 @@ pub struct Study {
     pub sweep: Sweep,
     /// At least one.
     pub charts: Vec<Chart>,
+}
+
+/// Such a column came later than the format, so it yields to a swept variable of its name.
+pub fn is_later_column(name: &str) -> bool {
+    WORK_COLUMNS.contains(&name) || name == DEPTH
 }
 
 /// Where the command has a bare operand, a study needs a word.
@@ -144,10 +150,9 @@ impl Study {
         Ok(self.sweep.variables().chain(["rules"]).map(str::to_owned).chain(own).collect())
     }
 
-    /// Whether a column of its request is in its file. The counts came later than the format, so
-    /// they yield to a swept variable of their name.
+    /// Whether a column of its request is in its file.
     pub fn keeps(&self, column: &str) -> bool {
-        column != "rules" && !(WORK_COLUMNS.contains(&column) && self.sweep.has(column))
+        column != "rules" && !(is_later_column(column) && self.sweep.has(column))
     }
 
     /// The names of its charts' files, less `.svg`.

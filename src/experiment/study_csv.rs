@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::manifest::{Finished, Manifest, checksum};
-use super::study::Study;
+use super::study::{Study, is_later_column};
 use crate::error::{Error, Result};
 use crate::input::{Header, Lines, Table};
 use crate::sheet::{Cell, Dialect, Sheet};
-use crate::store::WORK_COLUMNS;
 
 const RESTORE: &str =
     "put back the file that the run wrote, or move it away and let `ttt-lab resume` make it again";
@@ -33,7 +32,7 @@ pub struct ExactStart {
 impl<'a> StudyCsv<'a> {
     pub fn new(folder: &Path, study: &Study, manifest: &'a Manifest) -> Result<Self> {
         let mut columns = study.columns()?;
-        let is_too_new = |name: &str| WORK_COLUMNS.contains(&name) && !study.sweep.has(name);
+        let is_too_new = |name: &str| is_later_column(name) && !study.sweep.has(name);
         columns.retain(|name| manifest.header.counts_work() || !is_too_new(name));
         Ok(Self {
             path: folder.join(study.file_name()),

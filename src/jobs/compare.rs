@@ -218,10 +218,19 @@ impl StudyJob for Compare {
     }
 
     fn column_names(&self) -> Vec<String> {
-        Summary::columns(self.run.settings.timing).names()
+        // With one depth too, since a sweep may give some jobs one and others several.
+        let is_by_depth = self.efforts.iter().all(|effort| matches!(effort, Effort::Depth(_)));
+        Summary::columns(self.run.settings.timing)
+            .and_if(is_by_depth, Summary::depth_column())
+            .names()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        self.tournament()?.study_rows(context)
+        let tournament = self.tournament()?;
+        let mut study = tournament.study_rows(context)?;
+        if let [Level(Effort::Depth(depth))] = tournament.run.settings.levels[..] {
+            study.rows.iter_mut().for_each(|row| row.push(depth.into()));
+        }
+        Ok(study)
     }
 }

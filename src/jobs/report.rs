@@ -1,14 +1,19 @@
 //! `report`.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::studies::STUDY_KINDS;
 use crate::error::Result;
 use crate::experiment;
-use crate::report::report_run;
-use crate::request::{HasSettings, Job, Request, Settings};
+use crate::report::{Length, Paper, Sizing, report_run};
+use crate::request::{Form, FromText, HasSettings, Job, Request, Settings, bad_value, setters};
 use crate::store::{Folder, PAGE, RunFolder};
 use crate::system::Context;
+
+/// From a thumbnail to a poster.
+const MILLIMETRES: RangeInclusive<f64> = 20.0..=2000.0;
+const POINTS: RangeInclusive<f64> = 4.0..=72.0;
 
 /// Writes a web page, a workbook and SVG charts into the folder of a run or an experiment. Its rows
 /// are their paths, and its output is that of the page.
@@ -26,12 +31,64 @@ use crate::system::Context;
 #[must_use]
 pub struct Report {
     folder: PathBuf,
+    pub(crate) paper: Paper,
 }
 
 impl Report {
     /// Takes the run's folder.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self { folder: folder.into(), ..Self::default() }
+    }
+
+    /// Sets the width of the SVG files.
+    pub fn width_mm(mut self, millimetres: f64) -> Self {
+        self.paper.sizing.width = Some(Length::from_millimetres(millimetres));
+        self
+    }
+
+    /// Sets the height of the SVG files; by default each has what it needs.
+    pub fn height_mm(mut self, millimetres: f64) -> Self {
+        self.paper.sizing.height = Some(Length::from_millimetres(millimetres));
+        self
+    }
+
+    /// Also writes the LaTeX tables, with these columns.
+    pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.paper.columns = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    setters! {
+        /// Sets the size of the text in the SVG files, in points; by default it is 9.
+        font_size: f64 => paper.sizing.font_size;
+        /// Leaves the title out of the SVG files.
+        no_title: bool => paper.sizing.is_untitled;
+        /// Also writes each table as a `.tex` file.
+        latex: bool => paper.has_latex;
+    }
+
+    fn check_sizes(&self) -> Result<()> {
+        let Sizing { width, height, font_size, .. } = self.paper.sizing;
+        for (name, length) in [("width", width), ("height", height)] {
+            if let Some(bad) = length.filter(|length| !MILLIMETRES.contains(&length.millimetres()))
+            {
+                let fix = "it runs from 20mm to 2000mm; a number with no unit counts pixels";
+                return Err(bad_value(&bad.to_string(), name, fix));
+            }
+        }
+        match font_size.filter(|points| !POINTS.contains(points)) {
+            Some(bad) => {
+                Err(bad_value(&bad.to_string(), "font_size", "it runs from 4 to 72 points"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl FromText for Length {
+    fn from_text(text: &str, name: &'static str) -> Result<Self> {
+        let fix = "write a length, as in 85mm, 8.5cm, 3.5in, 240pt or 600px";
+        Self::parse(text).ok_or_else(|| bad_value(text, name, fix))
     }
 }
 
@@ -44,11 +101,12 @@ impl Job for Report {
         context: &Context,
         sink: &mut dyn FnMut(PathBuf) -> Result<()>,
     ) -> Result<PathBuf> {
+        self.check_sizes()?;
         let folder = Folder::open(&self.folder)?;
         let path = folder.path.clone();
         let names = match folder.holds_experiment()? {
-            true => experiment::report(&folder, STUDY_KINDS, context)?.files,
-            false => report_run(&RunFolder::read(folder)?, context)?,
+            true => experiment::report(&folder, STUDY_KINDS, &self.paper, context)?.files,
+            false => report_run(&RunFolder::read(folder)?, &self.paper, context)?,
         };
         names.iter().map(|name| path.join(name)).try_for_each(sink)?;
         context.note(format!(
@@ -67,6 +125,7 @@ impl Request for Report {
     const EXAMPLES: &[&str] = &[
         "ttt-lab tournament --game 6x7 --agents ab:1..4 --games 200 --out depths",
         "ttt-lab report depths",
+        "ttt-lab report depths --width 85mm --no-title --latex",
     ];
 }
 
@@ -77,5 +136,33 @@ impl HasSettings for Report {
             .help("The folder that a run printed; the report is written into it")
             .operand()
             .required();
+        settings
+            .value("width", "LENGTH", |job| &mut job.paper.sizing.width)
+            .help("The width of the SVG files, such as 85mm, 3.5in, 240pt or 600px");
+        settings
+            .value("height", "LENGTH", |job| &mut job.paper.sizing.height)
+            .help("Their height [default: what each chart needs]");
+        settings
+            .with("font_size", "POINTS", |job, text: String| {
+                let points = f64::from_text(text.trim_end_matches("pt"), "font_size")?;
+                job.paper.sizing.font_size = Some(points);
+                Ok(())
+            })
+            .help("The size of their text [default: 9]");
+        settings
+            .switch("no_title", |job| &mut job.paper.sizing.is_untitled)
+            .help("Leave out their titles, for a figure with a caption");
+        settings
+            .switch("latex", |job| &mut job.paper.has_latex)
+            .help("Also write each table as a .tex file");
+        settings
+            .with("columns", "NAME,NAME", |job, names: String| {
+                job.paper.columns = names.split(',').map(|name| name.trim().to_owned()).collect();
+                Ok(())
+            })
+            .help(
+                "Write the .tex files with these columns of the CSV files [default: the main ones]",
+            )
+            .form(Form::Commas);
     }
 }

@@ -1,6 +1,10 @@
 //! What a chart shows, apart from how it is drawn.
 
+use super::palette::{ramp, shade};
 use crate::text::decimal;
+
+/// The score of two agents that are as strong as each other.
+pub const EVEN_SCORE: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum X {
@@ -34,6 +38,8 @@ pub struct Plot {
     pub log_y: bool,
     /// Whether the intervals of a line are one shaded band, in place of error bars.
     pub bands: bool,
+    /// A value that gets a dashed line across the plot, as [`EVEN_SCORE`] does.
+    pub reference: Option<f64>,
     pub series: Vec<Series>,
 }
 
@@ -101,6 +107,11 @@ impl Plot {
         self.series.iter().flat_map(|series| &series.points)
     }
 
+    /// All that the axis of values must cover.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.points().flat_map(Point::extent).chain(self.reference)
+    }
+
     pub fn is_numeric(&self) -> bool {
         self.points().all(|point| point.x.number().is_some())
     }
@@ -136,7 +147,13 @@ impl HeatMap {
         }
     }
 
-    fn values(&self) -> impl Iterator<Item = f64> {
+    /// Gives the colour of a cell from its value.
+    pub fn colours(&self) -> impl Fn(f64) -> u32 + use<> {
+        let (colours, (low, high)) = (ramp(self.is_diverging()), self.range());
+        move |value| shade(colours, (value - low) / (high - low))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> {
         self.cells.iter().flatten().flatten().copied()
     }
 }

@@ -49,7 +49,7 @@ impl Style {
 
 /// A heat map's colours at its bottom, middle and top.
 pub fn ramp(diverging: bool) -> [u32; 3] {
-    if diverging { [0xE08214, 0xF7F7F7, 0x2F86C0] } else { [0xF7FBFF, 0x9ECAE1, 0x2F86C0] }
+    if diverging { [0xB35806, 0xF7F7F7, 0x08589E] } else { [0xF7FBFF, 0x9ECAE1, 0x08589E] }
 }
 
 /// The colour of `ramp` at a place from 0 to 1.
@@ -64,4 +64,37 @@ pub fn shade(ramp: [u32; 3], place: f64) -> u32 {
 /// Lighter, so that an error bar shows against it.
 pub fn tint(colour: u32) -> u32 {
     shade([colour, 0xFFFFFF, 0xFFFFFF], 0.15)
+}
+
+/// Black or white, whichever is easier to read on `background`.
+pub fn ink_on(background: u32) -> u32 {
+    if contrast(0xFFFFFF, background) > contrast(0, background) { 0xFFFFFF } else { 0 }
+}
+
+/// From 1 to 21, as the Web Content Accessibility Guidelines define it.
+fn contrast(one: u32, other: u32) -> f64 {
+    let linear = |channel: u8| match f64::from(channel) / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => libm::pow((light + 0.055) / 1.055, 2.4),
+    };
+    let [one, other] = [one, other].map(|colour| {
+        let [_, red, green, blue] = colour.to_be_bytes().map(linear);
+        0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+    });
+    (one / other).max(other / one)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_on_any_cell_has_the_contrast_that_the_guidelines_ask() {
+        // The lightest grey that is known to pass on white.
+        assert!(contrast(0x767676, 0xFFFFFF) > 4.5 && contrast(0x777777, 0xFFFFFF) < 4.5);
+        for colours in [ramp(true), ramp(false)] {
+            let cells = (0..=100).map(|step| shade(colours, f64::from(step) / 100.0));
+            assert!(cells.into_iter().all(|cell| contrast(ink_on(cell), cell) >= 4.5));
+        }
+    }
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::chart::{Chart, Plot};
 use super::document::{Document, Figure};
+use super::paper::Paper;
 use crate::error::Result;
 use crate::sheet::Sheet;
+use crate::system::Context;
 
 pub struct StudyPage {
     pub title: String,
@@ -22,7 +24,7 @@ pub struct StudyPage {
 
 impl StudyPage {
     /// Writes `report.html`, `report.xlsx` and an SVG file for each plot, and returns their names.
-    pub fn write(&self, folder: &Path) -> Result<Vec<String>> {
+    pub fn write(&self, folder: &Path, paper: &Paper, context: &Context) -> Result<Vec<String>> {
         let figure = |(stem, plot): &(String, Plot)| Figure {
             stem: stem.clone(),
             chart: Chart::Plot(plot.clone()),
@@ -36,7 +38,8 @@ impl StudyPage {
             sheets: &self.sheets,
             command: &self.command,
         };
-        document.write(folder, |_| Ok(()))
+        let tables = paper.write_tables(folder, &self.sheets)?;
+        Ok([document.write(folder, paper, context, |_| Ok(()))?, tables].concat())
     }
 }
 
@@ -81,7 +84,8 @@ mod tests {
             command: "<script>".to_owned(),
         };
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let [names, _] = folders.each_ref().map(|folder| page.write(folder.path()).unwrap());
+        let write = |folder: &Path| page.write(folder, &Paper::default(), &Context::new());
+        let [names, _] = folders.each_ref().map(|folder| write(folder.path()).unwrap());
         assert_eq!(names.len(), 7);
         for name in names {
             let [first, second] = folders.each_ref().map(|at| fs::read(at.path().join(&name)));

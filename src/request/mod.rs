@@ -12,7 +12,7 @@ mod settings;
 mod solver;
 mod study;
 
-pub(crate) use check_values::{FromText, check_range, one_of};
+pub(crate) use check_values::{FromText, bad_value, check_range, one_of};
 pub use job::Job;
 pub(crate) use job::{Request, Tabular, setters};
 pub(crate) use lineup::{Lineup, lineup_setters};

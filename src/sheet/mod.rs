@@ -2,12 +2,13 @@
 
 mod columns;
 mod guard;
+mod latex;
 
 use std::io::{self, Write};
 
 pub use self::columns::Columns;
 pub(crate) use self::columns::columns;
-use crate::text::decimal;
+use crate::text::{Places, decimal, grouped};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
@@ -76,6 +77,15 @@ impl Cell {
             Self::Text(text) => text.clone(),
         }
     }
+
+    /// For people to read. `places` are those of its column, if that has decimals.
+    pub fn shown(&self, places: Option<Places>) -> String {
+        match (self, self.number().zip(places)) {
+            (_, Some((number, places))) => places.write(number),
+            (Self::Whole(count), _) => u64::try_from(*count).map_or_else(|_| self.text(), grouped),
+            _ => self.text(),
+        }
+    }
 }
 
 /// A row of cells from values of any type that a cell can hold.
@@ -108,6 +118,21 @@ impl Sheet {
                 .zip(&other.rows)
                 .for_each(|(row, more)| row.push(more[at].clone()));
         }
+    }
+
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().filter_map(move |row| row.get(column))
+    }
+
+    pub fn has_text(&self, column: usize) -> bool {
+        self.cells(column).any(|cell| matches!(cell, Cell::Text(_)))
+    }
+
+    /// The decimals that `rule` gives the numbers of these columns; `None` if all are counts.
+    pub fn places(&self, columns: &[usize], rule: fn(Vec<f64>) -> Places) -> Option<Places> {
+        let cells = || columns.iter().flat_map(|&column| self.cells(column));
+        let has_decimals = cells().any(|cell| matches!(cell, Cell::Number(_)));
+        has_decimals.then(|| rule(cells().filter_map(Cell::number).collect()))
     }
 
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {

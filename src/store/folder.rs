@@ -22,6 +22,7 @@ pub const WORKBOOK: &str = "report.xlsx";
 pub const PRINTED: &str = "stderr.log";
 /// For the command in a report, which repeats the run.
 pub const OPENINGS: &str = "report-openings.txt";
+const LATEX_TABLES: [&str; 2] = ["standings.tex", "summary.tex"];
 pub const CHARTS: [&str; 9] = [
     "standings.svg",
     "scores.svg",
@@ -122,7 +123,8 @@ impl Folder {
     /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
     fn replaceable(&self, force: bool, more_files: &[String]) -> Result<Vec<String>> {
         let manifest = fs::read(self.file(MANIFEST)).unwrap_or_default();
-        let usual = OURS.into_iter().chain([PAGE, WORKBOOK, OPENINGS]).chain(CHARTS);
+        let usual =
+            OURS.into_iter().chain([PAGE, WORKBOOK, OPENINGS]).chain(CHARTS).chain(LATEX_TABLES);
         let mut existing: Vec<String> = usual.map(str::to_owned).chain(table_charts()).collect();
         for name in listed_files(&manifest) {
             if !existing.contains(&name) {

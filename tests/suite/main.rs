@@ -40,6 +40,7 @@ mod mcts;
 mod odds;
 mod output;
 mod outside;
+mod paper;
 mod perft;
 mod play;
 mod position_files;

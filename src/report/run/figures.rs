@@ -3,7 +3,7 @@
 use super::digest::Digest;
 use crate::arena::{group_standings, mark_if, score, standings};
 use crate::eval::Grid;
-use crate::report::chart::{Chart, HeatMap, Numbers, Plot, Point, Series, X};
+use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
 use crate::report::document::Figure;
 use crate::report::svg::figure;
 use crate::store::{CHARTS, Manifest, table_charts};
@@ -115,8 +115,9 @@ fn scores(digest: &Digest) -> Drawn {
         Some(Point { interval: summary.score_interval(), ..named(label, summary.score()?) })
     });
     let y_label = "First agent's score, with 95% interval";
-    let note = "A draw counts as half a point, so an even match scores 0.5.";
-    Some((Chart::Plot(bars("Score in each pairing", "Pairing", y_label, points)?), note))
+    let plot = bars("Score in each pairing", "Pairing", y_label, points)?;
+    let note = "A draw counts as half a point, so an even match scores 0.5, at the dashed line.";
+    Some((Chart::Plot(Plot { reference: Some(EVEN_SCORE), ..plot }), note))
 }
 
 /// Groups that never meet go one below another, and share the columns.

@@ -5,6 +5,7 @@ mod figures;
 mod logs;
 
 use super::document::Document;
+use super::paper::Paper;
 use crate::arena::{Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind};
 use crate::store::{OPENINGS, RunFolder, resume_command};
@@ -17,7 +18,7 @@ use digest::Digest;
 const MOST_AGENTS_LISTED: usize = 32;
 
 /// Writes the report into the run's folder, and returns the names of its files.
-pub fn report_run(run: &RunFolder, context: &Context) -> Result<Vec<String>> {
+pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<Vec<String>> {
     let (mut digest, meter) =
         (Digest::new(run.schedule.clone()), context.meter("games read", run.manifest.games_played));
     for game in run.games()? {
@@ -53,17 +54,20 @@ pub fn report_run(run: &RunFolder, context: &Context) -> Result<Vec<String>> {
         );
     }
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
+    let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
+    let tables = paper.write_tables(&run.folder.path, &sheets)?;
     let document = Document {
         title: &title(schedule),
         verdict: &conclusion(tally),
         notes,
         figures: figures::all(&digest).into_iter().chain(figures::tables(&run.manifest)).collect(),
-        sheets: &sheets.map(|(name, sheet)| (name.to_owned(), sheet)),
+        sheets: &sheets,
         command: &run.manifest.command_line(),
     };
     let meter = context.meter("rows written", logs::rows_that_fit(run, &digest));
-    let mut names =
-        document.write(&run.folder.path, |book| logs::append(book, run, &digest, &meter))?;
+    let mut names = document
+        .write(&run.folder.path, paper, context, |book| logs::append(book, run, &digest, &meter))?;
+    names.extend(tables);
     if let Some(text) = openings {
         run.folder.replace(OPENINGS, text.as_bytes())?;
         names.push(OPENINGS.to_owned());

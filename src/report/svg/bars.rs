@@ -1,33 +1,46 @@
 //! Bars over categories. They lie level, so that a long name reads normally beside its own.
 
-use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, WIDTH};
+use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, Room};
 use super::legend;
 use super::scale::{Scale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
 use crate::report::chart::{Plot, Point, X};
 use crate::report::palette::{SHARES, Style, tint};
+use crate::text::Places;
 
-const LABEL_ROOM: f64 = 270.0;
+/// Of the picture's width.
+const LABEL_SHARE: f64 = 0.36;
 const BAR: f64 = 16.0;
 
 /// The labels and the axis, once drawn.
 struct Frame<'a> {
     scale: Scale,
     right: f64,
+    top: f64,
+    bottom: f64,
     /// Each category, and the height of its middle.
     rows: Vec<(&'a X, f64)>,
 }
 
 impl<'a> Frame<'a> {
     /// The axis covers `values`; a row holds `bars` bars; `spare` pixels stay free on the right.
-    fn draw(canvas: &mut Canvas, plot: &'a Plot, values: &[f64], bars: usize, spare: f64) -> Self {
-        let xs = plot.xs();
-        let labels: Vec<Vec<String>> = xs.iter().map(|x| wrap(&x.label(), LABEL_ROOM)).collect();
-        let heading = wrap(&plot.x_label, LABEL_ROOM / 1.15);
+    fn draw(
+        canvas: &mut Canvas,
+        plot: &'a Plot,
+        room: Room,
+        values: &[f64],
+        bars: usize,
+        spare: f64,
+    ) -> Self {
+        let (xs, label_room) = (plot.xs(), LABEL_SHARE * room.width);
+        let labels: Vec<Vec<String>> = xs.iter().map(|x| wrap(&x.label(), label_room)).collect();
+        let heading = wrap(&plot.x_label, label_room / 1.15);
         let left = MARGIN + widest(labels.iter().flatten()).max(1.15 * widest(&heading)) + 10.0;
-        let (left, right) = (left.max(48.0), WIDTH - (MARGIN + spare).max(48.0));
+        let left = left.max(48.0);
+        let right = canvas.widen_for_axis(left, spare);
         let span = Span { from: left, to: right, upright: false };
         let scale = Scale::new(values.iter().copied(), plot.log_y, span);
+        let gap = (10.0 + room.stretch / xs.len() as f64).max(3.0);
 
         let height = LINE * heading.len() as f64;
         canvas.group(r#"font-weight="bold""#, |canvas| {
@@ -36,7 +49,7 @@ impl<'a> Frame<'a> {
         canvas.bottom += height;
         let (top, mut rows) = (canvas.bottom, Vec::new());
         for (x, label) in xs.into_iter().zip(&labels) {
-            let height = (BAR * bars as f64).max(LINE * label.len() as f64) + 10.0;
+            let height = (BAR * bars as f64).max(LINE * label.len() as f64) + gap;
             let middle = canvas.bottom + height / 2.0;
             canvas.block((left - 10.0, middle), Anchor::End, label);
             rows.push((x, middle));
@@ -50,14 +63,16 @@ impl<'a> Frame<'a> {
         }
         canvas.rule((left, bottom), (right, bottom), AXIS);
         canvas.bottom += 27.0;
-        canvas.caption(left, right, &plot.y_label);
-        Self { scale, right, rows }
+        // Centred under the axis, and as wide as the picture then allows.
+        let reach = canvas.width - MARGIN - right;
+        canvas.caption((left - reach).max(MARGIN), right + reach, &plot.y_label);
+        Self { scale, right, top, bottom, rows }
     }
 }
 
-pub fn grouped(plot: &Plot) -> Canvas {
-    let mut canvas = Canvas::new(WIDTH, &plot.title);
-    let mut values: Vec<f64> = plot.points().flat_map(Point::extent).chain([0.0]).collect();
+pub fn grouped(plot: &Plot, room: Room) -> Canvas {
+    let mut canvas = Canvas::new(room.width, room.title);
+    let mut values: Vec<f64> = plot.values().chain([0.0]).collect();
     // An unbounded interval needs somewhere to run to.
     let beyond = |end: f64| 1.25 * end + end.signum();
     let finite = || values.iter().copied().filter(|value| value.is_finite());
@@ -68,9 +83,15 @@ pub fn grouped(plot: &Plot) -> Canvas {
 
     let has_markers = plot.series.len() > 1;
     let indent = if has_markers { 28.0 } else { 12.0 };
-    let spare = indent + plot.points().map(|point| width(&reading(point))).fold(0.0, f64::max);
-    let Frame { scale, right, rows } =
-        Frame::draw(&mut canvas, plot, &values, plot.series.len(), spare);
+    // Values on a log scale differ too much to share their decimals.
+    let places = Places::rounded(plot.points().map(|point| point.y));
+    let reading = |point| {
+        reading(point, |value| if plot.log_y { figure(value) } else { places.write(value) })
+    };
+    let readings: Vec<String> = plot.points().map(&reading).collect();
+    let spare = (indent + widest(&readings)).max(32.0);
+    let Frame { scale, right, top, bottom, rows } =
+        Frame::draw(&mut canvas, plot, room, &values, plot.series.len(), spare);
     for (x, middle) in rows {
         for (at, series) in plot.series.iter().enumerate() {
             let Some(point) = series.at(x) else { continue };
@@ -79,8 +100,11 @@ pub fn grouped(plot: &Plot) -> Canvas {
             if has_markers {
                 canvas.marker((right + 17.0, y), Style::of(at));
             }
-            canvas.text((right + indent, y), Anchor::Start, &reading(point));
+            canvas.text((right + spare, y), Anchor::End, &reading(point));
         }
+    }
+    if let Some(x) = plot.reference.map(|value| scale.place(value)) {
+        canvas.dashed_rule((x, top), (x, bottom));
     }
     legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
         canvas.rect((x - 15.0, y - 6.0), 16.0, 12.0, tint(Style::of(series).colour));
@@ -104,7 +128,7 @@ fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Sc
 }
 
 /// The value, or failing that its bound.
-fn reading(point: &Point) -> String {
+fn reading(point: &Point, figure: impl Fn(f64) -> String) -> String {
     match point.interval {
         _ if point.y.is_finite() => figure(point.y),
         Some((low, _)) if low.is_finite() => format!("at least {}", figure(low)),
@@ -113,9 +137,11 @@ fn reading(point: &Point) -> String {
     }
 }
 
-pub fn stacked(plot: &Plot) -> Canvas {
-    let mut canvas = Canvas::new(WIDTH, &plot.title);
-    let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, &[0.0, 0.5, 1.0], 1, 0.0);
+pub fn stacked(plot: &Plot, room: Room) -> Canvas {
+    let mut canvas = Canvas::new(room.width, room.title);
+    let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, room, &[0.0, 0.5, 1.0], 1, 12.0);
+    // A sliver has no room for its number, and so no say in the decimals.
+    let places = Places::rounded(plot.values().filter(|share| *share >= 0.01));
     let colour = |series: usize| SHARES[series % SHARES.len()];
     for (x, y) in rows {
         let mut sum = 0.0;
@@ -124,12 +150,9 @@ pub fn stacked(plot: &Plot) -> Canvas {
             let (from, to) = (scale.place(sum), scale.place(sum + point.y));
             sum += point.y;
             canvas.rect((from, y - 9.0), to - from, 18.0, colour(at));
-            let text = figure(point.y);
+            let text = places.write(point.y);
             if width(&text) + 4.0 < to - from {
-                let ink = if at == 0 { 0xFFFFFF } else { INK };
-                canvas.group(&format!(r##"fill="#{ink:06x}""##), |canvas| {
-                    canvas.text(((from + to) / 2.0, y), Anchor::Middle, &text);
-                });
+                canvas.text_on(((from + to) / 2.0, y), colour(at), &text);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Shapes and text on a white picture that grows downwards.
 
 use super::text::{LINE, SIZE, escape, wrap};
-use crate::report::palette::{Marker, Style};
+use crate::report::palette::{Marker, Style, ink_on};
+use crate::text::decimal;
 
 pub const WIDTH: f64 = 760.0;
 pub const MARGIN: f64 = 16.0;
@@ -17,6 +18,17 @@ pub enum Anchor {
     Start,
     Middle,
     End,
+}
+
+/// What a chart is to be drawn in.
+#[derive(Clone, Copy)]
+pub struct Room<'a> {
+    /// A chart that cannot do with this takes more.
+    pub width: f64,
+    /// What to add to its usual height; it may be negative.
+    pub stretch: f64,
+    /// It may be empty.
+    pub title: &'a str,
 }
 
 pub struct Canvas {
@@ -37,8 +49,15 @@ impl Canvas {
             ));
             canvas.bottom += 20.0;
         }
-        canvas.bottom += 12.0;
+        canvas.bottom += if title.is_empty() { 4.0 } else { 12.0 };
         canvas
+    }
+
+    /// Gives the right end of a level axis that starts at `left` and leaves `spare` pixels free.
+    pub fn widen_for_axis(&mut self, left: f64, spare: f64) -> f64 {
+        const SHORTEST: f64 = 90.0;
+        self.width = self.width.max(left + SHORTEST + spare + MARGIN);
+        self.width - MARGIN - spare
     }
 
     fn add(&mut self, element: String) {
@@ -55,6 +74,14 @@ impl Canvas {
         };
         let (y, text) = (y + 0.35 * SIZE, escape(text));
         self.add(format!(r#"<text x="{x:.1}" y="{y:.1}"{anchor}>{text}</text>"#));
+    }
+
+    /// One centred line, in a colour that shows on `background`.
+    pub fn text_on(&mut self, (x, y): At, background: u32, text: &str) {
+        let (y, ink, text) = (y + 0.35 * SIZE, ink_on(background), escape(text));
+        self.add(format!(
+            r##"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" fill="#{ink:06x}">{text}</text>"##
+        ));
     }
 
     /// Several lines, with their middle at height `y`.
@@ -95,6 +122,10 @@ impl Canvas {
 
     pub fn rule(&mut self, from: At, to: At, colour: u32) {
         self.add(format!(r##"<path d="{}" stroke="#{colour:06x}"/>"##, path(&[from, to])));
+    }
+
+    pub fn dashed_rule(&mut self, from: At, to: At) {
+        self.group(r#"stroke-dasharray="4 3""#, |canvas| canvas.rule(from, to, INK));
     }
 
     pub fn line(&mut self, points: &[At], Style { colour, dashed, .. }: Style) {
@@ -138,14 +169,34 @@ impl Canvas {
         }
     }
 
+    pub fn height(&self) -> f64 {
+        self.bottom + MARGIN
+    }
+
     pub fn finish(self, title: &str) -> String {
-        let (width, height) = (self.width.ceil(), (self.bottom + MARGIN).ceil());
+        let size = [self.width, self.height()].map(f64::ceil);
+        self.finish_part(title, 0.0, size, size.map(|pixels| pixels.to_string()))
+    }
+
+    /// The part of this `size` that starts `inset` from the top and the left, shown at `lengths`.
+    pub fn finish_part(
+        self,
+        title: &str,
+        inset: f64,
+        size: [f64; 2],
+        lengths: [String; 2],
+    ) -> String {
+        let ([width, height], [across, down]) = (size, lengths);
         format!(
-            "<svg width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
+            "<svg width=\"{across}\" height=\"{down}\" viewBox=\"{inset} {inset} {} {}\" role=\"img\" \
              font-family=\"Arial, 'Liberation Sans', Helvetica, sans-serif\" font-size=\"{SIZE}\" \
              fill=\"#{INK:06x}\">\n<title>{}</title>\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{}</svg>\n",
+             <rect width=\"{}\" height=\"{}\" fill=\"#ffffff\"/>\n{}</svg>\n",
+            decimal(width),
+            decimal(height),
             escape(title),
+            (inset + width).ceil(),
+            (inset + height).ceil(),
             self.body
         )
     }

@@ -13,8 +13,10 @@ pub fn draw(canvas: &mut Canvas, plot: &Plot, sample: impl Fn(&mut Canvas, At, u
         return;
     }
     let room = canvas.width - 2.0 * MARGIN;
+    // Two columns or more, unless the picture is too narrow for that.
+    let name_room = (room / 2.0).max(room.min(260.0)) - SAMPLE - GAP;
     let names: Vec<Vec<String>> =
-        plot.series.iter().map(|series| wrap(&series.name, room / 2.0 - SAMPLE - GAP)).collect();
+        plot.series.iter().map(|series| wrap(&series.name, name_room)).collect();
     let column = SAMPLE + widest(names.iter().flatten()) + GAP;
     let columns = ((room / column) as usize).min(names.len()).max(1);
     let left = (canvas.width - column * columns as f64 + GAP) / 2.0;

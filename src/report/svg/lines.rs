@@ -1,39 +1,45 @@
 //! Lines with markers, over a numeric x.
 
-use super::canvas::{AXIS, Anchor, At, Canvas, GRID, MARGIN, WIDTH};
+use super::canvas::{AXIS, Anchor, At, Canvas, GRID, MARGIN, Room, WIDTH};
 use super::legend;
 use super::scale::{Scale, Span};
 use super::text::{LINE, widest, wrap};
 use crate::report::chart::{Plot, Point, Series};
 use crate::report::palette::Style;
 
+/// Of the plot alone, in a picture of the usual width.
 const HEIGHT: f64 = 320.0;
-/// Room for half of the last tick's label.
-const RIGHT: f64 = WIDTH - 48.0;
+const LEAST_HEIGHT: f64 = 70.0;
 /// More would hide the line.
 const MOST_MARKERS: usize = 45;
 
-pub fn draw(plot: &Plot) -> Canvas {
-    let mut canvas = Canvas::new(WIDTH, &plot.title);
-    let (top, bottom) = (canvas.bottom, canvas.bottom + HEIGHT);
+pub fn draw(plot: &Plot, room: Room) -> Canvas {
+    let mut canvas = Canvas::new(room.width, room.title);
+    let height = ((HEIGHT * room.width / WIDTH).max(HEIGHT / 2.0) + room.stretch).max(LEAST_HEIGHT);
+    let (top, bottom) = (canvas.bottom, canvas.bottom + height);
     let upright = Span { from: bottom, to: top, upright: true };
-    let values = || plot.points().flat_map(Point::extent);
+    let values = || plot.values();
     // Zero is shown where it costs at most half of the height, or where nothing else gives scale.
     let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
     let zero = (low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0);
     let ys = Scale::new(values().chain(zero), plot.log_y, upright);
-    let label = wrap(&plot.y_label, HEIGHT);
+    let label = wrap(&plot.y_label, height);
     let label_width = LINE * label.len() as f64;
     let left = MARGIN + label_width + widest(ys.ticks.iter().map(|(_, text)| text)) + 18.0;
-    let level = Span { from: left, to: RIGHT, upright: false };
-    let xs = Scale::new(plot.points().filter_map(|point| point.x.number()), plot.log_x, level);
+    let level = |to| {
+        let xs = plot.points().filter_map(|point| point.x.number());
+        Scale::new(xs, plot.log_x, Span { from: left, to, upright: false })
+    };
+    let overhang = level(left + WIDTH).overhang();
+    let right = canvas.widen_for_axis(left, overhang);
+    let xs = level(right);
 
     canvas.group(r#"transform="rotate(-90)""#, |canvas| {
         canvas.block((-(top + bottom) / 2.0, MARGIN + label_width / 2.0), Anchor::Middle, &label);
     });
     for (value, text) in &ys.ticks {
         let y = ys.place(*value);
-        canvas.rule((left, y), (RIGHT, y), if *value == 0.0 { AXIS } else { GRID });
+        canvas.rule((left, y), (right, y), if *value == 0.0 { AXIS } else { GRID });
         canvas.text((left - 9.0, y), Anchor::End, text);
     }
     for (value, text) in &xs.ticks {
@@ -42,7 +48,10 @@ pub fn draw(plot: &Plot) -> Canvas {
         canvas.text((x, bottom + 16.0), Anchor::Middle, text);
     }
     canvas.rule((left, top), (left, bottom), AXIS);
-    canvas.rule((left, bottom), (RIGHT, bottom), AXIS);
+    canvas.rule((left, bottom), (right, bottom), AXIS);
+    if let Some(y) = plot.reference.map(|value| ys.place(value)) {
+        canvas.dashed_rule((left, y), (right, y));
+    }
     // All of the intervals first, so that none covers another series' line.
     for (at, series) in plot.series.iter().enumerate() {
         draw_intervals(&mut canvas, series, Style::of(at).colour, plot.bands, &xs, &ys);
@@ -51,7 +60,7 @@ pub fn draw(plot: &Plot) -> Canvas {
         draw_series(&mut canvas, series, Style::of(at), &xs, &ys);
     }
     canvas.bottom = bottom + 30.0;
-    canvas.caption(left, RIGHT, &plot.x_label);
+    canvas.caption(left, right, &plot.x_label);
     legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
         canvas.line(&[(x - 15.0, y), (x + 15.0, y)], Style::of(series));
         canvas.marker((x, y), Style::of(series));
@@ -107,7 +116,8 @@ fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &Scale, y
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::chart::X;
+    use crate::report::chart::{Chart, X};
+    use crate::report::svg::element;
 
     #[test]
     fn a_band_breaks_at_a_point_with_no_interval() {
@@ -118,7 +128,7 @@ mod tests {
         };
         let areas = |bands| {
             let series = vec![Series { name: String::new(), points: (1..=7).map(point).collect() }];
-            let svg = draw(&Plot { bands, series, ..Plot::default() }).finish("");
+            let svg = element(&Chart::Plot(Plot { bands, series, ..Plot::default() }));
             svg.matches("fill-opacity").count()
         };
         assert_eq!([areas(true), areas(false)], [2, 0]);

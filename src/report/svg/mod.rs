@@ -11,20 +11,27 @@ mod heat;
 mod legend;
 mod lines;
 mod scale;
+mod sizing;
 pub mod text;
 
 use super::chart::Chart;
+use canvas::{Canvas, Room, WIDTH};
+pub use sizing::{Length, Sizing};
 pub use text::{escape, figure, width};
 
 /// An `svg` element, to go inside a page.
 pub fn element(chart: &Chart) -> String {
-    let canvas = match chart {
-        Chart::Plot(plot) if plot.is_numeric() => lines::draw(plot),
-        Chart::Plot(plot) => bars::grouped(plot),
-        Chart::Shares(plot) => bars::stacked(plot),
-        Chart::Heat(map) => heat::draw(map),
-    };
-    canvas.finish(chart.title())
+    let title = chart.title();
+    draw(chart, Room { width: WIDTH, stretch: 0.0, title }).finish(title)
+}
+
+fn draw(chart: &Chart, room: Room) -> Canvas {
+    match chart {
+        Chart::Plot(plot) if plot.is_numeric() => lines::draw(plot, room),
+        Chart::Plot(plot) => bars::grouped(plot, room),
+        Chart::Shares(plot) => bars::stacked(plot, room),
+        Chart::Heat(map) => heat::draw(map, room),
+    }
 }
 
 /// The same element as a file of its own, which needs a namespace.

@@ -1,7 +1,7 @@
 //! An axis: its range, its round ticks, and where a value falls on it.
 
-use super::text::{LINE, width};
-use crate::text::{decimal, grouped};
+use super::text::{LINE, widest, width};
+use crate::text::Places;
 
 /// How an axis is laid on the picture.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Scale {
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let build = |(low, high): (f64, f64), ticks: Vec<f64>| {
             let range = if log { (libm::log10(low), libm::log10(high)) } else { (low, high) };
-            Self { log, range, span, ticks: labelled(&ticks) }
+            Self { log, range, span, ticks: labelled(&ticks, log) }
         };
         // A sweep such as 64, 256, 1024 reads best with a tick at each of its values.
         if !span.upright && log && whole && (2..=12).contains(&values.len()) {
@@ -55,6 +55,11 @@ impl Scale {
             }
         }
         scale
+    }
+
+    /// How far a label may reach past the end of a level axis.
+    pub fn overhang(&self) -> f64 {
+        widest(self.ticks.iter().map(|(_, label)| label)) / 2.0 + 4.0
     }
 
     pub fn shows(&self, value: f64) -> bool {
@@ -107,20 +112,18 @@ fn powers(low: f64, high: f64, most: u32) -> Vec<f64> {
     (0..=decades.div_ceil(step)).map(|count| power(first + (count * step) as i32)).collect()
 }
 
-fn labelled(ticks: &[f64]) -> Vec<(f64, String)> {
+fn labelled(ticks: &[f64], log: bool) -> Vec<(f64, String)> {
     let is_extreme = |tick: &f64| *tick != 0.0 && !(0.9e-6..1e10).contains(&tick.abs());
     let scientific = ticks.iter().any(is_extreme);
     let label = |tick: f64| match tick.abs() {
-        0.0 => "0".to_owned(),
+        0.0 if scientific => "0".to_owned(),
         _ if scientific => {
             let text = format!("{tick:.9e}");
             let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
             format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.'))
         }
-        size @ 1000.0.. if size.fract() == 0.0 => {
-            format!("{}{}", if tick < 0.0 { "-" } else { "" }, grouped(size as u64))
-        }
-        _ => decimal(tick),
+        _ if log => Places::exact([tick]).write(tick),
+        _ => Places::exact(ticks.iter().copied()).write(tick),
     };
     ticks.iter().map(|&tick| (tick, label(tick))).collect()
 }
@@ -139,6 +142,11 @@ mod tests {
     fn whole_values_get_whole_ticks() {
         assert_eq!(labels(&[1.0, 3.0], false), ["1", "2", "3"]);
         assert_eq!(labels(&[4.0], false), ["3", "4", "5"]);
+    }
+
+    #[test]
+    fn ticks_have_even_decimals() {
+        assert_eq!(labels(&[0.0, 0.95], false)[..2], ["0.0", "0.1"]);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use rust_xlsxwriter::{
 
 use super::cells::{WIDEST_COLUMN, column_width, pixels, write_cell};
 use crate::report::chart::{Chart, HeatMap, Plot, Point, X};
-use crate::report::palette::{Marker, SHARES, Style, ramp, tint};
+use crate::report::palette::{Marker, SHARES, Style, ink_on, ramp, tint};
 use crate::sheet::{Cell, row};
 
 const PLOT_WIDTH: u32 = 720;
@@ -184,7 +184,7 @@ fn draw_heat(sheet: &mut Worksheet, map: &HeatMap) -> Result<(), XlsxError> {
     write_cell(sheet, 0, 0, &map.title.as_str().into())?;
     write_cell(sheet, 1, 0, &map.key.as_str().into())?;
     write_column(sheet, 0, "", map.rows.iter().map(|label| label.as_str().into()).collect())?;
-    let share = Format::new().set_num_format("0.000");
+    let (share, colour) = (Format::new().set_num_format("0.000"), map.colours());
     let heading = Format::new().set_bold().set_align(FormatAlign::Right);
     for (column, label) in (1..).zip(&map.columns) {
         sheet.write_string_with_format(HEADER, column, label, &heading)?;
@@ -192,6 +192,7 @@ fn draw_heat(sheet: &mut Worksheet, map: &HeatMap) -> Result<(), XlsxError> {
     for (row, cells) in (HEADER + 1..).zip(&map.cells) {
         for (column, cell) in (1..).zip(cells) {
             let Some(value) = cell else { continue };
+            let share = share.clone().set_font_color(ink_on(colour(*value)));
             sheet.write_number_with_format(row, column, *value, &share)?;
         }
     }

@@ -1,5 +1,6 @@
 //! Puts each position of a game to the solver or, beyond its reach, to a judge.
 
+use std::mem;
 use std::sync::Arc;
 
 use super::appraisal::Appraisal;
@@ -52,13 +53,17 @@ impl<'a> Appraiser<'a> {
         self.check_reach(played.rules)?;
         let mut game = Game::replaying(played.rules, &played.moves);
         // From the end: each position fills the table for the one before it, and bounds its score.
-        let mut appraisals = vec![self.appraise(&game, None)?];
-        while game.undo().is_some() {
-            let floor = appraisals.last().and_then(|next| next.score).map(|score| -score);
-            appraisals.push(self.appraise(&game, floor)?);
+        let (mut after, mut steps) = (self.appraise(&game, None)?, Vec::new());
+        while let Some(cell) = game.undo() {
+            let before = self.appraise(&game, after.score.map(|score| -score))?;
+            // Else the judge's last move would get the blame for all that the judge had missed.
+            if before.score.is_none() && after.score.is_some() && !ends_at_once(&game.after(cell)) {
+                after = Arc::new(self.ask_judge(&game.after(cell))?);
+            }
+            steps.push([before.clone(), mem::replace(&mut after, before)]);
         }
-        appraisals.reverse();
-        Ok(ReviewedMove::of_game(played, &appraisals))
+        steps.reverse();
+        Ok(ReviewedMove::of_game(played, steps))
     }
 
     fn check_reach(&self, rules: Rules) -> Result<()> {

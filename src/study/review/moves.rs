@@ -72,17 +72,17 @@ pub struct ReviewedMove {
 }
 
 impl ReviewedMove {
-    /// `appraisals` are of the position before each move, and then of the last.
-    pub(super) fn of_game(played: PlayedGame, appraisals: &[Arc<Appraisal>]) -> Vec<Self> {
+    /// `steps` have the position before each move, and the one after it.
+    pub(super) fn of_game(played: PlayedGame, steps: Vec<[Arc<Appraisal>; 2]>) -> Vec<Self> {
         let played = Arc::new(played);
-        let row = |(stones, pair): (usize, &[Arc<Appraisal>])| Self {
+        let row = |(stones, [before, after]): (usize, [Arc<Appraisal>; 2])| Self {
             played: played.clone(),
             stones,
-            before: pair[0].clone(),
-            after: pair[1].clone(),
+            before,
+            after,
             lost_the_game: false,
         };
-        let mut rows: Vec<_> = appraisals.windows(2).enumerate().map(row).collect();
+        let mut rows: Vec<_> = steps.into_iter().enumerate().map(row).collect();
         // After a forfeit the side that lost may not be the one that was lost on the board.
         let loser = rows.last().and_then(Self::lost_side).filter(|loser| {
             played.outcome.is_none_or(|outcome| outcome == Outcome::Win(loser.other()))
