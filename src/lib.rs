@@ -26,8 +26,8 @@
 //! ```
 //!
 //! Every command of the program is a [`Job`], run in a [`Context`]: [`Tournament`], [`Compare`],
-//! [`Analyse`], [`Solve`], [`Grade`], [`Audit`], [`Tune`], [`Experiment`], [`Resume`], [`Merge`] and
-//! [`Report`]. An [`Evaluator`] of your own can stand wherever a [`Formula`] does, and
+//! [`Analyse`], [`Solve`], [`Grade`], [`Audit`], [`Tune`], [`Experiment`], [`Resume`], [`Merge`],
+//! [`Add`] and [`Report`]. An [`Evaluator`] of your own can stand wherever a [`Formula`] does, and
 //! [`RunFolder`] reads a run back.
 
 // In layers: a module imports only from its own group and those above it.
@@ -72,7 +72,7 @@ mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use agent::{Agent, AgentSpec, Choice, Effort, Reason};
+pub use agent::{Agent, AgentSpec, Choice, Effort, Exclusion, Reason};
 pub use arena::{GameRecord, Results, Sides, Standing, Summary};
 pub use board::{Game, Move, Outcome, Rules, Side};
 /// The `ttt-lab` program. Not part of the library's API.
@@ -83,7 +83,7 @@ pub use eval::{Definitions, Evaluation, Evaluator, Formula};
 pub use experiment::{ExperimentResults, StudyRow};
 pub use input::Position;
 pub use jobs::{
-    Analyse, AnalysedMove, Audit, Compare, Experiment, Grade, Grades, Merge, Report, Resume,
+    Add, Analyse, AnalysedMove, Audit, Compare, Experiment, Grade, Grades, Merge, Report, Resume,
     Resumed, Solve, Solved, Tournament, Tune, Tuned,
 };
 pub use jobs::{Dataset, LabelledPosition, Review};

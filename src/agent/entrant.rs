@@ -1,14 +1,15 @@
 //! A spec that has been checked against the rules, from which agents are built.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
+use super::choice::Choice;
 use super::interface::Agent;
 use super::noise::{Noisy, strays};
 use super::options::Options;
-use super::outside::Program;
+use super::outside::{FailedTrial, Program};
 use super::recipe::Recipe;
 use super::spec::{AgentSpec, Source};
-use super::spec_syntax::check_count;
 use super::workload::Workload;
 use crate::board::{Game, Rules};
 use crate::error::{Error, Result, Warning, WarningKind, quoted};
@@ -22,6 +23,8 @@ pub struct Entrant {
     pub name: String,
     /// The spec with every default filled in; `None` if any of the agent is written in Rust.
     pub spec: Option<String>,
+    /// Of a Python agent, as its spec has it.
+    pub path: Option<PathBuf>,
     pub noise: f64,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
@@ -34,11 +37,31 @@ pub struct Entrant {
 
 impl Entrant {
     pub fn new(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
-        let entrant = Self::untried(spec, rules, definitions)?;
-        let Some(program) = entrant.program() else { return Ok(entrant) };
-        let doubts = program.try_out().map_err(|error| spec.blame(error))?;
-        let warn = |doubt| Warning::new(WarningKind::Setup, format!("{}: {doubt}", entrant.name));
-        Ok(Self { warnings: doubts.into_iter().map(warn).collect(), ..entrant })
+        let mut entrant = Self::untried(spec, rules, definitions)?;
+        entrant.try_out(&Stop::default()).map_err(|failure| spec.blame(failure.error()))?;
+        Ok(entrant)
+    }
+
+    /// Holds the place of an agent that has played all of its games, and so need not load.
+    pub fn retired(name: &str, rules: Rules) -> Result<Self> {
+        struct Retired;
+        impl Agent for Retired {
+            fn choose(&mut self, _: &Game, _: &mut Dice) -> Choice {
+                unreachable!("it has no game left")
+            }
+        }
+        Self::untried(&AgentSpec::custom(name, || Retired), rules, &Definitions::default())
+    }
+
+    pub(super) fn try_out(&mut self, stop: &Stop) -> Result<(), FailedTrial> {
+        let Some(program) = self.program() else { return Ok(()) };
+        let warn = |doubt| Warning::new(WarningKind::Setup, format!("{}: {doubt}", self.name));
+        self.warnings = program.try_out(stop)?.into_iter().map(warn).collect();
+        Ok(())
+    }
+
+    pub(super) fn named(self, name: String) -> Self {
+        Self { name, ..self }
     }
 
     /// Like [`new`](Self::new), but an outside program is not started to see that it works.
@@ -51,7 +74,11 @@ impl Entrant {
         Self::configure(spec, rules, definitions).map_err(|error| spec.blame(error))
     }
 
-    fn configure(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
+    pub(super) fn configure(
+        spec: &AgentSpec,
+        rules: Rules,
+        definitions: &Definitions,
+    ) -> Result<Self> {
         spec.check_keys()?;
         let mut options = Options::new(&spec.arguments, rules, definitions);
         let recipe = match &spec.source {
@@ -63,6 +90,7 @@ impl Entrant {
         };
         Ok(Self {
             name: spec.name().to_owned(),
+            path: spec.python_path().map(PathBuf::from),
             noise: options.number("noise", 0.0, 1.0)?,
             spec: options.filled_in(),
             memory: recipe.memory,
@@ -120,10 +148,10 @@ impl Entrant {
         self.recipe.program.as_deref()
     }
 
-    /// The code of a Python agent, or of its evaluation.
-    pub fn source(&self) -> Option<&[u8]> {
-        let evaluation = || self.recipe.evaluation.as_ref()?.source();
-        self.program().and_then(Program::source).or_else(evaluation)
+    /// The CRC-32 of the code of a Python agent, or of its evaluation.
+    pub fn checksum(&self) -> Option<u32> {
+        let evaluation = || self.recipe.evaluation.as_ref()?.source().map(crc32fast::hash);
+        self.program().and_then(Program::checksum).or_else(evaluation)
     }
 
     /// Fails if it has forfeited through no fault of its play: we could not start its program,
@@ -134,29 +162,13 @@ impl Entrant {
     }
 }
 
-/// Checks every spec, and makes the names distinct: a repeat gets `#2`.
-pub fn prepare_all(
-    specs: &[AgentSpec],
-    rules: Rules,
-    definitions: &Definitions,
-) -> Result<Vec<Entrant>> {
-    check_count(specs.len() as u64)?;
-    let (mut taken, mut shared_memory) = (HashSet::new(), 0);
-    let prepare = |spec: &AgentSpec| {
-        let mut entrant = Entrant::new(spec, rules, definitions)?;
-        if entrant.recipe.shared_memory > 0 {
-            shared_memory += entrant.recipe.shared_memory;
-            check_memory(shared_memory, 1)
-                .map_err(|error| error.fix("enter fewer `perfect` agents: each has a table"))?;
-        }
-        let mut repeat = 1;
-        while !taken.insert(entrant.name.clone()) {
-            repeat += 1;
-            entrant.name = format!("{}#{repeat}", spec.name());
-        }
-        Ok(entrant)
-    };
-    specs.iter().map(prepare).collect()
+/// Refuses agents whose shared tables, which all exist at once, would not fit.
+pub fn check_shared_tables<'a>(entrants: impl IntoIterator<Item = &'a Entrant>) -> Result<()> {
+    match entrants.into_iter().map(|entrant| entrant.recipe.shared_memory).sum() {
+        0 => Ok(()),
+        bytes => check_memory(bytes, 1)
+            .map_err(|error| error.fix("enter fewer `perfect` agents: each has a table")),
+    }
 }
 
 /// Said before the work starts. A warning that several entrants share is said once.

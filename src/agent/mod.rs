@@ -6,6 +6,7 @@
 mod analysis;
 mod choice;
 mod choose_move;
+mod class;
 mod effort;
 mod entrant;
 mod given;
@@ -19,6 +20,7 @@ mod options;
 mod outside;
 mod policy;
 mod recipe;
+mod roster;
 mod spec;
 mod spec_syntax;
 mod standalone;
@@ -26,9 +28,10 @@ mod workload;
 
 pub use analysis::{Analysis, analyse};
 pub use choice::{Choice, Reason};
+pub use class::{Applicant, Trials};
 pub use effort::Effort;
 
-pub use entrant::{Entrant, check_faults, check_tables, prepare_all, warn_of_setups};
+pub use entrant::{Entrant, check_faults, check_shared_tables, check_tables, warn_of_setups};
 
 pub use interface::Agent;
 pub use kinds::{KINDS, every_option};
@@ -36,6 +39,7 @@ pub use limits::Limits;
 #[cfg(any(fuzzing, test))]
 pub use outside::{Replies, Reply};
 pub use policy::Policy;
+pub use roster::{Exclusion, Roster};
 pub use spec::AgentSpec;
 pub use spec_syntax::MAX_AGENTS;
 pub use workload::{Lookahead, Workload};

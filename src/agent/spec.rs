@@ -1,6 +1,7 @@
 //! The description of an agent, read from text or put together by a program.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::effort::Effort;
@@ -124,6 +125,23 @@ impl AgentSpec {
     /// The name in results: the spec as typed, unless `name=` gives one.
     pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.text)
+    }
+
+    pub(crate) fn has_own_name(&self) -> bool {
+        self.name.is_some()
+    }
+
+    /// The file, archive or folder of a Python agent, or the folder of a class.
+    pub(crate) fn python_path(&self) -> Option<&Path> {
+        self.arguments.main.as_ref().filter(|_| self.main() == Main::File)?.text().map(Path::new)
+    }
+
+    /// A class's spec, for the one member at `path`. `startup_ms` holds unless the spec has its own.
+    pub(super) fn of_member(&self, path: &str, startup_ms: u64) -> Self {
+        let mut member = self.clone();
+        member.arguments.main = Some(Given::Text(path.to_owned()));
+        let startup = self.arguments.get("startup").cloned();
+        member.with("startup", startup.unwrap_or(Given::Count(startup_ms)))
     }
 
     pub(crate) fn near_radius(&self) -> Option<u64> {

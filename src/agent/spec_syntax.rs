@@ -124,6 +124,12 @@ pub fn split_outside_parentheses(text: &str, separator: char) -> Result<Vec<&str
         .fix("close every `(`, and put the whole list in quotes for the shell"))
 }
 
+/// Whether a spec, and so a manifest, can hold `text` and give it back unchanged.
+pub fn can_be_a_value(text: &str) -> bool {
+    let is_plain = text.trim() == text && !text.contains(char::is_control);
+    is_plain && split_outside_parentheses(text, ',').is_ok()
+}
+
 /// `value` without parentheses that enclose all of it, unlike those of `(a)*(b)`.
 fn unwrapped(value: &str) -> &str {
     let value = value.trim();

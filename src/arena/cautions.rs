@@ -6,16 +6,16 @@ use super::standings::{Standing, group_standings};
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::error::{Message, Spelling, Warning, WarningKind, message, set, setting};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, listed};
 
 /// One of each kind, which names the first pairing that it applies to and counts the others.
 pub fn cautions(tally: &Tally) -> Vec<Warning> {
     let summaries = tally.summaries();
-    let vary = match tally.schedule.settings.openings.are_used() {
-        true => message!["use longer or more ", setting("openings")],
-        false => message!["start the games differently with ", set("openings", 2), " or more"],
-    };
-    let vary = message!["\n  ", vary, ", or give an agent `noise=0.05`"];
+    let vary = message![
+        "\n  vary the games with ",
+        more_openings(tally),
+        ", or give an agent `noise=0.05`"
+    ];
     let caution = |kind, about: fn(&Summary) -> Option<String>, fix: &Message| {
         let mut found =
             summaries.iter().step_by(2).filter_map(|pairing| Some((pairing, about(pairing)?)));
@@ -34,6 +34,13 @@ pub fn cautions(tally: &Tally) -> Vec<Warning> {
         caution(WarningKind::Doubt, estimated, &message![]),
     ];
     all.into_iter().flatten().collect()
+}
+
+fn more_openings(tally: &Tally) -> Message {
+    match tally.schedule.settings.openings.are_used() {
+        true => message!["longer or more ", setting("openings")],
+        false => set("openings", 4),
+    }
 }
 
 fn replayed(pairing: &Summary) -> Option<String> {
@@ -79,17 +86,18 @@ pub fn mark_if(begins_alike: bool) -> &'static str {
 
 /// What goes under a run's tables: the meaning of the mark, and why a rating is blank.
 pub fn footnotes(tally: &Tally) -> Vec<String> {
-    let vary = match tally.schedule.settings.openings.are_used() {
-        true => message!["longer or more ", setting("openings")],
-        false => set("openings", 4),
-    }
-    .spelled(Spelling::Flag);
+    let vary = more_openings(tally).spelled(Spelling::Flag);
     let summaries = tally.summaries();
     let alike = summaries.iter().any(|pairing| pairing.totals.begins_alike()).then(|| format!(
 "* The games begin alike, so this holds for a few lines of play only. Vary them with {vary}."));
+    let opponents = (tally.schedule.is_gauntlet() && tally.schedule.names.len() > 2).then(|| {
+        "An opponent's score is against the agents, so its place follows from its rating."
+            .to_owned()
+    });
     let groups = tally.schedule.groups().filter(|group| group.len() > 2);
     alike
         .into_iter()
+        .chain(opponents)
         .chain(groups.filter_map(|group| unrated(&group_standings(tally, group))))
         .collect()
 }
@@ -104,7 +112,7 @@ fn unrated(standings: &[Standing]) -> Option<String> {
             ("any agent".to_owned(), "the stronger side took every point in each pairing")
         }
         1 => (names[0].to_owned(), "one side took every point between it and the rated agents"),
-        _ => (names.join(", "), "one side took every point between each and the rated agents"),
+        _ => (listed(&names), "one side took every point between each and the rated agents"),
     };
     Some(format!(
         "No rating for {who}: {why}, so the gap has no finite size.\n\

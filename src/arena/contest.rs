@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::schedule::Schedule;
+use super::schedule::{Role, Schedule};
 use super::settings::RunSettings;
-use crate::agent::{AgentSpec, Entrant, prepare_all};
+use crate::agent::{AgentSpec, Applicant, Entrant, Roster, Trials, check_shared_tables};
+use crate::board::Rules;
 use crate::error::Result;
 use crate::eval::Definitions;
 use crate::system::{Context, check_memory};
@@ -17,26 +18,63 @@ pub struct Contest {
 }
 
 impl Contest {
+    /// A round robin.
     pub fn new(
-        mut settings: RunSettings,
+        settings: RunSettings,
         agents: &[AgentSpec],
         definitions: &Definitions,
         context: &Context,
     ) -> Result<Self> {
-        let rules = settings.rules;
+        Self::against(settings, agents, &[], definitions, context)
+    }
+
+    /// A gauntlet, unless there are no `opponents`.
+    pub fn against(
+        mut settings: RunSettings,
+        agents: &[AgentSpec],
+        opponents: &[AgentSpec],
+        definitions: &Definitions,
+        context: &Context,
+    ) -> Result<Self> {
+        let (rules, mut definitions) = (settings.rules, definitions.clone());
         settings.openings = settings.openings.loaded(rules).map_err(|e| e.about("openings"))?;
-        let mut definitions = definitions.clone();
-        for formula in agents.iter().filter_map(AgentSpec::evaluation_text) {
-            definitions.keep_tables(&formula, |file| file.into()).map_err(|e| e.about("agents"))?;
+        let (mut applicants, mut roles) = (Vec::new(), Vec::new());
+        for (specs, role, setting) in
+            [(agents, Role::Agent, "agents"), (opponents, Role::Opponent, "against")]
+        {
+            let tried = try_out(specs, rules, &mut definitions, context);
+            let tried = tried.map_err(|error| error.about(setting))?;
+            roles.extend(tried.iter().filter(|applicant| applicant.trial.is_ok()).map(|_| role));
+            applicants.extend(tried);
         }
-        let entrants = prepare_all(agents, rules, &definitions).map_err(|e| e.about("agents"))?;
-        settings.check(entrants.len())?;
-        let mut memory: Vec<u64> = entrants.iter().map(|entrant| entrant.memory).collect();
+        let Roster { entrants, excluded } =
+            Roster::new(applicants, &[], context).map_err(|error| error.about("agents"))?;
+        // Opponents do not meet one another, so by themselves they make no run.
+        settings.check(if agents.is_empty() { 0 } else { entrants.len() })?;
+        let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let schedule = Arc::new(Schedule { excluded, ..Schedule::new(settings, names, roles) });
+        Self { schedule, entrants, definitions }.fitting(context)
+    }
+
+    /// Refuses a contest whose agents do not fit in memory.
+    pub fn fitting(self, context: &Context) -> Result<Self> {
+        check_shared_tables(&self.entrants)?;
+        let mut memory: Vec<u64> = self.entrants.iter().map(|entrant| entrant.memory).collect();
         memory.sort_unstable();
         // A worker holds the two agents of one pairing at a time.
-        check_memory(memory.iter().rev().take(2).sum(), context.thread_count())?;
-        let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        let schedule = Arc::new(Schedule::new(settings, names));
-        Ok(Self { schedule, entrants, definitions })
+        check_memory(memory.iter().rev().take(2).sum(), context.thread_count()).map(|()| self)
     }
+}
+
+/// Tries out agents for a run. `definitions` gain the tables that they read from files.
+pub fn try_out(
+    specs: &[AgentSpec],
+    rules: Rules,
+    definitions: &mut Definitions,
+    context: &Context,
+) -> Result<Vec<Applicant>> {
+    for formula in specs.iter().filter_map(AgentSpec::evaluation_text) {
+        definitions.keep_tables(&formula, |file| file.into())?;
+    }
+    Trials { rules, definitions, context }.hold(specs)
 }

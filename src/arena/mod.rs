@@ -19,15 +19,15 @@ mod tally;
 
 pub use balance::balanced_openings;
 pub use cautions::{cautions, footnotes, forfeit_counts, mark_if};
-pub use contest::Contest;
+pub use contest::{Contest, try_out};
 pub use openings::Openings;
 pub use record::{Facts, GameRecord, fingerprint};
 pub use results::{Pace, Results};
 pub use runner::{Batch, play_games};
-pub use schedule::{Fixture, Schedule};
+pub use schedule::{Fixture, Role, Schedule};
 pub use settings::{Level, RunSettings, Sides, stored_seed};
 pub use shard::Shard;
 pub use standings::{Standing, group_standings, standings};
 pub use steps::Step;
 pub use summary::{DEPTH, Summary, score};
-pub use tally::{Spending, Tally};
+pub use tally::{Forfeit, Spending, Tally};

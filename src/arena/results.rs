@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::standings::{Standing, standings};
 use super::summary::Summary;
 use super::tally::Tally;
+use crate::agent::Exclusion;
 use crate::sheet::Sheet;
 
 /// The totals of a [`Tournament`](crate::Tournament), a [`Compare`](crate::Compare) or a stored
@@ -57,6 +58,11 @@ impl Results {
         standings(&self.tally)
     }
 
+    /// The members of a class that could not load, and so did not play.
+    pub fn excluded(&self) -> &[Exclusion] {
+        &self.tally.schedule.excluded
+    }
+
     /// Whether every game was played. Only a stored run can give results that are not complete.
     pub fn is_complete(&self) -> bool {
         self.tally.is_complete()
@@ -78,7 +84,12 @@ impl Tally {
     pub fn standings_sheet(&self) -> Sheet {
         Standing::columns(self.schedule.settings.timing)
             .and_if(self.schedule.settings.levels.len() > 1, Standing::depth_column())
+            .and_if(self.schedule.is_gauntlet(), Standing::role_column())
             .sheet(&standings(self))
+    }
+
+    pub fn excluded_sheet(&self) -> Sheet {
+        Exclusion::columns().sheet(&self.schedule.excluded)
     }
 }
 

@@ -210,11 +210,18 @@ impl Contest {
             Tally::new(self.schedule.clone()),
             context.meter("games", self.schedule.total_games()),
         );
+        let mut details = BTreeMap::new();
         play_games(self, &mut tally, context, Vec::new, |records, tally| {
-            records.iter().for_each(&mut watch);
+            for record in records {
+                if record.reason().is_forfeit() && tally.is_first_forfeit(record.number()) {
+                    details.insert(record.number(), record.forfeit_detail.clone());
+                }
+                watch(record);
+            }
             meter.set(tally.played());
             Ok(())
         })?;
+        details.iter().for_each(|(game, detail)| tally.explain_forfeit(*game, detail));
         Ok(tally)
     }
 }

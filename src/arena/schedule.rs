@@ -2,21 +2,38 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::settings::{RunSettings, Sides};
 use super::shard::Shard;
-use crate::agent::Effort;
+use crate::agent::{Effort, Exclusion};
 
 /// The plain facts of a run: all that is needed to make sense of its games.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub settings: RunSettings,
     pub names: Vec<String>,
+    /// One for each name.
+    pub roles: Vec<Role>,
+    pub excluded: Vec<Exclusion>,
     /// Indices into `names`, the first-listed agent first. Pairings are played in this order.
     pub pairings: Vec<[usize; 2]>,
     /// How many games are played here up to the end of each pairing.
     pub ends: Vec<u64>,
-    /// Whether the log of moves has the counts beyond `nodes`, which an older run's lacks.
-    pub logs_work: bool,
+    /// Such a run's log of moves has no count but `nodes`, and its CSV files guard less.
+    pub is_first_revision: bool,
+}
+
+/// How an agent came into a run, which decides whom it meets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Agent,
+    /// In a gauntlet, everybody else meets these and no others.
+    Opponent,
+    /// Its games come after all that were there before it, which so keep their numbers.
+    Latecomer,
 }
 
 /// One game's place in the schedule. All but `number` and `pair` count from 0.
@@ -32,11 +49,12 @@ pub struct Fixture {
 }
 
 impl Schedule {
-    pub fn new(settings: RunSettings, names: Vec<String>) -> Self {
+    pub fn new(settings: RunSettings, names: Vec<String>, roles: Vec<Role>) -> Self {
         let (shard, games) = (settings.shard.unwrap_or(Shard::WHOLE), settings.games);
+        let (excluded, pairings, ends) = Default::default();
         let mut schedule =
-            Self { settings, names, pairings: Vec::new(), ends: Vec::new(), logs_work: true };
-        schedule.pairings = schedule.groups().flat_map(round_robin).collect();
+            Self { settings, names, roles, excluded, pairings, ends, is_first_revision: false };
+        schedule.pairings = schedule.pair_up();
         let pairs = games.div_ceil(2);
         let add = |total: &mut u64, pairing: u64| {
             let first = shard.wait_after(pairing * pairs);
@@ -49,6 +67,35 @@ impl Schedule {
         schedule
     }
 
+    fn pair_up(&self) -> Vec<[usize; 2]> {
+        let (all, opponents) = (0..self.names.len(), self.opponents());
+        if self.is_gauntlet() {
+            let agents = all.filter(|agent| !opponents.contains(agent));
+            return agents.flat_map(|agent| opponents.iter().map(move |&to| [agent, to])).collect();
+        }
+        let on_time = self.roles.iter().take_while(|role| **role != Role::Latecomer).count();
+        let first =
+            self.groups().flat_map(|group| round_robin(group.start..group.end.min(on_time)));
+        let late = (on_time..all.end).flat_map(|late| (0..late).map(move |early| [early, late]));
+        first.chain(late).collect()
+    }
+
+    pub fn is_gauntlet(&self) -> bool {
+        self.roles.contains(&Role::Opponent)
+    }
+
+    /// Those of a gauntlet.
+    pub fn opponents(&self) -> Vec<usize> {
+        (0..self.roles.len()).filter(|&agent| self.roles[agent] == Role::Opponent).collect()
+    }
+
+    /// Who is left to meet after `played` games, and for how many. Its games have no numbers.
+    pub fn after(&self, played: u64) -> Self {
+        let done = self.ends.partition_point(|end| *end <= played);
+        let ends = self.ends[done..].iter().map(|end| end - played).collect();
+        Self { pairings: self.pairings[done..].to_vec(), ends, ..self.clone() }
+    }
+
     /// The games of this shard, or of the run if it has none.
     pub fn total_games(&self) -> u64 {
         self.ends.last().copied().unwrap_or(0)
@@ -59,7 +106,7 @@ impl Schedule {
         self.settings.games * self.pairings.len() as u64
     }
 
-    /// The agents of each round robin.
+    /// The agents that are ranked together: all, or those of each level.
     pub fn groups(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let size = self.names.len() / self.settings.levels.len().max(1);
         (0..self.names.len()).step_by(size).map(move |start| start..start + size)

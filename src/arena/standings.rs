@@ -2,17 +2,22 @@
 
 use std::ops::Range;
 
+use super::schedule::Role;
 use super::summary::{DEPTH, score};
 use super::tally::{Spending, Tally};
 use crate::board::Rules;
 use crate::sheet::{Columns, columns};
 use crate::stats::{Pairing, Rating, bradley_terry};
 
+/// Ratings that differ by less, in Elo, differ only by rounding.
+const SAME_RATING: f64 = 1e-6;
+
 /// One agent's results against all of its opponents: a row of `standings.csv`.
 #[derive(Clone, Debug)]
 pub struct Standing {
     rules: Rules,
     name: String,
+    is_opponent: bool,
     pub(crate) rank: usize,
     depth: Option<usize>,
     /// The agent's index in the schedule.
@@ -26,7 +31,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// Its place, from 1. Equal scores share one.
+    /// Its place, from 1. Equal scores against the same opponents share one.
     pub fn rank(&self) -> usize {
         self.rank
     }
@@ -34,6 +39,11 @@ impl Standing {
     /// Whose results these are.
     pub fn agent(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it is one of a gauntlet's fixed opponents.
+    pub fn is_opponent(&self) -> bool {
+        self.is_opponent
     }
 
     /// Games played.
@@ -59,6 +69,14 @@ impl Standing {
     /// The rating's 95% interval. An end is `None` where it is unbounded, or there is no interval.
     pub fn elo_interval(&self) -> (Option<f64>, Option<f64>) {
         (self.rating.low, self.rating.high)
+    }
+
+    pub(crate) fn role(&self) -> &'static str {
+        if self.is_opponent { "opponent" } else { "agent" }
+    }
+
+    pub(crate) fn role_column() -> Columns<Self> {
+        columns![row: Standing; "role" => row.role()]
     }
 
     pub(crate) fn columns(timing: bool) -> Columns<Self> {
@@ -99,6 +117,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
         .map(|agent| Standing {
             rules: schedule.settings.rules,
             name: schedule.names[agent].clone(),
+            is_opponent: schedule.roles[agent] == Role::Opponent,
             begins_alike: false,
             rank: 0,
             depth: schedule.depth_of(agent),
@@ -129,11 +148,42 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
     for (standing, rating) in table.iter_mut().zip(bradley_terry(group.len(), &pairings)) {
         standing.rating = rating;
     }
-    // In a round robin the order of the scores is that of the ratings, and always defined.
+    // Against the same opponents the order of the scores is that of the ratings, and always defined.
     let key = |standing: &Standing| standing.score().unwrap_or(-1.0);
     table.sort_by(|a, b| key(b).total_cmp(&key(a)));
+    let mut table = place_opponents(table, tally);
     for at in 0..table.len() {
-        table[at].rank = 1 + table.partition_point(|better| key(better) > key(&table[at]));
+        let is_level = |other: &&Standing| match other.is_opponent == table[at].is_opponent {
+            true => key(other) == key(&table[at]),
+            false => rating_gap(other, &table[at]).is_some_and(|gap| gap.abs() < SAME_RATING),
+        };
+        table[at].rank = table[..at].iter().find(is_level).map_or(at + 1, Standing::rank);
     }
     table
+}
+
+/// Moves a gauntlet's opponents to where they belong among the agents. Their scores cannot say,
+/// since those are against the agents. The ratings do; without one, the games between the two.
+fn place_opponents(by_score: Vec<Standing>, tally: &Tally) -> Vec<Standing> {
+    let (opponents, agents): (Vec<_>, Vec<_>) = by_score.into_iter().partition(|s| s.is_opponent);
+    let is_ahead = |opponent: &Standing, agent: &Standing| {
+        let met =
+            tally.schedule.pairings.iter().position(|at| *at == [agent.agent, opponent.agent]);
+        let has_won = || score(tally.totals(met?).results()).map(|score| score < 0.5);
+        let is_rated_higher = rating_gap(opponent, agent).map(|gap| gap >= SAME_RATING);
+        is_rated_higher.or_else(has_won).unwrap_or(true)
+    };
+    let (mut opponents, mut table) = (opponents.into_iter().peekable(), Vec::new());
+    for agent in agents {
+        while let Some(opponent) = opponents.next_if(|opponent| is_ahead(opponent, &agent)) {
+            table.push(opponent);
+        }
+        table.push(agent);
+    }
+    table.extend(opponents);
+    table
+}
+
+fn rating_gap(one: &Standing, other: &Standing) -> Option<f64> {
+    Some(one.elo()? - other.elo()?)
 }

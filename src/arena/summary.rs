@@ -15,6 +15,8 @@ pub struct Summary {
     agent: String,
     opponent: String,
     depth: Option<usize>,
+    /// The agent's index in the schedule, then its opponent's.
+    pub(crate) indices: [usize; 2],
     pub(crate) totals: Totals,
     pub(crate) counts: Counts,
 }
@@ -28,6 +30,7 @@ impl Tally {
             agent: schedule.names[agent].clone(),
             opponent: schedule.names[opponent].clone(),
             depth: schedule.depth_of(agent),
+            indices: [agent, opponent],
             totals,
             counts: totals.counts(schedule),
         };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::distinct::{ENOUGH_BEGINNINGS, Variety};
 use super::record::{Facts, scramble};
 use super::schedule::Schedule;
+use crate::agent::Reason;
 use crate::board::Outcome;
 use crate::stats::{Counts, Hypothesis};
 
@@ -97,6 +98,27 @@ impl Totals {
     }
 }
 
+/// A game that an agent lost by giving no legal move.
+#[derive(Clone, Debug)]
+pub struct Forfeit {
+    pub game: u64,
+    /// From 1.
+    pub ply: u16,
+    pub reason: Reason,
+    /// Empty until it is [explained](Tally::explain_forfeit).
+    pub detail: String,
+}
+
+impl Forfeit {
+    /// Such as `crash: KeyError: 3 (line 12)`.
+    pub fn cause(&self) -> String {
+        match self.detail.as_str() {
+            "" => self.reason.word().to_owned(),
+            detail => format!("{}: {detail}", self.reason.word()),
+        }
+    }
+}
+
 pub struct Tally {
     pub schedule: Arc<Schedule>,
     played: u64,
@@ -108,12 +130,15 @@ pub struct Tally {
     /// The half points and fingerprint of a pair's first game.
     open_pair: (usize, u64),
     decision: Option<Hypothesis>,
+    /// By agent.
+    pub first_forfeits: Vec<Option<Forfeit>>,
 }
 
 impl Tally {
     pub fn new(schedule: Arc<Schedule>) -> Self {
         let totals = vec![Totals::default(); schedule.pairings.len()];
         Self {
+            first_forfeits: vec![None; schedule.names.len()],
             schedule,
             played: 0,
             totals,
@@ -122,6 +147,31 @@ impl Tally {
             open_pair: (0, 0),
             decision: None,
         }
+    }
+
+    /// Goes on under a schedule that is this one with latecomers.
+    pub fn extend(&mut self, schedule: Arc<Schedule>) {
+        self.totals.resize(schedule.pairings.len(), Totals::default());
+        self.first_forfeits.resize(schedule.names.len(), None);
+        self.schedule = schedule;
+    }
+
+    pub fn is_first_forfeit(&self, game: u64) -> bool {
+        self.first_forfeits.iter().flatten().any(|first| first.game == game)
+    }
+
+    /// Keeps what went wrong in a game, if it was some agent's first forfeit.
+    pub fn explain_forfeit(&mut self, game: u64, detail: &str) {
+        for first in self.first_forfeits.iter_mut().flatten().filter(|first| first.game == game) {
+            detail.clone_into(&mut first.detail);
+        }
+    }
+
+    #[cold]
+    fn note_forfeit(&mut self, facts: &Facts) {
+        let loser = self.schedule.seats(&facts.fixture)[usize::from(facts.plies) % 2];
+        let (game, ply, reason) = (facts.fixture.number, facts.plies + 1, facts.reason);
+        self.first_forfeits[loser].get_or_insert(Forfeit { game, ply, reason, detail: "".into() });
     }
 
     pub fn played(&self) -> u64 {
@@ -170,6 +220,9 @@ impl Tally {
             (self.pairing, self.variety) = (game.fixture.pairing, Variety::default());
         }
         self.played += 1;
+        if game.reason.is_forfeit() {
+            self.note_forfeit(game);
+        }
         let totals = &mut self.totals[self.pairing];
         let first_seat = usize::from(game.fixture.swapped);
         let half_points = match game.outcome {

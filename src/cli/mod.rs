@@ -44,6 +44,7 @@ fn commands() -> Vec<Command> {
         command(runs::experiment),
         command(runs::resume),
         command(runs::merge),
+        command(runs::add),
         command(runs::tune),
         command(print_notes::<jobs::BuildBook>),
         command(engine::engine),

@@ -1,5 +1,6 @@
 //! Standard error while a job runs: its progress bar and its warnings. And stopping on a signal.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
@@ -15,11 +16,18 @@ pub struct Screen {
     bar: Mutex<Option<ProgressBar>>,
     /// They come after the results, unless the work goes on.
     waiting: Mutex<Vec<Warning>>,
+    said: Mutex<HashSet<String>>,
 }
 
 impl Screen {
     pub fn new(is_quiet: bool, stop: Stop) -> Self {
-        Self { is_quiet, stop, bar: Mutex::default(), waiting: Mutex::default() }
+        Self {
+            is_quiet,
+            stop,
+            bar: Mutex::default(),
+            waiting: Mutex::default(),
+            said: Mutex::default(),
+        }
     }
 
     pub fn show(&self, progress: &Progress) {
@@ -37,7 +45,9 @@ impl Screen {
 
     pub fn warn(&self, warning: Warning) {
         match warning.kind() {
-            WarningKind::LongJob | WarningKind::Setup => {
+            // An experiment comes to the same class in each of its jobs.
+            WarningKind::Class if !lock(&self.said).insert(warning.to_string()) => {}
+            WarningKind::LongJob | WarningKind::Setup | WarningKind::Class => {
                 self.suspend(|| tell(format!("warning: {warning}")))
             }
             WarningKind::Resuming => self.suspend(|| tell(warning)),

@@ -1,4 +1,4 @@
-//! Prints the runs: `tournament`, `compare`, `resume`, `merge`, `tune`, `run` and `report`.
+//! Prints the runs: `tournament`, `compare`, `resume`, `merge`, `add`, `tune`, `run` and `report`.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use super::terminal::{Terminal, print_notes};
 use crate::arena::{Pace, Results, footnotes};
 use crate::error::Result;
 use crate::experiment::{ExperimentResults, PlannedJob};
-use crate::jobs::{Compare, Experiment, Merge, Report, Resume, Resumed, Tournament, Tune};
+use crate::jobs::{Add, Compare, Experiment, Merge, Report, Resume, Resumed, Tournament, Tune};
 use crate::request::Job;
 use crate::store::Folder;
 use crate::study::tune::TUNED;
@@ -35,6 +35,11 @@ pub fn resume(mut job: Resume, terminal: &Terminal) -> Result<()> {
 pub fn merge(mut job: Merge, terminal: &Terminal) -> Result<()> {
     job.restated.decimal_comma &= terminal.format != Format::Csv;
     print_run(&job.join(&terminal.context)?, terminal)
+}
+
+pub fn add(mut job: Add, terminal: &Terminal) -> Result<()> {
+    job.restated.decimal_comma &= terminal.format != Format::Csv;
+    print_run(&job.play(&terminal.context)?, terminal)
 }
 
 pub fn tune(mut job: Tune, terminal: &Terminal) -> Result<()> {

@@ -31,6 +31,9 @@ pub enum WarningKind {
     Note,
     /// An outside program may not be set up to play. It is said before the work starts.
     Setup,
+    /// Something in a folder of agents is left out, or has to share a name. It is said before the
+    /// work starts.
+    Class,
 }
 
 impl Warning {

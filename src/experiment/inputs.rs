@@ -1,14 +1,17 @@
 //! The other files that an experiment names: positions, and Python agents and evaluations.
 
+use std::collections::HashSet;
 use std::fs;
+use std::io;
 use std::path::{self, Path, PathBuf};
 
 use super::manifest::{COPY, Input, Manifest, checksum};
 use crate::error::{Error, Result};
-use crate::program::file_of_code;
+use crate::program::{ClassFolder, Submission, file_of_code, is_class, own_files};
 use crate::store::Folder;
 
 /// A file as the experiment names it.
+#[derive(Clone)]
 pub struct NamedFile {
     pub named: String,
     /// Names the run's copy. A program has none, since it may load the files around it.
@@ -49,16 +52,17 @@ impl Inputs {
         files: impl Iterator<Item = &'a NamedFile>,
     ) -> Result<Vec<(Input, Option<Vec<u8>>)>> {
         let mut inputs: Vec<(Input, Option<Vec<u8>>)> = Vec::new();
-        for NamedFile { named, copy_stem } in files {
-            if inputs.iter().any(|(input, _)| input.named == *named) {
-                continue;
-            }
+        let mut seen = HashSet::new();
+        let files = files.filter(|file| seen.insert(&file.named));
+        for NamedFile { named, copy_stem } in
+            &files.flat_map(|file| self.parts(file)).collect::<Vec<_>>()
+        {
             let source = self.locate(named);
             let unreadable = |error| {
                 Error::input(format!("cannot read {}: {error}", source.display()))
                     .fix("check the file's name and folder")
             };
-            let bytes = fs::read(file_of_code(&source)).map_err(unreadable)?;
+            let bytes = contents(&source).map_err(unreadable)?;
             let checksum = checksum(&bytes);
             let (path, copy) = match copy_stem {
                 Some(stem) => {
@@ -72,10 +76,20 @@ impl Inputs {
         Ok(inputs)
     }
 
+    /// `file`, and if it is the folder of an agent or of a class, the files that count in it.
+    fn parts(&self, file: &NamedFile) -> Vec<NamedFile> {
+        let path = self.locate(&file.named);
+        let within = if is_class(&path) { members(&path) } else { own_files(&path) };
+        let within = within.into_iter().filter(|name| contents(&path.join(name)).is_ok());
+        let part = |name| NamedFile { named: format!("{}/{name}", file.named), copy_stem: None };
+        let parts = within.flat_map(|name| self.parts(&part(name)));
+        [file.clone()].into_iter().chain(parts).collect()
+    }
+
     /// Refuses a file that is not as its run found it, since old and new jobs would not compare.
     pub fn check_unchanged(&self) -> Result<()> {
         for input in &self.recorded {
-            let (what, path) = match fs::read(file_of_code(&self.locate(&input.named))) {
+            let (what, path) = match contents(&self.locate(&input.named)) {
                 Ok(bytes) if checksum(&bytes) == input.checksum => continue,
                 Ok(_) => ("has changed since the run began", self.locate(&input.named)),
                 Err(_) => ("is missing", self.folder.join(&input.path)),
@@ -87,4 +101,17 @@ impl Inputs {
         }
         Ok(())
     }
+}
+
+/// The bytes of a file or of a folder's `main.py`, or the names of a class's members.
+fn contents(path: &Path) -> io::Result<Vec<u8>> {
+    if is_class(path) { Ok(members(path).join("\n").into()) } else { fs::read(file_of_code(path)) }
+}
+
+/// As paths from the class's folder.
+fn members(class: &Path) -> Vec<String> {
+    let all = ClassFolder::read(class).into_iter().flat_map(|class| class.submissions);
+    let runnable = all.filter(|member| member.flaw.is_none() || member.is_module());
+    let within = |member: Submission| Some(member.path.strip_prefix(class).ok()?.to_str()?.into());
+    runnable.filter_map(within).collect()
 }

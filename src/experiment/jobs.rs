@@ -138,7 +138,8 @@ impl ExperimentFile {
         let (parts, mut files) = (request.parts(), Vec::new());
         (*parts.seed, *parts.names) = (setup.seed, definitions.into());
         let evaluations = parts.evaluations.iter_mut().filter_map(Evaluation::file_mut);
-        for path in parts.agents.iter_mut().filter_map(AgentSpec::file_mut).chain(evaluations) {
+        let agents = parts.agents.iter_mut().chain(parts.opponents);
+        for path in agents.filter_map(AgentSpec::file_mut).chain(evaluations) {
             let found = self.inputs.locate(path).display().to_string();
             files.push(NamedFile { named: std::mem::replace(path, found), copy_stem: None });
         }

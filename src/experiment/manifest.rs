@@ -69,7 +69,7 @@ impl Manifest {
     }
 
     pub fn dialect(&self) -> Dialect {
-        Dialect::new(self.setup.decimal_comma).of_first_revision(!self.header.counts_work())
+        Dialect::new(self.setup.decimal_comma).of_first_revision(self.header.is_first_revision())
     }
 
     pub fn jobs_of(&self, study: &str) -> &[Finished] {

@@ -121,7 +121,10 @@ fn run(
                 let warning = Warning::new(kind, named);
                 // The first fault depends on the threads, so the folder does not keep it.
                 warnings.extend((kind != WarningKind::FirstFault).then(|| warning.with_flags()));
-                context.warn(warning);
+                // What became of a class was said when the job was planned.
+                if kind != WarningKind::Class {
+                    context.warn(warning);
+                }
             }
         }
         let rows: Vec<_> = rows.into_iter().map(|row| job.study_row(study, row)).collect();

@@ -33,7 +33,7 @@ impl<'a> StudyCsv<'a> {
     pub fn new(folder: &Path, study: &Study, manifest: &'a Manifest) -> Result<Self> {
         let mut columns = study.columns()?;
         let is_too_new = |name: &str| is_later_column(name) && !study.sweep.has(name);
-        columns.retain(|name| manifest.header.counts_work() || !is_too_new(name));
+        columns.retain(|name| !manifest.header.is_first_revision() || !is_too_new(name));
         Ok(Self {
             path: folder.join(study.file_name()),
             columns,

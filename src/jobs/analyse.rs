@@ -21,6 +21,8 @@ use crate::system::{Context, Stop};
 
 /// A thread keeps every agent that it has built, but only one of those that take more than this.
 const LIGHT_BYTES: u64 = 4 << 20;
+/// Later programs take turns, so that a class does not need a process each on every thread.
+const MOST_KEPT_PROGRAMS: usize = 8;
 
 /// What agents make of positions: their moves, values, expected lines and nodes.
 ///
@@ -91,9 +93,10 @@ impl Job for Analyse {
             census.add(&at.game);
             Ok(())
         })?;
-        let searches = stream.total.map(|total| total * agents.len());
+        let at_once = stream.total.map_or(usize::MAX, |total| total * agents.len());
+        let entrants = &self.lineup.entrants(context.thread_count().min(at_once), context)?;
+        let searches = stream.total.map(|total| total * entrants.len());
         let most = searches.unwrap_or(usize::MAX);
-        let entrants = &self.lineup.entrants(context.thread_count().min(most))?;
         if let Some(path) = &self.tree {
             // A second position is enough for a refusal.
             let (positions, total, all_moves) = (stream.batch(2)?, stream.total, self.all_moves);
@@ -165,7 +168,10 @@ struct BuiltAgents<'a> {
 
 impl BuiltAgents<'_> {
     fn get(&mut self, wanted: usize, stop: &Stop) -> &mut dyn Agent {
-        let is_heavy = |at: usize| self.entrants[at].memory > LIGHT_BYTES;
+        let is_heavy = |at: usize| {
+            let entrant = &self.entrants[at];
+            entrant.memory > LIGHT_BYTES || at >= MOST_KEPT_PROGRAMS && entrant.program().is_some()
+        };
         if self.agents[wanted].is_none() && is_heavy(wanted) {
             (0..self.agents.len()).filter(|&at| is_heavy(at)).for_each(|at| self.agents[at] = None);
         }

@@ -49,7 +49,7 @@ impl Audit {
 
     fn check(&self, context: &Context) -> Result<(Vec<Entrant>, Game)> {
         check_range(self.budget.unwrap_or(USUAL_BUDGET), "budget", 1..=MOST_BUDGET)?;
-        let entrants = self.lineup.entrants(context.thread_count().min(2))?;
+        let entrants = self.lineup.entrants(context.thread_count().min(2), context)?;
         match self.start.start(self.lineup.rules)? {
             start if start.outcome().is_none() => Ok((entrants, start)),
             _ => Err(Error::input("the game is already over in this position")

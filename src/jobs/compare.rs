@@ -101,7 +101,7 @@ impl Compare {
         if !run.has_openings {
             run.set_openings(usual_openings(rules));
         }
-        Ok(Tournament { agents, run, threads: None })
+        Ok(Tournament { agents, run, ..Tournament::default() })
     }
 
     fn check_evaluations(&self, rules: Rules) -> Result<()> {

@@ -7,6 +7,8 @@ use crate::store::{FORFEITS, PRINTED, resume_command};
 use crate::system::Context;
 use crate::text::{counted, grouped};
 
+const MOST_FORFEITERS_NAMED: usize = 8;
+
 /// Each outside program's first forfeit, for a job that has no log of them.
 pub fn warn_of_programs(entrants: &[Entrant], context: &Context) {
     for entrant in entrants {
@@ -24,6 +26,9 @@ impl Results {
         let mut forfeits = forfeit_counts(&self.tally);
         match self.folder() {
             Some(folder) if !forfeits.is_empty() => {
+                if forfeits.len() > MOST_FORFEITERS_NAMED {
+                    forfeits = vec![format!("{} agents forfeited games", forfeits.len())];
+                }
                 let [log, printed] = [FORFEITS, PRINTED].map(|name| folder.join(name));
                 forfeits.push(format!("forfeits count as losses; {} says why", log.display()));
                 forfeits.extend(

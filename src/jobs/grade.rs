@@ -222,8 +222,9 @@ impl Job for Grade {
         let prepare = |evaluation: &Evaluation| evaluation.prepare(rules, names.checked()?);
         let prepared = self.evaluations.iter().map(prepare).collect::<Result<Vec<_>>>()?;
         let Paper { positions, total, census, remark } = self.paper(context)?;
-        let entrants =
-            self.lineup.entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)))?;
+        let entrants = self
+            .lineup
+            .entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)), context)?;
         check_cost(&[census.moves_by(&entrants)], context)?;
         remark.into_iter().for_each(|remark| context.note(remark));
         let (mut skipped, mut graded) = (Skipped::default(), 0);
@@ -374,7 +375,7 @@ impl StudyJob for Grade {
         } else {
             (self.sample_size()?, self.draw(1, context)?.0.swap_remove(0))
         };
-        let entrants = self.lineup.entrants(context.thread_count().min(size))?;
+        let entrants = self.lineup.entrants(context.thread_count().min(size), context)?;
         let task = Task::Moves { entrants: entrants.clone(), like: vec![(example.game, size)] };
         Ok(StudyPlan {
             size: counted(size as u64, "position"),

@@ -1,5 +1,6 @@
 //! The jobs, one file each: a typed request, its settings, and the function that carries it out.
 
+mod add;
 mod analyse;
 mod audit;
 mod bench;
@@ -22,6 +23,7 @@ mod tournament;
 mod tree;
 mod tune;
 
+pub use add::Add;
 pub use analyse::{Analyse, AnalysedMove};
 pub use audit::Audit;
 pub use bench::Bench;

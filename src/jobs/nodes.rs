@@ -67,7 +67,7 @@ impl StudyJob for NodeCount {
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
         let lineup = &self.analyse.lineup;
-        let entrants = lineup.entrants(context.thread_count().min(lineup.agents.len()))?;
+        let entrants = lineup.entrants(context.thread_count().min(lineup.agents.len()), context)?;
         let plan = lineup.plan(&entrants, Task::moves(&entrants, [&self.start()?]));
         Ok(StudyPlan { reference: self.best_case.then_some(BEST_CASE), ..plan })
     }

@@ -1,12 +1,11 @@
 //! `tournament`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::ending::warn_of_programs;
 use crate::agent::AgentSpec;
-use crate::arena::{
-    Contest, GameRecord, Results, RunSettings, Schedule, Summary, balanced_openings,
-};
+use crate::arena::{Contest, GameRecord, Results, Summary, balanced_openings};
 use crate::board::Rules;
 use crate::error::{Error, Result, message, set};
 use crate::request::{
@@ -18,7 +17,8 @@ use crate::study::cost::{Task, check_cost};
 use crate::system::Context;
 use crate::text::counted;
 
-/// A round robin. One seed gives the same games on any number of threads.
+/// A round robin, or a [gauntlet](Self::against). One seed gives the same games on any number of
+/// threads.
 ///
 /// ```
 /// use ttt_lab::{Rules, Tournament};
@@ -36,6 +36,7 @@ use crate::text::counted;
 #[must_use]
 pub struct Tournament {
     pub(super) agents: Vec<AgentSpec>,
+    pub(super) opponents: Vec<AgentSpec>,
     pub(crate) run: RunRequest,
     pub(super) threads: Option<usize>,
 }
@@ -51,9 +52,27 @@ impl Tournament {
         self.agents([spec])
     }
 
-    /// Enters several agents.
+    /// Enters several agents. Here, `python:FOLDER` stands for every agent of a class.
     pub fn agents(mut self, specs: impl IntoIterator<Item = AgentSpec>) -> Self {
         self.agents.extend(specs);
+        self
+    }
+
+    /// Makes it a gauntlet: each agent plays these opponents, and not the other agents.
+    ///
+    /// ```
+    /// use ttt_lab::{AgentSpec, Rules, Tournament};
+    ///
+    /// let results = Tournament::new(Rules::default())
+    ///     .agents(AgentSpec::parse_list("ab:1..3")?)
+    ///     .against(AgentSpec::parse_list("random,winblock")?)
+    ///     .games(10)
+    ///     .run()?;
+    /// assert_eq!(results.summaries().len(), 2 * 3 * 2);
+    /// # Ok::<(), ttt_lab::Error>(())
+    /// ```
+    pub fn against(mut self, specs: impl IntoIterator<Item = AgentSpec>) -> Self {
+        self.opponents.extend(specs);
         self
     }
 
@@ -100,9 +119,8 @@ impl Tournament {
         check_cost(&[Task::Games(contest.clone())], context)?;
         if contest.schedule.settings.balanced {
             self.run.destination.check()?;
-            let Schedule { settings, names, .. } = (*contest.schedule).clone();
             let openings = balanced_openings(&contest.schedule, context)?;
-            contest.schedule = Schedule::new(RunSettings { openings, ..settings }, names).into();
+            Arc::make_mut(&mut contest.schedule).settings.openings = openings;
         }
         if self.run.is_stored {
             let command = if self.run.settings.levels.is_empty() { Self::NAME } else { "compare" };
@@ -125,7 +143,13 @@ impl Tournament {
             let fix = message!["give every shard the same one, as in ", set("seed", 1)];
             return Err(Error::input("shards must share a seed, and none is given").fix(fix));
         }
-        Contest::new(settings, &self.agents, self.run.names.checked()?, context)
+        Contest::against(
+            settings,
+            &self.agents,
+            &self.opponents,
+            self.run.names.checked()?,
+            context,
+        )
     }
 }
 
@@ -144,10 +168,12 @@ impl Job for Tournament {
 
 impl Request for Tournament {
     const NAME: &str = "tournament";
-    const ABOUT: &str = "Play a round robin and write its games and summaries as CSV";
+    const ABOUT: &str =
+        "Play a round robin or a gauntlet, and write its games and summaries as CSV";
     const EXAMPLES: &[&str] = &[
         "ttt-lab tournament --agents ab:6,random --games 10000",
         "ttt-lab tournament --game 6x7 --agents ab:1..4,random --games 200 --openings 4 --seed 1",
+        "ttt-lab tournament --game 6x7 --agents ab:1..4 --against random,winblock --games 100",
     ];
 }
 
@@ -155,15 +181,18 @@ impl HasSettings for Tournament {
     fn declare(settings: &mut Settings<Self>) {
         settings
             .agents(|job| &mut job.agents)
-            .help("Two or more agents, such as ab:6,random (see `ttt-lab list agents`)")
+            .help("Agents such as ab:6,random, or a class as python:FOLDER (see `ttt-lab list agents`)")
             .required();
+        settings
+            .specs("against", |job| &mut job.opponents)
+            .help("Fixed opponents: each of the agents plays these, and not the other agents");
         settings.group(|job| &mut job.run);
     }
 }
 
 impl StudyJob for Tournament {
     fn parts(&mut self) -> StudyParts<'_> {
-        StudyParts { agents: &mut self.agents, ..self.run.parts() }
+        StudyParts { agents: &mut self.agents, opponents: &mut self.opponents, ..self.run.parts() }
     }
 
     fn cap(&mut self, most: u64) {

@@ -15,11 +15,11 @@ const MOST_ENTRIES: u64 = 10_000;
 /// Room for the header, the name and the padding of each entry of a tar file.
 const TAR_OVERHEAD: u64 = 8192 * MOST_ENTRIES;
 const LONGEST_LINK: u64 = 4096;
-const ENDINGS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
+pub const ARCHIVE_ENDINGS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 
 pub fn is_archive(path: &str) -> bool {
     let path = path.to_lowercase();
-    ENDINGS.iter().any(|ending| path.ends_with(ending))
+    ARCHIVE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// The first bytes tell the format, since browsers and `tar -cf x.tar.gz` leave names that lie.

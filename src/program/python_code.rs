@@ -14,7 +14,7 @@ use crate::error::{Error, Result, quoted};
 use crate::input::LARGEST_FILE;
 use crate::text::size_text;
 
-const MAIN: &str = "main.py";
+pub const MAIN: &str = "main.py";
 
 /// It is read once, so that an edit during a run changes nothing.
 pub struct PythonCode {
@@ -24,7 +24,8 @@ pub struct PythonCode {
 }
 
 struct Archive {
-    bytes: Vec<u8>,
+    /// Its bytes are not kept, since a class may bring a hundred large ones.
+    checksum: [u8; 4],
     _unpacked: Scratch,
 }
 
@@ -47,12 +48,19 @@ impl PythonCode {
         let (bytes, folder) = (read_whole(path)?, Scratch::new()?);
         unpack(&bytes, folder.path())?;
         let code = Self::from_file(find_main(folder.path())?)?;
-        Ok(Self { archive: Some(Archive { bytes, _unpacked: folder }), ..code })
+        let checksum = crc32fast::hash(&bytes).to_be_bytes();
+        Ok(Self { archive: Some(Archive { checksum, _unpacked: folder }), ..code })
     }
 
-    /// What tells one version from another: the whole archive, or else the Python file.
+    /// What tells one version from another: the Python file, or else the archive's checksum.
     pub fn source(&self) -> &[u8] {
-        self.archive.as_ref().map_or(&self.source, |archive| &archive.bytes)
+        self.archive.as_ref().map_or(&self.source, |archive| &archive.checksum)
+    }
+
+    /// The CRC-32 of the whole archive, or else of the Python file.
+    pub fn checksum(&self) -> u32 {
+        let of_archive = self.archive.as_ref().map(|archive| u32::from_be_bytes(archive.checksum));
+        of_archive.unwrap_or_else(|| crc32fast::hash(&self.source))
     }
 
     /// The first thing to say to a script that calls `serve`.

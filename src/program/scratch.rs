@@ -3,31 +3,30 @@
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Child;
+use std::sync::{Arc, Mutex, Weak};
 
 use tempfile::TempDir;
 
 use super::group::start_watcher;
+use crate::system::lock;
 
 const PREFIX: &str = "ttt-lab-submission-";
 const SWEEP: &str = "--watch-submission";
 
+/// All that exist at one time lie in one folder, so that a whole class needs one watcher.
+static SHARED: Mutex<Weak<Watched>> = Mutex::new(Weak::new());
+
 pub struct Scratch {
     folder: TempDir,
-    /// It is told the folder, and removes it when the system closes our pipe to it.
-    watcher: Option<Child>,
+    _parent: Arc<Watched>,
 }
 
 impl Scratch {
     pub fn new() -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let (folder, watcher) = (builder.prefix(PREFIX).tempdir()?, start_watcher(SWEEP));
-        let scratch = Self { folder, watcher };
-        if let Some(mut pipe) = scratch.watcher.as_ref().and_then(|child| child.stdin.as_ref()) {
-            pipe.write_all(scratch.path().as_os_str().as_encoded_bytes())?;
-        }
-        Ok(scratch)
+        let mut shared = lock(&SHARED);
+        let parent = shared.upgrade().map_or_else(|| Watched::new().map(Arc::new), Ok)?;
+        *shared = Arc::downgrade(&parent);
+        Ok(Self { folder: TempDir::with_prefix_in("agent-", &parent.folder)?, _parent: parent })
     }
 
     pub fn path(&self) -> &Path {
@@ -35,7 +34,27 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+struct Watched {
+    folder: TempDir,
+    /// It is told the folder, and removes it when the system closes our pipe to it.
+    watcher: Option<Child>,
+}
+
+impl Watched {
+    fn new() -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let (folder, watcher) = (builder.prefix(PREFIX).tempdir()?, start_watcher(SWEEP));
+        let watched = Self { folder, watcher };
+        if let Some(mut pipe) = watched.watcher.as_ref().and_then(|child| child.stdin.as_ref()) {
+            pipe.write_all(watched.folder.path().as_os_str().as_encoded_bytes())?;
+        }
+        Ok(watched)
+    }
+}
+
+impl Drop for Watched {
     fn drop(&mut self) {
         // `wait` closes the pipe first.
         let _ = self.watcher.as_mut().map(Child::wait);

@@ -1,6 +1,7 @@
 //! All that a report holds.
 
 use super::chart::Chart;
+use super::leaderboard::Leaderboard;
 use crate::sheet::Sheet;
 
 pub struct Figure {
@@ -17,6 +18,7 @@ pub struct Document<'a> {
     pub verdict: &'a [String],
     /// What else a reader must know, a sentence each.
     pub notes: Vec<String>,
+    pub leaderboard: Option<&'a Leaderboard<'a>>,
     pub figures: Vec<Figure>,
     pub sheets: &'a [(String, Sheet)],
     pub command: &'a str,

@@ -6,6 +6,7 @@ mod chart;
 mod document;
 mod files;
 mod grades_text;
+mod leaderboard;
 mod page;
 mod palette;
 mod paper;

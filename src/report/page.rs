@@ -1,9 +1,10 @@
 //! `report.html`: one file, with no script and nothing to fetch.
 
 use super::document::Document;
+use super::leaderboard::Leaderboard;
 use super::svg::{escape, figure};
 use crate::sheet::{Cell, Sheet};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 /// A longer table is easier to use in the workbook.
 const MOST_ROWS: usize = 300;
@@ -12,32 +13,51 @@ const LONGEST_UNFOLDED: usize = 1200;
 
 /// `drawings` are the document's figures as SVG elements.
 pub fn html(document: &Document, drawings: &[String]) -> String {
-    let title = escape(document.title);
-    let mut html = format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n<h1>{title}</h1>\n",
-        include_str!("page.css")
-    );
+    let mut html = String::new();
     if !document.verdict.is_empty() {
         let paragraphs: String = document.verdict.iter().map(|text| paragraph(text)).collect();
         html += &format!("<div class=\"verdict\">\n{paragraphs}</div>\n");
     }
     html.extend(document.notes.iter().map(|text| note(text)));
+    html.extend(document.leaderboard.map(Leaderboard::tables_html));
+    // Charts and tables with a row for each of many agents would bury what follows them.
+    let is_crowded = document.leaderboard.is_some_and(Leaderboard::is_crowded);
+    let fold = |title: &str, html: String| if is_crowded { folded(title, &html) } else { html };
+    html.extend(document.leaderboard.map(|_| "<h2>Charts</h2>\n"));
     for (figure, drawing) in document.figures.iter().zip(drawings) {
-        html += &format!("<figure>\n<div class=\"wide\">\n{drawing}</div>\n");
-        if !figure.note.is_empty() {
-            html += &format!("<figcaption>{}</figcaption>\n", escape(&figure.note));
-        }
-        html += "</figure>\n";
+        let caption = match figure.note.as_str() {
+            "" => String::new(),
+            note => format!("<figcaption>{}</figcaption>\n", escape(note)),
+        };
+        let element =
+            format!("<figure>\n<div class=\"wide\">\n{drawing}</div>\n{caption}</figure>\n");
+        html += &fold(figure.chart.title(), element);
     }
     for (name, sheet) in document.sheets {
-        html += &format!("<h2>Table: {}</h2>\n{}", escape(name), table(sheet));
+        let rows = counted(sheet.rows.len() as u64, "row");
+        html += &format!("<h2>Table: {}</h2>\n{}", escape(name), fold(&rows, table(sheet)));
     }
-    html + &format!(
-        "<h2>To repeat it</h2>\n<pre>{}</pre>\n</body>\n</html>\n",
-        escape(document.command)
+    html.extend(document.leaderboard.map(Leaderboard::sections_html));
+    let command = format!("<pre>{}</pre>\n", escape(document.command));
+    framed(
+        document.title,
+        &format!("{html}<h2>To repeat it</h2>\n{}", fold("The command", command)),
     )
+}
+
+/// A whole page.
+pub fn framed(title: &str, body: &str) -> String {
+    let (title, style) = (escape(title), include_str!("page.css"));
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n\
+         {body}</body>\n</html>\n"
+    )
+}
+
+pub fn folded(title: &str, html: &str) -> String {
+    format!("<details><summary>{}</summary>\n{html}</details>\n", escape(title))
 }
 
 /// The first line is the finding, and the others support it.
@@ -49,38 +69,77 @@ fn paragraph(text: &str) -> String {
     match support.len() {
         0 => format!("<p>{finding}</p>\n"),
         1..LONGEST_UNFOLDED => format!("<p><strong>{finding}</strong><br>\n{support}</p>\n"),
-        _ => format!(
-            "<p><strong>{finding}</strong></p>\n\
-             <details><summary>In full</summary>\n<p>{support}</p></details>\n"
-        ),
+        _ => {
+            let support = folded("In full", &format!("<p>{support}</p>"));
+            format!("<p><strong>{finding}</strong></p>\n{support}")
+        }
     }
 }
 
-fn note(text: &str) -> String {
+pub fn note(text: &str) -> String {
     format!("<p class=\"note\">{}</p>\n", escape(text))
+}
+
+/// A table that is written a row at a time.
+pub struct Grid {
+    head: String,
+    rows: String,
+}
+
+impl Grid {
+    /// `alignment` has `<` for each column that is set to the left; others go right.
+    pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>, alignment: &str) -> Self {
+        let head = headings.into_iter().enumerate().map(|(at, heading)| {
+            let is_text = alignment.as_bytes().get(at) == Some(&b'<');
+            let class = if is_text { " class=\"text\"" } else { "" };
+            format!("<th{class}>{}</th>", escape(heading.as_ref()))
+        });
+        Self { head: head.collect(), rows: String::new() }
+    }
+
+    /// Takes `td` elements.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows += &format!("<tr>{}</tr>\n", String::from_iter(cells));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// `class` is a second one for the element around the table, or nothing.
+    pub fn html(&self, class: &str) -> String {
+        let (Self { head, rows }, class) = (self, format!("wide {class}"));
+        let class = class.trim_end();
+        format!(
+            "<div class=\"{class}\"><table>\n<thead><tr>{head}</tr></thead>\n{rows}</table></div>\n"
+        )
+    }
+}
+
+pub fn number_cell(text: &str) -> String {
+    format!("<td>{text}</td>")
+}
+
+pub fn text_cell(text: &str) -> String {
+    format!("<td class=\"text\"><span>{}</span></td>", escape(text))
 }
 
 fn table(sheet: &Sheet) -> String {
     let rows = &sheet.rows[..sheet.rows.len().min(MOST_ROWS)];
-    let mut html = "<div class=\"wide\"><table>\n<tr>".to_owned();
-    for (at, column) in sheet.columns.iter().enumerate() {
-        let is_text = rows.iter().any(|row| matches!(row.get(at), Some(Cell::Text(_))));
-        let class = if is_text { " class=\"text\"" } else { "" };
-        html += &format!("<th{class}>{}</th>", escape(column));
-    }
+    let is_text = |at: usize| rows.iter().any(|row| matches!(row.get(at), Some(Cell::Text(_))));
+    let alignment = (0..sheet.columns.len()).map(|at| if is_text(at) { '<' } else { '>' });
+    let mut grid = Grid::new(&sheet.columns, &alignment.collect::<String>());
     for row in rows {
-        html += "</tr>\n<tr>";
-        html.extend(row.iter().map(|cell| match cell {
-            Cell::Empty => "<td></td>".to_owned(),
-            Cell::Whole(count) => match u64::try_from(*count) {
-                Ok(count) => format!("<td>{}</td>", grouped(count)),
-                Err(_) => format!("<td>{count}</td>"),
-            },
-            Cell::Number(number) => format!("<td>{}</td>", figure(*number)),
-            Cell::Text(text) => format!("<td class=\"text\"><span>{}</span></td>", escape(text)),
+        grid.row(row.iter().map(|cell| match cell {
+            Cell::Empty => number_cell(""),
+            Cell::Whole(count) => {
+                number_cell(&u64::try_from(*count).map_or_else(|_| count.to_string(), grouped))
+            }
+            Cell::Number(number) => number_cell(&figure(*number)),
+            Cell::Text(text) => text_cell(text),
         }));
     }
-    html += "</tr>\n</table></div>\n";
+    let mut html = grid.html("");
     if rows.len() < sheet.rows.len() {
         let all = grouped(sheet.rows.len() as u64);
         html += &note(&format!("The first {MOST_ROWS} of {all} rows. See report.xlsx for more."));

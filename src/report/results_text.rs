@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::leaderboard::{Leaderboard, Placing};
 use crate::arena::{
     Results, Spending, Standing, Summary, Tally, footnotes, group_standings, mark_if, score,
 };
@@ -16,21 +17,28 @@ const MOST_CROSSED: usize = 14;
 /// The tables that the command prints.
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&[tables(&self.tally), footnotes(&self.tally)].concat().join("\n\n"))
+        let board = Leaderboard::new(&self.tally, &[]);
+        let mut parts = tables(&self.tally, &board);
+        parts.extend([forfeits_table(&board), excluded_table(&self.tally)].into_iter().flatten());
+        parts.extend(footnotes(&self.tally));
+        f.write_str(&parts.join("\n\n"))
     }
 }
 
-fn tables(tally: &Tally) -> Vec<String> {
+fn tables(tally: &Tally, board: &Leaderboard) -> Vec<String> {
     let (schedule, summaries) = (&tally.schedule, tally.summaries());
     let timing = schedule.settings.timing;
     if let [_, _] = summaries[..] {
-        let tables = [pairings_table(summaries.iter(), timing)].into_iter();
-        return tables.chain(forfeits_table(&summaries)).collect();
+        return vec![pairings_table(summaries.iter(), timing)];
     }
     let mut tables = Vec::new();
     let groups: Vec<_> = schedule.groups().filter(|group| group.len() > 2).collect();
     if groups.is_empty() || schedule.pairings.len() <= MOST_PAIRINGS_SHOWN {
         tables.push(pairings_table(summaries.iter().step_by(2), timing));
+    }
+    if schedule.is_gauntlet() {
+        tables.push(gauntlet_table(board));
+        return tables;
     }
     for group in groups {
         let standings = group_standings(tally, group);
@@ -38,19 +46,51 @@ fn tables(tally: &Tally) -> Vec<String> {
             .extend((standings.len() <= MOST_CROSSED).then(|| crosstable(&standings, &summaries)));
         tables.push(standings_table(&standings, timing));
     }
-    tables.extend(forfeits_table(&summaries));
     tables
 }
 
-/// The losses that were forfeits, if there were any.
-fn forfeits_table(summaries: &[Summary]) -> Option<String> {
-    let row = |summary: &Summary| {
-        let forfeits = summary.forfeits();
-        let names = [summary.agent(), summary.opponent()].map(str::to_owned);
-        (forfeits > 0).then(|| [names, [forfeits, summary.games()].map(grouped)].concat())
+fn gauntlet_table(board: &Leaderboard) -> String {
+    let timing = board.schedule.settings.timing;
+    let counts_nodes = |Placing { standing, .. }: &Placing| {
+        !standing.is_opponent() && standing.spending.nodes.is_some()
     };
-    let rows: Vec<_> = summaries.iter().filter_map(row).collect();
-    (!rows.is_empty()).then(|| table(&["Agent", "Opponent", "Forfeits", "Games"], "<<", rows))
+    let shows_spending = timing || board.placings.iter().any(counts_nodes);
+    let spending = if shows_spending { spending_header(timing) } else { &[] };
+    let header = ["Rank", "Agent", "Score", "Elo (95% interval)"].map(String::from).into_iter();
+    let rivals = || board.shown_rivals().iter().copied();
+    let header = header.chain(rivals().map(|rival| board.heading(rival)));
+    let header = header.chain(spending.iter().map(|&s| s.into()));
+    let rows = board.placings.iter().map(|placing| {
+        let standing = &placing.standing;
+        let mut row = vec![standing.rank.to_string(), placing.label()];
+        row.push(standing.score().map(share_text).unwrap_or_default());
+        row.push(rating_text(standing));
+        row.extend(
+            rivals().map(|rival| placing.score_against(rival).map_or("".into(), share_text)),
+        );
+        row.extend(spending_texts(standing.spending, timing).take(spending.len()));
+        row
+    });
+    table(&header.collect::<Vec<_>>(), "><><", rows)
+}
+
+/// A line for each agent that forfeited, in the order of the standings.
+fn forfeits_table(board: &Leaderboard) -> Option<String> {
+    let row = |Placing { standing, first_forfeit, .. }: &Placing| {
+        let first = (*first_forfeit)?;
+        let counts = [standing.spending.forfeits, standing.games(), first.game].map(grouped);
+        Some([&[standing.agent().to_owned()][..], &counts, &[first.cause()]].concat())
+    };
+    let rows: Vec<_> = board.placings.iter().filter_map(row).collect();
+    let header = ["Agent", "Forfeits", "Games", "First in game", "Its cause"];
+    (!rows.is_empty()).then(|| table(&header, "<>>><", rows))
+}
+
+fn excluded_table(tally: &Tally) -> Option<String> {
+    let excluded = &tally.schedule.excluded;
+    let rows = excluded.iter().map(|out| [out.agent(), out.reason(), out.detail()]);
+    let rows = rows.map(|row| row.map(String::from).into());
+    (!excluded.is_empty()).then(|| table(&["Left out", "Reason", "Detail"], "<<<", rows))
 }
 
 /// Each row's score against each column.
@@ -106,7 +146,7 @@ fn standings_table(standings: &[Standing], timing: bool) -> String {
         let mut row = vec![standing.rank.to_string(), standing.agent().to_owned()];
         row.extend(wins_first(standing.results));
         row.push(standing.score().map(share_text).unwrap_or_default());
-        row.push(elo_text(standing.rating) + mark_if(standing.begins_alike));
+        row.push(rating_text(standing));
         row.extend(spending_texts(standing.spending, timing));
         row
     });
@@ -118,13 +158,13 @@ fn wins_first([losses, draws, wins]: [u64; 3]) -> [String; 3] {
 }
 
 /// Three decimals, or as many as it takes not to pass for 0 or 1.
-fn share_text(share: f64) -> String {
+pub fn share_text(share: f64) -> String {
     let margin = share.min(1.0 - share);
     let decimals = (3..=9).find(|&places| margin == 0.0 || margin >= 0.5 / 10f64.powi(places));
     format!("{share:.*}", decimals.unwrap_or(9) as usize)
 }
 
-fn score_text(summary: &Summary) -> String {
+pub fn score_text(summary: &Summary) -> String {
     let score = summary.score().map(share_text).unwrap_or_default();
     match summary.score_interval() {
         Some((low, high)) => format!("{score} ({} to {})", share_text(low), share_text(high)),
@@ -134,6 +174,10 @@ fn score_text(summary: &Summary) -> String {
 
 fn signed(elo: f64) -> String {
     if elo.round() == 0.0 { "0".to_owned() } else { format!("{elo:+.0}") }
+}
+
+pub fn rating_text(standing: &Standing) -> String {
+    elo_text(standing.rating) + mark_if(standing.begins_alike)
 }
 
 fn elo_text(rating: Rating) -> String {

@@ -34,6 +34,7 @@ impl StudyPage {
             title: &self.title,
             verdict: &self.verdict,
             notes: self.notes.clone(),
+            leaderboard: None,
             figures: self.plots.iter().map(figure).collect(),
             sheets: &self.sheets,
             command: &self.command,

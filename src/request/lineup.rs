@@ -3,11 +3,12 @@
 use super::names::Names;
 use super::settings::{HasSettings, Settings};
 use super::study::{StudyParts, StudyPlan};
-use crate::agent::{AgentSpec, Entrant, check_tables, prepare_all};
+use crate::agent::{AgentSpec, Entrant, Roster, Trials, check_tables};
 use crate::board::Rules;
 use crate::error::Result;
 use crate::stats::fresh_seed;
 use crate::study::cost::Task;
+use crate::system::Context;
 
 /// Agents on a board, with their formulas' names and their seed.
 #[derive(Clone, Debug)]
@@ -24,10 +25,12 @@ impl Lineup {
     }
 
     /// `at_once` of them must fit in memory together.
-    pub fn entrants(&self, at_once: usize) -> Result<Vec<Entrant>> {
-        let entrants = prepare_all(&self.agents, self.rules, self.names.checked()?);
-        let fitting =
-            entrants.and_then(|entrants| check_tables(&entrants, at_once).map(|()| entrants));
+    pub fn entrants(&self, at_once: usize, context: &Context) -> Result<Vec<Entrant>> {
+        let trials = Trials { rules: self.rules, definitions: self.names.checked()?, context };
+        let fitting = trials.hold(&self.agents).and_then(|applicants| {
+            let entrants = Roster::new(applicants, &[], context)?.entrants;
+            check_tables(&entrants, at_once).map(|()| entrants)
+        });
         fitting.map_err(|error| error.about("agents"))
     }
 
@@ -36,6 +39,7 @@ impl Lineup {
             seed: &mut self.seed,
             names: &mut self.names,
             agents: &mut self.agents,
+            opponents: &mut [],
             evaluations: &mut [],
             file: None,
         }

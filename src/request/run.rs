@@ -68,7 +68,14 @@ impl RunRequest {
         let RunSettings { seed, openings, .. } = &mut self.settings;
         let file =
             if let Openings::File(path, _) = openings { Some(("openings", path)) } else { None };
-        StudyParts { seed, names: &mut self.names, agents: &mut [], evaluations: &mut [], file }
+        StudyParts {
+            seed,
+            names: &mut self.names,
+            agents: &mut [],
+            opponents: &mut [],
+            evaluations: &mut [],
+            file,
+        }
     }
 
     fn test(&mut self, name: &'static str) -> Result<&mut Sprt> {

@@ -163,14 +163,22 @@ impl<R: HasSettings> Settings<R> {
     }
 
     pub fn agents(&mut self, field: fn(&mut R) -> &mut Vec<AgentSpec>) -> &mut Setting {
+        self.specs("agents", field)
+            .help("One or more agents, such as ab:6,heuristic (see `ttt-lab list agents`)")
+    }
+
+    pub fn specs(
+        &mut self,
+        name: &'static str,
+        field: fn(&mut R) -> &mut Vec<AgentSpec>,
+    ) -> &mut Setting {
         let read = move |request: &mut R, words: &[OsString]| {
             // A shell splits `ab:6, random` in two, so the words are joined again.
             let lists = words.iter().map(|word| Ok(as_text(word)?.trim_matches([',', ' '])));
             AgentSpec::parse_list(&lists.collect::<Result<Vec<_>>>()?.join(","))
                 .map(|specs| *field(request) = specs)
         };
-        let setting = self.list_of("agents", "SPEC,SPEC", read).form(Form::Words);
-        setting.help("One or more agents, such as ab:6,heuristic (see `ttt-lab list agents`)")
+        self.list_of(name, "SPEC,SPEC", read).form(Form::Words)
     }
 
     pub fn evaluations(

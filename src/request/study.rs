@@ -37,6 +37,7 @@ pub struct StudyParts<'a> {
     pub seed: &'a mut u64,
     pub names: &'a mut Names,
     pub agents: &'a mut [AgentSpec],
+    pub opponents: &'a mut [AgentSpec],
     pub evaluations: &'a mut [Evaluation],
     /// A file of positions that the run keeps a copy of, under the name of its setting.
     pub file: Option<(&'static str, &'a mut PathBuf)>,

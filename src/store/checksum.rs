@@ -1,5 +1,9 @@
 //! Tells a file that is as we wrote it from one that was changed.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
 /// The length and the CRC-32 of the bytes so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Checksum {
@@ -12,6 +16,17 @@ impl Checksum {
         let mut checksum = Self::default();
         checksum.add(bytes);
         checksum
+    }
+
+    /// Of a file of any size.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let (mut checksum, mut file) = (Self::default(), BufReader::new(File::open(path)?));
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            checksum.add(bytes);
+            let length = bytes.len();
+            file.consume(length);
+        }
+        Ok(checksum)
     }
 
     pub fn add(&mut self, bytes: &[u8]) {

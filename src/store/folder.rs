@@ -17,8 +17,10 @@ use crate::text::path_word;
 pub const MANIFEST: &str = "manifest.toml";
 pub const SUMMARY: &str = "summary.csv";
 pub const STANDINGS: &str = "standings.csv";
+pub const EXCLUDED: &str = "excluded.csv";
 pub const PAGE: &str = "report.html";
 pub const WORKBOOK: &str = "report.xlsx";
+pub const HANDOUTS: &str = "handouts.zip";
 pub const PRINTED: &str = "stderr.log";
 /// For the command in a report, which repeats the run.
 pub const OPENINGS: &str = "report-openings.txt";
@@ -41,7 +43,7 @@ pub fn table_charts() -> impl Iterator<Item = String> {
 }
 
 /// Every file that a run can write, and so, with its report, all that `--force` may remove.
-const OURS: [&str; 7] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, FORFEITS, PRINTED];
+const OURS: [&str; 8] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, EXCLUDED, FORFEITS, PRINTED];
 
 const DEFAULT_PARENT: &str = "results/runs";
 
@@ -123,8 +125,11 @@ impl Folder {
     /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
     fn replaceable(&self, force: bool, more_files: &[String]) -> Result<Vec<String>> {
         let manifest = fs::read(self.file(MANIFEST)).unwrap_or_default();
-        let usual =
-            OURS.into_iter().chain([PAGE, WORKBOOK, OPENINGS]).chain(CHARTS).chain(LATEX_TABLES);
+        let usual = OURS
+            .into_iter()
+            .chain([PAGE, WORKBOOK, HANDOUTS, OPENINGS])
+            .chain(CHARTS)
+            .chain(LATEX_TABLES);
         let mut existing: Vec<String> = usual.map(str::to_owned).chain(table_charts()).collect();
         for name in listed_files(&manifest) {
             if !existing.contains(&name) {
@@ -180,6 +185,15 @@ impl Folder {
     pub fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.check_still_ours(name)?;
         replace_file(&self.file(name), bytes)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        match fs::remove_file(self.file(name)) {
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(Error::writing(&self.file(name), error))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// False once it was removed under its run, since another run may have the name by now.

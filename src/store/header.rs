@@ -36,9 +36,10 @@ impl Header {
         self.command == EXPERIMENT_COMMAND
     }
 
-    /// Whether its tables have `evals`, `cutoffs` and `tt_hits`, which came with real counts.
-    pub fn counts_work(&self) -> bool {
-        self.engine_revision > 1
+    /// Such a run has no `evals`, `cutoffs` or `tt_hits`, guards less text in its CSV files, and has
+    /// no checksum of its settings.
+    pub fn is_first_revision(&self) -> bool {
+        self.engine_revision <= 1
     }
 
     /// Refuses to add games to those of an engine that plays differently.

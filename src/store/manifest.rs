@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::agent_entry::AgentEntry;
 use super::checksum::Checksum;
 use super::header::{Header, damaged};
 use super::logs::LOGS;
-use crate::agent::{AgentSpec, Entrant, MAX_AGENTS};
-use crate::arena::{Contest, RunSettings, Schedule};
-use crate::error::{Error, Result, quoted};
+use crate::agent::{Entrant, Exclusion, MAX_AGENTS, Roster};
+use crate::arena::{Contest, Role, RunSettings, Schedule};
+use crate::board::Rules;
+use crate::error::{Error, Result};
 use crate::eval::{DEFAULT_EVALUATION, Definitions};
 use crate::system::Context;
 
@@ -32,51 +34,45 @@ pub struct Manifest {
     /// The user's names, and what `standard` stood for.
     evals: BTreeMap<String, String>,
     pub agents: Vec<AgentEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    excluded: Vec<Exclusion>,
     /// Whether its settings disagree with their checksum.
     #[serde(skip)]
     pub was_edited: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct AgentEntry {
-    pub name: String,
-    /// `None` for an agent written in Rust.
-    pub spec: Option<String>,
-    /// Of the file of a Python agent or evaluation, so that two versions of it never count as one agent.
-    file_checksum: Option<String>,
-}
-
-impl AgentEntry {
-    fn of(entrant: &Entrant) -> Self {
-        let file_checksum = entrant.source().map(|source| Checksum::of(source).text());
-        Self { name: entrant.name.clone(), spec: entrant.spec.clone(), file_checksum }
-    }
-
-    pub fn agent(&self) -> Result<AgentSpec> {
-        let spec = self.spec.as_ref().ok_or_else(|| {
-            Error::input(format!("{} was written in Rust", quoted(&self.name)))
-                .fix("only the program that entered it can play it: run that again")
-        })?;
-        Ok(spec.parse::<AgentSpec>()?.named(&self.name))
-    }
-}
-
 impl Manifest {
     pub fn new(command: &str, contest: &Contest) -> Self {
-        let (settings, definitions) = (contest.schedule.settings.clone(), &contest.definitions);
-        let names = definitions.iter().map(|(name, _)| name).chain([DEFAULT_EVALUATION]);
-        let entry =
-            |name: &str| Some((name.to_owned(), definitions.formula(name, settings.rules)?));
+        let settings = contest.schedule.settings.clone();
+        let agents = contest.entrants.iter().zip(&contest.schedule.roles);
         Self {
             header: Header::new(command),
             checksums: BTreeMap::new(),
-            evals: names.filter_map(entry).collect(),
+            evals: formulas(&contest.definitions, settings.rules).collect(),
             settings,
             games_played: 0,
             complete: false,
-            agents: contest.entrants.iter().map(AgentEntry::of).collect(),
+            agents: agents.map(|(entrant, role)| AgentEntry::of(entrant, *role)).collect(),
+            excluded: contest.schedule.excluded.clone(),
             was_edited: false,
         }
+    }
+
+    /// Enters latecomers. One that has the name of an agent which was left out takes its place.
+    pub fn enter(&mut self, late: &Roster, definitions: &Definitions) {
+        let entries = late.entrants.iter().map(|entrant| AgentEntry::of(entrant, Role::Latecomer));
+        self.agents.extend(entries);
+        self.excluded.retain(|earlier| !late.has(earlier.agent()));
+        self.excluded.extend(late.excluded.iter().cloned());
+        for (name, formula) in formulas(definitions, self.settings.rules) {
+            self.evals.entry(name).or_insert(formula);
+        }
+    }
+
+    /// Whether it is a run of Python agents, which have authors.
+    pub fn has_submissions(&self) -> bool {
+        let mut specs = self.agents.iter().flat_map(AgentEntry::agent);
+        !self.excluded.is_empty() || specs.any(|spec| spec.python_path().is_some())
     }
 
     pub fn read(text: &str) -> Result<Self> {
@@ -103,10 +99,20 @@ impl Manifest {
         if games == 0 || games.checked_mul((agents * agents) as u64).is_none() {
             return Err(damaged("`games` is out of range"));
         }
-        let names = self.agents.iter().map(|agent| agent.name.clone()).collect();
+        let (names, roles): (_, Vec<Role>) =
+            self.agents.iter().map(|agent| (agent.name.clone(), agent.role)).unzip();
+        let on_time = roles.iter().take_while(|role| **role != Role::Latecomer).count();
+        let is_comparison = !self.settings.levels.is_empty();
+        if roles[0] != Role::Agent
+            || on_time < 2
+            || is_comparison && roles.iter().any(|role| *role != Role::Agent)
+        {
+            return Err(damaged("no run has `agents` in these roles"));
+        }
         Ok(Schedule {
-            logs_work: self.header.counts_work(),
-            ..Schedule::new(self.settings.clone(), names)
+            excluded: self.excluded.clone(),
+            is_first_revision: self.header.is_first_revision(),
+            ..Schedule::new(self.settings.clone(), names, roles)
         })
     }
 
@@ -122,21 +128,20 @@ impl Manifest {
         Ok(names)
     }
 
-    /// The run's agents, ready to play on. It needs nothing else but the outside agents' programs.
-    pub fn contest(&self, schedule: &Arc<Schedule>, context: &Context) -> Result<Contest> {
+    /// The run's agents, ready for the games after the first `played`. The last of them may be
+    /// `ready` already. It needs nothing else but the programs of those that have games left.
+    pub fn contest(&self, played: u64, ready: Vec<Entrant>, context: &Context) -> Result<Contest> {
         self.header.check_revision()?;
-        let agents = self.agents.iter().map(AgentEntry::agent).collect::<Result<Vec<_>>>()?;
-        let contest = Contest::new(self.settings.clone(), &agents, &self.names()?, context)?;
-        for (now, then) in contest.entrants.iter().map(AgentEntry::of).zip(&self.agents) {
-            if now.file_checksum != then.file_checksum {
-                return Err(Error::input(format!(
-                    "the file of {} has changed",
-                    quoted(&then.name)
-                ))
-                .fix("put back the one that the run began with, or start a new run"));
-            }
-        }
-        Ok(Contest { schedule: schedule.clone(), ..contest })
+        self.settings.check(self.agents.len())?;
+        let (schedule, definitions) = (Arc::new(self.schedule()?), self.names()?);
+        let left = schedule.after(played).pairings.into_flattened();
+        let stored = self.agents[..self.agents.len() - ready.len()].iter().enumerate();
+        let stored = stored.map(|(agent, entry)| match left.contains(&agent) {
+            true => entry.entrant(self.settings.rules, &definitions),
+            false => Entrant::retired(&entry.name, self.settings.rules),
+        });
+        let entrants = stored.chain(ready.into_iter().map(Ok)).collect::<Result<_>>()?;
+        Contest { schedule, entrants, definitions }.fitting(context)
     }
 
     /// `logs` are in the order of [`LOGS`].
@@ -166,19 +171,27 @@ impl Manifest {
     pub fn first_difference(&self, other: &Self) -> Option<String> {
         let [ours, theirs] = [self, other]
             .map(|manifest| toml::Table::try_from(manifest.whole()).unwrap_or_default());
-        let mut keys = ours.keys().chain(theirs.keys()).filter(|key| *key != "program_version");
+        // Python's errors may quote paths, which differ between machines.
+        let may_differ = |key: &str| ["program_version", "excluded"].contains(&key);
+        let mut keys = ours.keys().chain(theirs.keys()).filter(|key| !may_differ(key));
         keys.find(|key| ours.get(*key) != theirs.get(*key)).cloned()
     }
 
     pub fn to_toml(&self) -> String {
         let mut sealed = self.clone();
-        if self.header.counts_work() {
+        if !self.header.is_first_revision() {
             let table = toml::Table::try_from(self).unwrap_or_default();
             sealed.checksums.insert(SETTINGS.to_owned(), settings_checksum(table));
         }
         // An opening a line, since a file's lines have a limit.
         toml::to_string_pretty(&sealed).expect("a manifest holds only what TOML can")
     }
+}
+
+/// The user's names and `standard`, each with its formula.
+fn formulas(definitions: &Definitions, rules: Rules) -> impl Iterator<Item = (String, String)> {
+    let names = definitions.iter().map(|(name, _)| name).chain([DEFAULT_EVALUATION]);
+    names.filter_map(move |name| Some((name.to_owned(), definitions.formula(name, rules)?)))
 }
 
 /// Of the keys as the file has them, so that neither its layout nor a later version's keys count.

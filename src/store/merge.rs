@@ -116,7 +116,7 @@ impl Shards {
             meter.set(tally.played());
         }
         let printed = self.runs.iter().flat_map(|run| fs::read(run.folder.file(PRINTED)));
-        recorder.finish(&tally, &printed.flatten().collect::<Vec<_>>())?;
+        recorder.finish(&mut tally, &printed.flatten().collect::<Vec<_>>())?;
         Ok(tally)
     }
 }

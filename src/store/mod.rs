@@ -1,5 +1,6 @@
 //! Run folders: a manifest, the logs of games and moves, and the summaries.
 
+mod agent_entry;
 mod atomic_write;
 mod checksum;
 mod disk;
@@ -7,6 +8,7 @@ mod exact;
 mod folder;
 mod header;
 mod held_file;
+mod latecomers;
 mod lock;
 mod logs;
 mod manifest;
@@ -21,12 +23,12 @@ pub use checksum::Checksum;
 #[cfg(any(fuzzing, test))]
 pub use exact::ExactLogs;
 pub use folder::{
-    CHARTS, Destination, FORFEITS, Folder, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
+    CHARTS, Destination, FORFEITS, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
     resume_command, table_charts,
 };
 pub use header::{EXPERIMENT_COMMAND, Header};
 pub use logs::{GAME_LOG, MOVE_LOG, WORK_COLUMNS, column_names, game_cells};
 pub use manifest::Manifest;
 pub use merge::Shards;
-pub use reader::RunFolder;
-pub use recording::{record, resume};
+pub use reader::{RunFolder, explain_forfeits};
+pub use recording::{Recording, record, resume};

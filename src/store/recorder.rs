@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::checksum::Checksum;
-use super::folder::{Folder, MANIFEST, PRINTED, STANDINGS, SUMMARY};
+use super::folder::{EXCLUDED, Folder, MANIFEST, PRINTED, STANDINGS, SUMMARY};
 use super::held_file::HeldFile;
 use super::logs::{Format, LOGS, Rows};
 use super::manifest::Manifest;
-use crate::arena::Tally;
+use super::reader::explain_forfeits;
+use crate::arena::{Role, Tally};
 use crate::error::{Error, Result};
 
 /// The manifest is brought up to date after a tenth of the time so far, within these bounds.
@@ -42,12 +43,18 @@ impl<'a> Recorder<'a> {
             Self { folder, manifest, format, files, written: kept, started, next_save };
         recorder.save_manifest(tally, false)?;
         for (log, name) in LOGS.into_iter().enumerate() {
-            let path = folder.file(name);
             if kept[log].bytes > 0 || format.always_has(log) {
                 recorder.write(log, &[])?;
-            } else if path.exists() {
-                fs::remove_file(&path).map_err(|error| Error::writing(&path, error))?;
+            } else {
+                folder.remove(name)?;
             }
+        }
+        let schedule = &tally.schedule;
+        if !schedule.excluded.is_empty() {
+            folder.replace(EXCLUDED, &tally.excluded_sheet().to_csv(format.dialect))?;
+        } else if schedule.roles.contains(&Role::Latecomer) {
+            // The last of those that were left out may have come back.
+            folder.remove(EXCLUDED)?;
         }
         Ok(recorder)
     }
@@ -68,9 +75,11 @@ impl<'a> Recorder<'a> {
     }
 
     /// Writes the summaries of as many games as were played, and adds to what programs `printed`.
-    pub fn finish(mut self, tally: &Tally, printed: &[u8]) -> Result<()> {
+    /// `tally` learns the causes of the first forfeits.
+    pub fn finish(mut self, tally: &mut Tally, printed: &[u8]) -> Result<()> {
         self.check_logs()?;
         let (folder, dialect) = (self.folder, self.format.dialect);
+        explain_forfeits(folder, tally);
         if !printed.is_empty() {
             let earlier = fs::read(folder.file(PRINTED)).unwrap_or_default();
             folder.replace(PRINTED, &[&earlier, printed].concat())?;

@@ -10,9 +10,10 @@ use super::logs::{Format, Rows};
 use super::manifest::Manifest;
 use super::reader::RunFolder;
 use super::recorder::Recorder;
-use crate::agent::Entrant;
+use crate::agent::{Entrant, Roster};
 use crate::arena::{Contest, Pace, Results, Tally, play_games};
-use crate::error::{ErrorKind, Result, Warning, WarningKind};
+use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::eval::Definitions;
 use crate::system::Context;
 use crate::text::{counted, grouped};
 
@@ -34,32 +35,18 @@ pub fn record(
 
 /// Like [`record`], from as much of `run` as is whole. It writes nothing until all is checked.
 pub fn resume(run: &RunFolder, context: &Context) -> Result<Results> {
-    run.check_settings()?;
-    let (mut tally, mut games) = (Tally::new(run.schedule.clone()), ExactLogs::open(run)?);
-    let meter = context.meter("games checked", run.manifest.games_played);
-    while !tally.is_complete()
-        && let Some(game) = games.next()?
-    {
-        tally.count(&[game.facts]);
-        meter.step(tally.played())?;
-    }
-    drop(meter);
+    let mut recording = Recording::read(run, context)?;
     let (shown, total) = (run.folder.path.display(), counted(run.schedule.total_games(), "game"));
-    let (contest, state) = if tally.is_complete() {
-        games.check_end()?;
-        (None, format!("{shown} is complete: no game is left to play"))
-    } else {
-        let contest = run.manifest.contest(&run.schedule, context);
-        let contest = contest.map_err(|error| error.within(run.folder.file(MANIFEST).display()))?;
-        (Some(contest), format!("{shown} holds {} of {total}", grouped(tally.played())))
+    let state = match recording.call_agents(&run.folder, Vec::new(), context)? {
+        None => format!("{shown} is complete: no game is left to play"),
+        Some(_) => format!("{shown} holds {} of {total}", grouped(recording.played())),
     };
     context.warn(Warning::new(WarningKind::Resuming, state));
-    Recording { manifest: run.manifest.clone(), contest, tally, kept: games.kept }
-        .play(&run.folder, context)
+    recording.play(&run.folder, context)
 }
 
 /// A run that is about to be played into its folder.
-struct Recording {
+pub struct Recording {
     manifest: Manifest,
     /// `None` if no game is left.
     contest: Option<Contest>,
@@ -69,7 +56,64 @@ struct Recording {
 }
 
 impl Recording {
-    fn play(self, folder: &Folder, context: &Context) -> Result<Results> {
+    /// As much of `run` as is whole, with no agents yet.
+    pub fn read(run: &RunFolder, context: &Context) -> Result<Self> {
+        run.check_settings()?;
+        let (mut tally, mut games) = (Tally::new(run.schedule.clone()), ExactLogs::open(run)?);
+        let meter = context.meter("games checked", run.manifest.games_played);
+        while !tally.is_complete()
+            && let Some(game) = games.next()?
+        {
+            tally.count(&[game.facts]);
+            meter.step(tally.played())?;
+        }
+        if tally.is_complete() {
+            games.check_end()?;
+        }
+        Ok(Self { manifest: run.manifest.clone(), contest: None, tally, kept: games.kept })
+    }
+
+    pub fn played(&self) -> u64 {
+        self.tally.played()
+    }
+
+    /// Enters latecomers, and readies the agents if a game is left. The new manifest replaces the
+    /// old in one step, before any row: from then on this is an unfinished run like any other.
+    pub fn take_up(
+        &mut self,
+        run: &RunFolder,
+        late: Roster,
+        definitions: &Definitions,
+        context: &Context,
+    ) -> Result<Option<&Contest>> {
+        if !late.entrants.is_empty() && !self.tally.is_complete() {
+            let path = &run.folder.path;
+            return Err(Error::input(format!(
+                "cannot add to {}: it is unfinished",
+                path.display()
+            ))
+            .fix(format!("finish it first: {}", resume_command(path))));
+        }
+        self.manifest.enter(&late, definitions);
+        self.tally.extend(self.manifest.schedule()?.into());
+        self.call_agents(&run.folder, late.entrants, context)
+    }
+
+    /// `None` if no game is left. The last agents may be `ready` already.
+    fn call_agents(
+        &mut self,
+        folder: &Folder,
+        ready: Vec<Entrant>,
+        context: &Context,
+    ) -> Result<Option<&Contest>> {
+        if !self.tally.is_complete() {
+            let contest = self.manifest.contest(self.played(), ready, context);
+            self.contest = Some(contest.map_err(|e| e.within(folder.file(MANIFEST).display()))?);
+        }
+        Ok(self.contest.as_ref())
+    }
+
+    pub fn play(self, folder: &Folder, context: &Context) -> Result<Results> {
         let (before, started) = (self.tally.played(), Instant::now());
         let entrants = self.contest.as_ref().map(|contest| contest.entrants.clone());
         // A mended evaluation is another one, so its run cannot go on.
@@ -105,7 +149,8 @@ impl Recording {
             };
             play_games(contest, &mut tally, context, || Rows::new(&format), commit)?;
         }
-        recorder.finish(&tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;
+        recorder
+            .finish(&mut tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;
         Ok(tally)
     }
 }

@@ -3,7 +3,7 @@
 use super::folder::OPENINGS;
 use super::manifest::Manifest;
 use crate::agent::Effort;
-use crate::arena::{Level, Openings, RunSettings, Sides};
+use crate::arena::{Level, Openings, Role, RunSettings, Sides};
 use crate::board::{Move, moves_text};
 use crate::text::shell_word;
 
@@ -26,11 +26,13 @@ impl Manifest {
             decimal_comma,
             sprt,
         } = &self.settings;
-        let Some(agents) = self.agent_list() else {
+        if self.agents.iter().any(|agent| agent.spec.is_none()) {
             return "# An agent was written in Rust: run the program that entered it.".into();
-        };
+        }
+        let entered = [("agents", Role::Agent), ("against", Role::Opponent)];
+        let entered = entered.into_iter().filter_map(|(name, role)| self.agents_flag(name, role));
         let (command, mut words, operands) = match levels[..] {
-            [] => ("tournament", vec![flag("agents", agents)], Vec::new()),
+            [] => ("tournament", entered.collect(), Vec::new()),
             _ => ("compare", self.search_flags(), self.evaluations()),
         };
         words.extend([flag("game", rules), flag("games", games)]);
@@ -57,7 +59,9 @@ impl Manifest {
             true => words.into_iter().chain(["--".to_owned()]).chain(quoted).collect(),
             false => quoted.chain(words).collect(),
         };
-        format!("{preface}ttt-lab {command} {}", words.join(" "))
+        let late = self.agents_flag("agents", Role::Latecomer);
+        let late = late.map(|late| format!(" --out repeated && ttt-lab add repeated {late}"));
+        format!("{preface}ttt-lab {command} {}{}", words.join(" "), late.unwrap_or_default())
     }
 
     /// The text of the file of openings that the command names, if it names one.
@@ -72,10 +76,12 @@ impl Manifest {
         (!openings.is_empty()).then(|| openings.iter().map(line).collect())
     }
 
-    fn agent_list(&self) -> Option<String> {
-        let specs = (self.agents.iter())
-            .map(|agent| Some(format!("{}:name=({})", agent.spec.as_ref()?, agent.name)));
-        Some(specs.collect::<Option<Vec<_>>>()?.join(","))
+    /// `None` if nobody has that role.
+    fn agents_flag(&self, name: &str, role: Role) -> Option<String> {
+        let specs: Vec<String> = (self.agents.iter().filter(|agent| agent.role == role))
+            .filter_map(|agent| Some(format!("{}:name=({})", agent.spec.as_ref()?, agent.name)))
+            .collect();
+        (!specs.is_empty()).then(|| flag(name, specs.join(",")))
     }
 
     fn search_flags(&self) -> Vec<String> {

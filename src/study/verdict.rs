@@ -1,9 +1,9 @@
 //! What a run shows, in plain words.
 
 use crate::agent::Effort;
-use crate::arena::{Level, Results, Sides, Summary, Tally};
+use crate::arena::{Level, Results, Sides, Standing, Summary, Tally, standings};
 use crate::stats::{Counts, Hypothesis, Sprt, elo, holm};
-use crate::text::{counted, decimal, grouped};
+use crate::text::{counted, decimal, grouped, listed};
 
 /// The chance of any false alarm, among all of a run's pairings.
 const FALSE_ALARMS: f64 = 0.05;
@@ -70,7 +70,7 @@ fn findings_in_words(tally: &Tally) -> Vec<String> {
                 alike(findings, &setting(tally, group), sees_every_end(tally, group))
             }
             [only] => one_pairing(only, &setting(tally, group)),
-            _ => many_pairings(findings, &setting(tally, group)),
+            _ => many_pairings(findings, &setting(tally, group), tally),
         })
         .collect();
     if findings.len() > 1 {
@@ -150,7 +150,19 @@ fn no_verdict(who: &str, setting: &str) -> String {
     )
 }
 
-fn many_pairings(findings: &[Finding], setting: &str) -> String {
+/// A fact and no inference, since the agents did not meet.
+fn best_of_gauntlet(tally: &Tally, setting: &str) -> String {
+    let mut agents = standings(tally);
+    agents.retain(|standing| !standing.is_opponent());
+    let best = agents[0].score();
+    let leaders = agents.iter().take_while(|standing| standing.score() == best);
+    let leaders = listed(&leaders.map(Standing::agent).collect::<Vec<_>>());
+    let (share, most) =
+        (percent(best.unwrap_or(0.0)), if agents.len() > 1 { ", the most" } else { "" });
+    format!("Against the fixed opponents{setting}, {leaders} took {share} of the points{most}.")
+}
+
+fn many_pairings(findings: &[Finding], setting: &str, tally: &Tally) -> String {
     let mut names: Vec<&str> = Vec::new();
     for name in
         findings.iter().flat_map(|finding| [finding.summary.agent(), finding.summary.opponent()])
@@ -174,6 +186,7 @@ fn many_pairings(findings: &[Finding], setting: &str) -> String {
     };
     names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
     let mut lines = vec![match beaten_by(names[0]).len() {
+        _ if tally.schedule.is_gauntlet() => best_of_gauntlet(tally, setting),
         0 if unjudged.is_empty() => {
             format!("No difference found among the {}{setting}.", names.len())
         }
@@ -187,18 +200,18 @@ fn many_pairings(findings: &[Finding], setting: &str) -> String {
             (!beaten.is_empty()).then(|| format!("{name} is stronger than {}.", beaten.join(", "))),
         );
     }
-    let listed = |pairings: &[&Summary]| {
+    let named = |pairings: &[&Summary]| {
         let both = |summary: &&Summary| format!("{} and {}", summary.agent(), summary.opponent());
         pairings.iter().map(both).collect::<Vec<_>>().join("; ")
     };
     if let Some(first) = open.first() {
         if open.len() < findings.len() {
-            lines.push(format!("No difference found between {}.", listed(&open)));
+            lines.push(format!("No difference found between {}.", named(&open)));
         }
         lines.push(more_games(first));
     }
     if !unjudged.is_empty() {
-        lines.push(no_verdict(&listed(&unjudged), ""));
+        lines.push(no_verdict(&named(&unjudged), ""));
     }
     lines.join("\n")
 }

@@ -8,4 +8,4 @@ mod units;
 pub use places::Places;
 pub use shell::{path_word, shell_word};
 pub use table::table;
-pub use units::{counted, decimal, grouped, parse_size, size_text};
+pub use units::{counted, decimal, grouped, listed, parse_size, size_text};

@@ -41,6 +41,17 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// `a, b, c`, or the first of a long list and how many follow.
+pub fn listed(names: &[&str]) -> String {
+    const MOST: usize = 12;
+    match names.split_at_checked(MOST) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} others", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -66,6 +66,26 @@ fn awkward_names_stay_text_everywhere() {
 }
 
 #[test]
+fn the_leaderboard_has_each_score_that_the_games_give_and_every_link_has_its_section() {
+    let lab = reported("tournament --out run --agents ab:1..3 --against random,winblock --games 8");
+    let (page, games) = (lab.read("run/report.html"), lab.csv("run/games.csv"));
+    for (at, agent) in ["ab:1", "ab:2", "ab:3"].into_iter().enumerate() {
+        let link = format!("href=\"#agent-{at}\">{agent}<");
+        let row = page.lines().find(|line| line.contains(&link)).unwrap();
+        let shown = row.split("%\">").skip(1).map(|cell| cell[..5].to_owned());
+        let counted = games[16 * at..][..16].chunks(8).map(|games| {
+            let count = |winner| games.iter().filter(|game| &game["winner"] == winner).count();
+            format!("{:.3}", (2 * count(agent) + count("")) as f64 / 16.0)
+        });
+        assert_eq!(Vec::from_iter(shown), Vec::from_iter(counted));
+        assert!(page.contains(&format!("<section id=\"agent-{at}\">\n<h3>{agent}</h3>")));
+    }
+    assert_eq!(page.matches("href=").count(), page.matches("<section").count());
+    assert!(workbook(&lab, "xl/workbook.xml").contains("name=\"leaderboard\""));
+    assert!(workbook(&lab, "xl").contains("vs winblock") && !lab.path("run/handouts.zip").exists());
+}
+
+#[test]
 fn a_report_repeats_to_the_byte() {
     let labs = [(); 2].map(|()| reported(&format!("tournament --out run --agents {AWKWARD}")));
     for name in labs[0].names("run") {

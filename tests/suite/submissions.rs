@@ -7,13 +7,13 @@ use crate::outside::{FIRST_FREE, PythonLab, kaggle_mock};
 use crate::support::Ran;
 
 impl PythonLab {
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         fs::create_dir_all(self.lab.path(name).parent().unwrap()).unwrap();
         fs::write(self.lab.path(name), text).unwrap();
     }
 
     #[track_caller]
-    fn script(&self, source: &str) {
+    pub fn script(&self, source: &str) {
         let source = format!("import io, os, shutil, tarfile, zipfile\n{source}");
         let ran =
             Ran::of(Command::new(self.python).args(["-c", &source]).current_dir(self.lab.path("")));

@@ -119,7 +119,12 @@ impl Lab {
         let _ = fs::remove_dir_all(self.path(to));
         fs::create_dir(self.path(to)).unwrap();
         for name in self.names(from) {
-            fs::copy(self.path(from).join(&name), self.path(to).join(&name)).unwrap();
+            let [from, to] = [from, to].map(|folder| format!("{folder}/{name}"));
+            if self.path(&from).is_dir() {
+                self.copy(&from, &to);
+            } else {
+                fs::copy(self.path(&from), self.path(&to)).unwrap();
+            }
         }
     }
 

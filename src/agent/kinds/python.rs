@@ -22,7 +22,7 @@ const ACT_MS: u64 = 2000;
 pub const PYTHON: Kind = Kind {
     name: "python",
     synopsis: "python:FILE",
-    about: "a Kaggle ConnectX agent (file, folder or archive), run with your rights",
+    about: "a Kaggle ConnectX agent, or a folder of them, run with your rights",
     main: Main::File,
     options: &[
         TIMEOUT,
@@ -49,7 +49,7 @@ pub const PYTHON: Kind = Kind {
 
 fn configure(options: &mut Options) -> Result<Recipe> {
     let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`\n\
-               a folder or an archive must hold a `main.py`";
+               an agent's folder or archive must hold a `main.py`; unpack that of a whole class";
     let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
     let code = PythonCode::read(file).map_err(|error| error.fix(fix))?;
     let timeouts = Timeouts::read(options, USUAL_TIMEOUT_MS)?;
@@ -87,8 +87,8 @@ impl Protocol for Python {
         self.interpreter.command(HOST)
     }
 
-    fn source(&self) -> Option<&[u8]> {
-        Some(self.code.source())
+    fn checksum(&self) -> Option<u32> {
+        Some(self.code.checksum())
     }
 
     fn advice(&self) -> &'static str {

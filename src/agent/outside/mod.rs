@@ -7,7 +7,7 @@ mod replies;
 mod settings;
 
 pub use fault::Fault;
-pub use program::Program;
+pub use program::{FailedTrial, Program};
 pub use protocol::{Protocol, STARTUP, TIMEOUT, Timeouts, USUAL_TIMEOUT_MS};
 pub use replies::{Replies, Reply};
 pub use settings::Setting;

@@ -23,6 +23,19 @@ pub struct Program {
     refused_start: OnceLock<String>,
 }
 
+/// A program that did not get as far as a game.
+pub struct FailedTrial {
+    pub fault: Fault,
+    /// The last that it printed, and what to try.
+    pub advice: String,
+}
+
+impl FailedTrial {
+    pub fn error(self) -> Error {
+        Error::input(format!("cannot start: {}", self.fault.detail)).fix(self.advice)
+    }
+}
+
 impl Program {
     pub fn new(protocol: impl Protocol + 'static, timeouts: Timeouts) -> Self {
         let (journal, first_forfeit, refused_start) = Default::default();
@@ -30,9 +43,9 @@ impl Program {
     }
 
     /// Refuses a program that cannot get as far as a game, and warns of one that may not play it.
-    pub fn try_out(&self) -> Result<Vec<String>> {
+    pub fn try_out(&self, stop: &Stop) -> Result<Vec<String>, FailedTrial> {
         let journal = Journal::default();
-        let tried = self.start(&journal, &Stop::default()).and_then(|mut process| {
+        let tried = self.start(&journal, stop).and_then(|mut process| {
             let warnings = self.protocol.try_out(&mut process, self.timeouts)?;
             self.dismiss(process);
             Ok(warnings)
@@ -40,8 +53,8 @@ impl Program {
         tried.map_err(|fault| {
             let lines = journal.last_lines(ERROR_LINES_SHOWN);
             let printed: String = lines.iter().map(|line| format!("| {line}\n")).collect();
-            Error::input(format!("cannot start: {}", printable(&fault.detail)))
-                .fix(printed + self.protocol.advice())
+            let fault = Fault { detail: printable(&fault.detail), ..fault };
+            FailedTrial { fault, advice: printed + self.protocol.advice() }
         })
     }
 
@@ -55,8 +68,8 @@ impl Program {
         self.journal.text()
     }
 
-    pub fn source(&self) -> Option<&[u8]> {
-        self.protocol.source()
+    pub fn checksum(&self) -> Option<u32> {
+        self.protocol.checksum()
     }
 
     /// Fails if the system has refused us a process, which is no fault of the agent's.

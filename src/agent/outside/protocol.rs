@@ -20,7 +20,7 @@ pub const TIMEOUT: OptionHelp = OptionHelp::new(
 pub const STARTUP: OptionHelp = OptionHelp::new(
     "startup",
     "MS",
-    "its time to start, or to get ready for a game; 30000 by default",
+    "its time to start, or to get ready for a game; 30000 by default, in a class 10000",
 );
 
 /// How to talk to one kind of program.
@@ -41,8 +41,8 @@ pub trait Protocol: Send + Sync {
         timeouts: Timeouts,
     ) -> Result<Choice, Fault>;
     fn take_leave(&self, _process: &Process) {}
-    /// The agent's code, if we hold it.
-    fn source(&self) -> Option<&[u8]> {
+    /// The CRC-32 of the agent's code, if we hold it.
+    fn checksum(&self) -> Option<u32> {
         None
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::arena::{GameRecord, Schedule, Tally};
 use crate::board::{Outcome, Side};
+use crate::report::leaderboard::Losses;
 
 /// The sequential test's path keeps between half of this many points and all.
 const MOST_STEPS: usize = 400;
@@ -16,6 +17,8 @@ pub struct Digest {
     pub first_moves: Vec<Vec<u64>>,
     /// Moves after the openings, which are the rows of `moves.csv`.
     pub chosen_moves: u64,
+    /// By agent.
+    pub losses: Vec<Losses>,
     /// Games played and the log-likelihood ratio then, every `stride` games.
     steps: Vec<(u64, f64)>,
     stride: u64,
@@ -25,6 +28,7 @@ impl Digest {
     pub fn new(schedule: Arc<Schedule>) -> Self {
         let rules = schedule.settings.rules;
         Self {
+            losses: vec![Losses::default(); schedule.names.len()],
             tally: Tally::new(schedule),
             lengths: vec![[0; 3]; rules.cells() + 1],
             first_moves: vec![vec![0; rules.columns()]; rules.rows()],
@@ -39,6 +43,7 @@ impl Digest {
         if self.tally.count(&[facts]) == 0 {
             return;
         }
+        Losses::note(&mut self.losses, game);
         let result = match facts.outcome {
             Outcome::Win(Side::X) => 0,
             Outcome::Win(Side::O) => 1,

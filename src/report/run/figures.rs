@@ -100,7 +100,7 @@ fn ratings(digest: &Digest) -> Drawn {
         let interval = rating.low.or(rating.high).map(|_| ends);
         Some(Point { interval, ..named(label, rating.elo.unwrap_or(f64::NAN)) })
     });
-    let note = "Zero is the mean of the rated agents in a round robin. An agent that took all of \
+    let note = "Zero is the mean of the rated agents. An agent that took all of \
                 the points from the rest, or none, has no finite rating.";
     Some((Chart::Plot(bars("Standings", "Agent", "Elo, with 95% interval", points)?), note))
 }
@@ -120,7 +120,8 @@ fn scores(digest: &Digest) -> Drawn {
     Some((Chart::Plot(Plot { reference: Some(EVEN_SCORE), ..plot }), note))
 }
 
-/// Groups that never meet go one below another, and share the columns.
+/// Groups that never meet go one below another, and share the columns. In a gauntlet only the
+/// opponents have one.
 fn crosstable(digest: &Digest) -> Drawn {
     let (tally, schedule) = (&digest.tally, &digest.tally.schedule);
     let mut scores = vec![vec![None; schedule.names.len()]; schedule.names.len()];
@@ -128,17 +129,24 @@ fn crosstable(digest: &Digest) -> Drawn {
         scores[first][second] = score(tally.totals(pairing).results());
         scores[second][first] = scores[first][second].map(|share: f64| 1.0 - share);
     }
-    let (mut rows, mut cells) = (Vec::new(), Vec::<Vec<_>>::new());
+    let (mut rows, mut columns, mut cells) = (Vec::new(), Vec::new(), Vec::<Vec<_>>::new());
     for table in schedule.groups().map(|group| group_standings(tally, group)) {
         for (place, standing) in (1..).zip(&table) {
+            if standing.is_opponent() {
+                columns.push(format!("({place})"));
+            }
             rows.push(format!("{} ({place})", standing.agent()));
-            cells.push(table.iter().map(|other| scores[standing.agent][other.agent]).collect());
+            let met = table.iter().filter(|other| other.is_opponent() || !schedule.is_gauntlet());
+            cells.push(met.map(|other| scores[standing.agent][other.agent]).collect());
         }
+    }
+    if !schedule.is_gauntlet() {
+        columns.extend((1..=cells[0].len()).map(|place| format!("({place})")));
     }
     let map = HeatMap {
         title: "Crosstable".to_owned(),
         key: "Score of the row's agent against the column's".to_owned(),
-        columns: (1..=cells[0].len()).map(|place| format!("({place})")).collect(),
+        columns,
         rows,
         cells,
         numbers: Numbers::Scores,

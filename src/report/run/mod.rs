@@ -5,10 +5,11 @@ mod figures;
 mod logs;
 
 use super::document::Document;
+use super::leaderboard::Leaderboard;
 use super::paper::Paper;
-use crate::arena::{Schedule, Tally, cautions, footnotes};
+use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind};
-use crate::store::{OPENINGS, RunFolder, resume_command};
+use crate::store::{HANDOUTS, OPENINGS, RunFolder, explain_forfeits, resume_command};
 use crate::study::verdict;
 use crate::system::Context;
 use crate::text::{counted, grouped};
@@ -26,6 +27,7 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         meter.step(digest.tally.played())?;
     }
     drop(meter);
+    explain_forfeits(&run.folder, &mut digest.tally);
     if !digest.tally.is_complete() {
         let command = resume_command(&run.folder.path);
         let words = format!(
@@ -34,20 +36,14 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
     let (tally, schedule, openings) = (&digest.tally, &run.schedule, run.manifest.openings_file());
-    let mut notes = vec![format!(
-        "{}: {}. {} with seed {}. Intervals are 95%.",
-        schedule.settings.rules,
-        schedule.settings.rules.in_words(),
-        counted(tally.played(), "game"),
-        schedule.settings.seed
-    )];
+    let mut notes = vec![setting(tally)];
     notes.extend(
         cautions(tally)
             .iter()
             .map(|caution| format!("Warning: {}.", caution.with_flags().replace("\n  ", "; "))),
     );
     notes.extend(footnotes(tally).iter().map(|note| note.replace('\n', " ")));
-    if !schedule.logs_work && schedule.settings.rules.gravity() {
+    if schedule.is_first_revision && schedule.settings.rules.gravity() {
         notes.push(
             "An earlier engine played this run. Under gravity it counted too few nodes for `ab`."
                 .into(),
@@ -56,10 +52,13 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
     let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
     let tables = paper.write_tables(&run.folder.path, &sheets)?;
+    let leaderboard = Leaderboard::new(tally, &digest.losses);
+    let leaderboard = Some(&leaderboard).filter(|board| board.is_worth_showing());
     let document = Document {
         title: &title(schedule),
         verdict: &conclusion(tally),
         notes,
+        leaderboard,
         figures: figures::all(&digest).into_iter().chain(figures::tables(&run.manifest)).collect(),
         sheets: &sheets,
         command: &run.manifest.command_line(),
@@ -68,6 +67,10 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
     let mut names = document
         .write(&run.folder.path, paper, context, |book| logs::append(book, run, &digest, &meter))?;
     names.extend(tables);
+    if let Some(board) = leaderboard.filter(|_| run.manifest.has_submissions()) {
+        board.write_handouts(&run.folder.file(HANDOUTS), &handout_notes(tally))?;
+        names.push(HANDOUTS.to_owned());
+    }
     if let Some(text) = openings {
         run.folder.replace(OPENINGS, text.as_bytes())?;
         names.push(OPENINGS.to_owned());
@@ -75,9 +78,28 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
     Ok(names)
 }
 
+fn setting(tally: &Tally) -> String {
+    let RunSettings { rules, seed, .. } = tally.schedule.settings;
+    let (in_words, games) = (rules.in_words(), counted(tally.played(), "game"));
+    format!("{rules}: {in_words}. {games} with seed {seed}. Intervals are 95%.")
+}
+
+fn handout_notes(tally: &Tally) -> Vec<String> {
+    let is_partial = !tally.is_complete() || tally.schedule.settings.shard.is_some();
+    let partial = is_partial.then(|| "This covers only part of the run.".to_owned());
+    let terms = "A score is the share of the points, with a draw as a half and a forfeit as a loss. \
+                 A ply is one move by one side. An Elo with a * rests on games that begin alike.";
+    partial.into_iter().chain([setting(tally), terms.to_owned()]).collect()
+}
+
 fn title(schedule: &Schedule) -> String {
     match &schedule.names[..] {
         [first, second] => format!("{first} against {second}"),
+        names if schedule.is_gauntlet() => {
+            let opponents = schedule.opponents().len();
+            let agents = counted((names.len() - opponents) as u64, "agent");
+            format!("A gauntlet of {agents} against {}", counted(opponents as u64, "opponent"))
+        }
         names if schedule.settings.levels.is_empty() => {
             format!("A tournament of {} agents", names.len())
         }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod editable_chart;
+mod leaderboard;
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
@@ -64,6 +65,11 @@ impl Book {
         for (name, sheet) in document.sheets {
             let rows = sheet.rows.iter().cloned().map(Ok);
             book.table(name, &sheet.columns, sheet.rows.len() as u64, rows)?;
+        }
+        if let Some(board) = document.leaderboard {
+            let name = book.free_name("leaderboard");
+            let drawn = leaderboard::draw(book.workbook.add_worksheet(), &name, &board.sheet());
+            drawn.map_err(|error| book.failure(error))?;
         }
         for figure in &document.figures {
             let name = book.free_name(&format!("{} chart", figure.stem));

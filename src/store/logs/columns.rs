@@ -30,7 +30,7 @@ pub fn column_names(log: usize, schedule: &Schedule) -> Vec<String> {
         _ => (FORFEIT_COLUMNS, &[]),
     };
     let times = times.iter().copied().filter(|_| schedule.settings.timing);
-    let work = WORK_COLUMNS.into_iter().filter(|_| log == MOVE_LOG && schedule.logs_work);
+    let work = WORK_COLUMNS.into_iter().filter(|_| log == MOVE_LOG && !schedule.is_first_revision);
     columns.split(',').chain(work).chain(times).map(str::to_owned).collect()
 }
 
@@ -111,7 +111,7 @@ pub fn put_move(row: &mut impl Fields, logged: &LoggedMove, schedule: &Schedule)
     row.put(Value::Count(logged.choice.depth.map(u64::from)));
     row.put(Value::Count(logged.choice.nodes));
 
-    if schedule.logs_work {
+    if !schedule.is_first_revision {
         let choice = &logged.choice;
         [choice.evals(), choice.cutoffs(), choice.tt_hits()]
             .into_iter()

@@ -9,5 +9,5 @@ pub use columns::{
     FORFEIT_LOG, FORFEITS, GAME_LOG, GAMES, LOGS, LoggedMove, MOVE_LOG, MOVES, WORK_COLUMNS,
     column_names, game_cells, move_cells,
 };
-pub use row_reader::{GameColumns, MoveColumns, forfeit_detail};
+pub use row_reader::{GameColumns, MoveColumns, forfeit_detail, forfeit_game};
 pub use row_writer::{Format, Rows};

@@ -152,7 +152,7 @@ impl MoveColumns {
             time: schedule.settings.timing.then(|| column("ms")).transpose()?,
             work: WORK_COLUMNS
                 .into_iter()
-                .filter(|_| schedule.logs_work)
+                .filter(|_| !schedule.is_first_revision)
                 .map(column)
                 .collect::<Result<_>>()?,
         })
@@ -186,6 +186,11 @@ impl MoveColumns {
         }
         Ok((choice, nanoseconds(row, &self.time)?))
     }
+}
+
+/// The game that a row of `forfeits.csv` is about.
+pub fn forfeit_game(header: &Header, row: &Row) -> Result<u64> {
+    Column::find(header, "game")?.count(row)
 }
 
 /// All that a row of `forfeits.csv` adds to its game.

@@ -27,7 +27,7 @@ pub struct Format {
 
 impl Format {
     pub fn new(schedule: &Schedule) -> Self {
-        let dialect = schedule.settings.dialect().of_first_revision(!schedule.logs_work);
+        let dialect = schedule.settings.dialect().of_first_revision(schedule.is_first_revision);
         Self {
             dialect,
             headers: array::from_fn(|log| dialect.line(column_names(log, schedule).iter())),

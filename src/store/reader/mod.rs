@@ -1,5 +1,6 @@
 //! Reads a run folder back, even after a spreadsheet has saved its files again.
 
+mod forfeits;
 mod games;
 mod log_table;
 mod moves;
@@ -7,6 +8,7 @@ mod moves;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use forfeits::explain_forfeits;
 use games::Games;
 use moves::Moves;
 
@@ -80,6 +82,7 @@ impl RunFolder {
         for game in self.games()? {
             tally.count(&[game?.facts]);
         }
+        explain_forfeits(&self.folder, &mut tally);
         Ok(Results::new(tally, Some(self.folder.path.clone())))
     }
 

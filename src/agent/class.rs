@@ -1,0 +1,153 @@
+//! Tries out the agents that were asked for. A spec that names a class stands for all of its
+//! members, and one of those that cannot load is no error.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::entrant::{Entrant, check_shared_tables};
+use super::spec::AgentSpec;
+use super::spec_syntax::{can_be_a_value, check_count};
+use crate::board::Rules;
+use crate::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::eval::Definitions;
+use crate::program::{ClassFolder, Submission, hides_a_class, is_class, printable};
+use crate::system::Context;
+use crate::text::{counted, listed};
+
+/// A third of a lone agent's, since the whole class waits for one that never loads.
+const STARTUP_MS: u64 = 10_000;
+
+/// An agent that was asked for, under a name that may not be its own alone.
+pub struct Applicant {
+    pub name: String,
+    /// Whether `name=` gave it.
+    pub has_own_name: bool,
+    /// Its path, if it is a member of a class.
+    pub submission: Option<String>,
+    pub trial: Result<Entrant, Rejection>,
+}
+
+/// Why a member of a class cannot play.
+pub struct Rejection {
+    /// One word.
+    pub reason: &'static str,
+    pub error: Error,
+}
+
+/// What agents are tried out with.
+#[derive(Clone, Copy)]
+pub struct Trials<'a> {
+    pub rules: Rules,
+    pub definitions: &'a Definitions,
+    pub context: &'a Context,
+}
+
+impl Trials<'_> {
+    /// In the order of `specs`. Refuses an agent that cannot load, unless it is one of a class.
+    pub fn hold(self, specs: &[AgentSpec]) -> Result<Vec<Applicant>> {
+        check_count(specs.len() as u64)?;
+        let mut applicants: Vec<Applicant> = Vec::new();
+        for spec in specs {
+            match spec.python_path() {
+                Some(folder) if is_class(folder) => {
+                    let members = self.try_class(spec, folder);
+                    applicants.extend(members.map_err(|error| spec.blame(error))?);
+                }
+                _ => applicants.push(self.try_one(spec)?),
+            }
+            check_shared_tables(applicants.iter().flat_map(|applicant| &applicant.trial))?;
+        }
+        Ok(applicants)
+    }
+
+    fn try_one(self, spec: &AgentSpec) -> Result<Applicant> {
+        if let Some(folder) = spec.python_path().filter(|path| hides_a_class(path)) {
+            self.warn(format!(
+                "{} is one agent, since it holds a `main.py`\n  \
+                 if it is a class, give that file its author's name",
+                quoted(&folder.to_string_lossy())
+            ));
+        }
+        let entrant = Entrant::new(spec, self.rules, self.definitions)?;
+        let (name, has_own_name) = (entrant.name.clone(), spec.has_own_name());
+        Ok(Applicant { name, has_own_name, submission: None, trial: Ok(entrant) })
+    }
+
+    fn try_class(self, spec: &AgentSpec, folder: &Path) -> Result<Vec<Applicant>> {
+        if spec.has_own_name() {
+            return Err(Error::input("a class's agents are named by their files")
+                .fix("leave out `name=`, or put a `main.py` in the folder to make it one agent"));
+        }
+        let ClassFolder { submissions, others } = ClassFolder::read(folder).map_err(|error| {
+            Error::input(format!("cannot read the folder: {error}")).fix("make it readable")
+        })?;
+        check_count(submissions.iter().filter(|member| member.flaw.is_none()).count() as u64)?;
+        if !others.is_empty() {
+            let names: Vec<String> = others.iter().map(|name| quoted(name)).collect();
+            let names = listed(&names.iter().map(String::as_str).collect::<Vec<_>>());
+            self.warn(format!("passed over in {}, as holding no code: {names}", folder.display()));
+        }
+        let meter = self.context.meter("agents tried", submissions.len() as u64);
+        let try_member = |member: &Submission| {
+            let trial = self.try_member(spec, member)?;
+            meter.add(1);
+            let submission = Some(printable(&member.path.to_string_lossy()));
+            Ok(Applicant { name: printable(&member.stem), has_own_name: false, submission, trial })
+        };
+        let all = || submissions.par_iter().with_max_len(1).map(try_member).collect();
+        let members: Result<Vec<_>> = self.context.pool(submissions.len())?.install(all);
+        members.and_then(any_can_play)
+    }
+
+    /// The outer error is no fault of the member's: we were stopped, or could not start Python.
+    fn try_member(
+        self,
+        class: &AgentSpec,
+        member: &Submission,
+    ) -> Result<Result<Entrant, Rejection>> {
+        self.context.stop.check()?;
+        let reject = |reason, error| Ok(Err(Rejection { reason, error }));
+        if let Some(flaw) = &member.flaw {
+            return reject(flaw.reason, Error::input(&flaw.detail));
+        }
+        let path = member.path.to_str().filter(|path| can_be_a_value(path));
+        let Some(path) = path.filter(|_| !member.stem.is_empty()) else {
+            let rule = "its name must be plain text, with no lone parenthesis or space at its end";
+            return reject("name", Error::input(rule));
+        };
+        let spec = class.of_member(path, STARTUP_MS).named(&member.stem);
+        let mut entrant = match Entrant::configure(&spec, self.rules, self.definitions) {
+            Ok(entrant) => entrant,
+            Err(error) => return reject("unreadable", error),
+        };
+        let Err(failure) = entrant.try_out(&self.context.stop) else { return Ok(Ok(entrant)) };
+        self.context.stop.check()?;
+        if entrant.check_fault().is_err() {
+            return Err(failure.error());
+        }
+        reject(failure.fault.reason.word(), Error::input(failure.fault.detail).fix(failure.advice))
+    }
+
+    fn warn(self, words: String) {
+        self.context.warn(Warning::new(WarningKind::Class, words));
+    }
+}
+
+/// Refuses a class with nobody to enter. That is mostly the fault of the spec, or of the folder.
+fn any_can_play(members: Vec<Applicant>) -> Result<Vec<Applicant>> {
+    let Some(first) = members.first() else {
+        return Err(Error::input("the folder holds no agent, and no `main.py` of its own").fix(
+            "put in it a `.py` file, an archive or a folder with a `main.py` for each agent",
+        ));
+    };
+    match &first.trial {
+        Err(Rejection { error, .. }) if members.iter().all(|member| member.trial.is_err()) => {
+            let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
+            let all = counted(members.len() as u64, "submission");
+            let place = format!("nobody can load, of {all} ({}); {}", listed(&names), first.name);
+            Err(error.clone().within(place))
+        }
+        _ => Ok(members),
+    }
+}

@@ -1,0 +1,110 @@
+//! Who plays under which name, and who is left out.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::class::{Applicant, Rejection};
+use super::entrant::Entrant;
+use super::spec_syntax::check_count;
+use crate::error::{Result, Warning, WarningKind};
+use crate::program::printable;
+use crate::sheet::{Columns, columns};
+use crate::system::Context;
+
+/// A member of a class that could not load: a row of `excluded.csv`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exclusion {
+    agent: String,
+    reason: String,
+    detail: String,
+}
+
+impl Exclusion {
+    /// The name that it would have played under.
+    pub fn agent(&self) -> &str {
+        &self.agent
+    }
+
+    /// `crash`, `timeout`, `unreadable`, `format`, `helper` or `name`.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// What went wrong, such as Python's own error.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// The reason and its detail.
+    pub(crate) fn cause(&self) -> String {
+        format!("{}: {}", self.reason, self.detail)
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: Exclusion;
+            "agent" => row.agent(),
+            "reason" => row.reason(),
+            "detail" => row.detail(),
+        ]
+    }
+}
+
+#[derive(Default)]
+pub struct Roster {
+    pub entrants: Vec<Entrant>,
+    pub excluded: Vec<Exclusion>,
+}
+
+impl Roster {
+    /// Keeps the order of the `applicants`, and gives each a name that is not among those `taken`.
+    pub fn new(
+        mut applicants: Vec<Applicant>,
+        taken: &[String],
+        context: &Context,
+    ) -> Result<Self> {
+        let warn = |words| context.warn(Warning::new(WarningKind::Class, words));
+        name_apart(&mut applicants, taken).into_iter().for_each(warn);
+        let mut roster = Self::default();
+        for Applicant { name, trial, .. } in applicants {
+            match trial {
+                Ok(entrant) => roster.entrants.push(entrant.named(name)),
+                Err(Rejection { reason, error }) => {
+                    let detail = printable(&error.cause());
+                    warn(format!("{name} is left out ({reason}): {detail}"));
+                    roster.excluded.push(Exclusion { agent: name, reason: reason.into(), detail });
+                }
+            }
+        }
+        check_count((taken.len() + roster.entrants.len()) as u64).map(|()| roster)
+    }
+
+    /// Whether anybody has that name, entered or not.
+    pub fn has(&self, name: &str) -> bool {
+        self.entrants.iter().any(|entrant| entrant.name == name)
+            || self.excluded.iter().any(|exclusion| exclusion.agent == name)
+    }
+}
+
+/// A repeat gets `#2`. What was typed goes first, so that `random` is never a student's
+/// `random.py`. Says which file is which, wherever the name leaves that open.
+fn name_apart(applicants: &mut [Applicant], taken: &[String]) -> Vec<String> {
+    let wanted = applicants.iter().map(|applicant| &applicant.name).chain(taken);
+    // A spreadsheet's look-up takes `Ann` for `ann`.
+    let wanted: Vec<String> = wanted.map(|name| name.to_lowercase()).collect();
+    let (mut taken, mut remarks) = (HashSet::<String>::from_iter(taken.to_vec()), Vec::new());
+    let mut in_turn: Vec<&mut Applicant> = applicants.iter_mut().collect();
+    in_turn.sort_by_key(|applicant| applicant.submission.is_some());
+    for Applicant { name, submission, .. } in in_turn {
+        let (stem, mut repeat) = (name.clone(), 1);
+        while !taken.insert(name.clone()) {
+            repeat += 1;
+            *name = format!("{stem}#{repeat}");
+        }
+        let sharing = wanted.iter().filter(|other| **other == stem.to_lowercase()).count();
+        if let Some(path) = submission.as_ref().filter(|_| sharing > 1 || repeat > 1) {
+            remarks.push(format!("several agents are called {stem}: {name} is {path}"));
+        }
+    }
+    remarks
+}

@@ -1,0 +1,135 @@
+//! What each agent's author is told. A section needs nothing around it, so it can be handed over.
+
+use super::{Leaderboard, Placing};
+use crate::agent::Exclusion;
+use crate::arena::{Forfeit, GameRecord, Summary};
+use crate::board::{Game, Outcome, moves_text};
+use crate::report::page::{Grid, folded, note, number_cell, text_cell};
+use crate::report::results_text::{rating_text, score_text, share_text};
+use crate::report::svg::escape;
+use crate::text::{counted, grouped};
+
+pub(super) struct Section<'a> {
+    /// The agent's index, and past those of the schedule for one that was left out.
+    number: usize,
+    pub name: &'a str,
+    /// As HTML, like the rest.
+    pub summary: String,
+    pub details: String,
+}
+
+impl Leaderboard<'_> {
+    pub fn sections_html(&self) -> String {
+        let section = |Section { number, name, summary, details }| {
+            let is_folded = self.is_crowded() && !details.is_empty();
+            let details = if is_folded { folded("Its games", &details) } else { details };
+            let name = escape(name);
+            format!(
+                "<section id=\"agent-{number}\">\n<h3>{name}</h3>\n{summary}{details}</section>\n"
+            )
+        };
+        format!("<h2>Agent by agent</h2>\n{}", self.sections().map(section).collect::<String>())
+    }
+
+    /// A gauntlet's opponents have none.
+    pub(super) fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+        let agents = self.placings.iter().filter(|placing| !placing.standing.is_opponent());
+        let excluded = self.schedule.excluded.iter().zip(self.schedule.names.len()..);
+        agents.map(|placing| self.section(placing)).chain(excluded.map(left_out))
+    }
+
+    fn section<'a>(&self, placing: &'a Placing) -> Section<'a> {
+        let Placing { standing, meetings, first_forfeit, losses } = placing;
+        let mut details = meetings_table(meetings);
+        if let Some(losses) = losses {
+            details.extend(losses.by_forfeit.iter().map(|game| lost_game(game, "forfeit")));
+            details.extend(losses.on_the_board.iter().map(|game| lost_game(game, "defeat")));
+        }
+        let forfeits = first_forfeit.map(|first| forfeits(standing.spending.forfeits, first));
+        Section {
+            number: standing.agent,
+            name: standing.agent(),
+            summary: self.place_in_words(placing) + &forfeits.unwrap_or_default(),
+            details,
+        }
+    }
+
+    fn place_in_words(&self, Placing { standing, .. }: &Placing) -> String {
+        let Some(score) = standing.score().map(share_text) else {
+            return "<p>It has played no game yet.</p>\n".to_owned();
+        };
+        let (rank, all, [losses, draws, wins]) =
+            (standing.rank, self.placings.len(), standing.results);
+        let among = match self.schedule.opponents().len() as u64 {
+            0 => String::new(),
+            count => format!(", counting {}", counted(count, "fixed opponent")),
+        };
+        let rating = match standing.elo() {
+            Some(_) => format!("Its Elo is {}, where 0 is the mean.", rating_text(standing)),
+            None => "It has no finite rating.".to_owned(),
+        };
+        format!(
+            "<p><strong>Rank {rank} of {all}</strong>{among}, with a score of {score} in {}: \
+             {} won, {} drawn and {} lost. {rating}</p>\n",
+            counted(standing.games(), "game"),
+            grouped(wins),
+            grouped(draws),
+            grouped(losses)
+        )
+    }
+}
+
+fn left_out((out, number): (&Exclusion, usize)) -> Section<'_> {
+    let summary = format!(
+        "<p><strong>Left out</strong>, since it could not be entered: <code>{}</code></p>\n",
+        escape(&out.cause())
+    );
+    Section { number, name: out.agent(), summary, details: String::new() }
+}
+
+fn forfeits(count: u64, first: &Forfeit) -> String {
+    format!(
+        "<p>It forfeited {}, first at ply {} of game {}: <code>{}</code></p>\n",
+        counted(count, "game"),
+        first.ply,
+        first.game,
+        escape(&first.cause())
+    )
+}
+
+fn meetings_table(meetings: &[Summary]) -> String {
+    let headings = ["Opponent", "Wins", "Draws", "Losses", "Forfeits", "Score (95% interval)"];
+    let mut grid = Grid::new(headings, "<>>>><");
+    for met in meetings {
+        let counts = [met.wins(), met.draws(), met.losses(), met.forfeits()];
+        let counts = counts.map(|count| number_cell(&grouped(count)));
+        let (opponent, score) = (text_cell(met.opponent()), text_cell(&score_text(met)));
+        grid.row([opponent].into_iter().chain(counts).chain([score]));
+    }
+    grid.html("")
+}
+
+/// With its moves, since the author may not have the run's folder.
+fn lost_game(record: &GameRecord, kind: &str) -> String {
+    let (rules, moves) = (record.schedule.settings.rules, moves_text(record.moves()));
+    let (Outcome::Win(winner), Ok(end)) = (record.outcome(), Game::from_moves(rules, &moves))
+    else {
+        return String::new();
+    };
+    let opening = match u64::from(record.facts.opening_plies) {
+        0 => String::new(),
+        count => format!(" The opening gave the first {}.", counted(count, "move")),
+    };
+    let words = format!(
+        "Its first {kind} was game {}, as {} against {}.{opening}",
+        record.number(),
+        winner.other(),
+        record.agent(winner)
+    );
+    let moves = if moves.is_empty() { "none" } else { &moves };
+    format!(
+        "{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n",
+        note(&words),
+        end.to_string().trim_end()
+    )
+}

@@ -1,0 +1,95 @@
+//! Which runs take latecomers, and who is one.
+
+use super::agent_entry::AgentEntry;
+use super::reader::RunFolder;
+use crate::agent::Applicant;
+use crate::arena::Role;
+use crate::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::program::Submission;
+use crate::system::Context;
+use crate::text::{listed, path_word};
+
+impl RunFolder {
+    pub(crate) fn check_takes_latecomers(&self) -> Result<()> {
+        let (settings, path) = (&self.manifest.settings, &self.folder.path);
+        let again = format!(
+            "play it again with the latecomers; the page from `ttt-lab report {}` has its command",
+            path_word(path)
+        );
+        let (what, fix) = if !settings.levels.is_empty() {
+            ("is a comparison of evaluations", again)
+        } else if settings.sprt.is_some() {
+            ("is a sequential test, which has one pairing", again)
+        } else if settings.shard.is_some() {
+            ("is one shard", "join the shards with `ttt-lab merge`, and add to that run".into())
+        } else if self.manifest.header.check_revision().is_err() {
+            ("was played by another engine revision, whose games or counts differ", again)
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(format!("cannot add to {}: it {what}", path.display())).fix(fix))
+    }
+
+    /// The `applicants` that are not in the run yet. Those that an earlier `add` entered are no
+    /// error, so that one which was cut short can be typed again.
+    pub(crate) fn newcomers(
+        &self,
+        applicants: Vec<Applicant>,
+        context: &Context,
+    ) -> Result<Vec<Applicant>> {
+        let (mut newcomers, mut present) = (Vec::new(), Vec::new());
+        for mut applicant in applicants {
+            let mut entries = self.manifest.agents.iter();
+            if let Some(entry) = entries.find(|entry| is_entered_as(&applicant, entry)) {
+                present.push(entry.name.as_str());
+                continue;
+            }
+            if applicant.submission.is_none() {
+                self.name_latecomer(&mut applicant)?;
+            }
+            newcomers.push(applicant);
+        }
+        if !present.is_empty() {
+            let words = format!("in the run already: {}", listed(&present));
+            context.warn(Warning::new(WarningKind::Resuming, words));
+        }
+        Ok(newcomers)
+    }
+
+    /// A mended file of an agent that was left out comes back under that agent's name.
+    fn name_latecomer(&self, applicant: &mut Applicant) -> Result<()> {
+        let is_excluded =
+            |name: &String| self.schedule.excluded.iter().any(|out| out.agent() == name);
+        if let Some(stem) = stem_of_unnamed(applicant).filter(is_excluded) {
+            applicant.name = stem;
+        }
+        if !self.schedule.names.contains(&applicant.name) {
+            return Ok(());
+        }
+        Err(Error::input(format!("the run already has an agent named {}", quoted(&applicant.name)))
+            .fix("its games stay, so give the latecomer another name, with `:name=NAME`"))
+    }
+}
+
+fn is_entered_as(applicant: &Applicant, entry: &AgentEntry) -> bool {
+    let Ok(entrant) = &applicant.trial else { return false };
+    let is_same = match applicant.submission {
+        // The path does not count, since a class may be downloaded again into another folder.
+        Some(_) => entry.name.strip_prefix(&applicant.name).is_some_and(|rest| {
+            rest.is_empty() || rest.strip_prefix('#').is_some_and(|n| n.parse::<u16>().is_ok())
+        }),
+        None => {
+            let names = [Some(applicant.name.clone()), stem_of_unnamed(applicant)];
+            entry.role == Role::Latecomer
+                && entry.spec == entrant.spec
+                && names.contains(&Some(entry.name.clone()))
+        }
+    };
+    is_same && entry.changed_file(entrant).is_none()
+}
+
+/// Of a Python agent that was given no `name=`.
+fn stem_of_unnamed(applicant: &Applicant) -> Option<String> {
+    let entrant = applicant.trial.as_ref().ok().filter(|_| !applicant.has_own_name)?;
+    Some(Submission::at(entrant.path.as_ref()?)?.stem)
+}
