@@ -12,22 +12,19 @@ use crate::text::{listed, path_word};
 impl RunFolder {
     pub(crate) fn check_takes_latecomers(&self) -> Result<()> {
         let (settings, path) = (&self.manifest.settings, &self.folder.path);
-        let again = format!(
-            "play it again with the latecomers; the page from `ttt-lab report {}` has its command",
-            path_word(path)
-        );
-        let (what, fix) = if !settings.levels.is_empty() {
-            ("is a comparison of evaluations", again)
+        let what = if !settings.levels.is_empty() {
+            "is a comparison of evaluations"
         } else if settings.sprt.is_some() {
-            ("is a sequential test, which has one pairing", again)
-        } else if settings.shard.is_some() {
-            ("is one shard", "join the shards with `ttt-lab merge`, and add to that run".into())
+            "is a sequential test, which has one pairing"
         } else if self.manifest.header.check_revision().is_err() {
-            ("was played by another engine revision, whose games or counts differ", again)
+            "was played by another engine revision, whose games or counts differ"
         } else {
             return Ok(());
         };
-        Err(Error::input(format!("cannot add to {}: it {what}", path.display())).fix(fix))
+        Err(Error::input(format!("cannot add to {}: it {what}", path.display())).fix(format!(
+            "play it again with the latecomers; the page from `ttt-lab report {}` has its command",
+            path_word(path)
+        )))
     }
 
     /// The `applicants` that are not in the run yet. Those that an earlier `add` entered are no

@@ -9,4 +9,4 @@ pub mod review;
 pub mod tune;
 mod verdict;
 
-pub use verdict::verdict;
+pub use verdict::{brief_verdict, verdict};

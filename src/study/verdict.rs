@@ -25,7 +25,16 @@ impl Results {
 
 /// A paragraph for each group of agents that met, a sentence or two to a line.
 pub fn verdict(tally: &Tally) -> Vec<String> {
-    let mut paragraphs = findings_in_words(tally);
+    with_reservations(findings_in_words(tally), tally)
+}
+
+/// For a tournament with too many agents to say who beats whom.
+pub fn brief_verdict(tally: &Tally) -> Vec<String> {
+    let advice = "The ratings' intervals show how much of the order may be luck.";
+    with_reservations(vec![format!("{}\n{advice}", leaders(tally, &setting(tally, 0)))], tally)
+}
+
+fn with_reservations(mut paragraphs: Vec<String>, tally: &Tally) -> Vec<String> {
     if tally.summaries().iter().any(|pairing| pairing.totals.begins_alike()) {
         paragraphs.push(
             "Many games began alike, so this may not hold for other lines of play.\n\
@@ -150,16 +159,17 @@ fn no_verdict(who: &str, setting: &str) -> String {
     )
 }
 
-/// A fact and no inference, since the agents did not meet.
-fn best_of_gauntlet(tally: &Tally, setting: &str) -> String {
+/// Who scored most: a fact, and no claim that they are the strongest.
+fn leaders(tally: &Tally, setting: &str) -> String {
     let mut agents = standings(tally);
     agents.retain(|standing| !standing.is_opponent());
     let best = agents[0].score();
-    let leaders = agents.iter().take_while(|standing| standing.score() == best);
-    let leaders = listed(&leaders.map(Standing::agent).collect::<Vec<_>>());
-    let (share, most) =
-        (percent(best.unwrap_or(0.0)), if agents.len() > 1 { ", the most" } else { "" });
-    format!("Against the fixed opponents{setting}, {leaders} took {share} of the points{most}.")
+    let names = agents.iter().take_while(|standing| standing.score() == best);
+    let names = listed(&names.map(Standing::agent).collect::<Vec<_>>());
+    let against = if tally.schedule.is_gauntlet() { " against the fixed opponents" } else { "" };
+    let score = if agents.len() > 1 { "best score" } else { "score" };
+    let share = percent(best.unwrap_or(0.0));
+    format!("The {score}{against}{setting} is {share} of the points, by {names}.")
 }
 
 fn many_pairings(findings: &[Finding], setting: &str, tally: &Tally) -> String {
@@ -186,7 +196,7 @@ fn many_pairings(findings: &[Finding], setting: &str, tally: &Tally) -> String {
     };
     names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
     let mut lines = vec![match beaten_by(names[0]).len() {
-        _ if tally.schedule.is_gauntlet() => best_of_gauntlet(tally, setting),
+        _ if tally.schedule.is_gauntlet() => leaders(tally, setting),
         0 if unjudged.is_empty() => {
             format!("No difference found among the {}{setting}.", names.len())
         }

@@ -35,6 +35,24 @@ fn in_a_gauntlet_a_latecomer_gets_the_games_that_it_would_have_had_on_time() {
     }
 }
 
+#[test]
+fn latecomers_may_join_before_a_merge_or_after_it() {
+    let run = format!("--agents ab:1,random {FLAGS}");
+    let lab = Lab::with_run(&run);
+    for shard in 1..=3 {
+        lab.ok(&format!("tournament {run} --shard {shard}/3 --out part{shard}"));
+    }
+    lab.ok("merge part1 part2 part3 --out after");
+    for folder in ["run", "after", "part1", "part2"] {
+        lab.ok(&format!("add {folder} --agents ab:2,winblock"));
+    }
+    assert!(lab.refused("merge part1 part2 part3 --out before").contains("agents"));
+    lab.ok("add part3 --agents ab:2,winblock");
+    lab.ok("merge part1 part2 part3 --out before");
+    lab.assert_same_files("before", "run");
+    lab.assert_same_files("after", "run");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_command_in_the_report_repeats_the_latecomers_too() {
@@ -85,19 +103,16 @@ fn a_kill_at_any_moment_loses_nothing() {
 fn what_cannot_be_added_is_refused_and_changes_nothing() {
     let lab = Lab::with_run("--agents ab:1,random --games 10");
     lab.ok("compare open cells --games 10 --out comparison");
-    lab.ok("tournament --agents ab:1,random --games 10 --seed 1 --shard 1/2 --out shard");
     lab.ok("tournament --agents ab:1,random --games 10 --sprt 0,20 --out test");
     lab.copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/whole"), "old");
     lab.copy("run", "cut");
     fs::write(lab.path("cut/games.csv"), &lab.read("run/games.csv")[..300]).unwrap();
     for (folder, agents, words) in [
         ("run", "ab:2,random", "`:name=NAME`"),
-        ("run", "ab:2:name=ab:1", "unexpected"),
         ("run", "ab:2:name=(ab:1)", "already has an agent named `ab:1`"),
         ("run", "ab:2,python:nobody.py", "cannot read `nobody.py`"),
         ("run", "mcts:1..255", "at most 256"),
         ("comparison", "ab:2", "is a comparison"),
-        ("shard", "ab:2", "ttt-lab merge"),
         ("test", "ab:2", "sequential test"),
         ("old", "ab:2", "another engine revision"),
         ("cut", "ab:2", "ttt-lab resume cut"),

@@ -86,6 +86,18 @@ fn the_leaderboard_has_each_score_that_the_games_give_and_every_link_has_its_sec
 }
 
 #[test]
+fn a_large_field_gets_a_short_verdict_and_its_long_parts_folded() {
+    let agents = "random,".repeat(32);
+    let lab =
+        reported(&format!("tournament --out run --agents {agents}ab:9 --against random --games 8"));
+    let page = lab.read("run/report.html");
+    let verdict = page.lines().find(|line| line.contains("The best score against")).unwrap();
+    assert!(verdict.contains("ab:9") && !page.contains("is stronger than"), "{verdict}");
+    let (top, _) = page.split_once("<details>").unwrap();
+    assert_eq!((top.matches("href=").count(), top.contains("<svg")), (33, false));
+}
+
+#[test]
 fn a_report_repeats_to_the_byte() {
     let labs = [(); 2].map(|()| reported(&format!("tournament --out run --agents {AWKWARD}")));
     for name in labs[0].names("run") {

@@ -127,9 +127,5 @@ fn lost_game(record: &GameRecord, kind: &str) -> String {
         record.agent(winner)
     );
     let moves = if moves.is_empty() { "none" } else { &moves };
-    format!(
-        "{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n",
-        note(&words),
-        end.to_string().trim_end()
-    )
+    format!("{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n", note(&words), end.diagram())
 }

@@ -10,7 +10,7 @@ use super::paper::Paper;
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind};
 use crate::store::{HANDOUTS, OPENINGS, RunFolder, explain_forfeits, resume_command};
-use crate::study::verdict;
+use crate::study::{brief_verdict, verdict};
 use crate::system::Context;
 use crate::text::{counted, grouped};
 use digest::Digest;
@@ -124,8 +124,12 @@ fn conclusion(tally: &Tally) -> Vec<String> {
             "No verdict: this is shard {shard} alone.\nJoin the shards with `ttt-lab merge`, and report that."
         )];
     }
+    let is_large = schedule.groups().any(|group| group.len() > MOST_AGENTS_LISTED);
+    if is_large && schedule.settings.levels.is_empty() {
+        return brief_verdict(tally);
+    }
     let mut paragraphs = verdict(tally);
-    if schedule.groups().any(|group| group.len() > MOST_AGENTS_LISTED) {
+    if is_large {
         for paragraph in &mut paragraphs {
             paragraph.truncate(paragraph.find('\n').unwrap_or(paragraph.len()));
         }

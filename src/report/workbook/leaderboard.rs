@@ -1,6 +1,6 @@
 //! The leaderboard's sheet, laid out to be read and marked from.
 
-use rust_xlsxwriter::{Format, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
 use super::cells::{column_width, pixels, write_cell};
 use super::write_header;
@@ -11,20 +11,23 @@ const WIDEST_NAMES: u32 = 380;
 
 pub fn draw(sheet: &mut Worksheet, name: &str, table: &Sheet) -> Result<(), XlsxError> {
     write_header(sheet, name, &table.columns, &[])?;
+    let last_row = table.rows.len() as u32;
     for (at, column) in table.columns.iter().enumerate() {
         let cells = || table.rows.iter().map(|cells| &cells[at]);
         let texts = column_width(cells().filter(|cell| matches!(cell, Cell::Text(_))));
         let texts = if column == "agent" { texts.min(WIDEST_NAMES) } else { texts };
         sheet.set_column_width_pixels(at as u16, texts.max(pixels(column) + 36))?;
-        let is_rating = column.starts_with("elo");
-        let decimals = Format::new().set_num_format(if is_rating { "0" } else { "0.000" });
-        for (row, cell) in (1..).zip(cells()) {
-            write_cell(sheet, row, at as u16, cell)?;
-            if let Cell::Number(_) = cell {
-                sheet.set_cell_format(row, at as u16, &decimals)?;
-            }
+        (1..).zip(cells()).try_for_each(|(row, cell)| write_cell(sheet, row, at as u16, cell))?;
+        if cells().all(|cell| cell.number().is_none()) {
+            continue;
         }
+        // The indent leaves room for the filter's button, and keeps a number under its heading.
+        let right = Format::new().set_align(FormatAlign::Right).set_indent(2);
+        sheet.set_cell_format(0, at as u16, &right.clone().set_bold())?;
+        let is_share = column == "score" || column.starts_with("vs ");
+        let format = right.set_num_format(if is_share { "0.000" } else { "0" });
+        sheet.set_range_format(1, at as u16, last_row, at as u16, &format)?;
     }
     sheet.set_freeze_panes(1, 2)?.set_landscape().set_repeat_rows(0, 0)?;
-    sheet.autofilter(0, 0, table.rows.len() as u32, table.columns.len() as u16 - 1).map(drop)
+    sheet.autofilter(0, 0, last_row, table.columns.len() as u16 - 1).map(drop)
 }
