@@ -168,8 +168,7 @@ impl Judging {
         let threads = context.check_threads()?;
         let at_once = games.clamp(1, threads as u64) as usize;
         let judge = self.entrant(rules, at_once).map_err(|error| error.about("judge"))?;
-        let first_solved_ply =
-            self.solve_from.unwrap_or_else(|| first_solved_ply(rules, judge.is_some()));
+        let first_solved_ply = self.solve_from.unwrap_or_else(|| first_solved_ply(rules));
         match &judge {
             Some(judge) if first_solved_ply <= 1 => context.note(message![
                 format!("The solver reaches every move, so {} is not asked. ", judge.name),

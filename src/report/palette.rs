@@ -49,7 +49,7 @@ impl Style {
 
 /// A heat map's colours at its bottom, middle and top.
 pub fn ramp(diverging: bool) -> [u32; 3] {
-    if diverging { [0xB35806, 0xF7F7F7, 0x08589E] } else { [0xF7FBFF, 0x9ECAE1, 0x08589E] }
+    if diverging { [0x943500, 0xF7F7F7, 0x08589E] } else { [0xF7FBFF, 0x9ECAE1, 0x08589E] }
 }
 
 /// The colour of `ramp` at a place from 0 to 1.

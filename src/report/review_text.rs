@@ -57,17 +57,24 @@ impl GameReview<'_> {
     }
 
     fn why_no_move(&self) -> String {
-        let Some(loser) = self.moves.last().and_then(ReviewedMove::lost_side) else {
-            return "No move lost the game.".to_owned();
+        let Some(last) = self.moves.last() else {
+            return "The game was forfeited before its first move.".to_owned();
         };
-        let mark = loser.seen_from(self.starter);
-        let mut own = self.moves.iter().filter(|row| row.side() == loser);
-        if own.clone().all(ReviewedMove::was_lost) {
-            format!("No move lost the game: {mark} never had a way out.")
-        } else if own.any(ReviewedMove::is_estimate) {
-            format!("The judge finds no one move that lost the game for {mark}.")
-        } else {
-            format!("No move lost the game: {mark} was lost on the board, but won by a forfeit.")
+        let mark = |side: Side| side.seen_from(self.starter);
+        let loser = match (last.forfeiter(), last.lost_side()) {
+            (Some(side), lost) if lost != Some(side) => {
+                return format!("No move lost the game: {} forfeited it.", mark(side));
+            }
+            (_, Some(loser)) => loser,
+            _ => return "No move lost the game.".to_owned(),
+        };
+        match self.moves.iter().rfind(|row| row.side() == loser && !row.was_lost()) {
+            None => format!("No move lost the game: {} never had a way out.", mark(loser)),
+            Some(row) => format!(
+                "{} was lost by move {}, but the judge cannot tell which move is to blame.",
+                mark(loser),
+                (row.ply() + 2).min(last.ply())
+            ),
         }
     }
 
@@ -98,6 +105,7 @@ fn first_few(moves: &[Move]) -> String {
 
 /// `subject` heads the first column.
 pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
+    let has_estimates = counts.iter().any(|count| count.estimates() > 0);
     let row = |count: &BlunderCount| {
         let name = count.agent().map(str::to_owned).or(count.ply().map(|ply| ply.to_string()));
         let (low, high) = count.blunder_interval();
@@ -107,9 +115,10 @@ pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
         row.extend(verdicts.map(|verdict| grouped(count.count(verdict))));
         row.extend([rate, format!("{low} - {high}")]);
         row.extend([count.lost_games(), count.already_lost()].map(grouped));
+        row.extend(has_estimates.then(|| grouped(count.estimates())));
         row
     };
-    let header = [
+    let mut header = vec![
         subject,
         "Moves",
         "Best",
@@ -120,5 +129,6 @@ pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
         "Lost a game",
         "Already lost",
     ];
+    header.extend(has_estimates.then_some("Estimates"));
     table(&header, "<", counts.iter().map(row))
 }

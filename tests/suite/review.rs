@@ -15,14 +15,25 @@ const LOSING_MOVE: &str =
 
 #[test]
 fn every_move_of_100_random_games_agrees_with_solve() {
-    let lab = Lab::with_run("--game 4x4:gravity --agents random,random --games 100 --seed 1");
+    assert_agrees_with_solve("4x4:gravity", 100);
+}
+
+#[test]
+#[ignore = "slow: it solves early positions of Connect Four"]
+fn every_move_of_random_games_of_connect_four_agrees_with_solve() {
+    assert_agrees_with_solve("6x7", 3);
+}
+
+fn assert_agrees_with_solve(board: &str, games: u64) {
+    let lab =
+        Lab::with_run(&format!("--game {board} --agents random,random --games {games} --seed 1"));
     let rows = lab.rows("review run");
     let plies: u64 = lab.csv("run/games.csv").iter().map(|game| game.count("plies")).sum();
     assert_eq!(rows.len() as u64, plies);
     let listed = rows.iter().enumerate().map(|(at, row)| format!("{},{at}\n", &row["position"]));
     fs::write(lab.path("p.csv"), format!("position,label\n{}", listed.collect::<String>()))
         .unwrap();
-    let solved = lab.rows("solve --game 4x4:gravity --all-moves --positions p.csv");
+    let solved = lab.rows(&format!("solve --game {board} --all-moves --positions p.csv"));
     let positions = solved.chunk_by(|one, other| one["label"] == other["label"]);
     assert_eq!(positions.clone().count(), rows.len());
     for (row, moves) in rows.iter().zip(positions) {
@@ -140,7 +151,7 @@ fn review_replay_and_play_name_the_losing_move_and_the_better_one() {
         ["best", "blunder", "best"]
     );
     assert_eq!(column(&lab.rows("review run --number 2"), "lost_game"), ["0", "0"]);
-    assert!(lab.ok("review run --number 2").stdout.contains("won by a forfeit"));
+    assert!(lab.ok("review run --number 2").stdout.contains("the game: X forfeited it."));
 
     // O starts the second game.
     let moves = LOST_AT_TWO.replace(' ', "\n");
@@ -167,6 +178,21 @@ fn beyond_the_solver_a_judge_gives_estimates_that_say_so() {
     let rows = lab.rows(&format!("{line} --judge ab:1"));
     assert_eq!(column(&rows, "basis"), [&["estimate"; 7][..], &["exact"; 2]].concat());
     assert!(lab.refused(&format!("{line} --judge random")).contains("cannot judge"));
+}
+
+#[test]
+fn a_small_board_that_would_take_the_solver_very_long_asks_for_a_judge() {
+    let said = Lab::new().refused("review --game 5x8:gravity --moves 44");
+    assert!(said.contains("before ply 11") && said.contains("`--solve-from 1`"), "{said}");
+}
+
+#[test]
+fn the_judges_last_move_gets_no_blame_for_a_game_that_was_already_lost() {
+    // The solver takes over just after O's c3, which is as good as any.
+    let line = format!("review --moves '{LOST_AT_TWO}' --judge ab:1 --solve-from 5");
+    let lab = Lab::new();
+    assert!(!column(&lab.rows(&line), "verdict").contains(&"blunder"));
+    assert!(lab.ok(&line).stdout.contains("O was lost by move 6, but the judge cannot tell"));
 }
 
 #[test]

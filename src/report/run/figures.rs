@@ -7,6 +7,7 @@ use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Ser
 use crate::report::document::Figure;
 use crate::report::svg::figure;
 use crate::store::{CHARTS, Manifest, table_charts};
+use crate::text::Places;
 
 /// Past this many pairings, the crosstable says it better.
 const MOST_PAIRINGS: usize = 30;
@@ -92,8 +93,10 @@ fn at(x: u64, y: f64) -> Point {
 }
 
 fn ratings(digest: &Digest) -> Drawn {
-    let points = standings(&digest.tally).into_iter().filter_map(|standing| {
-        let (rating, score) = (standing.rating, figure(standing.score()?));
+    let standings = standings(&digest.tally);
+    let places = Places::rounded(standings.iter().filter_map(|standing| standing.score()));
+    let points = standings.into_iter().filter_map(|standing| {
+        let (rating, score) = (standing.rating, places.write(standing.score()?));
         let (rank, name, mark) = (standing.rank, standing.agent(), mark_if(standing.begins_alike));
         let label = format!("{rank}. {name} (score\u{a0}{score}){mark}");
         let ends = (rating.low.unwrap_or(f64::NEG_INFINITY), rating.high.unwrap_or(f64::INFINITY));

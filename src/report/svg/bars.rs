@@ -83,12 +83,8 @@ pub fn grouped(plot: &Plot, room: Room) -> Canvas {
 
     let has_markers = plot.series.len() > 1;
     let indent = if has_markers { 28.0 } else { 12.0 };
-    // Values on a log scale differ too much to share their decimals.
     let places = Places::rounded(plot.points().map(|point| point.y));
-    let reading = |point| {
-        reading(point, |value| if plot.log_y { figure(value) } else { places.write(value) })
-    };
-    let readings: Vec<String> = plot.points().map(&reading).collect();
+    let readings: Vec<String> = plot.points().map(|point| reading(point, places)).collect();
     let spare = (indent + widest(&readings)).max(32.0);
     let Frame { scale, right, top, bottom, rows } =
         Frame::draw(&mut canvas, plot, room, &values, plot.series.len(), spare);
@@ -100,7 +96,7 @@ pub fn grouped(plot: &Plot, room: Room) -> Canvas {
             if has_markers {
                 canvas.marker((right + 17.0, y), Style::of(at));
             }
-            canvas.text((right + spare, y), Anchor::End, &reading(point));
+            canvas.text((right + spare, y), Anchor::End, &reading(point, places));
         }
     }
     if let Some(x) = plot.reference.map(|value| scale.place(value)) {
@@ -128,9 +124,9 @@ fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Sc
 }
 
 /// The value, or failing that its bound.
-fn reading(point: &Point, figure: impl Fn(f64) -> String) -> String {
+fn reading(point: &Point, places: Places) -> String {
     match point.interval {
-        _ if point.y.is_finite() => figure(point.y),
+        _ if point.y.is_finite() => places.write(point.y),
         Some((low, _)) if low.is_finite() => format!("at least {}", figure(low)),
         Some((_, high)) if high.is_finite() => format!("at most {}", figure(high)),
         _ => "no estimate".to_owned(),

@@ -195,8 +195,8 @@ impl Canvas {
             decimal(width),
             decimal(height),
             escape(title),
-            (inset + width).ceil(),
-            (inset + height).ceil(),
+            (2.0 * inset + width).ceil(),
+            (2.0 * inset + height).ceil(),
             self.body
         )
     }

@@ -11,16 +11,14 @@ use crate::board::{Game, Rules};
 use crate::error::{Error, Result, message, quoted, set};
 use crate::solver::{Limits, Solver, is_in_reach};
 use crate::stats::Dice;
-use crate::study::grade::most_empty_cells;
 use crate::system::Stop;
 
-/// With more empty cells a position can take the solver seconds, which a judge saves.
-const QUICK_EMPTY_CELLS: usize = 30;
 const GOOD_JUDGE: &str = "ab:nodes=1000000";
 
 /// The ply of the first move that the solver takes on, from 1.
-pub fn first_solved_ply(rules: Rules, has_judge: bool) -> usize {
-    let most = most_empty_cells(rules).min(if has_judge { QUICK_EMPTY_CELLS } else { usize::MAX });
+pub fn first_solved_ply(rules: Rules) -> usize {
+    // With more empty cells, one game can take it many minutes.
+    let most = if rules.gravity() { 30 } else { 25 };
     if rules.cells() <= most || is_in_reach(rules) { 1 } else { rules.cells() - most + 1 }
 }
 
@@ -71,8 +69,14 @@ impl<'a> Appraiser<'a> {
         if first <= 1 || self.judge.is_some() {
             return Ok(());
         }
-        let cause = format!("on {rules} the solver cannot judge the moves before ply {first}");
-        let fix = message!["name an agent to estimate them, as in ", set("judge", GOOD_JUDGE)];
+        let cause =
+            format!("on {rules} the moves before ply {first} are beyond the solver's reach");
+        let fix = message![
+            "name an agent to estimate them, as in ",
+            set("judge", GOOD_JUDGE),
+            "\nor let the solver try, however long it takes, with ",
+            set("solve_from", 1)
+        ];
         Err(Error::input(cause).fix(fix).about("judge"))
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::appraisal::Appraisal;
+use crate::agent::Reason;
 use crate::arena::GameRecord;
 use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
 use crate::sheet::{Columns, columns};
@@ -18,13 +19,14 @@ pub struct PlayedGame {
     /// X and O, if it is from a run.
     agents: Option<[String; 2]>,
     opening_plies: usize,
-    outcome: Option<Outcome>,
+    /// Who gave no legal move, if that is how it ended.
+    forfeiter: Option<Side>,
 }
 
 impl From<&Game> for PlayedGame {
     fn from(game: &Game) -> Self {
-        let (rules, moves, outcome) = (game.rules(), game.moves().to_vec(), game.outcome());
-        Self { rules, moves, number: 1, agents: None, opening_plies: 0, outcome }
+        let (rules, moves) = (game.rules(), game.moves().to_vec());
+        Self { rules, moves, number: 1, agents: None, opening_plies: 0, forfeiter: None }
     }
 }
 
@@ -35,7 +37,10 @@ impl From<GameRecord> for PlayedGame {
             number: record.number(),
             agents: Some([Side::X, Side::O].map(|side| record.agent(side).to_owned())),
             opening_plies: record.facts.opening_plies.into(),
-            outcome: Some(record.outcome()),
+            forfeiter: match record.outcome() {
+                Outcome::Win(winner) if record.reason() != Reason::Line => Some(winner.other()),
+                _ => None,
+            },
             moves: record.moves,
         }
     }
@@ -84,9 +89,8 @@ impl ReviewedMove {
         };
         let mut rows: Vec<_> = steps.into_iter().enumerate().map(row).collect();
         // After a forfeit the side that lost may not be the one that was lost on the board.
-        let loser = rows.last().and_then(Self::lost_side).filter(|loser| {
-            played.outcome.is_none_or(|outcome| outcome == Outcome::Win(loser.other()))
-        });
+        let lost_side = rows.last().and_then(Self::lost_side);
+        let loser = lost_side.filter(|&lost| played.forfeiter.is_none_or(|side| side == lost));
         let is_last_chance = |row: &&mut Self| Some(row.side()) == loser && !row.was_lost();
         if let Some(row) = rows.iter_mut().rfind(is_last_chance) {
             row.lost_the_game = row.is_blunder() && row.lost_side() == loser;
@@ -171,6 +175,10 @@ impl ReviewedMove {
     /// Whether the mover was lost already, and so could not blunder.
     pub(crate) fn was_lost(&self) -> bool {
         self.before.standing() < 0
+    }
+
+    pub(crate) fn forfeiter(&self) -> Option<Side> {
+        self.played.forfeiter
     }
 
     /// The side that is lost after the move.
