@@ -75,7 +75,12 @@ impl Dataset {
 
     fn usual_plies(&self) -> RangeInclusive<usize> {
         // With so many empty cells a position takes a few milliseconds.
-        let (cells, quick) = (self.rules.cells(), if self.rules.gravity() { 26 } else { 16 });
+        let quick = match self.rules.k() {
+            _ if !self.rules.gravity() => 16,
+            ..=4 => 26,
+            _ => 20,
+        };
+        let cells = self.rules.cells();
         (if self.is_all { 0 } else { cells.saturating_sub(quick) })..=cells - 1
     }
 

@@ -87,6 +87,15 @@ fn a_sample_is_distinct_even_over_the_plies_and_the_same_on_any_threads() {
 }
 
 #[test]
+fn on_a_large_board_few_positions_are_won_in_one_move() {
+    let rows = Lab::new().rows("dataset --game 10x10:k=5:free --sample 12 --plies 90..92 --seed 1");
+    let is_won_at_once = |row: &&Row| {
+        row.number("score") as i32 == (101 - row["position"].split(' ').count() as i32) / 2
+    };
+    assert!(rows.len() == 12 && rows.iter().filter(is_won_at_once).count() < 6, "{rows:?}");
+}
+
+#[test]
 fn other_commands_read_its_rows() {
     let lab = Lab::new();
     for format in ["csv", "csv --decimal-comma", "json"] {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::distinct::{Seen, Selection};
 use super::every::{EveryPosition, most_positions};
-use crate::board::Move;
+use crate::board::{Game, Move};
 use crate::stats::{Dice, DiceSource, Purpose};
-use crate::study::grade::random_game;
+use crate::study::grade::play_at_random;
 use crate::system::Stop;
 
 /// Random games are slow to find a board's last positions, so a sample of more than one in so many
@@ -16,6 +16,8 @@ const LISTED_SHARE: usize = 4;
 const PATIENCE: usize = 300;
 /// The same, once one has been found.
 const LONG_PATIENCE: usize = 10_000;
+/// The most moves that are taken back from a dead end.
+const LONGEST_RETREAT: usize = 12;
 
 /// Where the positions of one ply come from.
 enum Source {
@@ -74,13 +76,21 @@ impl Sample {
     }
 
     fn find(&mut self, games: &mut RandomGames) -> Option<Box<[Move]>> {
+        let mut game = Game::new(self.selection.rules);
         for _ in 0..games.patience {
             self.stop.check().ok()?;
-            let rules = self.selection.rules;
-            let game = random_game(rules, games.ply, games.careful_plies, &mut self.dice);
-            if let Some(game) = game.filter(|game| self.seen.insert(game.moves())) {
+            let kept = if !play_at_random(&mut game, games.ply, games.careful_plies, &mut self.dice)
+            {
+                // On a large board hardly any game gets far without a dead end, so it is not begun again.
+                game.moves().len().saturating_sub(1 + self.dice.below(LONGEST_RETREAT))
+            } else if self.seen.insert(game.moves()) {
                 games.patience = LONG_PATIENCE;
                 return Some(game.moves().into());
+            } else {
+                0
+            };
+            while game.moves().len() > kept {
+                game.undo();
             }
         }
         None

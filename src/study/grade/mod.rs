@@ -11,5 +11,5 @@ pub use agents::{AgentGrade, Blunder, Marking};
 pub use answers::{check_solvable, most_empty_cells, result_word, solve_moves, solve_results};
 pub use evaluations::{EvaluationGrade, EvaluationMarks};
 pub use rate::{Rate, StagedRate};
-pub use sample::{random_game, sample, usual_plies};
+pub use sample::{play_at_random, sample, usual_plies};
 pub use stage::Stage;

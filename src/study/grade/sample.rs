@@ -74,9 +74,10 @@ impl Sampler<'_> {
         for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
             self.stop.check().ok()?;
             let careful_plies = if is_careful { ply } else { 0 };
-            let Some(game) = random_game(self.rules, ply, careful_plies, &mut self.dice) else {
+            let mut game = Game::new(self.rules);
+            if !play_at_random(&mut game, ply, careful_plies, &mut self.dice) {
                 continue;
-            };
+            }
             if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
                 self.found[ply] += 1;
                 return Some(game);
@@ -86,20 +87,20 @@ impl Sampler<'_> {
     }
 }
 
-/// Random moves that do not end the game, of which the first `careful_plies` leave no win in one.
-/// `None` if at some point there is no such move.
-pub fn random_game(
-    rules: Rules,
+/// Adds random moves until `game` has `plies`. None ends the game, and none of the game's first
+/// `careful_plies` leaves a win in one. False if it gets to where there is no such move.
+pub fn play_at_random(
+    game: &mut Game,
     plies: usize,
     careful_plies: usize,
     dice: &mut Dice,
-) -> Option<Game> {
-    let (mut game, mut untried) = (Game::new(rules), Vec::new());
-    for ply in 0..plies {
+) -> bool {
+    let mut untried = Vec::new();
+    for ply in game.moves().len()..plies {
         game.legal_moves().clone_into(&mut untried);
         loop {
             if untried.is_empty() {
-                return None;
+                return false;
             }
             game.play_all(&[untried.swap_remove(dice.below(untried.len()))]);
             if game.outcome().is_none() && !(ply < careful_plies && game.can_win()) {
@@ -108,5 +109,5 @@ pub fn random_game(
             game.undo();
         }
     }
-    Some(game)
+    true
 }
