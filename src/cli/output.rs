@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use crate::board::Rules;
 use crate::error::{Error, Result};
 use crate::sheet::{Cell, Dialect, Sheet, write_json};
-use crate::text::{Places, grouped, table};
+use crate::text::{grouped, table};
 
 /// They wait in memory, since a column's decimals depend on all of them.
 const MOST_LATEX_ROWS: usize = 10_000;
@@ -84,7 +84,7 @@ pub fn sheet_table(sheet: &Sheet) -> String {
     let columns = 0..sheet.columns.len();
     let alignment: String =
         columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' }).collect();
-    let places: Vec<_> = columns.map(|at| sheet.places(&[at], Places::exact)).collect();
+    let places: Vec<_> = columns.map(|at| sheet.exact_places(at)).collect();
     let texts =
         |row: &Vec<Cell>| row.iter().zip(&places).map(|(cell, &to)| cell.shown(to)).collect();
     table(&sheet.columns, &alignment, sheet.rows.iter().map(texts))

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::leaderboard::Leaderboard;
-use super::svg::{escape, figure};
+use super::svg::escape;
 use crate::sheet::{Cell, Sheet};
 use crate::text::{counted, grouped};
 
@@ -126,17 +126,14 @@ pub fn text_cell(text: &str) -> String {
 
 fn table(sheet: &Sheet) -> String {
     let rows = &sheet.rows[..sheet.rows.len().min(MOST_ROWS)];
-    let is_text = |at: usize| rows.iter().any(|row| matches!(row.get(at), Some(Cell::Text(_))));
-    let alignment = (0..sheet.columns.len()).map(|at| if is_text(at) { '<' } else { '>' });
+    let columns = 0..sheet.columns.len();
+    let alignment = columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' });
     let mut grid = Grid::new(&sheet.columns, &alignment.collect::<String>());
+    let places: Vec<_> = columns.map(|at| sheet.rounded_places(at)).collect();
     for row in rows {
-        grid.row(row.iter().map(|cell| match cell {
-            Cell::Empty => number_cell(""),
-            Cell::Whole(count) => {
-                number_cell(&u64::try_from(*count).map_or_else(|_| count.to_string(), grouped))
-            }
-            Cell::Number(number) => number_cell(&figure(*number)),
+        grid.row(row.iter().zip(&places).map(|(cell, &places)| match cell {
             Cell::Text(text) => text_cell(text),
+            number => number_cell(&number.shown(places)),
         }));
     }
     let mut html = grid.html("");

@@ -19,7 +19,7 @@ pub struct Paper {
 }
 
 impl Paper {
-    /// Writes `NAME.tex` for each sheet, if they are wanted, and gives the files' names.
+    /// Writes `NAME-table.tex` for each sheet, if they are wanted, and gives the files' names.
     pub(super) fn write_tables(
         &self,
         folder: &Path,
@@ -27,7 +27,7 @@ impl Paper {
     ) -> Result<Vec<String>> {
         self.check_columns(sheets)?;
         let write = |(name, sheet): &(String, Sheet)| {
-            let name = format!("{name}.tex");
+            let name = format!("{name}-table.tex");
             replace_file(&folder.join(&name), sheet.to_latex(&self.columns).as_bytes())
                 .map(|()| name)
         };

@@ -1,7 +1,6 @@
 //! A sheet as a LaTeX `tabular`, cut and rounded to go in a paper.
 
-use super::{Cell, Sheet};
-use crate::text::Places;
+use super::{Cell, Sheet, stem};
 
 /// With these a table of results is wider than a page.
 const DETAILS: [&str; 10] = [
@@ -52,10 +51,6 @@ impl Sheet {
         text + "\\bottomrule\n\\end{tabular}\n"
     }
 
-    pub fn column(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
-    }
-
     fn is_main(&self, at: usize) -> bool {
         let is_always = |same: &Cell| self.cells(at).all(|cell| cell == same);
         let is_blank = |at: usize| self.cells(at).all(|cell| *cell == Cell::Empty);
@@ -75,11 +70,7 @@ impl Sheet {
 
     /// One column, or the two ends of an interval as one.
     fn typeset(&self, columns: &[usize]) -> Column {
-        let name = &self.columns[columns[0]];
-        // An estimate and its interval are rounded alike.
-        let is_alike = |at: &usize| stem(&self.columns[*at]) == stem(name);
-        let alike: Vec<usize> = (0..self.columns.len()).filter(is_alike).collect();
-        let places = self.places(&alike, Places::rounded);
+        let (name, places) = (&self.columns[columns[0]], self.rounded_places(columns[0]));
         let typeset = |cell: &Cell, blank: &str| match cell {
             Cell::Empty => blank.to_owned(),
             Cell::Text(text) => escape(text),
@@ -100,11 +91,6 @@ impl Sheet {
             cells: self.rows.iter().map(cell).collect(),
         }
     }
-}
-
-/// `keep` for each of `keep_rate`, `keep_low` and `keep_high`.
-fn stem(name: &str) -> &str {
-    ["_low", "_high", "_rate"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
 }
 
 fn capitalised(name: &str) -> String {

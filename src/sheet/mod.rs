@@ -120,7 +120,12 @@ impl Sheet {
         }
     }
 
-    pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+    /// In any letter case.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
         self.rows.iter().filter_map(move |row| row.get(column))
     }
 
@@ -128,11 +133,23 @@ impl Sheet {
         self.cells(column).any(|cell| matches!(cell, Cell::Text(_)))
     }
 
-    /// The decimals that `rule` gives the numbers of these columns; `None` if all are counts.
-    pub fn places(&self, columns: &[usize], rule: fn(Vec<f64>) -> Places) -> Option<Places> {
+    /// The decimals that show all of a column; `None` if it has only counts.
+    pub fn exact_places(&self, column: usize) -> Option<Places> {
+        self.fractional(&[column]).map(Places::exact)
+    }
+
+    /// The decimals that a reader needs. An estimate and the ends of its interval get the same.
+    pub fn rounded_places(&self, column: usize) -> Option<Places> {
+        let is_alike = |at: &usize| stem(&self.columns[*at]) == stem(&self.columns[column]);
+        let alike: Vec<usize> = (0..self.columns.len()).filter(is_alike).collect();
+        self.fractional(&alike).map(Places::rounded)
+    }
+
+    /// The numbers in these columns, unless all are counts.
+    fn fractional(&self, columns: &[usize]) -> Option<Vec<f64>> {
         let cells = || columns.iter().flat_map(|&column| self.cells(column));
         let has_decimals = cells().any(|cell| matches!(cell, Cell::Number(_)));
-        has_decimals.then(|| rule(cells().filter_map(Cell::number).collect()))
+        has_decimals.then(|| cells().filter_map(Cell::number).collect())
     }
 
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
@@ -140,6 +157,11 @@ impl Sheet {
         bytes.extend(self.rows.iter().flat_map(|row| dialect.row(row)));
         bytes
     }
+}
+
+/// `keep` for each of `keep_rate`, `keep_low` and `keep_high`.
+fn stem(name: &str) -> &str {
+    ["_low", "_high", "_rate"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
 }
 
 /// Commas and decimal points, or semicolons and decimal commas.

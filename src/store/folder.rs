@@ -24,7 +24,7 @@ pub const HANDOUTS: &str = "handouts.zip";
 pub const PRINTED: &str = "stderr.log";
 /// For the command in a report, which repeats the run.
 pub const OPENINGS: &str = "report-openings.txt";
-const LATEX_TABLES: [&str; 2] = ["standings.tex", "summary.tex"];
+const LATEX_TABLES: [&str; 2] = ["standings-table.tex", "summary-table.tex"];
 pub const CHARTS: [&str; 9] = [
     "standings.svg",
     "scores.svg",

@@ -34,6 +34,11 @@ impl Places {
         Self(wanted.min(Self::exact(values).0))
     }
 
+    /// As a spreadsheet's format of numbers.
+    pub fn pattern(self) -> String {
+        format!("{:.*}", self.0, 0.0)
+    }
+
     /// With its thousands grouped, and never as `-0`.
     pub fn write(self, value: f64) -> String {
         if value.abs() >= 1e15 {

@@ -63,11 +63,11 @@ fn scores_have_a_line_at_a_half_and_dark_cells_have_white_text() {
 fn latex_tables_keep_names_as_text_and_go_with_their_run() {
     let lab = Lab::with_run(r"--agents perfect:name=\input{x}&_%,random --games 20 --seed 1");
     lab.ok("report run --latex");
-    let summary = lab.read("run/summary.tex");
+    let summary = lab.read("run/summary-table.tex");
     assert!(summary.contains(r"random & \textbackslash{}input\{x\}\&\_\% & 20 & 0 &"), "{summary}");
     assert_eq!(lab.ok("resume run --format latex").stdout, summary);
     lab.ok("report run --columns games,Agent");
-    assert!(lab.read("run/standings.tex").contains("\n20 & random \\\\\n"));
+    assert!(lab.read("run/standings-table.tex").contains("\n20 & random \\\\\n"));
     lab.ok("tournament --agents random,random --games 2 --out run --force");
     assert!(!lab.names("run").iter().any(|name| name.ends_with(".tex")));
 }
@@ -108,11 +108,22 @@ fn an_experiment_draws_a_band_for_each_pairing_over_the_depths() {
     assert_eq!(lab.read("run/compare.svg").matches("fill-opacity").count(), 3);
     lab.ok("report run --latex --width 3in");
     assert_eq!(attribute(&lab.read("run/compare.svg"), "width"), "3in");
-    assert!(lab.read("run/compare.tex").contains("& Depth \\\\"));
+    assert!(lab.read("run/compare-table.tex").contains("& Depth \\\\"));
 
     let study = "depth = '1..{deepest}'\nsweep = { deepest = '1..2' }";
     fs::write(lab.path("a.toml"), format!("{DEPTHS}{study}")).unwrap();
     lab.ok("run a.toml --seed 1 --out run --force");
     assert_eq!(column(&lab.csv("run/compare.csv"), "depth").concat(), "111111111111222222");
-    assert!(!lab.path("run/compare.tex").exists());
+    assert!(!lab.path("run/compare-table.tex").exists());
+}
+
+#[test]
+fn decimals_are_even_down_a_column_on_the_page_and_in_the_terminal() {
+    let lab = Lab::with_run("--agents perfect,perfect,random --games 16 --seed 1");
+    lab.ok("report run");
+    let page = lab.read("run/report.html");
+    let summary = page.split_once("Table: summary").unwrap().1;
+    assert!(summary.contains("<td>0.500</td>") && !summary.contains("<td>0.5</td>"), "{summary}");
+    let shown = lab.ok("analyse --agents ab:1:eval=line1/4 --moves a1 --all-moves").stdout;
+    assert!(shown.contains("0.00") && shown.contains("0.25"), "{shown}");
 }

@@ -15,7 +15,7 @@ use rust_xlsxwriter::{
 use self::cells::{MOST_CHARACTERS, column_width, pixels, write_cell};
 use super::document::Document;
 use crate::error::{Error, Result};
-use crate::sheet::Cell;
+use crate::sheet::{Cell, Sheet};
 use crate::store::replace_with;
 use crate::text::grouped;
 
@@ -98,13 +98,21 @@ impl Book {
             );
             return self.say(&remark, true).map_err(|error| self.failure(error));
         }
-        let sample: Vec<Vec<Cell>> = rows.by_ref().take(1000).collect::<Result<_>>()?;
+        let sample = rows.by_ref().take(1000).collect::<Result<_>>()?;
+        let sample = Sheet { columns: columns.to_vec(), rows: sample };
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
         let sheet = self.workbook.add_worksheet_with_constant_memory().map_err(failure)?;
-        write_header(sheet, &name, columns, &sample).map_err(failure)?;
+        write_header(sheet, &name, columns, &sample.rows).map_err(failure)?;
+        // Even decimals, where the sample shows that they hide no digit.
+        for at in (0..columns.len()).filter(|_| count == sample.rows.len() as u64) {
+            if let Some(places) = sample.exact_places(at) {
+                let format = Format::new().set_num_format(places.pattern());
+                sheet.set_column_format(at as u16, &format).map_err(failure)?;
+            }
+        }
         let mut last = 0;
-        for cells in sample.into_iter().map(Ok).chain(rows) {
+        for cells in sample.rows.into_iter().map(Ok).chain(rows) {
             last += 1;
             for (column, cell) in (0..).zip(&cells?) {
                 write_cell(sheet, last, column, cell).map_err(failure)?;
