@@ -16,7 +16,8 @@ impl Places {
     }
 
     /// Enough for three digits of the largest. Where none is negative the small ones matter too:
-    /// no share passes for 0 or 1, and any other amount keeps two digits.
+    /// no share passes for 0 or 1 that a CSV file tells apart, and any other amount keeps two
+    /// digits.
     pub fn rounded(values: impl IntoIterator<Item = f64>) -> Self {
         let values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
@@ -31,7 +32,11 @@ impl Places {
             _ => to_reach(value, 10.0),
         };
         let wanted = values.iter().map(for_itself).fold(to_reach(largest, 100.0), usize::max);
-        Self(wanted.min(Self::exact(values).0))
+        let loses_nothing = |&places: &usize| {
+            let mut scaled = values.iter().map(|value| value * libm::exp10(places as f64));
+            scaled.all(|value| (value - value.round()).abs() < 1e-12)
+        };
+        Self((0..wanted).find(loses_nothing).unwrap_or(wanted))
     }
 
     /// As a spreadsheet's format of numbers.
@@ -61,6 +66,7 @@ mod tests {
         for (values, expected) in [
             ([0.5, 0.58492, 1.0], ["0.500", "0.585", "1.000"]),
             ([0.5, 0.9998, 0.0], ["0.5000", "0.9998", "0.0000"]),
+            ([0.5, 0.999_999_9, 0.0], ["0.500", "1.000", "0.000"]),
             ([0.0005, 0.25, 0.0], ["0.0005", "0.2500", "0.0000"]),
             ([-1234.56, -0.3, 7.6], ["-1,235", "0", "8"]),
             ([0.0123, 150.0, 3.0], ["0.012", "150.000", "3.000"]),

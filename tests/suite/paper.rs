@@ -123,7 +123,7 @@ fn decimals_are_even_down_a_column_on_the_page_and_in_the_terminal() {
     lab.ok("report run");
     let page = lab.read("run/report.html");
     let summary = page.split_once("Table: summary").unwrap().1;
-    assert!(summary.contains("<td>0.500</td>") && !summary.contains("<td>0.5</td>"), "{summary}");
+    assert!(summary.contains("<td>0.500</td><td>0.403</td><td>0.597</td><td>0</td>"));
     let shown = lab.ok("analyse --agents ab:1:eval=line1/4 --moves a1 --all-moves").stdout;
     assert!(shown.contains("0.00") && shown.contains("0.25"), "{shown}");
 }
