@@ -41,6 +41,7 @@ mod text;
 mod board;
 
 mod input;
+mod model;
 
 mod program;
 
@@ -83,10 +84,10 @@ pub use eval::{Definitions, Evaluation, Evaluator, Formula};
 pub use experiment::{ExperimentResults, StudyRow};
 pub use input::Position;
 pub use jobs::{
-    Add, Analyse, AnalysedMove, Audit, Compare, Experiment, Grade, Grades, Merge, Report, Resume,
-    Resumed, Solve, Solved, Tournament, Tune, Tuned,
+    Add, Analyse, AnalysedMove, Audit, Compare, Dataset, Experiment, Grade, Grades, LabelledPosition, Merge, Report, Resume,
+    Resumed, Review, Solve, Solved, Tournament, Train, Trained, Tune, Tuned,
 };
-pub use jobs::{Dataset, LabelledPosition, Review};
+pub use model::LearningMethod;
 pub use request::{Job, Positions};
 pub use solver::{Solution, Solver};
 pub use stats::Dice;
@@ -94,6 +95,7 @@ pub use store::RunFolder;
 pub use study::audit::Finding;
 pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
 pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
+pub use study::learn::CurvePoint;
 pub use study::tune::TuningMethod;
 pub use system::{Context, Progress};
 

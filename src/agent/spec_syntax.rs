@@ -4,6 +4,7 @@ use super::given::{Arguments, Given};
 use super::kind::{Kind, Main};
 use super::kinds::KINDS;
 use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::eval::FileForm;
 
 pub const MAX_AGENTS: usize = 256;
 
@@ -37,7 +38,9 @@ pub fn parse(typed: &str) -> Result<(&'static Kind, Arguments)> {
             None => {
                 let cause = format!("unexpected {} in agent {}", quoted(field), quoted(typed));
                 let fix = match fields[at - 1].split_once('=') {
-                    Some((key, "python")) => format!("write `{key}=(python:{field})`"),
+                    Some((key, form)) if FileForm::named(form).is_some() => {
+format!("write `{key}=({form}:{field})`")
+}
                     _ => format!("write `{}`, then options as `:KEY=VALUE`", kind.synopsis),
                 };
                 return Err(Error::input(cause).fix(fix));
@@ -66,6 +69,10 @@ fn find_kind(fields: &[&str]) -> Result<&'static Kind> {
         let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let meant = if name.replace(['-', '_', ' '], "").eq_ignore_ascii_case("alphabeta") {
             Some([&["ab"], &fields[1..]].concat().join(":"))
+        } else if let Some(("model", file)) = fields.join(":").split_once(':') {
+            Some(format!("ab:4:eval=(model:{file})"))
+        } else if name.ends_with(".model") {
+            Some(format!("ab:4:eval=(model:{name})"))
         } else if name.ends_with(".py") {
             Some(format!("python:{name}"))
         } else {

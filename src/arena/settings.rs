@@ -3,12 +3,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
 use super::openings::Openings;
 use super::shard::Shard;
 use crate::agent::Effort;
-use crate::board::Rules;
+use crate::board::{Rules, stored_rules};
 use crate::error::{Error, Result, message, set, setting};
 use crate::sheet::Dialect;
 use crate::stats::{Sprt, fresh_seed};
@@ -21,7 +21,7 @@ const MAX_GAMES: u64 = 10_000_000_000;
 pub struct RunSettings {
     #[serde(with = "stored_seed")]
     pub seed: u64,
-    #[serde(rename = "game", serialize_with = "write_rules", deserialize_with = "read_rules")]
+    #[serde(rename = "game", with = "stored_rules")]
     pub rules: Rules,
     /// In each pairing.
     pub games: u64,
@@ -170,14 +170,6 @@ impl TryFrom<String> for Level {
         let level = efforts.map(Self).into_iter().find(|level| level.to_string() == stored);
         level.ok_or_else(|| format!("`{stored}` is no level"))
     }
-}
-
-fn write_rules<S: Serializer>(rules: &Rules, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_str(rules)
-}
-
-fn read_rules<'a, D: Deserializer<'a>>(stored: D) -> Result<Rules, D::Error> {
-    String::deserialize(stored)?.parse().map_err(|error: Error| de::Error::custom(error.cause()))
 }
 
 /// TOML's integers end at 2^63 - 1, so a larger seed is stored as its digits.

@@ -26,6 +26,12 @@ impl Side {
         Self::after(self as usize + 1)
     }
 
+    /// 1 for X and -1 for O, which turns a value for X into one for this side.
+    #[inline]
+    pub(crate) fn sign(self) -> i64 {
+        1 - 2 * self as i64
+    }
+
     /// The same side, unless it was O that `began`: then X and O change places.
     pub(crate) fn seen_from(self, began: Self) -> Self {
         if began == Self::X { self } else { self.other() }

@@ -11,6 +11,7 @@ pub mod pasted;
 mod perft;
 mod rules;
 mod stacks;
+pub mod stored_rules;
 mod windows;
 
 pub use bits::{Bits, Board, MAX_BITS, hash_below};

@@ -94,6 +94,11 @@ impl Rules {
         if self.rows() == self.columns() { 8 } else { 4 }
     }
 
+    /// Those of them that leave the game as it is: under gravity, left and right alone may swap.
+    pub(crate) fn symmetries_of_play(self) -> usize {
+        if self.gravity { 2 } else { self.symmetries() }
+    }
+
     pub(crate) fn in_words(&self) -> String {
         use crate::text::counted;
         format!(

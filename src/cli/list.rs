@@ -69,7 +69,8 @@ fn evals(list: &List, terminal: &Terminal) -> Result<()> {
     terminal.print_sheet(&Sheet::new("name,about,formula", rows))?;
     terminal.remark(format!(
         "\n`standard` is shown for {rules}; `--game` chooses another board.\n\
-         `python:FILE` stands for the function `evaluate` in a Python file."
+         `python:FILE` stands for the function `evaluate` in a Python file, and `model:FILE` for \
+         what `train` wrote."
     ))
 }
 

@@ -15,6 +15,7 @@ mod replay;
 mod review;
 mod runs;
 mod terminal;
+mod train;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,7 @@ fn commands() -> Vec<Command> {
         command(runs::merge),
         command(runs::add),
         command(runs::tune),
+        command(train::train),
         command(print_notes::<jobs::BuildBook>),
         command(engine::engine),
         command(print_rows::<jobs::Perft>),

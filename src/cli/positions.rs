@@ -21,11 +21,18 @@ pub fn solve(job: Solve, terminal: &Terminal) -> Result<()> {
         .run(&job, |rows, sheet| print_table(rows.iter().map(Solved::position), sheet, terminal))
 }
 
-pub fn eval(job: Eval, terminal: &Terminal) -> Result<()> {
+pub fn eval(mut job: Eval, terminal: &Terminal) -> Result<()> {
+if terminal.is_table() {
+job.explain_models();
+}
     terminal.run(&job, |rows, sheet| {
         let positions = distinct(rows.iter().map(|row| &*row.position));
-        let work =
-            |row: &Valuation| Some(working(&row.name, row.evaluation.formula()?, positions[0]));
+        if let [position] = positions[..]
+            && rows.iter().any(|row| row.after.is_some())
+        {
+            return print(values_of_moves(position, rows));
+        }
+        let work = |row: &Valuation| Some(working(&row.name, row.evaluation.formula()?, positions[0]));
         match (
             &positions[..],
             rows.iter().take_while(|_| positions.len() == 1).map(work).collect::<Option<Vec<_>>>(),
@@ -36,6 +43,22 @@ pub fn eval(job: Eval, terminal: &Terminal) -> Result<()> {
             _ => terminal.print_sheet(&sheet),
         }
     })
+}
+
+/// A column for each evaluation.
+fn values_of_moves(position: &Position, rows: &[Valuation]) -> String {
+    let by_move: Vec<_> = rows.chunk_by(|one, other| one.after == other.after).collect();
+    let header: Vec<_> = ["After"].into_iter().chain(by_move[0].iter().map(|row| &*row.name)).collect();
+    let lines = by_move.iter().map(|rows| {
+        let after = rows[0].after.map_or("no move".to_owned(), |cell| cell.to_string());
+        [after].into_iter().chain(rows.iter().map(|row| format!("{:.4}", row.value))).collect()
+    });
+    format!(
+        "{}\n\n{} to move. Values are for X.\n\n{}",
+        position.diagram().trim_end(),
+        position.to_move(),
+        table(&header, "<", lines)
+    )
 }
 
 /// The rows of one position share it.

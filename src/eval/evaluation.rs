@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use super::custom::{Build, Custom};
 use super::evaluator::Evaluator;
+use super::file_form::FileForm;
 use super::formula::Formula;
 use super::named::Definitions;
 use super::python;
 use crate::board::{Game, Rules, Side};
 use crate::error::{Error, Result, quoted};
 use crate::input::Position;
+use crate::model::Model;
 use crate::system::Stop;
 
-/// How an agent values positions: a name, a formula, `python:FILE`, or an [`Evaluator`] of your own.
+/// How an agent values positions: a name, a formula, `python:FILE`, `model:FILE`, or an
+/// [`Evaluator`] of your own.
 ///
 /// A name or a formula is checked when it is used, since its meaning depends on the board.
 ///
@@ -35,10 +38,16 @@ use crate::system::Stop;
 #[derive(Clone)]
 pub struct Evaluation {
     name: String,
-    /// `None` if the name says all.
-    build: Option<Build>,
-    /// Of an evaluation in Python.
-    file: Option<String>,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// The name is a formula, or stands for one.
+    Formula,
+    File(FileForm, String),
+    Custom(Build),
+    Model(Arc<Model>),
 }
 
 impl Evaluation {
@@ -47,7 +56,12 @@ impl Evaluation {
         name: impl Into<String>,
         build: impl Fn() -> E + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), build: Some(Arc::new(move |_| Box::new(build()))), file: None }
+        Self { name: name.into(), source: Source::Custom(Arc::new(move |_| Box::new(build()))) }
+    }
+
+    /// A model that is in no file.
+    pub(crate) fn of_model(model: Arc<Model>) -> Self {
+        Self { name: "model".to_owned(), source: Source::Model(model) }
     }
 
     /// The name or formula as it was given.
@@ -57,26 +71,38 @@ impl Evaluation {
 
     /// The name or formula; `None` for a custom evaluation.
     pub(crate) fn text(&self) -> Option<&str> {
-        self.build.is_none().then_some(&self.name)
+        matches!(self.source, Source::Formula | Source::File(..)).then_some(&self.name)
     }
 
-    /// The path of a Python file. Changing it leaves the name as it was typed.
+    pub(crate) fn is_model(&self) -> bool {
+matches!(self.source, Source::Model(_) | Source::File(FileForm::Model, _))
+}
+
+/// The path of a Python file or a model. Changing it leaves the name as it was typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
-        self.file.as_mut()
+        if let Source::File(_, file) = &mut self.source { Some(file) } else { None }
     }
 
     pub(crate) fn prepare(&self, rules: Rules, names: &Definitions) -> Result<PreparedEvaluation> {
-        Ok(match (&self.build, &self.file) {
-            (Some(build), _) => PreparedEvaluation::Custom(Custom::new(&self.name, build.clone())),
-            (_, Some(file)) => {
+        Ok(match &self.source {
+            Source::Custom(build) => PreparedEvaluation::Custom(Custom::new(&self.name, build.clone())),
+            Source::File(FileForm::Python, file) => {
                 PreparedEvaluation::Custom(python::prepare(&self.name, file, rules)?)
             }
-            _ => match names.parse(&self.name, rules) {
-                Err(_) if self.name.ends_with(".py") => {
+            Source::File(FileForm::Model, file) => {
+                let model = Model::read(file.as_ref())?;
+                model.check_board(rules).map_err(|error| error.within(file))?;
+                PreparedEvaluation::Model(model)
+            }
+            Source::Model(model) => {
+                model.check_board(rules).map(|()| PreparedEvaluation::Model(model.clone()))?
+            }
+            Source::Formula => match (names.parse(&self.name, rules), FileForm::likely_for(&self.name)) {
+                (Err(_), Some(form)) => {
                     return Err(Error::input(format!("{} is no formula", quoted(&self.name)))
-                        .fix(format!("for a Python file, write `python:{}`", self.name)));
+                        .fix(format!("for {}, write `{}:{}`", form.noun(), form.word(), self.name)));
                 }
-                formula => PreparedEvaluation::Formula(Arc::new(formula?)),
+                (formula, _) => PreparedEvaluation::Formula(Arc::new(formula?)),
             },
         })
     }
@@ -84,11 +110,8 @@ impl Evaluation {
 
 impl From<&str> for Evaluation {
     fn from(text: &str) -> Self {
-        Self {
-            name: text.to_owned(),
-            build: None,
-            file: python::file_named_by(text).map(str::to_owned),
-        }
+        let file = FileForm::of(text).map(|(form, file)| Source::File(form, file.to_owned()));
+        Self { name: text.to_owned(), source: file.unwrap_or(Source::Formula) }
     }
 }
 
@@ -110,7 +133,8 @@ impl fmt::Debug for Evaluation {
 #[derive(Clone)]
 pub enum PreparedEvaluation {
     Formula(Arc<Formula>),
-    Custom(Custom),
+Model(Arc<Model>),
+Custom(Custom),
 }
 
 impl PreparedEvaluation {
@@ -122,7 +146,8 @@ impl PreparedEvaluation {
             Self::Formula(formula) => {
                 Ok(games.iter().map(|game| formula.value(game, me)).collect())
             }
-            Self::Custom(custom) => custom.batch(
+            Self::Model(model) => Ok(games.iter().map(|game| model.value(game, me)).collect()),
+Self::Custom(custom) => custom.batch(
                 &mut **evaluator.get_or_insert_with(|| (custom.build)(stop)),
                 games,
                 me,
@@ -142,9 +167,13 @@ impl PreparedEvaluation {
         if let Self::Formula(formula) = self { Some(formula) } else { None }
     }
 
-    /// The code of an evaluation in a file.
+    /// What tells the file of an evaluation from any other version of it.
     pub fn source(&self) -> Option<&[u8]> {
-        if let Self::Custom(custom) = self { custom.source.as_deref() } else { None }
+        match self {
+Self::Formula(_) => None,
+Self::Model(model) => Some(&model.identity[..]).filter(|identity| !identity.is_empty()),
+Self::Custom(custom) => custom.source.as_deref(),
+}
     }
 
     /// The first fault of its evaluator. A search that meets one ends unfinished, as do all later.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::features::Feature;
+use super::file_form::FileForm;
 use super::standard::standard;
 use super::table_files::{is_file, table_files, with_numbers};
 use super::table_sheet::read_sheet;
@@ -161,12 +162,10 @@ fn lone_call(formula: &str) -> Option<Call<'_>> {
 
 /// What can be said of a formula before it is parsed.
 pub fn check_formula(formula: &str) -> Result<()> {
-    if super::python::file_named_by(formula).is_some() {
-        return Err(Error::input(format!(
-            "{} is a program, and this needs a formula",
-            quoted(formula)
-        ))
-        .fix("it has no weights to tune or add to; it can stand alone, in place of a name"));
+    if let Some((form, _)) = FileForm::of(formula) {
+        let what = if form == FileForm::Python { "a program" } else { form.noun() };
+        return Err(Error::input(format!("{} is {what}, and this needs a formula", quoted(formula)))
+.fix("it has no weights to tune or add to; it can stand alone, in place of a name"));
     }
     if formula.len() <= MAX_FORMULA_BYTES {
         return Ok(());

@@ -168,7 +168,8 @@ impl Study {
             name: &self.name,
             place: &self.place,
             sweep: &self.sweep,
-            usual_y: self.kind.usual_y,
+            usual_x: self.kind.usual_x,
+usual_y: self.kind.usual_y,
         };
         let plot = |(stem, chart): (String, &Chart)| Ok((stem, chart.plot(sheet, &subject)?));
         self.chart_stems().zip(&self.charts).map(plot).collect()

@@ -4,9 +4,10 @@ use std::{env, fs, process};
 
 use super::{accepted, split_rules};
 use crate::arena::Tally;
-use crate::board::{Game, Notation, moves_text};
+use crate::board::{Game, Notation, Side, moves_text};
 use crate::error::Result;
 use crate::input::{Format, Lines, Position, PositionReader};
+use crate::model::{decode, sealed};
 use crate::store::{ExactLogs, RunFolder};
 
 /// Parts the files of a run folder in the input: a form feed, which none of them holds.
@@ -46,6 +47,20 @@ fn check_positions(text: &str, format: Format) {
             assert_eq!((&again.game, again.began), (game, position.began));
         }
     }
+}
+
+/// A model's file without its checksum, which no fuzzer could guess. What is read values every
+/// position of a game, and reads back from its own bytes.
+pub fn models(data: &[u8]) {
+    accepted(decode(data));
+    let Some(checkpoint) = accepted(decode(&sealed(data.to_vec()))) else { return };
+    let mut game = Game::new(checkpoint.model.training.rules);
+    while let Some(&cell) = game.legal_moves().last() {
+        assert!(checkpoint.model.value(&game, Side::X).is_finite());
+        game.play_all(&[cell]);
+    }
+    let bytes = checkpoint.to_bytes();
+    assert!(decode(&bytes).unwrap().to_bytes() == bytes);
 }
 
 /// A manifest, `games.csv` and `moves.csv`. The games that are read are legal, and each is the

@@ -6,7 +6,7 @@ mod files;
 mod specs;
 mod ugi;
 
-pub use files::{positions, run_folders};
+pub use files::{models, positions, run_folders};
 pub use specs::{agents, formulas, games};
 pub use ugi::ugi;
 
@@ -51,6 +51,7 @@ mod tests {
         check("formulas", formulas);
         check("positions", positions);
         check("ugi", ugi);
+        check("models", models);
         check("run_folders", run_folders);
     }
 }

@@ -165,7 +165,7 @@ impl HasSettings for Compare {
     fn declare(settings: &mut Settings<Self>) {
         settings
             .evaluations("evaluations", |job| &mut job.evaluations)
-            .help("Two or more names, formulas or `python:FILE` (see `ttt-lab list evals`)")
+            .help("Two or more names, formulas, `python:FILE` or `model:FILE` (see `ttt-lab list evals`)")
             .alias("evals")
             .operand()
             .required();

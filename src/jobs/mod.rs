@@ -20,6 +20,7 @@ mod review;
 mod solve;
 mod studies;
 mod tournament;
+mod train;
 mod tree;
 mod tune;
 
@@ -40,4 +41,5 @@ pub use resume::{Resume, Resumed};
 pub use review::{Grouping, Judging, Review};
 pub use solve::{Solve, Solved};
 pub use tournament::Tournament;
+pub use train::{Train, Trained};
 pub use tune::{Tune, Tuned};

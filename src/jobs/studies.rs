@@ -5,6 +5,7 @@ use super::compare::Compare;
 use super::grade::Grade;
 use super::nodes::NodeCount;
 use super::tournament::Tournament;
+use super::train::TrainingStudy;
 use crate::request::StudyKind;
 
 pub const STUDY_KINDS: &[StudyKind] = &[
@@ -13,4 +14,5 @@ pub const STUDY_KINDS: &[StudyKind] = &[
     StudyKind::of::<NodeCount>("nodes", "nodes"),
     StudyKind::of::<Grade>("grade", "keep_rate"),
     StudyKind::of::<Audit>("audit", "p_loss"),
+    StudyKind { usual_x: Some("games"), ..StudyKind::of::<TrainingStudy>("train", "score") },
 ];

@@ -64,6 +64,8 @@ pub struct StudyKind {
     pub name: &'static str,
     /// The column that its chart shows by default.
     pub usual_y: &'static str,
+    /// If its rows are a curve, the column that they run along.
+    pub usual_x: Option<&'static str>,
     pub settings: fn() -> Vec<Setting>,
     pub read: fn(Given) -> Result<Box<dyn StudyJob>>,
 }
@@ -75,7 +77,8 @@ impl StudyKind {
     {
         Self {
             name,
-            usual_y,
+usual_y,
+usual_x: None,
             settings: || Settings::<R>::declared().list(),
             read: |given| Ok(Box::new(Settings::<R>::declared().read(given)?)),
         }

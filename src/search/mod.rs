@@ -5,6 +5,7 @@ mod custom;
 mod formula;
 mod game_tree;
 pub mod mcts;
+mod model;
 mod recorder;
 mod request;
 mod root;
@@ -34,6 +35,7 @@ use crate::system::Stop;
 pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
     match &settings.evaluation {
         PreparedEvaluation::Formula(formula) => formula::new_search(formula, settings, cpu, stop),
+        PreparedEvaluation::Model(model) => model::new_search(model, settings, cpu, stop),
         PreparedEvaluation::Custom(custom) => custom::new_search(custom, settings, cpu, stop),
     }
 }

@@ -51,6 +51,8 @@ pub enum Purpose {
     Sample = 5,
     Balance = 6,
     Tuning = 11,
+    Tuples = 20,
+    Training = 21,
 }
 
 /// Numbered, independent [`Dice`]: number n is seeded by the n-th 32 bytes of a ChaCha8 stream.

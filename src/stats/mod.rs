@@ -15,6 +15,7 @@ mod rating_fit;
 mod rating_interval;
 mod ratings;
 mod sprt;
+mod student;
 #[cfg(test)]
 mod tests;
 
@@ -24,3 +25,4 @@ pub use holm::holm;
 pub use logistic::elo;
 pub use ratings::{Pairing, Rating, bradley_terry};
 pub use sprt::{Hypothesis, Sprt};
+pub use student::mean_interval;

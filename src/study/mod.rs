@@ -6,6 +6,7 @@ pub mod cost;
 pub mod dataset;
 pub mod grade;
 pub mod review;
+pub mod learn;
 pub mod tune;
 mod verdict;
 

@@ -88,6 +88,11 @@ impl Context {
         Self { threads: self.threads, stop: self.stop.clone(), insists: true, ..Self::default() }
     }
 
+    /// For a job on one worker's thread, which heeds that worker's `stop`.
+    pub(crate) fn worker(&self, stop: Stop) -> Self {
+        Self { threads: Some(1), stop, ..self.inner() }
+    }
+
     pub(crate) fn thread_count(&self) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);

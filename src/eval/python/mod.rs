@@ -12,14 +12,6 @@ use crate::board::{DIRECTIONS, Game, Move, Rules, Side};
 use crate::error::Result;
 use crate::system::Stop;
 
-/// The file that an evaluation names, if it is one in Python. Parentheses may surround the file.
-pub fn file_named_by(evaluation: &str) -> Option<&str> {
-    let (kind, file) = evaluation.split_once(':')?;
-    let (file, is_python) = (file.trim(), kind.trim().eq_ignore_ascii_case("python"));
-    is_python
-        .then(|| file.strip_prefix('(').and_then(|file| file.strip_suffix(')')).unwrap_or(file))
-}
-
 pub fn prepare(name: &str, file: &str, rules: Rules) -> Result<Custom> {
     let function = Function::load(file, rules)?;
     let source = function.code.source().into();

@@ -1,0 +1,212 @@
+//! The model file. docs/learning.md describes its format.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, Mutex, Weak};
+
+use serde::{Deserialize, Serialize};
+
+use super::network::Network;
+use super::settings::{LearningMethod, Training};
+use super::shape::Shape;
+use super::table::ValueTable;
+use super::trained::{Learned, Model};
+use crate::error::{Error, Result};
+use crate::system::lock;
+use crate::text::{counted, grouped, size_text};
+
+const MAGIC: &str = "ttt-lab model ";
+const FORMAT: u32 = 1;
+/// About twice what the largest network takes.
+const MOST_BYTES: u64 = 1 << 30;
+const CHECKSUM_BYTES: usize = 8;
+/// A table's entry is its key and its score.
+const ENTRY_BYTES: usize = 12;
+const FIX: &str = "copy it again as a binary file, or train it again";
+
+/// The models in use. A sweep may name one file in thousands of agents, and they share it.
+static LIVE: Mutex<Vec<Weak<Model>>> = Mutex::new(Vec::new());
+
+/// A model, and all else that its training needs to go on.
+pub struct Checkpoint {
+    pub model: Arc<Model>,
+    /// The games that the training is to reach.
+    pub games: u64,
+    /// For each weight of a network, the sum of its squared errors, which sets its rate.
+    pub squares: Vec<[f32; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    games_played: u64,
+    games: u64,
+    settings: Training,
+    /// Of the numbers that follow this line.
+    bytes: usize,
+    shapes: Vec<Shape>,
+}
+
+impl Checkpoint {
+    pub fn new(model: Model, games: u64) -> Self {
+        let squares = match &model.learned {
+            Learned::Network(network) => vec![[0.0; 2]; network.weights.len()],
+            Learned::Table(_) => Vec::new(),
+        };
+        Self { model: Arc::new(model), games, squares }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        read_bytes(path).and_then(|bytes| decode(&bytes)).map_err(|error| error.within(path.display()))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let (shapes, body): (_, Vec<u8>) = match &self.model.learned {
+            Learned::Network(network) => {
+                let weights = network.weights.as_flattened().iter().map(|it| it.to_le_bytes());
+                let squares = self.squares.as_flattened().iter().map(|it| it.to_le_bytes());
+                (network.shapes.clone(), weights.chain(squares).flatten().collect())
+            }
+            Learned::Table(table) => {
+                let mut entries: Vec<_> = table.scores.iter().collect();
+                entries.sort_unstable();
+                let bytes = |(key, score): (&u64, &i32)| {
+                    key.to_le_bytes().into_iter().chain(score.to_le_bytes())
+                };
+                (Vec::new(), entries.into_iter().flat_map(bytes).collect())
+            }
+        };
+        let header = Header {
+            games_played: self.model.games_played,
+            games: self.games,
+            settings: self.model.training.clone(),
+            bytes: body.len(),
+            shapes,
+        };
+        let header = serde_json::to_string(&header).expect("a header holds only what JSON can");
+        sealed([format!("{MAGIC}{FORMAT}\n{header}\n").into_bytes(), body].concat())
+    }
+}
+
+impl Model {
+    pub fn read(path: &Path) -> Result<Arc<Self>> {
+        let model = Checkpoint::read(path)?.model;
+        let mut live = lock(&LIVE);
+        live.retain(|model| model.strong_count() > 0);
+        let same = live.iter().filter_map(Weak::upgrade).find(|it| it.identity == model.identity);
+        live.extend(same.is_none().then(|| Arc::downgrade(&model)));
+        Ok(same.unwrap_or(model))
+    }
+}
+
+/// Whether it begins as one.
+pub fn is_model_file(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MAGIC.as_bytes()
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |error: std::io::Error| {
+        Error::input(format!("cannot read the model: {error}"))
+            .fix("name a file that `ttt-lab train` wrote, as in `model:c4.model`")
+    };
+    let about = path.metadata().map_err(unreadable)?;
+    if !about.is_file() {
+        return Err(no_model());
+    }
+    if about.len() > MOST_BYTES {
+        return Err(Error::input(format!("the model is too large: {} bytes", grouped(about.len())))
+            .fix(format!("a model's file has at most {}", size_text(MOST_BYTES))));
+    }
+    std::fs::read(path).map_err(unreadable)
+}
+
+/// With its checksum. That is written as digits, because the CRC of any bytes that end in their
+/// own CRC is one constant, and an experiment tells files apart by theirs.
+pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(checksum(&bytes).bytes());
+    bytes
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(bytes))
+}
+
+fn no_model() -> Error {
+    Error::input("this is not a model").fix("name a file that `ttt-lab train` wrote")
+}
+
+fn cut_short(detail: &str) -> Error {
+    Error::input(format!("the model is cut short{detail}")).fix(FIX)
+}
+
+fn damaged(detail: &str) -> Error {
+    Error::input(format!("the model is damaged: {detail}")).fix(FIX)
+}
+
+fn split_line(bytes: &[u8]) -> Result<(&[u8], &[u8])> {
+    let end = memchr::memchr(b'\n', bytes).ok_or_else(|| cut_short(""))?;
+    Ok((&bytes[..end], &bytes[end + 1..]))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Checkpoint> {
+    if !bytes.iter().zip(MAGIC.as_bytes()).all(|(byte, expected)| byte == expected) {
+        return Err(no_model());
+    }
+    let (first, rest) = split_line(bytes)?;
+    match str::from_utf8(&first[MAGIC.len()..]).ok().and_then(|text| text.parse::<u32>().ok()) {
+        Some(FORMAT) => {}
+        Some(later) if later > FORMAT => {
+            return Err(Error::input(format!("the model has format {later}, from a later version"))
+                .fix(format!("this ttt-lab reads format {FORMAT}: install a newer one")));
+        }
+        _ => return Err(damaged("its first line has no format")),
+    }
+    let (line, rest) = split_line(rest)?;
+    let header: Header =
+        serde_json::from_slice(line).map_err(|_| damaged("its settings cannot be read"))?;
+    let missing = header.bytes.saturating_add(CHECKSUM_BYTES).saturating_sub(rest.len());
+    if missing > 0 {
+        return Err(cut_short(&format!(" by {}", counted(missing as u64, "byte"))));
+    }
+    let (body, seal) = rest.split_at(header.bytes);
+    if seal != checksum(&bytes[..bytes.len() - seal.len()]).as_bytes() {
+        return Err(damaged("it does not match its checksum"));
+    }
+    header.with_body(body, [line, seal].concat()).map_err(|error| damaged(&error.cause()))
+}
+
+impl Header {
+    fn with_body(self, body: &[u8], identity: Vec<u8>) -> Result<Checkpoint> {
+        let Self { games_played, games, settings: training, shapes, .. } = self;
+        training.check()?;
+        let misfit = || Error::input("its numbers do not fit its settings");
+        let (learned, squares) = match training.method {
+            LearningMethod::Td => {
+                let mut network = Network::new(shapes, training.rules)?;
+                if body.len() != 2 * size_of_val(&network.weights[..]) {
+                    return Err(misfit());
+                }
+                let (weights, squares) = body.split_at(body.len() / 2);
+                network.weights = pairs(weights, i32::from_le_bytes);
+                (Learned::Network(network), pairs(squares, f32::from_le_bytes))
+            }
+            LearningMethod::Q => {
+                let mut table = ValueTable::new(training.rules)?;
+                let (entries, []) = body.as_chunks::<ENTRY_BYTES>() else { return Err(misfit()) };
+                table.scores.extend(entries.iter().map(|&[key @ .., a, b, c, d]| {
+                    (u64::from_le_bytes(key), i32::from_le_bytes([a, b, c, d]))
+                }));
+                (Learned::Table(table), Vec::new())
+            }
+        };
+        let model = Arc::new(Model { training, games_played, learned, identity });
+        Ok(Checkpoint { model, games, squares })
+    }
+}
+
+fn pairs<T>(bytes: &[u8], read: impl Fn([u8; 4]) -> T) -> Vec<[T; 2]> {
+    bytes.as_chunks().0.as_chunks().0.iter().map(|pair| pair.map(&read)).collect()
+}
