@@ -39,8 +39,8 @@ pub fn parse(typed: &str) -> Result<(&'static Kind, Arguments)> {
                 let cause = format!("unexpected {} in agent {}", quoted(field), quoted(typed));
                 let fix = match fields[at - 1].split_once('=') {
                     Some((key, form)) if FileForm::named(form).is_some() => {
-format!("write `{key}=({form}:{field})`")
-}
+                        format!("write `{key}=({form}:{field})`")
+                    }
                     _ => format!("write `{}`, then options as `:KEY=VALUE`", kind.synopsis),
                 };
                 return Err(Error::input(cause).fix(fix));

@@ -22,9 +22,9 @@ pub fn solve(job: Solve, terminal: &Terminal) -> Result<()> {
 }
 
 pub fn eval(mut job: Eval, terminal: &Terminal) -> Result<()> {
-if terminal.is_table() {
-job.explain_models();
-}
+    if terminal.is_table() {
+        job.explain_models();
+    }
     terminal.run(&job, |rows, sheet| {
         let positions = distinct(rows.iter().map(|row| &*row.position));
         if let [position] = positions[..]
@@ -32,7 +32,8 @@ job.explain_models();
         {
             return print(values_of_moves(position, rows));
         }
-        let work = |row: &Valuation| Some(working(&row.name, row.evaluation.formula()?, positions[0]));
+        let work =
+            |row: &Valuation| Some(working(&row.name, row.evaluation.formula()?, positions[0]));
         match (
             &positions[..],
             rows.iter().take_while(|_| positions.len() == 1).map(work).collect::<Option<Vec<_>>>(),
@@ -48,7 +49,8 @@ job.explain_models();
 /// A column for each evaluation.
 fn values_of_moves(position: &Position, rows: &[Valuation]) -> String {
     let by_move: Vec<_> = rows.chunk_by(|one, other| one.after == other.after).collect();
-    let header: Vec<_> = ["After"].into_iter().chain(by_move[0].iter().map(|row| &*row.name)).collect();
+    let header: Vec<_> =
+        ["After"].into_iter().chain(by_move[0].iter().map(|row| &*row.name)).collect();
     let lines = by_move.iter().map(|rows| {
         let after = rows[0].after.map_or("no move".to_owned(), |cell| cell.to_string());
         [after].into_iter().chain(rows.iter().map(|row| format!("{:.4}", row.value))).collect()

@@ -75,17 +75,19 @@ impl Evaluation {
     }
 
     pub(crate) fn is_model(&self) -> bool {
-matches!(self.source, Source::Model(_) | Source::File(FileForm::Model, _))
-}
+        matches!(self.source, Source::Model(_) | Source::File(FileForm::Model, _))
+    }
 
-/// The path of a Python file or a model. Changing it leaves the name as it was typed.
+    /// The path of a Python file or a model. Changing it leaves the name as it was typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
         if let Source::File(_, file) = &mut self.source { Some(file) } else { None }
     }
 
     pub(crate) fn prepare(&self, rules: Rules, names: &Definitions) -> Result<PreparedEvaluation> {
         Ok(match &self.source {
-            Source::Custom(build) => PreparedEvaluation::Custom(Custom::new(&self.name, build.clone())),
+            Source::Custom(build) => {
+                PreparedEvaluation::Custom(Custom::new(&self.name, build.clone()))
+            }
             Source::File(FileForm::Python, file) => {
                 PreparedEvaluation::Custom(python::prepare(&self.name, file, rules)?)
             }
@@ -97,13 +99,20 @@ matches!(self.source, Source::Model(_) | Source::File(FileForm::Model, _))
             Source::Model(model) => {
                 model.check_board(rules).map(|()| PreparedEvaluation::Model(model.clone()))?
             }
-            Source::Formula => match (names.parse(&self.name, rules), FileForm::likely_for(&self.name)) {
-                (Err(_), Some(form)) => {
-                    return Err(Error::input(format!("{} is no formula", quoted(&self.name)))
-                        .fix(format!("for {}, write `{}:{}`", form.noun(), form.word(), self.name)));
+            Source::Formula => {
+                match (names.parse(&self.name, rules), FileForm::likely_for(&self.name)) {
+                    (Err(_), Some(form)) => {
+                        return Err(Error::input(format!("{} is no formula", quoted(&self.name)))
+                            .fix(format!(
+                                "for {}, write `{}:{}`",
+                                form.noun(),
+                                form.word(),
+                                self.name
+                            )));
+                    }
+                    (formula, _) => PreparedEvaluation::Formula(Arc::new(formula?)),
                 }
-                (formula, _) => PreparedEvaluation::Formula(Arc::new(formula?)),
-            },
+            }
         })
     }
 }
@@ -133,8 +142,8 @@ impl fmt::Debug for Evaluation {
 #[derive(Clone)]
 pub enum PreparedEvaluation {
     Formula(Arc<Formula>),
-Model(Arc<Model>),
-Custom(Custom),
+    Model(Arc<Model>),
+    Custom(Custom),
 }
 
 impl PreparedEvaluation {
@@ -147,7 +156,7 @@ impl PreparedEvaluation {
                 Ok(games.iter().map(|game| formula.value(game, me)).collect())
             }
             Self::Model(model) => Ok(games.iter().map(|game| model.value(game, me)).collect()),
-Self::Custom(custom) => custom.batch(
+            Self::Custom(custom) => custom.batch(
                 &mut **evaluator.get_or_insert_with(|| (custom.build)(stop)),
                 games,
                 me,
@@ -170,10 +179,10 @@ Self::Custom(custom) => custom.batch(
     /// What tells the file of an evaluation from any other version of it.
     pub fn source(&self) -> Option<&[u8]> {
         match self {
-Self::Formula(_) => None,
-Self::Model(model) => Some(&model.identity[..]).filter(|identity| !identity.is_empty()),
-Self::Custom(custom) => custom.source.as_deref(),
-}
+            Self::Formula(_) => None,
+            Self::Model(model) => Some(&model.identity[..]).filter(|identity| !identity.is_empty()),
+            Self::Custom(custom) => custom.source.as_deref(),
+        }
     }
 
     /// The first fault of its evaluator. A search that meets one ends unfinished, as do all later.

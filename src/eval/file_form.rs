@@ -16,7 +16,9 @@ impl FileForm {
     }
 
     pub fn named(word: &str) -> Option<Self> {
-        [Self::Python, Self::Model].into_iter().find(|it| it.word().eq_ignore_ascii_case(word.trim()))
+        [Self::Python, Self::Model]
+            .into_iter()
+            .find(|it| it.word().eq_ignore_ascii_case(word.trim()))
     }
 
     /// The form that a bare file's name suggests.

@@ -164,8 +164,11 @@ fn lone_call(formula: &str) -> Option<Call<'_>> {
 pub fn check_formula(formula: &str) -> Result<()> {
     if let Some((form, _)) = FileForm::of(formula) {
         let what = if form == FileForm::Python { "a program" } else { form.noun() };
-        return Err(Error::input(format!("{} is {what}, and this needs a formula", quoted(formula)))
-.fix("it has no weights to tune or add to; it can stand alone, in place of a name"));
+        return Err(Error::input(format!(
+            "{} is {what}, and this needs a formula",
+            quoted(formula)
+        ))
+        .fix("it has no weights to tune or add to; it can stand alone, in place of a name"));
     }
     if formula.len() <= MAX_FORMULA_BYTES {
         return Ok(());

@@ -34,7 +34,7 @@ pub struct Subject<'a> {
     pub place: &'a str,
     pub sweep: &'a Sweep,
     pub usual_x: Option<&'a str>,
-pub usual_y: &'a str,
+    pub usual_y: &'a str,
 }
 
 impl Chart {
@@ -81,7 +81,7 @@ impl Chart {
             column(&value_of(entry, key)?.unwrap_or(usual.to_owned()), place)
         };
         let usual_x = study.usual_x.or(study.sweep.variables().next()).unwrap_or("agent");
-let x = chosen(&self.x, "x", usual_x)?;
+        let x = chosen(&self.x, "x", usual_x)?;
         let y = chosen(&self.y, "y", study.usual_y)?;
         let stem = sheet.columns[y].trim_end_matches("_rate");
         let bounds = find(&format!("{stem}_low")).zip(find(&format!("{stem}_high")));

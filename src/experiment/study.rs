@@ -169,7 +169,7 @@ impl Study {
             place: &self.place,
             sweep: &self.sweep,
             usual_x: self.kind.usual_x,
-usual_y: self.kind.usual_y,
+            usual_y: self.kind.usual_y,
         };
         let plot = |(stem, chart): (String, &Chart)| Ok((stem, chart.plot(sheet, &subject)?));
         self.chart_stems().zip(&self.charts).map(plot).collect()

@@ -19,14 +19,16 @@ pub struct Eval {
     evaluations: Vec<Evaluation>,
     positions: Positions,
     names: Names,
-all_moves: bool,
+    all_moves: bool,
 }
 
 impl Eval {
-/// A model has no terms to show for one position, so it shows its value of each move.
-pub fn explain_models(&mut self) {
-self.all_moves |= self.positions.file.is_none() && self.evaluations.iter().all(Evaluation::is_model) && !self.evaluations.is_empty();
-}
+    /// A model has no terms to show for one position, so it shows its value of each move.
+    pub fn explain_models(&mut self) {
+        self.all_moves |= self.positions.file.is_none()
+            && self.evaluations.iter().all(Evaluation::is_model)
+            && !self.evaluations.is_empty();
+    }
 }
 
 /// e(p) for X.
@@ -35,8 +37,8 @@ pub struct Valuation {
     pub name: String,
     pub evaluation: PreparedEvaluation,
     pub value: f64,
-/// The move after which it has that value; `None` for the position itself.
-pub after: Option<Move>,
+    /// The move after which it has that value; `None` for the position itself.
+    pub after: Option<Move>,
 }
 
 impl Job for Eval {
@@ -63,7 +65,11 @@ impl Job for Eval {
             meter.add(batch.len() as u64);
             let (mut asked, mut rows) = (Vec::new(), Vec::new());
             for position in batch.into_iter().map(Arc::new) {
-                let moves = if self.all_moves { position.game.moves_in_reading_order() } else { Vec::new() };
+                let moves = if self.all_moves {
+                    position.game.moves_in_reading_order()
+                } else {
+                    Vec::new()
+                };
                 for after in [None].into_iter().chain(moves.into_iter().map(Some)) {
                     let mut reached = Position::clone(&position);
                     reached.game.play_all(after.as_slice());
@@ -88,13 +94,13 @@ impl Job for Eval {
 impl Tabular for Eval {
     fn columns(&self) -> Columns<Valuation> {
         let columns = columns![row: Valuation;
-"position" => row.position.text(),
-            "eval" => row.name.as_str(),
-            "value" => row.value,
-            "label" => row.position.label_cell(),
-];
-let moves = columns![row: Valuation; "move" => row.after.map(|cell| cell.to_string())];
-columns.and_if(self.all_moves, moves)
+        "position" => row.position.text(),
+                    "eval" => row.name.as_str(),
+                    "value" => row.value,
+                    "label" => row.position.label_cell(),
+        ];
+        let moves = columns![row: Valuation; "move" => row.after.map(|cell| cell.to_string())];
+        columns.and_if(self.all_moves, moves)
     }
 
     fn rules(&self) -> Option<Rules> {
@@ -121,8 +127,8 @@ impl HasSettings for Eval {
         settings.game(|job| &mut job.rules);
         settings.group(|job| &mut job.positions);
         settings
-.switch("all_moves", |job| &mut job.all_moves)
-.help("Also give e(p) after each move; a table of one position does so for a model");
-settings.group(|job| &mut job.names);
+            .switch("all_moves", |job| &mut job.all_moves)
+            .help("Also give e(p) after each move; a table of one position does so for a model");
+        settings.group(|job| &mut job.names);
     }
 }

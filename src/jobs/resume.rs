@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use super::studies::STUDY_KINDS;
 use crate::arena::{Results, Summary};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{self, ExperimentResults};
+use crate::model::is_model_file;
 use crate::request::{HasSettings, Job, Request, Restated, Settings};
 use crate::store::{self, Folder, RunFolder};
 use crate::system::Context;
+use crate::text::path_word;
 
 /// Finishes a run or an experiment that was cancelled, killed or cut short by a full disk.
 ///
@@ -50,6 +52,11 @@ impl Resume {
 
     /// If a run of games is cancelled, the results are those of its first games.
     pub(crate) fn finish(&self, context: &Context) -> Result<Resumed> {
+        if is_model_file(&self.folder) {
+            let (shown, word) = (self.folder.display(), path_word(&self.folder));
+            return Err(Error::input(format!("{shown} is a model, not the folder of a run"))
+                .fix(format!("to train it further: ttt-lab train --out {word} --resume")));
+        }
         let folder = Folder::reopen(&self.folder)?;
         if folder.holds_experiment()? {
             return experiment::resume(folder, STUDY_KINDS, &self.restated, context)

@@ -57,7 +57,9 @@ impl Checkpoint {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        read_bytes(path).and_then(|bytes| decode(&bytes)).map_err(|error| error.within(path.display()))
+        read_bytes(path)
+            .and_then(|bytes| decode(&bytes))
+            .map_err(|error| error.within(path.display()))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -117,8 +119,11 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         return Err(no_model());
     }
     if about.len() > MOST_BYTES {
-        return Err(Error::input(format!("the model is too large: {} bytes", grouped(about.len())))
-            .fix(format!("a model's file has at most {}", size_text(MOST_BYTES))));
+        return Err(Error::input(format!(
+            "the model is too large: {} bytes",
+            grouped(about.len())
+        ))
+        .fix(format!("a model's file has at most {}", size_text(MOST_BYTES))));
     }
     std::fs::read(path).map_err(unreadable)
 }
@@ -159,8 +164,10 @@ pub fn decode(bytes: &[u8]) -> Result<Checkpoint> {
     match str::from_utf8(&first[MAGIC.len()..]).ok().and_then(|text| text.parse::<u32>().ok()) {
         Some(FORMAT) => {}
         Some(later) if later > FORMAT => {
-            return Err(Error::input(format!("the model has format {later}, from a later version"))
-                .fix(format!("this ttt-lab reads format {FORMAT}: install a newer one")));
+            return Err(Error::input(format!(
+                "the model has format {later}, from a later version"
+            ))
+            .fix(format!("this ttt-lab reads format {FORMAT}: install a newer one")));
         }
         _ => return Err(damaged("its first line has no format")),
     }

@@ -50,7 +50,8 @@ impl Values for Network {
 
     #[inline]
     fn play(&self, cursor: &mut Cursor, cell: u32, side: Side) {
-        let (weights, indices, mut sums) = (&self.weights[..], &mut cursor.indices[..], cursor.sums);
+        let (weights, indices, mut sums) =
+            (&self.weights[..], &mut cursor.indices[..], cursor.sums);
         for change in self.wiring.changes(cell, side) {
             let index = &mut indices[change.placement as usize];
             let old = weights[*index as usize];
@@ -77,7 +78,8 @@ impl Values for Network {
 
     #[inline]
     fn score_after(&self, cursor: &Cursor, cell: u32, side: Side) -> i64 {
-        let (weights, indices, next) = (&self.weights[..], &cursor.indices[..], side.other() as usize);
+        let (weights, indices, next) =
+            (&self.weights[..], &cursor.indices[..], side.other() as usize);
         self.wiring.changes(cell, side).iter().fold(cursor.sums[next], |sum, change| {
             let old = indices[change.placement as usize] as usize;
             let new = old + change.step as usize;

@@ -50,14 +50,28 @@ pub struct Opponent {
 impl Training {
     /// The defaults, which were chosen by sweeps: see docs/learning.md.
     pub fn usual(rules: Rules, method: LearningMethod, seed: u64) -> Self {
-        let is_small = rules.cells() <= 16;
         let (rate, lambda, tuples) = match method {
-            LearningMethod::Td => (0.02, 0.7, Some(Tuples::usual(rules))),
+            LearningMethod::Td => (0.04, 0.7, Some(Tuples::usual(rules))),
             LearningMethod::Q => (0.5, 0.0, None),
         };
-        let exploration = if is_small { 0.3 } else { 0.1 };
+        let exploration = match (rules.cells(), rules.gravity()) {
+            (..=16, _) => 0.3,
+            // There a random move is nearly always a wasted one, and decides the game.
+            (50.., false) => 0.03,
+            _ => 0.1,
+        };
         let random_starts = (rules.cells() / 2).min(7);
-        Self { rules, method, seed, rate, exploration, random_starts, lambda, tuples, opponent: None }
+        Self {
+            rules,
+            method,
+            seed,
+            rate,
+            exploration,
+            random_starts,
+            lambda,
+            tuples,
+            opponent: None,
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -66,7 +80,7 @@ impl Training {
             Err(Error::input(cause).fix(fix).about(name))
         };
         if !(self.rate > 0.0 && self.rate <= 1.0) {
-            return refuse("rate", &self.rate, "write a number above 0 and up to 1, as in 0.02");
+            return refuse("rate", &self.rate, "write a number above 0 and up to 1, as in 0.04");
         }
         for (name, value) in [("exploration", self.exploration), ("lambda", self.lambda)] {
             if !(0.0..=1.0).contains(&value) {

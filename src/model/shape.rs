@@ -59,9 +59,8 @@ impl Shape {
     }
 
     fn shifted(&self, by: (isize, isize), rules: Rules) -> Option<Vec<Move>> {
-        let shift = |&(column, row): &(u8, u8)| {
-            Move::at(column.into(), row.into()).offset(by, 1, rules)
-        };
+        let shift =
+            |&(column, row): &(u8, u8)| Move::at(column.into(), row.into()).offset(by, 1, rules);
         self.cells.iter().map(shift).collect()
     }
 }

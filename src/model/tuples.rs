@@ -19,9 +19,15 @@ pub struct Tuples(Vec<Group>);
 #[derive(Clone, Debug, PartialEq)]
 enum Group {
     /// Random walks of a chess king, as Thill, Koch and Konen have them.
-    Walks { count: usize, length: usize },
+    Walks {
+        count: usize,
+        length: usize,
+    },
     /// Each is a random winning line, and random cells around it.
-    Patches { count: usize, length: usize },
+    Patches {
+        count: usize,
+        length: usize,
+    },
     /// Every straight run of so many cells.
     Lines(usize),
     Cells(Vec<Move>),
@@ -31,13 +37,16 @@ impl Tuples {
     /// Chosen by sweeps: see docs/learning.md.
     pub fn usual(rules: Rules) -> Self {
         let (cells, longer) = (rules.cells(), rules.rows().max(rules.columns()));
-        let lines = Group::Lines((rules.k() + 2).min(longer).min(9));
-        Self(match rules.gravity() {
+        let lines = |more: usize| Group::Lines((rules.k() + more).min(longer).min(8));
+        let patches = |count| Group::Patches { count, length: 8 };
+        let mut groups = match rules.gravity() {
             _ if cells <= 9 => vec![Group::Walks { count: 1, length: cells }],
-            true => vec![Group::Patches { count: (cells * 5 / 3).min(300), length: 8 }],
-            false if cells <= 49 => vec![Group::Patches { count: cells / 2, length: 8 }],
-            false => vec![lines],
-        })
+            true => vec![patches(cells), lines(0)],
+            false if cells <= 49 => vec![patches(cells / 2), lines(0)],
+            false => vec![lines(0), lines(1)],
+        };
+        groups.dedup();
+        Self(groups)
     }
 
     pub fn shapes(&self, rules: Rules, dice: &mut Dice) -> Result<Vec<Shape>> {
@@ -135,7 +144,8 @@ fn run(from: Move, step: (isize, isize), length: usize, rules: Rules) -> Option<
 
 /// The places of a winning line.
 fn windows_to_grow(rules: Rules) -> Vec<Vec<Move>> {
-    let from = |cell| DIRECTIONS.into_iter().filter_map(move |step| run(cell, step, rules.k(), rules));
+    let from =
+        |cell| DIRECTIONS.into_iter().filter_map(move |step| run(cell, step, rules.k(), rules));
     Move::all(rules).flat_map(from).collect()
 }
 
@@ -146,7 +156,9 @@ fn lines(length: usize, rules: Rules) -> Vec<Shape> {
     let steps = [right, rising].into_iter().chain(is_up_its_own.then_some(up));
     let rows = 0..if rules.gravity() { rules.rows() } else { 1 };
     steps
-        .flat_map(|step| rows.clone().filter_map(move |row| run(Move::at(0, row), step, length, rules)))
+        .flat_map(|step| {
+            rows.clone().filter_map(move |row| run(Move::at(0, row), step, length, rules))
+        })
         .map(|cells| Shape::new(cells, true))
         .collect()
 }
@@ -158,7 +170,7 @@ impl FromStr for Tuples {
         let read = |group: &str| {
             Group::read(&group.to_lowercase()).ok_or_else(|| {
                 Error::input(format!("bad tuples {}", quoted(group.trim()))).fix(
-                    "write `patches:70x8` or `walks:70x8` for 70 tuples of 8 cells, `lines:6`, \
+                    "write `patches:40x8` or `walks:40x8` for 40 tuples of 8 cells, `lines:6`, \
                      or cells as in `a1 b2 c3`; commas join several",
                 )
             })

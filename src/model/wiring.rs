@@ -113,10 +113,14 @@ mod tests {
                 let (mut game, mut weights) = (Game::new(rules), wiring.starts.clone());
                 while game.outcome().is_none() {
                     for (at, cells) in placements.iter().enumerate() {
-                        let look = |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
+                        let look =
+                            |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
                         let sight = (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
                         assert!((weights[at] as usize) < wiring.weights);
-                        assert_eq!(*by_sight.entry(sight.clone()).or_insert(weights[at]), weights[at]);
+                        assert_eq!(
+                            *by_sight.entry(sight.clone()).or_insert(weights[at]),
+                            weights[at]
+                        );
                         assert_eq!(*by_weight.entry(weights[at]).or_insert(sight.clone()), sight);
                     }
                     let cell = dice.pick(game.legal_moves());

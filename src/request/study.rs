@@ -77,8 +77,8 @@ impl StudyKind {
     {
         Self {
             name,
-usual_y,
-usual_x: None,
+            usual_y,
+            usual_x: None,
             settings: || Settings::<R>::declared().list(),
             read: |given| Ok(Box::new(Settings::<R>::declared().read(given)?)),
         }

@@ -17,7 +17,12 @@ use crate::eval::{Score, Symmetry};
 use crate::model::{Learned, Model, Network, ValueTable, Values};
 use crate::system::Stop;
 
-pub fn new_search(model: &Arc<Model>, settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
+pub fn new_search(
+    model: &Arc<Model>,
+    settings: &Settings,
+    cpu: Cpu,
+    stop: &Stop,
+) -> Box<dyn Search> {
     let rules = settings.rules;
     let new = match ((rules.rows() + 1) * rules.columns(), rules.k()) {
         (..=64, 4) => ModelSearch::<u64, 4>::boxed,
@@ -56,7 +61,12 @@ impl<B: Bits, const K: usize> Search for ModelSearch<B, K> {
         self.switched.forget();
     }
 
-    fn search(&mut self, game: &Game, request: Request, found: &mut Vec<(Move, Value)>) -> Searched {
+    fn search(
+        &mut self,
+        game: &Game,
+        request: Request,
+        found: &mut Vec<(Move, Value)>,
+    ) -> Searched {
         let Self { model, settings, layout, reading_order, table, switched, stop } = self;
         let request = &request.within(game);
         let scorer = match &model.learned {
@@ -126,7 +136,8 @@ impl<B: Bits, const K: usize> ModelTree<'_, B, K> {
     fn score_after(&mut self, cell: u32) -> Score {
         self.tally.work.evals += 1;
         let side = self.to_move;
-        side.sign() * with_scorer!(&self.scorer, |values, cursor| values.score_after(cursor, cell, side))
+        side.sign()
+            * with_scorer!(&self.scorer, |values, cursor| values.score_after(cursor, cell, side))
     }
 }
 

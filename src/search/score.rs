@@ -36,7 +36,7 @@ impl Scale {
         match self {
             Self::Units(units) => score as f64 / units as f64,
             Self::Bits => number_of(score),
-Self::Curve { to_number, .. } => to_number(score),
+            Self::Curve { to_number, .. } => to_number(score),
         }
     }
 
@@ -47,7 +47,7 @@ Self::Curve { to_number, .. } => to_number(score),
                 ((number * units as f64).round() as Score).clamp(-WIN / 2, WIN / 2)
             }
             Self::Bits => score_of(number),
-Self::Curve { to_score, .. } => to_score(number),
+            Self::Curve { to_score, .. } => to_score(number),
         }
     }
 }

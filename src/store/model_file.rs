@@ -13,15 +13,17 @@ pub struct ModelFile(PathBuf);
 impl ModelFile {
     /// Refuses before the work what would fail, or lose a user's file. It writes nothing.
     pub fn claim(path: &Path, may_replace: bool) -> Result<Self> {
-        let (shown, another) = (path.display(), message!["choose another file with ", setting("out")]);
+        let (shown, another) =
+            (path.display(), message!["choose another file with ", setting("out")]);
         let or_force = message![another.clone(), ", or replace it with ", setting("force")];
         let (what, fix) = match path.metadata() {
             Ok(about) if about.is_dir() => ("a folder", another),
             Ok(about) if !about.is_file() => ("no ordinary file", another),
             Ok(about) if about.len() == 0 || may_replace => return Ok(Self(path.to_owned())),
-            Ok(_) if is_model_file(path) => {
-                ("a model already", message![setting("resume"), " trains it further; else ", or_force])
-            }
+            Ok(_) if is_model_file(path) => (
+                "a model already",
+                message![setting("resume"), " trains it further; else ", or_force],
+            ),
             Ok(_) => ("already there, and is no model", or_force),
             Err(_) => return Ok(Self(path.to_owned())),
         };

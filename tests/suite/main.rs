@@ -3,6 +3,7 @@
 //! Expected values come from `tests/data`, whose rows name their sources, or from `naive`.
 
 mod naive;
+mod naive_model;
 mod position_forms;
 mod position_pipes;
 mod positions;
@@ -40,6 +41,7 @@ mod layers;
 mod library;
 mod limits;
 mod mcts;
+mod models;
 mod odds;
 mod output;
 mod outside;
@@ -68,6 +70,7 @@ mod stored_runs;
 mod tables;
 mod tic_tac_toe;
 mod tournament;
+mod training;
 mod tuning;
 mod vectors;
 mod winblock;

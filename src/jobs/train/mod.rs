@@ -194,10 +194,12 @@ impl Train {
         check_range(self.exam.sample as u64, "sample", 0..=100_000)?;
         check_range(self.exam.games, "match_games", 2..=1_000_000)?;
         let stored = self.stored()?;
-        let base = stored.as_ref().map(|stored| stored.model.training.clone()).unwrap_or_else(|| {
-            let (rules, method) = (self.rules.unwrap_or_default(), self.method.unwrap_or_default());
-            Training::usual(rules, method, self.seed.unwrap_or_else(fresh_seed))
-        });
+        let base =
+            stored.as_ref().map(|stored| stored.model.training.clone()).unwrap_or_else(|| {
+                let (rules, method) =
+                    (self.rules.unwrap_or_default(), self.method.unwrap_or_default());
+                Training::usual(rules, method, self.seed.unwrap_or_else(fresh_seed))
+            });
         let mut definitions = self.names.checked()?.clone();
         let (opponent, noted) = self.entered_opponent(&base, &mut definitions)?.unzip();
         let tuples = self.tuples.as_deref().map(str::parse).transpose();
@@ -244,8 +246,8 @@ impl Train {
         };
         let formula = spec.evaluation_text().unwrap_or_default();
         definitions.keep_tables(&formula, |file| file.into())?;
-        let entrant =
-            Entrant::new(&spec, base.rules, definitions).map_err(|error| error.about("opponent"))?;
+        let entrant = Entrant::new(&spec, base.rules, definitions)
+            .map_err(|error| error.about("opponent"))?;
         let evals = definitions.used_by(&formula).into_iter();
         let noted = Opponent {
             spec: entrant.spec.clone(),
@@ -272,7 +274,8 @@ impl Train {
     }
 
     fn how_to_go_on(&self, path: &Path, games: u64) -> String {
-        let time = self.time.map(|time| format!(" --time {}", time.as_secs_f64())).unwrap_or_default();
+        let time =
+            self.time.map(|time| format!(" --time {}", time.as_secs_f64())).unwrap_or_default();
         format!(
             "{} holds the model after {}; to go on: ttt-lab train --out {} --resume{time}",
             path.display(),
@@ -322,7 +325,8 @@ impl Job for Train {
         let no_rates = exam.solve_sample(context)?;
         context.note(exam.description(no_rates));
 
-        let course = Course { length, points: self.points as u32, exam: &exam, file: file.as_ref() };
+        let course =
+            Course { length, points: self.points as u32, exam: &exam, file: file.as_ref() };
         let mut curve = Vec::new();
         let mut learner = Learner::new(start, opponent.as_ref(), &context.stop);
         let ended = course.run(&mut learner, context, &mut |point| {

@@ -36,13 +36,13 @@ impl HasSettings for Train {
             .flag_only();
         settings
             .value("rate", "R", |job| &mut job.rate)
-            .help("The learning rate [default: 0.02 for td, 0.5 for q]");
+            .help("The learning rate [default: 0.04 for td, 0.5 for q]");
         settings
             .value("exploration", "P", |job| &mut job.exploration)
-            .help("The chance of a random move [default: 0.1; up to 16 cells, 0.3]");
-        settings
-            .value("random_starts", "N", |job| &mut job.random_starts)
-            .help("Start each game with 0 to N random moves [default: 7, or half of a small board]");
+            .help("The chance of a random move [default: from 0.03 to 0.3, by the board]");
+        settings.value("random_starts", "N", |job| &mut job.random_starts).help(
+            "Start each game with 0 to N random moves [default: 7, or half of a small board]",
+        );
         settings
             .value("lambda", "L", |job| &mut job.lambda)
             .help("How far back a result reaches, from 0 to 1 [default: 0.7 for td, 0 for q]");

@@ -42,7 +42,13 @@ impl HasSettings for TrainingStudy {
 impl StudyJob for TrainingStudy {
     fn parts(&mut self) -> StudyParts<'_> {
         let Train { names, agents, .. } = &mut self.train;
-        StudyParts { seed: &mut self.experiment_seed, names, agents, evaluations: &mut [], file: None }
+        StudyParts {
+            seed: &mut self.experiment_seed,
+            names,
+            agents,
+            evaluations: &mut [],
+            file: None,
+        }
     }
 
     fn cap(&mut self, most: u64) {
@@ -57,7 +63,8 @@ impl StudyJob for TrainingStudy {
         let Plan { start, definitions, .. } = trainings[0].checked()?;
         let rules = start.model.training.rules;
         let contest = self.train.exam(rules, &definitions).contest("zero".into(), 0, context)?;
-        let (games, seeds) = (counted(self.games(), "game"), counted(trainings.len() as u64, "seed"));
+        let (games, seeds) =
+            (counted(self.games(), "game"), counted(trainings.len() as u64, "seed"));
         Ok(StudyPlan {
             rules,
             agents: Vec::new(),
@@ -72,7 +79,8 @@ impl StudyJob for TrainingStudy {
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        let mut exam = self.train.exam(self.train.rules.unwrap_or_default(), self.train.names.checked()?);
+        let mut exam =
+            self.train.exam(self.train.rules.unwrap_or_default(), self.train.names.checked()?);
         let verdict = exam.solve_sample(context)?.map(|why| format!("The rates are blank: {why}."));
         let worker = |stop: Stop| {
             let (exam, context) = (&exam, context.worker(stop));
@@ -81,7 +89,7 @@ impl StudyJob for TrainingStudy {
                 let course = Course { length, points: train.points as u32, exam, file: None };
                 let mut curve = Vec::new();
                 let learner = &mut Learner::new(start, opponent.as_ref(), &context.stop);
-course.run(learner, &context, &mut |point| {
+                course.run(learner, &context, &mut |point| {
                     curve.push(point);
                     Ok(())
                 })?;

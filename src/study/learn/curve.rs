@@ -92,7 +92,9 @@ impl<'a> Exam<'a> {
             (None, size) => format!(" The rates are on {}.", counted(size, "solved position")),
         };
         let against = self.against.name();
-        format!("The score is that of ab:{depth} with the model, in {games} against {against}.{rates}")
+        format!(
+            "The score is that of ab:{depth} with the model, in {games} against {against}.{rates}"
+        )
     }
 
     /// The match of each point, with `evaluation` in the model's place.

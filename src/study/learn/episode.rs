@@ -73,8 +73,9 @@ impl Episode {
         let cell = agent.choose(&self.game, dice).cell();
         cell.filter(|cell| self.game.legal_moves().contains(cell)).ok_or_else(|| {
             let why = agent.forfeit_detail().map(|why| format!(": {why}")).unwrap_or_default();
-            Error::failed(format!("the opponent gave no legal move{why}"))
-                .fix("a forfeit teaches nothing about the board: mend the opponent, or choose another")
+            Error::failed(format!("the opponent gave no legal move{why}")).fix(
+                "a forfeit teaches nothing about the board: mend the opponent, or choose another",
+            )
         })
     }
 

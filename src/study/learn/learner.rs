@@ -23,7 +23,7 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(checkpoint: Checkpoint, opponent: Option<&Entrant>, stop: &Stop) -> Self {
-let opponent = opponent.map(|entrant| entrant.build(stop));
+        let opponent = opponent.map(|entrant| entrant.build(stop));
         let training = &checkpoint.model.training;
         let dice = DiceSource::new(training.seed, Purpose::Training, 0);
         Self { episode: Episode::new(training), update: None, dice, opponent, checkpoint }
@@ -44,10 +44,11 @@ let opponent = opponent.map(|entrant| entrant.build(stop));
             Learned::Network(network) => {
                 let played = episode.play(network, training, rival, dice);
                 stop.check().and(played)?;
-                let symmetries = training.rules.symmetries_of_play();
-                update
-                    .get_or_insert_with(|| NetworkUpdate::new(network, training.rate, symmetries))
-                    .learn(network, &mut checkpoint.squares, episode);
+                update.get_or_insert_with(|| NetworkUpdate::new(network, training.rate)).learn(
+                    network,
+                    &mut checkpoint.squares,
+                    episode,
+                );
             }
             Learned::Table(table) => {
                 let played = episode.play(table, training, rival, dice);

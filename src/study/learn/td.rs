@@ -9,9 +9,11 @@ use crate::board::Side;
 use crate::model::{Network, UNIT};
 
 /// Stands for errors before the first, which would otherwise take a whole step however small.
-const FIRST_SQUARES: f32 = 0.1;
+const FIRST_SQUARES: f32 = 1.0;
 
 pub struct NetworkUpdate {
+    /// In the units of a weight.
+    rate: f32,
     /// By placement.
     tracks: Vec<Track>,
     /// By ply, the sum of the earlier errors with X to move, and with O.
@@ -23,29 +25,23 @@ pub struct NetworkUpdate {
 struct Track {
     weight: u32,
     since_ply: u32,
-    /// In the units of a weight.
-    rate: f32,
     /// A weight that stays 0, or `u32::MAX`.
     fixed: u32,
 }
 
 impl NetworkUpdate {
-    pub fn new(network: &Network, rate: f64, symmetries: usize) -> Self {
-        let mut tracks = Vec::new();
-        for placements in network.wiring.shapes.chunk_by(|one, other| one == other) {
-            // A sliding shape gets an error once for each place, and is empty in nearly all.
-            let slides = network.shapes[placements[0] as usize].slides;
-            let places = placements.len().div_ceil(symmetries) as f64;
-            let fixed = if slides { network.wiring.starts[tracks.len()] } else { u32::MAX };
-            let rate = (rate * UNIT / places.sqrt()) as f32;
-            let track = Track { weight: 0, since_ply: 0, rate, fixed };
-            tracks.extend(std::iter::repeat_n(track, placements.len()));
-        }
-        Self { tracks, errors_before: Vec::new() }
+    pub fn new(network: &Network, rate: f64) -> Self {
+        let track = |(&start, &shape): (&u32, &u32)| {
+            // A sliding shape is empty in nearly all of its places, whose errors would swamp that weight.
+            let fixed = if network.shapes[shape as usize].slides { start } else { u32::MAX };
+            Track { weight: start, since_ply: 0, fixed }
+        };
+        let tracks = network.wiring.starts.iter().zip(&network.wiring.shapes).map(track).collect();
+        Self { rate: (rate * UNIT) as f32, tracks, errors_before: Vec::new() }
     }
 
     pub fn learn(&mut self, network: &mut Network, squares: &mut [[f32; 2]], episode: &Episode) {
-        let Self { tracks, errors_before } = self;
+        let Self { rate, ref mut tracks, ref mut errors_before } = *self;
         let (wiring, weights) = (&network.wiring, &mut network.weights[..]);
         let mut sums = [0.0; 2];
         errors_before.clear();
@@ -62,7 +58,8 @@ impl NetworkUpdate {
             let (weights, squares) = (&mut weights[at], &mut squares[at]);
             let errors = [0, 1].map(|side| until[side] - since[side]);
             *squares = [0, 1].map(|side| squares[side] + errors[side] * errors[side]);
-            let steps = [0, 1].map(|side| track.rate * errors[side] / (squares[side] + FIRST_SQUARES).sqrt());
+            let steps =
+                [0, 1].map(|side| rate * errors[side] / (squares[side] + FIRST_SQUARES).sqrt());
             *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
         };
         for (track, &start) in tracks.iter_mut().zip(&wiring.starts) {
