@@ -94,8 +94,8 @@ pub use stats::Dice;
 pub use store::RunFolder;
 pub use study::audit::Finding;
 pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
-pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
 pub use study::learn::CurvePoint;
+pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
 pub use study::tune::TuningMethod;
 pub use system::{Context, Progress};
 

@@ -153,7 +153,7 @@ impl Chart {
             y_label,
             log_x: value_of(&self.log_x, "log_x")?.unwrap_or(false),
             log_y: value_of(&self.log_y, "log_y")?.unwrap_or(sheet.columns[y].starts_with("nodes")),
-            bands: value_of(&self.bands, "bands")?.unwrap_or(false),
+            bands: value_of(&self.bands, "bands")?.unwrap_or(study.usual_x.is_some()),
             reference: (sheet.columns[y] == "score").then_some(EVEN_SCORE),
             series,
         })

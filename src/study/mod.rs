@@ -5,8 +5,8 @@ pub mod comparison;
 pub mod cost;
 pub mod dataset;
 pub mod grade;
-pub mod review;
 pub mod learn;
+pub mod review;
 pub mod tune;
 mod verdict;
 

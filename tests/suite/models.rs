@@ -41,8 +41,9 @@ fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
         ));
         let model = Model::read(&fs::read(lab.path("m")).unwrap(), rules(board));
         let (evaluation, mut values) = (format!("model:{}", lab.path("m").display()), Vec::new());
-        for _ in 0..8 {
-            let board = random_position(board, dice);
+        for round in 0..8 {
+            let board =
+                if round == 0 { Board::new(rules(board)) } else { random_position(board, dice) };
             let depth = 1 + dice.below(affordable_depth(&board, 400));
             let expected = naive::minimax(&board, depth, &|at: &Board, me| model.value(at, me));
             values.extend(expected.value.number().filter(|&value| value != 0.0));
@@ -82,14 +83,15 @@ fn eval_shows_the_value_of_a_position_and_of_each_move() {
 #[test]
 fn a_model_is_an_evaluation_in_every_command() {
     let lab = Lab::new();
-    lab.ok(&format!("train --games 300 {UNMARKED} --seed 1 --out 'my, own.model'"));
+    let ran = lab.ok(&format!("train --games 300 {UNMARKED} --seed 1 --out 'my, own.model'"));
+    assert!(ran.stdout.contains("compare 'model:(my, own.model)' standard"), "{ran:?}");
     fs::copy(lab.path("my, own.model"), lab.path("m")).unwrap();
     let study =
         "seed = 1\n[[study]]\nkind = 'compare'\nevals = ['model:m', 'zero']\ndepth = 1\ngames = 4";
     fs::write(lab.path("e.toml"), format!("question = 'Q'\n{study}")).unwrap();
     for line in [
         "compare standard model:m --depth 2 --games 4",
-        "compare standard 'model:my, own.model' --depth 2 --games 4",
+        "compare standard 'model:(my, own.model)' --depth 2 --games 4",
         "tournament --agents ab:2:eval=(model:m),heuristic:eval=(model:m) --games 4 --out run",
         "report run",
         "replay run --number 1",

@@ -38,9 +38,8 @@ fn a_short_training_on_connect_four_beats_the_best_formula() {
 fn against_an_opponent_it_learns_to_beat_that_opponent() {
     let lab = Lab::new();
     for method in ["td", "q"] {
-        let flags = "--opponent random --against random --games 3000 --points 1 --sample 0";
+        let flags = "--opponent random --against random --match-openings 0 --games 3000 --points 1 --sample 0";
         let curve = lab.rows(&format!("train --method {method} {flags} --seed 1 --force"));
-        // Perfect play with random ties scores 0.94; `ab:1` that knows nothing, 0.7.
         assert!(curve[0].number("score") < 0.8 && curve[1].number("score") > 0.92, "{curve:?}");
     }
 }
@@ -158,7 +157,7 @@ fn bad_settings_are_refused_and_no_file_is_lost() {
     for (line, cause) in [
         ("train --game 6x7 --method q", "--method td"),
         ("train --method sarsa", "td"),
-        ("train --method q --tuples lines:3", "a table has no --tuples"),
+        ("train --method q --tuples lines:3", "a table has no `--tuples`"),
         ("train --rate 0", "above 0"),
         ("train --rate nan", "--rate"),
         ("train --lambda 1.5", "from 0 to 1"),
@@ -173,8 +172,8 @@ fn bad_settings_are_refused_and_no_file_is_lost() {
         ("train --out m", "--resume"),
         ("train --out notes", "is no model"),
         ("train --out .", "a folder"),
-        ("train --out m --resume --rate 0.9", "begun with another --rate"),
-        ("train --out m --resume --game 4x4", "begun with another --game"),
+        ("train --out m --resume --rate 0.9", "begun with another `--rate`"),
+        ("train --out m --resume --game 4x4", "begun with another `--game`"),
         ("train --out m --resume --games 5", "has played 10 games"),
         ("resume m", "train --out m --resume"),
     ] {
@@ -189,12 +188,12 @@ fn bad_settings_are_refused_and_no_file_is_lost() {
 fn every_board_has_default_tuples_that_fit() {
     let lab = Lab::new();
     for board in [
-        "1x2:k=2",
+        "1x2:k=2:free",
         "2x2:k=2",
-        "1x19:k=4",
+        "1x19:k=4:free",
         "19x1:k=3:gravity",
         "3x4:k=3:gravity",
-        "2x19:k=19",
+        "2x19:k=19:free",
         "4x4",
         "19x19:k=12",
     ] {

@@ -4,7 +4,6 @@ mod settings;
 mod study;
 
 use std::path::{Path, PathBuf};
-
 use std::time::Duration;
 
 pub use self::study::TrainingStudy;
@@ -136,7 +135,7 @@ impl Train {
         Self { out: Some(file.into()), ..self }
     }
 
-    /// Sets the network's tuples, as in `patches:70x8,lines:4`.
+    /// Sets the network's tuples, as in `patches:40x8,lines:4`.
     pub fn tuples(self, tuples: &str) -> Self {
         Self { tuples: Some(tuples.to_owned()), ..self }
     }
@@ -285,6 +284,12 @@ impl Train {
     }
 }
 
+/// Parentheses keep a comma from parting a list of evaluations.
+fn evaluation_text(model: &Path) -> String {
+    let path = model.display().to_string();
+    if path.contains(',') { format!("model:({path})") } else { format!("model:{path}") }
+}
+
 /// Enough for a small board to be played perfectly; on others, a minute or so.
 fn usual_games(rules: Rules) -> u64 {
     if rules.cells() <= 9 || rules.branching() > 49 { 100_000 } else { 500_000 }
@@ -346,7 +351,7 @@ impl Job for Train {
                 "{games}, seed {seed}\nThe model is in {}. To try it: ttt-lab compare {} standard \
                  --game {rules}",
                 path.display(),
-                shell_word(&format!("model:{}", path.display()))
+                shell_word(&evaluation_text(path))
             ),
             None => format!("{games}, seed {seed}"),
         });

@@ -8,7 +8,9 @@ mod sample;
 mod stage;
 
 pub use agents::{AgentGrade, Blunder, Marking};
-pub use answers::{Answer, check_solvable, most_empty_cells, result_word, solve_moves, solve_results};
+pub use answers::{
+    Answer, check_solvable, most_empty_cells, result_word, solve_moves, solve_results,
+};
 pub use evaluations::{EvaluationGrade, EvaluationMarks};
 pub use rate::{Rate, StagedRate};
 pub use sample::{play_at_random, sample, usual_plies};
