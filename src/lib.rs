@@ -84,8 +84,9 @@ pub use eval::{Definitions, Evaluation, Evaluator, Formula};
 pub use experiment::{ExperimentResults, StudyRow};
 pub use input::Position;
 pub use jobs::{
-    Add, Analyse, AnalysedMove, Audit, Compare, Dataset, Experiment, Grade, Grades, LabelledPosition, Merge, Report, Resume,
-    Resumed, Review, Solve, Solved, Tournament, Train, Trained, Tune, Tuned,
+    Add, Analyse, AnalysedMove, Audit, Compare, Dataset, Experiment, Grade, Grades,
+    LabelledPosition, Merge, Report, Resume, Resumed, Review, Solve, Solved, Tournament, Train,
+    Trained, Tune, Tuned,
 };
 pub use model::LearningMethod;
 pub use request::{Job, Positions};

@@ -60,8 +60,8 @@ impl Evaluation {
     }
 
     /// A model that is in no file.
-    pub(crate) fn of_model(model: Arc<Model>) -> Self {
-        Self { name: "model".to_owned(), source: Source::Model(model) }
+    pub(crate) fn of_model(model: &Model) -> Self {
+        Self { name: "model".to_owned(), source: Source::Model(Arc::new(model.for_search())) }
     }
 
     /// The name or formula as it was given.

@@ -30,7 +30,7 @@ static LIVE: Mutex<Vec<Weak<Model>>> = Mutex::new(Vec::new());
 
 /// A model, and all else that its training needs to go on.
 pub struct Checkpoint {
-    pub model: Arc<Model>,
+    pub model: Model,
     /// The games that the training is to reach.
     pub games: u64,
     /// For each weight of a network, the sum of its squared errors, which sets its rate.
@@ -53,7 +53,7 @@ impl Checkpoint {
             Learned::Network(network) => vec![[0.0; 2]; network.weights.len()],
             Learned::Table(_) => Vec::new(),
         };
-        Self { model: Arc::new(model), games, squares }
+        Self { model, games, squares }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -91,13 +91,17 @@ impl Checkpoint {
 }
 
 impl Model {
+    /// Ready for a search.
     pub fn read(path: &Path) -> Result<Arc<Self>> {
         let model = Checkpoint::read(path)?.model;
         let mut live = lock(&LIVE);
         live.retain(|model| model.strong_count() > 0);
         let same = live.iter().filter_map(Weak::upgrade).find(|it| it.identity == model.identity);
-        live.extend(same.is_none().then(|| Arc::downgrade(&model)));
-        Ok(same.unwrap_or(model))
+        Ok(same.unwrap_or_else(|| {
+            let model = Arc::new(model.for_search());
+            live.push(Arc::downgrade(&model));
+            model
+        }))
     }
 }
 
@@ -209,7 +213,7 @@ impl Header {
                 (Learned::Table(table), Vec::new())
             }
         };
-        let model = Arc::new(Model { training, games_played, learned, identity });
+        let model = Model { training, games_played, learned, identity };
         Ok(Checkpoint { model, games, squares })
     }
 }

@@ -1,6 +1,7 @@
 //! What training makes: an n-tuple network or a table of values, and the file that keeps it.
 
 mod file;
+mod folding;
 mod network;
 mod settings;
 mod shape;

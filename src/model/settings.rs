@@ -52,7 +52,7 @@ impl Training {
     pub fn usual(rules: Rules, method: LearningMethod, seed: u64) -> Self {
         let (rate, lambda, tuples) = match method {
             LearningMethod::Td => (0.04, 0.7, Some(Tuples::usual(rules))),
-            LearningMethod::Q => (0.5, 0.0, None),
+            LearningMethod::Q => (0.2, 0.0, None),
         };
         let exploration = match (rules.cells(), rules.gravity()) {
             (..=16, _) => 0.3,

@@ -1,5 +1,6 @@
 //! A model: what was learned, and how.
 
+use super::folding::folded;
 use super::network::Network;
 use super::settings::Training;
 use super::table::ValueTable;
@@ -37,6 +38,16 @@ impl Model {
             None => Learned::Table(ValueTable::new(training.rules)?),
         };
         Ok(Self { training, games_played: 0, learned, identity: Vec::new() })
+    }
+
+    /// With the same values, for less work. It is no longer fit to be trained or saved.
+    pub fn for_search(&self) -> Self {
+        let learned = match &self.learned {
+            Learned::Network(network) => Learned::Network(folded(network, self.training.rules)),
+            table => table.clone(),
+        };
+        let (training, identity) = (self.training.clone(), self.identity.clone());
+        Self { training, learned, identity, ..*self }
     }
 
     pub fn check_board(&self, rules: Rules) -> Result<()> {

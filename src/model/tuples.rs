@@ -1,5 +1,6 @@
 //! The setting `tuples`: which shapes a network looks at.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -23,7 +24,7 @@ enum Group {
         count: usize,
         length: usize,
     },
-    /// Each is a random winning line, and random cells around it.
+    /// Each is a winning line, and random cells around it. The lines are taken in turn.
     Patches {
         count: usize,
         length: usize,
@@ -58,8 +59,9 @@ impl Tuples {
                     shapes.extend((0..count).map(|_| walk(length, rules, dice)));
                 }
                 Group::Patches { count, length } => {
-                    let windows = windows_to_grow(rules);
-                    shapes.extend((0..count).map(|_| patch(length, &windows, rules, dice)));
+                    let windows = shuffled_windows(rules, dice);
+                    let windows = windows.iter().cycle().take(count);
+                    shapes.extend(windows.map(|window| patch(length, window, rules, dice)));
                 }
                 Group::Lines(length) => shapes.extend(lines(length, rules)),
                 Group::Cells(ref cells) => shapes.push(Shape::new(cells.iter().copied(), false)),
@@ -128,8 +130,8 @@ fn walk(length: usize, rules: Rules, dice: &mut Dice) -> Shape {
     Shape::new(cells, false)
 }
 
-fn patch(length: usize, windows: &[Vec<Move>], rules: Rules, dice: &mut Dice) -> Shape {
-    let mut cells = windows[dice.below(windows.len())].clone();
+fn patch(length: usize, window: &[Move], rules: Rules, dice: &mut Dice) -> Shape {
+    let mut cells = window.to_vec();
     cells.truncate(length);
     while cells.len() < length {
         let cell = king_step(dice.pick(&cells), rules, dice);
@@ -142,11 +144,19 @@ fn run(from: Move, step: (isize, isize), length: usize, rules: Rules) -> Option<
     (0..length as isize).map(|times| from.offset(step, times, rules)).collect()
 }
 
-/// The places of a winning line.
-fn windows_to_grow(rules: Rules) -> Vec<Vec<Move>> {
+/// The places of a winning line, without their mirror images.
+fn shuffled_windows(rules: Rules, dice: &mut Dice) -> Vec<Vec<Move>> {
     let from =
         |cell| DIRECTIONS.into_iter().filter_map(move |step| run(cell, step, rules.k(), rules));
-    Move::all(rules).flat_map(from).collect()
+    let (mut windows, mut seen) = (Vec::new(), HashSet::new());
+    for window in Move::all(rules).flat_map(from) {
+        let image = |at| Shape::new(window.iter().map(|cell| cell.image(at, rules)), false);
+        if !seen.contains(&image(0)) {
+            seen.extend((0..rules.symmetries_of_play()).map(image));
+            windows.insert(dice.below(windows.len() + 1), window);
+        }
+    }
+    windows
 }
 
 /// One for each kind of run that no slide, turn or flip makes of another.

@@ -1,6 +1,6 @@
 //! What a network and a table have in common: the values of positions, kept up move by move.
 
-use crate::board::{Game, Side};
+use crate::board::{Game, Move, Side};
 
 /// Scores are whole numbers, so that a position has one score whatever moves led to it. They are
 /// for X. A move is its cell's bit index, and `side` is who makes it.
@@ -22,16 +22,22 @@ pub trait Values: Send + Sync + 'static {
     /// The inverse of [`to_value`](Self::to_value), to the nearest score.
     fn to_score(value: f64) -> i64;
 
-    fn cursor_at(&self, game: &Game) -> Self::Cursor {
-        let mut cursor = self.cursor();
-        for (ply, cell) in game.moves().iter().enumerate() {
-            self.play(&mut cursor, cell.index(game.rules()), Side::after(ply));
+    /// Takes `cursor` from the position after the moves `at` to that of `game`, by the shortest way.
+    fn follow(&self, cursor: &mut Self::Cursor, at: &[Move], game: &Game) {
+        let (rules, moves) = (game.rules(), game.moves());
+        let shared = at.iter().zip(moves).take_while(|(one, other)| one == other).count();
+        for (ply, cell) in at.iter().enumerate().skip(shared).rev() {
+            self.undo(cursor, cell.index(rules), Side::after(ply));
         }
-        cursor
+        for (ply, cell) in moves.iter().enumerate().skip(shared) {
+            self.play(cursor, cell.index(rules), Side::after(ply));
+        }
     }
 
     /// Of a game that is not over, from scratch.
     fn value_of(&self, game: &Game) -> f64 {
-        Self::to_value(self.score(&self.cursor_at(game), game.to_move()))
+        let mut cursor = self.cursor();
+        self.follow(&mut cursor, &[], game);
+        Self::to_value(self.score(&cursor, game.to_move()))
     }
 }

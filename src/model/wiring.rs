@@ -64,11 +64,32 @@ impl Wiring {
         &self.changes[cell as usize][side as usize]
     }
 
+    /// What a stone adds to the weight that a placement points to.
+    pub fn step(&self, placement: usize, cell: u32, side: Side) -> u32 {
+        let change = self.changes(cell, side).iter().find(|it| it.placement as usize == placement);
+        change.map_or(0, |change| change.step)
+    }
+
+    /// With only some of its placements.
+    pub fn keeping(&self, is_kept: &[bool]) -> Self {
+        let kept: Vec<_> = (0..is_kept.len()).filter(|&at| is_kept[at]).collect();
+        let renumbered = |change: &Change| {
+            let placement = kept.binary_search(&(change.placement as usize)).ok()? as u32;
+            Some(Change { placement, ..*change })
+        };
+        let of_stone = |changes: &Vec<Change>| changes.iter().filter_map(renumbered).collect();
+        Self {
+            starts: kept.iter().map(|&at| self.starts[at]).collect(),
+            shapes: kept.iter().map(|&at| self.shapes[at]).collect(),
+            weights: self.weights,
+            changes: self.changes.iter().map(|sides| sides.each_ref().map(of_stone)).collect(),
+        }
+    }
+
     /// Wires the next placement, and returns how many states it has: at most 4 for each cell.
     fn connect(&mut self, cells: &[Move], rules: Rules) -> u32 {
         let mut unit = 1;
-        for part in cells.chunk_by(|low, high| rules.gravity() && low.above() == *high) {
-            let below = part[0].offset((0, -1), 1, rules).filter(|_| rules.gravity());
+        for (below, part) in parts(cells, rules) {
             if let Some(below) = below {
                 self.add(below.index(rules), [unit; 2]);
             }
@@ -87,6 +108,12 @@ impl Wiring {
             changes.push(Change { placement, step });
         }
     }
+}
+
+/// Those of a placement, each with the cell that it rests on.
+pub fn parts(cells: &[Move], rules: Rules) -> impl Iterator<Item = (Option<Move>, &[Move])> {
+    let parts = cells.chunk_by(move |low, high| rules.gravity() && low.above() == *high);
+    parts.map(move |part| (part[0].offset((0, -1), 1, rules).filter(|_| rules.gravity()), part))
 }
 
 #[cfg(test)]

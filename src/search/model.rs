@@ -11,7 +11,7 @@ use super::switches::Wins;
 use super::symmetry::Symmetries;
 use super::table::TranspositionTable;
 use super::tally::Tally;
-use crate::board::{Bits, Board, Game, Layout, Move, Side};
+use crate::board::{Bits, Board, Game, Layout, MAX_BITS, Move, Side};
 use crate::cpu::Cpu;
 use crate::eval::{Score, Symmetry};
 use crate::model::{Learned, Model, Network, ValueTable, Values};
@@ -31,8 +31,27 @@ pub fn new_search(
     new(model, settings, cpu, stop)
 }
 
+/// One search serves both kinds of model, since each copy of it lengthens the build.
+enum Scorer<'a> {
+    Network(&'a Network, &'a mut <Network as Values>::Cursor),
+    Table(&'a ValueTable, &'a mut <ValueTable as Values>::Cursor),
+}
+
+/// Evaluates `$work` with the model and its cursor, whichever kind they are.
+macro_rules! with_scorer {
+    ($scorer:expr, |$values:ident, $cursor:ident| $work:expr) => {
+        match $scorer {
+            Scorer::Network($values, $cursor) => $work,
+            Scorer::Table($values, $cursor) => $work,
+        }
+    };
+}
+
 struct ModelSearch<B, const K: usize> {
     model: Arc<Model>,
+    /// A network's cursor is kept from one search to the next, and stands after these moves.
+    cursor: Option<<Network as Values>::Cursor>,
+    cursor_moves: Vec<Move>,
     settings: Settings,
     layout: Layout<B, K>,
     reading_order: ReadingOrder,
@@ -45,6 +64,8 @@ impl<B: Bits, const K: usize> ModelSearch<B, K> {
     fn boxed(model: &Arc<Model>, settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
         Box::new(Self {
             model: model.clone(),
+            cursor: None,
+            cursor_moves: Vec::new(),
             settings: settings.clone(),
             layout: Layout::new(settings.rules),
             reading_order: ReadingOrder::new(settings.rules),
@@ -67,12 +88,30 @@ impl<B: Bits, const K: usize> Search for ModelSearch<B, K> {
         request: Request,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let Self { model, settings, layout, reading_order, table, switched, stop } = self;
+        let Self {
+            model,
+            cursor,
+            cursor_moves,
+            settings,
+            layout,
+            reading_order,
+            table,
+            switched,
+            stop,
+        } = self;
         let request = &request.within(game);
-        let scorer = match &model.learned {
-            Learned::Network(network) => Scorer::Network(network, network.cursor_at(game)),
-            Learned::Table(table) => Scorer::Table(table, table.cursor_at(game)),
+        let mut keys = [0; _];
+        let mut scorer = match &model.learned {
+            Learned::Network(network) => {
+                Scorer::Network(network, cursor.get_or_insert_with(|| network.cursor()))
+            }
+            Learned::Table(table) => {
+                cursor_moves.clear();
+                Scorer::Table(table, &mut keys)
+            }
         };
+        with_scorer!(&mut scorer, |values, cursor| values.follow(cursor, cursor_moves, game));
+        game.moves().clone_into(cursor_moves);
         let mut tree = ModelTree {
             scorer,
             settings,
@@ -82,28 +121,13 @@ impl<B: Bits, const K: usize> Search for ModelSearch<B, K> {
             tally: request.tally(game, stop),
             to_move: game.to_move(),
             root_depth: request.depth,
+            last_gains: [[None; 2]; _],
             ends_in_draw: request.depth == game.empty_cells(),
         };
         let root = tree.node(game.stones_from_mover());
         let symmetries = Symmetries::of(game, settings, Symmetry::Full);
         switched.search(&mut tree, &root, &Task { game, request, symmetries }, found)
     }
-}
-
-/// One search serves both kinds of model, since each copy of it lengthens the build.
-enum Scorer<'a> {
-    Network(&'a Network, <Network as Values>::Cursor),
-    Table(&'a ValueTable, <ValueTable as Values>::Cursor),
-}
-
-/// Evaluates `$work` with the model and its cursor, whichever kind they are.
-macro_rules! with_scorer {
-    ($scorer:expr, |$values:ident, $cursor:ident| $work:expr) => {
-        match $scorer {
-            Scorer::Network($values, $cursor) => $work,
-            Scorer::Table($values, $cursor) => $work,
-        }
-    };
 }
 
 struct ModelTree<'a, B, const K: usize> {
@@ -117,6 +141,8 @@ struct ModelTree<'a, B, const K: usize> {
     root_depth: usize,
     /// Whether the last ply fills the board.
     ends_in_draw: bool,
+    /// By cell and side, how much that stone last raised the score for its maker.
+    last_gains: [[Option<i32>; 2]; MAX_BITS],
 }
 
 struct ModelNode<B> {
@@ -132,12 +158,16 @@ impl<B: Bits, const K: usize> ModelTree<'_, B, K> {
         ModelNode { stones, moves, wins: moves & self.layout.completions(mine) }
     }
 
-    /// For the side that makes the move.
-    fn score_after(&mut self, cell: u32) -> Score {
+    /// The score after a move for the side that makes it, and how much of that the move added.
+    fn score_after(&mut self, cell: u32) -> (Score, i32) {
         self.tally.work.evals += 1;
         let side = self.to_move;
-        side.sign()
-            * with_scorer!(&self.scorer, |values, cursor| values.score_after(cursor, cell, side))
+        let [before, after] = with_scorer!(&self.scorer, |values, cursor| {
+            [values.score(cursor, side.other()), values.score_after(cursor, cell, side)]
+        });
+        let gain = (side.sign() * (after - before)) as i32;
+        self.last_gains[cell as usize][side as usize] = Some(gain);
+        (side.sign() * after, gain)
     }
 }
 
@@ -175,7 +205,7 @@ impl<'a, B: Bits, const K: usize> GameTree<'a> for ModelTree<'a, B, K> {
     }
 
     fn leaf(&mut self, _: Cpu, _: &Self::Node, cell: u32) -> Score {
-        if self.ends_in_draw { 0 } else { self.score_after(cell) }
+        if self.ends_in_draw { 0 } else { self.score_after(cell).0 }
     }
 
     fn play(&mut self, node: &Self::Node, cell: u32, _: usize) -> Self::Node {
@@ -212,8 +242,13 @@ impl<'a, B: Bits, const K: usize> GuidedTree<'a> for ModelTree<'a, B, K> {
         self.scale().to_number(side.sign() * score)
     }
 
-    /// A leaf's gain would cost as much as the leaf.
+    /// Near the leaves, what the move gained in a position close by is a good guess, and is free.
     fn gain(&mut self, cell: u32, depth: usize) -> Score {
-        if depth == 1 { 0 } else { self.score_after(cell) }
+        let gain = match self.last_gains[cell as usize][self.to_move as usize] {
+            Some(gain) if depth <= 2 => gain,
+            None if depth == 1 => i32::MAX,
+            _ => self.score_after(cell).1,
+        };
+        gain.into()
     }
 }

@@ -75,7 +75,7 @@ impl AgentEntry {
     }
 }
 
-fn file_checksum(entrant: &Entrant) -> Option<String> {
+pub fn file_checksum(entrant: &Entrant) -> Option<String> {
     entrant.checksum().map(|crc| format!("{crc:08x}"))
 }
 

@@ -19,6 +19,7 @@ mod recorder;
 mod recording;
 mod repeat;
 
+pub use agent_entry::file_checksum;
 pub use atomic_write::{replace_file, replace_with};
 pub use checksum::Checksum;
 #[cfg(any(fuzzing, test))]

@@ -27,9 +27,9 @@ fn random_position(board: &str, dice: &mut Dice) -> Board {
 fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
     let (lab, dice) = (Lab::new(), &mut Dice::new(1));
     for (board, flags) in [
-        ("3x3", "--method q"),
-        ("4x5:gravity", "--method q"),
-        ("3x4:k=3", "--method q"),
+        ("3x3", "--method q --lambda 0.9"),
+        ("4x5:gravity", "--method q --lambda 0.9"),
+        ("3x4:k=3", "--method q --lambda 0.9"),
         ("3x3", ""),
         ("6x7", "--tuples 'walks:3x6,patches:2x7,lines:4,a1 a3 a4 b2'"),
         ("9x9:gravity", "--tuples patches:4x6,lines:3"),
@@ -95,7 +95,8 @@ fn a_model_is_an_evaluation_in_every_command() {
         "tournament --agents ab:2:eval=(model:m),heuristic:eval=(model:m) --games 4 --out run",
         "report run",
         "replay run --number 1",
-        "analyse --agents ab:nodes=500:eval=(model:m) --tree tree.svg",
+        "analyse --agents ab:2:eval=(model:m) --tree tree.svg",
+        "analyse --agents ab:nodes=500:eval=(model:m)",
         "grade --agents ab:1:eval=(model:m) --sample 10",
         "audit --agent ab:1:eval=(model:m)",
         "run e.toml --out answers",

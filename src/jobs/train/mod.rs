@@ -16,7 +16,7 @@ use crate::model::{Checkpoint, LearningMethod, Model, Opponent, Training};
 use crate::request::{Job, Names, Tabular, check_range, setters};
 use crate::sheet::Columns;
 use crate::stats::fresh_seed;
-use crate::store::{Checksum, ModelFile};
+use crate::store::{ModelFile, file_checksum};
 use crate::study::cost::{Task, check_cost};
 use crate::study::learn::{Course, CurvePoint, Exam, ExamSettings, Learner, Length};
 use crate::system::Context;
@@ -251,7 +251,7 @@ impl Train {
         let noted = Opponent {
             spec: entrant.spec.clone(),
             evals: evals.map(|(name, formula)| (name.to_owned(), formula.to_owned())).collect(),
-            file_checksum: entrant.source().map(|source| Checksum::of(source).text()),
+            file_checksum: file_checksum(&entrant),
         };
         Ok(Some((entrant, noted)))
     }
@@ -355,7 +355,7 @@ impl Job for Train {
             ),
             None => format!("{games}, seed {seed}"),
         });
-        Ok(Trained { evaluation: Evaluation::of_model(model), curve, seed })
+        Ok(Trained { evaluation: Evaluation::of_model(&model), curve, seed })
     }
 }
 

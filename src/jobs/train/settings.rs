@@ -36,7 +36,7 @@ impl HasSettings for Train {
             .flag_only();
         settings
             .value("rate", "R", |job| &mut job.rate)
-            .help("The learning rate [default: 0.04 for td, 0.5 for q]");
+            .help("The learning rate [default: 0.04 for td, 0.2 for q]");
         settings
             .value("exploration", "P", |job| &mut job.exploration)
             .help("The chance of a random move [default: from 0.03 to 0.3, by the board]");

@@ -46,6 +46,7 @@ impl StudyJob for TrainingStudy {
             seed: &mut self.experiment_seed,
             names,
             agents,
+            opponents: &mut [],
             evaluations: &mut [],
             file: None,
         }

@@ -25,6 +25,7 @@ use crate::eval::Score;
 pub struct Switched {
     switches: Switches,
     orderer: Orderer,
+    spare_lists: Vec<Vec<u32>>,
     root: Root,
     cpu: Cpu,
 }
@@ -32,7 +33,13 @@ pub struct Switched {
 impl Switched {
     pub fn new(settings: &Settings, cpu: Cpu) -> Self {
         let orderer = Orderer::new(settings.switches.order, settings.rules);
-        Self { switches: settings.switches, orderer, root: Root::new(settings), cpu }
+        Self {
+            switches: settings.switches,
+            orderer,
+            spare_lists: Vec::new(),
+            root: Root::new(settings),
+            cpu,
+        }
     }
 
     pub fn forget(&mut self) {
@@ -48,9 +55,9 @@ impl Switched {
         task: &Task,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let Self { switches, ref mut orderer, ref mut root, cpu } = *self;
+        let Self { switches, ref mut orderer, ref mut spare_lists, ref mut root, cpu } = *self;
         let (depth, scope) = (task.request.depth, task.request.scope);
-        let mut walk = Walk { switches, orderer, root_depth: depth, cpu };
+        let mut walk = Walk { switches, orderer, spare_lists, root_depth: depth, cpu };
         let images = |cell| task.symmetries.images::<T::Set>(cell);
 
         let (mut moves, mut untried) = (Vec::new(), T::Set::EMPTY);

@@ -26,7 +26,12 @@ pub struct Orderer {
     centrality: [i16; MAX_BITS],
     killers: Killers,
     history: History,
+    /// Room for sorting.
+    ranked: Vec<(Rank, u32)>,
 }
+
+/// A move's score, and then what breaks a tie.
+type Rank = (Score, i16);
 
 impl Orderer {
     pub fn new(order: MoveOrder, rules: Rules) -> Self {
@@ -37,7 +42,13 @@ impl Orderer {
                 false => windows_through(cell, rules) as i16,
             };
         }
-        Self { order, centrality, killers: Killers::default(), history: History::default() }
+        Self {
+            order,
+            centrality,
+            killers: Killers::default(),
+            history: History::default(),
+            ranked: Vec::new(),
+        }
     }
 
     pub fn forget(&mut self) {
@@ -47,7 +58,7 @@ impl Orderer {
 
     /// `moves` come in reading order. `hint` was best in an earlier search of the node.
     pub fn sort<'a, T: GuidedTree<'a>>(
-        &self,
+        &mut self,
         cpu: Cpu,
         tree: &mut T,
         node: &T::Node,
@@ -56,20 +67,21 @@ impl Orderer {
         hint: T::Set,
     ) {
         let centre = |cell: u32| self.centrality[cell as usize];
+        let ranked = &mut self.ranked;
         match self.order {
             MoveOrder::Reading => {}
             MoveOrder::Eval if depth == 1 => {}
             MoveOrder::Eval => {
-                highest_first(moves, &mut |cell| (value_after(cpu, tree, node, cell, depth), 0));
+                highest_first(moves, ranked, |cell| (value_after(cpu, tree, node, cell, depth), 0));
             }
-            MoveOrder::Centre => highest_first(moves, &mut |cell| (0, centre(cell))),
+            MoveOrder::Centre => highest_first(moves, ranked, |cell| (0, centre(cell))),
             MoveOrder::Killer => {
-                highest_first(moves, &mut |cell| (self.killers.rank(ply, cell), centre(cell)));
+                highest_first(moves, ranked, |cell| (self.killers.rank(ply, cell), centre(cell)));
             }
             MoveOrder::History => {
-                highest_first(moves, &mut |cell| (self.history.rank(ply, cell), centre(cell)));
+                highest_first(moves, ranked, |cell| (self.history.rank(ply, cell), centre(cell)));
             }
-            MoveOrder::Fastest => highest_first(moves, &mut |cell| match cell {
+            MoveOrder::Fastest => highest_first(moves, ranked, |cell| match cell {
                 _ if tree.is_win(node, cell) => (WIN, centre(cell)),
                 _ if hint.has(cell) => (WIN - 1, centre(cell)),
                 _ => (tree.gain(cell, depth), centre(cell)),
@@ -87,11 +99,21 @@ impl Orderer {
     }
 }
 
-/// `rank` gives a move's score, and then what breaks a tie. It is called once for each move.
-fn highest_first(moves: &mut [u32], rank: &mut dyn FnMut(u32) -> (Score, i16)) {
-    let mut ranked: Vec<_> = moves.iter().map(|&cell| (rank(cell), cell)).collect();
+/// `rank` is called once for each move.
+fn highest_first(
+    moves: &mut [u32],
+    ranked: &mut Vec<(Rank, u32)>,
+    mut rank: impl FnMut(u32) -> Rank,
+) {
+    ranked.clear();
+    ranked.extend(moves.iter().map(|&cell| (rank(cell), cell)));
+    sort_into(moves, ranked);
+}
+
+/// Apart, so that it is compiled once.
+fn sort_into(moves: &mut [u32], ranked: &mut [(Rank, u32)]) {
     ranked.sort_by_key(|&(rank, _)| Reverse(rank));
-    moves.iter_mut().zip(ranked).for_each(|(slot, (_, cell))| *slot = cell);
+    moves.iter_mut().zip(ranked).for_each(|(slot, (_, cell))| *slot = *cell);
 }
 
 /// What the position after `cell` is worth to the mover; `depth` is 2 or more.

@@ -13,6 +13,8 @@ use crate::search::switches::{Narrowing, Switches};
 pub struct Walk<'w> {
     pub switches: Switches,
     pub orderer: &'w mut Orderer,
+    /// Lists of moves that no node is using.
+    pub spare_lists: &'w mut Vec<Vec<u32>>,
     pub root_depth: usize,
     pub cpu: Cpu,
 }
@@ -20,7 +22,7 @@ pub struct Walk<'w> {
 impl Walk<'_> {
     /// Puts `moves` in order, and returns whether they are leaves that have all been scored.
     pub fn arrange<'a, T: GuidedTree<'a>>(
-        &self,
+        &mut self,
         tree: &mut T,
         node: &T::Node,
         moves: &mut [u32],
@@ -89,12 +91,15 @@ impl Walk<'_> {
             tree.tally().count_table_hit();
             return value;
         }
-        let mut moves: Vec<u32> = tree.moves(node).collect();
+        let mut moves = self.spare_lists.pop().unwrap_or_default();
+        moves.clear();
+        moves.extend(tree.moves(node));
         let mut untried = moves.len();
         if let Some(safe) = threats::moves_to_try(self.switches, tree, node, depth) {
             moves.retain(|&cell| safe.has(cell));
         }
         if moves.is_empty() {
+            self.spare_lists.push(moves);
             tree.tally().count_cutoff_if(true);
             return threats::loss(tree, depth);
         }
@@ -113,6 +118,7 @@ impl Walk<'_> {
                 break;
             }
         }
+        self.spare_lists.push(moves);
         if best.value >= window.beta {
             self.orderer.note_refutation(best.cell, self.place(depth));
         }

@@ -1,7 +1,5 @@
 //! The learning curve: a model is graded on one sample of solved positions, and plays one opponent.
 
-use std::sync::Arc;
-
 use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::arena::{Contest, Openings, RunSettings, Sides, Summary};
 use crate::board::Rules;
@@ -106,8 +104,8 @@ impl<'a> Exam<'a> {
         Contest::new(settings, &agents, self.definitions, context)
     }
 
-    pub fn mark(&self, model: &Arc<Model>, context: &Context) -> Result<CurvePoint> {
-        let (evaluation, seed) = (Evaluation::of_model(model.clone()), model.training.seed);
+    pub fn mark(&self, model: &Model, context: &Context) -> Result<CurvePoint> {
+        let (evaluation, seed) = (Evaluation::of_model(model), model.training.seed);
         let ((positions, answers), inner) = (&self.sample, &context.inner());
         let mut grade = AgentGrade::default();
         let candidate = self.candidate(evaluation.clone());

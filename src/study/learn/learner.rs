@@ -1,7 +1,5 @@
 //! Plays a model's games one after another, and learns from each.
 
-use std::sync::Arc;
-
 use super::episode::{Episode, Rival};
 use super::q;
 use super::td::NetworkUpdate;
@@ -36,7 +34,7 @@ impl Learner {
     /// A game that fails teaches nothing, and nor does one whose opponent was told to stop.
     pub fn play_game(&mut self, stop: &Stop) -> Result<()> {
         let Self { checkpoint, opponent, episode, update, dice } = self;
-        let Model { training, games_played, learned, .. } = Arc::make_mut(&mut checkpoint.model);
+        let Model { training, games_played, learned, .. } = &mut checkpoint.model;
         let side = Side::after(1 + (*games_played % 2) as usize);
         let rival = opponent.as_mut().map(|agent| Rival { agent: &mut **agent, side });
         let dice = &mut dice.dice(*games_played);
