@@ -32,7 +32,7 @@ fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
         ("3x4:k=3", "--method q --lambda 0.9"),
         ("3x3", ""),
         ("6x7", "--tuples 'walks:3x6,patches:2x7,lines:4,a1 a3 a4 b2'"),
-        ("9x9:gravity", "--tuples patches:4x6,lines:3"),
+        ("9x9:gravity", "--tuples patches:9x6,lines:3"),
         ("4x6:k=4:free", "--tuples walks:3x5,lines:4"),
         ("9x9", "--tuples lines:5"),
     ] {
