@@ -96,3 +96,14 @@ fn the_counts_trail_the_columns_that_were_there_before() {
             .starts_with("evals,rules,agent,nodes,plies_searched,cutoffs,tt_hits\nopen,")
     );
 }
+
+#[test]
+fn a_run_advises_one_length_of_opening() {
+    let agents = "ab:2:ties=first,ab:3:ties=first,ab:4,ab:5";
+    let ran =
+        Lab::new().ok(&format!("tournament --game 6x7 --agents {agents} --games 60 --seed 1"));
+    for said in [&ran.stdout, &ran.stderr] {
+        let advised: Vec<_> = said.split("--openings ").skip(1).map(|rest| &rest[..1]).collect();
+        assert!(!advised.is_empty() && advised.iter().all(|plies| *plies == "4"), "{said}");
+    }
+}

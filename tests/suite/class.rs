@@ -154,6 +154,8 @@ fn each_author_gets_a_page_that_names_no_classmate() {
         assert!(bob.contains(words), "{words}: {bob}");
     }
     assert!(at.lab.read("pages/cyd.html").contains("SyntaxError"));
+    at.write("run/forfeits.csv", "");
+    assert!(at.ok("report run").stderr.contains("some forfeits lack a cause"));
     at.ok(&format!("{RUN} --out run --force"));
     assert!(!at.lab.path("run/handouts.zip").exists());
 }

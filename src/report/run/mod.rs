@@ -9,7 +9,7 @@ use super::leaderboard::Leaderboard;
 use super::paper::Paper;
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind};
-use crate::store::{HANDOUTS, OPENINGS, RunFolder, explain_forfeits, resume_command};
+use crate::store::{FORFEITS, HANDOUTS, OPENINGS, RunFolder, explain_forfeits, resume_command};
 use crate::study::{brief_verdict, verdict};
 use crate::system::Context;
 use crate::text::{counted, grouped};
@@ -27,7 +27,11 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         meter.step(digest.tally.played())?;
     }
     drop(meter);
-    explain_forfeits(&run.folder, &mut digest.tally);
+    if !explain_forfeits(&run.folder, &mut digest.tally) && digest.tally.is_complete() {
+        let log = run.folder.file(FORFEITS);
+        let words = format!("{} is gone or damaged, so some forfeits lack a cause", log.display());
+        context.warn(Warning::new(WarningKind::Doubt, words));
+    }
     if !digest.tally.is_complete() {
         let command = resume_command(&run.folder.path);
         let words = format!(
