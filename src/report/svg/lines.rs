@@ -30,9 +30,15 @@ pub fn draw(plot: &Plot, room: Room) -> Canvas {
         let xs = plot.points().filter_map(|point| point.x.number());
         Scale::new(xs, plot.log_x, Span { from: left, to, upright: false })
     };
-    let overhang = level(left + WIDTH).overhang();
-    let right = canvas.widen_for_axis(left, overhang);
-    let xs = level(right);
+    // The ticks depend on the axis's length, and that on the room for the last tick's label.
+    let mut spare = 0.0;
+    let (right, xs) = loop {
+        let right = canvas.widen_for_axis(left, spare);
+        match level(right) {
+            xs if xs.overhang() <= spare => break (right, xs),
+            xs => spare = xs.overhang(),
+        }
+    };
 
     canvas.group(r#"transform="rotate(-90)""#, |canvas| {
         canvas.block((-(top + bottom) / 2.0, MARGIN + label_width / 2.0), Anchor::Middle, &label);
@@ -124,7 +130,7 @@ mod tests {
         let point = |x: u8| Point {
             x: X::Number(x.into()),
             y: 0.5,
-            interval: (x % 3 != 0).then_some((0.4, 0.6)),
+            interval: (!x.is_multiple_of(3)).then_some((0.4, 0.6)),
         };
         let areas = |bands| {
             let series = vec![Series { name: String::new(), points: (1..=7).map(point).collect() }];
