@@ -21,6 +21,8 @@ use crate::text::{counted, grouped};
 
 /// About as many moves as even a short game has, for an estimate of the judge's time.
 const FEW_MOVES: usize = 10;
+/// For one thread, on Connect Four.
+const MANY_GAMES: u64 = 500;
 
 /// Judges every move of a game or of a run: by the solver, or by an agent where that cannot reach.
 ///
@@ -181,6 +183,22 @@ impl Judging {
                 check_cost(&[Task::Moves { entrants: vec![judge.clone()], like }], context)?;
             }
             None => {}
+        }
+        if first_solved_ply <= 1
+            && rules == Rules::CONNECT_FOUR
+            && games / at_once as u64 >= MANY_GAMES
+        {
+            let words = message![
+                format!(
+                    "the early moves of {} can take the solver about a second a game",
+                    counted(games, "game")
+                ),
+                "\n  to estimate them instead, add ",
+                set("judge", "ab:10"),
+                " and ",
+                set("solve_from", 15)
+            ];
+            context.warn(Warning::new(WarningKind::LongJob, words));
         }
         Ok(Method {
             solver: self.solver.solver(rules)?,
