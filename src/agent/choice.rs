@@ -124,6 +124,17 @@ impl Choice {
         self.value
     }
 
+    /// How the agent sees the game end after this move: 1, 0 or -1 for a win, a draw or a loss of
+    /// the side that plays it. `None` if it sees no end.
+    pub fn foreseen_result(&self) -> Option<i32> {
+        match self.proof? {
+            Value::Win(_) | Value::EventualWin => Some(1),
+            Value::Loss(_) | Value::EventualLoss => Some(-1),
+            Value::Draw(_) => Some(0),
+            Value::Estimate(_) | Value::Unknown => None,
+        }
+    }
+
     /// The win, draw or loss that the agent has proven, if any.
     pub(crate) fn proof(&self) -> Option<Value> {
         self.proof

@@ -57,7 +57,7 @@ pub fn replay(typed: Replay, terminal: &Terminal) -> Result<()> {
     let run = RunFolder::open(&typed.folder)?;
     let record = run.game(typed.number.unwrap_or(1))?;
     let mut reviewed = Vec::new();
-    if typed.is_reviewed || typed.judging.judge.is_some() {
+    if typed.is_reviewed || typed.judging.judge.is_given() {
         let mut job = Review::of_run(typed.folder).number(record.number());
         job.judging = typed.judging;
         reviewed = job.rows(&terminal.context)?;

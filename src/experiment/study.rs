@@ -41,7 +41,7 @@ pub struct Study {
 
 /// Such a column came later than the format, so it yields to a swept variable of its name.
 pub fn is_later_column(name: &str) -> bool {
-    WORK_COLUMNS.contains(&name) || name == DEPTH
+    WORK_COLUMNS.contains(&name) || [DEPTH, "estimates", "judge"].contains(&name)
 }
 
 /// Where the command has a bare operand, a study needs a word.

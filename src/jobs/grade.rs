@@ -4,19 +4,22 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::ending::warn_of_programs;
+use crate::agent::{AgentSpec, Entrant};
 use crate::board::Rules;
 use crate::error::{Error, Message, Result, Warning, WarningKind, message, set, setting};
 use crate::eval::Evaluation;
-use crate::input::{Position, name_of};
+use crate::input::Position;
 use crate::request::{
-    HasSettings, Job, Lineup, Positions, Request, Settings, SolverSettings, StudyJob, StudyParts,
-    StudyPlan, StudyRows, Tabular, check_plies, check_range, lineup_setters, setters,
+    Docket, HasSettings, Job, JudgeSettings, Lineup, Positions, Request, Settings, SolverSettings,
+    StudyJob, StudyParts, StudyPlan, StudyRows, Tabular, check_plies, check_range, lineup_setters,
+    setters,
 };
 use crate::sheet::Columns;
 use crate::study::cost::{Census, Task, check_cost};
 use crate::study::grade::{
-    self, AgentGrade, EvaluationGrade, EvaluationMarks, Marking, check_solvable,
+    self, AgentGrade, EvaluationGrade, EvaluationMarks, Examiners, Marking, most_empty_cells,
 };
+use crate::study::judge::{Judge, first_ply_within};
 use crate::system::Context;
 use crate::text::counted;
 
@@ -24,7 +27,8 @@ const USUAL_SAMPLE: u64 = 1000;
 /// The positions that are held at once. Each batch is solved, then put to each agent in turn.
 const BATCH: usize = 8192;
 
-/// Marks agents' moves, and evaluations with no search, against perfect play.
+/// Marks agents' moves, and evaluations with no search, against perfect play. In positions that
+/// the solver cannot reach, a judge stands in for it.
 ///
 /// ```
 /// use ttt_lab::{AgentSpec, Context, Grade, Job, Rules};
@@ -49,6 +53,7 @@ pub struct Grade {
     most_positions: Option<usize>,
     plies: Option<RangeInclusive<usize>>,
     pub(crate) blunders: Option<usize>,
+    judge: JudgeSettings,
     solver: SolverSettings,
 }
 
@@ -78,6 +83,7 @@ struct Paper {
     /// Of the unfinished ones; unknown for a pipe.
     total: Option<usize>,
     census: Census,
+    judge: Option<Judge>,
     remark: Option<Message>,
 }
 
@@ -133,6 +139,11 @@ impl Grade {
         plies: RangeInclusive<usize> => plies;
         /// Keeps so many of each agent's worst blunders.
         blunders: usize => blunders;
+        /// Sets the agent that marks the positions beyond the solver's reach. It must value
+        /// [all its moves](crate::Agent::all_moves).
+        judge: AgentSpec => judge.spec;
+        /// Gives the solver the moves from this ply on, and the judge those before it.
+        solve_from: usize => judge.solve_from;
     }
 
     fn sample_size(&self) -> Result<usize> {
@@ -147,8 +158,9 @@ impl Grade {
             let (positions, remark) = self.draw(self.sample_size()?, context)?;
             positions.iter().for_each(|position| census.add(&position.game));
             let total = Some(positions.len());
+            let judge = self.appoint_judge(census.fewest_stones(), context)?;
             let positions = Box::new(positions.into_iter().map(Ok));
-            return Ok(Paper { positions, total, census, remark: Some(remark) });
+            return Ok(Paper { positions, total, census, judge, remark: Some(remark) });
         }
         let (most, mut open) = (self.most_positions.unwrap_or(usize::MAX), 0);
         let stream = self.positions.open(rules, context, |position| {
@@ -157,46 +169,61 @@ impl Grade {
             }
             open += 1;
             census.add(&position.game);
-            self.check_solvable(position)
+            Ok(())
         })?;
+        // Of a pipe, only the first position has been seen.
+        let fewest_stones = stream.total.map_or(0, |_| census.fewest_stones());
         Ok(Paper {
             positions: stream.positions,
             total: stream.total.map(|_| open),
             census,
+            judge: self.appoint_judge(fewest_stones, context)?,
             remark: None,
         })
     }
 
-    fn check_solvable(&self, position: &Position) -> Result<()> {
-        check_solvable(self.lineup.rules, position.game.empty_cells()).map_err(|error| match &self
-            .positions
-            .file
-        {
-            Some(path) => error.within(format!("{}, line {}", name_of(path), position.line)),
-            None => error,
-        })
+    fn appoint_judge(&self, fewest_stones: usize, context: &Context) -> Result<Option<Judge>> {
+        let Lineup { rules, seed, ref names, .. } = self.lineup;
+        let most_empty = most_empty_cells(rules);
+        let first_solved_ply = if self.judge.is_given() {
+            self.judge.first_solved_ply(rules)
+        } else if rules.cells().saturating_sub(fewest_stones) > most_empty {
+            // Whoever asks for no judge gets exact marks wherever there is hope of them.
+            first_ply_within(rules, most_empty)
+        } else {
+            1
+        };
+        let (at_once, first_ply) = (context.thread_count(), fewest_stones.saturating_add(1));
+        let docket = Docket { rules, names, seed, at_once, first_ply, first_solved_ply };
+        self.judge.appoint(&docket, context)
+    }
+
+    /// The plies to draw from, each to be tried if those before it give nothing.
+    fn ranges(&self) -> Vec<RangeInclusive<usize>> {
+        let rules = self.lineup.rules;
+        match &self.plies {
+            Some(plies) => vec![plies.clone()],
+            None if self.judge.is_given() && self.judge.first_solved_ply(rules) > 1 => {
+                vec![grade::judged_plies(rules)]
+            }
+            None => vec![grade::usual_plies(rules), grade::judged_plies(rules)],
+        }
     }
 
     fn draw(&self, size: usize, context: &Context) -> Result<(Vec<Position>, Message)> {
         let Lineup { rules, seed, .. } = self.lineup;
-        let plies = self.plies.clone().unwrap_or_else(|| grade::usual_plies(rules));
-        let (&low, &high) = (plies.start(), plies.end());
-        check_plies(&plies, rules)?;
-        check_solvable(rules, rules.cells() - low)?;
-        let positions = grade::sample(rules, size, plies, seed, &context.stop)?;
+        let (mut positions, mut low, mut high) = (Vec::new(), 0, 0);
+        for plies in self.ranges() {
+            check_plies(&plies, rules)?;
+            (low, high) = (*plies.start(), *plies.end());
+            positions = grade::sample(rules, size, plies, seed, &context.stop)?;
+            if !positions.is_empty() {
+                break;
+            }
+        }
         if positions.is_empty() {
-            return Err(match self.plies {
-                Some(_) => Error::input(format!(
-                    "no random game on {rules} lasted for {low} to {high} stones"
-                ))
-                .fix(message!["lower ", setting("plies")]),
-                None => Error::input(format!("random games on {rules} end too early to be solved"))
-                    .fix(message![
-                        "give late positions with ",
-                        setting("positions"),
-                        ", or match the agents with `ttt-lab tournament`"
-                    ]),
-            });
+            let cause = format!("no random game on {rules} lasted for {low} to {high} stones");
+            return Err(Error::input(cause).fix(message!["lower ", setting("plies")]));
         }
         let found = counted(positions.len() as u64, "distinct position");
         let short = if positions.len() < size {
@@ -221,16 +248,16 @@ impl Job for Grade {
         let Lineup { rules, seed, ref names, .. } = self.lineup;
         let prepare = |evaluation: &Evaluation| evaluation.prepare(rules, names.checked()?);
         let prepared = self.evaluations.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let Paper { positions, total, census, remark } = self.paper(context)?;
+        let Paper { positions, total, census, judge, remark } = self.paper(context)?;
+        let judge = judge.as_ref();
         let entrants = self
             .lineup
             .entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)), context)?;
-        check_cost(&[census.moves_by(&entrants)], context)?;
+        check_cost(&[census.moves_by(&with_judge(&entrants, judge))], context)?;
         remark.into_iter().for_each(|remark| context.note(remark));
-        let (mut skipped, mut graded) = (Skipped::default(), 0);
+        let (mut skipped, mut graded, mut judged, mut unforeseen) = (Skipped::default(), 0, 0, 0);
         let mut open = positions
             .filter(|read| !read.as_ref().is_ok_and(|position| skipped.takes(position)))
-            .map(|read| read.and_then(|position| self.check_solvable(&position).map(|()| position)))
             .take(self.most_positions.unwrap_or(usize::MAX))
             .peekable();
         let solves = usize::from(!prepared.is_empty()) + usize::from(!entrants.is_empty());
@@ -242,21 +269,27 @@ impl Job for Grade {
             let positions = &open.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
             let (solver, before) = (self.solver.solver(rules)?, graded);
             graded += positions.len();
+            let is_judged = |at: &&Position| judge.is_some_and(|judge| judge.takes(&at.game));
+            judged += positions.iter().filter(is_judged).count() as u64;
+            let examiners = Examiners { solver: &solver, judge, meter, context };
             if !prepared.is_empty() {
-                let results = grade::solve_results(&solver, positions, meter, context)?;
+                let results = examiners.results(positions)?;
+                unforeseen += results.iter().filter(|result| result.is_none()).count() as u64;
                 for (marks, evaluation) in marks.iter_mut().zip(&prepared) {
-                    marks.add(positions, &results, evaluation.valuer(&context.stop)(positions)?);
+                    let values = evaluation.valuer(&context.stop)(positions)?;
+                    marks.add(positions, &results, values, judge);
                 }
             }
             if entrants.is_empty() {
                 continue;
             }
-            let answers = &grade::solve_moves(&solver, positions, meter, context)?;
+            let answers = &examiners.moves(positions)?;
             drop(solver);
             let most_blunders = self.blunders.unwrap_or(0);
             let marking = Marking { positions, answers, before, seed, most_blunders };
             for ((entrant, grade), number) in entrants.iter().zip(&mut agents).zip(0..) {
                 marking.grade(entrant, number, grade, meter, context)?;
+                grade.judge = judge.filter(|_| judged > 0).map(|of| of.entrant.name.clone());
                 if open.peek().is_none() {
                     remark_on(grade, seed, context);
                     sink(grade.clone())?;
@@ -265,11 +298,22 @@ impl Job for Grade {
         }
         drop(open);
         skipped.remark(graded).into_iter().for_each(|remark| context.note(remark));
+        if unforeseen > 0 {
+            let open = counted(unforeseen, "position");
+            context.note(format!("No evaluation is marked on {open} where the judge sees no end."));
+        }
+        let doubt = judge.and_then(|judge| judge.warning(judged, graded as u64, "answer"));
+        doubt.into_iter().for_each(|warning| context.warn(warning));
         warn_of_programs(&entrants, context);
         let evaluations = marks.into_iter().zip(&self.evaluations);
-        let evaluations = evaluations.map(|(marks, of)| marks.grade(of.name())).collect();
+        let evaluations = evaluations.map(|(marks, of)| marks.grade(of.name(), judge)).collect();
         Ok(if graded == 0 { Grades::default() } else { Grades { agents, evaluations } })
     }
+}
+
+/// All who are asked about the positions, for an estimate of the time.
+fn with_judge(entrants: &[Entrant], judge: Option<&Judge>) -> Vec<Entrant> {
+    entrants.iter().chain(judge.map(|judge| &judge.entrant)).cloned().collect()
 }
 
 fn remark_on(grade: &AgentGrade, seed: u64, context: &Context) {
@@ -300,6 +344,7 @@ impl Request for Grade {
         "ttt-lab grade --agents random,ab:1..4 --sample 1000",
         "ttt-lab grade --game 6x7 --agents ab:6 --sample 300 --blunders 5",
         "ttt-lab grade --game 6x7 --eval standard,cells --positions mine.txt",
+        "ttt-lab grade --game 9x9 --agents ab:1..2 --sample 20 --judge ab:2",
     ];
 }
 
@@ -329,7 +374,7 @@ impl HasSettings for Grade {
             .value("plies", "LOW..HIGH", |job| &mut job.plies)
             .help(
                 "Stones on the board in the sample, such as 8..20 [default: those that \
-                 solve quickly]",
+                 solve quickly, or with a judge the early ones]",
             )
             .excludes(&["positions"]);
         settings
@@ -340,6 +385,7 @@ impl HasSettings for Grade {
             )
             .excludes(&["eval"])
             .flag_only();
+        settings.group(|job| &mut job.judge);
         settings.group(|job| &mut job.solver);
     }
 }
@@ -349,6 +395,7 @@ impl StudyJob for Grade {
         let file = self.positions.file.as_mut();
         StudyParts {
             file: file.map(|path| ("positions", path)),
+            opponents: self.judge.spec.as_mut_slice(),
             evaluations: &mut self.evaluations,
             ..self.lineup.parts()
         }
@@ -359,8 +406,8 @@ impl StudyJob for Grade {
     }
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
-        let (size, example) = if self.has_positions {
-            let Paper { mut positions, total, .. } = self.paper(context)?;
+        let (size, example, judge) = if self.has_positions {
+            let Paper { mut positions, total, judge, .. } = self.paper(context)?;
             let is_open = |read: &Result<Position>| {
                 !read.as_ref().is_ok_and(|at| at.game.outcome().is_some())
             };
@@ -371,12 +418,15 @@ impl StudyJob for Grade {
                         set("sample", USUAL_SAMPLE)
                     ])
             };
-            (total.unwrap_or(1), positions.find(is_open).ok_or_else(none)??)
+            (total.unwrap_or(1), positions.find(is_open).ok_or_else(none)??, judge)
         } else {
-            (self.sample_size()?, self.draw(1, context)?.0.swap_remove(0))
+            let example = self.draw(1, context)?.0.swap_remove(0);
+            let judge = self.appoint_judge(example.game.moves().len(), context)?;
+            (self.sample_size()?, example, judge)
         };
         let entrants = self.lineup.entrants(context.thread_count().min(size), context)?;
-        let task = Task::Moves { entrants: entrants.clone(), like: vec![(example.game, size)] };
+        let asked = with_judge(&entrants, judge.as_ref());
+        let task = Task::Moves { entrants: asked, like: vec![(example.game, size)] };
         Ok(StudyPlan {
             size: counted(size as u64, "position"),
             ..self.lineup.plan(&entrants, task)

@@ -1,23 +1,21 @@
 //! `review`.
 
 use std::path::PathBuf;
-use std::slice;
 
-use crate::agent::{AgentSpec, Entrant, check_tables};
+use crate::agent::AgentSpec;
 use crate::board::{Game, Rules};
-use crate::error::{Error, Result, Warning, WarningKind, message, quoted, set, setting};
+use crate::error::{Error, Result, Warning, WarningKind, message, set, setting};
 use crate::eval::Definitions;
 use crate::request::{
-    HasSettings, Job, Names, Positions, Request, Settings, SolverSettings, Tabular, one_of, setters,
+    Docket, HasSettings, Job, JudgeSettings, Names, Positions, Request, Settings, SolverSettings,
+    Tabular, one_of, setters,
 };
 use crate::sheet::Columns;
 use crate::store::RunFolder;
 use crate::study::cost::{Task, check_cost};
-use crate::study::review::{
-    Appraiser, Blunders, Method, PlayedGame, ReviewedMove, first_solved_ply,
-};
+use crate::study::review::{Appraiser, Blunders, Method, PlayedGame, ReviewedMove};
 use crate::system::Context;
-use crate::text::{counted, grouped};
+use crate::text::counted;
 
 /// About as many moves as even a short game has, for an estimate of the judge's time.
 const FEW_MOVES: usize = 10;
@@ -43,6 +41,8 @@ pub struct Review {
     pub(crate) number: Option<u64>,
     rules: Option<Rules>,
     moves: Positions,
+    /// Those of `moves` that only set up a position.
+    pub(crate) given_plies: usize,
     pub(crate) judging: Judging,
     pub(crate) by: Option<Grouping>,
 }
@@ -50,8 +50,7 @@ pub struct Review {
 /// Who judges moves, and how.
 #[derive(Clone, Debug, Default)]
 pub struct Judging {
-    pub judge: Option<AgentSpec>,
-    solve_from: Option<usize>,
+    pub judge: JudgeSettings,
     names: Names,
     seed: u64,
     solver: SolverSettings,
@@ -93,9 +92,9 @@ impl Review {
         /// Reviews only the run's game with this number.
         number: u64 => number;
         /// Sets the agent that estimates the moves beyond the solver's reach.
-        judge: AgentSpec => judging.judge;
+        judge: AgentSpec => judging.judge.spec;
         /// Gives the solver the moves from this ply on, and the judge those before it.
-        solve_from: usize => judging.solve_from;
+        solve_from: usize => judging.judge.solve_from;
         /// Gives formulas the names that the judge's evaluation uses.
         definitions: Definitions => judging.names;
         /// Fixes the judge's random choices; by default it is 0.
@@ -113,7 +112,7 @@ impl Review {
                 let fix = message!["give a game, as in ", set("moves", "a1 b1 b2")];
                 return Err(Error::input("there is no move to review").fix(fix).about("moves"));
             }
-            return Ok(Games::one((&game).into()));
+            return Ok(Games::one(PlayedGame::after(&game, self.given_plies)));
         };
         let run = RunFolder::open(folder)?;
         if let Some(rules) = self.rules.filter(|&rules| rules != run.rules()) {
@@ -152,15 +151,9 @@ impl Review {
             estimates += rows.iter().filter(|row| row.is_estimate()).count() as u64;
             sink(rows)
         });
-        if let Some(judge) = method.judge.as_ref().filter(|_| estimates > 0) {
-            let (some, all, first) =
-                (grouped(estimates), counted(moves, "verdict"), method.first_solved_ply);
-            let words = format!(
-                "{some} of {all} are estimates by {}: the solver takes over at ply {first}",
-                judge.name
-            );
-            context.warn(Warning::new(WarningKind::Doubt, words));
-        }
+        let doubt =
+            method.judge.iter().flat_map(|judge| judge.warning(estimates, moves, "verdict"));
+        doubt.for_each(|warning| context.warn(warning));
         ended.map(|()| blunders)
     }
 }
@@ -169,20 +162,14 @@ impl Judging {
     fn method(&self, rules: Rules, games: u64, context: &Context) -> Result<Method> {
         let threads = context.check_threads()?;
         let at_once = games.clamp(1, threads as u64) as usize;
-        let judge = self.entrant(rules, at_once).map_err(|error| error.about("judge"))?;
-        let first_solved_ply = self.solve_from.unwrap_or_else(|| first_solved_ply(rules));
-        match &judge {
-            Some(judge) if first_solved_ply <= 1 => context.note(message![
-                format!("The solver reaches every move, so {} is not asked. ", judge.name),
-                setting("solve_from"),
-                " gives it the early ones."
-            ]),
-            Some(judge) => {
-                let moves = (games as usize).saturating_mul(FEW_MOVES.min(first_solved_ply - 1));
-                let like = vec![(Game::new(rules), moves)];
-                check_cost(&[Task::Moves { entrants: vec![judge.clone()], like }], context)?;
-            }
-            None => {}
+        let first_solved_ply = self.judge.first_solved_ply(rules);
+        let (names, seed) = (&self.names, self.seed);
+        let docket = Docket { rules, names, seed, at_once, first_ply: 1, first_solved_ply };
+        let judge = self.judge.appoint(&docket, context)?;
+        if let Some(judge) = &judge {
+            let moves = (games as usize).saturating_mul(FEW_MOVES.min(first_solved_ply - 1));
+            let like = vec![(Game::new(rules), moves)];
+            check_cost(&[Task::Moves { entrants: vec![judge.entrant.clone()], like }], context)?;
         }
         if first_solved_ply <= 1
             && rules == Rules::CONNECT_FOUR
@@ -203,27 +190,10 @@ impl Judging {
         Ok(Method {
             solver: self.solver.solver(rules)?,
             judge,
-            first_solved_ply,
-            seed: self.seed,
             lists_best: true,
             helpers: threads / at_once - 1,
             memory: Default::default(),
         })
-    }
-
-    /// The one place that decides who judges.
-    fn entrant(&self, rules: Rules, at_once: usize) -> Result<Option<Entrant>> {
-        let Some(spec) = &self.judge else { return Ok(None) };
-        let entrant = Entrant::new(spec, rules, self.names.checked()?)?;
-        check_tables(slice::from_ref(&entrant), at_once).map(|()| Some(entrant))
-    }
-
-    fn read_judge(&mut self, text: String) -> Result<()> {
-        let [judge] = AgentSpec::parse_list(&text)?.try_into().map_err(|_| {
-            Error::input(format!("{} is several agents", quoted(&text))).fix("name one judge")
-        })?;
-        self.judge = Some(judge);
-        Ok(())
     }
 }
 
@@ -304,13 +274,7 @@ impl HasSettings for Review {
 
 impl HasSettings for Judging {
     fn declare(settings: &mut Settings<Self>) {
-        settings
-            .with("judge", "SPEC", Self::read_judge)
-            .help("The agent that estimates the moves beyond the solver's reach, such as ab:6");
-        settings.value("solve_from", "PLY", |judging| &mut judging.solve_from).help(
-            "Give the solver the moves from this ply on, and the judge those before [default: as \
-             early as it can]",
-        );
+        settings.group(|judging| &mut judging.judge);
         settings.group(|judging| &mut judging.names);
         settings.seed(|judging| &mut judging.seed);
         settings.group(|judging| &mut judging.solver);

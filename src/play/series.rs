@@ -3,15 +3,18 @@
 use super::computer::{Computer, Decision, adviser};
 use super::typed::read_move;
 use crate::agent::Entrant;
-use crate::board::{Game, Move, Outcome, Rules, Side};
+use crate::board::{Game, Move, Outcome, Side};
 use crate::error::Result;
 use crate::eval::Definitions;
+use crate::input::Position;
 use crate::stats::{DiceSource, Purpose};
 use crate::system::{Stop, check_memory};
 
 /// To [`Game`] the first mover is always X. Every [`Side`] here is a player's mark instead.
 pub struct Series {
     game: Game,
+    /// The moves of the position that every game starts from.
+    given_plies: usize,
     starter: Side,
     is_forfeited: bool,
     earlier_outcomes: Vec<Outcome>,
@@ -23,12 +26,13 @@ pub struct Series {
 impl Series {
     /// `players` are X and O, with `None` for a human.
     pub fn new(
-        rules: Rules,
+        start: &Position,
         players: &[Option<Entrant>; 2],
         seed: u64,
         stop: &Stop,
     ) -> Result<Self> {
         check_memory(players.iter().flatten().map(|entrant| entrant.memory).sum(), 1)?;
+        let rules = start.game.rules();
         let mut source = DiceSource::new(seed, Purpose::Games, 0);
         let mut seat = |entrant: Entrant, number: usize| Computer {
             agent: entrant.build(stop),
@@ -36,8 +40,9 @@ impl Series {
             dice: source.dice(number as u64),
         };
         Ok(Self {
-            game: Game::new(rules),
-            starter: Side::X,
+            game: start.game.clone(),
+            given_plies: start.game.moves().len(),
+            starter: start.began,
             is_forfeited: false,
             earlier_outcomes: Vec::new(),
             computers: [0, 1].map(|at| players[at].clone().map(|entrant| seat(entrant, at))),
@@ -54,6 +59,11 @@ impl Series {
         self.earlier_outcomes.len() + 1
     }
 
+    pub fn given_plies(&self) -> usize {
+        self.given_plies
+    }
+
+    /// The mark of the first stone.
     pub fn starter(&self) -> Side {
         self.starter
     }
@@ -90,12 +100,15 @@ impl Series {
     }
 
     /// Starts this game afresh or, once it is over, the next: whoever was to move begins that.
+    /// A given position stays as it was given, so that a player can try it again.
     pub fn start_game(&mut self) {
         if let Some(outcome) = self.outcome() {
             self.earlier_outcomes.push(outcome);
-            self.starter = self.mover();
+            if self.given_plies == 0 {
+                self.starter = self.mover();
+            }
         }
-        self.game.restart();
+        self.game = Game::replaying(self.game.rules(), &self.game.moves()[..self.given_plies]);
         self.is_forfeited = false;
         self.computers.iter_mut().flatten().for_each(|computer| computer.agent.new_game());
     }
@@ -122,8 +135,10 @@ impl Series {
     /// Takes back the last move of a human, all that followed it, and any result. Gives the moves.
     pub fn undo(&mut self) -> Option<Vec<Move>> {
         let by_human = |ply: &usize| self.agent_name(self.mover_after(*ply)).is_none();
-        let (kept, undone) =
-            self.game.moves().split_at((0..self.game.moves().len()).rfind(by_human)?);
+        let (kept, undone) = self
+            .game
+            .moves()
+            .split_at((self.given_plies..self.game.moves().len()).rfind(by_human)?);
         let undone = undone.to_vec();
         (self.game, self.is_forfeited) = (Game::replaying(self.game.rules(), kept), false);
         Some(undone)

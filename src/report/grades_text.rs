@@ -9,8 +9,9 @@ pub fn agent_grades_text(grades: &[AgentGrade], rules: Rules) -> String {
         let rates: Vec<_> = grades.iter().map(|grade| (&*grade.agent, rate(grade))).collect();
         rates_table("Agent", &rates, rules)
     };
+    let doubt = doubt(grades[0].estimates());
     format!(
-        "Plays a move of best score\n\n{}\n\nKeeps the win, draw or loss\n\n{}",
+        "Plays a move of best score{doubt}\n\n{}\n\nKeeps the win, draw or loss{doubt}\n\n{}",
         of(|grade| &grade.best),
         of(|grade| &grade.keep)
     )
@@ -20,12 +21,17 @@ pub fn evaluation_grades_text(grades: &[EvaluationGrade], rules: Rules) -> Strin
     let signs: Vec<_> = grades.iter().map(|grade| (grade.name(), &grade.sign)).collect();
     let ranks =
         grades.iter().map(|grade| vec![grade.name().to_owned(), percent(grade.concordance())]);
+    let doubt = doubt(grades[0].estimates());
     format!(
-        "The sign of e(p) names the winner, where there is one (50% is chance)\n\n{}\n\n\
-         e(p) ranks two positions with different outcomes rightly (50% is chance)\n\n{}",
+        "The sign of e(p) names the winner, where there is one (50% is chance){doubt}\n\n{}\n\n\
+         e(p) ranks two positions with different outcomes rightly (50% is chance){doubt}\n\n{}",
         rates_table("Evaluation", &signs, rules),
         table(&["Evaluation", "Concordance"], "<", ranks)
     )
+}
+
+fn doubt(estimates: u64) -> &'static str {
+    if estimates > 0 { ", by the judge's estimate" } else { "" }
 }
 
 /// One row for each rate, over the same positions, with the stages that have any.

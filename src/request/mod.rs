@@ -2,6 +2,7 @@
 
 mod check_values;
 mod job;
+mod judge;
 mod lineup;
 mod names;
 mod plies;
@@ -15,6 +16,7 @@ mod study;
 pub(crate) use check_values::{FromText, bad_value, check_range, one_of};
 pub use job::Job;
 pub(crate) use job::{Request, Tabular, setters};
+pub(crate) use judge::{Docket, JudgeSettings};
 pub(crate) use lineup::{Lineup, lineup_setters};
 pub(crate) use names::Names;
 pub(crate) use plies::check_plies;

@@ -112,9 +112,17 @@ impl Positions {
 
     /// For a job that starts from one position, and calls the side that began it X.
     pub(crate) fn start(&self, rules: Rules) -> Result<Game> {
+        self.first(rules)?.game_begun_by_x().cloned().map_err(|error| error.about("board"))
+    }
+
+    pub(crate) fn first(&self, rules: Rules) -> Result<Position> {
         let mut stream = self.open(rules, &Context::new(), |_| Ok(()))?;
-        let position = stream.positions.next().expect("there is at least one")?;
-        position.game_begun_by_x().cloned().map_err(|error| error.about("board"))
+        stream.positions.next().expect("there is at least one")
+    }
+
+    /// The setting that gives the one position, if any does.
+    pub(crate) fn given_by(&self) -> Option<&'static str> {
+        self.board.as_ref().map(|_| "board").or(self.moves.as_ref().map(|_| "moves"))
     }
 
     fn format(&self, rules: Rules) -> Result<Format> {

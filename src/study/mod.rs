@@ -5,6 +5,7 @@ pub mod comparison;
 pub mod cost;
 pub mod dataset;
 pub mod grade;
+pub mod judge;
 pub mod learn;
 pub mod review;
 pub mod tune;

@@ -36,6 +36,7 @@ mod gauntlet;
 mod grade;
 mod hard_use;
 mod jobs;
+mod judges;
 mod latecomers;
 mod layers;
 mod library;

@@ -196,10 +196,45 @@ fn hint_help_restart_and_quit_work() {
 }
 
 #[test]
-fn a_bad_player_is_refused_before_the_game() {
-    for (flags, cause) in
-        [("--o humn", "`human`"), ("--x ab:1..3", "is 3 agents"), ("--game 7x6", "7x6")]
-    {
+fn every_game_starts_from_the_given_moves_which_are_neither_undone_nor_reviewed() {
+    let shown = play("--moves 'a1 a2 b1'", "undo|review|b2|c1|review|y|c1|undo|undo|c1|restart");
+    assert_in_order(
+        &shown,
+        &[
+            "Game 1: O is to move",
+            "no move of yours",
+            "no move to review",
+            "X wins after 5 moves",
+            "Better\n  4  O     b2",
+            "Game 2: O is to move",
+            "Took back 2 2 (c1).",
+            "no move of yours",
+            "Game 2: O is to move",
+            "Move 4: O to play",
+        ],
+    );
+    let shown = play("--game 6x7 --moves 010101 --columns-from 0 --x ab:1", "");
+    assert_in_order(&shown, &["Move 7: X (ab:1) plays column 1 (a4)", "X wins"]);
+}
+
+#[test]
+fn a_given_board_may_be_one_that_o_began() {
+    for (board, winner) in [("XX./OO./...", "X wins"), ("'XX./OO./... o'", "O wins")] {
+        let shown = play(&format!("--board {board} --x ab:1 --o ab:1"), "y");
+        assert_in_order(&shown, &["  0  X ", "  1  O ", winner, "Game 2", winner]);
+    }
+}
+
+#[test]
+fn a_bad_player_or_position_is_refused_before_the_game() {
+    for (flags, cause) in [
+        ("--o humn", "`human`"),
+        ("--x ab:1..3", "is 3 agents"),
+        ("--game 7x6", "7x6"),
+        ("--moves a1,a1", "a1 is taken"),
+        ("--board XXX/OO./...", "the game is over"),
+        ("--board X../.../... --moves a1", "cannot be used with"),
+    ] {
         let ran = Lab::new().run(&format!("play {flags}"));
         assert!(
             ran.status == Some(2) && ran.stdout.is_empty() && ran.stderr.contains(cause),

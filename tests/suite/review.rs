@@ -171,7 +171,6 @@ fn beyond_the_solver_a_judge_gives_estimates_that_say_so() {
     // O lets three in a row grow into an open four.
     let line = "review --game 7x7 --moves 'c4 a1 d4 a7 e4 g1 f4 b4 g4'";
     let lab = Lab::new();
-    assert!(lab.refused(line).contains("`--judge "));
     let ran = lab.ok(&format!("{line} --judge ab:4:near=1"));
     assert!(ran.stdout.contains("by the judge's estimate, is move 6, g1 by O"), "{ran:?}");
     assert!(ran.stderr.contains("estimates by ab:4:near=1"), "{ran:?}");
@@ -181,9 +180,9 @@ fn beyond_the_solver_a_judge_gives_estimates_that_say_so() {
 }
 
 #[test]
-fn a_small_board_that_would_take_the_solver_very_long_asks_for_a_judge() {
-    let said = Lab::new().refused("review --game 5x8:gravity --moves 44");
-    assert!(said.contains("before ply 11") && said.contains("`--solve-from 1`"), "{said}");
+fn a_small_board_that_would_take_the_solver_very_long_gets_the_usual_judge() {
+    let said = Lab::new().ok("review --game 5x8:gravity --moves 4").stderr;
+    assert!(said.contains("estimates by ab:nodes=") && said.contains("at ply 11"), "{said}");
 }
 
 #[test]

@@ -12,16 +12,17 @@ use self::session::Session;
 use self::setup::{HUMAN, Setup, player};
 use super::terminal::Terminal;
 use crate::agent::Entrant;
-use crate::board::{Game, Rules};
-use crate::error::Result;
+use crate::board::Rules;
+use crate::error::{Error, Result};
 use crate::play::Series;
-use crate::request::{HasSettings, Names, Request, Settings};
+use crate::request::{HasSettings, Names, Positions, Request, Settings};
 use crate::stats::fresh_seed;
 use crate::study::cost::{Task, check_cost};
 
 #[derive(Default)]
 pub struct Play {
     game: Option<Rules>,
+    start: Positions,
     x: Option<String>,
     o: Option<String>,
     pause: Option<u64>,
@@ -38,6 +39,7 @@ impl Request for Play {
         "ttt-lab play --game 6x7 --o ab:6        you are X, and move first",
         "ttt-lab play --x perfect                you are O",
         "ttt-lab play --game 7x7 --x ab:3 --o mcts:5000",
+        "ttt-lab play --game 6x7 --moves 4453 --o perfect",
     ];
 }
 
@@ -51,6 +53,15 @@ impl HasSettings for Play {
         settings
             .value("o", "WHO", |typed| &mut typed.o)
             .help("Player 2: `human`, or an agent (see `ttt-lab list agents`) [default: human]");
+        settings.group(|typed| &mut typed.start);
+        settings.without("positions");
+        settings.named("moves").help(
+            "Start after these moves: cells such as \"b2 a1\", or under gravity columns such as 4453",
+        );
+        settings.named("board").help(
+            "Start from these rows, from the top, such as ..O/.X./.X.; `o` after them says that O \
+             is to move",
+        );
         settings.value("pause", "MS", |typed| &mut typed.pause).help(
             "Milliseconds before each move when two agents play [default: 700 on a \
                  terminal, else 0]",
@@ -64,11 +75,12 @@ impl HasSettings for Play {
 }
 
 pub fn play(typed: Play, terminal: &Terminal) -> Result<()> {
-    let Play { game, x, o, pause, review, names, seed } = typed;
+    let Play { game, start, x, o, pause, review, names, seed } = typed;
     let (definitions, context) = (names.checked()?, &terminal.context);
     terminal.screen.catch_signals();
     let mut console = Console::new(&context.stop);
-    let Setup { rules, players } = if console.is_typed && game.is_none() && [&x, &o] == [&None; 2] {
+    let is_set_up = game.is_some() || x.is_some() || o.is_some() || start.given_by().is_some();
+    let Setup { rules, players } = if console.is_typed && !is_set_up {
         let Some(setup) = setup::ask(&mut console, definitions)? else { return Ok(()) };
         setup
     } else {
@@ -76,10 +88,15 @@ pub fn play(typed: Play, terminal: &Terminal) -> Result<()> {
         let [x, o] = [x, o].map(|who| player(who.as_deref().unwrap_or(HUMAN), rules, definitions));
         Setup { rules, players: [x?, o?] }
     };
+    let position = start.first(rules)?;
+    if let Some(setting) = start.given_by().filter(|_| position.game.outcome().is_some()) {
+        let error = Error::input("the game is over in that position");
+        return Err(error.fix("give a position with a move to make").about(setting));
+    }
     let seed = seed.unwrap_or_else(fresh_seed);
-    let series = Series::new(rules, &players, seed, &context.stop)?;
+    let series = Series::new(&position, &players, seed, &context.stop)?;
     let agents: Vec<Entrant> = players.into_iter().flatten().collect();
-    check_cost(&[Task::moves(&agents, [&Game::new(rules)])], context)?;
+    check_cost(&[Task::moves(&agents, [&position.game])], context)?;
     let usual_pause = if io::stdout().is_terminal() { 700 } else { 0 };
     let pause = Duration::from_millis(pause.unwrap_or(usual_pause));
     Session { series, console, context, pause, always_reviews: review }.run(seed)

@@ -10,7 +10,7 @@ use crate::cli::output::print;
 use crate::cli::picture::{Picture, figures, forfeit_words};
 use crate::error::{Result, Spelling};
 use crate::jobs::Review;
-use crate::play::{Command, Decision, Series, adviser, both_names, help, introduction};
+use crate::play::{Command, Decision, Series, both_names, help, introduction};
 use crate::report::GameReview;
 use crate::request::Job;
 use crate::system::Context;
@@ -112,7 +112,8 @@ impl Session<'_> {
 
     fn start_game(&mut self) -> Result<()> {
         self.series.start_game();
-        print(format!("\nGame {}: {} starts.", self.series.number(), self.series.starter()))?;
+        let verb = if self.series.given_plies() == 0 { "starts" } else { "is to move" };
+        print(format!("\nGame {}: {} {verb}.", self.series.number(), self.series.mover()))?;
         self.draw()
     }
 
@@ -128,12 +129,14 @@ impl Session<'_> {
 
     fn review(&self) -> Result<()> {
         let (game, starter) = (self.series.game(), self.series.starter());
-        if game.moves().is_empty() {
+        if game.moves().len() == self.series.given_plies() {
             return print("there is no move to review");
         }
         // The table marks its estimates, so the job's warnings would add nothing.
         let context = self.context.clone().on_warning(drop);
-        let moves = &Review::of_game(game).judge(adviser(game.rules())).rows(&context)?;
+        let mut job = Review::of_game(game);
+        job.given_plies = self.series.given_plies();
+        let moves = &job.rows(&context)?;
         let review = GameReview { moves, starter };
         print(format!("\n{}\n\n{}\n", review.table(), review.conclusion()))
     }

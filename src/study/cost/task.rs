@@ -183,6 +183,11 @@ impl Census {
         }
     }
 
+    /// `usize::MAX` if there is no position.
+    pub fn fewest_stones(&self) -> usize {
+        self.0.keys().next().copied().unwrap_or(usize::MAX)
+    }
+
     pub fn total(&self) -> usize {
         self.0.values().map(|(_, count)| count).sum()
     }

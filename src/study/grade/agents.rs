@@ -1,6 +1,6 @@
 //! How often agents play a best move or keep the result, and where they fail worst.
 
-use super::answers::{Answer, result_word};
+use super::answers::Answer;
 use super::rate::{Rate, StagedRate};
 use super::stage::Stage::{self, End, Middle, Opening};
 use crate::agent::{Entrant, Policy, check_faults};
@@ -32,6 +32,9 @@ pub struct AgentGrade {
     pub(crate) is_exact: bool,
     /// The positions where it gave no legal move, which earn nothing.
     pub(crate) forfeits: u64,
+    estimates: u64,
+    /// The name of whoever made the estimates, if there are any.
+    pub(crate) judge: Option<String>,
     blunders: Vec<Blunder>,
 }
 
@@ -91,6 +94,7 @@ impl Marking<'_> {
         grade.best.add(stage, chance(&|cell| answer.best.contains(&cell)));
         grade.keep.add(stage, chance(&|cell| fall(cell) == 0.0));
         grade.forfeits += u64::from(moves.is_empty());
+        grade.estimates += u64::from(answer.is_estimate);
         let costs = moves.iter().map(|&(cell, chance)| (cell, chance * fall(cell)));
         let worst = costs.clone().rev().max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((cell, _)) = worst.filter(|worst| worst.1 > 0.0 && self.most_blunders > 0) else {
@@ -130,16 +134,22 @@ impl Blunder {
         &self.answer.best
     }
 
+    /// Whether it is a judge that calls it a blunder, and not the solver.
+    pub fn is_estimate(&self) -> bool {
+        self.answer.is_estimate
+    }
+
     /// They make a file of positions.
     pub(crate) fn columns() -> Columns<Self> {
         columns![row: Blunder;
             "position" => row.position.text.as_str(),
             "agent" => row.agent.as_str(),
             "move" => row.cell.to_string(),
-            "outcome" => result_word(row.answer.result),
-            "outcome_after" => result_word(row.answer.result_after(row.cell)),
+            "outcome" => row.answer.word(row.answer.result),
+            "outcome_after" => row.answer.word(row.answer.result_after(row.cell)),
             "chance" => row.chance,
             "best" => moves_text(row.best()),
+            "basis" => if row.is_estimate() { "estimate" } else { "exact" },
         ]
     }
 }
@@ -158,6 +168,11 @@ impl AgentGrade {
     /// How often it keeps the win, draw or loss.
     pub fn keep_rate(&self) -> Rate {
         self.keep.whole
+    }
+
+    /// The positions that a judge marked, and not the solver. With any, the rates are estimates.
+    pub fn estimates(&self) -> u64 {
+        self.estimates
     }
 
     /// As many as the request asked for, the worst first.
@@ -185,6 +200,8 @@ impl AgentGrade {
             "end_best_rate" => row.best.during(End).share(),
             "end_keep_rate" => row.keep.during(End).share(),
             "forfeits" => row.forfeits,
+            "estimates" => row.estimates,
+            "judge" => row.judge.as_deref(),
         ]
     }
 }

@@ -1,9 +1,12 @@
-//! What perfect play says of the positions to be graded.
+//! What perfect play, or else a judge, says of the positions to be graded.
 
+use crate::agent::Choice;
 use crate::board::{Game, Move, Rules};
 use crate::error::{Error, Result};
 use crate::input::Position;
-use crate::solver::{LimitedSolver, Limits, Solver, check_reach};
+use crate::search::Value;
+use crate::solver::{LimitedSolver, Limits, Solver};
+use crate::study::judge::{Judge, JudgeAtWork};
 use crate::system::{Context, Meter, Stop};
 
 /// Results are 1, 0 and -1 for a win, a draw and a loss of the side that is to move.
@@ -14,10 +17,12 @@ pub struct Answer {
     pub best: Vec<Move>,
     /// The moves that give up the result, each with the result that it leaves.
     pub errors: Vec<(Move, i32)>,
+    /// Whether it is a judge's, whose 0 stands for an open game too.
+    pub is_estimate: bool,
 }
 
 impl Answer {
-    fn new(game: &Game, limited: &mut LimitedSolver) -> Option<Self> {
+    fn solved(game: &Game, limited: &mut LimitedSolver) -> Option<Self> {
         let (score, best) = limited.best_moves(game)?;
         let (result, mut errors) = (score.signum(), Vec::new());
         for cell in game.moves_in_reading_order().into_iter().filter(|cell| !best.contains(cell)) {
@@ -25,11 +30,53 @@ impl Answer {
             let left = if result > 0 { -limited.result(&game.after(cell))? } else { -1 };
             errors.extend((left < result).then_some((cell, left)));
         }
-        Some(Self { result, best, errors })
+        Some(Self { result, best, errors, is_estimate: false })
+    }
+
+    /// `valued` are the moves to which a judge gave a worth. Any other gets the worst of their
+    /// results, or loses if it leaves a win in one.
+    fn judged(game: &Game, valued: &[Choice]) -> Self {
+        let standing = |choice: &Choice| choice.foreseen_result().unwrap_or(0);
+        let rank = |choice: &Choice| (standing(choice), merit(choice));
+        let top = valued
+            .iter()
+            .map(rank)
+            .fold((-1, f64::NEG_INFINITY), |top, rank| if rank > top { rank } else { top });
+        let worst = valued.iter().map(standing).min().unwrap_or(0);
+        let (mut best, mut errors) = (Vec::new(), Vec::new());
+        for cell in game.moves_in_reading_order() {
+            let choice = valued.iter().find(|choice| choice.cell() == Some(cell));
+            let left = match choice {
+                Some(choice) => standing(choice),
+                None if game.after(cell).can_win() => -1,
+                None => worst,
+            };
+            best.extend((choice.map(rank) == Some(top)).then_some(cell));
+            errors.extend((left < top.0).then_some((cell, left)));
+        }
+        Self { result: top.0, best, errors, is_estimate: true }
     }
 
     pub fn result_after(&self, cell: Move) -> i32 {
         self.errors.iter().find(|error| error.0 == cell).map_or(self.result, |error| error.1)
+    }
+
+    /// For one of its results; `None` where a judge sees no win or loss.
+    pub fn word(&self, result: i32) -> Option<&'static str> {
+        (result != 0 || !self.is_estimate).then(|| result_word(result))
+    }
+}
+
+/// Orders moves of one foreseen result: the soonest win, the highest value, the latest loss.
+fn merit(choice: &Choice) -> f64 {
+    /// Beyond any value that an agent gives to an end that it has not proven.
+    const PROVEN: f64 = 1e12;
+    match choice.worth() {
+        Some(Value::Win(plies)) => 2.0 * PROVEN - plies as f64,
+        Some(Value::EventualWin) => PROVEN,
+        Some(Value::EventualLoss) => -PROVEN,
+        Some(Value::Loss(plies)) => plies as f64 - 2.0 * PROVEN,
+        _ => choice.value().unwrap_or(0.0),
     }
 }
 
@@ -43,19 +90,6 @@ pub fn most_empty_cells(rules: Rules) -> usize {
     if rules.gravity() { 40 } else { 25 }
 }
 
-/// Refuses a position whose solving might never end: an early one on a board out of reach.
-pub fn check_solvable(rules: Rules, empty_cells: usize) -> Result<()> {
-    let limit = most_empty_cells(rules);
-    if empty_cells <= limit || check_reach(rules).is_ok() {
-        return Ok(());
-    }
-    let cause = format!("{empty_cells} empty cells on {rules} are too many to solve");
-    Err(Error::input(cause).fix(format!(
-        "grade positions with {} stones or more, or match the agents with `ttt-lab tournament`",
-        rules.cells() - limit
-    )))
-}
-
 /// The worth of every move in positions that are not over.
 pub fn solve_moves(
     solver: &Solver,
@@ -63,41 +97,59 @@ pub fn solve_moves(
     meter: &Meter,
     context: &Context,
 ) -> Result<Vec<Answer>> {
-    solve_each(solver, positions, meter, context, Answer::new)
+    Examiners { solver, judge: None, meter, context }.moves(positions)
 }
 
-/// The results alone, which is far quicker.
-pub fn solve_results(
-    solver: &Solver,
-    positions: &[Position],
-    meter: &Meter,
-    context: &Context,
-) -> Result<Vec<i32>> {
-    solve_each(solver, positions, meter, context, |game, limited| limited.result(game))
+/// The solver, and the judge of the positions that it cannot reach.
+pub struct Examiners<'a> {
+    pub solver: &'a Solver,
+    pub judge: Option<&'a Judge>,
+    pub meter: &'a Meter<'a>,
+    pub context: &'a Context,
 }
 
-fn solve_each<T: Send>(
-    solver: &Solver,
-    positions: &[Position],
-    meter: &Meter,
-    context: &Context,
-    ask: fn(&Game, &mut LimitedSolver) -> Option<T>,
-) -> Result<Vec<T>> {
-    let mut answers = Vec::new();
-    let worker = |stop: Stop| {
-        move |position: &Position| {
-            stop.check()?;
-            let answer = ask(
-                &position.game,
-                &mut solver.inquire(Limits { stop: Some(&stop), ..Limits::default() }),
-            );
-            meter.add(1);
-            answer.ok_or_else(|| Error::interrupted("interrupted"))
-        }
-    };
-    context.map_in_order(positions.iter(), worker, |answer| {
-        answers.push(answer);
-        Ok(())
-    })?;
-    Ok(answers)
+impl Examiners<'_> {
+    /// The worth of every move in positions that are not over.
+    pub fn moves(&self, positions: &[Position]) -> Result<Vec<Answer>> {
+        self.ask(positions, Answer::solved, |game, judge| {
+            Ok(Answer::judged(game, &judge.all_moves(game)?))
+        })
+    }
+
+    /// The results alone, which is far quicker. `None` where the judge sees no end.
+    pub fn results(&self, positions: &[Position]) -> Result<Vec<Option<i32>>> {
+        self.ask(
+            positions,
+            |game, limited| limited.result(game).map(Some),
+            |game, judge| Ok(judge.best_moves(game)?[0].foreseen_result()),
+        )
+    }
+
+    fn ask<T: Send>(
+        &self,
+        positions: &[Position],
+        solve: fn(&Game, &mut LimitedSolver) -> Option<T>,
+        ask_judge: fn(&Game, &mut JudgeAtWork) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (&Self { solver, judge, meter, context }, mut answers) = (self, Vec::new());
+        let worker = |stop: Stop| {
+            let mut judge = judge.map(|judge| judge.on_thread(&stop));
+            move |Position { game, .. }: &Position| {
+                stop.check()?;
+                let limits = Limits { stop: Some(&stop), ..Limits::default() };
+                let answer = match judge.as_mut().filter(|at_work| at_work.judge.takes(game)) {
+                    Some(judge) => ask_judge(game, judge),
+                    None => solve(game, &mut solver.inquire(limits))
+                        .ok_or_else(|| Error::interrupted("interrupted")),
+                };
+                meter.add(1);
+                answer
+            }
+        };
+        context.map_in_order(positions.iter(), worker, |answer| {
+            answers.push(answer);
+            Ok(())
+        })?;
+        Ok(answers)
+    }
 }

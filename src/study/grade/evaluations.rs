@@ -7,6 +7,7 @@ use super::stage::Stage::{self, End, Middle, Opening};
 use crate::board::Side;
 use crate::input::Position;
 use crate::sheet::{Columns, columns};
+use crate::study::judge::Judge;
 
 /// How well one evaluation foretells the outcome of perfect play.
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub struct EvaluationGrade {
     positions: usize,
     pub(crate) sign: StagedRate,
     concordance: Option<f64>,
+    estimates: u64,
+    judge: Option<String>,
 }
 
 /// An evaluation's marks so far.
@@ -23,12 +26,22 @@ pub struct EvaluationMarks {
     sign: StagedRate,
     /// Its values where X loses, draws and wins.
     values: [Vec<f64>; 3],
+    estimates: u64,
 }
 
 impl EvaluationMarks {
-    /// `results` are 1, 0 or -1 for the side to move in each position, and `values` are for X.
-    pub fn add(&mut self, positions: &[Position], results: &[i32], values: Vec<f64>) {
+    /// `results` are 1, 0 or -1 for the side to move in each position, and `values` are for X. A
+    /// position with no result is left out.
+    pub fn add(
+        &mut self,
+        positions: &[Position],
+        results: &[Option<i32>],
+        values: Vec<f64>,
+        judge: Option<&Judge>,
+    ) {
         for ((position, &result), value) in positions.iter().zip(results).zip(values) {
+            let Some(result) = result else { continue };
+            self.estimates += u64::from(judge.is_some_and(|judge| judge.takes(&position.game)));
             let for_x = if position.to_move() == Side::X { result } else { -result };
             self.values[(for_x + 1) as usize].push(value);
             if for_x != 0 {
@@ -42,10 +55,12 @@ impl EvaluationMarks {
         }
     }
 
-    pub fn grade(self, name: &str) -> EvaluationGrade {
+    pub fn grade(self, name: &str, judge: Option<&Judge>) -> EvaluationGrade {
         let positions = self.values.iter().map(Vec::len).sum();
         let concordance = concordance(self.values);
-        EvaluationGrade { name: name.to_owned(), positions, sign: self.sign, concordance }
+        let (name, sign, estimates) = (name.to_owned(), self.sign, self.estimates);
+        let judge = judge.filter(|_| estimates > 0).map(|judge| judge.entrant.name.clone());
+        EvaluationGrade { name, positions, sign, concordance, estimates, judge }
     }
 }
 
@@ -66,6 +81,11 @@ impl EvaluationGrade {
         self.concordance
     }
 
+    /// The positions whose outcome is a judge's word, and not the solver's.
+    pub fn estimates(&self) -> u64 {
+        self.estimates
+    }
+
     pub(crate) fn columns() -> Columns<Self> {
         columns![row: EvaluationGrade;
             "eval" => row.name(),
@@ -81,6 +101,8 @@ impl EvaluationGrade {
             "middle_sign_rate" => row.sign.during(Middle).share(),
             "end_decided" => row.sign.during(End).positions(),
             "end_sign_rate" => row.sign.during(End).share(),
+            "estimates" => row.estimates,
+            "judge" => row.judge.as_deref(),
         ]
     }
 }

@@ -21,6 +21,13 @@ pub fn usual_plies(rules: Rules) -> RangeInclusive<usize> {
     rules.cells().saturating_sub(most_empty_cells)..=rules.cells().saturating_sub(2)
 }
 
+/// With a judge: the opening and the middle. On a large board, real games end within the opening.
+pub fn judged_plies(rules: Rules) -> RangeInclusive<usize> {
+    let last_stage = if rules.cells() <= 100 { Stage::Middle } else { Stage::Opening };
+    let most = last_stage.plies(rules).1.min(66);
+    most.min(2)..=most
+}
+
 /// `size` positions from random games, by ply; fewer if no more are found.
 pub fn sample(
     rules: Rules,

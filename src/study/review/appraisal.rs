@@ -2,7 +2,6 @@
 
 use crate::agent::Choice;
 use crate::board::Move;
-use crate::search::Value;
 
 #[derive(Clone, Debug)]
 pub struct Appraisal {
@@ -19,15 +18,10 @@ impl Appraisal {
         Self { result: Some(score.signum()), score: Some(score), best }
     }
 
-    /// From a judge's best moves. `None` if it does not say what they are worth.
-    pub fn judged(choices: &[Choice]) -> Option<Self> {
-        let result = match choices.first()?.worth()? {
-            Value::Win(_) | Value::EventualWin => Some(1),
-            Value::Loss(_) | Value::EventualLoss => Some(-1),
-            Value::Draw(_) => Some(0),
-            Value::Estimate(_) | Value::Unknown => None,
-        };
-        Some(Self { result, score: None, best: choices.iter().filter_map(Choice::cell).collect() })
+    /// From a judge's best moves.
+    pub fn judged(choices: &[Choice]) -> Self {
+        let result = choices.first().and_then(Choice::foreseen_result);
+        Self { result, score: None, best: choices.iter().filter_map(Choice::cell).collect() }
     }
 
     /// The result, where an open game counts as a draw does.

@@ -6,6 +6,6 @@ mod counts;
 mod memory;
 mod moves;
 
-pub use appraiser::{Appraiser, Method, first_solved_ply};
+pub use appraiser::{Appraiser, Method};
 pub use counts::{BlunderCount, Blunders};
 pub use moves::{MoveVerdict, PlayedGame, ReviewedMove};

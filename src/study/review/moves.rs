@@ -15,6 +15,8 @@ use crate::study::grade::result_word;
 pub struct PlayedGame {
     pub rules: Rules,
     pub moves: Vec<Move>,
+    /// The moves that only set up a position, and get no verdict.
+    pub given_plies: usize,
     number: u64,
     /// X and O, if it is from a run.
     agents: Option<[String; 2]>,
@@ -23,10 +25,17 @@ pub struct PlayedGame {
     forfeiter: Option<Side>,
 }
 
-impl From<&Game> for PlayedGame {
-    fn from(game: &Game) -> Self {
-        let (rules, moves) = (game.rules(), game.moves().to_vec());
-        Self { rules, moves, number: 1, agents: None, opening_plies: 0, forfeiter: None }
+impl PlayedGame {
+    pub fn after(game: &Game, given_plies: usize) -> Self {
+        Self {
+            rules: game.rules(),
+            moves: game.moves().to_vec(),
+            given_plies,
+            number: 1,
+            agents: None,
+            opening_plies: 0,
+            forfeiter: None,
+        }
     }
 }
 
@@ -34,6 +43,7 @@ impl From<GameRecord> for PlayedGame {
     fn from(record: GameRecord) -> Self {
         Self {
             rules: record.schedule.settings.rules,
+            given_plies: 0,
             number: record.number(),
             agents: Some([Side::X, Side::O].map(|side| record.agent(side).to_owned())),
             opening_plies: record.facts.opening_plies.into(),
@@ -87,7 +97,7 @@ impl ReviewedMove {
             after,
             lost_the_game: false,
         };
-        let mut rows: Vec<_> = steps.into_iter().enumerate().map(row).collect();
+        let mut rows: Vec<_> = (played.given_plies..).zip(steps).map(row).collect();
         // After a forfeit the side that lost may not be the one that was lost on the board.
         let lost_side = rows.last().and_then(Self::lost_side);
         let loser = lost_side.filter(|&lost| played.forfeiter.is_none_or(|side| side == lost));
