@@ -67,6 +67,8 @@ mod experiment;
 
 mod jobs;
 
+pub mod by_name;
+
 mod cli;
 
 #[cfg(any(fuzzing, test))]
@@ -80,7 +82,7 @@ pub use board::{Game, Move, Outcome, Rules, Side};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use error::{Error, ErrorKind, Warning, WarningKind};
-pub use eval::{Definitions, Evaluation, Evaluator, Formula};
+pub use eval::{CachedEvaluator, Definitions, Evaluation, Evaluator, Formula};
 pub use experiment::{ExperimentResults, StudyRow};
 pub use input::Position;
 pub use jobs::{
@@ -99,6 +101,9 @@ pub use study::learn::CurvePoint;
 pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
 pub use study::tune::TuningMethod;
 pub use system::{Context, Progress};
+/// How the Python package is the program too. Not part of the library's API.
+#[doc(hidden)]
+pub use {cli::run_arguments, program::live_in_python};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]

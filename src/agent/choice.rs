@@ -78,7 +78,9 @@ impl Choice {
         }
     }
 
-    pub(crate) fn forfeit(reason: Reason) -> Self {
+    /// Gives up the game, as an agent must that has no legal move to offer.
+    #[doc(hidden)]
+    pub fn forfeit(reason: Reason) -> Self {
         Self::plain(Err(reason))
     }
 

@@ -8,7 +8,7 @@ use crate::board::{Game, Move, Rules};
 use crate::error::Result;
 use crate::eval::Definitions;
 use crate::stats::Dice;
-use crate::system::{Stop, check_memory};
+use crate::system::{Context, check_memory};
 
 impl AgentSpec {
     /// Builds the agent, to use outside a tournament on games with these `rules`.
@@ -16,9 +16,15 @@ impl AgentSpec {
     /// Asked about a game with other rules, or one that is over, it forfeits:
     /// [`Choice::cell`] is `None`.
     pub fn build(&self, rules: Rules) -> Result<Box<dyn Agent>> {
+        self.build_in(rules, &Context::new())
+    }
+
+    /// Like [`build`](Self::build), but [cancelling](Context::cancel) `context` ends its searches
+    /// early. Its choices mean nothing from then on.
+    pub fn build_in(&self, rules: Rules, context: &Context) -> Result<Box<dyn Agent>> {
         let entrant = Entrant::new(self, rules, &Definitions::default())?;
         check_memory(entrant.memory, 1)?;
-        Ok(Box::new(Standalone { agent: entrant.build(&Stop::default()), rules }))
+        Ok(Box::new(Standalone { agent: entrant.build(&context.stop), rules }))
     }
 }
 

@@ -41,7 +41,7 @@ impl Game {
     }
 
     /// The board with its row numbers and column letters, and no final line break.
-    pub(crate) fn diagram(&self) -> String {
+    pub fn diagram(&self) -> String {
         self.diagram_with(|_, mark| format!(" {mark}"))
     }
 

@@ -1,5 +1,6 @@
 //! Bitboards, moves, wins and notation.
 
+mod actions;
 mod bits;
 mod drawing;
 mod game;

@@ -1,5 +1,7 @@
 //! Advice for the arguments that newcomers expect, where the nearest flag is no help.
 
+use std::ffi::OsStr;
+
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// Commands, the flag that was typed (or nothing, for a bare word), and the advice.
@@ -13,14 +15,13 @@ const SLIPS: &[(&[&str], &str, &str)] = &[
     (&["eval"], "", "write `--eval nilsson`, and put moves or a formula in quotes"),
 ];
 
-pub fn with_advice(mut error: clap::Error) -> clap::Error {
+pub fn with_advice(mut error: clap::Error, command: &OsStr) -> clap::Error {
     let (ErrorKind::UnknownArgument, Some(ContextValue::String(typed))) =
         (error.kind(), error.get(ContextKind::InvalidArg))
     else {
         return error;
     };
     let flag = if typed.starts_with('-') { typed.as_str() } else { "" };
-    let command = std::env::args_os().nth(1).unwrap_or_default();
     let slip = SLIPS
         .iter()
         .find(|(commands, slip, _)| *slip == flag && commands.iter().any(|name| command == *name));

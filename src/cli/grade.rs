@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::jobs::{Audit, Grade};
 use crate::report::{agent_grades_text, evaluation_grades_text};
 use crate::request::Job;
-use crate::study::grade::{AgentGrade, Blunder, EvaluationGrade};
+use crate::study::grade::{Blunder, EvaluationGrade};
 
 pub fn grade(job: Grade, terminal: &Terminal) -> Result<()> {
     let has_agents = !job.lineup.agents.is_empty();
@@ -27,7 +27,7 @@ pub fn grade(job: Grade, terminal: &Terminal) -> Result<()> {
         _ if agents.is_empty() => {}
         _ => terminal.remark(agent_grades_text(agents, rules))?,
     }
-    let blunders: Vec<Blunder> = agents.iter().flat_map(AgentGrade::blunders).cloned().collect();
+    let blunders = grades.blunders();
     match job.blunders {
         None => return Ok(()),
         _ if !terminal.is_table() => {}

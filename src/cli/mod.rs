@@ -17,6 +17,7 @@ mod runs;
 mod terminal;
 mod train;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
@@ -73,25 +74,36 @@ fn command<R: Request>(run: fn(R, &Terminal) -> Result<()>) -> Command {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    keep_watch_if_asked();
+    ExitCode::from(run_arguments(&Vec::from_iter(std::env::args_os())))
+}
+
+/// Runs the program, whose name is the first of `arguments`, and gives its exit status.
+pub fn run_arguments(arguments: &[OsString]) -> u8 {
+    keep_watch_if_asked(&first_word(arguments));
     progress::survive_file_limit();
-    let Err(error) = run() else { return ExitCode::SUCCESS };
+    let Err(error) = run(arguments) else { return 0 };
     let (label, status) = match error.kind() {
-        ErrorKind::ClosedPipe => return ExitCode::SUCCESS,
+        ErrorKind::ClosedPipe => return 0,
         ErrorKind::BadInput => ("error: ", 2),
         ErrorKind::Failed => ("error: ", 1),
         ErrorKind::Interrupted => ("", 130),
     };
     output::tell(format!("{label}{}", error.spelled(Spelling::Flag)));
-    ExitCode::from(status)
+    status
 }
 
-fn run() -> Result<()> {
+fn first_word(arguments: &[OsString]) -> OsString {
+    arguments.get(1).cloned().unwrap_or_default()
+}
+
+fn run(arguments: &[OsString]) -> Result<()> {
     let (subcommands, handlers): (Vec<_>, Vec<_>) =
         commands().into_iter().map(|command| (command.flags, command.run)).unzip();
     let program = flags::program().subcommands(subcommands);
-    let typed =
-        program.clone().try_get_matches().unwrap_or_else(|error| advice::with_advice(error).exit());
+    let typed = program
+        .clone()
+        .try_get_matches_from(arguments)
+        .unwrap_or_else(|error| advice::with_advice(error, &first_word(arguments)).exit());
     let (name, typed) = typed.subcommand().expect("a command is required");
     let at = program.get_subcommands().position(|known| known.get_name() == name);
     let terminal = Terminal::new(typed, program);

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::board::Rules;
 use crate::error::{Error, Result};
+pub use crate::report::rules_line;
 use crate::sheet::{Cell, Dialect, Sheet, write_json};
 use crate::text::{grouped, table};
 
@@ -19,10 +19,6 @@ pub fn print(text: impl Display) -> Result<()> {
 /// A line on standard error, where a failure has nowhere to be reported.
 pub fn tell(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{text}");
-}
-
-pub fn rules_line(rules: Rules) -> String {
-    format!("Rules: {} ({rules})", rules.in_words())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -51,11 +51,6 @@ impl Custom {
         Self { source: Some(source), ..self }
     }
 
-    /// Whether each question is slow, and answers are remembered, so that asking ahead pays.
-    pub fn is_remote(&self) -> bool {
-        self.source.is_some()
-    }
-
     pub fn check(&self) -> Result<()> {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }

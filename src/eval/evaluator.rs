@@ -58,6 +58,12 @@ pub trait Evaluator: Send {
         false
     }
 
+    /// Whether each question is slow, and answers are remembered, so that asking ahead pays.
+    #[doc(hidden)]
+    fn remembers_values(&self) -> bool {
+        false
+    }
+
     /// The value of each of `games`, or why there is none. They need not follow from the moves
     /// that it was told of.
     fn values(

@@ -1,6 +1,7 @@
 //! Board features, and the formulas that combine them into an evaluation e(p).
 
 mod arguments;
+mod cached;
 mod columns;
 mod counter;
 mod custom;
@@ -25,6 +26,7 @@ mod table_files;
 mod table_sheet;
 mod tokens;
 
+pub use cached::CachedEvaluator;
 pub use columns::{ColumnGains, ThreatWorth, only_in};
 pub use counter::Counter;
 pub use custom::Custom;

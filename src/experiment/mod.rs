@@ -17,5 +17,5 @@ mod syntax;
 pub use file::ExperimentFile;
 pub use jobs::PlannedJob;
 pub use manifest::Setup;
-pub use report::{ExperimentResults, report};
+pub use report::{ExperimentResults, read_page, report};
 pub use run::{StudyRow, resume, start};

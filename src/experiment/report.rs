@@ -70,6 +70,17 @@ pub fn report(
     Ok(report)
 }
 
+/// What [`report`] would write, and the seed.
+pub fn read_page(
+    folder: &Folder,
+    kinds: &[StudyKind],
+    context: &Context,
+) -> Result<(StudyPage, u64)> {
+    let (manifest, experiment) =
+        (folder.manifest()?, ExperimentFile::read(&folder.file(COPY), kinds)?);
+    page(&folder.path, &experiment, &manifest, context).map(|page| (page, manifest.setup.seed))
+}
+
 pub fn write_report(
     folder: &Path,
     experiment: &ExperimentFile,
@@ -77,6 +88,23 @@ pub fn write_report(
     paper: &Paper,
     context: &Context,
 ) -> Result<ExperimentResults> {
+    let page = page(folder, experiment, manifest, context)?;
+    Ok(ExperimentResults {
+        files: page.write(folder, paper, context)?,
+        question: page.title,
+        verdicts: page.verdict,
+        seed: manifest.setup.seed,
+        folder: folder.into(),
+        jobs: experiment.studies.iter().map(|study| study.sweep.job_count()).sum(),
+    })
+}
+
+fn page(
+    folder: &Path,
+    experiment: &ExperimentFile,
+    manifest: &Manifest,
+    context: &Context,
+) -> Result<StudyPage> {
     let mut page = StudyPage {
         title: experiment.question.clone(),
         verdict: Vec::new(),
@@ -126,15 +154,7 @@ pub fn write_report(
         let state = format!("The experiment is unfinished: this covers {finished} of its {total}.");
         page.verdict.insert(0, state);
     }
-    let (files, seed) = (page.write(folder, paper, context)?, manifest.setup.seed);
-    Ok(ExperimentResults {
-        question: page.title,
-        verdicts: page.verdict,
-        seed,
-        folder: folder.into(),
-        jobs: total,
-        files,
-    })
+    Ok(page)
 }
 
 fn command(Setup { seed, at_most, decimal_comma }: Setup) -> String {

@@ -12,5 +12,5 @@ mod table;
 pub use decoder::{LARGEST_FILE, LONGEST_LINE, name_of};
 pub use lines::{Lines, is_pipe, read_text};
 pub use pasted::{retyped, tidied, without_titles};
-pub use positions::{Format, Position, PositionReader};
+pub use positions::{Format, MOST_POSITIONS, Position, PositionReader};
 pub use table::{Header, Row, Table};

@@ -18,7 +18,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(10);
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub struct BuildBook {
-    out: PathBuf,
+    pub out: PathBuf,
     time: Duration,
     solver: SolverSettings,
 }

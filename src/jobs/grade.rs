@@ -1,7 +1,6 @@
 //! `grade`.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use super::ending::warn_of_programs;
 use crate::agent::{AgentSpec, Entrant};
@@ -10,14 +9,14 @@ use crate::error::{Error, Message, Result, Warning, WarningKind, message, set, s
 use crate::eval::Evaluation;
 use crate::input::Position;
 use crate::request::{
-    Docket, HasSettings, Job, JudgeSettings, Lineup, Positions, Request, Settings, SolverSettings,
+    Docket, Form, HasSettings, Job, JudgeSettings, Lineup, Positions, Request, Settings, SolverSettings,
     StudyJob, StudyParts, StudyPlan, StudyRows, Tabular, check_plies, check_range, lineup_setters,
     setters,
 };
 use crate::sheet::Columns;
 use crate::study::cost::{Census, Task, check_cost};
 use crate::study::grade::{
-    self, AgentGrade, EvaluationGrade, EvaluationMarks, Examiners, Marking, most_empty_cells,
+    self, AgentGrade, Blunder, EvaluationGrade, EvaluationMarks, Examiners, Marking, most_empty_cells,
 };
 use crate::study::judge::{Judge, first_ply_within};
 use crate::system::Context;
@@ -73,6 +72,10 @@ impl Grades {
     /// One for each evaluation, in order.
     pub fn evaluations(&self) -> &[EvaluationGrade] {
         &self.evaluations
+    }
+
+    pub(crate) fn blunders(&self) -> Vec<Blunder> {
+        self.agents.iter().flat_map(AgentGrade::blunders).cloned().collect()
     }
 }
 
@@ -359,10 +362,11 @@ impl HasSettings for Grade {
             .signed()
             .flag_only();
         settings
-            .with("positions", "FILE", |job, path: PathBuf| {
-                (job.positions.file, job.has_positions) = (Some(path), true);
-                Ok(())
+            .arguments("positions", "FILE", |job, given| {
+                job.has_positions = true;
+                job.positions.read(given)
             })
+            .form(Form::One)
             .help("A file with one position a line, or CSV or JSON; - is standard input");
         settings.group(|job| &mut job.positions.notation);
         settings

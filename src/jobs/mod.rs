@@ -40,6 +40,7 @@ pub use report::Report;
 pub use resume::{Resume, Resumed};
 pub use review::{Grouping, Judging, Review};
 pub use solve::{Solve, Solved};
+pub use studies::STUDY_KINDS;
 pub use tournament::Tournament;
 pub use train::{Train, Trained};
 pub use tune::{Tune, Tuned};

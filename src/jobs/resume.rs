@@ -30,7 +30,7 @@ use crate::text::path_word;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Resume {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     pub(crate) restated: Restated,
 }
 

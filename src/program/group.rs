@@ -1,28 +1,34 @@
 //! Ties a child, and whatever it starts, to our own life. Dropping a [`Group`] ends them all.
 
+use std::ffi::OsString;
+use std::sync::OnceLock;
+
 pub use system::{Group, keep_watch_if_asked, start_watcher};
+
+/// The command that runs this program again. Unset in a library user's program, which would not
+/// know what to do with a watcher's task.
+pub static WATCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// A process group, led by a watcher: a copy of this program that waits on a pipe from us. The
 /// system closes the pipe however we end, even by SIGKILL, and the watcher then kills the group.
 #[cfg(unix)]
 mod system {
+    use std::ffi::OsStr;
     use std::io;
     use std::os::unix::process::CommandExt;
     use std::path::PathBuf;
     use std::process::{Child, Command, Stdio};
-    use std::sync::OnceLock;
 
     use nix::sys::signal::{Signal, killpg};
     use nix::unistd::Pid;
 
+    use super::WATCHER;
+
     const WATCH: &str = "--watch-outside-agent";
 
-    /// Unset in a library user's program, which would not know what to do with [`WATCH`].
-    static WATCHER: OnceLock<PathBuf> = OnceLock::new();
-
     /// Never returns in a watcher. Otherwise notes that this program can be one.
-    pub fn keep_watch_if_asked() {
-        if std::env::args_os().nth(1).is_some_and(|argument| argument == WATCH) {
+    pub fn keep_watch_if_asked(task: &OsStr) {
+        if task == WATCH {
             let _ = io::copy(&mut io::stdin(), &mut io::sink());
             // By our own id, so that only a group which we lead can be hit.
             let _ = killpg(Pid::this(), Signal::SIGKILL);
@@ -31,7 +37,7 @@ mod system {
         // The link stays good when the file is replaced during a run.
         let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
         if let Some(path) = link.or_else(|| std::env::current_exe().ok()) {
-            let _ = WATCHER.set(path);
+            let _ = WATCHER.set(vec![path.into()]);
         }
     }
 
@@ -54,8 +60,13 @@ mod system {
 
     /// A copy of this program, out of reach of Ctrl-C, whose one argument is `task`.
     pub fn start_watcher(task: &str) -> Option<Child> {
-        let mut command = Command::new(WATCHER.get()?);
-        command.arg0("ttt-lab").arg(task).process_group(0);
+        let (program, arguments) = WATCHER.get()?.split_first()?;
+        let mut command = Command::new(program);
+        // An interpreter finds its library by its own name.
+        if arguments.is_empty() {
+            command.arg0("ttt-lab");
+        }
+        command.args(arguments).arg(task).process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
     }
 
@@ -82,7 +93,7 @@ mod system {
     /// Keeps Ctrl-C from the child, whose death would otherwise count as a crash.
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-    pub fn keep_watch_if_asked() {}
+    pub fn keep_watch_if_asked(_: &std::ffi::OsStr) {}
 
     pub fn start_watcher(_: &str) -> Option<Child> {
         None
@@ -110,7 +121,7 @@ mod system {
     use std::io;
     use std::process::{Child, Command};
 
-    pub fn keep_watch_if_asked() {}
+    pub fn keep_watch_if_asked(_: &std::ffi::OsStr) {}
 
     pub fn start_watcher(_: &str) -> Option<Child> {
         None

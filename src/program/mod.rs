@@ -12,6 +12,8 @@ mod python_code;
 mod scratch;
 mod source;
 
+use std::ffi::{OsStr, OsString};
+
 pub use class_folder::{ClassFolder, Submission, is_class};
 pub use command::split_command;
 pub use journal::{Journal, printable};
@@ -21,7 +23,14 @@ pub use python::{Interpreter, python_answer};
 pub use python_code::{PythonCode, file_of_code};
 
 /// Never returns in a copy of this program that was started to clear up after it.
-pub fn keep_watch_if_asked() {
-    scratch::sweep_if_asked();
-    group::keep_watch_if_asked();
+pub fn keep_watch_if_asked(task: &OsStr) {
+    scratch::sweep_if_asked(task);
+    group::keep_watch_if_asked(task);
+}
+
+/// Says that this program is a module in the Python `interpreter`, which then runs users' files
+/// too. With these `arguments` and one more, the interpreter runs the command line on that one.
+pub fn live_in_python(interpreter: String, arguments: Vec<OsString>) {
+    let _ = group::WATCHER.set([interpreter.clone().into()].into_iter().chain(arguments).collect());
+    let _ = python::OWN_INTERPRETER.set(interpreter);
 }

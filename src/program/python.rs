@@ -1,6 +1,7 @@
 //! Starts Python on a script of ours, which runs a user's code through `ttt_lab_host.py`.
 
 use std::process::Command;
+use std::sync::OnceLock;
 
 use super::command::split_command;
 use super::process::{Deadline, Failure, Process};
@@ -24,11 +25,14 @@ const MODULES: [[&str; 2]; 4] = [
 /// Starts each of the host's answers, since the interpreter may print before the host runs.
 const ANSWER: &str = "ttt-lab ";
 
+/// The interpreter that we are a module in, if we are.
+pub static OWN_INTERPRETER: OnceLock<String> = OnceLock::new();
+
 /// The program that runs Python, then its arguments.
 pub struct Interpreter(Vec<String>);
 
 impl Interpreter {
-    /// The command that was given, or else `TTT_LAB_PYTHON`, or else the system's own.
+    /// The command that was given, or else `TTT_LAB_PYTHON`, or else ours or the system's.
     pub fn choose(command: Option<&str>) -> Result<Self> {
         command.map_or_else(|| Ok(vec![usual_interpreter()]), split_command).map(Self)
     }
@@ -50,7 +54,7 @@ impl Interpreter {
 
 fn usual_interpreter() -> String {
     let chosen = std::env::var("TTT_LAB_PYTHON").ok().filter(|name| !name.is_empty());
-    chosen.unwrap_or_else(|| {
+    chosen.or(OWN_INTERPRETER.get().cloned()).unwrap_or_else(|| {
         // On Windows `python3` is often a stub that only advertises the store.
         let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
         names.into_iter().find(|name| which::which(name).is_ok()).unwrap_or(names[0]).to_owned()

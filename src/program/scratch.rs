@@ -1,5 +1,6 @@
 //! A temporary folder that is removed however we end.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Child;
@@ -62,8 +63,8 @@ impl Drop for Watched {
 }
 
 /// Never returns in a folder's watcher.
-pub fn sweep_if_asked() {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == SWEEP) {
+pub fn sweep_if_asked(task: &OsStr) {
+    if task == SWEEP {
         let folder = io::read_to_string(io::stdin()).unwrap_or_default();
         let name = Path::new(&folder).file_name().unwrap_or_default();
         if name.to_string_lossy().starts_with(PREFIX) {

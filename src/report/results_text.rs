@@ -6,6 +6,7 @@ use super::leaderboard::{Leaderboard, Placing};
 use crate::arena::{
     Results, Spending, Standing, Summary, Tally, footnotes, group_standings, mark_if, score,
 };
+use crate::board::Rules;
 use crate::stats::Rating;
 use crate::text::{grouped, table};
 
@@ -13,6 +14,10 @@ use crate::text::{grouped, table};
 const MOST_PAIRINGS_SHOWN: usize = 6;
 /// A wider crosstable would not fit a terminal.
 const MOST_CROSSED: usize = 14;
+
+pub fn rules_line(rules: Rules) -> String {
+    format!("Rules: {} ({rules})", rules.in_words())
+}
 
 /// The tables that the command prints.
 impl fmt::Display for Results {

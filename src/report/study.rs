@@ -5,6 +5,7 @@ use std::path::Path;
 use super::chart::{Chart, Plot};
 use super::document::{Document, Figure};
 use super::paper::Paper;
+use super::svg;
 use crate::error::Result;
 use crate::sheet::Sheet;
 use crate::system::Context;
@@ -23,6 +24,11 @@ pub struct StudyPage {
 }
 
 impl StudyPage {
+    /// Each plot as an SVG element.
+    pub fn drawings(&self) -> Vec<String> {
+        self.plots.iter().map(|(_, plot)| svg::element(&Chart::Plot(plot.clone()))).collect()
+    }
+
     /// Writes `report.html`, `report.xlsx` and an SVG file for each plot, and returns their names.
     pub fn write(&self, folder: &Path, paper: &Paper, context: &Context) -> Result<Vec<String>> {
         let figure = |(stem, plot): &(String, Plot)| Figure {

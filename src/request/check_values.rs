@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::argument::{Argument, texts};
 use crate::board::Rules;
 use crate::error::{Error, Message, Result, message, quoted, setting};
 use crate::text::{grouped, parse_size};
@@ -15,6 +16,10 @@ pub trait FromText: Sized {
 
     fn from_os_text(text: &OsStr, name: &'static str) -> Result<Self> {
         Self::from_text(as_text(text)?, name)
+    }
+
+    fn from_arguments(arguments: &[Argument], name: &'static str) -> Result<Self> {
+        Self::from_os_text(&texts(arguments, name)?.join(",".as_ref()), name)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What all jobs have in common: how one is asked for, and how it is run.
 
+mod argument;
 mod check_values;
 mod job;
 mod judge;
@@ -13,6 +14,7 @@ mod settings;
 mod solver;
 mod study;
 
+pub use argument::Argument;
 pub(crate) use check_values::{FromText, bad_value, check_range, one_of};
 pub use job::Job;
 pub(crate) use job::{Request, Tabular, setters};

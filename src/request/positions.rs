@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::settings::{HasSettings, Settings};
+use super::argument::Argument;
+use super::check_values::{FromText, check_range};
+use super::settings::{Form, HasSettings, Settings};
 use crate::board::{Game, Notation, Rules};
 use crate::error::{Error, Result};
-use crate::input::{Format, Lines, Position, PositionReader, is_pipe};
+use crate::input::{Format, Lines, MOST_POSITIONS, Position, PositionReader, is_pipe};
 use crate::system::{Context, Stop};
 
 /// The positions that a job is asked about: by default the empty board. A [`Game`], or a `Vec` of
@@ -24,7 +26,8 @@ pub struct Positions {
     moves: Option<String>,
     board: Option<String>,
     pub(crate) file: Option<PathBuf>,
-    games: Option<Vec<Game>>,
+    /// Games, and texts of moves or boards.
+    list: Option<Vec<Argument>>,
     pub(crate) notation: Notation,
 }
 
@@ -125,13 +128,25 @@ impl Positions {
         self.board.as_ref().map(|_| "board").or(self.moves.as_ref().map(|_| "moves"))
     }
 
+    /// Reads the setting `positions`: the path of a file, or else a list of them.
+    pub(crate) fn read(&mut self, arguments: &[Argument]) -> Result<()> {
+        match arguments {
+            [Argument::Text(path)] => self.file = Some(PathBuf::from_os_text(path, "positions")?),
+            list => {
+                check_range(list.len() as u64, "positions", 0..=MOST_POSITIONS as u64)?;
+                self.list = Some(list.to_vec());
+            }
+        }
+        Ok(())
+    }
+
     fn format(&self, rules: Rules) -> Result<Format> {
         Ok(Format { rules, notation: self.notation.checked()? })
     }
 
     fn listed(&self, format: Format) -> Result<Vec<Position>> {
         let one = match self {
-            Self { games: Some(games), .. } => return from_games(games, format.rules),
+            Self { list: Some(list), .. } => return read_list(list, format),
             Self { board: Some(board), .. } => Position::from_board(format.rules, board),
             Self { moves, .. } => format.moves(moves.as_deref().unwrap_or_default()),
         };
@@ -140,22 +155,28 @@ impl Positions {
     }
 }
 
-fn from_games(games: &[Game], rules: Rules) -> Result<Vec<Position>> {
-    if let Some(other) = games.iter().find(|game| game.rules() != rules) {
-        return Err(Error::input(format!(
-            "a job on {rules} was given a game of {}",
-            other.rules()
-        )));
-    }
-    if games.is_empty() {
+fn read_list(list: &[Argument], format: Format) -> Result<Vec<Position>> {
+    if list.is_empty() {
         return Err(Error::input("the job was given no positions"));
     }
-    Ok(games.iter().cloned().map(Position::played).collect())
+    let rules = format.rules;
+    let read = |(at, argument): (usize, &Argument)| match argument {
+        Argument::Game(game) if game.rules() == rules => Ok(Position::played((**game).clone())),
+        Argument::Game(game) => {
+            Err(Error::input(format!("a job on {rules} was given a game of {}", game.rules())))
+        }
+        Argument::Position(text) => {
+            format.either(text, None).map_err(|error| error.within(format!("positions[{at}]")))
+        }
+        _ => Err(Error::input(format!("positions[{at}] is not a position"))),
+    };
+    list.iter().enumerate().map(read).collect()
 }
 
 impl From<Vec<Game>> for Positions {
     fn from(games: Vec<Game>) -> Self {
-        Self { games: Some(games), ..Self::default() }
+        let list = games.into_iter().map(|game| Argument::Game(game.into())).collect();
+        Self { list: Some(list), ..Self::default() }
     }
 }
 
@@ -183,7 +204,8 @@ impl HasSettings for Positions {
             .excludes(&["moves"])
             .signed();
         settings
-            .value("positions", "FILE", |given| &mut given.file)
+            .arguments("positions", "FILE", Self::read)
+            .form(Form::One)
             .help("A file with one position a line, or CSV or JSON; - is standard input")
             .excludes(&["moves", "board"]);
         settings.group(|given| &mut given.notation);

@@ -1,13 +1,16 @@
-//! A request's settings, declared once. The command line offers them as flags, and an
-//! experiment as keys; both hand in text, which is read here.
+//! A request's settings, declared once. The command line offers them as flags, an
+//! experiment as keys, and Python as keywords. All hand in text, which is read here.
 
 use std::ffi::OsString;
 
-use super::check_values::{FromText, as_text};
+use serde::Serialize;
+
+use super::argument::{Argument, read_agents, read_evaluations, texts};
+use super::check_values::FromText;
 use crate::agent::AgentSpec;
 
 use crate::error::{Error, Result, message, setting};
-use crate::eval::{Evaluation, split_lists};
+use crate::eval::Evaluation;
 use crate::store::Destination;
 
 /// A request, or a group of settings that several requests share.
@@ -17,7 +20,7 @@ pub trait HasSettings: Sized + 'static {
 }
 
 /// What a front end must know of a setting.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub struct Setting {
     pub name: &'static str,
     /// Stands for its value in the help, as `N` does.
@@ -40,7 +43,7 @@ pub struct Setting {
     pub is_flag_only: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub enum Form {
     Switch,
     #[default]
@@ -55,7 +58,7 @@ pub enum Form {
 
 /// What was typed for a setting, if anything.
 pub type Given<'a> = &'a dyn Fn(&Setting) -> Option<Vec<OsString>>;
-type Reader<R> = Box<dyn Fn(&mut R, &[OsString]) -> Result<()>>;
+type Reader<R> = Box<dyn Fn(&mut R, &[Argument]) -> Result<()>>;
 
 pub struct Settings<R>(Vec<(Setting, Reader<R>)>);
 
@@ -75,9 +78,16 @@ impl<R: HasSettings> Settings<R> {
     where
         R: Default,
     {
+        self.read_arguments(&|own| Some(given(own)?.into_iter().map(Argument::Text).collect()))
+    }
+
+    pub fn read_arguments(&self, given: &dyn Fn(&Setting) -> Option<Vec<Argument>>) -> Result<R>
+    where
+        R: Default,
+    {
         let mut request = R::default();
         for (own, read) in &self.0 {
-            let Some(texts) = given(own) else { continue };
+            let Some(arguments) = given(own) else { continue };
             let mut others = self.0.iter().map(|(other, _)| other);
             if let Some(other) =
                 others.find(|other| own.excludes.contains(&other.name) && given(other).is_some())
@@ -86,7 +96,7 @@ impl<R: HasSettings> Settings<R> {
                     message![setting(own.name), " cannot be used with ", setting(other.name)];
                 return Err(Error::input(cause).fix("keep one").about(own.name));
             }
-            read(&mut request, &texts).map_err(|error| error.about(own.name))?;
+            read(&mut request, &arguments).map_err(|error| error.about(own.name))?;
         }
         Ok(request)
     }
@@ -97,6 +107,16 @@ impl<R: HasSettings> Settings<R> {
         name: &'static str,
         placeholder: &'static str,
         read: impl Fn(&mut R, &[OsString]) -> Result<()> + 'static,
+    ) -> &mut Setting {
+        self.arguments(name, placeholder, move |request, all| read(request, &texts(all, name)?))
+    }
+
+    /// A setting that takes objects as well as texts.
+    pub fn arguments(
+        &mut self,
+        name: &'static str,
+        placeholder: &'static str,
+        read: impl Fn(&mut R, &[Argument]) -> Result<()> + 'static,
     ) -> &mut Setting {
         let setting = Setting { name, placeholder, form: Form::Repeated, ..Setting::default() };
         let at = self.0.len();
@@ -111,10 +131,9 @@ impl<R: HasSettings> Settings<R> {
         placeholder: &'static str,
         store: impl Fn(&mut R, T) -> Result<()> + 'static,
     ) -> &mut Setting {
-        let read = move |request: &mut R, texts: &[OsString]| {
-            store(request, T::from_os_text(&texts.join(",".as_ref()), name)?)
-        };
-        self.list_of(name, placeholder, read).form(Form::One)
+        let read =
+            move |request: &mut R, all: &[Argument]| store(request, T::from_arguments(all, name)?);
+        self.arguments(name, placeholder, read).form(Form::One)
     }
 
     /// A setting that fills one field.
@@ -137,7 +156,7 @@ impl<R: HasSettings> Settings<R> {
     /// All the settings of a field.
     pub fn group<G: HasSettings>(&mut self, field: fn(&mut R) -> &mut G) {
         for (setting, read) in Settings::<G>::declared().0 {
-            self.0.push((setting, Box::new(move |request, texts| read(field(request), texts))));
+            self.0.push((setting, Box::new(move |request, all| read(field(request), all))));
         }
     }
 
@@ -172,13 +191,10 @@ impl<R: HasSettings> Settings<R> {
         name: &'static str,
         field: fn(&mut R) -> &mut Vec<AgentSpec>,
     ) -> &mut Setting {
-        let read = move |request: &mut R, words: &[OsString]| {
-            // A shell splits `ab:6, random` in two, so the words are joined again.
-            let lists = words.iter().map(|word| Ok(as_text(word)?.trim_matches([',', ' '])));
-            AgentSpec::parse_list(&lists.collect::<Result<Vec<_>>>()?.join(","))
-                .map(|specs| *field(request) = specs)
+        let read = move |request: &mut R, arguments: &[Argument]| {
+            read_agents(arguments, name).map(|specs| *field(request) = specs)
         };
-        self.list_of(name, "SPEC,SPEC", read).form(Form::Words)
+        self.arguments(name, "SPEC,SPEC", read).form(Form::Words)
     }
 
     pub fn evaluations(
@@ -186,11 +202,8 @@ impl<R: HasSettings> Settings<R> {
         name: &'static str,
         field: fn(&mut R) -> &mut Vec<Evaluation>,
     ) -> &mut Setting {
-        self.list_of(name, "EVAL", move |request, lists| {
-            let lists = lists.iter().map(|list| as_text(list).map(str::to_owned));
-            let texts = split_lists(&lists.collect::<Result<Vec<_>>>()?);
-            *field(request) = texts.iter().map(|text| text.as_str().into()).collect();
-            Ok(())
+        self.arguments(name, "EVAL", move |request, arguments| {
+            read_evaluations(arguments, name).map(|all| *field(request) = all)
         })
     }
 }

@@ -77,6 +77,7 @@ impl Search for CustomSearch {
             tally: request.tally(game, stop),
             last_win: WIN - 1 - request.depth as Score,
             in_batches: space.evaluator.prefers_batches(),
+            is_remote: space.evaluator.remembers_values(),
             later_leaves: Vec::new(),
             may_stop: request.depth > 1,
             space,
@@ -93,6 +94,7 @@ struct CustomTree<'a> {
     /// The score of a win with no plies left.
     last_win: Score,
     in_batches: bool,
+    is_remote: bool,
     /// The moves to the leaves that a remote evaluator gets together, if the first is reached.
     later_leaves: Vec<u32>,
     may_stop: bool,
@@ -110,7 +112,7 @@ impl CustomTree<'_> {
 
     /// What the tree's position is worth to me. A fault ends the search.
     fn value(&mut self) -> f64 {
-        if self.in_batches || self.space.custom.is_remote() {
+        if self.in_batches || self.is_remote {
             let game = self.game.clone();
             return self.values(&[game]).first().copied().unwrap_or_default();
         }
@@ -247,7 +249,7 @@ impl<'a> GuidedTree<'a> for CustomTree<'a> {
             for (cell, value) in cells.into_iter().zip(self.values(&games)) {
                 self.space.batch[cell as usize] = score_of(value);
             }
-        } else if self.space.custom.is_remote() {
+        } else if self.is_remote {
             self.later_leaves = moves.iter().copied().skip(LEAVES_ALONE).collect();
         }
         self.in_batches

@@ -29,8 +29,9 @@ impl Dice {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// 64 uniform bits, such as the seed of another generator.
     #[inline(always)]
-    pub(crate) fn word(&mut self) -> u64 {
+    pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
 

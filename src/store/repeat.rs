@@ -27,7 +27,7 @@ impl Manifest {
             sprt,
         } = &self.settings;
         if self.agents.iter().any(|agent| agent.spec.is_none()) {
-            return "# An agent was written in Rust: run the program that entered it.".into();
+            return "# An agent was code in a Rust or Python program: run that again.".into();
         }
         let entered = [("agents", Role::Agent), ("against", Role::Opponent)];
         let entered = entered.into_iter().filter_map(|(name, role)| self.agents_flag(name, role));

@@ -78,6 +78,11 @@ impl Context {
         self.stop.request();
     }
 
+    /// The error that jobs end with, if it has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        self.stop.check()
+    }
+
     /// The warnings since the last call.
     pub fn take_warnings(&self) -> Vec<Warning> {
         std::mem::take(&mut lock(&self.warnings))

@@ -11,7 +11,7 @@ use crate::agent::outside::{
     Fault, Program, Protocol, STARTUP, Setting, TIMEOUT, Timeouts, USUAL_TIMEOUT_MS,
 };
 use crate::agent::recipe::Recipe;
-use crate::board::{Game, Move, Rules};
+use crate::board::{Game, Rules};
 use crate::error::{Error, Result, quoted};
 use crate::program::{Interpreter, Process, PythonCode, python_answer};
 
@@ -140,7 +140,8 @@ impl Protocol for Python {
     ) -> Result<Choice, Fault> {
         process.send(&self.request(game, timeouts).to_string());
         let returned = python_answer(process, timeouts.for_move())?;
-        self.cell(game, &returned).map(Choice::from).map_err(Fault::illegal)
+        let complain = |what| Fault::illegal(format!("it returned {what}"));
+        game.read_action(&returned).map(Choice::from).map_err(complain)
     }
 }
 
@@ -152,11 +153,10 @@ impl Python {
         };
         let act_ms = timeouts.move_ms.min(ACT_MS);
         let (act, overage) = (seconds(act_ms), seconds(timeouts.move_ms - act_ms));
-        let mark = |cell| game.stone(cell).map_or(0, |side| side as u8 + 1);
         json!({
             "method": "move",
             "observation": {
-                "board": Move::all(self.rules).map(mark).collect::<Vec<_>>(),
+                "board": game.marks(),
                 "mark": game.to_move() as u8 + 1,
                 "step": game.moves().len(),
                 "remainingOverageTime": overage,
@@ -174,21 +174,5 @@ impl Python {
                 "params": self.params,
             },
         })
-    }
-
-    /// The move for what the agent returned, or a complaint that counts from 0 as the agent does.
-    fn cell(&self, game: &Game, returned: &str) -> Result<Move, String> {
-        let (unit, count, used) = match self.rules.gravity() {
-            true => ("column", self.rules.columns(), "full"),
-            false => ("cell", self.rules.cells(), "taken"),
-        };
-        let index = returned.parse().ok().filter(|index| *index < count).ok_or_else(|| {
-            format!("it returned {}, not a {unit} from 0 to {}", quoted(returned), count - 1)
-        })?;
-        let cell = match self.rules.gravity() {
-            true => game.drop_into(index + 1).ok(),
-            false => Move::all(self.rules).nth(index).filter(|cell| game.stone(*cell).is_none()),
-        };
-        cell.ok_or_else(|| format!("it returned {unit} {index}, which is {used}"))
     }
 }

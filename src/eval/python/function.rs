@@ -1,12 +1,12 @@
 //! A user's Python function: the processes that run it, and the values that they have given.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 
 use serde_json::json;
 
-use crate::board::{Game, Move, Rules, Side};
+use crate::board::{Game, Rules, Side};
 use crate::error::{Error, Result, quoted};
+use crate::eval::cached::Known;
 use crate::eval::custom::BatchFault;
 use crate::program::{
     Deadline, Failure, Interpreter, Journal, Process, PythonCode, printable, python_answer,
@@ -18,8 +18,6 @@ const LOADING_MS: u64 = 60_000;
 const VALUE_SECONDS: u64 = 10;
 /// Their values and a fault's words fit in one of the host's answers.
 const BOARDS_A_REQUEST: usize = 24;
-/// For the boards that are remembered, after which all are forgotten.
-const REMEMBERED_BYTES: usize = 64 << 20;
 
 /// Those in use. Agents and jobs that name the same file share its processes and its values.
 static LIVE: Mutex<Vec<Weak<Function>>> = Mutex::new(Vec::new());
@@ -29,8 +27,7 @@ pub struct Function {
     pub code: PythonCode,
     rules: Rules,
     idle: Mutex<Vec<Process>>,
-    /// For X, then for O, by the board as the host reads it.
-    known: [Mutex<HashMap<Box<str>, f64>>; 2],
+    pub known: Known,
 }
 
 impl Function {
@@ -61,29 +58,16 @@ impl Function {
     }
 
     pub fn values(&self, games: &[&Game], me: Side, stop: &Stop) -> Result<Vec<f64>, BatchFault> {
-        let boards: Vec<String> = games.iter().map(|game| digits(game)).collect();
-        let known = &self.known[me as usize];
-        let mut values: Vec<f64> = {
-            let known = lock(known);
-            boards.iter().map(|board| known.get(&**board).copied().unwrap_or(f64::NAN)).collect()
-        };
-        let new: Vec<usize> = (0..games.len()).filter(|&at| values[at].is_nan()).collect();
-        for some in new.chunks(BOARDS_A_REQUEST) {
-            let asked: Vec<&str> = some.iter().map(|&at| &*boards[at]).collect();
-            let found = self.ask(&asked, me, stop).map_err(|(at, why)| match at {
+        let mut values = Vec::new();
+        for some in games.chunks(BOARDS_A_REQUEST) {
+            let (boards, before) =
+                (Vec::from_iter(some.iter().map(|game| digits(game))), values.len());
+            values.extend(self.ask(&boards, me, stop).map_err(|(at, why)| match at {
                 _ if stop.is_requested() => BatchFault::Stopped,
-                Some(at) => BatchFault::At(some[at.min(some.len() - 1)], why),
-                None if some.len() == 1 => BatchFault::At(some[0], why),
+                Some(at) => BatchFault::At(before + at.min(some.len() - 1), why),
+                None if some.len() == 1 => BatchFault::At(before, why),
                 None => BatchFault::Somewhere(why),
-            })?;
-            let mut known = lock(known);
-            if known.len() * (self.rules.cells() + 64) > REMEMBERED_BYTES / 2 {
-                known.clear();
-            }
-            for (&at, value) in some.iter().zip(found) {
-                values[at] = value;
-                known.insert(boards[at].as_str().into(), value);
-            }
+            })?);
         }
         Ok(values)
     }
@@ -91,7 +75,7 @@ impl Function {
     /// A fault comes with the place of its board, if that is known. Its process is not used again.
     fn ask(
         &self,
-        boards: &[&str],
+        boards: &[String],
         me: Side,
         stop: &Stop,
     ) -> Result<Vec<f64>, (Option<usize>, String)> {
@@ -137,8 +121,7 @@ impl Function {
 
 /// A Python agent's `board`, with a digit for each cell.
 fn digits(game: &Game) -> String {
-    let digit = |cell| game.stone(cell).map_or('0', |side| char::from(b'1' + side as u8));
-    Move::all(game.rules()).map(digit).collect()
+    game.marks().into_iter().map(|mark| char::from(b'0' + mark)).collect()
 }
 
 fn words(failure: Failure) -> String {

@@ -23,7 +23,7 @@ use super::pasted::unfenced;
 use crate::error::{Error, Result};
 use crate::text::grouped;
 
-const MOST_POSITIONS: usize = 1_000_000;
+pub const MOST_POSITIONS: usize = 1_000_000;
 
 /// The positions in a file, read as they are asked for. There is at least one, or else an error,
 /// and nothing follows an error.

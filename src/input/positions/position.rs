@@ -176,7 +176,7 @@ impl Format {
     }
 
     /// Moves or a board, told apart by their look.
-    pub(super) fn either(self, text: &str, mover: Option<Side>) -> Result<Position> {
+    pub fn either(self, text: &str, mover: Option<Side>) -> Result<Position> {
         if is_board(text) {
             return Position::from_board_for(self.rules, text, mover);
         }

@@ -1,11 +1,11 @@
 //! The charts of a run. Each is a function that gives nothing where it has nothing to show.
 
 use super::digest::Digest;
-use crate::arena::{group_standings, mark_if, score, standings};
+use crate::arena::{Tally, group_standings, mark_if, score, standings};
 use crate::eval::Grid;
 use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
 use crate::report::document::Figure;
-use crate::report::svg::figure;
+use crate::report::svg::{self, figure};
 use crate::store::{CHARTS, Manifest, table_charts};
 use crate::text::Places;
 
@@ -16,8 +16,17 @@ const MOST_PAIRINGS: usize = 30;
 type Drawn = Option<(Chart, &'static str)>;
 
 /// In the order of their files' names in [`CHARTS`].
-const FIGURES: [fn(&Digest) -> Drawn; CHARTS.len()] =
-    [ratings, scores, crosstable, sides, lengths, nodes, time, first_moves, sequential_test];
+const FIGURES: [fn(&Digest) -> Drawn; CHARTS.len()] = [
+    |run| ratings(&run.tally),
+    |run| scores(&run.tally),
+    crosstable,
+    sides,
+    lengths,
+    nodes,
+    time,
+    first_moves,
+    sequential_test,
+];
 
 pub fn all(digest: &Digest) -> Vec<Figure> {
     let figure = |(name, draw): (&str, fn(&Digest) -> Drawn)| {
@@ -92,8 +101,15 @@ fn at(x: u64, y: f64) -> Point {
     Point { x: X::Number(x as f64), y, interval: None }
 }
 
-fn ratings(digest: &Digest) -> Drawn {
-    let standings = standings(&digest.tally);
+/// The one that says the most of a run, as an SVG element.
+pub fn main_chart(tally: &Tally) -> Option<String> {
+    let has_table = tally.schedule.groups().any(|group| group.len() > 2);
+    let (chart, _) = if has_table { ratings(tally) } else { scores(tally) }?;
+    Some(svg::element(&chart))
+}
+
+fn ratings(tally: &Tally) -> Drawn {
+    let standings = standings(tally);
     let places = Places::rounded(standings.iter().filter_map(|standing| standing.score()));
     let points = standings.into_iter().filter_map(|standing| {
         let (rating, score) = (standing.rating, places.write(standing.score()?));
@@ -108,11 +124,11 @@ fn ratings(digest: &Digest) -> Drawn {
     Some((Chart::Plot(bars("Standings", "Agent", "Elo, with 95% interval", points)?), note))
 }
 
-fn scores(digest: &Digest) -> Drawn {
-    if digest.tally.schedule.pairings.len() > MOST_PAIRINGS {
+fn scores(tally: &Tally) -> Drawn {
+    if tally.schedule.pairings.len() > MOST_PAIRINGS {
         return None;
     }
-    let points = digest.tally.summaries().into_iter().step_by(2).filter_map(|summary| {
+    let points = tally.summaries().into_iter().step_by(2).filter_map(|summary| {
         let mark = mark_if(summary.totals.begins_alike());
         let label = format!("{} against {}{mark}", summary.agent(), summary.opponent());
         Some(Point { interval: summary.score_interval(), ..named(label, summary.score()?) })

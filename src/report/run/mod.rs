@@ -14,6 +14,7 @@ use crate::study::{brief_verdict, verdict};
 use crate::system::Context;
 use crate::text::{counted, grouped};
 use digest::Digest;
+pub use figures::main_chart;
 
 /// With more agents in a round robin, the verdict's list of who beats whom is past reading.
 const MOST_AGENTS_LISTED: usize = 32;
@@ -113,7 +114,7 @@ fn title(schedule: &Schedule) -> String {
     }
 }
 
-fn conclusion(tally: &Tally) -> Vec<String> {
+pub fn conclusion(tally: &Tally) -> Vec<String> {
     let schedule = &tally.schedule;
     if !tally.is_complete() {
         return vec![format!(

@@ -45,6 +45,16 @@ pub struct LoggedMove {
     pub nanoseconds: u64,
 }
 
+impl LoggedMove {
+    /// `ply` counts from 0, and comes after the opening.
+    #[inline]
+    pub fn of(game: &GameRecord, ply: usize) -> Self {
+        let (choice, nanoseconds) = game.log[ply - usize::from(game.facts.opening_plies)];
+        let (agent, cell) = (game.schedule.seats(&game.facts.fixture)[ply % 2], game.moves[ply]);
+        Self { game: game.number(), ply: ply + 1, agent, cell, choice, nanoseconds }
+    }
+}
+
 /// What a field holds. `None` leaves it empty.
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -144,6 +154,22 @@ pub fn game_cells(game: &GameRecord) -> Vec<Cell> {
     let mut row = Cells::new(&game.schedule);
     put_game(&mut row, game);
     row.cells
+}
+
+/// The rows that a game adds to a log.
+pub fn log_rows(game: &GameRecord, log: usize) -> Vec<Vec<Cell>> {
+    match log {
+        GAME_LOG => vec![game_cells(game)],
+        MOVE_LOG => (game.facts.opening_plies.into()..game.moves.len())
+            .map(|ply| move_cells(&LoggedMove::of(game, ply), &game.schedule))
+            .collect(),
+        _ if !game.reason().is_forfeit() => Vec::new(),
+        _ => {
+            let mut row = Cells::new(&game.schedule);
+            put_forfeit(&mut row, game);
+            vec![row.cells]
+        }
+    }
 }
 
 pub fn move_cells(logged: &LoggedMove, schedule: &Schedule) -> Vec<Cell> {

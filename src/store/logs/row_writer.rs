@@ -75,12 +75,8 @@ impl<'a> Rows<'a> {
 
     /// `ply` counts from 0, and comes after the opening.
     pub fn push_move(&mut self, game: &GameRecord, ply: usize) {
-        let (choice, nanoseconds) = game.log[ply - usize::from(game.facts.opening_plies)];
-        let (agent, cell) = (game.schedule.seats(&game.facts.fixture)[ply % 2], game.moves[ply]);
-        let logged =
-            LoggedMove { game: game.number(), ply: ply + 1, agent, cell, choice, nanoseconds };
         let mut row = self.start_row(MOVE_LOG);
-        put_move(&mut row, &logged, &game.schedule);
+        put_move(&mut row, &LoggedMove::of(game, ply), &game.schedule);
         row.end();
     }
 

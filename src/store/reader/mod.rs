@@ -5,6 +5,7 @@ mod games;
 mod log_table;
 mod moves;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,13 +14,16 @@ use games::Games;
 use moves::Moves;
 
 use super::folder::{Folder, GAMES, MANIFEST, MOVES};
-use super::logs::{Format, move_cells};
+use super::logs::{
+    FORFEIT_LOG, FORFEITS, Format, MOVE_LOG, column_names, forfeit_detail, log_rows, move_cells,
+};
 use super::manifest::Manifest;
 use crate::arena::{GameRecord, Results, Schedule, Tally};
 use crate::board::Rules;
 use crate::error::{Error, Result};
 use crate::input::read_text;
 use crate::sheet::Cell;
+use crate::system::Context;
 use crate::text::{counted, grouped};
 
 /// A tournament or a comparison that is on disk, finished or not.
@@ -78,9 +82,15 @@ impl RunFolder {
 
     /// Counts its games again, as far as they were played.
     pub fn results(&self) -> Result<Results> {
+        self.results_in(&Context::new())
+    }
+
+    pub(crate) fn results_in(&self, context: &Context) -> Result<Results> {
         let mut tally = Tally::new(self.schedule.clone());
+        let meter = context.meter("games read", self.manifest.games_played);
         for game in self.games()? {
             tally.count(&[game?.facts]);
+            meter.step(tally.played())?;
         }
         explain_forfeits(&self.folder, &mut tally);
         Ok(Results::new(tally, Some(self.folder.path.clone())))
@@ -112,6 +122,46 @@ impl RunFolder {
             record.log = Moves::open(&self.folder.file(MOVES), &self.schedule)?.of_game(&record)?;
         }
         Ok(record)
+    }
+
+    /// Hands over the rows that the first so many `games` have in a log.
+    pub(crate) fn read_log(
+        &self,
+        log: usize,
+        games: u64,
+        context: &Context,
+        sink: &mut dyn FnMut(Vec<Cell>),
+    ) -> Result<()> {
+        let meter = context.meter("games read", games);
+        let mut moves = (log == MOVE_LOG).then(|| self.move_rows()).transpose()?;
+        let mut details = if log == FORFEIT_LOG { self.forfeit_details()? } else { HashMap::new() };
+        for (game, done) in self.games()?.zip(0..games) {
+            let mut game = meter.step(done).and(game)?;
+            if let Some(moves) = &mut moves {
+                let chosen = usize::from(game.facts.plies - game.facts.opening_plies);
+                moves.take(chosen).try_for_each(|row| row.map(&mut *sink))?;
+            } else {
+                game.forfeit_detail = details.remove(&game.number()).unwrap_or_default();
+                log_rows(&game, log).into_iter().for_each(&mut *sink);
+            }
+        }
+        Ok(())
+    }
+
+    /// By the number of the game. A run with no forfeit has no file of them.
+    fn forfeit_details(&self) -> Result<HashMap<u64, String>> {
+        let (path, mut details) = (self.folder.file(FORFEITS), HashMap::new());
+        if !path.exists() {
+            return Ok(details);
+        }
+        let mut table = log_table::open(&path, &column_names(FORFEIT_LOG, &self.schedule))?;
+        while table.advance()? {
+            let number = table.header.column("game").and_then(|at| table.row.get(at).parse().ok());
+            let detail = forfeit_detail(&table.header, &table.row);
+            let detail = detail.map_err(|error| log_table::fault(&table, error))?;
+            details.extend(number.map(|number| (number, detail)));
+        }
+        Ok(details)
     }
 
     pub(crate) fn has_moves(&self) -> bool {

@@ -1,0 +1,65 @@
+//! What a job gave, and its tables as dictionaries of lists.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString};
+use ttt_lab::by_name::{self, Column, Table};
+
+use crate::argument::Argument;
+
+/// Equal texts share one object, while a column has had fewer distinct ones than this.
+const MOST_SHARED: usize = 1024;
+
+#[pyclass(frozen, module = "ttt_lab._native")]
+pub struct Answer(pub Arc<by_name::Answer>);
+
+#[pymethods]
+impl Answer {
+    #[getter]
+    fn table_names(&self) -> Vec<&str> {
+        self.0.table_names().collect()
+    }
+
+    #[getter]
+    fn facts(&self) -> HashMap<&str, &OsStr> {
+        self.0.facts().collect()
+    }
+
+    #[getter]
+    fn charts(&self) -> &[String] {
+        self.0.charts()
+    }
+
+    #[getter]
+    fn evaluation(&self) -> Option<Argument> {
+        self.0.evaluation().cloned().map(by_name::Argument::Evaluation).map(Argument)
+    }
+}
+
+pub fn dictionary<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyDict>> {
+    let dictionary = PyDict::new(py);
+    for (name, column) in table.columns() {
+        py.check_signals()?;
+        let list = match column {
+            Column::Whole(counts) => PyList::new(py, counts),
+            Column::Number(numbers) => PyList::new(py, numbers),
+            Column::Text(texts) => list_of_texts(py, texts),
+        };
+        dictionary.set_item(name, list?)?;
+    }
+    Ok(dictionary)
+}
+
+fn list_of_texts<'py>(py: Python<'py>, texts: &[Option<Box<str>>]) -> PyResult<Bound<'py, PyList>> {
+    let mut shared = HashMap::new();
+    let objects = texts.iter().map(|text| {
+        let text = text.as_deref()?;
+        let new = || PyString::new(py, text);
+        let is_varied = shared.len() >= MOST_SHARED;
+        Some(if is_varied { new() } else { shared.entry(text).or_insert_with(new).clone() })
+    });
+    PyList::new(py, objects)
+}

@@ -1,0 +1,77 @@
+//! The values of settings, on their way from Python to the library.
+
+use std::ffi::OsString;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use ttt_lab::{AgentSpec, Evaluation, by_name};
+
+use crate::errors::exception;
+use crate::game::Game;
+
+#[pyclass(frozen, module = "ttt_lab._native")]
+pub struct Argument(pub by_name::Argument);
+
+#[pymethods]
+impl Argument {
+    #[staticmethod]
+    fn text(text: OsString) -> Self {
+        Self(by_name::Argument::Text(text))
+    }
+
+    #[staticmethod]
+    fn switch(on: bool) -> Self {
+        Self(by_name::Argument::Switch(on))
+    }
+
+    #[staticmethod]
+    fn position(text: String) -> Self {
+        Self(by_name::Argument::Position(text))
+    }
+
+    #[staticmethod]
+    fn game(game: &Game) -> Self {
+        Self(by_name::Argument::Game(game.0.clone().into()))
+    }
+
+    #[staticmethod]
+    fn agent(spec: &str) -> PyResult<Self> {
+        spec.parse().map(|spec| Self(by_name::Argument::Agent(spec))).map_err(exception)
+    }
+
+    /// This agent, with whichever of these are given.
+    fn adjusted(
+        &self,
+        name: Option<&str>,
+        evaluation: Option<&Self>,
+        noise: Option<f64>,
+    ) -> PyResult<Self> {
+        let evaluation = evaluation.map(Self::as_evaluation).transpose()?;
+        let spec = evaluation.into_iter().fold(self.as_agent()?, AgentSpec::evaluation);
+        let spec = noise.into_iter().fold(spec, AgentSpec::noise);
+        Ok(Self(by_name::Argument::Agent(name.into_iter().fold(spec, AgentSpec::named))))
+    }
+
+    #[getter]
+    fn name(&self) -> PyResult<String> {
+        let of_evaluation = |_| Ok(self.as_evaluation()?.name().to_owned());
+        self.as_agent().map(|spec| spec.name().to_owned()).or_else(of_evaluation)
+    }
+}
+
+impl Argument {
+    pub fn as_agent(&self) -> PyResult<AgentSpec> {
+        match &self.0 {
+            by_name::Argument::Agent(spec) => Ok(spec.clone()),
+            _ => Err(PyTypeError::new_err("that is not an agent")),
+        }
+    }
+
+    fn as_evaluation(&self) -> PyResult<Evaluation> {
+        match &self.0 {
+            by_name::Argument::Evaluation(evaluation) => Ok(evaluation.clone()),
+            by_name::Argument::Text(text) => Ok((&*text.to_string_lossy()).into()),
+            _ => Err(PyTypeError::new_err("that is not an evaluation")),
+        }
+    }
+}

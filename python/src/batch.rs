@@ -1,0 +1,272 @@
+//! Many games against one opponent, stepped together. `ttt_lab/_batch.py` makes arrays of them.
+
+use std::sync::{Arc, Mutex};
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use ttt_lab::{Agent, Dice, Error, Move, Outcome, Rules, Side};
+
+use crate::argument::Argument;
+use crate::game::Game;
+use crate::session::{Player, Session};
+use crate::workers::{Seat, lock};
+
+/// The learner's game.
+struct Slot {
+    game: ttt_lab::Game,
+    learner: Side,
+    /// The opponent's. Each slot has its own, so that no game depends on the threads.
+    dice: Dice,
+    /// For each cell, whether the learner has a stone there; then whether the opponent has.
+    planes: Vec<u8>,
+    /// Those that a game ended with, if the next began within the last step.
+    final_planes: Vec<u8>,
+    /// Of the last step.
+    ending: Option<Ending>,
+    is_over: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Played(Outcome),
+    Illegal,
+}
+
+/// How a slot goes from one game to the next.
+#[derive(Clone, Copy)]
+struct Renewal {
+    /// `None` if the learner changes sides.
+    side: Option<Side>,
+    within_step: bool,
+}
+
+/// The opponent, on one worker.
+struct Opponent<'a> {
+    player: &'a Player,
+    agent: &'a mut dyn Agent,
+}
+
+impl Slot {
+    fn start(&mut self, learner: Side, opponent: &mut Opponent) -> Result<(), Error> {
+        while self.game.undo().is_some() {}
+        self.planes.fill(0);
+        (self.learner, self.is_over) = (learner, false);
+        if learner == Side::O { self.reply(opponent) } else { Ok(()) }
+    }
+
+    fn step(
+        &mut self,
+        action: usize,
+        renewal: Renewal,
+        opponent: &mut Opponent,
+    ) -> Result<(), Error> {
+        let next_side = renewal.side.unwrap_or(self.learner.other());
+        if self.is_over {
+            self.ending = None;
+            return self.start(next_side, opponent);
+        }
+        self.ending = match self.game.move_of_action(action) {
+            None => Some(Ending::Illegal),
+            Some(cell) => {
+                self.play(cell)?;
+                if self.game.outcome().is_none() {
+                    self.reply(opponent)?;
+                }
+                self.game.outcome().map(Ending::Played)
+            }
+        };
+        self.is_over = self.ending.is_some();
+        if self.is_over && renewal.within_step {
+            self.final_planes.clone_from(&self.planes);
+            self.start(next_side, opponent)?;
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, opponent: &mut Opponent) -> Result<(), Error> {
+        // The agent's last move was in another game.
+        opponent.agent.new_game();
+        let choice = opponent.agent.choose(&self.game, &mut self.dice);
+        self.play(opponent.player.cell(opponent.agent, choice)?)
+    }
+
+    fn play(&mut self, cell: Move) -> Result<(), Error> {
+        let plane = usize::from(self.game.to_move() != self.learner);
+        self.game.play(cell)?;
+        self.planes[2 * cell.place(self.game.rules()) + plane] = 1;
+        Ok(())
+    }
+
+    /// The learner's reward, whether the game ended, whether by an illegal move, and its mark.
+    fn facts(&self) -> [i8; 4] {
+        let reward = match self.ending {
+            None | Some(Ending::Played(Outcome::Draw)) => 0,
+            Some(Ending::Played(Outcome::Win(side))) if side == self.learner => 1,
+            Some(_) => -1,
+        };
+        let is_illegal = self.ending == Some(Ending::Illegal);
+        [
+            reward,
+            self.ending.is_some().into(),
+            is_illegal.into(),
+            1 + i8::from(self.learner == Side::O),
+        ]
+    }
+
+    /// After the end every action is allowed, since the next is ignored.
+    fn write_mask(&self, mask: &mut [u8]) {
+        mask.fill(self.is_over.into());
+        self.game.legal_moves().iter().for_each(|cell| mask[cell.action(self.game.rules())] = 1);
+    }
+}
+
+#[pyclass(module = "ttt_lab._native")]
+pub struct Games {
+    rules: Rules,
+    size: usize,
+    renewal: Renewal,
+    /// One for each worker. All but the last have `share_size` slots.
+    shares: Vec<Arc<Mutex<Vec<Slot>>>>,
+    share_size: usize,
+}
+
+#[pymethods]
+impl Games {
+    /// `as_o` is `None` if the learner changes sides.
+    #[new]
+    fn new(
+        game: &Game,
+        size: usize,
+        threads: usize,
+        as_o: Option<bool>,
+        within_step: bool,
+    ) -> Self {
+        let (rules, share_size) = (game.0.rules(), size.div_ceil(threads.max(1)).max(1));
+        let slot = |_| Slot {
+            game: ttt_lab::Game::new(rules),
+            learner: Side::X,
+            dice: Dice::new(0),
+            planes: vec![0; 2 * rules.rows() * rules.columns()],
+            final_planes: Vec::new(),
+            ending: None,
+            is_over: false,
+        };
+        let share = |first: usize| (first..size.min(first + share_size)).map(slot).collect();
+        let shares = (0..size).step_by(share_size).map(|first| Arc::new(Mutex::new(share(first))));
+        let renewal = Renewal { side: as_o.map(side), within_step };
+        Self { rules, size, renewal, shares: shares.collect(), share_size }
+    }
+
+    /// Refuses an opponent that cannot play on the board.
+    fn prepare(&self, py: Python, session: &mut Session, opponent: &Argument) -> PyResult<()> {
+        self.for_each_slot(py, session, opponent, |_, _, _| Ok(()))
+    }
+
+    fn reset(
+        &self,
+        py: Python,
+        session: &mut Session,
+        opponent: &Argument,
+        seed: u64,
+    ) -> PyResult<()> {
+        let (mut dice, renewal) = (Dice::new(seed), self.renewal);
+        let seeds: Arc<[u64]> = (0..self.size).map(|_| dice.word()).collect();
+        self.for_each_slot(py, session, opponent, move |at, slot, opponent| {
+            (slot.dice, slot.ending) = (Dice::new(seeds[at]), None);
+            slot.start(renewal.side.unwrap_or(side(at % 2 == 1)), opponent)
+        })
+    }
+
+    /// `actions` has two bytes for each game, the low one first.
+    fn step(
+        &self,
+        py: Python,
+        session: &mut Session,
+        opponent: &Argument,
+        actions: &[u8],
+    ) -> PyResult<()> {
+        let actions: Arc<[[u8; 2]]> = actions.as_chunks().0.into();
+        if actions.len() != self.size {
+            return Err(PyValueError::new_err("there must be an action for each game"));
+        }
+        let renewal = self.renewal;
+        self.for_each_slot(py, session, opponent, move |at, slot, opponent| {
+            slot.step(u16::from_le_bytes(actions[at]).into(), renewal, opponent)
+        })
+    }
+
+    /// With `at_end`, those that the games of the last step ended with, and zeros for the others.
+    fn planes<'py>(&self, py: Python<'py>, at_end: bool) -> PyResult<Bound<'py, PyByteArray>> {
+        self.gather(py, 2 * self.rules.rows() * self.rules.columns(), |slot, out| match at_end {
+            false => out.copy_from_slice(&slot.planes),
+            true if slot.ending.is_some() && !slot.is_over => {
+                out.copy_from_slice(&slot.final_planes)
+            }
+            true => {}
+        })
+    }
+
+    fn masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        self.gather(py, self.rules.actions(), Slot::write_mask)
+    }
+
+    fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        self.gather(py, 4, |slot, out| out.copy_from_slice(&slot.facts().map(i8::cast_unsigned)))
+    }
+
+    fn games(&self) -> Vec<Game> {
+        let copies = |share: &Arc<Mutex<Vec<Slot>>>| {
+            lock(share).iter().map(|slot| Game(slot.game.clone())).collect::<Vec<_>>()
+        };
+        self.shares.iter().flat_map(copies).collect()
+    }
+}
+
+impl Games {
+    fn for_each_slot(
+        &self,
+        py: Python,
+        session: &mut Session,
+        opponent: &Argument,
+        work: impl Fn(usize, &mut Slot, &mut Opponent) -> Result<(), Error> + Clone + Send + 'static,
+    ) -> PyResult<()> {
+        let player = session.player(opponent, self.rules)?;
+        let tasks = self.shares.iter().enumerate().map(|(number, share)| {
+            let (share, player, work) = (share.clone(), player.clone(), work.clone());
+            let first = number * self.share_size;
+            move |seat: &mut Seat| {
+                let opponent = &mut Opponent { agent: player.seated(seat)?, player: &player };
+                // Taken out, so that a callable which looks at the batch finds no lock held.
+                let mut slots = std::mem::take(&mut *lock(&share));
+                let ended =
+                    (first..).zip(&mut slots).try_for_each(|(at, slot)| work(at, slot, opponent));
+                *lock(&share) = slots;
+                ended
+            }
+        });
+        session.run(py, tasks).map(drop)
+    }
+
+    /// So many bytes from each slot, which start as zeros.
+    fn gather<'py>(
+        &self,
+        py: Python<'py>,
+        each: usize,
+        write: impl Fn(&Slot, &mut [u8]),
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        PyByteArray::new_with(py, self.size * each, |bytes| {
+            for (share, bytes) in self.shares.iter().zip(bytes.chunks_mut(self.share_size * each)) {
+                lock(share)
+                    .iter()
+                    .zip(bytes.chunks_mut(each))
+                    .for_each(|(slot, out)| write(slot, out));
+            }
+            Ok(())
+        })
+    }
+}
+
+fn side(is_o: bool) -> Side {
+    if is_o { Side::O } else { Side::X }
+}

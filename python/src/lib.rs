@@ -1,0 +1,46 @@
+//! `ttt_lab._native`: the half of the Python package that is written in Rust.
+//!
+//! `ttt_lab/_native.pyi` has the types of all that is here.
+
+mod answer;
+mod argument;
+mod batch;
+mod callables;
+mod errors;
+mod game;
+mod session;
+mod workers;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::io::{self, Write};
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{answer::Answer, argument::Argument, batch::Games, game::Game, session::Session};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn describe_jobs() -> String {
+        ttt_lab::by_name::describe_jobs()
+    }
+
+    #[pyfunction]
+    fn live_in_python(interpreter: String, arguments: Vec<OsString>) {
+        ttt_lab::live_in_python(interpreter, arguments);
+    }
+
+    #[pyfunction]
+    fn command_line(py: Python, arguments: Vec<OsString>) -> u8 {
+        let status = py.detach(|| ttt_lab::run_arguments(&arguments));
+        // Python's exit knows nothing of Rust's buffer.
+        let _ = io::stdout().flush();
+        status
+    }
+}

@@ -1,0 +1,209 @@
+//! One use of the library from Python: its workers, its callables, and what it has to report.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use ttt_lab::by_name::{self, Call};
+use ttt_lab::{
+    Agent, AgentSpec, CachedEvaluator, Choice, Context, Dice, Error, Evaluation, Move, Progress,
+    Rules, WarningKind,
+};
+
+use crate::answer::{Answer, dictionary};
+use crate::argument::Argument;
+use crate::callables::{self, Entry};
+use crate::game::Game;
+use crate::workers::{Seat, Workers, lock};
+
+/// It ends with its first failure.
+#[pyclass(module = "ttt_lab._native")]
+pub struct Session {
+    workers: Workers,
+    news: News,
+    evaluators: Vec<CachedEvaluator>,
+    entries: Vec<Arc<Entry>>,
+}
+
+struct News {
+    progress: Arc<Mutex<Option<Progress>>>,
+    context: Context,
+    /// Takes the progress, the new warnings and the new notes.
+    listener: Py<PyAny>,
+}
+
+impl News {
+    fn tell(&self, py: Python, mut warnings: Vec<String>) -> PyResult<()> {
+        let (new, mut notes) = (self.context.take_warnings(), Vec::new());
+        for warning in new.iter().rev() {
+            let is_note = matches!(warning.kind(), WarningKind::Note | WarningKind::Resuming);
+            if is_note { &mut notes } else { &mut warnings }.insert(0, warning.to_string());
+        }
+        let progress = lock(&self.progress).clone().filter(|progress| !progress.is_over());
+        let progress = progress.as_ref().map(|at| (at.unit(), at.done(), at.total(), at.note()));
+        self.listener.call1(py, (progress, warnings, notes)).map(drop)
+    }
+}
+
+#[pymethods]
+impl Session {
+    #[new]
+    fn new(listener: Py<PyAny>, insist: bool) -> Self {
+        let progress = Arc::new(Mutex::new(None));
+        let latest = progress.clone();
+        let context = Context::new().insist(insist);
+        let context = context.on_progress(move |progress| *lock(&latest) = Some(progress.clone()));
+        Self {
+            workers: Workers::new(context.clone()),
+            news: News { progress, context, listener },
+            evaluators: Vec::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    #[getter]
+    fn is_usable(&self) -> bool {
+        self.workers.are_usable()
+    }
+
+    #[getter]
+    fn has_callables(&self) -> bool {
+        !(self.entries.is_empty() && self.evaluators.is_empty())
+    }
+
+    fn agent(&mut self, name: String, choose: Py<PyAny>) -> Argument {
+        let errands = self.workers.errands.clone();
+        let entry = Arc::new(Entry { name, choose, errands, first_forfeit: Default::default() });
+        self.entries.push(entry.clone());
+        Argument(by_name::Argument::Agent(callables::agent(entry)))
+    }
+
+    fn evaluation(&mut self, name: String, values: Py<PyAny>, in_batches: bool) -> Argument {
+        let errands = self.workers.errands.clone();
+        let evaluator = callables::evaluator(values, errands).in_batches(in_batches);
+        self.evaluators.push(evaluator.clone());
+        Argument(by_name::Argument::Evaluation(Evaluation::custom(name, move || evaluator.clone())))
+    }
+
+    fn call(
+        &mut self,
+        py: Python,
+        job: &str,
+        settings: Vec<(String, Vec<Py<Argument>>)>,
+        threads: Option<usize>,
+    ) -> PyResult<Answer> {
+        let call = settings.iter().fold(Call::new(job), |call, (name, values)| {
+            call.set(name, values.iter().map(|value| value.get().0.clone()))
+        });
+        let context = threads.into_iter().fold(self.context(), Context::threads);
+        self.job(py, move || call.run(&context)).map(|answer| Answer(answer.into()))
+    }
+
+    fn read(&mut self, py: Python, folder: PathBuf) -> PyResult<Answer> {
+        let context = self.context();
+        self.job(py, move || by_name::read(folder, &context)).map(|answer| Answer(answer.into()))
+    }
+
+    fn table<'py>(
+        &mut self,
+        py: Python<'py>,
+        answer: &Answer,
+        name: String,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (answer, context) = (answer.0.clone(), self.context());
+        dictionary(py, &*self.job(py, move || answer.table(&name, &context))?)
+    }
+
+    /// The agent's move, or all of its best ones. A session serves one agent on one board.
+    fn moves(
+        &mut self,
+        py: Python,
+        agent: &Argument,
+        game: Py<Game>,
+        seed: u64,
+        is_new_game: bool,
+        all_best: bool,
+    ) -> PyResult<Vec<String>> {
+        // Copied, so that the game is free for other threads meanwhile.
+        let game = game.try_borrow(py)?.0.clone();
+        let player = self.player(agent, game.rules())?;
+        let task = move |seat: &mut Seat| {
+            let (agent, dice) = (player.seated(seat)?, &mut Dice::new(seed));
+            if is_new_game {
+                agent.new_game();
+            }
+            let choices = if all_best {
+                agent.best_moves(&game, dice)
+            } else {
+                vec![agent.choose(&game, dice)]
+            };
+            let cells = choices.into_iter().map(|choice| player.cell(agent, choice));
+            let mut cells = cells.collect::<Result<Vec<_>, _>>()?;
+            cells.sort_by_key(|cell| cell.action(game.rules()));
+            Ok(cells.iter().map(Move::to_string).collect::<Vec<_>>())
+        };
+        self.run(py, [task]).map(|moves| moves.concat())
+    }
+}
+
+impl Session {
+    pub fn player(&self, agent: &Argument, rules: Rules) -> PyResult<Player> {
+        Ok(Player { spec: agent.as_agent()?, rules, context: self.context() })
+    }
+
+    /// For tasks that ask an agent for moves, which have nothing to report.
+    pub fn run<T: Send + 'static>(
+        &mut self,
+        py: Python,
+        tasks: impl IntoIterator<Item: FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static>,
+    ) -> PyResult<Vec<T>> {
+        // A network may have learnt since the last move.
+        self.evaluators.iter().for_each(CachedEvaluator::forget);
+        self.workers.run(py, tasks, &|| Ok(()))
+    }
+
+    fn context(&self) -> Context {
+        self.workers.context().clone()
+    }
+
+    fn job<T: Send + 'static>(
+        &mut self,
+        py: Python,
+        job: impl FnOnce() -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let tick = || self.news.tell(py, Vec::new());
+        let result = self.workers.run(py, [|_: &mut Seat| job()], &tick)?.swap_remove(0);
+        let forfeits = self.entries.drain(..).filter_map(|entry| {
+            let why = entry.first_forfeit.get()?;
+            Some(format!("the first forfeit by {} was illegal: {why}", entry.name))
+        });
+        self.news.tell(py, forfeits.collect()).map(|()| result)
+    }
+}
+
+/// An agent that is to play outside a job, on a worker.
+#[derive(Clone)]
+pub struct Player {
+    spec: AgentSpec,
+    rules: Rules,
+    context: Context,
+}
+
+impl Player {
+    /// The worker's own copy, which is built at its first task.
+    pub fn seated<'a>(&self, seat: &'a mut Seat) -> Result<&'a mut dyn Agent, Error> {
+        let agent =
+            seat.take().map_or_else(|| self.spec.build_in(self.rules, &self.context), Ok)?;
+        Ok(&mut **seat.insert(agent))
+    }
+
+    /// With no referee to score it, a forfeit is an error.
+    pub fn cell(&self, agent: &dyn Agent, choice: Choice) -> Result<Move, Error> {
+        self.context.check()?;
+        choice.cell().ok_or_else(|| {
+            let why = agent.forfeit_detail().map(|why| format!(": {why}")).unwrap_or_default();
+            Error::other(format!("{} gave no legal move{why}", self.spec.name()))
+        })
+    }
+}

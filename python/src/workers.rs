@@ -1,0 +1,188 @@
+//! Work on threads of our own, while the thread that asked for it attends to Python.
+//!
+//! Only that thread ever runs Python code. It waits with the GIL released, looks out for Ctrl-C,
+//! and runs users' callables on the workers' behalf. So a callable is never run twice at once,
+//! sees its caller's thread-local state, and can be interrupted or debugged like any other code.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
+use pyo3::prelude::*;
+use ttt_lab::{Agent, Context, Error, ErrorKind};
+
+use crate::errors::exception;
+
+const TICK: Duration = Duration::from_millis(100);
+/// To wake a sleeping thread takes longer than most evaluations do.
+const STAY_AWAKE: Duration = Duration::from_micros(200);
+/// As a process's main thread has, which is where the command runs a job.
+const STACK_BYTES: usize = 8 << 20;
+
+/// An agent cannot move between threads, so a worker keeps its own from task to task.
+pub type Seat = Option<Box<dyn Agent>>;
+type Task = Box<dyn FnOnce(&mut Seat) + Send>;
+
+enum Event {
+    Errand(Box<dyn FnOnce(Python) -> PyResult<()> + Send>),
+    TaskEnded,
+}
+
+/// A worker's way to have Python code run.
+#[derive(Clone)]
+pub struct Errands {
+    events: Sender<Event>,
+    context: Context,
+}
+
+impl Errands {
+    /// `None` if this errand or an earlier one raised an exception. The work is then cancelled.
+    pub fn run<T: Send + 'static>(
+        &self,
+        errand: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let ((reply, replies), context) = (channel(), self.context.clone());
+        // The worker must find the work cancelled, or it would count the fault as a forfeit.
+        let errand = move |py: Python| {
+            let _ = reply.send(errand(py).inspect_err(|_| context.cancel())?);
+            Ok(())
+        };
+        self.events.send(Event::Errand(Box::new(errand))).ok()?;
+        receive_soon(&replies).or_else(|| replies.recv().ok())
+    }
+}
+
+pub struct Workers {
+    threads: Vec<Sender<Task>>,
+    pub errands: Errands,
+    events: Mutex<Receiver<Event>>,
+    /// `None` once any work has failed. A forked process has none of the threads either.
+    process: Option<u32>,
+}
+
+impl Workers {
+    pub fn new(context: Context) -> Self {
+        let (sender, events) = channel();
+        let (errands, process) = (Errands { events: sender, context }, Some(std::process::id()));
+        Self { threads: Vec::new(), errands, events: events.into(), process }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.errands.context
+    }
+
+    pub fn are_usable(&self) -> bool {
+        self.process == Some(std::process::id())
+    }
+
+    /// Gives each task to the worker with its number. `tick` is called while they last.
+    pub fn run<T: Send + 'static>(
+        &mut self,
+        py: Python,
+        tasks: impl IntoIterator<Item: FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static>,
+        tick: &dyn Fn() -> PyResult<()>,
+    ) -> PyResult<Vec<T>> {
+        if !self.are_usable() {
+            return Err(PyRuntimeError::new_err("the session has ended"));
+        }
+        let process = self.process.take();
+        let started = tasks.into_iter().enumerate().map(|(at, task)| self.start(at, task));
+        let results = started.collect::<PyResult<Vec<_>>>()?;
+        let raised = self.attend(py, results.len(), tick)?;
+        let results = results.iter().flat_map(Receiver::try_recv).collect::<Result<Vec<T>, _>>();
+        match (raised, results) {
+            (Some(raised), Err(error)) if error.kind() == ErrorKind::Interrupted => {
+                // It says how to finish a run that has a folder.
+                if raised.is_instance_of::<PyKeyboardInterrupt>(py) {
+                    raised.value(py).setattr("args", (error.to_string(),))?;
+                }
+                Err(raised)
+            }
+            (Some(raised), _) => Err(raised),
+            (None, results) => results.inspect(|_| self.process = process).map_err(exception),
+        }
+    }
+
+    fn start<T: Send + 'static>(
+        &mut self,
+        number: usize,
+        task: impl FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<Receiver<Result<T, Error>>> {
+        if number == self.threads.len() {
+            let (sender, tasks) = channel::<Task>();
+            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+                let mut seat = None;
+                while let Some(task) = receive_soon(&tasks).or_else(|| tasks.recv().ok()) {
+                    task(&mut seat);
+                }
+            })?;
+            self.threads.push(sender);
+        }
+        let ((sender, result), events) = (channel(), self.errands.events.clone());
+        let task = move |seat: &mut Seat| {
+            let ended = catch_unwind(AssertUnwindSafe(|| task(seat)));
+            let fault = |_| Err(Error::other("ttt-lab met a fault of its own; please report it"));
+            let _ = sender.send(ended.unwrap_or_else(fault));
+            let _ = events.send(Event::TaskEnded);
+        };
+        let sent = self.threads[number].send(Box::new(task));
+        sent.map(|()| result).map_err(|_| PyRuntimeError::new_err("a worker has ended"))
+    }
+
+    /// Waits until so many tasks have ended, and gives the exception that cancelled them, if any.
+    fn attend(
+        &self,
+        py: Python,
+        mut tasks: usize,
+        tick: &dyn Fn() -> PyResult<()>,
+    ) -> PyResult<Option<PyErr>> {
+        let (mut raised, mut ticked) = (None, Instant::now());
+        while tasks > 0 {
+            let event = py.detach(|| {
+                let events = lock(&self.events);
+                receive_soon(&events).or_else(|| events.recv_timeout(TICK).ok())
+            });
+            let mut outcome = Ok(());
+            match event {
+                Some(Event::TaskEnded) => tasks -= 1,
+                Some(Event::Errand(errand)) if raised.is_none() => outcome = errand(py),
+                _ => {}
+            }
+            if raised.is_some() {
+                // A second Ctrl-C does not wait for the workers.
+                py.check_signals()?;
+            } else if outcome.is_ok() && ticked.elapsed() >= TICK {
+                (outcome, ticked) = (py.check_signals().and_then(|()| tick()), Instant::now());
+            }
+            if let Err(error) = outcome {
+                self.context().cancel();
+                raised = Some(error);
+            }
+        }
+        Ok(raised)
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.context().cancel();
+    }
+}
+
+/// What comes before it would be worth going to sleep.
+fn receive_soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    let started = Instant::now();
+    loop {
+        match receiver.try_recv() {
+            Err(_) if started.elapsed() < STAY_AWAKE => thread::yield_now(),
+            received => return received.ok(),
+        }
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

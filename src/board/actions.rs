@@ -1,0 +1,52 @@
+//! Boards and moves as numbers, the way Kaggle, PettingZoo and Gymnasium have them.
+
+use super::game::Game;
+use super::moves::Move;
+use super::rules::Rules;
+use crate::error::quoted;
+
+impl Rules {
+    /// How many [actions](Move::action) there are.
+    pub fn actions(&self) -> usize {
+        if self.gravity() { self.columns() } else { self.cells() }
+    }
+}
+
+impl Move {
+    /// Its place in [`Game::marks`]. It must be on the board.
+    pub fn place(self, rules: Rules) -> usize {
+        (rules.rows() - 1 - self.row()) * rules.columns() + self.column()
+    }
+
+    /// The move as a number from 0: its column under gravity, and otherwise its [place](Self::place).
+    pub fn action(self, rules: Rules) -> usize {
+        if rules.gravity() { self.column() } else { self.place(rules) }
+    }
+}
+
+impl Game {
+    /// The cells by rows from the top left: 0 is empty, 1 is X and 2 is O.
+    pub fn marks(&self) -> Vec<u8> {
+        let mut marks = vec![0; self.rules().cells()];
+        for (cell, mark) in self.moves().iter().zip([1, 2].into_iter().cycle()) {
+            marks[cell.place(self.rules())] = mark;
+        }
+        marks
+    }
+
+    /// The legal move with this [action](Move::action), if there is one.
+    pub fn move_of_action(&self, action: usize) -> Option<Move> {
+        self.legal_moves().iter().copied().find(|cell| cell.action(self.rules()) == action)
+    }
+
+    /// The move for what a Python agent returned, or a complaint that counts from 0 as it does.
+    #[doc(hidden)]
+    pub fn read_action(&self, text: &str) -> Result<Move, String> {
+        let count = self.rules().actions();
+        let (unit, used) =
+            if self.rules().gravity() { ("column", "full") } else { ("cell", "taken") };
+        let action = (text.parse().ok().filter(|action| *action < count))
+            .ok_or_else(|| format!("{}, not a {unit} from 0 to {}", quoted(text), count - 1))?;
+        self.move_of_action(action).ok_or_else(|| format!("{unit} {action}, which is {used}"))
+    }
+}

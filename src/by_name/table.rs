@@ -1,0 +1,87 @@
+//! Rows, kept as columns that each have one type.
+
+use crate::sheet::{Cell, Sheet};
+use crate::text::decimal;
+
+/// The rows that a command prints as CSV, with numbers rounded as they are there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    names: Vec<String>,
+    columns: Vec<Column>,
+}
+
+/// The values in one column of a [`Table`]. `None` stands for an empty field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Column {
+    /// Counts and scores. A column with no value at all is of this kind too.
+    Whole(Vec<Option<i64>>),
+    /// Any other numbers.
+    Number(Vec<Option<f64>>),
+    /// Text, and any numbers that share a column with some.
+    Text(Vec<Option<Box<str>>>),
+}
+
+impl Table {
+    /// Each with its name, from the left. All are equally long.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, &Column)> {
+        self.names.iter().map(String::as_str).zip(&self.columns)
+    }
+
+    pub(super) fn new(names: Vec<String>) -> Self {
+        Self { columns: vec![Column::Whole(Vec::new()); names.len()], names }
+    }
+
+    pub(super) fn push(&mut self, row: Vec<Cell>) {
+        self.columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
+    }
+
+    pub(super) fn of(sheet: Sheet) -> Self {
+        let mut table = Self::new(sheet.columns);
+        sheet.rows.into_iter().for_each(|row| table.push(row));
+        table
+    }
+}
+
+impl Column {
+    /// A cell that does not fit makes the whole column one of the next wider kind.
+    fn push(&mut self, cell: Cell) {
+        match (&mut *self, cell) {
+            (Self::Whole(all), Cell::Empty) => all.push(None),
+            (Self::Whole(all), Cell::Whole(count)) if i64::try_from(count).is_ok() => {
+                all.push(Some(count as i64));
+            }
+            (Self::Whole(all), cell) => {
+                *self = Self::Number(all.iter().map(|count| count.map(|n| n as f64)).collect());
+                self.push(cell);
+            }
+            (Self::Number(all), cell @ Cell::Text(_)) => {
+                *self = Self::Text(all.iter().map(|n| n.map(|n| decimal(n).into())).collect());
+                self.push(cell);
+            }
+            (Self::Number(all), cell) => all.push(cell.text().parse().ok()),
+            (Self::Text(all), Cell::Empty) => all.push(None),
+            (Self::Text(all), Cell::Text(text)) => all.push(Some(text.into())),
+            (Self::Text(all), cell) => all.push(Some(cell.text().into())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sheet::row;
+
+    #[test]
+    fn a_column_takes_the_widest_kind_in_it() {
+        let rows = [row![1, 1, 1, 1], row![None::<u64>, 2.0 / 3.0, "win", u64::MAX]];
+        assert_eq!(
+            Table::of(Sheet::new("a,b,c,d", rows)).columns,
+            [
+                Column::Whole(vec![Some(1), None]),
+                Column::Number(vec![Some(1.0), Some(0.666667)]),
+                Column::Text(vec![Some("1".into()), Some("win".into())]),
+                Column::Number(vec![Some(1.0), Some(u64::MAX as f64)]),
+            ]
+        );
+    }
+}

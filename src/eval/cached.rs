@@ -1,0 +1,121 @@
+//! An evaluator for a function that is slow to ask, such as one in Python.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::sync::{Arc, Mutex};
+
+use super::custom::BatchFault;
+use super::evaluator::Evaluator;
+use crate::board::{DIRECTIONS, Game, Move, Rules, Side};
+use crate::system::lock;
+
+/// For the boards that are remembered, after which all are forgotten.
+const REMEMBERED_BYTES: usize = 64 << 20;
+
+type Values = Result<Vec<f64>, Box<dyn Error + Send + Sync>>;
+type Ask = dyn Fn(&[&Game], Side) -> Values + Send + Sync;
+/// For X, then for O.
+pub type Known = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
+
+/// An [`Evaluator`] that asks a slow function as seldom as it can. It has likely moves searched
+/// first, and remembers up to 64 MiB of values, which its clones share.
+///
+/// ```
+/// use ttt_lab::{CachedEvaluator, Evaluation};
+///
+/// let slow = CachedEvaluator::new(|games, _me| Ok(vec![0.0; games.len()])).in_batches(true);
+/// let evaluation = Evaluation::custom("slow", move || slow.clone());
+/// ```
+#[derive(Clone)]
+pub struct CachedEvaluator {
+    ask: Arc<Ask>,
+    known: Known,
+    in_batches: bool,
+}
+
+impl CachedEvaluator {
+    /// `ask` does the work of [`Evaluator::values`].
+    pub fn new(ask: impl Fn(&[&Game], Side) -> Values + Send + Sync + 'static) -> Self {
+        Self { ask: Arc::new(ask), known: Known::default(), in_batches: false }
+    }
+
+    /// Says whether it [prefers batches](Evaluator::prefers_batches).
+    #[must_use]
+    pub fn in_batches(self, in_batches: bool) -> Self {
+        Self { in_batches, ..self }
+    }
+
+    /// For when the function has changed.
+    pub fn forget(&self) {
+        self.known.iter().for_each(|known| lock(known).clear());
+    }
+
+    pub(super) fn knowing(self, known: Known) -> Self {
+        Self { known, ..self }
+    }
+}
+
+impl Evaluator for CachedEvaluator {
+    fn value(&mut self, game: &Game, me: Side) -> f64 {
+        self.values(&[game], me).map_or(f64::NAN, |values| values[0])
+    }
+
+    /// Most evaluations like a move that lengthens open lines, or blocks them. Trying those first
+    /// spares the function many positions.
+    fn gain(&mut self, game: &Game, cell: Move) -> f64 {
+        let (rules, mut gain) = (game.rules(), 0.0);
+        let reach = rules.k() as isize - 1;
+        for step in DIRECTIONS {
+            let line = (-reach..=reach).filter_map(|times| cell.offset(step, times, rules));
+            let stones: Vec<_> = line.map(|cell| game.stone(cell)).collect();
+            for window in stones.windows(rules.k()) {
+                let count = |side| window.iter().filter(|stone| **stone == Some(side)).count();
+                gain += match [game.to_move(), game.to_move().other()].map(count) {
+                    [mine, 0] => (mine + 1).pow(2) as f64,
+                    [0, theirs] => theirs.pow(2) as f64,
+                    _ => 0.0,
+                };
+            }
+        }
+        gain
+    }
+
+    fn prefers_batches(&self) -> bool {
+        self.in_batches
+    }
+
+    fn remembers_values(&self) -> bool {
+        true
+    }
+
+    fn values(&mut self, games: &[&Game], me: Side) -> Values {
+        let mut keys: Vec<_> =
+            games.iter().map(|game| (game.rules(), game.marks().into())).collect();
+        let known = &self.known[me as usize];
+        let mut values: Vec<f64> = {
+            let known = lock(known);
+            keys.iter().map(|key| known.get(key).copied().unwrap_or(f64::NAN)).collect()
+        };
+        let new: Vec<usize> = (0..games.len()).filter(|&at| values[at].is_nan()).collect();
+        let Some(&first) = new.first() else { return Ok(values) };
+        let asked: Vec<&Game> = new.iter().map(|&at| games[at]).collect();
+        let found = (self.ask)(&asked, me).map_err(|mut error| {
+            if let Some(BatchFault::At(at, _)) = error.downcast_mut() {
+                *at = new[*at];
+            }
+            error
+        })?;
+        if found.len() != new.len() {
+            return Err(format!("it gave {} values for {}", found.len(), new.len()).into());
+        }
+        let mut known = lock(known);
+        if known.len() * (games[first].rules().cells() + 64) > REMEMBERED_BYTES / 2 {
+            known.clear();
+        }
+        for (at, value) in new.into_iter().zip(found) {
+            values[at] = value;
+            known.insert((keys[at].0, std::mem::take(&mut keys[at].1)), value);
+        }
+        Ok(values)
+    }
+}
