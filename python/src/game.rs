@@ -15,7 +15,7 @@ const LONGEST_SIDE: usize = 19;
 /// A position, with the moves that led to it.
 ///
 /// `game` is a board such as "3x3", "6x7" or "5x5:k=4". The position is the one after `moves`, or
-/// the one on `board`, each written as for the command or given as a list.
+/// the one on `board`, each as the command reads it, or as a list like the attribute of that name.
 ///
 /// Two games are equal if they have the same rules and stones. The hash changes with every move,
 /// so put a `copy()` in a set or a dictionary.
@@ -39,8 +39,14 @@ impl Game {
                 ttt_lab::Game::from_moves(rules, &text.extract::<String>()?)
             }
             (Some(moves), None) => {
-                let mut game = Self(ttt_lab::Game::new(rules));
-                return moves.try_iter()?.try_for_each(|cell| game.play(&cell?)).map(|()| game);
+                // Numbers would be columns from 1 to the command, and from 0 to `play`.
+                let refuse = |_| {
+                    PyTypeError::new_err(
+                        "`moves` takes text, or a list of cells; `play` takes actions",
+                    )
+                };
+                let cells: Vec<String> = moves.extract().map_err(refuse)?;
+                ttt_lab::Game::from_moves(rules, &cells.join(" "))
             }
             // The library reads lists as Python prints them.
             (None, Some(board)) => {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::table::Table;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::eval::Evaluation;
+use crate::sheet::Sheet;
 use crate::system::Context;
 
 type MakeTable = Box<dyn Fn(&Context) -> Result<Arc<Table>> + Send + Sync>;
@@ -44,7 +45,7 @@ impl Answer {
         self.facts.iter().map(|(name, fact)| (*name, fact.as_os_str()))
     }
 
-    /// SVG elements: the main chart of a run, or those of an experiment.
+    /// As SVG: the main chart of a run, or those of an experiment.
     pub fn charts(&self) -> &[String] {
         &self.charts
     }
@@ -54,8 +55,8 @@ impl Answer {
         self.evaluation.as_ref()
     }
 
-    pub(super) fn of_rows(table: Table) -> Self {
-        Self::default().with_table("rows", table)
+    pub(super) fn of_sheet(sheet: Sheet) -> Self {
+        Self::default().with_table("rows", Table::of(sheet))
     }
 
     pub(super) fn with_table(mut self, name: &str, table: Table) -> Self {

@@ -23,13 +23,18 @@ pub fn catalogue() -> Vec<Entry> {
         entry(Gives::Rows, rows::<jobs::Audit>),
         entry(Gives::Rows, rows::<jobs::Solve>),
         entry(Gives::File, report),
+        entry(Gives::Rows, replay),
+        entry(Gives::Rows, review),
+        entry(Gives::Rows, rows::<jobs::Dataset>),
         entry(Gives::Run, runs::experiment),
         entry(Gives::Run, runs::resume),
         entry(Gives::Run, runs::merge),
+        entry(Gives::Run, runs::add),
         entry(Gives::Run, runs::tune),
         entry(Gives::File, book),
         entry(Gives::Rows, rows::<jobs::Perft>),
         entry(Gives::Rows, rows::<jobs::Bench>),
+        entry(Gives::Rows, list),
     ]
 }
 
@@ -46,6 +51,7 @@ type Handler = Box<dyn Fn(&Call, &Context) -> Result<Answer>>;
 #[derive(Serialize)]
 pub struct Entry {
     pub name: &'static str,
+    alias: Option<&'static str>,
     about: &'static str,
     gives: Gives,
     settings: Vec<Setting>,
@@ -56,6 +62,7 @@ pub struct Entry {
 fn entry<R: Request>(gives: Gives, run: fn(R, &Context) -> Result<Answer>) -> Entry {
     Entry {
         name: R::NAME,
+        alias: R::ALIAS,
         about: R::ABOUT,
         gives,
         settings: Settings::<R>::declared().list(),
@@ -79,22 +86,33 @@ fn rows_and_output<J: Tabular>(job: &J, context: &Context) -> Result<(Answer, J:
         table.push(columns.cells(&row));
         Ok(())
     })?;
-    Ok((Answer::of_rows(table), output))
+    Ok((Answer::default().with_table("rows", table), output))
 }
 
 fn grade(job: Grade, context: &Context) -> Result<Answer> {
     let grades = job.run_in(context)?;
     if job.lineup.agents.is_empty() {
-        return Ok(Answer::of_rows(Table::of(
-            EvaluationGrade::columns().sheet(grades.evaluations()),
-        )));
+        return Ok(Answer::of_sheet(EvaluationGrade::columns().sheet(grades.evaluations())));
     }
-    let agents = Table::of(AgentGrade::columns().sheet(grades.agents()));
+    let agents = AgentGrade::columns().sheet(grades.agents());
     if job.blunders.is_none() {
-        return Ok(Answer::of_rows(agents));
+        return Ok(Answer::of_sheet(agents));
     }
-    let blunders = Table::of(Blunder::columns().sheet(&grades.blunders()));
-    Ok(Answer::of_rows(blunders).with_table("grades", agents))
+    let blunders = Blunder::columns().sheet(&grades.blunders());
+    Ok(Answer::of_sheet(blunders).with_table("grades", Table::of(agents)))
+}
+
+fn review(job: jobs::Review, context: &Context) -> Result<Answer> {
+    let Some(by) = job.by else { return rows(job, context) };
+    Ok(Answer::of_sheet(by.sheet(&job.run_in(context)?)))
+}
+
+fn replay(job: jobs::Replay, context: &Context) -> Result<Answer> {
+    Ok(Answer::of_sheet(job.open(context)?.sheet()))
+}
+
+fn list(job: jobs::List, _: &Context) -> Result<Answer> {
+    job.sheet().map(Answer::of_sheet)
 }
 
 fn report(job: jobs::Report, context: &Context) -> Result<Answer> {

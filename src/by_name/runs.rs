@@ -6,13 +6,16 @@ use std::sync::Arc;
 use super::answer::Answer;
 use super::kept_games::KeptGames;
 use super::table::Table;
-use crate::arena::{Results, Schedule};
+use crate::arena::Results;
 use crate::error::{Error, Result, Warning, WarningKind};
 use crate::experiment::{self, PlannedJob};
-use crate::jobs::{Compare, Experiment, Merge, Resume, Resumed, STUDY_KINDS, Tournament, Tune};
+use crate::jobs::{
+    Add, Compare, Experiment, Merge, Resume, Resumed, STUDY_KINDS, Tournament, Tune,
+};
 use crate::report::{conclusion, main_chart, rules_line};
 use crate::request::Job;
 use crate::store::{Folder, LOGS, MOVE_LOG, RunFolder, column_names, log_rows, resume_command};
+use crate::study::tune::TUNED;
 use crate::system::Context;
 use crate::text::counted;
 
@@ -65,16 +68,24 @@ pub fn merge(job: Merge, context: &Context) -> Result<Answer> {
     stored(&job.run_in(context)?)
 }
 
+pub fn add(job: Add, context: &Context) -> Result<Answer> {
+    stored(&job.run_in(context)?)
+}
+
 pub fn tune(job: Tune, context: &Context) -> Result<Answer> {
     let tuned = job.run_in(context)?;
-    Ok(totals(tuned.check(), tuned.seed).with_fact("formula", tuned.formula()))
+    let heading = format!("{TUNED} = {}\n\nAgainst the original:\n\n", tuned.formula());
+    Ok(totals(tuned.check(), tuned.seed, heading).with_fact("formula", tuned.formula()))
 }
 
 pub fn experiment(job: Experiment, context: &Context) -> Result<Answer> {
     if job.is_dry_run {
-        let (.., jobs) = job.plan(context)?;
+        let (_, setup, jobs) = job.plan(context)?;
+        let text =
+            format!("Checked {}, which the table `jobs` lists", counted(jobs.len() as u64, "job"));
+        let answer = Answer::default().with_fact("seed", setup.seed.to_string());
         let table = Table::of(PlannedJob::columns().sheet(&jobs));
-        return Ok(Answer::default().with_table("jobs", table));
+        return Ok(answer.with_fact("text", text).with_table("jobs", table));
     }
     // Its report has given the warnings about its charts already.
     read(job.run_in(context)?.folder(), &context.inner())
@@ -93,17 +104,18 @@ fn of_experiment(folder: &Folder, context: &Context) -> Result<Answer> {
     Ok(sheets.fold(answer, |answer, (name, sheet)| answer.with_table(&name, Table::of(sheet))))
 }
 
-/// All that follows from the tally.
-fn totals(results: &Results, seed: u64) -> Answer {
+/// All that follows from the tally. `text` is the start of that fact.
+fn totals(results: &Results, seed: u64, mut text: String) -> Answer {
     let (tally, settings) = (&results.tally, &results.tally.schedule.settings);
     let (verdict, games) = (conclusion(tally).join("\n\n"), counted(tally.played(), "game"));
-    let mut text = format!("{}\n\n{results}\n\n{games}, seed {seed}", rules_line(settings.rules));
+    text += &format!("{}\n\n{results}\n\n{games}, seed {seed}", rules_line(settings.rules));
     if settings.has_verdict() {
         text += &format!("\n\nVerdict: {verdict}");
     }
     let mut answer = Answer::default()
         .with_table("summary", Table::of(tally.summary_sheet()))
         .with_table("standings", Table::of(tally.standings_sheet()))
+        .with_table("excluded", Table::of(tally.excluded_sheet()))
         .with_fact("seed", seed.to_string())
         .with_fact("game", settings.rules.to_string())
         .with_fact("text", text)
@@ -117,10 +129,10 @@ fn with_logs(
     results: &Results,
     make: impl Fn(usize, &Context) -> Result<Table> + Clone + Send + Sync + 'static,
 ) -> Answer {
-    let Schedule { settings, .. } = &*results.tally.schedule;
+    let settings = &results.tally.schedule.settings;
     let logs = LOGS.into_iter().enumerate().rev();
     logs.filter(|(log, _)| *log != MOVE_LOG || settings.log_moves).fold(
-        totals(results, settings.seed),
+        totals(results, settings.seed, String::new()),
         |answer, (log, file)| {
             let make = make.clone();
             answer
@@ -129,7 +141,7 @@ fn with_logs(
     )
 }
 
-pub fn stored(results: &Results) -> Result<Answer> {
+fn stored(results: &Results) -> Result<Answer> {
     let folder = results.folder().expect("the run is stored");
     // The working folder may have changed by the time that a log is read.
     let path = std::path::absolute(folder).unwrap_or(folder.into());

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::jobs::{Grouping, Review};
 use crate::report::{GameReview, blunders_text};
 use crate::request::{Job, Tabular};
-use crate::study::review::BlunderCount;
 use crate::text::path_word;
 
 pub fn review(job: Review, terminal: &Terminal) -> Result<()> {
@@ -28,14 +27,11 @@ fn print_game(job: &Review, terminal: &Terminal) -> Result<()> {
 
 fn print_counts(job: &Review, terminal: &Terminal) -> Result<()> {
     let blunders = job.run_in(&terminal.context)?;
+    if !terminal.is_table() {
+        return terminal.print_sheet(&job.by.unwrap_or(Grouping::Agent).sheet(&blunders));
+    }
     let agents: Vec<_> = blunders.by_agent().cloned().collect();
     let plies: Vec<_> = blunders.by_ply().cloned().collect();
-    if !terminal.is_table() {
-        return terminal.print_sheet(&match job.by {
-            Some(Grouping::Ply) => BlunderCount::columns_by_ply().sheet(&plies),
-            _ => BlunderCount::columns_by_agent().sheet(&agents),
-        });
-    }
     job.rules().map_or(Ok(()), |rules| terminal.state_rules(rules))?;
     if job.by != Some(Grouping::Ply) {
         print(format!("{}\n", blunders_text("Agent", &agents)))?;

@@ -9,14 +9,15 @@ use crate::error::{Error, Message, Result, Warning, WarningKind, message, set, s
 use crate::eval::Evaluation;
 use crate::input::Position;
 use crate::request::{
-    Docket, Form, HasSettings, Job, JudgeSettings, Lineup, Positions, Request, Settings, SolverSettings,
-    StudyJob, StudyParts, StudyPlan, StudyRows, Tabular, check_plies, check_range, lineup_setters,
-    setters,
+    Docket, Form, HasSettings, Job, JudgeSettings, Lineup, Positions, Request, Settings,
+    SolverSettings, StudyJob, StudyParts, StudyPlan, StudyRows, Tabular, check_plies, check_range,
+    lineup_setters, setters,
 };
 use crate::sheet::Columns;
 use crate::study::cost::{Census, Task, check_cost};
 use crate::study::grade::{
-    self, AgentGrade, Blunder, EvaluationGrade, EvaluationMarks, Examiners, Marking, most_empty_cells,
+    self, AgentGrade, Blunder, EvaluationGrade, EvaluationMarks, Examiners, Marking,
+    most_empty_cells,
 };
 use crate::study::judge::{Judge, first_ply_within};
 use crate::system::Context;

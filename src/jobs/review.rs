@@ -10,10 +10,10 @@ use crate::request::{
     Docket, HasSettings, Job, JudgeSettings, Names, Positions, Request, Settings, SolverSettings,
     Tabular, one_of, setters,
 };
-use crate::sheet::Columns;
+use crate::sheet::{Columns, Sheet};
 use crate::store::RunFolder;
 use crate::study::cost::{Task, check_cost};
-use crate::study::review::{Appraiser, Blunders, Method, PlayedGame, ReviewedMove};
+use crate::study::review::{Appraiser, BlunderCount, Blunders, Method, PlayedGame, ReviewedMove};
 use crate::system::Context;
 use crate::text::counted;
 
@@ -61,6 +61,18 @@ pub struct Judging {
 pub enum Grouping {
     Agent,
     Ply,
+}
+
+impl Grouping {
+    pub fn sheet(self, blunders: &Blunders) -> Sheet {
+        match self {
+            Self::Agent => BlunderCount::columns_by_agent()
+                .sheet(&Vec::from_iter(blunders.by_agent().cloned())),
+            Self::Ply => {
+                BlunderCount::columns_by_ply().sheet(&Vec::from_iter(blunders.by_ply().cloned()))
+            }
+        }
+    }
 }
 
 /// The games to review, read as the work gets to them.

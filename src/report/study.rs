@@ -24,9 +24,12 @@ pub struct StudyPage {
 }
 
 impl StudyPage {
-    /// Each plot as an SVG element.
+    /// Each plot as SVG.
     pub fn drawings(&self) -> Vec<String> {
-        self.plots.iter().map(|(_, plot)| svg::element(&Chart::Plot(plot.clone()))).collect()
+        self.plots
+            .iter()
+            .map(|(_, plot)| svg::file(&svg::element(&Chart::Plot(plot.clone()))))
+            .collect()
     }
 
     /// Writes `report.html`, `report.xlsx` and an SVG file for each plot, and returns their names.

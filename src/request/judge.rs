@@ -6,7 +6,7 @@ use super::names::Names;
 use super::settings::{HasSettings, Settings};
 use crate::agent::{AgentSpec, Entrant, check_tables};
 use crate::board::Rules;
-use crate::error::{Error, Result, message, quoted, setting};
+use crate::error::{Result, message, setting};
 use crate::study::judge::{Judge, USUAL_JUDGE, first_solved_ply};
 use crate::system::Context;
 
@@ -58,19 +58,11 @@ impl JudgeSettings {
         }
         Ok(is_needed.then_some(Judge { entrant, first_solved_ply, seed }))
     }
-
-    fn read_spec(&mut self, text: String) -> Result<()> {
-        let [judge] = AgentSpec::parse_list(&text)?.try_into().map_err(|_| {
-            Error::input(format!("{} is several agents", quoted(&text))).fix("name one judge")
-        })?;
-        self.spec = Some(judge);
-        Ok(())
-    }
 }
 
 impl HasSettings for JudgeSettings {
     fn declare(settings: &mut Settings<Self>) {
-        settings.with("judge", "SPEC", Self::read_spec).help(
+        settings.agent("judge", |judge, spec| judge.spec = Some(spec)).help(
             "The agent that estimates the moves beyond the solver's reach [default: \
              ab:nodes=500000]",
         );

@@ -197,6 +197,19 @@ impl<R: HasSettings> Settings<R> {
         self.arguments(name, "SPEC,SPEC", read).form(Form::Words)
     }
 
+    /// A setting of one agent.
+    pub fn agent(&mut self, name: &'static str, store: fn(&mut R, AgentSpec)) -> &mut Setting {
+        let read = move |request: &mut R, arguments: &[Argument]| {
+            let [spec] = read_agents(arguments, name)?.try_into().map_err(|all: Vec<_>| {
+                Error::input(message![setting(name), " is given ", all.len(), " agents"])
+                    .fix("name one")
+            })?;
+            store(request, spec);
+            Ok(())
+        };
+        self.arguments(name, "SPEC", read).form(Form::One)
+    }
+
     pub fn evaluations(
         &mut self,
         name: &'static str,

@@ -16,7 +16,7 @@ use crate::program::own_files;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AgentEntry {
     pub name: String,
-    /// `None` for an agent written in Rust.
+    /// `None` for an agent written in Rust, or a Python callable.
     pub spec: Option<String>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub role: Role,
@@ -49,7 +49,7 @@ impl AgentEntry {
 
     pub fn agent(&self) -> Result<AgentSpec> {
         let spec = self.spec.as_ref().ok_or_else(|| {
-            Error::input(format!("{} was written in Rust", quoted(&self.name)))
+            Error::input(format!("{} was code in a Rust or Python program", quoted(&self.name)))
                 .fix("only the program that entered it can play it: run that again")
         })?;
         Ok(spec.parse::<AgentSpec>()?.named(&self.name))

@@ -228,7 +228,7 @@ fn bad_requests_name_their_cause_and_a_review_can_be_cancelled() {
         ("--moves a1 --number 1", "cannot be used with"),
         ("--moves ''", "no move to review"),
         ("--moves 'a1 a1'", "a1 is taken"),
-        ("run --judge ab:1..2", "name one judge"),
+        ("run --judge ab:1..2", "`--judge` is given 2 agents"),
     ] {
         assert!(lab.refused(&format!("review {flags}")).contains(cause), "{flags}");
     }

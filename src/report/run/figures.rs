@@ -101,11 +101,11 @@ fn at(x: u64, y: f64) -> Point {
     Point { x: X::Number(x as f64), y, interval: None }
 }
 
-/// The one that says the most of a run, as an SVG element.
+/// The one that says the most of a run, as SVG.
 pub fn main_chart(tally: &Tally) -> Option<String> {
     let has_table = tally.schedule.groups().any(|group| group.len() > 2);
     let (chart, _) = if has_table { ratings(tally) } else { scores(tally) }?;
-    Some(svg::element(&chart))
+    Some(svg::file(&svg::element(&chart)))
 }
 
 fn ratings(tally: &Tally) -> Drawn {

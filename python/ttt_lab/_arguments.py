@@ -1,0 +1,114 @@
+"""Python's values, as the texts that would follow a flag, or as objects where no text will do."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from numbers import Real
+from typing import Any, TypeVar, Union
+
+from ._native import Argument, Game
+from ._players import AnyAgent, AnyEvaluation, agent_argument, evaluation_argument
+from ._session import Session
+
+Item = TypeVar("Item")
+Several = Union[Item, Iterable[Item]]
+
+Path = Union[str, os.PathLike[str]]
+Agents = Union[Several[AnyAgent], Mapping[str, AnyAgent]]
+Evaluations = Several[AnyEvaluation]
+Position = Union[str, Game, Sequence[Any]]
+Positions = Union[Path, Game, Iterable[Position]]
+Definitions = Union[Several[str], Mapping[str, str]]
+Pair = Union[str, tuple[int, int]]
+Time = Union[float, str, timedelta]
+
+AGENT_SETTINGS = ("agents", "agent", "against", "judge", "opponent")
+EVALUATION_SETTINGS = ("evaluations", "eval")
+POSITION_SETTINGS = ("positions", "moves", "board")
+# What stands between the two numbers of a pair.
+PAIRS = {"plies": "..", "shard": "/"}
+
+
+def settings_of(keywords: dict[str, Any], session: Session) -> list[tuple[str, list[Argument]]]:
+    given = {
+        name.rstrip("_"): plain(value) for name, value in keywords.items() if value is not None
+    }
+    if "game" in keywords:
+        # A `Game` knows its rules.
+        for name in POSITION_SETTINGS:
+            for item in listed(given.get(name, []))[:1]:
+                if isinstance(item, Game):
+                    given.setdefault("game", item)
+    return [(name, arguments_of(name, value, session)) for name, value in given.items()]
+
+
+def plain(value: Any) -> Any:
+    """An array, a series or an iterator as a list, and NumPy's numbers as Python's."""
+    if isinstance(value, (str, bytes, range, Mapping)) or callable(value):
+        return value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, Iterable) else value
+
+
+def listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, (list, range)) else [value]
+
+
+def arguments_of(name: str, value: Any, session: Session) -> list[Argument]:
+    if isinstance(value, bool):
+        return [Argument.switch(value)]
+    if name in AGENT_SETTINGS and isinstance(value, Mapping):
+        return [agent_argument(agent, session, str(key)) for key, agent in value.items()]
+    if name in AGENT_SETTINGS:
+        # Text may hold a list or a range, which the setting reads.
+        return [
+            Argument.text(agent) if isinstance(agent, str) else agent_argument(agent, session)
+            for agent in listed(value)
+        ]
+    if name in EVALUATION_SETTINGS:
+        return [evaluation_argument(evaluation, session) for evaluation in listed(value)]
+    if name == "positions" and isinstance(value, (list, Game)):
+        return [position_argument(plain(position)) for position in listed(value)]
+    return [Argument.text(text) for text in texts_of(name, value)]
+
+
+def position_argument(position: Any) -> Argument:
+    if isinstance(position, Game):
+        return Argument.game(position)
+    # The library reads lists of moves and of cells as Python prints them.
+    return Argument.position(str(nested(position)))
+
+
+def nested(value: Any) -> Any:
+    value = plain(value)
+    return [nested(item) for item in value] if isinstance(value, list) else value
+
+
+def texts_of(name: str, value: Any) -> list[str]:
+    if isinstance(value, Game) and name in ("game", "moves", "board"):
+        return [
+            {"game": value.rules, "moves": " ".join(value.moves), "board": str(value.board)}[name]
+        ]
+    if name in POSITION_SETTINGS and isinstance(value, list):
+        return [str(nested(value))]
+    if name == "define" and isinstance(value, Mapping):
+        return [f"{key}={text_of(name, formula)}" for key, formula in value.items()]
+    if name == "plies" and isinstance(value, range) and value.step == 1:
+        value = [value.start, value.stop - 1]
+    texts = [text_of(name, plain(item)) for item in listed(value)]
+    is_pair = name in PAIRS and isinstance(value, list) and len(texts) == 2
+    return [PAIRS[name].join(texts)] if is_pair else texts
+
+
+def text_of(name: str, value: Any) -> str:
+    if isinstance(value, (str, bytes, os.PathLike)):
+        return os.fsdecode(value)
+    if isinstance(value, timedelta):
+        return str(value.total_seconds())
+    if isinstance(value, Real):
+        # So that `games=1e6` is a count.
+        return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    raise TypeError(f"`{name}` cannot be {value!r}")

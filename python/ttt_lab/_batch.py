@@ -1,0 +1,149 @@
+"""Many games against one opponent, behind Gymnasium's vector interface."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import numpy
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from ._checks import checked_seed, checked_threads, whole_number
+from ._native import Game, Games
+from ._players import AnyAgent, agent_argument
+from ._session import Session
+
+MOST_GAMES = 1_000_000
+PLAYS_O = {"x": False, "o": True, "both": None}
+
+Array = NDArray[Any]
+
+
+class Batch(VectorEnv[Array, ArrayLike, Array]):
+    """Games against one opponent. A step is your move in each, and the opponent's reply.
+
+    An observation has the shape (rows, columns, 2): your stones, and then the opponent's. A win
+    gives 1, a draw 0 and a loss -1. An illegal move loses the game. The `info` has the arrays
+    `action_mask`, `mark` (1 where you are X, 2 where O) and `illegal`.
+
+    Args:
+        game: The board, such as "3x3", "6x7" or "5x5:k=4".
+        size: The number of games.
+        opponent: A spec, an `Agent` or a callable.
+        seed: The seed of the first `reset`, unless that is given one.
+        side: "x", "o", or "both", which changes sides after each game.
+        threads: Threads for the opponent's moves. No game depends on it.
+        autoreset_mode: Gymnasium's "NextStep", in which the step after a game's end ignores its
+            action and starts the next game, or "SameStep".
+    """
+
+    def __init__(
+        self,
+        game: str = "3x3",
+        size: int = 1024,
+        opponent: AnyAgent = "random",
+        *,
+        seed: int | None = None,
+        side: Literal["x", "o", "both"] = "both",
+        threads: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    ) -> None:
+        board, mode = Game(game), AutoresetMode(autoreset_mode)
+        if mode == AutoresetMode.DISABLED:
+            raise ValueError("a Batch always starts its next games\n  use `NextStep` or `SameStep`")
+        if str(side).lower() not in PLAYS_O:
+            raise ValueError(f"bad value `{side}` for `side`\n  write `x`, `o` or `both`")
+        self.num_envs = whole_number(size, "size", 1, MOST_GAMES)
+        self.metadata = {"autoreset_mode": mode, "render_modes": []}
+        self._shape, self._actions = (board.rows, board.columns, 2), board.action_count
+        self.single_observation_space = spaces.Box(0, 1, self._shape, numpy.int8)
+        self.single_action_space = spaces.Discrete(self._actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+        self._first_seed, self._opponent = checked_seed(seed), opponent
+        self._within_step = mode == AutoresetMode.SAME_STEP
+        plays_o, threads = PLAYS_O[side.lower()], checked_threads(threads)
+        self._games = Games(board, self.num_envs, threads, plays_o, self._within_step)
+        self._seat_opponent()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """Starts every game afresh. Where you are O, the opponent has moved."""
+        if options:
+            raise ValueError(f"a Batch takes no options, and was given {', '.join(options)}")
+        super().reset(seed=self._first_seed if seed is None else checked_seed(seed))
+        self._first_seed = None
+        if not self._session.native.is_usable:
+            self._seat_opponent()
+        with self._session as native:
+            self._games.reset(native, self._argument, int(self.np_random.integers(2**63)))
+        self._has_begun = True
+        return self._planes(at_end=False), self._info(self._facts())
+
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        """Plays an action in each game: a column under gravity, and otherwise a cell's place."""
+        if not (self._has_begun and self._session.native.is_usable):
+            raise ResetNeeded("call `reset` first, and again after an exception or a fork")
+        packed = self._checked(numpy.asarray(actions)).astype("<u2").tobytes()
+        with self._session as native:
+            self._games.step(native, self._argument, packed)
+        facts = self._facts()
+        ended, info = facts[1].astype(bool), self._info(facts)
+        if self._within_step and ended.any():
+            planes, final = self._planes(at_end=True), numpy.full(self.num_envs, None, object)
+            for at in numpy.flatnonzero(ended):
+                final[at] = planes[at]
+            info.update(final_obs=final, _final_obs=ended.copy())
+            info.update(final_info={}, _final_info=ended.copy())
+        rewards = facts[0].astype(numpy.float32)
+        return self._planes(at_end=False), rewards, ended, numpy.zeros_like(ended), info
+
+    def action_masks(self) -> Array:
+        """Which actions are legal in each game. In one that has just ended, all are allowed."""
+        return numpy.frombuffer(self._games.masks(), bool).reshape(self.num_envs, -1)
+
+    @property
+    def games(self) -> list[Game]:
+        """A copy of each game as it stands."""
+        return self._games.games()
+
+    def close_extras(self, **_: Any) -> None:
+        # Ends the threads, and the opponent's processes if it has any.
+        self._session, self._has_begun = Session(), False
+        self._argument = agent_argument(self._opponent, self._session)
+
+    def _seat_opponent(self) -> None:
+        self.close_extras()
+        with self._session as native:
+            self._games.prepare(native, self._argument)
+
+    def _checked(self, actions: Array) -> Array:
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise ValueError(
+                f"the actions must be {self.num_envs} whole numbers, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        for action in (actions.min(), actions.max()):
+            whole_number(int(action), "actions", 0, self._actions - 1)
+        return actions
+
+    def _planes(self, at_end: bool) -> Array:
+        return numpy.frombuffer(self._games.planes(at_end), numpy.int8).reshape(-1, *self._shape)
+
+    def _facts(self) -> Array:
+        """The rewards, the ends, the illegal moves and the marks."""
+        return numpy.frombuffer(self._games.facts(), numpy.int8).reshape(-1, 4).T
+
+    def _info(self, facts: Array) -> dict[str, Any]:
+        info = {
+            "action_mask": self.action_masks().view(numpy.int8),
+            "illegal": facts[2].astype(bool),
+            "mark": facts[3].copy(),
+        }
+        # By Gymnasium's rule, `_key` says which games have `key`.
+        return {**info, **{f"_{key}": numpy.ones(self.num_envs, bool) for key in info}}

@@ -1,0 +1,164 @@
+"""Agents and evaluations as objects."""
+
+from __future__ import annotations
+
+import random
+import threading
+from typing import Any, Callable, Union
+
+from ._callables import Function, Valuer, chooser, name_of
+from ._checks import checked_seed
+from ._native import Argument, Game
+from ._session import Session
+
+
+class Evaluation:
+    """A callable that values positions, for our searches to use.
+
+    A bare callable can stand wherever an evaluation does. This gives it a name, or batches.
+
+    Args:
+        function: Takes an `Observation`, and a `Configuration` if it has a second parameter. It
+            returns how good the position is for `observation.mark`.
+        name: Its name in results; by default the function's.
+        batch: Whether it values many positions in one call. `observation.board` is then a NumPy
+            array with a row for each, and it returns as many numbers.
+    """
+
+    __module__ = "ttt_lab"
+
+    def __init__(self, function: Function, *, name: str | None = None, batch: bool = False) -> None:
+        if not callable(function):
+            raise TypeError(f"an Evaluation needs a callable, not {function!r}")
+        self.name = name_of(function) if name is None else name
+        self._valuer = Valuer(function, self.name, bool(batch))
+
+    def __repr__(self) -> str:
+        return f"<Evaluation {self.name}>"
+
+    def _argument(self, session: Session) -> Argument:
+        return session.native.evaluation(self.name, self._valuer, self._valuer.in_batches)
+
+
+class Model:
+    """What `train` has learnt. It can stand wherever an evaluation does."""
+
+    __module__ = "ttt_lab"
+
+    def __init__(self, evaluation: Argument) -> None:
+        self._evaluation = evaluation
+
+    def __repr__(self) -> str:
+        return f"<Model {self._evaluation.name}>"
+
+    def __reduce__(self) -> Any:
+        raise TypeError('a Model is kept in a file: train with `out=FILE`, and use "model:FILE"')
+
+    def _argument(self, session: Session) -> Argument:
+        return self._evaluation
+
+
+AnyEvaluation = Union[str, Evaluation, Model, Callable[..., Any]]
+
+
+class Agent:
+    """A built-in agent or a callable, to ask for moves or to enter in a job.
+
+    Args:
+        agent: A spec such as "ab:4" or "mcts:1000", or a callable. That takes an `Observation`,
+            and a `Configuration` if it has a second parameter, and returns an action or a cell.
+        name: Its name in results.
+        eval: The evaluation that `ab`, `minimax` or `heuristic` searches with.
+        noise: The chance of a random move.
+        seed: Fixes the choices of `choose`. In a job, the job's seed does.
+    """
+
+    __module__ = "ttt_lab"
+
+    def __init__(
+        self,
+        agent: str | Function,
+        *,
+        name: str | None = None,
+        eval: AnyEvaluation | None = None,
+        noise: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._source, self._given_name, self._evaluation, self._noise = agent, name, eval, noise
+        self._seeds = random.Random(checked_seed(seed))
+        self.name: str = self._argument(Session()).name
+        self._forget()
+
+    def choose(self, game: Game) -> str:
+        """Its move, as a cell. The game is left as it is."""
+        return self._ask(game, all_best=False)[0]
+
+    def best_moves(self, game: Game) -> list[str]:
+        """The moves among which it would choose. One that cannot list them gives just one."""
+        return self._ask(game, all_best=True)
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_lock": None, "_seated": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._lock = threading.RLock()
+        self._seated: tuple[str, Session, Argument] | None = None
+        self._last_moves: list[str] | None = None
+
+    def _ask(self, game: Game, all_best: bool) -> list[str]:
+        if not isinstance(game, Game):
+            raise TypeError(f"an agent is asked about a Game, not {game!r}")
+        if game.is_over:
+            raise ValueError("the game is over")
+        with self._lock:
+            seated = self._seated
+            if not (seated and seated[0] == game.rules and seated[1].native.is_usable):
+                session = Session()
+                seated = self._seated = game.rules, session, self._argument(session)
+                self._last_moves = None
+            _, session, argument = seated
+            before, self._last_moves = self._last_moves, game.moves
+            goes_on = before is not None and game.moves[:-2] == before != game.moves
+            with session as native:
+                seed = self._seeds.getrandbits(64)
+                return native.moves(argument, game, seed, not goes_on, all_best)
+
+    def _argument(self, session: Session) -> Argument:
+        evaluation = self._evaluation
+        argument = None if evaluation is None else evaluation_argument(evaluation, session)
+        agent = agent_argument(self._source, session, self._given_name)
+        return agent.adjusted(self._given_name, argument, self._noise)
+
+
+AnyAgent = Union[str, Agent, Callable[..., Any]]
+
+
+def agent_argument(agent: AnyAgent, session: Session, name: str | None = None) -> Argument:
+    if isinstance(agent, str):
+        argument = Argument.agent(agent)
+    elif isinstance(agent, Agent):
+        argument = agent._argument(session)
+    elif callable(agent):
+        argument = session.native.agent(name or name_of(agent), chooser(agent, session.generators))
+    elif isinstance(agent, (Evaluation, Model)):
+        raise ValueError(f'{agent!r} is not an agent\n  write `Agent("ab:4", eval=...)`')
+    else:
+        raise TypeError(f"an agent is a spec, an Agent or a callable, not {agent!r}")
+    return argument.adjusted(name, None, None)
+
+
+def evaluation_argument(evaluation: AnyEvaluation, session: Session) -> Argument:
+    if isinstance(evaluation, str):
+        return Argument.text(evaluation)
+    if isinstance(evaluation, (Evaluation, Model)):
+        return evaluation._argument(session)
+    if callable(evaluation):
+        return Evaluation(evaluation)._argument(session)
+    raise TypeError(f"an evaluation is text, a callable or a Model, not {evaluation!r}")
