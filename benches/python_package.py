@@ -22,8 +22,8 @@ from pathlib import Path
 from typing import Any, Callable
 
 import numpy
+import pettingzoo
 import pyspiel
-from pettingzoo.classic import connect_four_v3
 
 import ttt_lab as lab
 
@@ -63,7 +63,8 @@ def step_game(legal: Callable[[lab.Game], Any]) -> int:
 
 
 def step_pettingzoo() -> int:
-    env, choice, steps = connect_four_v3.env(), random.Random(1).choice, 0
+    env = pettingzoo.make("aec", "classic/connect_four_v3")
+    choice, steps = random.Random(1).choice, 0
     for _ in range(200):
         env.reset()
         for _ in env.agent_iter():

@@ -29,7 +29,9 @@ struct Slot {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Ending {
-    Played(Outcome),
+    Won,
+    Drawn,
+    Lost,
     Illegal,
 }
 
@@ -73,7 +75,11 @@ impl Slot {
                 if self.game.outcome().is_none() {
                     self.reply(opponent)?;
                 }
-                self.game.outcome().map(Ending::Played)
+                self.game.outcome().map(|outcome| match outcome {
+                    Outcome::Win(side) if side == self.learner => Ending::Won,
+                    Outcome::Win(_) => Ending::Lost,
+                    Outcome::Draw => Ending::Drawn,
+                })
             }
         };
         self.is_over = self.ending.is_some();
@@ -101,9 +107,9 @@ impl Slot {
     /// The learner's reward, whether the game ended, whether by an illegal move, and its mark.
     fn facts(&self) -> [i8; 4] {
         let reward = match self.ending {
-            None | Some(Ending::Played(Outcome::Draw)) => 0,
-            Some(Ending::Played(Outcome::Win(side))) if side == self.learner => 1,
-            Some(_) => -1,
+            Some(Ending::Won) => 1,
+            None | Some(Ending::Drawn) => 0,
+            Some(Ending::Lost | Ending::Illegal) => -1,
         };
         let is_illegal = self.ending == Some(Ending::Illegal);
         [

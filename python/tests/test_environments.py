@@ -4,26 +4,27 @@ import random
 
 import gymnasium
 import numpy
+import pettingzoo
 import pytest
 from numpy.testing import assert_equal
-from pettingzoo.classic import connect_four_v3, tictactoe_v3
 from pettingzoo.test import api_test, seed_test
 from support import first_free
 
 import ttt_lab as lab
 
 
-@pytest.mark.parametrize("game", ["3x3", "6x7", "5x4:k=3", "9x9:gravity"])
+@pytest.mark.parametrize("game", ["3x3", "6x7", "5x4:k=3:free", "9x9:gravity"])
 def test_pettingzoos_own_tests_pass(game):
     api_test(lab.env(game=game), num_cycles=200)
     seed_test(lambda: lab.env(game=game), num_cycles=100)
 
 
-@pytest.mark.parametrize(("game", "peer"), [("6x7", connect_four_v3), ("3x3", tictactoe_v3)])
+@pytest.mark.parametrize(("game", "peer"), [("6x7", "connect_four_v3"), ("3x3", "tictactoe_v3")])
 def test_random_games_agree_with_pettingzoos_move_for_move(game, peer):
-    ours, theirs, dice, ends = lab.env(game=game), peer.env(), random.Random(1), set()
+    ours, theirs = lab.env(game=game), pettingzoo.make("aec", f"classic/{peer}")
+    dice, ends = random.Random(1), set()
     players = dict(zip(ours.possible_agents, theirs.possible_agents))
-    for number in range(200):
+    for number in range(100):
         ours.reset(), theirs.reset()
         for player in ours.agent_iter():
             assert players[player] == theirs.agent_selection

@@ -50,7 +50,7 @@ def test_a_copy_or_a_pickle_is_a_game_of_its_own():
         other.undo()
         assert other != game
     assert game == lab.Game("19x19", board=game.board) == eval(repr(game), vars(lab))
-    assert lab.Game("3x3") != lab.Game("3x3:gravity")
+    assert lab.Game("3x3") != lab.Game("3x3:k=3:gravity")
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_an_agent_plays_any_board_and_repeats_with_a_seed():
     perfect = lab.Agent("perfect")
     assert perfect.best_moves(lab.Game("3x3", "a1")) == ["b2"]
     assert play_out(perfect, "3x3").winner is None
-    assert play_out(perfect, "3x4:k=3").winner == "X"
+    assert play_out(perfect, "3x4:k=3:free").winner == "X"
     for source in ["mcts:20", lambda observation: random.choice(observation.game.legal_moves())]:
         games = [play_out(lab.Agent(source, seed=seed)).moves for seed in (1, 1, 2)]
         assert games[0] == games[1] != games[2]

@@ -3,6 +3,7 @@
 import datetime
 import os
 import pickle
+import re
 from pathlib import Path
 
 import numpy
@@ -124,7 +125,9 @@ def test_the_jobs_on_folders_take_a_run():
         ("review whole --by ply", lab.review(whole, by="ply")),
     ]:
         assert_is_csv(table, command(f"{line} --format csv").stdout)
-    assert lab.add(whole, "ab:9").standings["agent"][0] == "ab:9"
+    added = lab.add(whole, "ab:9")
+    assert added.games["game"] == list(range(1, 61))
+    assert_is_csv(added.standings, Path("whole/standings.csv").read_text())
     with pytest.raises(ValueError, match="has no folder"):
         lab.report(play())
 
@@ -184,7 +187,9 @@ def test_a_table_keeps_the_notes_and_the_other_tables():
 def test_bad_input_raises_the_commands_message(line, call):
     with pytest.raises(ValueError) as raised:
         call()
-    assert f"error: {raised.value}\n" == command(line, status=2).stderr
+    # A setting is spelt as a keyword, and not as a flag.
+    as_flags = re.sub(r'`(\w+) = "(.*?)"`', r"`--\1 \2`", str(raised.value))
+    assert f"error: {as_flags}\n" == command(line, status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_the_functions_are_those_that_the_requests_declare():
 
 @pytest.mark.parametrize("name", sorted(COMMANDS - NO_JOBS))
 def test_a_functions_keywords_are_its_commands_flags(name):
-    text, function = command(f"{name} --help").stdout, getattr(lab, name)
+    text, function = command(f"{name} --help").stdout.split("\nExample")[0], getattr(lab, name)
     flags = re.findall(r"^ {2,6}(?:-\w, )?--([\w-]+)", text, re.MULTILINE)
     flags += re.findall(r"\[alias(?:es)?:\s+--([\w-]+)", text)
     expected = {flag.replace("-", "_") for flag in flags} - {"help", "format", "decimal_comma"}

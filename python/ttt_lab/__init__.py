@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 from . import _jobs, _native
 from ._callables import Configuration, Observation
 from ._calls import read
-from ._jobs import *  # noqa: F403
+from ._jobs import *
 from ._jobs import eval as eval
 from ._jobs import list as list
 from ._native import Game

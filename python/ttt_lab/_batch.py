@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._checks import checked_seed, checked_threads, whole_number
-from ._native import Game, Games
+from ._native import Argument, Game, Games
 from ._players import AnyAgent, agent_argument
 from ._session import Session
 
@@ -115,7 +115,7 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
     def close_extras(self, **_: Any) -> None:
         # Ends the threads, and the opponent's processes if it has any.
         self._session, self._has_begun = Session(), False
-        self._argument = agent_argument(self._opponent, self._session)
+        self._argument: Argument = agent_argument(self._opponent, self._session)
 
     def _seat_opponent(self) -> None:
         self.close_extras()

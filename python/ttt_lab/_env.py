@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy
 from gymnasium import spaces
@@ -36,7 +36,7 @@ class raw_env(AECEnv):  # type: ignore[misc]
         game: The position, as a `Game` that an `Agent` can be asked about.
     """
 
-    metadata = {
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "ttt_lab_v0",
         "render_modes": ["human", "ansi"],
         "is_parallelizable": False,

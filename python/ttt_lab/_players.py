@@ -148,7 +148,7 @@ def agent_argument(agent: AnyAgent, session: Session, name: str | None = None) -
     elif callable(agent):
         argument = session.native.agent(name or name_of(agent), chooser(agent, session.generators))
     elif isinstance(agent, (Evaluation, Model)):
-        raise ValueError(f'{agent!r} is not an agent\n  write `Agent("ab:4", eval=...)`')
+        raise TypeError(f'{agent!r} is not an agent\n  write `Agent("ab:4", eval=...)`')
     else:
         raise TypeError(f"an agent is a spec, an Agent or a callable, not {agent!r}")
     return argument.adjusted(name, None, None)

@@ -16,6 +16,7 @@ mod analyse;
 mod audit;
 mod board;
 mod budgets;
+mod by_name;
 mod cautions;
 mod class;
 mod comparison;
