@@ -1,5 +1,6 @@
 """Python callables as agents and evaluations."""
 
+import copy
 import functools
 import random
 import runpy
@@ -88,6 +89,16 @@ def test_any_kind_of_callable_is_an_agent_with_a_name():
     run = lab.tournament([*agents, lab.Agent(first_free, name="mine", noise=0.5)], games=2)
     assert set(run.standings["agent"]) == {"Player", "method", "nth", "lambda", "mine"}
     assert run.forfeits["game"] == []
+
+
+def test_an_observation_can_be_copied_and_points_to_its_game():
+    def careless(observation):
+        own = copy.deepcopy(observation)
+        assert (own, own.board, own.game) == (observation, observation["board"], observation.game)
+        return observation.legal_moves()[0]
+
+    with pytest.raises(AttributeError, match="observation.game.legal_moves"):
+        lab.analyse(careless)
 
 
 def test_callables_run_on_the_callers_thread_and_may_start_jobs():

@@ -156,8 +156,10 @@ def test_positions_may_be_a_list_in_any_form_or_a_file():
     assert lab.solve(positions=iter([game]), table="1M")["score"] == [18]
     Path("mine.txt").write_text("445566\n")
     assert lab.solve(game="6x7", positions=Path("mine.txt"), table="1M")["score"] == [18]
-    data = pandas.DataFrame(lab.dataset(all=True, plies=(0, 2)))
-    assert lab.solve(positions=data["position"])["score"] == list(data["score"])
+    data = lab.dataset(all=True, plies=(0, 2))
+    for table in [data, pandas.DataFrame(data), polars.DataFrame(data)]:
+        for positions in [table, table["position"]]:
+            assert lab.solve(positions=positions, table="1M")["score"] == data["score"]
 
 
 def test_data_frames_take_a_table_whose_column_mixes_kinds():

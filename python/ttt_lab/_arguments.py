@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from numbers import Real
@@ -35,6 +36,8 @@ def settings_of(keywords: dict[str, Any], session: Session) -> list[tuple[str, l
     given = {
         name.rstrip("_"): plain(value) for name, value in keywords.items() if value is not None
     }
+    if "position" in column_names(keywords.get("positions")):
+        given["positions"] = plain(keywords["positions"]["position"])
     if "game" in keywords:
         # A `Game` knows its rules.
         for name in POSITION_SETTINGS:
@@ -42,6 +45,12 @@ def settings_of(keywords: dict[str, Any], session: Session) -> list[tuple[str, l
                 if isinstance(item, Game):
                     given.setdefault("game", item)
     return [(name, arguments_of(name, value, session)) for name, value in given.items()]
+
+
+def column_names(value: Any) -> Iterable[str]:
+    """Of a table or a data frame. Nothing else has any."""
+    names = value if isinstance(value, Mapping) else getattr(value, "columns", ())
+    return names if isinstance(names, Iterable) else ()
 
 
 def plain(value: Any) -> Any:
@@ -111,4 +120,4 @@ def text_of(name: str, value: Any) -> str:
     if isinstance(value, Real):
         # So that `games=1e6` is a count.
         return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    raise TypeError(f"`{name}` cannot be {value!r}")
+    raise TypeError(f"`{name}` cannot be {reprlib.repr(value)}")

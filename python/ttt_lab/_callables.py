@@ -55,6 +55,13 @@ class Observation(Fields):
     step: Any
     game: Any
 
+    def __getattr__(self, name: str) -> Any:
+        hint = f"; did you mean `observation.game.{name}`?" if name in vars(Game) else ""
+        raise AttributeError(f"an observation has no `{name}`{hint}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (*super().__reduce__(), (None, {"game": self.game}))
+
 
 class Configuration(Fields):
     """The second argument of an agent or an evaluation: the rules. Its fields are also keys."""
