@@ -152,6 +152,8 @@ def troubled(observation):
         lambda: lab.audit(troubled),
         lambda: lab.eval(eval=troubled, moves="a1 b2"),
         lambda: lab.review(moves="a1 b2 c3", judge=lab.Agent("ab:2", eval=troubled), solve_from=9),
+        lambda: lab.train(opponent=troubled, games=100, sample=0, match_games=2),
+        lambda: lab.train(against=troubled, games=100, sample=0),
         lambda: lab.Agent(troubled).choose(lab.Game("3x3", "a1 b2")),
         lambda: lab.Agent("ab:2", eval=troubled).choose(lab.Game()),
     ],

@@ -10,7 +10,7 @@ import numpy
 import pandas
 import polars
 import pytest
-from support import assert_is_csv, command
+from support import assert_is_csv, command, first_free
 
 import ttt_lab as lab
 
@@ -132,6 +132,32 @@ def test_the_jobs_on_folders_take_a_run():
         lab.report(play())
 
 
+def test_training_gives_the_commands_curve_and_file_and_a_model_that_plays_like_it():
+    flags = "--games 300 --points 2 --sample 50 --match-games 20 --lambda 0.4 --seed 1"
+    printed = command(f"train {flags} --out theirs.model --format csv").stdout
+    settings = {"games": 300, "points": 2, "sample": 50, "match_games": 20, "lambda_": 0.4}
+    trained = lab.train(**settings, seed=1)
+    assert os.listdir() == ["theirs.model"]
+    assert_is_csv(trained, printed)
+    lab.train(**settings, seed=trained.seed, out="mine.model")
+    assert Path("mine.model").read_bytes() == Path("theirs.model").read_bytes()
+    runs = [
+        lab.compare([own, "zero"], depth=1, games=50, seed=1).games["moves"]
+        for own in [trained.model, "model:theirs.model", "standard"]
+    ]
+    assert runs[0] == runs[1] != runs[2]
+    with pytest.raises(TypeError, match="give its `model`"):
+        lab.compare([trained, "zero"])
+
+
+def test_training_takes_callables_as_its_opponents():
+    def curve(**more):
+        return lab.train(method="q", games=2000, points=1, sample=0, seed=1, **more)
+
+    learnt = curve(opponent=first_free, against=first_free, match_openings=0)
+    assert learnt["losses"][0] > 0 == learnt["losses"][1]
+
+
 def test_games_are_never_read_from_a_run_that_replaced_ours():
     first = lab.tournament("random,random", games=10, seed=1, out="mine")
     lab.tournament("random,random", games=10, seed=2, out="mine", force=True)
@@ -207,6 +233,8 @@ def test_bad_input_raises_the_commands_message(line, call):
         (lambda: lab.tournament("ab:1..2", game="\ud800"), "surrogates"),
         (lambda: lab.grade("ab:1"), "needs `sample` or `positions`"),
         (lambda: lab.audit("ab:1", agent="ab:2"), "two names"),
+        (lambda: lab.train(lambda_=2), "`lambda_"),
+        (lambda: lab.train(against="ab:1..2"), "`against` is given 2 agents"),
         (lambda: lab.solve(positions=[]), "no positions"),
         (lambda: lab.solve(positions=["a1", "z9"]), r"positions\[1\]: "),
         (lambda: lab.solve(game="4x4", positions=[lab.Game()]), "given a game of 3x3"),

@@ -38,6 +38,7 @@ def spin(observation):
         lambda: lab.tournament([spin, "random"]),
         lambda: lab.compare([spin, "zero"]),
         lambda: lab.solve(game="7x8:gravity", table="16M", threads=1),
+        lambda: lab.train(game="4x5:gravity", games=10**9, sample=0, insist=True),
         lambda: lab.Agent("ab:40").choose(lab.Game("9x9")),
         lambda: lab.Batch("9x9", 2, "ab:40").reset(),
     ],

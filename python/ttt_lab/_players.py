@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import reprlib
 import threading
 from typing import Any, Callable, Union
 
@@ -150,7 +151,7 @@ def agent_argument(agent: AnyAgent, session: Session, name: str | None = None) -
     elif isinstance(agent, (Evaluation, Model)):
         raise TypeError(f'{agent!r} is not an agent\n  write `Agent("ab:4", eval=...)`')
     else:
-        raise TypeError(f"an agent is a spec, an Agent or a callable, not {agent!r}")
+        raise TypeError(f"an agent is a spec, an Agent or a callable, not {reprlib.repr(agent)}")
     return argument.adjusted(name, None, None)
 
 
@@ -161,4 +162,6 @@ def evaluation_argument(evaluation: AnyEvaluation, session: Session) -> Argument
         return evaluation._argument(session)
     if callable(evaluation):
         return Evaluation(evaluation)._argument(session)
-    raise TypeError(f"an evaluation is text, a callable or a Model, not {evaluation!r}")
+    if isinstance(getattr(evaluation, "model", None), Model):
+        raise TypeError("that is what `train` returned, and not an evaluation\n  give its `model`")
+    raise TypeError(f"an evaluation is text, a callable or a Model, not {reprlib.repr(evaluation)}")

@@ -31,6 +31,7 @@ pub fn catalogue() -> Vec<Entry> {
         entry(Gives::Run, runs::merge),
         entry(Gives::Run, runs::add),
         entry(Gives::Run, runs::tune),
+        entry(Gives::Model, train),
         entry(Gives::File, book),
         entry(Gives::Rows, rows::<jobs::Perft>),
         entry(Gives::Rows, rows::<jobs::Bench>),
@@ -43,6 +44,7 @@ pub fn catalogue() -> Vec<Entry> {
 enum Gives {
     Rows,
     Run,
+    Model,
     File,
 }
 
@@ -105,6 +107,12 @@ fn grade(job: Grade, context: &Context) -> Result<Answer> {
 fn review(job: jobs::Review, context: &Context) -> Result<Answer> {
     let Some(by) = job.by else { return rows(job, context) };
     Ok(Answer::of_sheet(by.sheet(&job.run_in(context)?)))
+}
+
+fn train(job: jobs::Train, context: &Context) -> Result<Answer> {
+    let (mut answer, trained) = rows_and_output(&job, context)?;
+    answer.evaluation = Some(trained.evaluation());
+    Ok(answer.with_fact("seed", trained.seed().to_string()))
 }
 
 fn replay(job: jobs::Replay, context: &Context) -> Result<Answer> {
