@@ -36,7 +36,7 @@ impl Argument {
 
     #[staticmethod]
     fn agent(spec: &str) -> PyResult<Self> {
-        spec.parse().map(|spec| Self(by_name::Argument::Agent(spec))).map_err(exception)
+        spec.parse().map(|spec: AgentSpec| Self(spec.into())).map_err(exception)
     }
 
     /// This agent, with whichever of these are given.
@@ -49,7 +49,7 @@ impl Argument {
         let evaluation = evaluation.map(Self::as_evaluation).transpose()?;
         let spec = evaluation.into_iter().fold(self.as_agent()?, AgentSpec::evaluation);
         let spec = noise.into_iter().fold(spec, AgentSpec::noise);
-        Ok(Self(by_name::Argument::Agent(name.into_iter().fold(spec, AgentSpec::named))))
+        Ok(Self(name.into_iter().fold(spec, AgentSpec::named).into()))
     }
 
     #[getter]
@@ -62,7 +62,7 @@ impl Argument {
 impl Argument {
     pub fn as_agent(&self) -> PyResult<AgentSpec> {
         match &self.0 {
-            by_name::Argument::Agent(spec) => Ok(spec.clone()),
+            by_name::Argument::Agent(spec) => Ok(AgentSpec::clone(spec)),
             _ => Err(PyTypeError::new_err("that is not an agent")),
         }
     }

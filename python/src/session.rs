@@ -76,7 +76,7 @@ impl Session {
         let errands = self.workers.errands.clone();
         let entry = Arc::new(Entry { name, choose, errands, first_forfeit: Default::default() });
         self.entries.push(entry.clone());
-        Argument(by_name::Argument::Agent(callables::agent(entry)))
+        Argument(callables::agent(entry).into())
     }
 
     fn evaluation(&mut self, name: String, values: Py<PyAny>, in_batches: bool) -> Argument {

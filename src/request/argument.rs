@@ -17,7 +17,7 @@ pub enum Argument {
     /// For a flag that takes no value, or `on` and `off`.
     Switch(bool),
     /// Wherever an agent's spec can stand.
-    Agent(AgentSpec),
+    Agent(Box<AgentSpec>),
     /// Wherever an evaluation's name can stand.
     Evaluation(Evaluation),
     /// One of several `positions`, in place of their file: moves, or a board.
@@ -29,6 +29,12 @@ pub enum Argument {
 impl From<&str> for Argument {
     fn from(text: &str) -> Self {
         Self::Text(text.into())
+    }
+}
+
+impl From<AgentSpec> for Argument {
+    fn from(spec: AgentSpec) -> Self {
+        Self::Agent(spec.into())
     }
 }
 
@@ -63,7 +69,7 @@ pub fn read_agents(arguments: &[Argument], name: &'static str) -> Result<Vec<Age
     let mut specs = Vec::new();
     for run in runs(arguments) {
         if let [Argument::Agent(spec)] = run {
-            specs.push(spec.clone());
+            specs.push(AgentSpec::clone(spec));
             continue;
         }
         // A shell splits `ab:6, random` in two, so the words are joined again.

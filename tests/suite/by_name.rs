@@ -13,7 +13,7 @@ fn column(call: &Call, table: &str, wanted: &str) -> Column {
 
 #[test]
 fn objects_and_texts_are_entered_in_their_order() {
-    let agents = ["ab:1..2".into(), Argument::Agent(spec("random").named("mine"))];
+    let agents = ["ab:1..2".into(), spec("random").named("mine").into()];
     let call = Call::new("tournament").set("agents", agents).set("games", ["1".into()]);
     let call = call.set("sides", ["fixed".into()]);
     let names = ["ab:2", "mine", "mine"].map(|name| Some(name.into()));
