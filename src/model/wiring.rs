@@ -94,7 +94,7 @@ impl Wiring {
                 self.add(below.index(rules), [unit; 2]);
             }
             for (height, cell) in part.iter().enumerate() {
-                self.add(cell.index(rules), [unit << height, 2 * unit << height]);
+                self.add(cell.index(rules), [unit << height, (2 * unit) << height]);
             }
             unit *= (2 << part.len()) - u32::from(below.is_none());
         }
