@@ -79,7 +79,10 @@ RESULTS = {
 }
 
 # Where the command's help is not true of Python, or says too little.
-ABOUT = {"tournament": "Play a round robin, or a gauntlet"}
+ABOUT = {
+    "tournament": "Play a round robin, or a gauntlet",
+    "train": "Learn an evaluation by self-play, and give its learning curve with the `model`",
+}
 HELP = {
     "seed": "Fix every random choice",
     "decimal_comma": "Write CSV files with semicolons and decimal commas",

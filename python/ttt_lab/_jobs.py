@@ -40,6 +40,7 @@ __all__ = [
     "run",
     "solve",
     "tournament",
+    "train",
     "tune",
 ]
 
@@ -140,8 +141,8 @@ def compare(
     """Find out which evaluation plays better, in a fair match with a verdict.
 
     Args:
-        evaluations: Two or more names, formulas or `python:FILE` (see `list("evals")`). Callables,
-            `Evaluation`s and `Model`s can be entered too.
+        evaluations: Two or more names, formulas, `python:FILE` or `model:FILE` (see
+            `list("evals")`). Callables, `Evaluation`s and `Model`s can be entered too.
         depth: A depth, a list such as 2,4,6 or a range such as 1..8 [default: 2 to 4, by the
             board].
         nodes: An equal budget of nodes for each move, in place of a depth.
@@ -185,6 +186,7 @@ def eval(
     positions: Positions | None = None,
     columns_from: Literal[0, 1] | None = None,
     offsets: bool = False,
+    all_moves: bool = False,
     evals: Several[Path] | None = None,
     define: Definitions | None = None,
     seed: int | None = None,
@@ -195,8 +197,8 @@ def eval(
     """Show e(p) of a position, term by term; it is high when X (Player 1) is ahead.
 
     Args:
-        eval: A name or a formula; several may be separated by commas [default: standard].
-            Callables, `Evaluation`s and `Model`s can be entered too.
+        eval: A name, a formula, `python:FILE` or `model:FILE`; several may be separated by commas
+            [default: standard]. Callables, `Evaluation`s and `Model`s can be entered too.
         game: The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, ... [default:
             3x3].
         moves: The position after these moves: cells such as "b2 a1", or under gravity columns such
@@ -206,6 +208,7 @@ def eval(
         positions: A list of moves, boards or games, or the path of a file of them.
         columns_from: The number of the leftmost column in the moves that you give [default: 1].
         offsets: Read each move as steps right and up from the centre, as in 0,0, -1,2.
+        all_moves: Also give e(p) after each move; a table of one position does so for a model.
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
         define: Names for formulas, as in {"mine": "line2 + 8*line3"}.
         seed: Has no effect on this job.
@@ -689,6 +692,72 @@ def tune(
         insist: Start the job even though it seems to need years.
     """
     return for_run("tune", locals())
+
+
+def train(
+    *,
+    game: str | Game | None = None,
+    out: Path | None = None,
+    method: Literal["td", "q"] | None = None,
+    games: int | None = None,
+    time: Time | None = None,
+    rate: float | None = None,
+    exploration: float | None = None,
+    random_starts: int | None = None,
+    lambda_: float | None = None,
+    tuples: str | None = None,
+    opponent: AnyAgent | None = None,
+    points: int | None = None,
+    depth: int | None = None,
+    sample: int | None = None,
+    against: AnyAgent | None = None,
+    match_games: int | None = None,
+    match_openings: int | None = None,
+    match_sides: Literal["alternate", "fixed"] | None = None,
+    evals: Several[Path] | None = None,
+    define: Definitions | None = None,
+    resume: bool = False,
+    force: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+    insist: bool = False,
+) -> Trained:
+    """Learn an evaluation by self-play, and give its learning curve with the `model`.
+
+    Args:
+        game: The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, ... [default:
+            3x3].
+        out: The model's file [default: none].
+        method: An n-tuple network, on any board, or a table, on a small one [default: td].
+        games: Games to learn from [default: 100,000 or 500,000, by the board].
+        time: Train for so long, as in 10m, in place of a number of games.
+        rate: The learning rate [default: 0.04 for td, 0.2 for q].
+        exploration: The chance of a random move [default: from 0.03 to 0.3, by the board].
+        random_starts: Start each game with 0 to N random moves [default: 7, or half of a small
+            board].
+        lambda_: How far back a result reaches, from 0 to 1 [default: 0.7 for td, 0 for q].
+        tuples: What the network looks at, such as patches:40x8,lines:4 or walks:70x8 or "a1 b2 c3"
+            [default: by the board].
+        opponent: Learn against this agent, and not by self-play. It may be a callable or an
+            `Agent`.
+        points: Points on the learning curve, besides the one at 0 games [default: 10].
+        depth: At each point, mark the model in a search this deep [default: 1].
+        sample: Grade it on N solved positions; 0 for none [default: 500].
+        against: Play it against this agent [default: ab:2]. It may be a callable or an `Agent`.
+        match_games: The games of that match [default: 500].
+        match_openings: The random plies that start each pair of them [default: up to 4].
+        match_sides: Who plays X in them: each in turn, or always the model [default: alternate].
+        evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
+        define: Names for formulas, as in {"mine": "line2 + 8*line3"}.
+        resume: Go on with the model in the file, by its own settings.
+        force: Replace a file that is already there.
+        seed: Fix every random choice.
+        threads: Worker threads [default: all cores; with a callable, one].
+        quiet: Hide the progress bar.
+        insist: Start the job even though it seems to need years.
+    """
+    return for_model("train", locals())
 
 
 def book(
