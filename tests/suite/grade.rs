@@ -179,7 +179,7 @@ fn what_cannot_be_graded_is_refused() {
         ("--sample 9 --eval zero", "cannot be used with"),
         ("--sample 9 --plies 5..9", "`0..8`"),
         ("--sample 9 --game gomoku --judge random", "cannot judge"),
-        ("--sample 9 --judge ab:1..2", "name one judge"),
+        ("--sample 9 --judge ab:1..2", "`--judge` is given 2 agents"),
         ("--sample 9 --game 5x5:k=2 --plies 20", "lower `--plies`"),
     ] {
         let ran = Lab::new().run(&format!("grade --agents random {flags}"));
