@@ -97,7 +97,7 @@ impl HasSettings for Add {
             .required();
         settings
             .agents(|job| &mut job.agents)
-            .help("The latecomers, such as python:late/ann.py:name=ann, or a folder of them")
+            .help("The latecomers, such as python:late/ann.py, or a folder of them")
             .required();
         settings.group(|job| &mut job.restated);
     }

@@ -53,11 +53,11 @@ impl RunFolder {
         Ok(newcomers)
     }
 
-    /// A mended file of an agent that was left out comes back under that agent's name.
+    /// A file is named as in a class, unless an agent that has played has that name. So a mended
+    /// one takes the place of the agent that was left out.
     fn name_latecomer(&self, applicant: &mut Applicant) -> Result<()> {
-        let is_excluded =
-            |name: &String| self.schedule.excluded.iter().any(|out| out.agent() == name);
-        if let Some(stem) = stem_of_unnamed(applicant).filter(is_excluded) {
+        let is_free = |stem: &String| stem != "main" && !self.schedule.names.contains(stem);
+        if let Some(stem) = stem_of_unnamed(applicant).filter(is_free) {
             applicant.name = stem;
         }
         if !self.schedule.names.contains(&applicant.name) {

@@ -225,6 +225,12 @@ fn mended_and_late_submissions_are_added_once() {
     at.ok("add run --agents python:late");
     assert_eq!(at.entered("run"), ["ann", "bob", "di", "ann#2", "cy", "ed"]);
     assert!(!at.lab.path("run/excluded.csv").exists());
+    at.hand_in("later/flo.py");
+    at.hand_in("later/ann.py");
+    for spec in ["later/flo.py", "later/ann.py", "later/flo.py"] {
+        at.ok(&format!("add run --agents python:{spec}"));
+    }
+    assert_eq!(at.entered("run")[6..], ["flo", "python:later/ann.py"]);
 }
 
 #[test]

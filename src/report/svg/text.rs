@@ -24,10 +24,15 @@ pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
     texts.into_iter().map(|text| width(text)).fold(0.0, f64::max)
 }
 
-/// Lines no wider than `room`, broken after a space or a spec's punctuation where there is one.
+/// Lines no wider than `room`, broken after a space. A word that fits on no line is broken after
+/// a spec's punctuation, where it has any.
 pub fn wrap(text: &str, room: f64) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
-    for word in text.split_inclusive([' ', ':', '+', ',']) {
+    let words = text.split_inclusive(' ').flat_map(|word| {
+        let is_long = width(word.trim_end()) > room;
+        word.split_inclusive(move |c| is_long && ":+,".contains(c))
+    });
+    for word in words {
         if !line.is_empty() && width(&line) + width(word.trim_end()) > room {
             lines.push(std::mem::take(&mut line));
         }
@@ -78,6 +83,11 @@ pub fn figure(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_fits_on_a_line_is_not_broken() {
+        assert_eq!(wrap("bob against ab:2", width("bob against ab:")), ["bob against", "ab:2"]);
+    }
 
     #[test]
     fn wrapping_loses_nothing_and_keeps_to_the_room() {
