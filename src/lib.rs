@@ -108,3 +108,7 @@ pub use {cli::run_arguments, program::live_in_python};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = concat!("```\n", include_str!("../examples/custom_agent.rs"), "```")]
+struct ExampleOfAnAgent;

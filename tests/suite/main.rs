@@ -23,6 +23,8 @@ mod comparison;
 mod costs;
 mod counts;
 mod dataset;
+#[cfg(unix)]
+mod doc_examples;
 mod docs;
 mod drawn_boards;
 mod engine;

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::support::{Lab, Ran, program};
 
 /// It fails if it is given the option in `REFUSE`. While it has one, jobs only wait.
-const SBATCH: &str = r#"
+pub const SBATCH: &str = r#"
 echo "sbatch $*" >>calls
 [[ -n $REFUSE && $* == *$REFUSE* ]] && exit 1
 tasks=1
