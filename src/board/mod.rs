@@ -11,7 +11,6 @@ mod notation;
 pub mod pasted;
 mod perft;
 mod rules;
-mod stacks;
 pub mod stored_rules;
 mod windows;
 
@@ -22,5 +21,4 @@ pub use moves::Move;
 pub use notation::{Notation, moves_text, write_moves};
 pub use perft::{count_positions, count_sequences};
 pub use rules::{MAX_SIDE, Rules};
-pub use stacks::Stacks;
 pub use windows::{DIRECTIONS, windows_by_index, windows_through};

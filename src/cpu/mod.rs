@@ -1,57 +1,63 @@
 //! Processor features, vectors and memory hints. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+mod pair;
 mod portable;
 mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::alloc::Layout;
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
-pub use portable::Portable;
-pub use vector::Vector;
-
-/// Evaluates `$work` with `$vector` bound to the best kind of [`Vector`] that `$cpu` has.
-macro_rules! with_vector {
-    ($cpu:expr, |$vector:ident| $work:expr) => {
-        match $cpu.avx2() {
-            Some($vector) => $work,
-            None => {
-                let $vector = $crate::cpu::Portable::default();
-                $work
-            }
-        }
-    };
-}
-pub(crate) use with_vector;
+pub use pair::Pair;
+use portable::Portable;
+pub use vector::{Lanes, MOST_WORDS, Vector, VectorKernel, scale_of};
 
 /// Proof of what the processor can do.
 #[derive(Clone, Copy, Debug)]
-pub struct Cpu {
-    /// True only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    modern: bool,
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub struct Cpu(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    /// Only what the build's target always has.
+    Plain,
+    /// Vectors of 128 bits, by the best means that the processor has.
+    Portable,
+    /// Only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
+    #[cfg(target_arch = "x86_64")]
+    Modern,
 }
 
 impl Cpu {
-    pub const PORTABLE: Self = Self { modern: false };
+    pub const PORTABLE: Self = Self(Level::Portable);
 
     /// The best path for this machine, unless `TTT_LAB_PORTABLE` is set.
     pub fn detect() -> Self {
-        static MODERN: OnceLock<bool> = OnceLock::new();
-        let detect = || std::env::var_os("TTT_LAB_PORTABLE").is_none() && is_modern();
-        Self { modern: *MODERN.get_or_init(detect) }
+        static LEVEL: OnceLock<Level> = OnceLock::new();
+        Self(*LEVEL.get_or_init(|| match std::env::var_os("TTT_LAB_PORTABLE") {
+            Some(word) if word == "plain" => Level::Plain,
+            #[cfg(target_arch = "x86_64")]
+            None if x86::Avx2::detect().is_some() => Level::Modern,
+            _ => Level::Portable,
+        }))
     }
 
-    #[cfg(not(target_arch = "x86_64"))]
-    pub fn avx2(self) -> Option<Portable> {
-        None
+    /// Runs `kernel` with the best vectors of this path.
+    pub fn with_vector<W: VectorKernel>(self, kernel: W) -> W::Output {
+        #[cfg(target_arch = "x86_64")]
+        match (self.0, x86::Avx2::detect(), x86::Sse::detect()) {
+            (Level::Modern, Some(v), _) => return kernel.run(v),
+            (Level::Portable, _, Some(v)) => return kernel.run(Pair::new(v)),
+            _ => {}
+        }
+        kernel.run(Pair::new(Portable::default()))
     }
 
-    /// Runs `work`, compiled once for each path.
+    /// Runs `work`, compiled once with the modern features and once without.
     ///
     /// Only code that is inlined into `work` gains the features, so `work` and what it calls
     /// are `#[inline(always)]`, and a recursive search passes through here at every level.
@@ -59,8 +65,8 @@ impl Cpu {
     #[inline(always)]
     pub fn run<S, R>(self, state: S, work: impl FnOnce(Self, S) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        return match self.modern {
-            // SAFETY: `modern` is set only after the features were detected.
+        return match self.0 == Level::Modern {
+            // SAFETY: that level is set only after the features were detected.
             true => unsafe { work.run_modern(state) },
             // A direct call could be inlined. A recursive `work` would then call itself, and so
             // could not be inlined into the modern copy, which would quietly lose its features.
@@ -71,17 +77,6 @@ impl Cpu {
     }
 }
 
-fn is_modern() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("popcnt")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("avx2");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
-
 /// The two copies of a closure. As its methods they are compiled once, with the module that wrote
 /// it. Free functions would be compiled again for each module that reaches them, if `inline`, and
 /// otherwise all on one thread.
@@ -89,7 +84,7 @@ trait Copies<S, R>: FnOnce(Cpu, S) -> R + Sized {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
     unsafe fn run_modern(self, state: S) -> R {
-        self(Cpu { modern: true }, state)
+        self(Cpu(Level::Modern), state)
     }
 
     fn run_portable(self, state: S) -> R {

@@ -1,91 +1,104 @@
-//! [`Vector`] in whatever the build's target always has, such as SSE2 or NEON.
+//! [`Vector`] in the 128 bits that the build's target always has, such as NEON on ARM.
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{__m128i, _mm_shuffle_epi8};
-
-use bytemuck::cast;
-use wide::{i16x16, i32x8, u8x16, u8x32};
+use bytemuck::{cast, cast_ref};
+use wide::{i16x8, i32x4, u8x16};
 
 use super::vector::Vector;
 
 #[derive(Clone, Copy, Default)]
-pub struct Portable(u8x32);
+pub struct Portable(i32x4);
 
 macro_rules! binary {
-    ($lanes:ty: $($name:ident = $operation:expr),*) => {$(
+    ($lanes:ty: $($name:ident = |$a:ident, $b:ident| $result:expr),*) => {$(
         #[inline(always)]
         fn $name(self, other: Self) -> Self {
-            let operation: fn($lanes, $lanes) -> $lanes = $operation;
-            Self(cast(operation(cast(self.0), cast(other.0))))
+            let ($a, $b): ($lanes, $lanes) = (cast(self.0), cast(other.0));
+            Self(cast($result))
         }
     )*};
 }
 
 impl Vector for Portable {
-    binary!(u8x32: and = |a, b| a & b, and_not = |a, b| a & !b, or = |a, b| a | b);
-    binary!(u8x32: equals = |a, b| a.simd_eq(b), plus = |a, b| a + b);
-    binary!(u8x32: saturating_plus = |a, b| a.saturating_add(b));
-    binary!(i32x8: words_plus = |a, b| a + b, words_minus = |a, b| a - b);
-    binary!(i32x8: words_max = |a, b| a.max(b));
+    const WORDS: usize = 4;
+
+    binary!(i32x4: and = |a, b| a & b, and_not = |a, b| a & !b, or = |a, b| a | b);
+    binary!(u8x16: bytes_equal = |a, b| a.simd_eq(b), bytes_plus = |a, b| a + b);
+    binary!(u8x16: pick = |table, at| pick(table, at));
+    binary!(i16x8: sum_bytes = |a, scale| i16x8::dot((a >> 8) + (a << 8 >> 8), scale));
+    binary!(i32x4: plus = |a, b| a + b, minus = |a, b| a - b);
+    binary!(i32x4: max = |a, b| a.max(b), equal = |a, b| a.simd_eq(b));
 
     #[inline(always)]
-    fn of(self, bytes: [u8; 32]) -> Self {
-        Self(cast(bytes))
+    fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
+        work.run_anywhere(state)
     }
 
     #[inline(always)]
-    fn table(self, low: u64, high: u64) -> Self {
-        Self(cast([[low.to_le(), high.to_le()]; 2]))
+    fn read(self, words: &[i32]) -> Self {
+        Self(i32x4::from_array(*words.first_chunk().expect("a vector's worth")))
     }
 
     #[inline(always)]
-    fn of_words(self, words: [i32; 8]) -> Self {
-        Self(cast(words))
+    fn words(&self) -> &[i32] {
+        cast_ref::<_, [i32; 4]>(&self.0)
     }
 
     #[inline(always)]
-    fn words(self) -> [i32; 8] {
-        cast(self.0)
+    fn splat(self, word: i32) -> Self {
+        Self(i32x4::splat(word))
     }
 
     #[inline(always)]
-    fn pick(self, at: Self) -> Self {
-        let [[table, _], [low, high]]: [[u8x16; 2]; 2] = [cast(self.0), cast(at.0)];
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("ssse3") {
-            // SAFETY: the feature was just detected.
-            return Self(cast(unsafe { pick_with_ssse3(cast(table), cast([low, high])) }));
-        }
-        Self(cast([table.shuffle_zeroing(low), table.shuffle_zeroing(high)]))
+    fn table(self, bytes: &[i8; 16]) -> Self {
+        Self(cast(*bytes))
     }
 
     #[inline(always)]
-    fn sum_bytes(self, scale: i16) -> Self {
-        let pairs: i16x16 = cast(self.0);
-        let sums: i16x16 = (pairs >> 8) + (pairs << 8 >> 8);
-        Self(cast(sums.dot(i16x16::splat(scale))))
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        self.and(if_set).or(if_clear.and_not(self))
     }
 
     #[inline(always)]
-    fn words_shifted(self, left: u32) -> Self {
-        Self(cast(cast::<_, i32x8>(self.0) << left))
+    fn shifted_left(self, bits: i32) -> Self {
+        Self(self.0 << bits)
     }
 
     #[inline(always)]
-    fn zero_words(self) -> Self {
-        Self(cast(cast::<_, i32x8>(self.0).simd_eq(i32x8::splat(0))))
+    fn shifted_right(self, bits: i32) -> Self {
+        Self(self.0 >> bits)
     }
 
     #[inline(always)]
-    fn rotate_words(self, by: usize) -> Self {
-        let twice = [self.words(); 2];
-        self.of_words(*twice.as_flattened()[by % 8..].first_chunk().expect("eight are left"))
+    fn signs(self) -> u32 {
+        self.0.to_bitmask()
+    }
+
+    #[inline(always)]
+    fn slide(self, next: Self, by: usize) -> Self {
+        let words: [i32; 8] = cast([self.0, next.0]);
+        self.read(&words[by..])
+    }
+
+    #[inline(always)]
+    fn largest(self) -> Self {
+        let pairs = self.max(self.rotated(2));
+        pairs.max(pairs.rotated(1))
     }
 }
 
-/// Nearly every x86-64 processor has it, and picking byte by byte is ten times slower.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "ssse3")]
-fn pick_with_ssse3(table: __m128i, [low, high]: [__m128i; 2]) -> [__m128i; 2] {
-    [_mm_shuffle_epi8(table, low), _mm_shuffle_epi8(table, high)]
+/// One instruction on ARM. Elsewhere it may go byte by byte, which is too long to repeat.
+#[cfg_attr(target_arch = "aarch64", inline(always))]
+#[cfg_attr(not(target_arch = "aarch64"), inline(never))]
+fn pick(table: u8x16, at: u8x16) -> u8x16 {
+    table.shuffle_zeroing(at)
 }
+
+/// A method for the reason that [`Copies`](super::Copies) has them.
+trait Anywhere<S, R>: FnOnce(S) -> R + Sized {
+    #[inline(never)]
+    fn run_anywhere(self, state: S) -> R {
+        self(state)
+    }
+}
+
+impl<S, R, W: FnOnce(S) -> R> Anywhere<S, R> for W {}

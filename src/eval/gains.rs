@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use super::columns::ColumnGains;
 use super::counter::Counter;
 use super::features::Owner;
 use super::linear::{Linear, Score, in_favour_of};
@@ -24,8 +23,6 @@ pub struct Gains {
     pub least: [Score; 2],
     /// The part of the sum that the tables cover, on the empty board, for me.
     pub empty_value: Score,
-    /// The same gains for vectors, with me to move and with opp, where they fit.
-    pub columns: Option<[ColumnGains; 2]>,
 }
 
 impl Gains {
@@ -41,9 +38,6 @@ impl Gains {
             least: [me.1, opp.1],
             empty_value: (windows / rules.k()) as i64 * linear.window_value([0, 0])
                 + empty_shapes.sum::<Score>(),
-            columns: ColumnGains::new(linear, Owner::Me, rules)
-                .zip(ColumnGains::new(linear, Owner::Opp, rules))
-                .map(Into::into),
         }
     }
 }

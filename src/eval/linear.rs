@@ -33,6 +33,8 @@ pub struct Linear {
 }
 
 impl Linear {
+    pub const ZERO: Self = Self { constant: 0, weights: Vec::new(), scale: 1 };
+
     /// `None` if the formula is not linear once `known` is filled in, or could overflow.
     pub fn of(ops: &[Op], known: Known, rules: Rules) -> Option<Self> {
         let sum = reduce(ops, known)?;

@@ -27,7 +27,7 @@ mod table_sheet;
 mod tokens;
 
 pub use cached::CachedEvaluator;
-pub use columns::{ColumnGains, ThreatWorth, only_in};
+pub use columns::{Cells, ColumnGains, Survey, Tops, only_in};
 pub use counter::Counter;
 pub use custom::Custom;
 pub use evaluation::{Evaluation, PreparedEvaluation};

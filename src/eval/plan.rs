@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::ColumnGains;
 use super::counter::Counter;
 use super::features::{Count, OPEN, Owner, Symmetry, Tabling};
 use super::gains::Gains;
@@ -30,8 +31,10 @@ pub struct Plan {
     /// Move by move, the tables give the value apart from the `remainder`.
     pub gains: Arc<Gains>,
     pub remainder: Remainder,
+    /// The same gains and the threats, for vectors, where they fit.
+    pub columns: Option<Arc<ColumnGains>>,
     pub symmetry: Symmetry,
-    pub constant: Score,
+    constant: Score,
     scale: i64,
     me_is_x: bool,
     /// What to count for `linear` or, if there is none, for `program`.
@@ -68,10 +71,13 @@ impl Plans {
             };
             let shared = tables.iter().find(|(other, _)| *other == key).map(|(_, g)| g.clone());
             let gains = shared.unwrap_or_else(|| Arc::new(Gains::new(&key, rules, reach)));
+            let me = if known.me_is_x { Side::X } else { Side::O };
+            let columns = ColumnGains::new(&key, remainder, me, rules).map(Arc::new);
             tables.push((key, gains.clone()));
             Plan {
                 gains,
                 remainder,
+                columns,
                 symmetry,
                 constant: linear.as_ref().map_or(0, |linear| linear.constant),
                 scale: linear.as_ref().map_or(PROGRAM_SCALE, |linear| linear.scale),
@@ -86,6 +92,10 @@ impl Plans {
         };
         let both = [false, true];
         Self { plans: both.map(|me_is_x| both.map(|my_turn| plan(Known { me_is_x, my_turn }))) }
+    }
+
+    pub(crate) fn all(&self) -> &[Plan] {
+        self.plans.as_flattened()
     }
 
     /// The plan for positions with `to_move` to move, as `me` sees them.
@@ -129,6 +139,11 @@ impl Plan {
         linear.constant + terms.sum::<Score>()
     }
 
+    /// The value of the empty board for X, who is to move.
+    pub fn at_start(&self) -> Score {
+        (self.constant + self.gains.empty_value) * if self.me_is_x { 1 } else { -1 }
+    }
+
     /// The score that stands for 1.
     pub fn scale(&self) -> i64 {
         self.scale
@@ -141,7 +156,7 @@ impl Plan {
 
 /// The part of `linear` that tables can hold, and the rest; `None` if a feature has no tables.
 fn split(linear: &Linear, rules: Rules) -> Option<(Linear, Remainder)> {
-    let mut tabled = Linear { constant: 0, weights: Vec::new(), scale: 1 };
+    let mut tabled = Linear::ZERO;
     let mut threats = [[0; 3]; 2];
     for &(ref count, weight) in &linear.weights {
         match count.feature.tabling() {

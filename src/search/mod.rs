@@ -1,6 +1,7 @@
 //! Searches: minimax, alpha-beta as the textbook has it, with switches and tuned, and Monte Carlo.
 
 mod budget;
+mod columns;
 mod custom;
 mod formula;
 mod game_tree;
@@ -34,7 +35,8 @@ use crate::system::Stop;
 
 pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
     match &settings.evaluation {
-        PreparedEvaluation::Formula(formula) => formula::new_search(formula, settings, cpu, stop),
+        PreparedEvaluation::Formula(formula) => columns::new_search(formula, settings, cpu, stop)
+            .unwrap_or_else(|| formula::new_search(formula, settings, cpu, stop)),
         PreparedEvaluation::Model(model) => model::new_search(model, settings, cpu, stop),
         PreparedEvaluation::Custom(custom) => custom::new_search(custom, settings, cpu, stop),
     }

@@ -67,14 +67,28 @@ impl Root {
         moves: impl Iterator<Item = u32>,
         task: &Task,
         window: Window,
+        value_of: impl FnMut(&mut T, u32, Window) -> Score,
+    ) -> Score {
+        self.score_moves_in::<T::Set, T>(tree, T::tally, moves, task, window, value_of)
+    }
+
+    /// The same for a search that has no [`GameTree`]. A `B` holds any set of moves.
+    #[inline(always)]
+    pub fn score_moves_in<'a, B: Bits, T>(
+        &mut self,
+        tree: &mut T,
+        tally: impl Fn(&mut T) -> &mut Tally<'a>,
+        moves: impl Iterator<Item = u32>,
+        task: &Task,
+        window: Window,
         mut value_of: impl FnMut(&mut T, u32, Window) -> Score,
     ) -> Score {
         let scope = task.request.scope;
         // A value equal to alpha may be only a bound, so to prove a tie alpha stands one lower.
         let tie_margin = Score::from(self.proves_ties(scope));
-        let (mut best, mut done) = (-INFINITY, T::Set::EMPTY);
+        let (mut best, mut done) = (-INFINITY, B::EMPTY);
         for cell in moves {
-            if best >= window.beta || tree.tally().budget.is_spent() {
+            if best >= window.beta || tally(tree).budget.is_spent() {
                 break;
             }
             if done.has(cell) {
@@ -83,14 +97,14 @@ impl Root {
             let floor = if scope == Scope::EveryMove { -INFINITY } else { best - tie_margin };
             let window = window.above(floor);
             let value = value_of(tree, cell, window);
-            let alike: T::Set = task.symmetries.images(cell);
+            let alike: B = task.symmetries.images(cell);
             if value > window.alpha {
                 let is_new_list =
                     if scope == Scope::EveryMove { !done.any() } else { value > best };
                 if is_new_list {
                     self.scored.clear();
                 }
-                let kept = if scope == Scope::FoundBest { T::Set::bit(cell) } else { alike };
+                let kept = if scope == Scope::FoundBest { B::bit(cell) } else { alike };
                 kept.indices().for_each(|cell| self.scored.push((cell, value)));
             }
             (best, done) = (best.max(value), done | alike);

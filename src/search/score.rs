@@ -79,6 +79,45 @@ impl Window {
     }
 }
 
+/// The scores of wins in a search to one depth.
+#[derive(Clone, Copy)]
+pub struct WinScores {
+    /// That of a win with no plies left.
+    last: Score,
+}
+
+impl WinScores {
+    pub fn new(root_depth: usize) -> Self {
+        Self { last: WIN - 1 - root_depth as Score }
+    }
+
+    /// The score of a win by the move made with `depth` plies left.
+    #[inline(always)]
+    pub fn at(self, depth: usize) -> Score {
+        self.last + depth as Score
+    }
+
+    /// For a side with no win in one, the score of a win with its second move.
+    #[inline(always)]
+    pub fn soonest(self, depth: usize) -> Score {
+        self.at(depth) - 2
+    }
+
+    /// For such a side, the value or a bound outside the window, where no move needs to be tried.
+    #[inline(always)]
+    pub fn settle(self, has_safe_move: bool, depth: usize, window: Window) -> Option<Score> {
+        // After a safe move, no loss comes before the other side's second.
+        let (floor, ceiling) = (1 - self.soonest(depth), self.soonest(depth));
+        if !has_safe_move {
+            Some(-self.at(depth - 1))
+        } else if floor >= window.beta {
+            Some(floor)
+        } else {
+            (ceiling <= window.alpha).then_some(ceiling)
+        }
+    }
+}
+
 /// The best of the moves tried so far.
 #[derive(Clone, Copy)]
 pub struct Best {

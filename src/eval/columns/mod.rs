@@ -1,154 +1,179 @@
-//! Scores every move and every reply at once, on boards that [`Stacks`] can hold.
+//! Scores every move and every reply at once, under gravity and with lines of four.
 //!
 //! A move's gain is a sum over the 16 windows through its cell, each looked up by its state.
-//! Vectors look up single bytes, so a table of larger numbers is split into digits.
+//! A reply gains what it would have gained anyway, and a little more or less in the windows that
+//! it shares with the move.
 
+mod cells;
 mod digits;
-mod places;
-mod surroundings;
+mod gains;
 mod threats;
+mod tops;
 
-use digits::{SCALES, take_lowest_digit};
-use places::Places;
-use surroundings::{Frame, NEIGHBOURS, OTHER, Surroundings, over_all, over_shared, spread};
-pub use threats::ThreatWorth;
-use threats::{Changes, Replies};
+pub use cells::Cells;
+use cells::NO_MOVE;
+pub use gains::ColumnGains;
+use threats::{Changes, holding, is_no_threat, made_by};
+pub use tops::Tops;
+use tops::byte;
 
-use super::features::Owner;
-use super::linear::{Linear, Score};
-use crate::board::{Rules, Stacks};
-use crate::cpu::Vector;
+use crate::board::Side;
+use crate::cpu::{Lanes, Vector, scale_of};
 
-/// The gain of a move that cannot be made: below all others, and far from overflow.
-const NO_MOVE: i32 = -1 << 28;
+/// Each column's bit in a set of columns.
+const COLUMN_BITS: Lanes = {
+    let (mut bits, mut column) = (Lanes([0; _]), 0);
+    while column < bits.0.len() {
+        bits.0[column] = 1 << column;
+        column += 1;
+    }
+    bits
+};
 
-/// One digit of each table, by a window's state, for a position with one side to move.
-struct Digit {
-    scale: i16,
-    moves: [u8; 32],
-    replies: [u8; 32],
-    /// What a reply gains beyond that if the move was in the same window.
-    pairs: [u8; 32],
+/// By column, what a move does.
+#[derive(Clone, Copy)]
+pub struct Survey<V> {
+    pub gains: V,
+    /// The new threats, for [`Tops::after`], if it keeps track of them.
+    pub made: V,
+    /// A guess at how good the move is.
+    pub promise: V,
 }
 
-/// The tables for positions with one side to move.
-pub struct ColumnGains {
-    frame: Frame,
-    digits: [Option<Digit>; 3],
-    /// The mover's, then the other side's.
-    places: [Places; 2],
-}
+/// Sets of columns have a bit for each.
+impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
+    /// The columns that are not full.
+    #[inline(always)]
+    pub fn open(&self) -> u32 {
+        open(self.playable.places[0])
+    }
 
-impl ColumnGains {
-    /// `None` if the board or the weights are too large, or the sum has a pattern.
-    pub(super) fn new(linear: &Linear, mover: Owner, rules: Rules) -> Option<Self> {
-        if !Stacks::can_hold(rules) || linear.shapes().next().is_some() {
-            return None;
+    /// Those that will not be full after one more move.
+    #[inline(always)]
+    pub fn open_above(&self) -> u32 {
+        open(self.above.places[0])
+    }
+
+    /// Those where the mover wins at once.
+    #[inline(always)]
+    pub fn wins(&self) -> u32 {
+        threatened(self.playable.windows, self.mover)
+    }
+
+    /// Those after which the other side cannot win at once.
+    #[inline(always)]
+    pub fn safe_moves(&self) -> u32 {
+        let forced = threatened(self.playable.windows, self.mover.other());
+        let moves = std::hint::select_unpredictable(forced == 0, self.open(), forced);
+        let safe = moves & !threatened(self.above.windows, self.mover.other());
+        std::hint::select_unpredictable(forced & forced.wrapping_sub(1) == 0, safe, 0)
+    }
+
+    #[inline(always)]
+    pub fn survey(&self, tables: &ColumnGains) -> Survey<V> {
+        let (v, windows) = (self.heights, self.playable.windows);
+        let mut survey = self.besides_windows(tables);
+        for digit in tables.digits(self.mover) {
+            survey.gains = survey.gains.plus(sum(windows, &digit.moves, digit.scale));
         }
-        let other = if mover == Owner::Me { Owner::Opp } else { Owner::Me };
-        let gain = |owner, state: usize| {
-            let mut stones = [state % usize::from(OTHER), state / usize::from(OTHER)];
-            stones.rotate_left(mover as usize);
-            if stones[0] + stones[1] < 4 { linear.window_gain(owner, stones) } else { 0 }
-        };
-        let mut tables: [[Score; 16]; 3] = [
-            std::array::from_fn(|state| gain(mover, state)),
-            std::array::from_fn(|state| gain(other, state)),
-            std::array::from_fn(|state| {
-                if state % 4 + state / 4 < 3 {
-                    gain(other, state + 1) - gain(other, state)
-                } else {
-                    0
-                }
-            }),
-        ];
-        let digits = SCALES.map(|scale| {
-            let is_left = tables != [[0; 16]; 3];
-            let [moves, replies, pairs] = tables.each_mut().map(take_lowest_digit);
-            is_left.then_some(Digit { scale, moves, replies, pairs })
-        });
-        let places = [Places::new(linear, mover, rules)?, Places::new(linear, other, rules)?];
-        let frame = Frame::new(rules.rows(), rules.columns());
-        (tables == [[0; 16]; 3]).then_some(Self { frame, digits, places })
+        let [a, b, c, d] = holding(windows, 2, self.mover);
+        let threats = a.bytes_plus(b).bytes_plus(c.bytes_plus(d)).sum_bytes(v.splat(scale_of(-1)));
+        survey.promise = survey.gains.plus(threats);
+        survey
     }
 
-    /// By column: a move's gain, and in each byte minus the windows where it makes a threat.
+    /// The gains by place and by threats.
     #[inline(always)]
-    pub fn moves<V: Vector>(&self, v: V, stacks: &Stacks) -> (V, V) {
-        let around = Surroundings::of_moves(v, &self.frame, stacks);
-        (self.gains(v, stacks, &around), over_all(around.have(2), V::plus))
-    }
-
-    /// The most that the side to move gains by one of `moves`, less the best reply's gain.
-    /// No move or reply may win. `threats` are the mover's, then the other side's.
-    #[inline(always)]
-    pub fn two_plies<V: Vector>(
-        &self,
-        v: V,
-        stacks: &Stacks,
-        moves: u64,
-        threats: Option<[ThreatWorth; 2]>,
-    ) -> i32 {
-        let around = Surroundings::of_moves(v, &self.frame, stacks);
-        let (mut gains, mut changes) = (self.gains(v, stacks, &around), None);
-        if let Some(worth) = threats {
-            let changes = changes.insert(Changes::new(worth, stacks, &around));
-            gains = gains.words_plus(changes.after_moves(stacks, &around, moves));
+    fn besides_windows(&self, tables: &ColumnGains) -> Survey<V> {
+        let (mut gains, mut made) = (self.playable.places[0], self.heights.splat(0));
+        if SIDES > 0 {
+            let ([mine, theirs], windows) = (tables.threats(self.mover), self.playable.windows);
+            let blocked = theirs.by_column(self.heights).of_cell();
+            made = made_by(holding(windows, 2, self.mover), self.playable.spent[0]);
+            gains = (gains.plus(mine.by_column(self.heights).of_neighbours(made)))
+                .plus(blocked.and_not(is_no_threat(windows, self.mover.other())));
         }
-        let best_replies = self.best_replies(v, stacks, &around, changes);
-        only_in(moves, gains.words_minus(best_replies)).largest_word().words()[0]
+        Survey { gains, made, promise: gains }
     }
 
+    /// The most that the mover gains by one of `moves`, less the best reply's gain.
+    /// No move or reply may win.
     #[inline(always)]
-    fn gains<V: Vector>(&self, v: V, stacks: &Stacks, around: &Surroundings<V>) -> V {
-        let mut gains = self.places[0].at(spread(v, stacks.heights));
-        for digit in self.digits.iter().map_while(Option::as_ref) {
-            gains = gains.words_plus(around.sum(digit.moves, digit.scale));
+    pub fn two_plies(&self, tables: &ColumnGains, moves: u32) -> i32 {
+        let (v, windows, on_top) = (self.heights, self.playable.windows, self.windows_on_top());
+        let mut gains = self.besides_windows(tables).gains;
+        let (mut beside, mut above) = (self.playable.places[1], self.above.places[1]);
+        // For each distance, by the first column of a pair, where the two share a line.
+        let mut is_in_line = [v; 3];
+        for distance in 1..4 {
+            // No height differs by 64, and that leaves out the line up the column.
+            let rises = byte(0, 64) | byte(2, distance as u8) | byte(3, (distance as u8).wrapping_neg());
+            is_in_line[distance - 1] = v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
         }
-        gains
-    }
-
-    /// By column, what the best reply to a move there gains.
-    #[inline(always)]
-    fn best_replies<V: Vector>(
-        &self,
-        v: V,
-        stacks: &Stacks,
-        around: &Surroundings<V>,
-        changes: Option<Changes<V>>,
-    ) -> V {
-        let (above, playable) =
-            (Surroundings::above_moves(v, &self.frame, stacks), stacks.playable());
-        let (is_elsewhere, zero) = (around.lack(playable), v.splat(0));
-        let Replies { mut beside, mut on_top, mut pairs } = match changes {
-            Some(changes) => changes.replies(stacks, [around, &above], is_elsewhere),
-            None => Replies { beside: zero, on_top: zero, pairs: [zero; 6] },
-        };
-        for digit in self.digits.iter().map_while(Option::as_ref) {
-            beside = beside.words_plus(around.sum(digit.replies, digit.scale));
-            on_top = on_top.words_plus(above.sum(digit.replies, digit.scale));
-            let shared = over_shared(around.look_up(digit.pairs), V::plus);
-            for at in 0..6 {
-                pairs[at] = pairs[at]
-                    .words_plus(shared[at].and_not(is_elsewhere[at]).sum_bytes(digit.scale));
+        let mut pairs = [v.splat(0); 3];
+        for digit in tables.digits(self.mover) {
+            gains = gains.plus(sum(windows, &digit.moves, digit.scale));
+            beside = beside.plus(sum(windows, &digit.replies, digit.scale));
+            above = above.plus(sum(on_top, &digit.replies, digit.scale));
+            let mut shared = v.splat(0);
+            for distance in [3, 2, 1] {
+                shared = shared.bytes_plus(v.table(&digit.pairs).pick(windows[distance]));
+                let more = shared.and(is_in_line[distance - 1]).sum_bytes(v.splat(digit.scale));
+                pairs[distance - 1] = pairs[distance - 1].plus(more);
             }
         }
-        let heights = spread(v, stacks.heights);
-        let beside = only_in(playable, beside.words_plus(self.places[1].at(heights)));
-        on_top = on_top.words_plus(self.places[1].at(heights.plus(v.splat(1))));
-        let on_top = only_in(stacks.empty & !playable, on_top);
-        // A rotation that wraps reaches a column too far off to share a window, as one by 4 does.
-        let mut best = on_top.words_max(beside.rotate_words(4));
-        for (pair, distance) in pairs.into_iter().zip(NEIGHBOURS) {
-            best = best.words_max(beside.rotate_words((8 + distance) as usize).words_plus(pair));
+        let mut pairs = [[pairs[0]; 2], [pairs[1]; 2], [pairs[2]; 2]];
+        if SIDES > 0 {
+            let changes = Changes::new(self, tables.threats(self.mover));
+            (beside, above) = (beside.plus(changes.beside), above.plus(changes.on_top));
+            for at in 0..3 {
+                let [ahead, behind] = changes.of_pairs(at + 1, is_in_line[at]);
+                pairs[at] = [pairs[at][0].plus(ahead), pairs[at][1].plus(behind)];
+            }
         }
-        best
+        // A rotation that wraps reaches a column too far off to share a window.
+        let mut best = above.max(far_from_each(beside));
+        for at in 0..3 {
+            let ([ahead, behind], distance) = (pairs[at], at + 1);
+            best = best.max(beside.rotated(distance).plus(ahead));
+            best = best.max(beside.plus(behind).rotated(V::WORDS - distance));
+        }
+        only_in(moves, gains.minus(best), NO_MOVE).largest().words()[0]
     }
 }
 
-/// `gains` for the columns that have one of `cells`.
+/// For each column, `scale` times the sum over its windows of what `table` gives.
 #[inline(always)]
-pub fn only_in<V: Vector>(cells: u64, gains: V) -> V {
-    let is_absent = spread(gains, cells).zero_words();
-    gains.and_not(is_absent).or(gains.of_words([NO_MOVE; 8]).and(is_absent))
+fn sum<V: Vector>([a, b, c, d]: [V; 4], table: &[i8; 16], scale: i32) -> V {
+    let table = a.table(table);
+    let halves = [table.pick(a).bytes_plus(table.pick(b)), table.pick(c).bytes_plus(table.pick(d))];
+    halves[0].bytes_plus(halves[1]).sum_bytes(a.splat(scale))
+}
+
+/// For each column, the most among those four or more columns on, and four or more back.
+#[inline(always)]
+fn far_from_each<V: Vector>(gains: V) -> V {
+    if V::WORDS == 8 {
+        return gains.rotated(4);
+    }
+    let twos = gains.max(gains.rotated(1));
+    let fours = twos.max(twos.rotated(2));
+    fours.rotated(4).max(fours.rotated(8)).max(gains.rotated(12))
+}
+
+#[inline(always)]
+fn open<V: Vector>(places: V) -> u32 {
+    places.splat(NO_MOVE).minus(places).signs()
+}
+
+#[inline(always)]
+fn threatened<V: Vector>(windows: [V; 4], side: Side) -> u32 {
+    is_no_threat(windows, side).signs() ^ ((1 << V::WORDS) - 1)
+}
+
+/// `words` in these `columns`, and `otherwise` in the rest.
+#[inline(always)]
+pub fn only_in<V: Vector>(columns: u32, words: V, otherwise: i32) -> V {
+    let is_absent = words.splat(columns as i32).and(words.of(&COLUMN_BITS)).is_zero();
+    is_absent.select(words.splat(otherwise), words)
 }

@@ -1,133 +1,142 @@
 //! What the next two moves change in the threats, under a formula that weighs them.
 
-use super::surroundings::{NEIGHBOURS, OTHER, Surroundings, over_all, over_shared, spread};
-use crate::board::Stacks;
-use crate::cpu::Vector;
+use super::cells::{STONE, neighbour_bit};
+use super::tops::{Tops, byte};
+use crate::board::Side;
+use crate::cpu::{Vector, scale_of};
+use crate::eval::linear::Score;
+
+/// The bits of the neighbours in each window.
+const IN_WINDOW: [u8; 4] = [
+    neighbour_bit(-3) | neighbour_bit(-2) | neighbour_bit(-1),
+    neighbour_bit(-2) | neighbour_bit(-1) | neighbour_bit(1),
+    neighbour_bit(-1) | neighbour_bit(1) | neighbour_bit(2),
+    neighbour_bit(1) | neighbour_bit(2) | neighbour_bit(3),
+];
+const BITS_SET: [i8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+/// The direction that stays in its row.
+const LEVEL: i32 = byte(1, 255);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
 #[derive(Clone, Copy)]
-pub struct ThreatWorth([i16; 2]);
+pub struct ThreatWorth([i32; 2]);
 
 impl ThreatWorth {
-    /// `None` unless both, and their difference, fit the 16 bits that vectors multiply by.
-    #[inline(always)]
-    pub fn new(odd: i64, even: i64) -> Option<Self> {
-        (odd.abs().max(even.abs()) < 1 << 14).then_some(Self([odd as i16, even as i16]))
+    /// `None` unless both fit the 16 bits that vectors multiply by.
+    pub fn new(odd: Score, even: Score) -> Option<Self> {
+        Some(Self([scale_of(odd.try_into().ok()?), scale_of(even.try_into().ok()?)]))
     }
 
     #[inline(always)]
-    pub fn mean(self) -> i16 {
-        self.0[0].midpoint(self.0[1])
-    }
-
-    #[inline(always)]
-    fn of(self, cells: u64) -> i32 {
-        let [odd, even] = [cells & Stacks::ODD_ROWS, cells & !Stacks::ODD_ROWS];
-        i32::from(self.0[0]) * odd.count_ones() as i32
-            + i32::from(self.0[1]) * even.count_ones() as i32
-    }
-
-    /// For each column, the worth of its one cell in `cells`, if it has one.
-    #[inline(always)]
-    fn by_column<V: Vector>(self, v: V, cells: u64) -> V {
-        let ([odd, even], cells) = (self.0, spread(v, cells));
-        let odd_cells = cells.and(v.splat(Stacks::ODD_ROWS as u8));
-        (v.of_words([odd.into(); 8]).and_not(odd_cells.zero_words()))
-            .or(v.of_words([even.into(); 8]).and_not(cells.and_not(odd_cells).zero_words()))
-    }
-
-    /// For each column, the worth of the neighbours that are `marked`.
-    #[inline(always)]
-    fn of_neighbours<V: Vector>(self, around: &Surroundings<V>, marked: [V; 6]) -> V {
-        let v = marked[0];
-        let (mut all, mut even) = (v.splat(0), v.splat(0));
-        for (marked, row) in marked.into_iter().zip(around.rows) {
-            let is_even = row.and(v.splat(Stacks::ODD_ROWS as u8)).equals(v.splat(0));
-            (all, even) = (all.plus(marked), even.plus(marked.and(is_even)));
-        }
-        // A mark is -1.
-        all.sum_bytes(-self.0[0]).words_plus(even.sum_bytes(self.0[0] - self.0[1]))
+    pub fn by_column<V: Vector>(self, heights: V) -> RowWorth<V> {
+        let is_odd = heights.and(heights.splat_byte(1)).is_zero();
+        let (odd, even) = (heights.splat(self.0[0]), heights.splat(self.0[1]));
+        RowWorth { same: is_odd.select(odd, even), next: is_odd.select(even, odd) }
     }
 }
 
-/// By column, what the other side gains by a reply there.
-pub struct Replies<V> {
+/// By column, as scales, what a threat is worth in the row of one cell and in the next row.
+#[derive(Clone, Copy)]
+pub struct RowWorth<V> {
+    same: V,
+    next: V,
+}
+
+impl<V: Vector> RowWorth<V> {
+    #[inline(always)]
+    pub fn one_row_up(self) -> Self {
+        Self { same: self.next, next: self.same }
+    }
+
+    /// That of a threat on the cell itself.
+    #[inline(always)]
+    pub fn of_cell(self) -> V {
+        self.same.shifted_right(16)
+    }
+
+    /// That of threats on the neighbours that `made` has a bit for.
+    #[inline(always)]
+    pub fn of_neighbours(self, made: V) -> V {
+        let (counts, half, level) = (made.table(&BITS_SET), made.splat_byte(15), made.splat(LEVEL));
+        let [odd, even] = [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
+        let same = even.bytes_plus(odd.and(level));
+        same.sum_bytes(self.same).plus(odd.and_not(level).sum_bytes(self.next))
+    }
+}
+
+/// All ones for each window that holds so many `stones` of `side`, and no others.
+#[inline(always)]
+pub fn holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
+    let state = a.splat_byte(stones * STONE[side as usize]);
+    [a.bytes_equal(state), b.bytes_equal(state), c.bytes_equal(state), d.bytes_equal(state)]
+}
+
+/// All ones for each column where the cell with these `windows` is no threat of `side`.
+#[inline(always)]
+pub fn is_no_threat<V: Vector>(windows: [V; 4], side: Side) -> V {
+    let [a, b, c, d] = holding(windows, 3, side);
+    a.or(b).or(c.or(d)).is_zero()
+}
+
+/// A bit for each neighbour that one more stone makes a new threat, given the windows that hold two.
+#[inline(always)]
+pub fn made_by<V: Vector>(twos: [V; 4], spent: V) -> V {
+    let mut made = spent.splat(0);
+    for window in 0..4 {
+        made = made.or(twos[window].and(spent.splat_byte(IN_WINDOW[window])));
+    }
+    made.and_not(spent)
+}
+
+/// What a move and a reply gain through threats, by column.
+pub struct Changes<V> {
     /// As if no move had been made.
     pub beside: V,
     /// After a move in that column.
     pub on_top: V,
-    /// For each neighbour of a move in that column, what a reply there gains beyond `beside`.
-    pub pairs: [V; 6],
-}
-
-/// What the next two moves change in the threats.
-pub struct Changes<V> {
-    mover: ThreatWorth,
-    other: ThreatWorth,
-    /// For each neighbour, whether the move makes a threat of it.
-    made: [V; 6],
+    /// A reply there gains this if it blocks a threat that the move made.
+    blocked: V,
+    /// A reply gains this less if it would have made a threat of that cell, and the move took it.
+    spoilt: V,
+    /// The windows with two of the mover's stones, and those with two of the other side's.
+    twos: [[V; 4]; 2],
 }
 
 impl<V: Vector> Changes<V> {
+    /// `worth` is the mover's, then the other side's.
     #[inline(always)]
-    pub fn new(
-        [mover, other]: [ThreatWorth; 2],
-        stacks: &Stacks,
-        around: &Surroundings<V>,
-    ) -> Self {
-        Self { mover, other, made: new_threats(around, 2, stacks.empty & !stacks.my_threats) }
-    }
-
-    /// By column, the mover's lead in threats once it has played there, if that is one of `moves`.
-    #[inline(always)]
-    pub fn after_moves(&self, stacks: &Stacks, around: &Surroundings<V>, moves: u64) -> V {
-        // A threat among the moves is the only one of them, and is blocked.
-        let [mine, theirs] =
-            [stacks.my_threats, stacks.their_threats & !moves].map(|set| set & stacks.empty);
-        let standing = self.made[0].of_words([self.mover.of(mine) - self.other.of(theirs); 8]);
-        standing.words_plus(self.mover.of_neighbours(around, self.made))
-    }
-
-    /// `is_elsewhere` marks the neighbours that are not playable.
-    #[inline(always)]
-    pub fn replies(
-        &self,
-        stacks: &Stacks,
-        [around, above]: [&Surroundings<V>; 2],
-        is_elsewhere: [V; 6],
-    ) -> Replies<V> {
-        let Self { mover, other, made: mine } = *self;
-        let (v, playable, their_room) =
-            (mine[0], stacks.playable(), stacks.empty & !stacks.their_threats);
-        let theirs = new_threats(around, 2 * OTHER, their_room);
-        // A reply can block the threat that the move made, and the move can spoil one of the reply's.
-        let (blocked, spoilt) =
-            (mover.by_column(v, playable), other.by_column(v, playable & their_room));
-        let threatens_back = over_shared(around.have(2 * OTHER), V::or);
-        let mut pairs = [v; 6];
-        for (at, distance) in NEIGHBOURS.into_iter().enumerate() {
-            let blocked = blocked.rotate_words((8 + distance) as usize);
-            pairs[at] = (blocked.and_not(mine[at].and_not(is_elsewhere[at]).zero_words()))
-                .words_minus(
-                    spoilt.and_not(threatens_back[at].and_not(is_elsewhere[at]).zero_words()),
-                );
-        }
-        let blocked_on_top = ThreatWorth([mover.0[1], mover.0[0]]).by_column(v, playable);
-        Replies {
-            beside: other.of_neighbours(around, theirs),
-            on_top: (other.of_neighbours(above, new_threats(above, 2 * OTHER, their_room)))
-                .words_plus(blocked_on_top.and_not(over_all(above.have(3), V::or).zero_words())),
-            pairs,
+    pub fn new<const SIDES: usize>(tops: &Tops<V, SIDES>, worth: [ThreatWorth; 2]) -> Self {
+        let (mover, other, windows) = (tops.mover, tops.mover.other(), tops.playable.windows);
+        let [mine, theirs] = [worth[0].by_column(tops.heights), worth[1].by_column(tops.heights)];
+        let (twos, on_top) =
+            ([holding(windows, 2, mover), holding(windows, 2, other)], tops.windows_on_top());
+        let made_on_top = made_by(holding(on_top, 2, other), tops.above.spent[1]);
+        Self {
+            beside: theirs.of_neighbours(made_by(twos[1], tops.playable.spent[1])),
+            on_top: (theirs.one_row_up().of_neighbours(made_on_top))
+                .plus(mine.one_row_up().of_cell().and_not(is_no_threat(on_top, mover))),
+            blocked: mine.of_cell(),
+            spoilt: theirs.of_cell().and(is_no_threat(windows, other)),
+            twos,
         }
     }
-}
 
-/// The neighbours in `room` that share a window of this state, which one more stone makes a threat.
-#[inline(always)]
-fn new_threats<V: Vector>(around: &Surroundings<V>, state: u8, room: u64) -> [V; 6] {
-    let mut threats = over_shared(around.have(state), V::or);
-    for (threat, has_no_room) in threats.iter_mut().zip(around.lack(room)) {
-        *threat = threat.and_not(has_no_room);
+    /// What a reply gains beyond `beside`, for the pair of a column and the one `distance` on:
+    /// with the move in the first, and with the reply there. `is_in_line` is by direction.
+    #[inline(always)]
+    pub fn of_pairs(&self, distance: usize, is_in_line: V) -> [V; 2] {
+        let mut is_apart = [is_in_line; 2];
+        for side in 0..2 {
+            let mut shared = self.twos[side][3];
+            for window in distance..3 {
+                shared = shared.or(self.twos[side][window]);
+            }
+            is_apart[side] = shared.and(is_in_line).is_zero();
+        }
+        let [mine, theirs] = is_apart;
+        [
+            self.blocked.rotated(distance).and_not(mine).minus(self.spoilt.and_not(theirs)),
+            self.blocked.and_not(mine).minus(self.spoilt.rotated(distance).and_not(theirs)),
+        ]
     }
-    threats
 }

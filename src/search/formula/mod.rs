@@ -1,6 +1,5 @@
 //! The search with a formula: on bitboards, with a copy for each kernel and its own fast paths.
 
-mod columns;
 mod frontier;
 mod guided;
 mod order;
@@ -9,7 +8,6 @@ mod tuned;
 
 use std::sync::Arc;
 
-use columns::Columns;
 use order::Candidates;
 use tree::{FormulaTree, Workspace};
 
@@ -103,10 +101,6 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         let (depth, is_tuned) = (request.depth, settings.switches.is_tuned());
         let (mut tree, node) =
             FormulaTree::new(&mut self.space, reading_order, formula.plans(), game, request, stop);
-        let columns = match K == 4 && is_tuned && !settings.pays_for_nodes && depth > 2 {
-            true => Columns::new(game, &tree),
-            false => None,
-        };
         let playable = tree.playable(node.mine | node.theirs);
         let wins = playable & node.my_threats;
         let takes_win = is_tuned && wins.any() && request.scope != Scope::EveryMove;
@@ -135,7 +129,7 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
             Window::FULL,
             #[inline(always)]
             |tree, cell, window| match is_tuned && depth > 1 {
-                true => tree.tuned_move(cpu, &node, columns.as_ref(), cell, depth, window),
+                true => tree.tuned_move(cpu, &node, cell, depth, window),
                 false => value_of_move(cpu, tree, &node, cell, depth, prunes.then_some(window)),
             },
         );

@@ -5,7 +5,7 @@ use crate::cpu::Cpu;
 use crate::eval::{Counter, Patterns, Plan, Plans, Remainder, Score, Step, Steps, Symmetry};
 use crate::search::game_tree::{GameTree, InReadingOrder, ReadingOrder};
 use crate::search::request::{Request, Settings};
-use crate::search::score::{WIN, Window};
+use crate::search::score::WinScores;
 use crate::search::switches::Wins;
 use crate::search::table::TranspositionTable;
 use crate::search::tally::Tally;
@@ -98,8 +98,7 @@ pub struct FormulaTree<'a, B, const K: usize> {
     near: usize,
     /// Below this count of nodes, the last two plies can take their tightest loop.
     pub plain_until: u64,
-    /// The score of a win with no plies left.
-    last_win: Score,
+    pub wins: WinScores,
 }
 
 impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
@@ -130,8 +129,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
             Mover { owner, steps: &plan.gains.steps[owner], least_gain: plan.gains.least[owner] }
         };
         space.patterns.clear(plan.gains.reach);
-        let mut value =
-            (plan.constant + plan.gains.empty_value) * if me == Side::X { 1 } else { -1 };
+        let mut value = plan.at_start();
         for (ply, &cell) in game.moves().iter().enumerate() {
             let (mover, cell) = (mover(Side::after(ply)), layout.index(cell));
             value = -(value + space.patterns.step(mover.steps, [], cell).gain());
@@ -140,7 +138,6 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let [mine, theirs] = game.stones_from_mover();
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
         let movers = [mover(last_mover.other()), mover(last_mover)];
-        let last_win = WIN - 1 - depth as Score;
         let two_plies = (game.legal_moves().len() as u64 + 1).pow(2);
         let is_plain = matches!(leaves, Leaves::Tabled) && near == 0 && tally.recorder.is_none();
         let plain_until = if is_plain { tally.budget.limit.saturating_sub(two_plies) } else { 0 };
@@ -156,7 +153,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
             leaves,
             near,
             plain_until,
-            last_win,
+            wins: WinScores::new(depth),
         };
         (tree, FormulaNode { mine, theirs, my_threats, their_threats, value })
     }
@@ -170,37 +167,6 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
     #[inline(always)]
     pub fn count_leaves(&mut self, leaves: u64) {
         self.tally.work.evals += if matches!(self.leaves, Leaves::Drawn) { 0 } else { leaves };
-    }
-
-    /// The score of a win by the move made with `depth` plies left.
-    #[inline(always)]
-    pub fn win_at(&self, depth: usize) -> Score {
-        self.last_win + depth as Score
-    }
-
-    /// For a side with no win in one, the score of a win with its second move.
-    #[inline(always)]
-    pub fn soonest_win(&self, depth: usize) -> Score {
-        self.win_at(depth) - 2
-    }
-
-    /// The value, or a bound outside the window, where no move needs to be tried.
-    #[inline(always)]
-    pub fn settled_by_threats(
-        &self,
-        has_safe_move: bool,
-        depth: usize,
-        window: Window,
-    ) -> Option<Score> {
-        // After a safe move, no loss comes before the other side's second.
-        let (floor, ceiling) = (1 - self.soonest_win(depth), self.soonest_win(depth));
-        if !has_safe_move {
-            Some(-self.win_at(depth - 1))
-        } else if floor >= window.beta {
-            Some(floor)
-        } else {
-            (ceiling <= window.alpha).then_some(ceiling)
-        }
     }
 
     #[inline(always)]
@@ -325,7 +291,7 @@ impl<'a, B: Bits, const K: usize> GameTree<'a> for FormulaTree<'a, B, K> {
 
     #[inline(always)]
     fn win_score(&self, depth: usize) -> Score {
-        self.win_at(if self.space.wins == Wins::Any { 0 } else { depth })
+        self.wins.at(if self.space.wins == Wins::Any { 0 } else { depth })
     }
 
     #[inline(always)]

@@ -1,9 +1,8 @@
 //! Alpha-beta with move ordering and threat masks. Each shortcut keeps minimax's value.
 
-use super::columns::{ColumnNode, Columns};
 use super::order::Candidates;
 use super::tree::{FormulaNode, FormulaTree};
-use crate::board::{Bits, MAX_BITS, Move};
+use crate::board::{Bits, MAX_BITS};
 use crate::cpu::Cpu;
 use crate::eval::Score;
 use crate::search::recorder::Visit;
@@ -16,24 +15,16 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         &mut self,
         cpu: Cpu,
         root: &FormulaNode<B>,
-        columns: Option<&Columns>,
         cell: u32,
         depth: usize,
         window: Window,
     ) -> Score {
         let child = self.child(root, cell, self.step(depth, cell));
         let value = if root.my_threats.has(cell) {
-            self.win_at(depth)
+            self.wins.at(depth)
         } else if (self.playable(child.mine | child.theirs) & child.my_threats).any() {
             self.tally.count_cutoff_if(true);
-            -self.win_at(depth - 1)
-        } else if const { K == 4 }
-            && let Some(columns) = columns
-        {
-            let stacks =
-                &columns.root.after(Move::of_index(cell, self.layout.rules).column(), true);
-            let node = ColumnNode { stacks, value: child.value, depth: depth - 1 };
-            -self.visit_columns(cpu, columns, node, window.negated())
+            -self.wins.at(depth - 1)
         } else if depth > 2 {
             let only = Candidates { moves: B::bit(cell), first: B::EMPTY, skips_some: false };
             return self.try_moves(cpu, root, only, depth, window).value;
@@ -63,7 +54,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     ) -> Score {
         let playable = self.playable(node.mine | node.theirs);
         let moves = self.layout.safe_moves(playable, node.their_threats & !node.mine);
-        if let Some(value) = self.settled_by_threats(moves.any(), depth, window) {
+        if let Some(value) = self.wins.settle(moves.any(), depth, window) {
             self.tally.count_cutoff_if(true);
             return value;
         }
@@ -83,7 +74,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             self.near_leaves(cpu, node, last, candidates, window)
         } else {
             self.toggle(depth + 1, last);
-            let narrowed = window.below(self.soonest_win(depth));
+            let narrowed = window.below(self.wins.soonest(depth));
             let best = self.try_moves(cpu, node, candidates, depth, narrowed);
             self.toggle(depth + 1, last);
             best

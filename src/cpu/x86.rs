@@ -1,0 +1,162 @@
+//! [`Vector`] in one register of AVX2, or of SSE.
+//!
+//! Each is made only where its features were detected, which makes each `unsafe` here sound.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{cast, cast_ref};
+
+use super::vector::Vector;
+
+#[derive(Clone, Copy)]
+pub struct Avx2(__m256i);
+
+#[derive(Clone, Copy)]
+pub struct Sse(__m128i);
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let is_there = is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("avx2");
+        is_there.then_some(Self(cast([0_i32; 8])))
+    }
+}
+
+impl Sse {
+    pub fn detect() -> Option<Self> {
+        let is_there = is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("sse4.1");
+        is_there.then_some(Self(cast([0_i32; 4])))
+    }
+}
+
+/// Methods for the reason that [`Copies`](super::Copies) has them.
+trait WithFeatures<S, R>: FnOnce(S) -> R + Sized {
+    #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
+    unsafe fn run_avx2(self, state: S) -> R {
+        self(state)
+    }
+
+    /// SSE4.1 implies SSSE3, which has the look-up of bytes.
+    #[target_feature(enable = "popcnt,sse4.1")]
+    unsafe fn run_sse(self, state: S) -> R {
+        self(state)
+    }
+}
+
+impl<S, R, W: FnOnce(S) -> R> WithFeatures<S, R> for W {}
+
+/// Each method is one expression of intrinsics, on the register of `self`.
+macro_rules! methods {
+    (
+        $words:literal words, $run:ident;
+        $($name:ident($a:pat $(, $argument:ident: $type:ty)*) = $result:expr;)*
+    ) => {
+        const WORDS: usize = $words;
+
+        #[inline(always)]
+        fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
+            unsafe { work.$run(state) }
+        }
+
+        #[inline(always)]
+        fn read(self, words: &[i32]) -> Self {
+            Self(cast(*words.first_chunk::<$words>().expect("a vector's worth")))
+        }
+
+        #[inline(always)]
+        fn words(&self) -> &[i32] {
+            cast_ref::<_, [i32; $words]>(&self.0)
+        }
+
+        $(
+            #[inline(always)]
+            fn $name(self, $($argument: $type),*) -> Self {
+                let $a = self.0;
+                Self(unsafe { $result })
+            }
+        )*
+    };
+}
+
+impl Vector for Avx2 {
+    methods! {
+        8 words, run_avx2;
+        splat(_, word: i32) = _mm256_set1_epi32(word);
+        table(_, bytes: &[i8; 16]) = _mm256_broadcastsi128_si256(cast(*bytes));
+        and(a, b: Self) = _mm256_and_si256(a, b.0);
+        and_not(a, b: Self) = _mm256_andnot_si256(b.0, a);
+        or(a, b: Self) = _mm256_or_si256(a, b.0);
+        select(mask, set: Self, clear: Self) = _mm256_blendv_epi8(clear.0, set.0, mask);
+        pick(table, at: Self) = _mm256_shuffle_epi8(table, at.0);
+        bytes_equal(a, b: Self) = _mm256_cmpeq_epi8(a, b.0);
+        bytes_plus(a, b: Self) = _mm256_add_epi8(a, b.0);
+        sum_bytes(a, by: Self) = _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_set1_epi8(1), a), by.0);
+        plus(a, b: Self) = _mm256_add_epi32(a, b.0);
+        minus(a, b: Self) = _mm256_sub_epi32(a, b.0);
+        max(a, b: Self) = _mm256_max_epi32(a, b.0);
+        equal(a, b: Self) = _mm256_cmpeq_epi32(a, b.0);
+        shifted_left(a, bits: i32) = _mm256_sll_epi32(a, _mm_cvtsi32_si128(bits));
+        shifted_right(a, bits: i32) = _mm256_sra_epi32(a, _mm_cvtsi32_si128(bits));
+        slide(a, next: Self, by: usize) = {
+            // Shuffles within a half are quicker than those across the register.
+            let middle = _mm256_permute2x128_si256::<0x21>(a, next.0);
+            let (low, high) = if by < 4 { (a, middle) } else { (middle, next.0) };
+            match by % 4 {
+                0 => low,
+                1 => _mm256_alignr_epi8::<4>(high, low),
+                2 => _mm256_alignr_epi8::<8>(high, low),
+                _ => _mm256_alignr_epi8::<12>(high, low),
+            }
+        };
+        largest(a) = {
+            let pairs = _mm256_max_epi32(a, _mm256_shuffle_epi32::<0b10_11_00_01>(a));
+            let halves = _mm256_max_epi32(pairs, _mm256_shuffle_epi32::<0b01_00_11_10>(pairs));
+            _mm256_max_epi32(halves, _mm256_permute2x128_si256::<1>(halves, halves))
+        };
+    }
+
+    #[inline(always)]
+    fn signs(self) -> u32 {
+        unsafe { _mm256_movemask_ps(cast(self.0)) as u32 }
+    }
+}
+
+impl Vector for Sse {
+    methods! {
+        4 words, run_sse;
+        splat(_, word: i32) = _mm_set1_epi32(word);
+        table(_, bytes: &[i8; 16]) = _mm_loadu_si128(bytes.as_ptr().cast());
+        and(a, b: Self) = _mm_and_si128(a, b.0);
+        and_not(a, b: Self) = _mm_andnot_si128(b.0, a);
+        or(a, b: Self) = _mm_or_si128(a, b.0);
+        select(mask, set: Self, clear: Self) = _mm_blendv_epi8(clear.0, set.0, mask);
+        pick(table, at: Self) = _mm_shuffle_epi8(table, at.0);
+        bytes_equal(a, b: Self) = _mm_cmpeq_epi8(a, b.0);
+        bytes_plus(a, b: Self) = _mm_add_epi8(a, b.0);
+        sum_bytes(a, by: Self) = _mm_madd_epi16(_mm_maddubs_epi16(_mm_set1_epi8(1), a), by.0);
+        plus(a, b: Self) = _mm_add_epi32(a, b.0);
+        minus(a, b: Self) = _mm_sub_epi32(a, b.0);
+        max(a, b: Self) = _mm_max_epi32(a, b.0);
+        equal(a, b: Self) = _mm_cmpeq_epi32(a, b.0);
+        shifted_left(a, bits: i32) = _mm_sll_epi32(a, _mm_cvtsi32_si128(bits));
+        shifted_right(a, bits: i32) = _mm_sra_epi32(a, _mm_cvtsi32_si128(bits));
+        slide(a, next: Self, by: usize) = match by {
+            0 => a,
+            1 => _mm_alignr_epi8::<4>(next.0, a),
+            2 => _mm_alignr_epi8::<8>(next.0, a),
+            _ => _mm_alignr_epi8::<12>(next.0, a),
+        };
+        largest(a) = {
+            let pairs = _mm_max_epi32(a, _mm_shuffle_epi32::<0b10_11_00_01>(a));
+            _mm_max_epi32(pairs, _mm_shuffle_epi32::<0b01_00_11_10>(pairs))
+        };
+    }
+
+    #[inline(always)]
+    fn signs(self) -> u32 {
+        unsafe { _mm_movemask_ps(cast(self.0)) as u32 }
+    }
+}

@@ -1,0 +1,188 @@
+//! What surrounds each cell of a board with gravity and lines of four.
+//!
+//! A word has a byte for each of the four directions. Window `n` along a direction runs from
+//! `3 - n` cells behind the cell to `n` ahead, and its byte holds its state.
+
+use std::sync::LazyLock;
+
+use crate::board::{DIRECTIONS, Move, Rules, Side};
+use crate::cpu::MOST_WORDS;
+
+/// A window's state is the sum of these over its stones, by side.
+pub const STONE: [u8; 2] = [1, 4];
+/// And this more if it leaves the board, for which every table gives 0.
+const WALL: u8 = 128;
+
+/// The distances of the cells that share a window with a cell, in the order of their bits in a
+/// byte. Those in the low half lie an odd number of steps away.
+pub const NEIGHBOURS: [isize; 6] = [-3, -1, 1, 3, -2, 2];
+
+/// The gain of a move that cannot be made: below all others, and far from overflow.
+pub const NO_MOVE: i32 = -1 << 28;
+
+pub const MOST_ROWS: usize = 15;
+/// Room for two rows above the board, and for three to each side of those.
+const STRIDE: usize = MOST_ROWS + 2 + 6;
+const MARGIN: usize = 3 * STRIDE + 3;
+/// Powers of two, so that a look-up needs no check.
+const PLACES: usize = 512;
+const OFFSETS: usize = 2 * PLACES;
+const _: () = assert!((MOST_WORDS + 6) * STRIDE <= PLACES);
+
+#[inline(always)]
+pub fn place(column: usize, row: usize) -> usize {
+    MARGIN + column * STRIDE + row
+}
+
+pub const fn neighbour_bit(distance: isize) -> u8 {
+    let mut bit = 0;
+    while bit < 6 && NEIGHBOURS[bit] != distance {
+        bit += 1;
+    }
+    1 << bit & 63
+}
+
+pub const fn is_in_window(distance: isize, window: usize) -> bool {
+    distance != 0 && window as isize - 3 <= distance && distance <= window as isize
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct Cell {
+    pub windows: [i32; 4],
+    /// By side, a bit for each neighbour that cannot become a new threat: it is taken, or is one.
+    pub spent: [i32; 2],
+    /// By side, what a stone gains here whatever is around it.
+    pub places: [i32; 2],
+}
+
+impl Cell {
+    /// On the empty board; `row` may be above it.
+    pub fn empty(column: usize, row: usize, places: [i32; 2], rules: Rules) -> Self {
+        let cell = Move::at(column, row);
+        let window = |window: usize| {
+            word(|way| {
+                let fits = |end| cell.offset(DIRECTIONS[way], end, rules).is_some();
+                if fits(window as isize - 3) && fits(window as isize) { 0 } else { WALL }
+            })
+        };
+        // Up a column, a stone can only make a threat of the next cell.
+        let spent = word(|way| if way == 0 { !neighbour_bit(1) } else { 0 });
+        Self { windows: std::array::from_fn(window), spent: [spent; 2], places }
+    }
+
+    #[inline(always)]
+    fn add<const SIDES: usize>(&mut self, effect: &Self) {
+        for window in 0..4 {
+            self.windows[window] = self.windows[window].wrapping_add(effect.windows[window]);
+        }
+        for side in 0..SIDES {
+            self.spent[side] |= effect.spent[side];
+        }
+    }
+}
+
+fn word(by_direction: impl Fn(usize) -> u8) -> i32 {
+    i32::from_ne_bytes(std::array::from_fn(by_direction))
+}
+
+/// Something on a cell that the cells around must know of.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Stone(Side),
+    Threat(Side),
+}
+
+impl Mark {
+    /// Where its effect on its own cell is.
+    #[inline(always)]
+    fn centre(self) -> usize {
+        let kind = match self {
+            Self::Stone(side) => side as usize,
+            Self::Threat(side) => 2 + side as usize,
+        };
+        kind * OFFSETS + PLACES
+    }
+}
+
+/// The direction of each cell around a mark, its distance, and how far on its place is.
+fn around() -> impl Iterator<Item = (usize, isize, isize)> {
+    DIRECTIONS.into_iter().enumerate().flat_map(|(way, (columns, rows))| {
+        NEIGHBOURS.map(|distance| (way, distance, distance * (columns * STRIDE as isize + rows)))
+    })
+}
+
+struct Effects {
+    /// What each kind of mark adds to a cell, by how far on the cell's place is.
+    by_offset: Box<[Cell; 4 * OFFSETS]>,
+    offsets: Vec<isize>,
+}
+
+static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
+    let mut by_offset = vec![Cell::default(); 4 * OFFSETS];
+    for side in [Side::X, Side::O] {
+        for (way, distance, offset) in around() {
+            let only_here = |byte| word(|at| if at == way { byte } else { 0 });
+            let [stone, threat] = [Mark::Stone(side), Mark::Threat(side)]
+                .map(|mark| mark.centre().wrapping_add_signed(offset));
+            by_offset[stone].windows = std::array::from_fn(|window| {
+                only_here(STONE[side as usize] * u8::from(is_in_window(-distance, window)))
+            });
+            by_offset[stone].spent = [only_here(neighbour_bit(-distance)); 2];
+            by_offset[threat].spent[side as usize] = only_here(neighbour_bit(-distance));
+        }
+    }
+    let by_offset = by_offset.into_boxed_slice().try_into().ok().expect("the type's length");
+    Effects { by_offset, offsets: around().map(|(.., offset)| offset).collect() }
+});
+
+/// The cells at the root of a search, and the marks of the line that is being searched.
+///
+/// A move uncovers just one cell, so the marks are added up for that one and never written to all.
+pub struct Cells {
+    at_root: [Cell; PLACES],
+    /// Each is where its effect on place 0 is. A cell has at most a stone and two threats.
+    marks: [u16; 2 * PLACES],
+    effects: &'static Effects,
+}
+
+impl Cells {
+    pub fn new() -> Self {
+        Self { at_root: [Cell::default(); _], marks: [0; _], effects: &EFFECTS }
+    }
+
+    /// `columns` has the cells of each, from the bottom.
+    pub fn restart(&mut self, columns: &[Vec<Cell>]) {
+        for (column, cells) in columns.iter().enumerate() {
+            self.at_root[place(column, 0)..][..cells.len()].copy_from_slice(cells);
+        }
+    }
+
+    /// Puts `mark` after the first `marks`, and forgets any others.
+    #[inline(always)]
+    pub fn mark(&mut self, marks: &mut usize, mark: Mark, place: usize) {
+        self.marks[*marks % self.marks.len()] = (mark.centre() - place) as u16;
+        *marks += 1;
+    }
+
+    /// The cell at `place`, after so many `marks`.
+    #[inline(always)]
+    pub fn get<const SIDES: usize>(&self, place: usize, marks: usize) -> Cell {
+        let (mut cell, effects) = (self.at_root[place % PLACES], &*self.effects.by_offset);
+        for &mark in &self.marks[..marks % self.marks.len()] {
+            cell.add::<SIDES>(&effects[(usize::from(mark) + place) % effects.len()]);
+        }
+        cell
+    }
+
+    /// Makes the position after so many `marks` the root.
+    pub fn settle(&mut self, marks: usize) {
+        for mark in self.marks[..marks].iter().map(|&mark| usize::from(mark)) {
+            let centre = PLACES - mark % OFFSETS;
+            for &offset in &self.effects.offsets {
+                let place = centre.wrapping_add_signed(offset) % PLACES;
+                self.at_root[place].add::<2>(&self.effects.by_offset[mark + place]);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A weighted sum of features, as the tables that vectors of columns need.
+
+use super::cells::{Cell, MOST_ROWS, NO_MOVE, STONE};
+use super::digits::{Digit, digits};
+use super::threats::ThreatWorth;
+use crate::board::{Move, Rules, Side};
+use crate::cpu::MOST_WORDS;
+use crate::eval::features::Owner;
+use crate::eval::linear::{Linear, Score};
+use crate::eval::plan::Remainder;
+
+/// With the limits on digits and threats, this keeps a move's whole gain below 2^22.
+const LARGEST_PLACE_GAIN: Score = 1 << 20;
+
+/// Its pairs are X's, then O's.
+pub struct ColumnGains {
+    /// By the side to move.
+    digits: [Vec<Digit>; 2],
+    threats: [ThreatWorth; 2],
+    /// Each column of the empty board, and two cells above it.
+    pub empty: Vec<Vec<Cell>>,
+}
+
+impl ColumnGains {
+    /// `None` if the board does not suit, or the sum has more than windows, cells and threats
+    /// by row, or its weights are too large.
+    pub(in crate::eval) fn new(
+        linear: &Linear,
+        remainder: Remainder,
+        me: Side,
+        rules: Rules,
+    ) -> Option<Self> {
+        let fits = rules.rows() <= MOST_ROWS && rules.columns() <= MOST_WORDS;
+        if !(fits && rules.gravity() && rules.k() == 4) || linear.shapes().next().is_some() {
+            return None;
+        }
+        let owner = |side| if side == me { Owner::Me } else { Owner::Opp };
+        let threats = match remainder {
+            Remainder::Nothing => [ThreatWorth::new(0, 0)?; 2],
+            Remainder::Threats([[odd, even, 0], [opp_odd, opp_even, 0]]) => {
+                let by_owner = [ThreatWorth::new(odd, even)?, ThreatWorth::new(-opp_odd, -opp_even)?];
+                [Side::X, Side::O].map(|side| by_owner[owner(side) as usize])
+            }
+            _ => return None,
+        };
+        let stones = |state: usize| [me, me.other()].map(|side| state / usize::from(STONE[side as usize]) % 4);
+        let room = |state| 4 - stones(state).iter().sum::<usize>().min(4);
+        let gain = |side, state| {
+            if room(state) > 0 { linear.window_gain(owner(side), stones(state)) } else { 0 }
+        };
+        let [x, o] = [Side::X, Side::O].map(|mover| {
+            let (other, stone) = (mover.other(), usize::from(STONE[mover as usize]));
+            let pair = |state| gain(other, state + stone) - gain(other, state);
+            digits([
+                std::array::from_fn(|state| gain(mover, state)),
+                std::array::from_fn(|state| gain(other, state)),
+                std::array::from_fn(|state| if room(state) > 1 { pair(state) } else { 0 }),
+            ])
+        });
+        let cell = |column, row| {
+            let place = |side| {
+                let gain = linear.place_gain(owner(side), Move::at(column, row), rules);
+                (gain.abs() <= LARGEST_PLACE_GAIN).then_some(gain as i32)
+            };
+            let places =
+                if row < rules.rows() { [place(Side::X)?, place(Side::O)?] } else { [NO_MOVE; 2] };
+            Some(Cell::empty(column, row, places, rules))
+        };
+        let column = |column| (0..rules.rows() + 2).map(|row| cell(column, row)).collect();
+        let empty = (0..rules.columns()).map(column).collect::<Option<_>>()?;
+        Some(Self { digits: [x?, o?], threats, empty })
+    }
+
+    /// For a search that reaches the full board, where each leaf is a draw.
+    pub fn zero(rules: Rules) -> Option<Self> {
+        Self::new(&Linear::ZERO, Remainder::Nothing, Side::X, rules)
+    }
+
+    #[inline(always)]
+    pub(super) fn digits(&self, mover: Side) -> &[Digit] {
+        &self.digits[mover as usize]
+    }
+
+    /// The mover's, then the other side's.
+    #[inline(always)]
+    pub(super) fn threats(&self, mover: Side) -> [ThreatWorth; 2] {
+        [self.threats[mover as usize], self.threats[mover.other() as usize]]
+    }
+}

@@ -1,0 +1,185 @@
+//! The two lowest empty cells of every column, in vectors, kept up move by move.
+//!
+//! Word `n` of a vector belongs to column `n`, and is a word of that column's [`Cell`].
+
+use super::cells::{Cell, Cells, Mark, NEIGHBOURS, STONE, is_in_window, neighbour_bit, place};
+use crate::board::{DIRECTIONS, Side};
+use crate::cpu::{Lanes, MOST_WORDS, Vector};
+
+/// How a cell of one column lies to those of every column.
+struct Bearing {
+    /// All ones in the column itself.
+    own: Lanes,
+    /// How many rows a line rises on its way to that column.
+    rises: Lanes,
+    /// All ones where each window reaches it.
+    windows: [Lanes; 4],
+    /// Its bit as a neighbour.
+    bits: Lanes,
+}
+
+static BEARINGS: [Bearing; MOST_WORDS] = {
+    const NONE: Lanes = Lanes([0; _]);
+    let mut all = [const { Bearing { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
+    let mut at = 0;
+    while at < MOST_WORDS * MOST_WORDS * 4 {
+        let (bearing, lane, way): (&mut Bearing, _, _) =
+            (&mut all[at / 4 / MOST_WORDS], at / 4 % MOST_WORDS, at % 4);
+        let distance = (at / 4 / MOST_WORDS) as isize - lane as isize;
+        if distance == 0 && way == 0 {
+            // A stone replaces its column's words, so only a threat just above is of interest.
+            bearing.own.0[lane] = -1;
+            bearing.rises.0[lane] |= byte(way, 1);
+            bearing.bits.0[lane] |= byte(way, neighbour_bit(1));
+        } else if way != 0 {
+            bearing.rises.0[lane] |= byte(way, (DIRECTIONS[way].1 * distance) as u8);
+            bearing.bits.0[lane] |= byte(way, neighbour_bit(distance));
+            let mut window = 0;
+            while window < 4 {
+                bearing.windows[window].0[lane] |= byte(way, 255 * is_in_window(distance, window) as u8);
+                window += 1;
+            }
+        }
+        at += 1;
+    }
+    all
+};
+
+/// A word with only the byte of one direction.
+pub const fn byte(way: usize, byte: u8) -> i32 {
+    let mut bytes = [0; 4];
+    bytes[way] = byte;
+    i32::from_ne_bytes(bytes)
+}
+
+/// One [`Cell`] of each column. Its pairs are the mover's, then the other side's.
+#[derive(Clone, Copy)]
+pub struct Layer<V, const SIDES: usize> {
+    pub windows: [V; 4],
+    pub spent: [V; SIDES],
+    pub places: [V; 2],
+}
+
+/// `SIDES` is 2 to keep track of threats, and 0 not to.
+#[derive(Clone, Copy)]
+pub struct Tops<V, const SIDES: usize> {
+    /// In all four bytes.
+    pub(super) heights: V,
+    pub(super) playable: Layer<V, SIDES>,
+    pub(super) above: Layer<V, SIDES>,
+    pub mover: Side,
+    /// How many of the marks in the [`Cells`] lead here.
+    marks: usize,
+}
+
+impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
+    /// The empty board, whose `columns` have these cells.
+    pub fn empty(v: V, columns: &[Vec<Cell>]) -> Self {
+        let words = |row: usize, word: &dyn Fn(&Cell) -> i32| {
+            // Beyond the board, each column is as good as full.
+            let outside = &columns[0][columns[0].len() - 1];
+            let cell = |column| columns.get(column).map_or(outside, |cells: &Vec<_>| &cells[row]);
+            v.of(&Lanes(std::array::from_fn(|column| word(cell(column)))))
+        };
+        let layer = |row| Layer {
+            windows: std::array::from_fn(|at| words(row, &|cell| cell.windows[at])),
+            spent: std::array::from_fn(|at| words(row, &|cell| cell.spent[at])),
+            places: std::array::from_fn(|at| words(row, &|cell| cell.places[at])),
+        };
+        let heights = words(0, &|_| 0);
+        Self { heights, playable: layer(0), above: layer(1), mover: Side::X, marks: 0 }
+    }
+
+    /// Proof of the kind of vector.
+    #[inline(always)]
+    pub fn vector(&self) -> &V {
+        &self.heights
+    }
+
+    /// The row where a stone lands.
+    #[inline(always)]
+    pub fn height(&self, column: usize) -> usize {
+        usize::from(self.heights.words()[column % V::WORDS] as u8)
+    }
+
+    /// The windows above the playable cells, each once the mover has played in its column alone.
+    #[inline(always)]
+    pub(super) fn windows_on_top(&self) -> [V; 4] {
+        let stone = self.heights.splat(byte(0, STONE[self.mover as usize]));
+        let [a, b, c, d] = self.above.windows;
+        [a.bytes_plus(stone), b.bytes_plus(stone), c.bytes_plus(stone), d]
+    }
+
+    /// The position after a move in `column`, which makes the threats that `made` has a bit for.
+    #[inline(always)]
+    pub fn after(&self, cells: &mut Cells, column: usize, made: i32) -> Self {
+        let (v, mover, row) = (self.heights, self.mover, self.height(column));
+        let bearing = &BEARINGS[column % V::WORDS];
+        let mut marks = self.marks;
+        cells.mark(&mut marks, Mark::Stone(mover), place(column, row));
+        let uncovered = cells.get::<SIDES>(place(column, row + 2), marks);
+
+        let (own, stone) = (v.of(&bearing.own), v.splat_byte(STONE[mover as usize]));
+        let [low, high] = self.in_line(bearing, v.splat(self.heights.words()[column % V::WORDS]));
+        let (mut playable, mut above, on_top) = (self.playable, self.above, self.windows_on_top());
+        for at in 0..4 {
+            let share = v.of(&bearing.windows[at]).and(stone);
+            playable.windows[at] =
+                own.select(on_top[at], playable.windows[at].bytes_plus(low.and(share)));
+            above.windows[at] = own.select(
+                v.splat(uncovered.windows[at]),
+                above.windows[at].bytes_plus(high.and(share)),
+            );
+        }
+        // The sides swap.
+        let sides = [mover.other() as usize, mover as usize];
+        for at in 0..2 {
+            playable.places[at] = own.select(self.above.places[1 - at], self.playable.places[1 - at]);
+            above.places[at] =
+                own.select(v.splat(uncovered.places[sides[at]]), self.above.places[1 - at]);
+        }
+        for at in 0..SIDES {
+            let (bits, was_above) = (v.of(&bearing.bits), self.above.spent[1 - at]);
+            playable.spent[at] = own.select(was_above, self.playable.spent[1 - at].or(low.and(bits)));
+            above.spent[at] =
+                own.select(v.splat(uncovered.spent[sides[at]]), was_above.or(high.and(bits)));
+        }
+        let heights = self.heights.bytes_plus(own.and(v.splat_byte(1)));
+        let mut after = Self { heights, playable, above, mover: mover.other(), marks };
+        if SIDES > 0 {
+            after.mark_threats(cells, [column, row], made);
+        }
+        after
+    }
+
+    /// Those that the last move, on this column and row, has made.
+    #[inline(always)]
+    fn mark_threats(&mut self, cells: &mut Cells, [column, row]: [usize; 2], made: i32) {
+        let (v, mut made) = (self.heights, u32::from_le_bytes(made.to_ne_bytes()));
+        while made != 0 {
+            let bit = made.trailing_zeros() as usize;
+            made &= made - 1;
+            let ((columns, rows), distance) = (DIRECTIONS[bit / 8], NEIGHBOURS[bit % 8]);
+            let column = column.wrapping_add_signed(columns * distance);
+            let row = row.wrapping_add_signed(rows * distance);
+            cells.mark(&mut self.marks, Mark::Threat(self.mover.other()), place(column, row));
+            let bearing = &BEARINGS[column % V::WORDS];
+            let [low, high] = self.in_line(bearing, v.splat_byte(row as u8));
+            for (layer, is_in_line) in [(&mut self.playable, low), (&mut self.above, high)] {
+                layer.spent[1] = layer.spent[1].or(is_in_line.and(v.of(&bearing.bits)));
+            }
+        }
+    }
+
+    /// For the two layers, all ones where the line meets that column in `row`.
+    #[inline(always)]
+    fn in_line(&self, bearing: &Bearing, row: V) -> [V; 2] {
+        let met = self.heights.bytes_plus(row.of(&bearing.rises));
+        [met.bytes_equal(row), met.bytes_plus(row.splat_byte(1)).bytes_equal(row)]
+    }
+
+    /// Makes this position the root of `cells`.
+    pub fn settle(&mut self, cells: &mut Cells) {
+        cells.settle(std::mem::take(&mut self.marks));
+    }
+}

@@ -1,0 +1,159 @@
+//! The position at the root of the search on columns, in one kind of vector.
+
+use std::sync::Arc;
+
+use super::Pass;
+use super::walk::{Node, Step, Walk};
+use crate::board::{Bits, Game, Move};
+use crate::cpu::{Lanes, MOST_WORDS, Pair, Vector, VectorKernel};
+use crate::eval::{Cells, ColumnGains, Score, Survey, Tops};
+use crate::search::request::Settings;
+use crate::search::score::Window;
+use crate::search::table::TranspositionTable;
+
+/// All that lies below the root, so that the root is compiled once for every kind of vector.
+pub trait Below: Send {
+    fn forget(&mut self);
+    /// Makes `game` the root. `at_start` is the value of the empty board for X.
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening;
+    /// For a safe move at the root that does not win.
+    fn value_of_move(&mut self, pass: &mut Pass, column: usize, depth: usize, window: Window)
+    -> Score;
+}
+
+/// The moves at the root. A set of columns has a bit for each.
+pub struct Opening {
+    pub open: u32,
+    pub wins: u32,
+    pub safe: u32,
+    /// Higher is tried sooner.
+    pub ranks: [i32; MOST_WORDS],
+    pub rows: [u8; MOST_WORDS],
+}
+
+pub struct Choose<'a> {
+    pub settings: &'a Settings,
+    pub has_threats: bool,
+}
+
+impl VectorKernel for Choose<'_> {
+    type Output = Box<dyn Below>;
+
+    fn run<V: Vector>(self, v: V) -> Self::Output {
+        match (self.settings.rules.columns() <= V::WORDS, self.has_threats) {
+            (true, false) => Position::<_, u64, 0>::boxed(v, self.settings),
+            (true, true) => Position::<_, u64, 2>::boxed(v, self.settings),
+            (false, false) => Position::<_, u128, 0>::boxed(Pair::new(v), self.settings),
+            (false, true) => Position::<_, u128, 2>::boxed(Pair::new(v), self.settings),
+        }
+    }
+}
+
+/// What a search keeps from move to move. Two `B` have 16 bits for each word of a `V`.
+pub struct Workspace<B> {
+    pub cells: Cells,
+    pub table: TranspositionTable<B>,
+    /// By column, the lowest bits of a move's rank: its nearness to the centre, and the column.
+    pub tie_breaks: Lanes,
+    /// The column that last refuted a move with three plies left, as a set. Trying it first
+    /// saves no nodes, but lets the processor start on it before the moves are ranked.
+    pub killer: u32,
+    /// Bit indices from a cell to its right-hand neighbour.
+    pub stride: u32,
+}
+
+struct Position<V, B, const SIDES: usize> {
+    v: V,
+    space: Workspace<B>,
+    root: Option<Reached<V, B, SIDES>>,
+    /// The moves that lead to the root. The next search mostly needs only two more.
+    moves: Vec<Move>,
+}
+
+struct Reached<V, B, const SIDES: usize> {
+    gains: Arc<ColumnGains>,
+    empty: Tops<V, SIDES>,
+    node: Node<V, B, SIDES>,
+    survey: Survey<V>,
+}
+
+impl<V: Vector, B: Bits, const SIDES: usize> Position<V, B, SIDES> {
+    fn boxed(v: V, settings: &Settings) -> Box<dyn Below> {
+        let width = settings.rules.columns();
+        let tie_break = |column: usize| (15 - (2 * column + 1).abs_diff(width) / 2) << 4 | column;
+        let space = Workspace {
+            cells: Cells::new(),
+            table: TranspositionTable::new(settings.table_bytes),
+            tie_breaks: Lanes(std::array::from_fn(|column| tie_break(column) as i32)),
+            killer: 0,
+            stride: settings.rules.rows() as u32 + 1,
+        };
+        Box::new(Self { v, space, root: None, moves: Vec::new() })
+    }
+}
+
+impl<V: Vector, B: Bits, const SIDES: usize> Below for Position<V, B, SIDES> {
+    fn forget(&mut self) {
+        self.space.table.clear();
+    }
+
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening {
+        let Self { v, space, root, moves } = self;
+        let is_known = root.as_ref().is_some_and(|root| Arc::ptr_eq(&root.gains, gains));
+        let root = match root {
+            Some(root) if is_known => root,
+            _ => {
+                let empty = Tops::empty(*v, &gains.empty);
+                let node = Node { tops: empty, key: [B::EMPTY; 2], value: 0 };
+                root.insert(Reached { gains: gains.clone(), empty, node, survey: node.survey(gains) })
+            }
+        };
+        let Reached { empty, node, survey, .. } = root;
+        if !is_known || !game.moves().starts_with(moves) {
+            space.cells.restart(&gains.empty);
+            *node = Node { tops: *empty, key: [B::EMPTY; 2], value: at_start };
+            *survey = node.survey(gains);
+            moves.clear();
+        }
+        for &cell in &game.moves()[moves.len()..] {
+            *node = node.child(&mut space.cells, Step::of(survey, cell.column()));
+            *survey = node.survey(gains);
+            node.tops.settle(&mut space.cells);
+            moves.push(cell);
+        }
+        space.killer = 0;
+        v.run(
+            (&node.tops, &*survey),
+            #[inline(always)]
+            |(tops, survey)| {
+                let (open, wins, safe) = (tops.open(), tops.wins(), tops.safe_moves());
+                let mut opening = Opening { open, wins, safe, ranks: [0; _], rows: [0; _] };
+                opening.ranks[..V::WORDS].copy_from_slice(space.ranks(survey).words());
+                for column in 0..V::WORDS {
+                    opening.rows[column] = tops.height(column) as u8;
+                }
+                opening
+            },
+        )
+    }
+
+    fn value_of_move(
+        &mut self,
+        pass: &mut Pass,
+        column: usize,
+        depth: usize,
+        window: Window,
+    ) -> Score {
+        let Reached { gains, node, survey, .. } = self.root.as_ref().expect("the root is set up");
+        let mut walk = Walk { pass, space: &mut self.space, gains };
+        -walk.value_after(node, Step::of(survey, column), depth - 1, window.negated())
+    }
+}
+
+impl<B> Workspace<B> {
+    /// Higher is tried sooner, and the lowest four bits are the column.
+    #[inline(always)]
+    pub fn ranks<V: Vector>(&self, survey: &Survey<V>) -> V {
+        survey.promise.shifted_left(8).or(survey.promise.of(&self.tie_breaks))
+    }
+}
