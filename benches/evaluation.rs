@@ -7,7 +7,7 @@ use support::Workload;
 use ttt_lab::{AgentSpec, Tournament};
 
 /// Each form of formula on 6x7, to be set against the first.
-const FORMS: [(&str, &str); 5] = [
+const FORMS: [(&str, &str); 7] = [
     ("nilsson", "nilsson"),
     (
         "a table",
@@ -16,6 +16,8 @@ const FORMS: [(&str, &str); 5] = [
     ),
     ("three patterns", "100*pattern(.XXX.) + 30*pattern(XX.X) + 10*pattern(.XX.)"),
     ("three playable patterns", "100*pattern(_XXX_) + 30*pattern(XX_X) + 10*pattern(_XX_)"),
+    ("standard", "standard"),
+    ("no weighted sum", "min(line2, 3)*centre"),
     ("forks", "open + 20*forks"),
 ];
 

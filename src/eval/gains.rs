@@ -5,9 +5,11 @@
 //! A move then costs four look-ups, whatever the formula and however large the board.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use super::counter::Counter;
 use super::features::Owner;
+use super::kept::PatternGains;
 use super::linear::{Linear, Score, in_favour_of};
 use super::patterns::{EMPTY, PATTERNS, PLACES, Step, Steps, WALL, code, neighbour_shift, place};
 use super::shape::Content;
@@ -21,6 +23,8 @@ pub struct Gains {
     pub reach: usize,
     /// No move of me, or of opp, gains less.
     pub least: [Score; 2],
+    /// The same steps for [`KeptGains`](super::KeptGains), made when they are first asked for.
+    narrow: OnceLock<Option<PatternGains>>,
     /// The part of the sum that the tables cover, on the empty board, for me.
     pub empty_value: Score,
 }
@@ -33,12 +37,19 @@ impl Gains {
             weight * count.of(&Counter::<_, 0>::new(Layout::new(rules)), [Board::EMPTY; 2], true)
         });
         Self {
+            narrow: OnceLock::new(),
             steps: [me.0, opp.0],
             reach,
             least: [me.1, opp.1],
             empty_value: (windows / rules.k()) as i64 * linear.window_value([0, 0])
                 + empty_shapes.sum::<Score>(),
         }
+    }
+
+    /// `None` if a gain is too large.
+    pub fn narrow(&self) -> Option<&PatternGains> {
+        let steps = [&*self.steps[0], &*self.steps[1]];
+        self.narrow.get_or_init(|| PatternGains::new(steps, self.reach)).as_ref()
     }
 }
 

@@ -151,8 +151,19 @@ impl Patterns {
     }
 
     #[inline(always)]
-    fn place(&self, cell: u32) -> usize {
+    pub(super) fn place(&self, cell: u32) -> usize {
         usize::from(self.places[cell as usize % MAX_BITS]) % PLACES
+    }
+
+    #[inline(always)]
+    pub(super) fn reach(&self) -> usize {
+        self.reach
+    }
+
+    /// The four patterns at a place.
+    #[inline(always)]
+    pub(super) fn at(&self, place: usize) -> u64 {
+        self.current[place % PLACES]
     }
 
     /// Puts a stone on the cell with this bit index, or takes it back. Me is owner 0.
@@ -191,6 +202,12 @@ impl Patterns {
     pub fn change(&self, owner: usize, cell: u32) -> &PatternChange {
         let from_cell = &self.changes[owner % 2][PLACES - self.place(cell)..];
         from_cell.first_chunk().expect("a place is below PLACES")
+    }
+
+    /// Whether a stone on `cell` is in a pattern of `other`.
+    #[inline(always)]
+    pub fn affects(&self, cell: u32, other: u32) -> bool {
+        self.change(0, cell)[self.place(other)] != 0
     }
 
     /// The effect of a stone on the empty `cell`, after the stones in `pending`.

@@ -7,16 +7,13 @@ use super::counter::Counter;
 use super::features::{Count, OPEN, Owner, Symmetry, Tabling};
 use super::gains::Gains;
 use super::linear::{Known, Linear, Score};
+use super::parts::Parts;
 use super::patterns::{LONGEST_TABLED_LINE, reach};
-use super::program::{Op, Program};
+use super::program::{Op, PROGRAM_SCALE, Program};
+use super::recount::Recount;
 use super::shape::Shape;
 use crate::board::{Bits, Rules, Side};
 use crate::cpu::Cpu;
-
-/// Units in 1 for a formula that is not linear: six decimals.
-const PROGRAM_SCALE: i64 = 1_000_000;
-/// A leaf with no more counts than this allocates nothing.
-const USUAL_COUNTS: usize = 32;
 
 #[derive(Clone)]
 pub struct Plans {
@@ -33,14 +30,23 @@ pub struct Plan {
     pub remainder: Remainder,
     /// The same gains and the threats, for vectors, where they fit.
     pub columns: Option<Arc<ColumnGains>>,
+    /// Where the remainder is everything, a quicker way to the same values, if there is one.
+    pub mixed: Option<Mixed>,
     pub symmetry: Symmetry,
     constant: Score,
     scale: i64,
     me_is_x: bool,
-    /// What to count for `linear` or, if there is none, for `program`.
-    counts: Vec<Count>,
-    linear: Option<Linear>,
-    program: Arc<Program>,
+    whole: Recount,
+}
+
+/// A sum that is tabled as far as it can be. It is the value, or else the word of the `parts`.
+#[derive(Clone)]
+pub struct Mixed {
+    pub gains: Arc<Gains>,
+    /// The terms that no table holds.
+    pub rest: Option<Recount>,
+    pub parts: Option<Arc<Parts>>,
+    constant: Score,
 }
 
 /// What the tables leave for a leaf to do.
@@ -57,37 +63,44 @@ impl Plans {
     pub(super) fn new(ops: &[Op], rules: Rules) -> Self {
         let program = Arc::new(Program::new(ops));
         let reach = reach_for(&program.counts, rules);
+        let (is_short, parts) =
+            (rules.k() <= LONGEST_TABLED_LINE, Parts::of(ops, rules).map(Arc::new));
         // Tables are large, and most formulas need the same ones in every plan.
         let mut tables: Vec<(Linear, Arc<Gains>)> = Vec::new();
+        let mut gains_of = |key: &Linear| {
+            let shared = tables.iter().find(|(other, _)| other == key).map(|(_, g)| g.clone());
+            let gains = shared.unwrap_or_else(|| Arc::new(Gains::new(key, rules, reach)));
+            tables.push((key.clone(), gains.clone()));
+            gains
+        };
         let mut plan = |known: Known| {
             let linear = Linear::of(ops, known, rules);
-            let tabled = linear.as_ref().filter(|_| rules.k() <= LONGEST_TABLED_LINE);
-            let (key, remainder) = (tabled.and_then(|linear| split(linear, rules)))
+            let (key, remainder) = (linear.as_ref().filter(|_| is_short))
+                .and_then(|linear| split(linear, rules))
                 .unwrap_or_else(|| (open_lines(), Remainder::Everything));
             // Beyond the tables only the mirror is used: more would change stored counts of nodes.
             let symmetry = match remainder {
                 Remainder::Nothing => least_symmetry(key.counts(), rules, Symmetry::Full),
                 _ => least_symmetry(program.counts.iter(), rules, Symmetry::LeftRight),
             };
-            let shared = tables.iter().find(|(other, _)| *other == key).map(|(_, g)| g.clone());
-            let gains = shared.unwrap_or_else(|| Arc::new(Gains::new(&key, rules, reach)));
+            let parts = parts.clone().filter(|_| linear.is_none());
+            let sum = linear.clone().or_else(|| parts.as_ref()?.word(known, rules));
+            let mixed = sum.filter(|_| is_short && remainder == Remainder::Everything).map(|sum| {
+                let (tabled, rest) = partition(&sum, rules);
+                let rest = (!rest.weights.is_empty()).then_some(Recount::Sum(rest));
+                Mixed { gains: gains_of(&tabled), rest, parts, constant: sum.constant }
+            });
             let me = if known.me_is_x { Side::X } else { Side::O };
-            let columns = ColumnGains::new(&key, remainder, me, rules).map(Arc::new);
-            tables.push((key, gains.clone()));
             Plan {
-                gains,
+                gains: gains_of(&key),
                 remainder,
-                columns,
+                columns: ColumnGains::new(&key, remainder, me, rules).map(Arc::new),
+                mixed,
                 symmetry,
                 constant: linear.as_ref().map_or(0, |linear| linear.constant),
                 scale: linear.as_ref().map_or(PROGRAM_SCALE, |linear| linear.scale),
                 me_is_x: known.me_is_x,
-                counts: match &linear {
-                    Some(linear) => linear.counts().cloned().collect(),
-                    None => program.counts.clone(),
-                },
-                linear,
-                program: program.clone(),
+                whole: linear.map_or_else(|| Recount::Program(program.clone()), Recount::Sum),
             }
         };
         let both = [false, true];
@@ -113,35 +126,14 @@ impl Plan {
         counter: &Counter<B, K>,
         stones: [B; 2],
     ) -> Score {
-        cpu.run(
-            self,
-            #[inline(always)]
-            move |_, plan| {
-                let (mut few, mut many) = ([0; USUAL_COUNTS], Vec::new());
-                let counts = few.get_mut(..plan.counts.len()).unwrap_or_else(|| {
-                    many.resize(plan.counts.len(), 0);
-                    &mut many
-                });
-                for (value, count) in counts.iter_mut().zip(&plan.counts) {
-                    *value = count.of(counter, stones, plan.me_is_x);
-                }
-                plan.combine(counts)
-            },
-        )
+        self.whole.score(cpu, counter, stones, self.me_is_x)
     }
 
-    /// The value, from the values of `self.counts`.
-    fn combine(&self, counts: &[i64]) -> Score {
-        let Some(linear) = &self.linear else {
-            return (self.program.run(counts) * PROGRAM_SCALE as f64).round() as Score;
-        };
-        let terms = linear.weights.iter().zip(counts).map(|((_, weight), count)| weight * count);
-        linear.constant + terms.sum::<Score>()
-    }
-
-    /// The value of the empty board for X, who is to move.
-    pub fn at_start(&self) -> Score {
-        (self.constant + self.gains.empty_value) * if self.me_is_x { 1 } else { -1 }
+    /// The tabled sum on the empty board, for X, who is to move: the plan's own, or `mixed`'s.
+    pub fn at_start(&self, mixed: Option<&Mixed>) -> Score {
+        let (constant, gains) =
+            mixed.map_or((self.constant, &self.gains), |mixed| (mixed.constant, &mixed.gains));
+        (constant + gains.empty_value) * if self.me_is_x { 1 } else { -1 }
     }
 
     /// The score that stands for 1.
@@ -154,23 +146,28 @@ impl Plan {
     }
 }
 
-/// The part of `linear` that tables can hold, and the rest; `None` if a feature has no tables.
+/// The terms of `linear` that tables can hold, and the others. Neither has the constant.
+fn partition(linear: &Linear, rules: Rules) -> (Linear, Linear) {
+    let (tabled, others) =
+        linear.weights.iter().cloned().partition(|(count, _)| match count.feature.tabling() {
+            Tabling::ByWindow(_) | Tabling::ByCell(_) => true,
+            Tabling::ByRun(shape) => is_tabled(shape, rules),
+            Tabling::ByThreat { .. } | Tabling::Fixed(_) | Tabling::NotTabled => false,
+        });
+    (Linear { weights: tabled, ..Linear::ZERO }, Linear { weights: others, ..Linear::ZERO })
+}
+
+/// The part of `linear` that tables can hold, and the rest; `None` if that is more than threats.
 fn split(linear: &Linear, rules: Rules) -> Option<(Linear, Remainder)> {
-    let mut tabled = Linear::ZERO;
-    let mut threats = [[0; 3]; 2];
-    for &(ref count, weight) in &linear.weights {
-        match count.feature.tabling() {
-            Tabling::ByRun(shape) if !is_tabled(shape, rules) => return None,
-            Tabling::ByWindow(_) | Tabling::ByCell(_) | Tabling::ByRun(_) => {
-                tabled.weights.push((count.clone(), weight));
-            }
-            Tabling::ByThreat { on_odd_row, on_even_row, playable } => {
-                let kinds = [on_odd_row, on_even_row, playable];
-                for (sum, counts) in threats[count.owner as usize].iter_mut().zip(kinds) {
-                    *sum += weight * i64::from(counts);
-                }
-            }
-            Tabling::Fixed(_) | Tabling::NotTabled => return None,
+    let ((tabled, others), mut threats) = (partition(linear, rules), [[0; 3]; 2]);
+    for (count, weight) in &others.weights {
+        let Tabling::ByThreat { on_odd_row, on_even_row, playable } = count.feature.tabling()
+        else {
+            return None;
+        };
+        let kinds = [on_odd_row, on_even_row, playable];
+        for (sum, counts) in threats[count.owner as usize].iter_mut().zip(kinds) {
+            *sum += weight * i64::from(counts);
         }
     }
     let has_threats = threats != [[0; 3]; 2];

@@ -1,5 +1,7 @@
 //! A formula as flat bytecode, and its arithmetic.
 
+use std::ops::Range;
+
 use super::features::{Count, Feature, Owner};
 
 /// The largest size of a value. Larger ones are clamped.
@@ -7,6 +9,9 @@ pub const LIMIT: f64 = 1e12;
 
 /// Far beyond `LIMIT`, so that `big * big / big` is right, yet never infinite.
 const ROOM: f64 = 1e100;
+
+/// Units in 1 for the score of a program: six decimals.
+pub const PROGRAM_SCALE: i64 = 1_000_000;
 
 /// The most values that a program may keep on its stack.
 pub const MAX_HEIGHT: usize = 256;
@@ -24,7 +29,7 @@ pub enum Op {
 
 impl Op {
     #[inline(always)]
-    fn operands(&self) -> usize {
+    pub fn operands(&self) -> usize {
         match self {
             Self::Number(_) | Self::Count(_) => 0,
             Self::Unary(_) => 1,
@@ -157,6 +162,30 @@ impl Program {
             counts,
             height: height(ops),
         }
+    }
+
+    /// One that takes the value of each range of `ops` from that slot of its input.
+    /// `None` if a count lies outside them all.
+    pub fn with_inputs(ops: &[Op], mut inputs: Vec<(Range<usize>, usize)>) -> Option<Self> {
+        let is_count = |op: &&Op| matches!(op, Op::Count(_));
+        inputs.sort_by_key(|(range, _)| range.start);
+        let (mut inputs, mut at) = (inputs.into_iter().peekable(), 0);
+        let (mut kept, mut slots) = (Vec::new(), Vec::new());
+        while at < ops.len() {
+            let (op, slot, end) = match inputs.next_if(|(range, _)| range.start == at) {
+                Some((range, slot)) => (ops[range.clone()].iter().find(is_count)?, slot, range.end),
+                None => (Some(&ops[at]).filter(|op| !is_count(op))?, 0, at + 1),
+            };
+            kept.push(op.clone());
+            slots.push(slot);
+            at = end;
+        }
+        Some(Self { height: height(&kept), ops: kept, counts: Vec::new(), slots })
+    }
+
+    /// [`run`](Self::run), in units of [`PROGRAM_SCALE`].
+    pub fn score(&self, counts: &[i64]) -> i64 {
+        (self.run(counts) * PROGRAM_SCALE as f64).round() as i64
     }
 
     /// The value, within [`LIMIT`], from the values of `self.counts`.

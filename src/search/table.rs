@@ -12,6 +12,9 @@ pub fn default_table_bytes(rules: Rules, depth: usize) -> u64 {
     best_case_leaves.saturating_mul(128).clamp(1 << 12, 1 << 24).next_power_of_two()
 }
 
+/// A slot that recalls and stores nothing.
+pub const NO_SLOT: usize = usize::MAX;
+
 /// The whole position is the key, so no two can collide.
 #[derive(Clone, Copy, Zeroable)]
 struct Entry<B> {

@@ -52,8 +52,10 @@ fn the_vector_and_the_portable_paths_count_alike() {
     let lab = Lab::new();
     let line = "analyse --game 6x7 --moves 445344 --agents ab:1..6,ab:5:eval=nilsson --seed 1";
     let line = format!("{line} --format csv");
-    let portable = Ran::of(lab.command(&line).env("TTT_LAB_PORTABLE", "1"));
-    assert_eq!(portable.stdout, lab.ok(&line).stdout);
+    for path in ["1", "plain"] {
+        let portable = Ran::of(lab.command(&line).env("TTT_LAB_PORTABLE", path));
+        assert_eq!(portable.stdout, lab.ok(&line).stdout, "{path}");
+    }
 }
 
 /// Knuth and Moore (1975), "An analysis of alpha-beta pruning".

@@ -1,10 +1,11 @@
-//! The shortcuts of `ab` that depend on the board: vectors of columns, and mirrored moves.
+//! The shortcuts of `ab` that depend on the board: vectors of columns, kept gains, formulas in
+//! parts, and mirrored moves.
 //!
-//! They are held to `order=off`, which has neither and is itself held to the naive search.
+//! They are held to `order=off`, which is itself held to the naive search.
 
 use ttt_lab::{Dice, Game, Rules};
 
-use crate::support::{Lab, agent, column, game};
+use crate::support::{Lab, agent, choose, column, game, rules};
 
 const FEATURES: [&str; 10] = [
     "open",
@@ -63,6 +64,64 @@ fn vectors_give_the_same_values_for_any_sum_on_every_board_that_they_fit() {
         for largest in [3, 300, 20_000, 1_000_000] {
             let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
             assert_as_unordered(&spec, &long_game(rules, &mut dice));
+        }
+    }
+}
+
+#[test]
+fn wide_and_tall_boards_give_the_same_values_too() {
+    let mut dice = Dice::new(2);
+    // The last two are just too large for vectors.
+    for (rows, columns) in [(2, 9), (9, 9), (15, 4), (5, 13), (4, 16), (16, 4), (4, 17)] {
+        let rules = Rules::new(rows, columns, 4, true).unwrap();
+        for largest in [3, 300, 20_000] {
+            let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
+            assert_as_unordered(&spec, &long_game(rules, &mut dice));
+        }
+    }
+}
+
+#[test]
+fn kept_gains_give_the_same_values_on_large_free_boards() {
+    let mut dice = Dice::new(3);
+    for (board, depth) in
+        [("6x6:k=4", 3), ("6x6", 4), ("3x10:k=3:free", 3), ("9x9", 3), ("2x15:k=4:free", 5)]
+    {
+        let positions = long_game(rules(board), &mut dice);
+        // The last has a gain too large to keep.
+        for sum in
+            ["standard", "nilsson", "3*opp.line2 - me.open + 7*pattern(.XX.X)", "9e7*line2 + open"]
+        {
+            let some: Vec<Game> =
+                (0..3).map(|_| positions[dice.below(positions.len())].clone()).collect();
+            assert_as_unordered(&format!("ab:{depth}:eval=({sum})"), &some);
+        }
+    }
+}
+
+/// A budget of nodes makes the search count every leaf from scratch.
+#[test]
+fn a_formula_in_parts_has_the_values_of_one_counted_from_scratch() {
+    let mut dice = Dice::new(4);
+    for formula in [
+        "min(line2, 3)*centre",
+        "tanh((0.3*line2 - 2*me.line3*3)/7) * (1 + turn) + threats*first",
+        "if(me.first, open, abs(2*open - 5*(cells + 3)))",
+        "-(line1*line1) / (0 - centre) + sqrt(opp.forks)",
+        "open + 20*forks - 3*pattern(_XX_)",
+        // More parts than a word holds.
+        "line1*line2*line3 + open*cells + centre*stones*edges + me.open*opp.cells",
+    ] {
+        for board in ["5x6:gravity", "4x4:k=3"] {
+            for game in long_game(rules(board), &mut dice) {
+                let [parts, scratch] = ["", ":nodes=100000000"]
+                    .map(|budget| choose(&format!("ab:3:eval=({formula}){budget}"), &game, 1));
+                // Deepening stops at a proof, where the value is no number.
+                if scratch.value().is_some() {
+                    assert_eq!(parts.cell(), scratch.cell(), "{formula} after {game}");
+                }
+                assert_eq!(parts.value(), scratch.value(), "{formula} after {game}");
+            }
         }
     }
 }

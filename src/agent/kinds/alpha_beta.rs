@@ -290,7 +290,8 @@ mod tests {
         let is_plain = node.children.iter().all(|child| child.bound == Bound::Exact);
         let best =
             values.and_then(|it| it.into_iter().reduce(if is_max { f64::max } else { f64::min }));
-        if is_plain && best.is_some() {
+        // A move that is passed over leaves only a bound.
+        if is_plain && best.is_some() && (node.pruned.is_empty() || node.bound == Bound::Exact) {
             assert_eq!(node.value.number(), best, "{node:?}");
         }
         let own = [true, !node.pruned.is_empty(), node.is_from_table].map(u64::from);
@@ -303,7 +304,6 @@ mod tests {
         let positions =
             [("6x7", ""), ("6x7", "44444453"), ("6x7", "445566"), ("3x3", "b2 a3 a1 c3")];
         for (rules, moves) in positions {
-            let game = Game::from_moves(rules.parse().unwrap(), moves).unwrap();
             for spec in [
                 "heuristic",
                 "minimax:3",
@@ -316,21 +316,30 @@ mod tests {
                 "ab:4:order=killer:window=mtdf:mirror=on",
                 "ab:4:window=aspiration:wins=any",
             ] {
-                let definitions = Definitions::default();
-                let entrant = Entrant::new(&spec.parse().unwrap(), game.rules(), &definitions);
-                let (entrant, stop) = (entrant.unwrap(), Stop::default());
-                let choice = entrant.build(&stop).choose(&game, &mut Dice::new(1));
-                let counts =
-                    [choice.nodes(), choice.cutoffs(), choice.tt_hits()].map(Option::unwrap);
-                let trace = |most_nodes| entrant.trace(&game, &mut Dice::new(1), most_nodes, &stop);
-                let tree = trace(counts[0]).unwrap();
-                assert_eq!(count(&tree.root, true), counts, "{spec} after {moves}");
-                assert_eq!(
-                    (Some(tree.chosen), Some(tree.root.value)),
-                    (choice.cell(), choice.worth())
-                );
-                assert!(trace(counts[0] - 1).is_err(), "{spec} after {moves}");
+                assert_tree_is_as_counted(rules, moves, spec);
             }
         }
+        for (rules, moves, spec) in [
+            ("3x10:gravity", "a1 a2 a3 e1", "ab:4"),
+            ("6x6:k=4", "c3 d4", "ab:3"),
+            ("6x6", "c3 a1 c4 a2 c5", "ab:4"),
+            ("6x7", "4", "ab:4:eval=(min(line2, 3)*centre)"),
+        ] {
+            assert_tree_is_as_counted(rules, moves, spec);
+        }
+    }
+
+    fn assert_tree_is_as_counted(rules: &str, moves: &str, spec: &str) {
+        let game = Game::from_moves(rules.parse().unwrap(), moves).unwrap();
+        let definitions = Definitions::default();
+        let entrant = Entrant::new(&spec.parse().unwrap(), game.rules(), &definitions);
+        let (entrant, stop) = (entrant.unwrap(), Stop::default());
+        let choice = entrant.build(&stop).choose(&game, &mut Dice::new(1));
+        let counts = [choice.nodes(), choice.cutoffs(), choice.tt_hits()].map(Option::unwrap);
+        let trace = |most_nodes| entrant.trace(&game, &mut Dice::new(1), most_nodes, &stop);
+        let tree = trace(counts[0]).unwrap();
+        assert_eq!(count(&tree.root, true), counts, "{spec} after {moves}");
+        assert_eq!((Some(tree.chosen), Some(tree.root.value)), (choice.cell(), choice.worth()));
+        assert!(trace(counts[0] - 1).is_err(), "{spec} after {moves}");
     }
 }

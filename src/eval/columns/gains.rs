@@ -3,8 +3,9 @@
 use super::cells::{Cell, MOST_ROWS, NO_MOVE, STONE};
 use super::digits::{Digit, digits};
 use super::threats::ThreatWorth;
+use super::tops::Layer;
 use crate::board::{Move, Rules, Side};
-use crate::cpu::MOST_WORDS;
+use crate::cpu::{Lanes, MOST_WORDS};
 use crate::eval::features::Owner;
 use crate::eval::linear::{Linear, Score};
 use crate::eval::plan::Remainder;
@@ -19,6 +20,7 @@ pub struct ColumnGains {
     threats: [ThreatWorth; 2],
     /// Each column of the empty board, and two cells above it.
     pub empty: Vec<Vec<Cell>>,
+    pub(super) first_rows: [Layer<Lanes, 2>; 2],
 }
 
 impl ColumnGains {
@@ -38,12 +40,15 @@ impl ColumnGains {
         let threats = match remainder {
             Remainder::Nothing => [ThreatWorth::new(0, 0)?; 2],
             Remainder::Threats([[odd, even, 0], [opp_odd, opp_even, 0]]) => {
-                let by_owner = [ThreatWorth::new(odd, even)?, ThreatWorth::new(-opp_odd, -opp_even)?];
+                let by_owner =
+                    [ThreatWorth::new(odd, even)?, ThreatWorth::new(-opp_odd, -opp_even)?];
                 [Side::X, Side::O].map(|side| by_owner[owner(side) as usize])
             }
             _ => return None,
         };
-        let stones = |state: usize| [me, me.other()].map(|side| state / usize::from(STONE[side as usize]) % 4);
+        let stones = |state: usize| {
+            [me, me.other()].map(|side| state / usize::from(STONE[side as usize]) % 4)
+        };
         let room = |state| 4 - stones(state).iter().sum::<usize>().min(4);
         let gain = |side, state| {
             if room(state) > 0 { linear.window_gain(owner(side), stones(state)) } else { 0 }
@@ -67,8 +72,9 @@ impl ColumnGains {
             Some(Cell::empty(column, row, places, rules))
         };
         let column = |column| (0..rules.rows() + 2).map(|row| cell(column, row)).collect();
-        let empty = (0..rules.columns()).map(column).collect::<Option<_>>()?;
-        Some(Self { digits: [x?, o?], threats, empty })
+        let empty: Vec<_> = (0..rules.columns()).map(column).collect::<Option<_>>()?;
+        let first_rows = [0, 1].map(|row| Layer::of_row(&empty, row));
+        Some(Self { digits: [x?, o?], threats, empty, first_rows })
     }
 
     /// For a search that reaches the full board, where each leaf is a draw.

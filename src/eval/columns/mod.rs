@@ -20,6 +20,9 @@ use tops::byte;
 use crate::board::Side;
 use crate::cpu::{Lanes, Vector, scale_of};
 
+/// What a move seems to gain besides, for each window where it makes a threat.
+const THREAT_PROMISE: i16 = 4;
+
 /// Each column's bit in a set of columns.
 const COLUMN_BITS: Lanes = {
     let (mut bits, mut column) = (Lanes([0; _]), 0);
@@ -72,19 +75,21 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
     #[inline(always)]
     pub fn survey(&self, tables: &ColumnGains) -> Survey<V> {
         let (v, windows) = (self.heights, self.playable.windows);
-        let mut survey = self.besides_windows(tables);
+        let (mut gains, made) = self.besides_windows(tables);
         for digit in tables.digits(self.mover) {
-            survey.gains = survey.gains.plus(sum(windows, &digit.moves, digit.scale));
+            gains = gains.plus(sum(windows, &digit.moves, digit.scale));
         }
         let [a, b, c, d] = holding(windows, 2, self.mover);
-        let threats = a.bytes_plus(b).bytes_plus(c.bytes_plus(d)).sum_bytes(v.splat(scale_of(-1)));
-        survey.promise = survey.gains.plus(threats);
-        survey
+        let threats = a
+            .bytes_plus(b)
+            .bytes_plus(c.bytes_plus(d))
+            .sum_bytes(v.splat(scale_of(-THREAT_PROMISE)));
+        Survey { gains, made, promise: gains.plus(threats) }
     }
 
-    /// The gains by place and by threats.
+    /// The gains by place and by threats, and the new threats.
     #[inline(always)]
-    fn besides_windows(&self, tables: &ColumnGains) -> Survey<V> {
+    fn besides_windows(&self, tables: &ColumnGains) -> (V, V) {
         let (mut gains, mut made) = (self.playable.places[0], self.heights.splat(0));
         if SIDES > 0 {
             let ([mine, theirs], windows) = (tables.threats(self.mover), self.playable.windows);
@@ -93,7 +98,7 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
             gains = (gains.plus(mine.by_column(self.heights).of_neighbours(made)))
                 .plus(blocked.and_not(is_no_threat(windows, self.mover.other())));
         }
-        Survey { gains, made, promise: gains }
+        (gains, made)
     }
 
     /// The most that the mover gains by one of `moves`, less the best reply's gain.
@@ -101,14 +106,16 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
     #[inline(always)]
     pub fn two_plies(&self, tables: &ColumnGains, moves: u32) -> i32 {
         let (v, windows, on_top) = (self.heights, self.playable.windows, self.windows_on_top());
-        let mut gains = self.besides_windows(tables).gains;
+        let (mut gains, _) = self.besides_windows(tables);
         let (mut beside, mut above) = (self.playable.places[1], self.above.places[1]);
         // For each distance, by the first column of a pair, where the two share a line.
         let mut is_in_line = [v; 3];
         for distance in 1..4 {
             // No height differs by 64, and that leaves out the line up the column.
-            let rises = byte(0, 64) | byte(2, distance as u8) | byte(3, (distance as u8).wrapping_neg());
-            is_in_line[distance - 1] = v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
+            let rises =
+                byte(0, 64) | byte(2, distance as u8) | byte(3, (distance as u8).wrapping_neg());
+            is_in_line[distance - 1] =
+                v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
         }
         let mut pairs = [v.splat(0); 3];
         for digit in tables.digits(self.mover) {

@@ -58,7 +58,8 @@ impl<V: Vector> RowWorth<V> {
     #[inline(always)]
     pub fn of_neighbours(self, made: V) -> V {
         let (counts, half, level) = (made.table(&BITS_SET), made.splat_byte(15), made.splat(LEVEL));
-        let [odd, even] = [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
+        let [odd, even] =
+            [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
         let same = even.bytes_plus(odd.and(level));
         same.sum_bytes(self.same).plus(odd.and_not(level).sum_bytes(self.next))
     }

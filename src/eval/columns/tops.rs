@@ -3,6 +3,7 @@
 //! Word `n` of a vector belongs to column `n`, and is a word of that column's [`Cell`].
 
 use super::cells::{Cell, Cells, Mark, NEIGHBOURS, STONE, is_in_window, neighbour_bit, place};
+use super::gains::ColumnGains;
 use crate::board::{DIRECTIONS, Side};
 use crate::cpu::{Lanes, MOST_WORDS, Vector};
 
@@ -36,7 +37,8 @@ static BEARINGS: [Bearing; MOST_WORDS] = {
             bearing.bits.0[lane] |= byte(way, neighbour_bit(distance));
             let mut window = 0;
             while window < 4 {
-                bearing.windows[window].0[lane] |= byte(way, 255 * is_in_window(distance, window) as u8);
+                bearing.windows[window].0[lane] |=
+                    byte(way, 255 * is_in_window(distance, window) as u8);
                 window += 1;
             }
         }
@@ -60,6 +62,21 @@ pub struct Layer<V, const SIDES: usize> {
     pub places: [V; 2],
 }
 
+impl Layer<Lanes, 2> {
+    /// One row of the empty board, whose `columns` have these cells.
+    pub fn of_row(columns: &[Vec<Cell>], row: usize) -> Self {
+        // Beyond the board, each column is as good as full.
+        let outside = &columns[0][columns[0].len() - 1];
+        let cell = |column| columns.get(column).map_or(outside, |cells: &Vec<_>| &cells[row]);
+        let lanes = |word: &dyn Fn(&Cell) -> i32| Lanes(std::array::from_fn(|at| word(cell(at))));
+        Self {
+            windows: std::array::from_fn(|at| lanes(&|cell| cell.windows[at])),
+            spent: std::array::from_fn(|at| lanes(&|cell| cell.spent[at])),
+            places: std::array::from_fn(|at| lanes(&|cell| cell.places[at])),
+        }
+    }
+}
+
 /// `SIDES` is 2 to keep track of threats, and 0 not to.
 #[derive(Clone, Copy)]
 pub struct Tops<V, const SIDES: usize> {
@@ -73,21 +90,13 @@ pub struct Tops<V, const SIDES: usize> {
 }
 
 impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
-    /// The empty board, whose `columns` have these cells.
-    pub fn empty(v: V, columns: &[Vec<Cell>]) -> Self {
-        let words = |row: usize, word: &dyn Fn(&Cell) -> i32| {
-            // Beyond the board, each column is as good as full.
-            let outside = &columns[0][columns[0].len() - 1];
-            let cell = |column| columns.get(column).map_or(outside, |cells: &Vec<_>| &cells[row]);
-            v.of(&Lanes(std::array::from_fn(|column| word(cell(column)))))
-        };
-        let layer = |row| Layer {
-            windows: std::array::from_fn(|at| words(row, &|cell| cell.windows[at])),
-            spent: std::array::from_fn(|at| words(row, &|cell| cell.spent[at])),
-            places: std::array::from_fn(|at| words(row, &|cell| cell.places[at])),
-        };
-        let heights = words(0, &|_| 0);
-        Self { heights, playable: layer(0), above: layer(1), mover: Side::X, marks: 0 }
+    pub fn empty(v: V, tables: &ColumnGains) -> Self {
+        let [playable, above] = tables.first_rows.each_ref().map(|layer| Layer {
+            windows: layer.windows.each_ref().map(|lanes| v.of(lanes)),
+            spent: std::array::from_fn(|side| v.of(&layer.spent[side])),
+            places: layer.places.each_ref().map(|lanes| v.of(lanes)),
+        });
+        Self { heights: v.of(&Lanes([0; _])), playable, above, mover: Side::X, marks: 0 }
     }
 
     /// Proof of the kind of vector.
@@ -134,13 +143,15 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
         // The sides swap.
         let sides = [mover.other() as usize, mover as usize];
         for at in 0..2 {
-            playable.places[at] = own.select(self.above.places[1 - at], self.playable.places[1 - at]);
+            playable.places[at] =
+                own.select(self.above.places[1 - at], self.playable.places[1 - at]);
             above.places[at] =
                 own.select(v.splat(uncovered.places[sides[at]]), self.above.places[1 - at]);
         }
         for at in 0..SIDES {
             let (bits, was_above) = (v.of(&bearing.bits), self.above.spent[1 - at]);
-            playable.spent[at] = own.select(was_above, self.playable.spent[1 - at].or(low.and(bits)));
+            playable.spent[at] =
+                own.select(was_above, self.playable.spent[1 - at].or(low.and(bits)));
             above.spent[at] =
                 own.select(v.splat(uncovered.spent[sides[at]]), was_above.or(high.and(bits)));
         }

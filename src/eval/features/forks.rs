@@ -24,10 +24,12 @@ impl FeatureKind for Forks {
         if (playable & threats).count() >= 2 {
             return quiet.count().into();
         }
-        // A move adds a playable threat only from below one, or in a window that lacks two stones.
+        // A move adds a playable threat only from below one, or in a window that lacks two stones
+        // and has room for both now, or for one on top of the other.
         let mut promising = threats >> 1;
         for step in layout.steps() {
-            let mut cells = open_windows(layout, stones, layout.k() - 2, step);
+            let other = if step == 1 { stones.other } else { !(stones.own | playable) };
+            let mut cells = open_windows(layout, Stones { other, ..stones }, layout.k() - 2, step);
             for _ in 0..layout.k() {
                 (promising, cells) = (promising | cells, cells << step);
             }

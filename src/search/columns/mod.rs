@@ -62,6 +62,8 @@ pub struct Pass<'a> {
     wins: WinScores,
     /// 0 if the search reaches the full board, which needs no e(p), and else 1.
     evals_per_leaf: u64,
+    /// With more plies left the table is not used.
+    tabled_up_to: usize,
 }
 
 impl Search for ColumnSearch {
@@ -86,7 +88,7 @@ impl Search for ColumnSearch {
         let plan = formula.plans().plan(me, Side::after(game.moves().len() + depth));
         let is_drawn = depth == game.empty_cells();
         let (gains, at_start, symmetry) = match &plan.columns {
-            Some(gains) if !is_drawn => (gains, plan.at_start(), plan.symmetry),
+            Some(gains) if !is_drawn => (gains, plan.at_start(None), plan.symmetry),
             _ => (&*drawn, 0, Symmetry::Full),
         };
         let Opening { open, wins, safe, mut ranks, rows } = below.set_up(gains, at_start, game);
@@ -94,6 +96,8 @@ impl Search for ColumnSearch {
             tally: request.tally(game, stop),
             wins: WinScores::new(depth),
             evals_per_leaf: (!is_drawn).into(),
+            // Within two moves of the root it could only tell what a shallower search found.
+            tabled_up_to: if root.earlier_best().is_some() { depth } else { depth - 3 },
         };
         let mut left = if wins != 0 && scope != Scope::EveryMove { wins } else { open };
         pass.tally.count_cutoff_if(left != open);
@@ -121,7 +125,14 @@ impl Search for ColumnSearch {
             value
         };
         let task = Task { game, request, symmetries: Symmetries::of(game, settings, symmetry) };
-        root.score_moves_in::<Board, _>(&mut pass, |pass| &mut pass.tally, moves, &task, Window::FULL, value_of);
+        root.score_moves_in::<Board, _>(
+            &mut pass,
+            |pass| &mut pass.tally,
+            moves,
+            &task,
+            Window::FULL,
+            value_of,
+        );
         root.report(&task, &pass.tally, &|score| plan.to_number(score), found)
     }
 }

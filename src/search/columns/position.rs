@@ -17,8 +17,13 @@ pub trait Below: Send {
     /// Makes `game` the root. `at_start` is the value of the empty board for X.
     fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening;
     /// For a safe move at the root that does not win.
-    fn value_of_move(&mut self, pass: &mut Pass, column: usize, depth: usize, window: Window)
-    -> Score;
+    fn value_of_move(
+        &mut self,
+        pass: &mut Pass,
+        column: usize,
+        depth: usize,
+        window: Window,
+    ) -> Score;
 }
 
 /// The moves at the root. A set of columns has a bit for each.
@@ -72,7 +77,6 @@ struct Position<V, B, const SIDES: usize> {
 
 struct Reached<V, B, const SIDES: usize> {
     gains: Arc<ColumnGains>,
-    empty: Tops<V, SIDES>,
     node: Node<V, B, SIDES>,
     survey: Survey<V>,
 }
@@ -99,22 +103,19 @@ impl<V: Vector, B: Bits, const SIDES: usize> Below for Position<V, B, SIDES> {
 
     fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening {
         let Self { v, space, root, moves } = self;
-        let is_known = root.as_ref().is_some_and(|root| Arc::ptr_eq(&root.gains, gains));
         let root = match root {
-            Some(root) if is_known => root,
+            Some(root) if Arc::ptr_eq(&root.gains, gains) && game.moves().starts_with(moves) => {
+                root
+            }
             _ => {
-                let empty = Tops::empty(*v, &gains.empty);
-                let node = Node { tops: empty, key: [B::EMPTY; 2], value: 0 };
-                root.insert(Reached { gains: gains.clone(), empty, node, survey: node.survey(gains) })
+                space.cells.restart(&gains.empty);
+                moves.clear();
+                let node =
+                    Node { tops: Tops::empty(*v, gains), key: [B::EMPTY; 2], value: at_start };
+                root.insert(Reached { gains: gains.clone(), survey: node.survey(gains), node })
             }
         };
-        let Reached { empty, node, survey, .. } = root;
-        if !is_known || !game.moves().starts_with(moves) {
-            space.cells.restart(&gains.empty);
-            *node = Node { tops: *empty, key: [B::EMPTY; 2], value: at_start };
-            *survey = node.survey(gains);
-            moves.clear();
-        }
+        let Reached { node, survey, .. } = root;
         for &cell in &game.moves()[moves.len()..] {
             *node = node.child(&mut space.cells, Step::of(survey, cell.column()));
             *survey = node.survey(gains);

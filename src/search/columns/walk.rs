@@ -12,6 +12,7 @@ use crate::cpu::Vector;
 use crate::eval::{Cells, ColumnGains, Score, Survey, Tops, only_in};
 use crate::search::recorder::Visit;
 use crate::search::score::{Best, INFINITY, Window};
+use crate::search::table::NO_SLOT;
 
 #[derive(Clone, Copy)]
 pub struct Node<V, B, const SIDES: usize> {
@@ -107,7 +108,8 @@ impl<B: Bits> Walk<'_, '_, B> {
             );
         }
         let key = parent.key_after(step.column);
-        let slot = self.space.table.slot(key);
+        let slot =
+            if depth > self.pass.tabled_up_to { NO_SLOT } else { self.space.table.slot(key) };
         let mut first = if depth == 3 { self.space.killer } else { 0 };
         if let Some(known) = self.space.table.recall(slot, key, depth) {
             if let Some(value) = known.settles(window) {
@@ -162,7 +164,8 @@ impl<B: Bits> Walk<'_, '_, B> {
             if let Some(recorder) = self.pass.tally.recorder {
                 recorder.note(Visit { cell: self.cell(node, column), depth, window, value });
             }
-            best = select_unpredictable(value > best.value, Best { value, cell: column as u32 }, best);
+            best =
+                select_unpredictable(value > best.value, Best { value, cell: column as u32 }, best);
             if value >= window.beta {
                 self.space.killer = if depth == 3 { 1 << column } else { self.space.killer };
                 break;
@@ -186,7 +189,8 @@ impl<B: Bits> Walk<'_, '_, B> {
             return value;
         }
         // Each move has a reply in every open column, but for its own if it fills that.
-        let leaves = moves.count_ones() * open.count_ones() - (moves & !tops.open_above()).count_ones();
+        let leaves =
+            moves.count_ones() * open.count_ones() - (moves & !tops.open_above()).count_ones();
         pass.tally.budget.nodes += u64::from(moves.count_ones() + leaves);
         pass.tally.work.evals += u64::from(leaves) * pass.evals_per_leaf;
         pass.tally.count_cutoff_if(moves != open);

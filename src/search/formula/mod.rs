@@ -2,6 +2,7 @@
 
 mod frontier;
 mod guided;
+mod kept_plies;
 mod order;
 mod tree;
 mod tuned;
@@ -111,7 +112,8 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         // Among leaves the order saves nothing, but it picks the move that a budget deepens first.
         if is_tuned && (depth > 1 || settings.pays_for_nodes) {
             let first = root.earlier_best().map_or(B::EMPTY, B::bit);
-            by_promise = Some(tree.order(Candidates { moves, first, skips_some: false }, depth));
+            by_promise =
+                Some(tree.order(cpu, &node, Candidates { moves, first, skips_some: false }, depth));
         }
         let moves = std::iter::from_fn(
             #[inline(always)]

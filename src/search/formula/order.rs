@@ -3,11 +3,16 @@
 //! A node that has a refutation nearly always finds it among its few greediest moves, and a
 //! node that has none must try them all. So a few are picked out, and the rest go unsorted.
 
-use super::tree::FormulaTree;
+use super::kept_plies::best_moves;
+use super::tree::{FormulaNode, FormulaTree, Leaves};
 use crate::board::{Bits, MAX_BITS};
+use crate::cpu::Cpu;
+use crate::eval::{Score, Step};
 
 /// How many moves are tried in order of their gain.
 const SORTED: usize = 3;
+/// What a key has room for.
+const MOST_PROMISE: Score = 1 << 43;
 
 /// The moves to try at one node. If one of them is in `first`, it comes before the rest.
 #[derive(Clone, Copy)]
@@ -53,6 +58,8 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     #[inline(always)]
     pub fn order(
         &mut self,
+        cpu: Cpu,
+        node: &FormulaNode<B>,
         Candidates { moves, first, .. }: Candidates<B>,
         depth: usize,
     ) -> Order<B> {
@@ -61,11 +68,32 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         }
         let others = moves & !first;
         let mut best = [i64::MIN; SORTED];
-        for cell in others.indices() {
-            let worth = i64::from(self.space.worth[cell as usize % MAX_BITS]);
-            let mut key = self.step(depth, cell).0 << 16 | worth << 9 | i64::from(cell);
-            for kept in &mut best {
-                (*kept, key) = (key.max(*kept), key.min(*kept));
+        match &mut self.space.kept {
+            // Elsewhere than at the root, two or more moves are all the empty cells.
+            Some(kept) if self.kept_table.is_some() && depth < kept.root_depth() => {
+                best = best_moves(
+                    cpu,
+                    kept.copy(depth, self.movers[depth % 2].owner),
+                    first.any().then(|| first.lowest()),
+                )
+                .map(i64::from);
+            }
+            _ => {
+                for cell in others.indices() {
+                    let (step, worth) =
+                        (self.step(depth, cell), self.space.worth[cell as usize % MAX_BITS]);
+                    let promise = match self.leaves {
+                        Leaves::Mixed(mixed) => {
+                            let value = self.mixed_value(cpu, mixed, node, depth, cell, step);
+                            Step::new(value.clamp(-MOST_PROMISE, MOST_PROMISE), step.may_threaten())
+                        }
+                        _ => step,
+                    };
+                    let mut key = promise.0 << 16 | i64::from(worth) << 9 | i64::from(cell);
+                    for kept in &mut best {
+                        (*kept, key) = (key.max(*kept), key.min(*kept));
+                    }
+                }
             }
         }
         let queue = best.iter().rev().fold(0, |queue, &key| queue << 16 | (key as u64 % 512));

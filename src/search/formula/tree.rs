@@ -2,7 +2,10 @@
 
 use crate::board::{Bits, Game, Layout, MAX_BITS, Side, windows_by_index};
 use crate::cpu::Cpu;
-use crate::eval::{Counter, Patterns, Plan, Plans, Remainder, Score, Step, Steps, Symmetry};
+use crate::eval::{
+    Counter, KeptGains, Memo, Mixed, PatternGains, Patterns, Plan, Plans, Remainder, Score, Step,
+    Steps, Symmetry,
+};
 use crate::search::game_tree::{GameTree, InReadingOrder, ReadingOrder};
 use crate::search::request::{Request, Settings};
 use crate::search::score::WinScores;
@@ -10,6 +13,9 @@ use crate::search::switches::Wins;
 use crate::search::table::TranspositionTable;
 use crate::search::tally::Tally;
 use crate::system::Stop;
+
+/// On smaller boards it is quicker to look up the few gains that a search asks for.
+const KEPT_FROM_CELLS: usize = 30;
 
 /// A position, from the view of the side to move.
 #[derive(Clone, Copy)]
@@ -36,6 +42,12 @@ pub struct Workspace<B, const K: usize> {
     near: usize,
     wins: Wins,
     pub table: TranspositionTable<B>,
+    /// Whether to use [`Mixed`] sums. They order moves in another way, and so would change how
+    /// deep a budget of nodes reaches.
+    mixes: bool,
+    memo: Memo,
+    /// On a large free board, for the tuned search.
+    pub kept: Option<KeptGains>,
 }
 
 impl<B: Bits, const K: usize> Workspace<B, K> {
@@ -46,26 +58,33 @@ impl<B: Bits, const K: usize> Workspace<B, K> {
             alike[index as usize] =
                 if rules.gravity() { layout.up_from(bottom) } else { B::bit(index) };
         }
+        let Settings { switches, pays_for_nodes, near, .. } = *settings;
+        let is_tuned = switches.is_tuned() && !pays_for_nodes;
+        let is_open = !rules.gravity() && near == 0 && rules.cells() >= KEPT_FROM_CELLS;
         Self {
+            mixes: is_tuned || switches.is_textbook(),
+            memo: Memo::new(),
+            kept: (is_tuned && is_open).then(|| KeptGains::new(rules)),
             counter: Counter::new(layout),
             patterns: Patterns::new(rules),
             worth: windows_by_index(rules),
             alike,
             killers: [B::EMPTY; 2],
-            near: settings.near,
-            wins: settings.switches.wins,
+            near,
+            wins: switches.wins,
             table: TranspositionTable::new(settings.table_bytes),
         }
     }
 }
 
 /// How leaves are scored, from the view of the side that moved last.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Leaves {
+#[derive(Clone, Copy)]
+pub enum Leaves<'a> {
     /// `FormulaNode::value` is all there is.
     Tabled,
     /// Plus threats, with these weights for the last mover's and for the other side's.
     Threats([[Score; 3]; 2]),
+    Mixed(&'a Mixed),
     /// The formula is run from scratch.
     Counted,
     /// The search reaches the full board, so each is a draw.
@@ -93,7 +112,9 @@ pub struct FormulaTree<'a, B, const K: usize> {
     pub plans: &'a Plans,
     /// The one for the leaves.
     pub plan: &'a Plan,
-    pub leaves: Leaves,
+    pub leaves: Leaves<'a>,
+    /// The table of the workspace's kept gains, if this search keeps them.
+    pub kept_table: Option<&'a PatternGains>,
     /// Only cells this near a stone are searched; 0 for all.
     near: usize,
     /// Below this count of nodes, the last two plies can take their tightest loop.
@@ -117,19 +138,22 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let tally = request.tally(game, stop);
         let last_mover = Side::after(game.moves().len() + depth - 1);
         let plan = plans.plan(me, last_mover.other());
+        let is_drawn = depth == game.empty_cells();
+        let mixed = plan.mixed.as_ref().filter(|_| space.mixes && !is_drawn);
+        let gains = mixed.map_or(&plan.gains, |mixed| &mixed.gains);
         let leaves = match plan.remainder {
-            _ if depth == game.empty_cells() => Leaves::Drawn,
+            _ if is_drawn => Leaves::Drawn,
             Remainder::Nothing => Leaves::Tabled,
             Remainder::Threats(weights) if last_mover == me => Leaves::Threats(weights),
             Remainder::Threats([me, opp]) => Leaves::Threats([opp, me].map(|w| w.map(|w| -w))),
-            Remainder::Everything => Leaves::Counted,
+            Remainder::Everything => mixed.map_or(Leaves::Counted, Leaves::Mixed),
         };
         let mover = |side: Side| {
             let owner = usize::from(side != me);
-            Mover { owner, steps: &plan.gains.steps[owner], least_gain: plan.gains.least[owner] }
+            Mover { owner, steps: &gains.steps[owner], least_gain: gains.least[owner] }
         };
-        space.patterns.clear(plan.gains.reach);
-        let mut value = plan.at_start();
+        space.patterns.clear(gains.reach);
+        let mut value = plan.at_start(mixed);
         for (ply, &cell) in game.moves().iter().enumerate() {
             let (mover, cell) = (mover(Side::after(ply)), layout.index(cell));
             value = -(value + space.patterns.step(mover.steps, [], cell).gain());
@@ -138,6 +162,12 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let [mine, theirs] = game.stones_from_mover();
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
         let movers = [mover(last_mover.other()), mover(last_mover)];
+        let kept = space.kept.as_mut().filter(|_| depth > 2 && matches!(leaves, Leaves::Tabled));
+        let kept_table = kept.and_then(|kept| {
+            let table = gains.narrow()?;
+            kept.start(depth, &space.patterns, [&gains.steps[0], &gains.steps[1]], game);
+            Some(table)
+        });
         let two_plies = (game.legal_moves().len() as u64 + 1).pow(2);
         let is_plain = matches!(leaves, Leaves::Tabled) && near == 0 && tally.recorder.is_none();
         let plain_until = if is_plain { tally.budget.limit.saturating_sub(two_plies) } else { 0 };
@@ -151,6 +181,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
             plans,
             plan,
             leaves,
+            kept_table,
             near,
             plain_until,
             wins: WinScores::new(depth),
@@ -160,7 +191,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
 
     /// The turns and flips that leave the value of every leaf as it is.
     pub fn symmetry(&self) -> Symmetry {
-        if self.leaves == Leaves::Drawn { Symmetry::Full } else { self.plan.symmetry }
+        if matches!(self.leaves, Leaves::Drawn) { Symmetry::Full } else { self.plan.symmetry }
     }
 
     /// Counts the evals of so many leaves that are no wins. A full board needs none.
@@ -218,14 +249,37 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
                     )
                 }
             }
+            Leaves::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
             Leaves::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
             Leaves::Drawn => 0,
         }
     }
 
+    /// The value, to its maker, of the position after a move made at `depth`.
+    #[inline(always)]
+    pub fn mixed_value(
+        &self,
+        cpu: Cpu,
+        mixed: &Mixed,
+        node: &FormulaNode<B>,
+        depth: usize,
+        cell: u32,
+        step: Step,
+    ) -> Score {
+        let is_mine = self.movers[depth % 2].owner == 0;
+        let sign = if is_mine { 1 } else { -1 };
+        let mut sum = sign * (node.value + step.gain());
+        if let Some(rest) = &mixed.rest {
+            let (mover, other) = (node.mine | B::bit(cell), node.theirs);
+            let stones = if is_mine { [mover, other] } else { [other, mover] };
+            sum += rest.score(cpu, &self.space.counter, stones, self.me == Side::X);
+        }
+        sign * mixed.parts.as_ref().map_or(sum, |parts| self.space.memo.score(parts, sum))
+    }
+
     /// The value of a leaf to the last mover, from the stones alone.
     #[inline(always)]
-    pub fn counted_leaf(&self, cpu: Cpu, mover: B, other: B) -> Score {
+    fn counted_leaf(&self, cpu: Cpu, mover: B, other: B) -> Score {
         match self.movers[1].owner {
             0 => self.plan.score(cpu, &self.space.counter, [mover, other]),
             _ => -self.plan.score(cpu, &self.space.counter, [other, mover]),

@@ -7,6 +7,7 @@ use crate::cpu::Cpu;
 use crate::eval::Score;
 use crate::search::recorder::Visit;
 use crate::search::score::{Best, Window};
+use crate::search::table::NO_SLOT;
 
 impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     /// Value of playing `cell` at the root, for the side that plays it; `depth` is 2 or more.
@@ -60,7 +61,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         }
 
         let stones = [node.mine, node.theirs];
-        let slot = self.space.table.slot(stones);
+        let slot = if self.skips_table(depth) { NO_SLOT } else { self.space.table.slot(stones) };
         let mut first = if depth == 2 { self.space.killers[0] } else { B::EMPTY };
         if let Some(known) = self.space.table.recall(slot, stones, depth) {
             if let Some(value) = known.settles(window) {
@@ -70,7 +71,10 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             first = B::bit(known.best);
         }
         let candidates = Candidates { moves, first, skips_some: moves != playable };
-        let best = if depth == 2 {
+        self.keep_gains(cpu, last, depth);
+        let best = if let (Some(table), 2) = (self.kept_table, depth) {
+            self.kept_plies(cpu, table, node, last, candidates, window)
+        } else if depth == 2 {
             self.near_leaves(cpu, node, last, candidates, window)
         } else {
             self.toggle(depth + 1, last);
@@ -123,7 +127,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             self,
             #[inline(always)]
             move |cpu, tree| {
-                let (mut best, mut order) = (Best::NONE, tree.order(candidates, depth));
+                let (mut best, mut order) = (Best::NONE, tree.order(cpu, node, candidates, depth));
                 for cell in &mut order {
                     if tree.tally.budget.is_spent() {
                         break;
