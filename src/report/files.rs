@@ -12,12 +12,12 @@ use crate::system::Context;
 
 impl Document<'_> {
     /// Returns the names of the files. `append` may add sheets at the end of the workbook.
-    pub fn write(
-        &self,
+    pub fn write<'a>(
+        &'a self,
         folder: &Path,
         paper: &Paper,
         context: &Context,
-        append: impl FnOnce(&mut Book) -> Result<()>,
+        append: impl FnOnce(&mut Book<'a>) -> Result<()>,
     ) -> Result<Vec<String>> {
         Book::write(self, &folder.join(WORKBOOK), append)?;
 

@@ -20,7 +20,8 @@ impl Checksum {
 
     /// Of a file of any size.
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        let (mut checksum, mut file) = (Self::default(), BufReader::new(File::open(path)?));
+        let (mut checksum, mut file) =
+            (Self::default(), BufReader::with_capacity(64 << 10, File::open(path)?));
         while let bytes @ [_, ..] = file.fill_buf()? {
             checksum.add(bytes);
             let length = bytes.len();

@@ -31,6 +31,25 @@ fn workbook(lab: &Lab, start: &str) -> String {
 }
 
 #[test]
+fn a_long_sheet_has_every_row_whether_or_not_the_log_is_as_it_was_written() {
+    let lab =
+        reported("tournament --agents 'random:name=<a>,ab:1' --games 1200 --timing --out run");
+    let sheets = workbook(&lab, "xl/worksheets");
+    let (log, last) = (lab.read("run/games.csv"), sheets.split("<row r=\"1201\">").nth(1).unwrap());
+    let cells = last.split("</row>").next().unwrap().split("<c").skip(1).map(|cell| {
+        let text = cell.split("</").next().unwrap().rsplit('>').next().unwrap();
+        text.replace("&lt;", "<").replace("&gt;", ">")
+    });
+    assert_eq!(Vec::from_iter(cells).join(","), log.lines().last().unwrap());
+    assert!(sheets.contains("<dimension ref=\"A1:O1201\""));
+    // With other line breaks it has lost its checksum, and every game is replayed.
+    std::fs::write(lab.path("run/games.csv"), log.replace('\n', "\r\n")).unwrap();
+    let page = lab.read("run/report.html");
+    lab.ok("report run");
+    assert!(workbook(&lab, "xl/worksheets") == sheets && lab.read("run/report.html") == page);
+}
+
+#[test]
 fn a_tournament_ends_with_the_command_that_reports_it() {
     let ran = Lab::new().ok("tournament --agents ab:1,random --games 2 --out 'my run'");
     assert!(ran.stdout.ends_with("ttt-lab report 'my run'\n"), "{}", ran.stdout);
@@ -52,7 +71,7 @@ fn the_page_has_the_verdict_first_then_every_chart_and_fetches_nothing() {
 #[test]
 fn awkward_names_stay_text_everywhere() {
     let lab = reported(&format!("tournament --out run --agents {AWKWARD}"));
-    let sheets = workbook(&lab, "xl/worksheets");
+    let sheets = workbook(&lab, "xl/worksheets") + &workbook(&lab, "xl/sharedStrings.xml");
     assert!(!sheets.contains("<f>") && !sheets.contains("'=1+1"));
     let files = ["report.html", "standings.svg", "crosstable.svg", "sides.svg"];
     let texts = files.map(|name| lab.read(&format!("run/{name}")));

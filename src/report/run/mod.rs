@@ -23,7 +23,7 @@ const MOST_AGENTS_LISTED: usize = 32;
 pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<Vec<String>> {
     let (mut digest, meter) =
         (Digest::new(run.schedule.clone()), context.meter("games read", run.manifest.games_played));
-    for game in run.games()? {
+    for game in run.trusted_games()? {
         digest.add(&game?);
         meter.step(digest.tally.played())?;
     }

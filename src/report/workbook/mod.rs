@@ -3,9 +3,9 @@
 mod cells;
 mod editable_chart;
 mod leaderboard;
+mod long_sheet;
 
 use std::io;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use rust_xlsxwriter::{
@@ -13,6 +13,8 @@ use rust_xlsxwriter::{
 };
 
 use self::cells::{MOST_CHARACTERS, column_width, pixels, write_cell};
+use self::long_sheet::LongSheet;
+pub use self::long_sheet::RowXml;
 use super::document::Document;
 use crate::error::{Error, Result};
 use crate::sheet::{Cell, Sheet};
@@ -21,13 +23,16 @@ use crate::text::grouped;
 
 /// What a sheet holds under its header.
 pub const MOST_ROWS: u64 = 1_048_575;
+/// The rows of a table that set the widths of its columns.
+const SAMPLE_ROWS: usize = 1000;
 const LONGEST_NAME: usize = 31;
 const FRONT_WIDTH: u16 = 120;
 /// In points.
 const TALLEST_ROW: u32 = 409;
 
-pub struct Book {
+pub struct Book<'a> {
     workbook: Workbook,
+    long: Vec<LongSheet<'a>>,
     path: PathBuf,
     /// Of the sheets so far, in lower case, since case does not tell two apart.
     names: Vec<String>,
@@ -35,32 +40,27 @@ pub struct Book {
     front_row: u32,
 }
 
-impl Book {
+impl<'a> Book<'a> {
     /// `append` may add sheets at the end.
     pub fn write(
-        document: &Document,
+        document: &'a Document,
         path: &Path,
         append: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        // The library panics where a full disk stops a streamed sheet.
-        let usual_hook = panic::take_hook();
-        panic::set_hook(Box::new(|_| {}));
-        let written = panic::catch_unwind(AssertUnwindSafe(|| {
-            let mut book = Self::new(document, path)?;
-            append(&mut book).and_then(|()| book.save())
-        }));
-        panic::set_hook(usual_hook);
-        written.unwrap_or_else(|cause| {
-            let cause = cause.downcast_ref::<String>().map_or("it failed", String::as_str);
-            Err(Error::writing(path, plain_cause(cause))
-                .fix("if the disk is full, make room and try again"))
-        })
+        let mut book = Self::new(document, path)?;
+        append(&mut book).and_then(|()| book.save())
     }
 
-    fn new(document: &Document, path: &Path) -> Result<Self> {
+    fn new(document: &'a Document, path: &Path) -> Result<Self> {
         // Excel keeps "History" for itself.
         let names = vec!["history".to_owned()];
-        let mut book = Self { workbook: Workbook::new(), path: path.into(), names, front_row: 0 };
+        let mut book = Self {
+            workbook: Workbook::new(),
+            long: Vec::new(),
+            path: path.into(),
+            names,
+            front_row: 0,
+        };
         book.start(document).map_err(|error| book.failure(error))?;
         for (name, sheet) in document.sheets {
             let rows = sheet.rows.iter().cloned().map(Ok);
@@ -87,7 +87,21 @@ impl Book {
         name: &str,
         columns: &[String],
         count: u64,
-        mut rows: impl Iterator<Item = Result<Vec<Cell>>>,
+        rows: impl Iterator<Item = Result<Vec<Cell>>> + 'a,
+    ) -> Result<()> {
+        let write = |row: &Vec<Cell>, xml: &mut RowXml| row.iter().for_each(|cell| xml.cell(cell));
+        self.table_of(name, columns, count, rows, Vec::clone, write)
+    }
+
+    /// The same for rows of any type. `write` is a quicker way to the same `cells`.
+    pub fn table_of<R>(
+        &mut self,
+        name: &str,
+        columns: &[String],
+        count: u64,
+        mut rows: impl Iterator<Item = Result<R>> + 'a,
+        cells: impl Fn(&R) -> Vec<Cell>,
+        write: impl Fn(&R, &mut RowXml) + 'a,
     ) -> Result<()> {
         if count > MOST_ROWS {
             let remark = format!(
@@ -98,11 +112,12 @@ impl Book {
             );
             return self.say(&remark, true).map_err(|error| self.failure(error));
         }
-        let sample = rows.by_ref().take(1000).collect::<Result<_>>()?;
+        let sample =
+            rows.by_ref().take(SAMPLE_ROWS).map(|row| Ok(cells(&row?))).collect::<Result<_>>()?;
         let sample = Sheet { columns: columns.to_vec(), rows: sample };
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
-        let sheet = self.workbook.add_worksheet_with_constant_memory().map_err(failure)?;
+        let sheet = self.workbook.add_worksheet();
         write_header(sheet, &name, columns, &sample.rows).map_err(failure)?;
         // Even decimals, where the sample shows that they hide no digit.
         for at in (0..columns.len()).filter(|_| count == sample.rows.len() as u64) {
@@ -111,27 +126,38 @@ impl Book {
                 sheet.set_column_format(at as u16, &format).map_err(failure)?;
             }
         }
-        let mut last = 0;
-        for cells in sample.rows.into_iter().map(Ok).chain(rows) {
-            last += 1;
-            for (column, cell) in (0..).zip(&cells?) {
-                write_cell(sheet, last, column, cell).map_err(failure)?;
+        for (row, cells) in (1..).zip(&sample.rows) {
+            for (column, cell) in (0..).zip(cells) {
+                write_cell(sheet, row, column, cell).map_err(failure)?;
             }
         }
-        let right = columns.len().saturating_sub(1) as u16;
-        sheet.autofilter(0, 0, last, right).map(drop).map_err(failure)
+        let corner = (count as u32, columns.len().saturating_sub(1) as u16);
+        sheet.autofilter(0, 0, corner.0, corner.1).map_err(failure)?;
+        if count > sample.rows.len() as u64 {
+            self.long.push(LongSheet {
+                number: self.workbook.worksheets().len(),
+                rows_written: 1 + sample.rows.len() as u32,
+                corner,
+                next_row: Box::new(move |xml| {
+                    Ok(rows.next().transpose()?.inspect(|row| write(row, xml)).is_some())
+                }),
+            });
+        }
+        Ok(())
     }
 
     fn save(mut self) -> Result<()> {
-        replace_with(&self.path, |draft| {
-            self.workbook.save_to_writer(draft).map_err(io::Error::other)
-        })
+        let saved = self.workbook.save_to_buffer().map_err(|error| self.failure(error))?;
+        // A log that cannot be read has an error of its own, which is no failure to write.
+        let mut completed = Ok(());
+        let replaced = replace_with(&self.path, |draft| {
+            completed = long_sheet::complete(saved, self.long, draft, &self.path);
+            if completed.is_ok() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+        });
+        completed.and(replaced)
     }
 
     fn start(&mut self, document: &Document) -> Result<(), XlsxError> {
-        // Rows wait in unnamed files beside the workbook, since /tmp may be memory.
-        let folder = self.path.parent().filter(|folder| folder.is_dir());
-        self.workbook.set_tempdir(folder.unwrap_or(Path::new(".")))?;
         // A fixed date lets the same results give the same bytes.
         let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
         self.workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
@@ -184,12 +210,6 @@ impl Book {
     fn failure(&self, error: XlsxError) -> Error {
         Error::writing(&self.path, error)
     }
-}
-
-/// The system's own words, out of a panic's `Os { code: 27, .., message: "File too large" }`.
-fn plain_cause(panic: &str) -> &str {
-    let message = panic.split_once("message: \"").and_then(|(_, rest)| rest.split('"').next());
-    message.unwrap_or(panic)
 }
 
 /// Names a table's sheet, and makes its columns wide enough for the rows of `sample`.

@@ -4,8 +4,10 @@
 //! catch the edits that still make sense, such as another node count.
 
 mod lines;
+mod trusted;
 
 use lines::{ExactLines, changed};
+pub use trusted::TrustedLogs;
 
 use super::checksum::Checksum;
 use super::logs::{

@@ -102,7 +102,7 @@ fn lasting(name: &str) -> impl Iterator<Item = u8> {
 fn replay(moves: &str, plies: u16, game: &mut Game) -> Result<()> {
     game.restart();
     let illegal = moves.split_ascii_whitespace().find(|word| {
-        let cell = cell_named(word).or_else(|| game.parse_move(word).ok());
+        let cell = cell_named(word.as_bytes()).or_else(|| game.parse_move(word).ok());
         cell.is_none_or(|cell| game.play(cell).is_err())
     });
     if illegal.is_none() && game.moves().len() == usize::from(plies) {
@@ -118,8 +118,8 @@ fn replay(moves: &str, plies: u16, game: &mut Game) -> Result<()> {
 
 /// A cell as the logs spell it, which needs no board to be read.
 #[inline]
-fn cell_named(word: &str) -> Option<Move> {
-    let (letter, row) = match *word.as_bytes() {
+pub fn cell_named(word: &[u8]) -> Option<Move> {
+    let (letter, row) = match *word {
         [letter @ b'a'..=b'z', ones @ b'1'..=b'9'] => (letter, ones - b'1'),
         [letter @ b'a'..=b'z', b'1', ones @ b'0'..=b'9'] => (letter, ones - b'0' + 9),
         _ => return None,
@@ -166,7 +166,7 @@ impl MoveColumns {
         // The schedule has the name as it was, whatever a spreadsheet has done to the file's.
         let agent = schedule.seats(&fixture)[(ply - 1) % 2];
         let cell = self.cell.parse(row, "a cell", |word| {
-            cell_named(word).or_else(|| cell_named(&word.to_lowercase()))
+            cell_named(word.as_bytes()).or_else(|| cell_named(word.to_lowercase().as_bytes()))
         })?;
         let (choice, nanoseconds) = self.read_figures(row, cell)?;
         Ok(LoggedMove { game, ply, agent, cell, choice, nanoseconds })
