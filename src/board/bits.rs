@@ -33,6 +33,8 @@ pub trait Bits:
     /// The same cells, which must fit.
     fn narrow(board: &Board) -> Self;
     fn from_word(word: u64) -> Self;
+    /// The lowest 64 cells.
+    fn first_word(self) -> u64;
     fn count(self) -> u32;
     /// The index of the lowest cell of a set that is not empty.
     fn lowest(self) -> u32;
@@ -103,6 +105,10 @@ macro_rules! primitive_bits {
             #[inline(always)]
             fn from_word(word: u64) -> Self {
                 word.into()
+            }
+            #[inline(always)]
+            fn first_word(self) -> u64 {
+                self as u64
             }
             #[inline(always)]
             fn count(self) -> u32 {
@@ -195,6 +201,11 @@ impl<const N: usize> Bits for Words<N> {
     #[inline(always)]
     fn from_word(word: u64) -> Self {
         Self::build(|at| if at == 0 { word } else { 0 })
+    }
+
+    #[inline(always)]
+    fn first_word(self) -> u64 {
+        self.0[0]
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Processor features, vectors and memory hints. All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+mod maxima;
 mod pair;
 mod portable;
 mod vector;
@@ -12,7 +13,7 @@ use std::ptr::NonNull;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
-pub use pair::Pair;
+use pair::Pair;
 use portable::Portable;
 pub use vector::{Lanes, MOST_WORDS, Vector, VectorKernel, scale_of};
 
@@ -30,6 +31,9 @@ enum Level {
     /// Only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
     #[cfg(target_arch = "x86_64")]
     Modern,
+    /// Only where AVX-512 was detected too. Just [`Cpu::with_vector`] makes use of it.
+    #[cfg(target_arch = "x86_64")]
+    Widest,
 }
 
 impl Cpu {
@@ -40,21 +44,36 @@ impl Cpu {
         static LEVEL: OnceLock<Level> = OnceLock::new();
         Self(*LEVEL.get_or_init(|| match std::env::var_os("TTT_LAB_PORTABLE") {
             Some(word) if word == "plain" => Level::Plain,
+            Some(word) if word != "avx2" => Level::Portable,
             #[cfg(target_arch = "x86_64")]
-            None if x86::Avx2::detect().is_some() => Level::Modern,
+            None if x86::Avx512::detect().is_some() => Level::Widest,
+            #[cfg(target_arch = "x86_64")]
+            _ if x86::Avx2::detect().is_some() => Level::Modern,
             _ => Level::Portable,
         }))
     }
 
     /// Runs `kernel` with the best vectors of this path.
     pub fn with_vector<W: VectorKernel>(self, kernel: W) -> W::Output {
+        fn doubled<V: Vector, W: VectorKernel>(v: V, kernel: W) -> W::Output {
+            kernel.run(v, Pair::new(v))
+        }
         #[cfg(target_arch = "x86_64")]
-        match (self.0, x86::Avx2::detect(), x86::Sse::detect()) {
-            (Level::Modern, Some(v), _) => return kernel.run(v),
-            (Level::Portable, _, Some(v)) => return kernel.run(Pair::new(v)),
+        match (self.0, x86::Avx512::detect(), x86::Avx2::detect(), x86::Sse::detect()) {
+            (Level::Widest, Some(long), ..) => return kernel.run(long.half(), long),
+            (Level::Modern, _, Some(v), _) => return doubled(v, kernel),
+            (Level::Portable, .., Some(v)) => return doubled(Pair::new(v), kernel),
             _ => {}
         }
-        kernel.run(Pair::new(Portable::default()))
+        doubled(Pair::new(Portable::default()), kernel)
+    }
+
+    /// The vector for code that is inlined into [`run`](Self::run), unless that is [`Portable`].
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx2(self) -> Option<x86::Avx2> {
+        // SAFETY: those levels are set only after the features were detected.
+        matches!(self.0, Level::Modern | Level::Widest).then(|| unsafe { x86::Avx2::assumed() })
     }
 
     /// Runs `work`, compiled once with the modern features and once without.
@@ -65,8 +84,8 @@ impl Cpu {
     #[inline(always)]
     pub fn run<S, R>(self, state: S, work: impl FnOnce(Self, S) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
-        return match self.0 == Level::Modern {
-            // SAFETY: that level is set only after the features were detected.
+        return match matches!(self.0, Level::Modern | Level::Widest) {
+            // SAFETY: those levels are set only after the features were detected.
             true => unsafe { work.run_modern(state) },
             // A direct call could be inlined. A recursive `work` would then call itself, and so
             // could not be inlined into the modern copy, which would quietly lose its features.

@@ -12,8 +12,8 @@ pub struct Lanes(pub [i32; MOST_WORDS]);
 pub trait VectorKernel {
     type Output;
 
-    /// `v` has eight words.
-    fn run<V: Vector>(self, v: V) -> Self::Output;
+    /// `short` has eight words, and `long` sixteen.
+    fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output;
 }
 
 /// Any vector is proof that the processor has its kind, so new ones are made from one.

@@ -1,4 +1,4 @@
-//! [`Vector`] in one register of AVX2, or of SSE.
+//! [`Vector`] in one register of AVX-512, of AVX2 or of SSE.
 //!
 //! Each is made only where its features were detected, which makes each `unsafe` here sound.
 
@@ -9,12 +9,38 @@ use bytemuck::{cast, cast_ref};
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
-pub struct Avx2(__m256i);
+pub struct Avx512(__m512i);
+
+/// With AVX-512 the same code has twice the registers, and logic of three operands.
+#[derive(Clone, Copy)]
+pub struct Avx2<const HAS_AVX512: bool = false>(__m256i);
 
 #[derive(Clone, Copy)]
 pub struct Sse(__m128i);
 
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let is_there = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl");
+        Avx2::detect().filter(|_| is_there).map(|_| Self(cast([0_i32; 16])))
+    }
+
+    pub fn half(self) -> Avx2<true> {
+        Avx2(cast([0_i32; 8]))
+    }
+}
+
 impl Avx2 {
+    /// # Safety
+    ///
+    /// [`detect`](Self::detect) must have given one.
+    #[inline(always)]
+    pub unsafe fn assumed() -> Self {
+        Self(cast([0_i32; 8]))
+    }
+
     pub fn detect() -> Option<Self> {
         let is_there = is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("bmi1")
@@ -34,6 +60,11 @@ impl Sse {
 
 /// Methods for the reason that [`Copies`](super::Copies) has them.
 trait WithFeatures<S, R>: FnOnce(S) -> R + Sized {
+    #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+    unsafe fn run_avx512(self, state: S) -> R {
+        self(state)
+    }
+
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
     unsafe fn run_avx2(self, state: S) -> R {
         self(state)
@@ -51,15 +82,10 @@ impl<S, R, W: FnOnce(S) -> R> WithFeatures<S, R> for W {}
 /// Each method is one expression of intrinsics, on the register of `self`.
 macro_rules! methods {
     (
-        $words:literal words, $run:ident;
+        $words:literal words;
         $($name:ident($a:pat $(, $argument:ident: $type:ty)*) = $result:expr;)*
     ) => {
         const WORDS: usize = $words;
-
-        #[inline(always)]
-        fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
-            unsafe { work.$run(state) }
-        }
 
         #[inline(always)]
         fn read(self, words: &[i32]) -> Self {
@@ -81,15 +107,60 @@ macro_rules! methods {
     };
 }
 
-impl Vector for Avx2 {
+impl Vector for Avx512 {
+    #[inline(always)]
+    fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
+        unsafe { work.run_avx512(state) }
+    }
+
     methods! {
-        8 words, run_avx2;
+        16 words;
+        splat(_, word: i32) = _mm512_set1_epi32(word);
+        table(_, bytes: &[i8; 16]) = _mm512_broadcast_i32x4(cast(*bytes));
+        and(a, b: Self) = _mm512_and_si512(a, b.0);
+        and_not(a, b: Self) = _mm512_andnot_si512(b.0, a);
+        or(a, b: Self) = _mm512_or_si512(a, b.0);
+        select(mask, set: Self, clear: Self) = _mm512_ternarylogic_epi32::<0xCA>(mask, set.0, clear.0);
+        pick(table, at: Self) = _mm512_shuffle_epi8(table, at.0);
+        bytes_equal(a, b: Self) = _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b.0));
+        bytes_plus(a, b: Self) = _mm512_add_epi8(a, b.0);
+        sum_bytes(a, by: Self) = _mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_set1_epi8(1), a), by.0);
+        plus(a, b: Self) = _mm512_add_epi32(a, b.0);
+        minus(a, b: Self) = _mm512_sub_epi32(a, b.0);
+        max(a, b: Self) = _mm512_max_epi32(a, b.0);
+        equal(a, b: Self) = _mm512_movm_epi32(_mm512_cmpeq_epi32_mask(a, b.0));
+        shifted_left(a, bits: i32) = _mm512_sll_epi32(a, _mm_cvtsi32_si128(bits));
+        shifted_right(a, bits: i32) = _mm512_sra_epi32(a, _mm_cvtsi32_si128(bits));
+        slide(a, next: Self, by: usize) = {
+            let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+            _mm512_permutex2var_epi32(a, _mm512_add_epi32(lanes, _mm512_set1_epi32(by as i32)), next.0)
+        };
+        largest(a) = _mm512_set1_epi32(_mm512_reduce_max_epi32(a));
+    }
+
+    #[inline(always)]
+    fn signs(self) -> u32 {
+        unsafe { _mm512_movepi32_mask(self.0).into() }
+    }
+}
+
+impl<const HAS_AVX512: bool> Vector for Avx2<HAS_AVX512> {
+    #[inline(always)]
+    fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
+        unsafe { if const { HAS_AVX512 } { work.run_avx512(state) } else { work.run_avx2(state) } }
+    }
+
+    methods! {
+        8 words;
         splat(_, word: i32) = _mm256_set1_epi32(word);
         table(_, bytes: &[i8; 16]) = _mm256_broadcastsi128_si256(cast(*bytes));
         and(a, b: Self) = _mm256_and_si256(a, b.0);
         and_not(a, b: Self) = _mm256_andnot_si256(b.0, a);
         or(a, b: Self) = _mm256_or_si256(a, b.0);
-        select(mask, set: Self, clear: Self) = _mm256_blendv_epi8(clear.0, set.0, mask);
+        select(mask, set: Self, clear: Self) = match HAS_AVX512 {
+            true => _mm256_ternarylogic_epi32::<0xCA>(mask, set.0, clear.0),
+            false => _mm256_blendv_epi8(clear.0, set.0, mask),
+        };
         pick(table, at: Self) = _mm256_shuffle_epi8(table, at.0);
         bytes_equal(a, b: Self) = _mm256_cmpeq_epi8(a, b.0);
         bytes_plus(a, b: Self) = _mm256_add_epi8(a, b.0);
@@ -125,8 +196,13 @@ impl Vector for Avx2 {
 }
 
 impl Vector for Sse {
+    #[inline(always)]
+    fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
+        unsafe { work.run_sse(state) }
+    }
+
     methods! {
-        4 words, run_sse;
+        4 words;
         splat(_, word: i32) = _mm_set1_epi32(word);
         table(_, bytes: &[i8; 16]) = _mm_loadu_si128(bytes.as_ptr().cast());
         and(a, b: Self) = _mm_and_si128(a, b.0);

@@ -1,7 +1,7 @@
 //! Every cell's gain for both sides, kept up move by move on a large free board.
 //!
 //! A stone changes the gains of only the few cells in line with it, so the best move is then a
-//! maximum over a row of numbers, which the compiler runs in vectors.
+//! maximum over a row of numbers, in vectors.
 
 use super::linear::Score;
 use super::patterns::{PATTERNS, PLACES, PatternChange, Patterns, Step, Steps, place};
@@ -14,7 +14,9 @@ pub const TAKEN: i32 = -1 << 29;
 const JUST_TAKEN: i32 = 2 * TAKEN;
 
 /// Me's and opp's gain by pattern, side by side so that one line of the cache serves both.
-pub struct PatternGains(Box<[[i32; 2]; spread(u16::MAX) + 1]>);
+///
+/// Its tail is never touched, and spares a look-up its check.
+pub struct PatternGains(Box<[[i32; 2]; spread(u16::MAX) + (1 << 16)]>);
 
 /// The common patterns differ by powers of two, and would crowd each other out of the cache.
 #[inline(always)]
@@ -39,12 +41,12 @@ impl PatternGains {
         (PATTERNS..PATTERNS + PLACES).all(|place| narrow(place).is_some()).then_some(gains)
     }
 
-    /// What the gains of `neighbour` rise by, from its `patterns`, through a stone's `change`.
+    /// The gains along the line to `neighbour`, which has these `patterns`, before and after a
+    /// stone of `owner`.
     #[inline(always)]
-    fn rise(&self, neighbour: &Neighbour, patterns: u64, change: &PatternChange) -> [i32; 2] {
-        let gains = |patterns: u64| self.0[spread((patterns >> neighbour.shift) as u16)];
-        let (old, new) = (gains(patterns), gains(patterns | change[neighbour.place()]));
-        [new[0] - old[0], new[1] - old[1]]
+    fn around(&self, neighbour: &Neighbour, patterns: u64, owner: usize) -> [&[i32; 2]; 2] {
+        let before = spread((patterns >> neighbour.shift) as u16);
+        [&self.0[before], &self.0[before + usize::from(neighbour.moves_by[owner % 2])]]
     }
 }
 
@@ -55,6 +57,8 @@ struct Neighbour {
     place: u16,
     /// Where that pattern is among its four.
     shift: u16,
+    /// How far on in the [`PatternGains`] a stone of me, or of opp, on the other cell takes it.
+    moves_by: [u16; 2],
 }
 
 impl Neighbour {
@@ -85,7 +89,7 @@ impl KeptGains {
     /// Looks up the gains at a root with `depth` plies left. `steps` are me's, then opp's.
     pub fn start(&mut self, depth: usize, patterns: &Patterns, steps: [&Steps; 2], game: &Game) {
         if self.reach != patterns.reach() {
-            self.find_neighbours(patterns.reach());
+            self.find_neighbours(patterns);
         }
         self.gains.resize(2 * self.width * (depth + 1), 0);
         let root = &mut self.gains[2 * self.width * depth..];
@@ -97,19 +101,22 @@ impl KeptGains {
         }
     }
 
-    fn find_neighbours(&mut self, reach: usize) {
-        let (rules, far) = (self.rules, reach as isize);
-        (self.reach, self.neighbours) = (reach, vec![Vec::new(); self.width]);
+    fn find_neighbours(&mut self, patterns: &Patterns) {
+        let (rules, far) = (self.rules, patterns.reach() as isize);
+        (self.reach, self.neighbours) = (patterns.reach(), vec![Vec::new(); self.width]);
         for cell in Move::all(rules) {
-            for (way, direction) in (0..).zip(DIRECTIONS) {
+            let index = cell.index(rules);
+            for (shift, direction) in (0..).step_by(16).zip(DIRECTIONS) {
                 let line = (-far..=far).filter_map(|times| cell.offset(direction, times, rules));
-                self.neighbours[cell.index(rules) as usize].extend(
-                    line.filter(|&other| other != cell).map(|other| Neighbour {
+                for other in line.filter(|&other| other != cell) {
+                    let change = |owner| patterns.change(owner, index)[place(other)] >> shift;
+                    self.neighbours[index as usize].push(Neighbour {
                         cell: other.index(rules) as u16,
                         place: place(other) as u16,
-                        shift: 16 * way,
-                    }),
-                );
+                        shift,
+                        moves_by: [0, 1].map(|owner| spread(change(owner) as u16) as u16),
+                    });
+                }
             }
         }
     }
@@ -131,29 +138,29 @@ impl KeptGains {
     }
 
     /// Works out the gains with `depth` plies left from those a ply before, which `patterns` are
-    /// still of. The move between is `cell`, and makes this `change`.
+    /// still of. Between them, `mover` plays `cell`.
     #[inline(always)]
     pub fn advance(
         &mut self,
         depth: usize,
         patterns: &Patterns,
         table: &PatternGains,
+        mover: usize,
         cell: u32,
-        change: &PatternChange,
     ) {
         let (after, before) = self.gains[2 * depth * self.width..].split_at_mut(2 * self.width);
         after.copy_from_slice(&before[..2 * self.width]);
         let (mine, theirs) = after.split_at_mut(self.width);
         for neighbour in &self.neighbours[cell as usize] {
-            let rise = table.rise(neighbour, patterns.at(neighbour.place()), change);
-            mine[usize::from(neighbour.cell)] += rise[0];
-            theirs[usize::from(neighbour.cell)] += rise[1];
+            let [old, new] = table.around(neighbour, patterns.at(neighbour.place()), mover);
+            mine[usize::from(neighbour.cell)] += new[0] - old[0];
+            theirs[usize::from(neighbour.cell)] += new[1] - old[1];
         }
         (mine[cell as usize], theirs[cell as usize]) = (JUST_TAKEN, JUST_TAKEN);
     }
 
     /// The gains of `owner` after the other side plays `cell` with two plies left. `patterns` lack
-    /// the move before, which makes the first of the two changes.
+    /// the move before, which is `pending`.
     #[inline(always)]
     pub fn replies(
         &mut self,
@@ -161,13 +168,14 @@ impl KeptGains {
         patterns: &Patterns,
         table: &PatternGains,
         cell: u32,
-        [pending, change]: [&PatternChange; 2],
+        pending: &PatternChange,
     ) -> &mut [i32] {
         self.copy(2, owner)[cell as usize] = JUST_TAKEN;
         let gains = &mut self.gains[..self.width];
         for neighbour in &self.neighbours[cell as usize] {
             let before = patterns.at(neighbour.place()) | pending[neighbour.place()];
-            gains[usize::from(neighbour.cell)] += table.rise(neighbour, before, change)[owner % 2];
+            let [old, new] = table.around(neighbour, before, owner ^ 1);
+            gains[usize::from(neighbour.cell)] += new[owner % 2] - old[owner % 2];
         }
         gains
     }
@@ -179,42 +187,4 @@ impl KeptGains {
         self.gains.copy_within(start..start + self.width, 0);
         &mut self.gains[..self.width]
     }
-}
-
-/// The largest of `gains`, which come in whole chunks of 32.
-#[inline(always)]
-pub fn most_of(gains: &[i32]) -> i32 {
-    let (mut most, mut largest) = ([i32::MIN; 32], i32::MIN);
-    for chunk in gains.as_chunks::<32>().0 {
-        for at in 0..32 {
-            most[at] = most[at].max(chunk[at]);
-        }
-    }
-    for gain in most {
-        largest = largest.max(gain);
-    }
-    largest
-}
-
-/// The first cell from `start` on whose gain is above `floor`.
-#[inline(always)]
-pub fn first_above(gains: &[i32], start: u32, floor: i32) -> Option<u32> {
-    let (mut chunk_start, mut wanted) = (start & !31, u32::MAX << (start % 32));
-    for chunk in &gains.as_chunks::<32>().0[start as usize / 32..] {
-        let mut found = 0;
-        for (at, &gain) in chunk.iter().enumerate() {
-            found |= u32::from(gain > floor) << at;
-        }
-        if found & wanted != 0 {
-            return Some(chunk_start + (found & wanted).trailing_zeros());
-        }
-        (chunk_start, wanted) = (chunk_start + 32, u32::MAX);
-    }
-    None
-}
-
-/// The first cell with the largest gain.
-#[inline(always)]
-pub fn best_of(gains: &[i32]) -> u32 {
-    first_above(gains, 0, most_of(gains) - 1).unwrap_or(0)
 }

@@ -12,6 +12,7 @@ use super::patterns::{LONGEST_TABLED_LINE, reach};
 use super::program::{Op, PROGRAM_SCALE, Program};
 use super::recount::Recount;
 use super::shape::Shape;
+use super::shape_sum::ShapeSum;
 use crate::board::{Bits, Rules, Side};
 use crate::cpu::Cpu;
 
@@ -43,7 +44,8 @@ pub struct Plan {
 #[derive(Clone)]
 pub struct Mixed {
     pub gains: Arc<Gains>,
-    /// The terms that no table holds.
+    /// The terms that no table holds: patterns where they can be counted together, and the rest.
+    pub shapes: Option<ShapeSum>,
     pub rest: Option<Recount>,
     pub parts: Option<Arc<Parts>>,
     constant: Score,
@@ -86,9 +88,10 @@ impl Plans {
             let parts = parts.clone().filter(|_| linear.is_none());
             let sum = linear.clone().or_else(|| parts.as_ref()?.word(known, rules));
             let mixed = sum.filter(|_| is_short && remainder == Remainder::Everything).map(|sum| {
-                let (tabled, rest) = partition(&sum, rules);
+                let (tabled, mut rest) = partition(&sum, rules);
+                let shapes = ShapeSum::take_from(&mut rest, rules);
                 let rest = (!rest.weights.is_empty()).then_some(Recount::Sum(rest));
-                Mixed { gains: gains_of(&tabled), rest, parts, constant: sum.constant }
+                Mixed { gains: gains_of(&tabled), shapes, rest, parts, constant: sum.constant }
             });
             let me = if known.me_is_x { Side::X } else { Side::O };
             Plan {

@@ -63,6 +63,12 @@ impl<B: Bits> TranspositionTable<B> {
         hash_below(stones, self.entries.len())
     }
 
+    /// The same among the first `most` slots.
+    #[inline(always)]
+    pub fn slot_below(&self, stones: [B; 2], most: usize) -> usize {
+        hash_below(stones, self.entries.len().min(most))
+    }
+
     #[inline(always)]
     pub fn recall(&self, slot: usize, stones: [B; 2], depth: usize) -> Option<Recall> {
         let entry = self.entries.get(slot)?;

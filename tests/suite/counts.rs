@@ -52,7 +52,7 @@ fn the_vector_and_the_portable_paths_count_alike() {
     let lab = Lab::new();
     let line = "analyse --game 6x7 --moves 445344 --agents ab:1..6,ab:5:eval=nilsson --seed 1";
     let line = format!("{line} --format csv");
-    for path in ["1", "plain"] {
+    for path in ["avx2", "1", "plain"] {
         let portable = Ran::of(lab.command(&line).env("TTT_LAB_PORTABLE", path));
         assert_eq!(portable.stdout, lab.ok(&line).stdout, "{path}");
     }

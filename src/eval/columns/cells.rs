@@ -113,27 +113,41 @@ fn around() -> impl Iterator<Item = (usize, isize, isize)> {
 }
 
 struct Effects {
-    /// What each kind of mark adds to a cell, by how far on the cell's place is.
-    by_offset: Box<[Cell; 4 * OFFSETS]>,
+    /// Which of the `distinct` each kind of mark adds to a cell, by how far on the cell's place is.
+    by_offset: [u8; 4 * OFFSETS],
+    /// The first is nothing. Side by side they take few lines of the cache.
+    distinct: [Cell; 256],
     offsets: Vec<isize>,
 }
 
+impl Effects {
+    #[inline(always)]
+    fn of(&self, mark: usize, place: usize) -> &Cell {
+        &self.distinct[usize::from(self.by_offset[(mark + place) % self.by_offset.len()])]
+    }
+}
+
 static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
-    let mut by_offset = vec![Cell::default(); 4 * OFFSETS];
+    let offsets = around().map(|(.., offset)| offset).collect();
+    let mut effects = Effects { by_offset: [0; _], distinct: [Cell::default(); _], offsets };
+    let mut count = 0;
     for side in [Side::X, Side::O] {
         for (way, distance, offset) in around() {
             let only_here = |byte| word(|at| if at == way { byte } else { 0 });
-            let [stone, threat] = [Mark::Stone(side), Mark::Threat(side)]
-                .map(|mark| mark.centre().wrapping_add_signed(offset));
-            by_offset[stone].windows = std::array::from_fn(|window| {
+            let (mut stone, mut threat) = (Cell::default(), Cell::default());
+            stone.windows = std::array::from_fn(|window| {
                 only_here(STONE[side as usize] * u8::from(is_in_window(-distance, window)))
             });
-            by_offset[stone].spent = [only_here(neighbour_bit(-distance)); 2];
-            by_offset[threat].spent[side as usize] = only_here(neighbour_bit(-distance));
+            stone.spent = [only_here(neighbour_bit(-distance)); 2];
+            threat.spent[side as usize] = only_here(neighbour_bit(-distance));
+            for (mark, effect) in [(Mark::Stone(side), stone), (Mark::Threat(side), threat)] {
+                count += 1;
+                effects.by_offset[mark.centre().wrapping_add_signed(offset)] = count;
+                effects.distinct[usize::from(count)] = effect;
+            }
         }
     }
-    let by_offset = by_offset.into_boxed_slice().try_into().ok().expect("the type's length");
-    Effects { by_offset, offsets: around().map(|(.., offset)| offset).collect() }
+    effects
 });
 
 /// The cells at the root of a search, and the marks of the line that is being searched.
@@ -168,9 +182,9 @@ impl Cells {
     /// The cell at `place`, after so many `marks`.
     #[inline(always)]
     pub fn get<const SIDES: usize>(&self, place: usize, marks: usize) -> Cell {
-        let (mut cell, effects) = (self.at_root[place % PLACES], &*self.effects.by_offset);
+        let mut cell = self.at_root[place % PLACES];
         for &mark in &self.marks[..marks % self.marks.len()] {
-            cell.add::<SIDES>(&effects[(usize::from(mark) + place) % effects.len()]);
+            cell.add::<SIDES>(self.effects.of(mark.into(), place));
         }
         cell
     }
@@ -181,7 +195,7 @@ impl Cells {
             let centre = PLACES - mark % OFFSETS;
             for &offset in &self.effects.offsets {
                 let place = centre.wrapping_add_signed(offset) % PLACES;
-                self.at_root[place].add::<2>(&self.effects.by_offset[mark + place]);
+                self.at_root[place].add::<2>(self.effects.of(mark, place));
             }
         }
     }

@@ -73,24 +73,6 @@ impl FeatureKind for Pattern {
     #[inline(always)]
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
         let mut total = 0;
-        if self.0.most_outside() == 0 {
-            // No run leaves the board, which makes for a much shorter loop.
-            let (layout, fitting) = (&counter.layout, fitting(&counter.layout, stones));
-            let mut found = [B::EMPTY; 4];
-            for reading in self.0.readings() {
-                let mut matched = [fitting[reading[0] as usize]; 4];
-                for &letter in &reading[1..] {
-                    for (matched, step) in matched.iter_mut().zip(layout.steps()) {
-                        *matched = fitting[letter as usize] & *matched >> step;
-                    }
-                }
-                for way in 0..4 {
-                    found[way] = found[way] | matched[way];
-                }
-            }
-            return (found[0].count() + found[1].count() + found[2].count() + found[3].count())
-                .into();
-        }
         for outside in 0..self.0.most_outside() + 1 {
             for starts in self.starts(&counter.layout, stones, outside) {
                 total += starts.count();

@@ -19,6 +19,11 @@ use crate::cpu::Cpu;
 use crate::eval::{ColumnGains, Formula, Remainder, Score, Symmetry};
 use crate::system::Stop;
 
+/// A search this shallow stores under a hundred positions. A few slots hold those, and stay in the
+/// nearest cache.
+const SHALLOW_PLIES: usize = 6;
+const SHALLOW_SLOTS: usize = 256;
+
 /// `None` unless the board, the formula and the switches all allow it.
 pub fn new_search(
     formula: &Arc<Formula>,
@@ -64,6 +69,8 @@ pub struct Pass<'a> {
     evals_per_leaf: u64,
     /// With more plies left the table is not used.
     tabled_up_to: usize,
+    /// How much of the table is used.
+    most_slots: usize,
 }
 
 impl Search for ColumnSearch {
@@ -98,6 +105,7 @@ impl Search for ColumnSearch {
             evals_per_leaf: (!is_drawn).into(),
             // Within two moves of the root it could only tell what a shallower search found.
             tabled_up_to: if root.earlier_best().is_some() { depth } else { depth - 3 },
+            most_slots: if depth <= SHALLOW_PLIES { SHALLOW_SLOTS } else { usize::MAX },
         };
         let mut left = if wins != 0 && scope != Scope::EveryMove { wins } else { open };
         pass.tally.count_cutoff_if(left != open);

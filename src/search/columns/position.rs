@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Pass;
 use super::walk::{Node, Step, Walk};
 use crate::board::{Bits, Game, Move};
-use crate::cpu::{Lanes, MOST_WORDS, Pair, Vector, VectorKernel};
+use crate::cpu::{Lanes, MOST_WORDS, Vector, VectorKernel};
 use crate::eval::{Cells, ColumnGains, Score, Survey, Tops};
 use crate::search::request::Settings;
 use crate::search::score::Window;
@@ -44,12 +44,12 @@ pub struct Choose<'a> {
 impl VectorKernel for Choose<'_> {
     type Output = Box<dyn Below>;
 
-    fn run<V: Vector>(self, v: V) -> Self::Output {
-        match (self.settings.rules.columns() <= V::WORDS, self.has_threats) {
-            (true, false) => Position::<_, u64, 0>::boxed(v, self.settings),
-            (true, true) => Position::<_, u64, 2>::boxed(v, self.settings),
-            (false, false) => Position::<_, u128, 0>::boxed(Pair::new(v), self.settings),
-            (false, true) => Position::<_, u128, 2>::boxed(Pair::new(v), self.settings),
+    fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output {
+        match (self.settings.rules.columns() <= S::WORDS, self.has_threats) {
+            (true, false) => Position::<_, u64, 0>::boxed(short, self.settings),
+            (true, true) => Position::<_, u64, 2>::boxed(short, self.settings),
+            (false, false) => Position::<_, u128, 0>::boxed(long, self.settings),
+            (false, true) => Position::<_, u128, 2>::boxed(long, self.settings),
         }
     }
 }

@@ -108,8 +108,10 @@ impl<B: Bits> Walk<'_, '_, B> {
             );
         }
         let key = parent.key_after(step.column);
-        let slot =
-            if depth > self.pass.tabled_up_to { NO_SLOT } else { self.space.table.slot(key) };
+        let slot = match depth > self.pass.tabled_up_to {
+            true => NO_SLOT,
+            false => self.space.table.slot_below(key, self.pass.most_slots),
+        };
         let mut first = if depth == 3 { self.space.killer } else { 0 };
         if let Some(known) = self.space.table.recall(slot, key, depth) {
             if let Some(value) = known.settles(window) {

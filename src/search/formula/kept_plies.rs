@@ -8,9 +8,7 @@ use super::order::Candidates;
 use super::tree::{FormulaNode, FormulaTree, Mover};
 use crate::board::Bits;
 use crate::cpu::Cpu;
-use crate::eval::{
-    KeptGains, PatternChange, PatternGains, Patterns, Score, TAKEN, best_of, first_above, most_of,
-};
+use crate::eval::{KeptGains, PatternChange, PatternGains, Patterns, Score, TAKEN};
 use crate::search::recorder::Visit;
 use crate::search::score::{Best, INFINITY, Window};
 use crate::search::tally::Tally;
@@ -20,17 +18,17 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     #[inline(always)]
     pub fn keep_gains(&mut self, cpu: Cpu, last: u32, depth: usize) {
         if let (Some(table), Some(kept)) = (self.kept_table, &mut self.space.kept) {
-            let change = self.space.patterns.change(self.movers[1 - depth % 2].owner, last);
-            advance(cpu, kept, depth, &self.space.patterns, table, last, change);
+            let mover = self.movers[1 - depth % 2].owner;
+            advance(cpu, kept, depth, &self.space.patterns, table, mover, last);
         }
     }
 
     /// No position within two moves of the root is reached twice, and with so many moves there
     /// the misses of the cache would be felt.
     #[inline(always)]
-    pub fn skips_table(&self, depth: usize) -> bool {
+    pub fn skips_table(&self) -> bool {
         let is_shallow = |kept: &KeptGains| kept.root_depth() <= 4;
-        self.kept_table.is_some() && depth == 2 && self.space.kept.as_ref().is_some_and(is_shallow)
+        self.kept_table.is_some() && self.space.kept.as_ref().is_some_and(is_shallow)
     }
 
     #[inline(always)]
@@ -69,13 +67,13 @@ fn advance(
     depth: usize,
     patterns: &Patterns,
     table: &PatternGains,
+    mover: usize,
     last: u32,
-    change: &PatternChange,
 ) {
     cpu.run(
         kept,
         #[inline(always)]
-        |_, kept| kept.advance(depth, patterns, table, last, change),
+        |_, kept| kept.advance(depth, patterns, table, mover, last),
     );
 }
 
@@ -86,13 +84,13 @@ pub fn best_moves<const N: usize>(cpu: Cpu, gains: &mut [i32], except: Option<u3
     cpu.run(
         gains,
         #[inline(always)]
-        |_, gains| {
+        |cpu, gains| {
             let (mut best, mut last) = ([0; N], except);
             for cell in &mut best {
                 if let Some(last) = last {
                     gains[last as usize] = TAKEN;
                 }
-                *cell = best_of(gains);
+                *cell = cpu.best_of(gains);
                 last = Some(*cell);
             }
             best
@@ -138,7 +136,7 @@ impl KeptPlies<'_, '_> {
     fn try_moves(&mut self, cpu: Cpu, forced: Option<u32>) {
         let (greediest, strongest) = match forced {
             Some(cell) => return self.try_move(cpu, cell, None),
-            None => (best_of(self.gains(0)), best_of(self.gains(1))),
+            None => (cpu.best_of(self.gains(0)), cpu.best_of(self.gains(1))),
         };
         self.tally.work.evals += 2 * self.empty_cells;
         self.best.cell = greediest;
@@ -162,7 +160,7 @@ impl KeptPlies<'_, '_> {
         }
         let mut start = 0;
         while !self.is_done() && self.gains(0)[greediest as usize] > self.floor(strongest) {
-            let Some(cell) = first_above(self.gains(0), start, self.floor(strongest)) else {
+            let Some(cell) = cpu.first_above(self.gains(0), start, self.floor(strongest)) else {
                 break;
             };
             if cell != greediest && !self.is_in_line(cell, strongest) {
@@ -187,7 +185,7 @@ impl KeptPlies<'_, '_> {
     #[inline(always)]
     fn floor(&self, reply: u32) -> i32 {
         let floor = self.window.alpha - self.value + Score::from(self.gains(1)[reply as usize]);
-        floor.clamp(TAKEN.into(), i32::MAX.into()) as i32
+        floor.clamp(TAKEN.into(), (-TAKEN).into()) as i32
     }
 
     #[inline(always)]
@@ -221,7 +219,7 @@ impl KeptPlies<'_, '_> {
             value = value.min(cpu.run(
                 &mut *self,
                 #[inline(always)]
-                |_, plies| plies.after_best_reply(cell, likely, before_reply),
+                |cpu, plies| plies.after_best_reply(cpu, cell, likely, before_reply),
             ));
             leaves = self.empty_cells - 1;
         }
@@ -237,10 +235,15 @@ impl KeptPlies<'_, '_> {
 
     /// The least value that a reply to `cell` leaves, other than the one that is `scored`.
     #[inline(always)]
-    fn after_best_reply(&mut self, cell: u32, scored: Option<u32>, before_reply: Score) -> Score {
-        let changes = [self.pending, self.patterns.change(self.movers[0].owner, cell)];
+    fn after_best_reply(
+        &mut self,
+        cpu: Cpu,
+        cell: u32,
+        scored: Option<u32>,
+        before_reply: Score,
+    ) -> Score {
         let gains =
-            self.kept.replies(self.movers[1].owner, self.patterns, self.table, cell, changes);
+            self.kept.replies(self.movers[1].owner, self.patterns, self.table, cell, self.pending);
         gains[scored.unwrap_or(cell) as usize] = TAKEN;
         if let Some(recorder) = self.tally.recorder {
             for (cell, &gain) in (0..).zip(&*gains).filter(|(_, gain)| **gain > TAKEN) {
@@ -248,6 +251,6 @@ impl KeptPlies<'_, '_> {
                 recorder.note(Visit { cell, depth: 1, window: self.window.negated(), value });
             }
         }
-        before_reply - Score::from(most_of(gains))
+        before_reply - Score::from(cpu.most_of(gains))
     }
 }

@@ -269,9 +269,12 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let is_mine = self.movers[depth % 2].owner == 0;
         let sign = if is_mine { 1 } else { -1 };
         let mut sum = sign * (node.value + step.gain());
+        let (mover, other) = (node.mine | B::bit(cell), node.theirs);
+        let stones = if is_mine { [mover, other] } else { [other, mover] };
+        if let Some(shapes) = &mixed.shapes {
+            sum += shapes.score(cpu, stones[0].first_word(), stones[1].first_word());
+        }
         if let Some(rest) = &mixed.rest {
-            let (mover, other) = (node.mine | B::bit(cell), node.theirs);
-            let stones = if is_mine { [mover, other] } else { [other, mover] };
             sum += rest.score(cpu, &self.space.counter, stones, self.me == Side::X);
         }
         sign * mixed.parts.as_ref().map_or(sum, |parts| self.space.memo.score(parts, sum))

@@ -61,7 +61,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         }
 
         let stones = [node.mine, node.theirs];
-        let slot = if self.skips_table(depth) { NO_SLOT } else { self.space.table.slot(stones) };
+        let slot = if self.skips_table() { NO_SLOT } else { self.space.table.slot(stones) };
         let mut first = if depth == 2 { self.space.killers[0] } else { B::EMPTY };
         if let Some(known) = self.space.table.recall(slot, stones, depth) {
             if let Some(value) = known.settles(window) {

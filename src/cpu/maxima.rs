@@ -1,0 +1,61 @@
+//! Scans of a row of words, which come in whole chunks of 32. They are for use within [`Cpu::run`].
+
+use super::Cpu;
+use super::pair::Pair;
+use super::portable::Portable;
+use super::vector::Vector;
+
+impl Cpu {
+    #[inline(always)]
+    pub fn most_of(self, words: &[i32]) -> i32 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(v) = self.avx2() {
+            return most_of(Pair::new(v), words);
+        }
+        most_of(Pair::new(Portable::default()), words)
+    }
+
+    /// The first place from `start` on whose word is above `floor`. Their difference must fit.
+    #[inline(always)]
+    pub fn first_above(self, words: &[i32], start: u32, floor: i32) -> Option<u32> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(v) = self.avx2() {
+            return first_above(v, words, start, floor);
+        }
+        first_above(Portable::default(), words, start, floor)
+    }
+
+    /// The first place with the largest word.
+    #[inline(always)]
+    pub fn best_of(self, words: &[i32]) -> u32 {
+        self.first_above(words, 0, self.most_of(words) - 1).unwrap_or(0)
+    }
+}
+
+#[inline(always)]
+fn most_of<V: Vector>(v: V, words: &[i32]) -> i32 {
+    let mut most = v.splat(i32::MIN);
+    for chunk in words.as_chunks::<32>().0 {
+        for part in 0..32 / V::WORDS {
+            most = most.max(v.read(&chunk[part * V::WORDS..]));
+        }
+    }
+    most.largest().words()[0]
+}
+
+#[inline(always)]
+fn first_above<V: Vector>(v: V, words: &[i32], start: u32, floor: i32) -> Option<u32> {
+    let (mut chunk_start, mut wanted) = (start & !31, u32::MAX << (start % 32));
+    for chunk in &words.as_chunks::<32>().0[start as usize / 32..] {
+        let mut found = 0;
+        for part in 0..32 / V::WORDS {
+            let at = part * V::WORDS;
+            found |= v.splat(floor).minus(v.read(&chunk[at..])).signs() << at;
+        }
+        if found & wanted != 0 {
+            return Some(chunk_start + (found & wanted).trailing_zeros());
+        }
+        (chunk_start, wanted) = (chunk_start + 32, u32::MAX);
+    }
+    None
+}

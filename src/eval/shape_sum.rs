@@ -1,0 +1,89 @@
+//! The patterns of a sum that no table holds, counted together on a board of one word.
+//!
+//! Both sides and all four directions go through a shape at once, which the compiler runs in vectors.
+
+use super::features::{Count, Tabling};
+use super::linear::{Linear, Score};
+use super::shape::Shape;
+use crate::board::{Layout, Rules};
+use crate::cpu::Cpu;
+
+#[derive(Clone)]
+pub struct ShapeSum {
+    /// Each with me's weight and opp's.
+    shapes: Vec<(Shape, [Score; 2])>,
+    layout: Layout<u64, 0>,
+    steps: [u64; 4],
+}
+
+impl ShapeSum {
+    /// Takes from `linear` the terms that it can count, if there are any.
+    pub fn take_from(linear: &mut Linear, rules: Rules) -> Option<Self> {
+        if (rules.rows() + 1) * rules.columns() > 64 {
+            return None;
+        }
+        let mut shapes: Vec<(Shape, [Score; 2])> = Vec::new();
+        linear.weights.retain(|(Count { owner, feature }, weight)| match feature.tabling() {
+            Tabling::ByRun(shape) if shape.most_outside() == 0 => {
+                let at = shapes.iter().position(|known| known.0 == *shape).unwrap_or(shapes.len());
+                shapes.extend((at == shapes.len()).then(|| (shape.clone(), [0; 2])));
+                shapes[at].1[*owner as usize] += weight;
+                false
+            }
+            _ => true,
+        });
+        let layout = Layout::new(rules);
+        (!shapes.is_empty()).then(|| Self { shapes, layout, steps: layout.steps().map(u64::from) })
+    }
+
+    /// From me's stones and opp's.
+    #[inline(never)]
+    pub fn score(&self, cpu: Cpu, me: u64, opp: u64) -> Score {
+        cpu.run(
+            self,
+            #[inline(always)]
+            move |_, sum| {
+                let (cells, playable) = (sum.layout.cells, sum.layout.playable(me | opp));
+                let empty = cells & !(me | opp);
+                // By side, the cells that fit each letter.
+                let fitting =
+                    [[me, opp, empty, playable, cells, opp], [opp, me, empty, playable, cells, me]];
+                let mut total = 0;
+                for (shape, weights) in &sum.shapes {
+                    let found = sum.ends(shape, &fitting);
+                    for side in 0..2 {
+                        let mut count = 0;
+                        for ends in found[side] {
+                            count += u64::from(ends.count_ones());
+                        }
+                        total += weights[side] * count as Score;
+                    }
+                }
+                total
+            },
+        )
+    }
+
+    /// By side and direction, one end of each run that matches.
+    #[inline(always)]
+    fn ends(&self, shape: &Shape, fitting: &[[u64; 6]; 2]) -> [[u64; 4]; 2] {
+        let mut found = [[0; 4]; 2];
+        for reading in shape.readings() {
+            let first = reading[0] as usize;
+            let mut matched = [[fitting[0][first]; 4], [fitting[1][first]; 4]];
+            for &letter in &reading[1..] {
+                for side in 0..2 {
+                    for (matched, step) in matched[side].iter_mut().zip(self.steps) {
+                        *matched = fitting[side][letter as usize] & *matched >> step;
+                    }
+                }
+            }
+            for side in 0..2 {
+                for way in 0..4 {
+                    found[side][way] |= matched[side][way];
+                }
+            }
+        }
+        found
+    }
+}
