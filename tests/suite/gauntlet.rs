@@ -88,3 +88,15 @@ fn a_study_has_opponents_too() {
     let opponents: Vec<_> = column(&rows, "opponent").into_iter().step_by(2).collect();
     assert_eq!(opponents, ["mcts:5", "mcts:5", "mcts:9", "mcts:9"]);
 }
+
+#[test]
+fn the_crosstable_has_a_row_for_each_agent_and_a_named_column_for_each_opponent() {
+    let lab = Lab::with_run("--agents ab:1,ab:2 --against random,winblock --games 2");
+    lab.ok("report run");
+    let svg = lab.read("run/crosstable.svg");
+    let place = |name: &str| {
+        assert_eq!(svg.matches(&format!(">{name}<")).count(), 1, "{name} in {svg}");
+        svg.find(&format!(">{name}<"))
+    };
+    assert!(place("random").max(place("winblock")) < place("ab:1").min(place("ab:2")));
+}

@@ -152,9 +152,13 @@ fn crosstable(digest: &Digest) -> Drawn {
     for table in schedule.groups().map(|group| group_standings(tally, group)) {
         for (place, standing) in (1..).zip(&table) {
             if standing.is_opponent() {
-                columns.push(format!("({place})"));
+                columns.push(standing.agent().to_owned());
+                continue;
             }
-            rows.push(format!("{} ({place})", standing.agent()));
+            rows.push(match schedule.is_gauntlet() {
+                true => standing.agent().to_owned(),
+                false => format!("{} ({place})", standing.agent()),
+            });
             let met = table.iter().filter(|other| other.is_opponent() || !schedule.is_gauntlet());
             cells.push(met.map(|other| scores[standing.agent][other.agent]).collect());
         }
@@ -171,6 +175,7 @@ fn crosstable(digest: &Digest) -> Drawn {
         numbers: Numbers::Scores,
     };
     let note = match schedule.settings.levels.len() {
+        _ if schedule.is_gauntlet() => "Best first. A column is one of the fixed opponents.",
         0 | 1 => "Best first. A column is the agent with that number.",
         _ => "Best first at each depth. A column is the agent with that number at the row's depth.",
     };

@@ -10,6 +10,8 @@ use crate::text::Places;
 const LABEL_SHARE: f64 = 0.33;
 /// Past this many columns the cells lose their numbers, and the colours speak alone.
 const MOST_NUMBERED: usize = 24;
+/// A longer heading is wrapped.
+const WIDEST_HEADING: f64 = 90.0;
 const KEY_STEPS: u32 = 40;
 const KEY_WIDTH: f64 = 240.0;
 
@@ -19,17 +21,23 @@ pub fn draw(map: &HeatMap, room: Room) -> Canvas {
     let (label_width, columns) = (widest(labels.iter().flatten()) + 8.0, map.columns.len());
     let numbered = columns <= MOST_NUMBERED;
     let fitting = ((room.width - 2.0 * MARGIN - label_width) / columns as f64).floor();
-    let cell = fitting.clamp(if numbered { 34.0 } else { 8.0 }, 64.0);
+    let headings: Vec<_> = map.columns.iter().map(|name| wrap(name, WIDEST_HEADING)).collect();
+    let heading_width = widest(headings.iter().flatten()) + 6.0;
+    // Only a heading that is a number can be told from its neighbours, and so be left out.
+    let has_names = map.columns.iter().any(|name| name.chars().any(char::is_alphabetic));
+    let least = if numbered || has_names { heading_width.ceil().max(34.0) } else { 8.0 };
+    let cell = fitting.min(64.0).max(least);
     let used = label_width + cell * columns as f64;
     let mut canvas = Canvas::new(room.width.max(used + 2.0 * MARGIN), room.title);
     let left = ((canvas.width - used) / 2.0 + label_width).round();
     let middle = |column: usize| left + cell * (column as f64 + 0.5);
 
-    let every = ((widest(&map.columns) + 6.0) / cell).ceil() as usize;
-    for (column, text) in map.columns.iter().enumerate().step_by(every) {
-        canvas.text((middle(column), canvas.bottom + 6.0), Anchor::Middle, text);
+    let more_lines = headings.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1);
+    let (every, extra) = ((heading_width / cell).ceil() as usize, LINE * more_lines as f64);
+    for (column, lines) in headings.iter().enumerate().step_by(every) {
+        canvas.block((middle(column), canvas.bottom + 6.0 + extra / 2.0), Anchor::Middle, lines);
     }
-    canvas.bottom += 18.0;
+    canvas.bottom += 18.0 + extra;
     let (colour, weights) = (map.colours(), Places::rounded(map.values()));
     let usual_height = cell.min(40.0) + room.stretch / labels.len() as f64;
     for (label, shares) in labels.iter().zip(&map.cells) {

@@ -21,11 +21,12 @@ pub fn draw(sheet: &mut Worksheet, name: &str, table: &Sheet) -> Result<(), Xlsx
         if cells().all(|cell| cell.number().is_none()) {
             continue;
         }
-        // The indent leaves room for the filter's button, and keeps a number under its heading.
-        let right = Format::new().set_align(FormatAlign::Right).set_indent(2);
-        sheet.set_cell_format(0, at as u16, &right.clone().set_bold())?;
+        // The indent leaves room for the filter's button.
+        let right = Format::new().set_align(FormatAlign::Right);
+        sheet.set_cell_format(0, at as u16, &right.clone().set_indent(2).set_bold())?;
         let is_share = column == "score" || column.starts_with("vs ");
-        let format = right.set_num_format(if is_share { "0.000" } else { "0" });
+        // `_0` is a digit's width of space. LibreOffice drops the indent of some cells in a row.
+        let format = right.set_num_format(if is_share { "0.000_0_0" } else { "0_0_0" });
         sheet.set_range_format(1, at as u16, last_row, at as u16, &format)?;
     }
     sheet.set_freeze_panes(1, 2)?.set_landscape().set_repeat_rows(0, 0)?;
