@@ -27,11 +27,6 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
-    fn describe_jobs() -> String {
-        ttt_lab::by_name::describe_jobs()
-    }
-
-    #[pyfunction]
     fn live_in_python(interpreter: String, arguments: Vec<OsString>) {
         ttt_lab::live_in_python(interpreter, arguments);
     }

@@ -7,7 +7,7 @@ import runpy
 from pathlib import Path
 
 import pytest
-from support import ROOT, command
+from support import PROGRAM, ROOT, command
 
 import ttt_lab as lab
 from ttt_lab import _jobs, _native
@@ -18,7 +18,7 @@ COMMANDS = set(re.findall(r"^  (\w+)  ", command("--help").stdout, re.MULTILINE)
 
 
 def test_the_functions_are_those_that_the_requests_declare():
-    source = runpy.run_path(str(ROOT / "python/tools/write_jobs.py"))["source"]()
+    source = runpy.run_path(str(ROOT / "python/tools/write_jobs.py"))["source"](PROGRAM)
     assert Path(_jobs.__file__).read_text() == source, "run python/tools/write_jobs.py"
 
 

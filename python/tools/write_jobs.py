@@ -1,8 +1,8 @@
 """Writes `ttt_lab/_jobs.py` from the settings that the library's requests declare.
 
-Run it, with a fresh build of the package installed, when a job or a flag has changed:
+Run it on any fresh build of the program when a job, a flag or its help has changed:
 
-    python python/tools/write_jobs.py
+    python3 python/tools/write_jobs.py target/debug/ttt-lab
 """
 
 from __future__ import annotations
@@ -11,11 +11,11 @@ import builtins
 import json
 import keyword
 import re
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from ttt_lab import _native
 
 TARGET = Path(__file__).resolve().parent.parent / "ttt_lab" / "_jobs.py"
 WIDTH = 100
@@ -188,8 +188,8 @@ def wrap(text: str, first: int, later: int) -> list[str]:
     return textwrap.wrap(text, WIDTH, initial_indent=" " * first, subsequent_indent=" " * later)
 
 
-def source() -> str:
-    jobs = json.loads(_native.describe_jobs())
+def source(program: str) -> str:
+    jobs = json.loads(subprocess.check_output([program, "--describe-jobs"]))
     aliases = {job["alias"]: job["name"] for job in jobs if job["alias"]}
     names = sorted({*(job["name"] for job in jobs), *aliases} - set(dir(builtins)))
     exported = "".join(f'    "{name}",\n' for name in names)
@@ -198,4 +198,6 @@ def source() -> str:
 
 
 if __name__ == "__main__":
-    TARGET.write_text(source(), encoding="utf-8")
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    TARGET.write_text(source(sys.argv[1]), encoding="utf-8")

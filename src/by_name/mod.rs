@@ -24,8 +24,7 @@ mod table;
 
 pub use answer::Answer;
 pub use call::Call;
-#[doc(hidden)]
-pub use catalogue::describe_jobs;
+pub(crate) use catalogue::describe_jobs;
 pub use runs::read;
 pub use table::{Column, Table};
 

@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 
 use self::terminal::{Terminal, print_notes, print_rows};
+use crate::by_name::describe_jobs;
 use crate::error::{ErrorKind, Result, Spelling};
 use crate::jobs;
 use crate::program::keep_watch_if_asked;
@@ -97,6 +98,10 @@ fn first_word(arguments: &[OsString]) -> OsString {
 }
 
 fn run(arguments: &[OsString]) -> Result<()> {
+    // For `python/tools/write_jobs.py`, and so not in the help.
+    if first_word(arguments) == "--describe-jobs" {
+        return output::print(describe_jobs());
+    }
     let (subcommands, handlers): (Vec<_>, Vec<_>) =
         commands().into_iter().map(|command| (command.flags, command.run)).unzip();
     let program = flags::program().subcommands(subcommands);
