@@ -279,6 +279,8 @@ def grade(
     sample: int | None = None,
     plies: int | Pair | range | None = None,
     blunders: int | None = None,
+    judge: AnyAgent | None = None,
+    solve_from: int | None = None,
     table: int | str | None = None,
     book: bool | Literal["on", "off"] | None = None,
     threads: int | None = None,
@@ -301,8 +303,13 @@ def grade(
         columns_from: The number of the leftmost column in the moves that you give [default: 1].
         offsets: Read each move as steps right and up from the centre, as in 0,0, -1,2.
         sample: Draw N distinct positions from random games.
-        plies: Stones on the board in the sample, such as 8..20 [default: those that solve quickly].
+        plies: Stones on the board in the sample, such as 8..20 [default: those that solve quickly,
+            or with a judge the early ones].
         blunders: Give each agent's N worst blunders; the grades are then in `related`.
+        judge: The agent that estimates the moves beyond the solver's reach [default:
+            ab:nodes=500000]. It may be a callable or an `Agent`.
+        solve_from: Give the solver the moves from this ply on, and the judge those before [default:
+            as early as it can].
         table: The solver's table, shared by all threads [default: 256M].
         book: Use the opening book on 6x7 [default: on].
         threads: Worker threads [default: all cores; with a callable, one].
@@ -454,8 +461,8 @@ def replay(
         folder: The folder of a tournament or a comparison.
         number: Which game: its number in the `game` column of games.csv [default: 1].
         review: Judge each move, and name the one that lost the game.
-        judge: The agent that estimates the moves beyond the solver's reach, such as ab:6. It may be
-            a callable or an `Agent`.
+        judge: The agent that estimates the moves beyond the solver's reach [default:
+            ab:nodes=500000]. It may be a callable or an `Agent`.
         solve_from: Give the solver the moves from this ply on, and the judge those before [default:
             as early as it can].
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
@@ -501,8 +508,8 @@ def review(
         game: The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, ... [default:
             3x3].
         by: Give counts of the verdicts in place of the moves.
-        judge: The agent that estimates the moves beyond the solver's reach, such as ab:6. It may be
-            a callable or an `Agent`.
+        judge: The agent that estimates the moves beyond the solver's reach [default:
+            ab:nodes=500000]. It may be a callable or an `Agent`.
         solve_from: Give the solver the moves from this ply on, and the judge those before [default:
             as early as it can].
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
