@@ -60,7 +60,7 @@ def plot(grades: lab.Table, names: list[str], path: str) -> None:
         axes.plot(DEPTHS, rate[at], marker="o", label=name)
         axes.fill_between(DEPTHS, low[at], high[at], alpha=0.15)
     axes.set(xlabel="Depth of the search", xticks=DEPTHS, title=f"Against perfect play on {GAME}")
-    axes.set_ylabel("Moves that keep the outcome, with 95% interval")
+    axes.set_ylabel("Moves that keep the outcome,\nwith 95% interval")
     axes.legend(title="Evaluation")
     figure.savefig(path, dpi=150)
 
