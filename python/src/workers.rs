@@ -4,6 +4,7 @@
 //! and runs users' callables on the workers' behalf. So a callable is never run twice at once,
 //! sees its caller's thread-local state, and can be interrupted or debugged like any other code.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,6 +20,8 @@ use crate::errors::exception;
 const TICK: Duration = Duration::from_millis(100);
 /// To wake a sleeping thread takes longer than most evaluations do.
 const STAY_AWAKE: Duration = Duration::from_micros(200);
+/// A wait so much longer than that means that another program had the core.
+const LOST_TURN: Duration = Duration::from_millis(1);
 /// As a process's main thread has, which is where the command runs a job.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -174,13 +177,24 @@ impl Drop for Workers {
 
 /// What comes before it would be worth going to sleep.
 fn receive_soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    thread_local!(static BUSY_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) });
     let started = Instant::now();
-    loop {
+    if BUSY_UNTIL.get().is_some_and(|until| started < until) {
+        return None;
+    }
+    let received = loop {
         match receiver.try_recv() {
             Err(_) if started.elapsed() < STAY_AWAKE => thread::yield_now(),
-            received => return received.ok(),
+            received => break received.ok(),
         }
+    };
+    // On a busy machine a thread that yields waits out the turns of others, and one that is woken
+    // does not. So sleep for a while, long enough that to try again costs little.
+    let waited = started.elapsed();
+    if waited > LOST_TURN {
+        BUSY_UNTIL.set(Some(started + (100 * waited).min(Duration::from_secs(1))));
     }
+    received
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
