@@ -29,7 +29,7 @@ fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
     for (board, flags) in [
         ("3x3", "--method q --lambda 0.9"),
         ("4x5:gravity", "--method q --lambda 0.9"),
-        ("3x4:k=3", "--method q --lambda 0.9"),
+        ("3x4:k=3:free", "--method q --lambda 0.9"),
         ("3x3", ""),
         ("6x7", "--tuples 'walks:3x6,patches:2x7,lines:4,a1 a3 a4 b2'"),
         ("9x9:gravity", "--tuples patches:9x6,lines:3"),

@@ -209,11 +209,10 @@ fn grading_only_finished_games_counts_them() {
 
 #[test]
 fn a_default_that_does_not_fit_is_not_blamed_on_the_user() {
-    let grade =
-        |board| Lab::new().refused(&format!("grade --game {board} --agents random --sample 10"));
-    let said = grade("19x19:gravity");
-    assert!(said.contains("--positions") && !said.contains("plies"), "{said}");
-    let said = grade("1x19:free");
+    let grade = |board| format!("grade --game {board} --agents random --sample 1 --seed 1");
+    let said = Lab::new().ok(&grade("19x19:gravity")).stderr;
+    assert!(said.contains("estimate") && !said.contains("plies"), "{said}");
+    let said = Lab::new().refused(&grade("1x19:free"));
     assert!(said.contains("`1x19:k=3:free`") && !said.contains("k=1"), "{said}");
 }
 
