@@ -650,8 +650,8 @@ def add(
 
     Args:
         folder: The folder of a finished tournament.
-        agents: The latecomers, such as python:late/ann.py:name=ann, or a folder of them. Callables
-            and `Agent`s can be entered too, and a dictionary gives them names.
+        agents: The latecomers, such as python:late/ann.py, or a folder of them. Callables and
+            `Agent`s can be entered too, and a dictionary gives them names.
         seed: Fix every random choice.
         decimal_comma: Write CSV files with semicolons and decimal commas.
         threads: Worker threads [default: all cores; with a callable, one].
