@@ -22,8 +22,8 @@ const TICK: Duration = Duration::from_millis(100);
 const STAY_AWAKE: Duration = Duration::from_micros(200);
 /// A wait so much longer than that means that another program had the core.
 const LOST_TURN: Duration = Duration::from_millis(1);
-/// As a process's main thread has, which is where the command runs a job.
-const STACK_BYTES: usize = 8 << 20;
+/// As the library's own workers have, since a job may search on the thread that runs it.
+const STACK_BYTES: usize = 16 << 20;
 
 /// An agent cannot move between threads, so a worker keeps its own from task to task.
 pub type Seat = Option<Box<dyn Agent>>;
