@@ -35,6 +35,34 @@ impl Network {
         let wiring = Wiring::new(&shapes, rules)?;
         Ok(Self { weights: vec![[0; 2]; wiring.weights], shapes, wiring })
     }
+
+    /// What a stone of `side` would add to the sum of the weights for `to_move`.
+    #[inline(always)]
+    pub fn change(&self, cursor: &Cursor, cell: u32, side: Side, to_move: Side) -> i64 {
+        let (weights, indices) = (&self.weights[..], &cursor.indices[..]);
+        self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
+            let old = indices[change.placement as usize] as usize;
+            let [old, new] = [old, old + change.step as usize].map(|at| weights[at][to_move as usize]);
+            sum + i64::from(new) - i64::from(old)
+        })
+    }
+
+    /// Plays a move for [`change`](Self::change) alone: the cursor's sums stay as they were.
+    #[inline(always)]
+    pub fn shift(&self, cursor: &mut Cursor, cell: u32, side: Side) {
+        let indices = &mut cursor.indices[..];
+        for change in self.wiring.changes(cell, side) {
+            indices[change.placement as usize] += change.step;
+        }
+    }
+
+    #[inline(always)]
+    pub fn shift_back(&self, cursor: &mut Cursor, cell: u32, side: Side) {
+        let indices = &mut cursor.indices[..];
+        for change in self.wiring.changes(cell, side) {
+            indices[change.placement as usize] -= change.step;
+        }
+    }
 }
 
 impl Values for Network {
@@ -64,10 +92,7 @@ impl Values for Network {
 
     #[inline]
     fn undo(&self, cursor: &mut Cursor, cell: u32, side: Side) {
-        let indices = &mut cursor.indices[..];
-        for change in self.wiring.changes(cell, side) {
-            indices[change.placement as usize] -= change.step;
-        }
+        self.shift_back(cursor, cell, side);
         cursor.sums = cursor.earlier_sums.pop().expect("the move was played");
     }
 
@@ -78,13 +103,7 @@ impl Values for Network {
 
     #[inline]
     fn score_after(&self, cursor: &Cursor, cell: u32, side: Side) -> i64 {
-        let (weights, indices, next) =
-            (&self.weights[..], &cursor.indices[..], side.other() as usize);
-        self.wiring.changes(cell, side).iter().fold(cursor.sums[next], |sum, change| {
-            let old = indices[change.placement as usize] as usize;
-            let new = old + change.step as usize;
-            sum + i64::from(weights[new][next]) - i64::from(weights[old][next])
-        })
+        self.score(cursor, side.other()) + self.change(cursor, cell, side, side.other())
     }
 
     fn to_value(score: i64) -> f64 {

@@ -50,6 +50,10 @@ impl Model {
         Self { training, learned, identity, ..*self }
     }
 
+    pub fn network(&self) -> Option<&Network> {
+        if let Learned::Network(network) = &self.learned { Some(network) } else { None }
+    }
+
     pub fn check_board(&self, rules: Rules) -> Result<()> {
         let own = self.training.rules;
         if own == rules {

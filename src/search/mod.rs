@@ -7,6 +7,7 @@ mod formula;
 mod game_tree;
 pub mod mcts;
 mod model;
+mod network;
 mod recorder;
 mod request;
 mod root;
@@ -37,6 +38,11 @@ pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search>
     match &settings.evaluation {
         PreparedEvaluation::Formula(formula) => columns::new_search(formula, settings, cpu, stop)
             .unwrap_or_else(|| formula::new_search(formula, settings, cpu, stop)),
+        PreparedEvaluation::Model(model)
+            if model.network().is_some() && settings.switches.is_tuned() =>
+        {
+            network::new_search(model, settings, stop)
+        }
         PreparedEvaluation::Model(model) => model::new_search(model, settings, cpu, stop),
         PreparedEvaluation::Custom(custom) => custom::new_search(custom, settings, cpu, stop),
     }

@@ -1,4 +1,4 @@
-//! The search with a model, whose score is kept up move by move.
+//! A model in the switched search, which serves tables, and networks with other than the usual switches.
 
 use std::sync::Arc;
 
