@@ -50,6 +50,8 @@ mod eval;
 mod search;
 mod solver;
 
+mod strong;
+
 mod agent;
 
 mod arena;
@@ -95,6 +97,9 @@ pub use request::{Job, Positions};
 pub use solver::{Solution, Solver};
 pub use stats::Dice;
 pub use store::RunFolder;
+/// Remakes what `strong` has compiled in. Not part of the library's API.
+#[doc(hidden)]
+pub use strong::write_data as write_strong_data;
 pub use study::audit::Finding;
 pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
 pub use study::learn::CurvePoint;

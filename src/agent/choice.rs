@@ -45,6 +45,8 @@ pub struct Choice {
     pub(crate) value: Option<f64>,
     pub(crate) depth: Option<u16>,
     pub(super) proof: Option<Value>,
+    /// Whether `value` is the result of a line that the agent has seen, but has not proven.
+    pub(super) is_foreseen: bool,
     /// Whether other dice could have given another answer, for all that we know.
     pub(super) is_by_chance: bool,
 }
@@ -74,6 +76,7 @@ impl Choice {
             value: None,
             depth: None,
             proof: None,
+            is_foreseen: false,
             is_by_chance: true,
         }
     }
@@ -93,7 +96,7 @@ impl Choice {
     /// Reports what the move is worth to the side that plays it.
     #[must_use]
     pub fn with_value(self, value: f64) -> Self {
-        Self { value: value.is_finite().then_some(value), proof: None, ..self }
+        Self { value: value.is_finite().then_some(value), proof: None, is_foreseen: false, ..self }
     }
 
     /// The move, unless the agent forfeits.
@@ -129,6 +132,9 @@ impl Choice {
     /// How the agent sees the game end after this move: 1, 0 or -1 for a win, a draw or a loss of
     /// the side that plays it. `None` if it sees no end.
     pub fn foreseen_result(&self) -> Option<i32> {
+        if self.is_foreseen {
+            return self.value.map(|value| value as i32);
+        }
         match self.proof? {
             Value::Win(_) | Value::EventualWin => Some(1),
             Value::Loss(_) | Value::EventualLoss => Some(-1),

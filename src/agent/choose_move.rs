@@ -94,6 +94,7 @@ impl ValuedMoves {
             work: self.work,
             value: value.number(),
             proof: value.outcome().and(Some(value)),
+            is_foreseen: false,
             depth: self.depth.map(|depth| depth as u16),
             is_by_chance: self.is_by_chance,
         }

@@ -14,6 +14,11 @@ pub enum Workload {
         solves: bool,
         most_ms: Option<u64>,
     },
+    /// It spends its budget, of which it has at least one kind, until the result is proven.
+    Budgeted {
+        most_nodes: Option<u64>,
+        most_ms: Option<u64>,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -152,6 +152,27 @@ impl<const N: usize> Words<N> {
         self.0[index as usize / 64] &= !(1 << (index % 64));
     }
 
+    /// Adds or removes a cell if `flips`, with no branch.
+    #[inline(always)]
+    pub fn flip_if(&mut self, index: u32, flips: bool) {
+        self.0[index as usize / 64] ^= u64::from(flips) << (index % 64);
+    }
+
+    /// Like [`indices`](Bits::indices), and quicker for a set of many cells.
+    #[inline(always)]
+    pub fn members(self) -> impl Iterator<Item = u32> + Clone {
+        let (mut at, mut word) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                at += 1;
+                word = *self.0.get(at)?;
+            }
+            let index = 64 * at as u32 + word.trailing_zeros();
+            word &= word - 1;
+            Some(index)
+        })
+    }
+
     /// Like [`insert`](Self::insert) on a board of one word, which it returns.
     #[inline(always)]
     pub fn insert_in_first_word(&mut self, index: u32) -> u64 {

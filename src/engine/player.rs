@@ -44,7 +44,7 @@ impl Player {
                 let search = || self.deepen(game, deepest, dice);
                 Ok(host.during(stop, Patience::UntilStop(go.time), search))
             }
-            Workload::Search(_) | Workload::Playouts { .. } => {
+            Workload::Search(_) | Workload::Playouts { .. } | Workload::Budgeted { .. } => {
                 let search = || self.agent.choose_within(game, go.limits, dice);
                 Ok(host.during(stop, Patience::UntilStop(go.time), search))
             }

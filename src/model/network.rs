@@ -42,7 +42,8 @@ impl Network {
         let (weights, indices) = (&self.weights[..], &cursor.indices[..]);
         self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
             let old = indices[change.placement as usize] as usize;
-            let [old, new] = [old, old + change.step as usize].map(|at| weights[at][to_move as usize]);
+            let [old, new] =
+                [old, old + change.step as usize].map(|at| weights[at][to_move as usize]);
             sum + i64::from(new) - i64::from(old)
         })
     }

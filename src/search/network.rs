@@ -188,7 +188,14 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
         self.ranked[start..].sort_by_key(|&(gain, _)| Reverse(gain));
     }
 
-    fn root_move(&mut self, node: &Node<B>, wins: B, cell: u32, depth: usize, window: Window) -> Score {
+    fn root_move(
+        &mut self,
+        node: &Node<B>,
+        wins: B,
+        cell: u32,
+        depth: usize,
+        window: Window,
+    ) -> Score {
         let [mine, theirs] = node.stones;
         let replies = self.playable([mine | B::bit(cell), theirs]);
         let value = if wins.has(cell) {
@@ -283,7 +290,8 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
     #[inline(always)]
     fn try_leaves(&mut self, node: &Node<B>, mut untried: B, window: Window) -> (Best, B) {
         let rank = |cell| i64::from(*self.gain(cell, node.mover)) << 32 | i64::from(cell);
-        let (mut cell, mut best) = (untried.indices().map(rank).fold(i64::MIN, i64::max) as u32, Best::NONE);
+        let (mut cell, mut best) =
+            (untried.indices().map(rank).fold(i64::MIN, i64::max) as u32, Best::NONE);
         loop {
             let (value, window) = (self.leaf(node, cell), window.above(best.value));
             self.count(Visit { cell, depth: 1, window, value });

@@ -14,6 +14,7 @@ mod sharing;
 mod solution;
 mod table;
 
+pub use book::key as book_key;
 pub use book_builder::BookBuilder;
 pub use driver::{DEFAULT_TABLE_BYTES, LimitedSolver, Limits, Solver};
 pub use reach::{check_reach, is_in_reach};

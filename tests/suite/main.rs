@@ -71,6 +71,7 @@ mod shards;
 mod slurm;
 mod solver;
 mod stored_runs;
+mod strong;
 mod tables;
 mod tic_tac_toe;
 mod tournament;

@@ -47,7 +47,8 @@ fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
             let depth = 1 + dice.below(affordable_depth(&board, 400));
             let expected = naive::minimax(&board, depth, &|at: &Board, me| model.value(at, me));
             values.extend(expected.value.number().filter(|&value| value != 0.0));
-            let options = ["tt=1K", "tt=off", "order=off", "window=pvs", "window=mtdf", "window=aspiration"];
+            let options =
+                ["tt=1K", "tt=off", "order=off", "window=pvs", "window=mtdf", "window=aspiration"];
             let pruning = options.map(|option| format!("ab:{depth}:{option}"));
             for searcher in pruning.iter().chain([&format!("minimax:{depth}")]) {
                 let agent = spec(searcher).evaluation(evaluation.as_str().into());

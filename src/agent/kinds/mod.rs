@@ -6,6 +6,7 @@ mod mcts;
 mod perfect;
 mod python;
 mod random;
+mod strong;
 mod switches;
 mod ugi;
 mod winblock;
@@ -20,6 +21,7 @@ pub const KINDS: &[Kind] = &[
     alpha_beta::MINIMAX,
     alpha_beta::ALPHA_BETA,
     mcts::MCTS,
+    strong::STRONG,
     perfect::PERFECT,
     python::PYTHON,
     ugi::UGI,

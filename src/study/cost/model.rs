@@ -44,6 +44,10 @@ impl Outlook {
                 let seconds = playouts * (length as f64 / 2.0).max(1.0) * node_seconds;
                 seconds.min(limit(most_ms) / 1000.0)
             }
+            Workload::Budgeted { most_nodes, most_ms } => {
+                let nodes = self.search_nodes(TO_THE_END, shape, ply).min(limit(most_nodes));
+                (nodes * self.pick(400e-9, 30e-9)).min(limit(most_ms) / 1000.0)
+            }
         };
         let asking = if entrant.program().is_some() { 1000.0 } else { 1.0 };
         asking * node_seconds + thinking * (1.0 - entrant.noise)

@@ -1,0 +1,7 @@
+//! For developers: makes the weights and the repertoire that `strong` has compiled in.
+//!
+//!     cargo run --release --example strong_data
+
+fn main() -> Result<(), ttt_lab::Error> {
+    ttt_lab::write_strong_data(concat!(env!("CARGO_MANIFEST_DIR"), "/src/strong").as_ref())
+}

@@ -1,0 +1,93 @@
+//! `strong`: the best play that we can give within a budget, by any means.
+
+use super::deepening::{Allowance, MS, NODES};
+use crate::agent::choice::Choice;
+use crate::agent::choose_move::ValuedMoves;
+use crate::agent::interface::Agent;
+use crate::agent::kind::{Kind, Main};
+use crate::agent::limits::Limits;
+use crate::agent::options::Options;
+use crate::agent::recipe::Recipe;
+use crate::agent::workload::Workload;
+use crate::board::Game;
+use crate::error::Result;
+use crate::stats::Dice;
+use crate::strong::{Engine, Found, Purse, Settings};
+use crate::system::Stop;
+
+/// Under a second on any usual board.
+const USUAL_NODES: u64 = 500_000;
+/// A rough speed of the solver, which sizes the tables and says when to ask it.
+const NODES_PER_MS: u64 = 10_000;
+
+pub const STRONG: Kind = Kind {
+    name: "strong",
+    synopsis: "strong",
+    about: "our best play on any board, within 500,000 nodes or the `nodes=` or `ms=` given",
+    main: Main::None,
+    options: &[NODES, MS],
+    configure,
+};
+
+fn configure(options: &mut Options) -> Result<Recipe> {
+    let mut allowance = Allowance::read(options)?;
+    let in_time = allowance.ms.map(|ms| ms * NODES_PER_MS);
+    let nodes = allowance.nodes.into_iter().chain(in_time).min().unwrap_or_else(|| {
+        options.record("nodes", USUAL_NODES);
+        *allowance.nodes.insert(USUAL_NODES)
+    });
+    let settings = Settings { rules: options.rules, nodes };
+    Ok(Recipe {
+        memory: 2 * settings.table_bytes(),
+        workload: Workload::Budgeted { most_nodes: allowance.nodes, most_ms: allowance.ms },
+        ..Recipe::new(move |stop| Strong {
+            engine: Engine::new(settings),
+            allowance,
+            stop: stop.clone(),
+        })
+    })
+}
+
+struct Strong {
+    engine: Engine,
+    allowance: Allowance,
+    stop: Stop,
+}
+
+impl Strong {
+    fn think(
+        &mut self,
+        most_nodes: Option<u64>,
+        search: impl FnOnce(&mut Engine, &mut Purse) -> Found,
+    ) -> Vec<Choice> {
+        let nodes = self.allowance.nodes.into_iter().chain(most_nodes).min();
+        let mut purse = Purse::new(nodes, self.allowance.ms, &self.stop);
+        let Found { moves, depth } = search(&mut self.engine, &mut purse);
+        let (nodes, depth) = (Some(purse.spent), (depth > 0).then_some(depth));
+        let valued = ValuedMoves { moves, nodes, depth, work: None, is_by_chance: true };
+        // An estimate is 1 or -1 only if the search has seen the end.
+        let foreseeing = |choice: Choice| Choice {
+            is_foreseen: choice.value.is_some_and(|value| value.abs() == 1.0),
+            ..choice
+        };
+        valued.all().into_iter().map(foreseeing).collect()
+    }
+}
+
+impl Agent for Strong {
+    fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
+        self.choose_within(game, Limits::default(), dice)
+    }
+
+    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+        self.think(limits.nodes, |engine, purse| engine.best_move(game, purse, dice))[0]
+    }
+
+    fn new_game(&mut self) {
+        self.engine.forget();
+    }
+
+    fn all_moves(&mut self, game: &Game, dice: &mut Dice) -> Vec<Choice> {
+        self.think(None, |engine, purse| engine.all_moves(game, purse, dice))
+    }
+}
