@@ -307,7 +307,7 @@ def grade(
             or with a judge the early ones].
         blunders: Give each agent's N worst blunders; the grades are then in `related`.
         judge: The agent that estimates the moves beyond the solver's reach [default:
-            ab:nodes=500000]. It may be a callable or an `Agent`.
+            strong:nodes=500000]. It may be a callable or an `Agent`.
         solve_from: Give the solver the moves from this ply on, and the judge those before [default:
             as early as it can].
         table: The solver's table, shared by all threads [default: 256M].
@@ -462,7 +462,7 @@ def replay(
         number: Which game: its number in the `game` column of games.csv [default: 1].
         review: Judge each move, and name the one that lost the game.
         judge: The agent that estimates the moves beyond the solver's reach [default:
-            ab:nodes=500000]. It may be a callable or an `Agent`.
+            strong:nodes=500000]. It may be a callable or an `Agent`.
         solve_from: Give the solver the moves from this ply on, and the judge those before [default:
             as early as it can].
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
@@ -509,7 +509,7 @@ def review(
             3x3].
         by: Give counts of the verdicts in place of the moves.
         judge: The agent that estimates the moves beyond the solver's reach [default:
-            ab:nodes=500000]. It may be a callable or an `Agent`.
+            strong:nodes=500000]. It may be a callable or an `Agent`.
         solve_from: Give the solver the moves from this ply on, and the judge those before [default:
             as early as it can].
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".

@@ -20,11 +20,13 @@ pub struct Picture<'a> {
     pub starter: Side,
     /// Whether to add the numbers that moves are typed in.
     pub numbered: bool,
+    /// The stones of a position that was given, whose order may be a guess.
+    pub given_plies: usize,
 }
 
 impl<'a> Picture<'a> {
     pub fn of(game: &'a Game) -> Self {
-        Self { game, starter: Side::X, numbered: false }
+        Self { game, starter: Side::X, numbered: false, given_plies: 0 }
     }
 
     fn cell(&self, cell: Move, line: &[Move]) -> String {
@@ -33,7 +35,7 @@ impl<'a> Picture<'a> {
         let colour = if mark == Side::X { RED } else { BLUE };
         if line.contains(&cell) {
             paint(format!("[{mark}]"), &format!("{colour};{REVERSED}"))
-        } else if self.game.moves().last() == Some(&cell) {
+        } else if self.game.moves()[self.given_plies..].last() == Some(&cell) {
             paint(format!("({mark})"), colour)
         } else {
             paint(format!(" {mark} "), colour)

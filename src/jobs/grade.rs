@@ -348,7 +348,7 @@ impl Request for Grade {
         "ttt-lab grade --agents random,ab:1..4 --sample 1000",
         "ttt-lab grade --game 6x7 --agents ab:6 --sample 300 --blunders 5",
         "ttt-lab grade --game 6x7 --eval standard,cells --positions mine.txt",
-        "ttt-lab grade --game 9x9 --agents ab:1..2 --sample 20 --judge ab:2",
+        "ttt-lab grade --game 9x9 --agents ab:1..2 --sample 20 --judge strong:nodes=20000",
     ];
 }
 

@@ -45,15 +45,11 @@ impl Computer {
     }
 }
 
-/// The search behind a hint. A budget suits every board: it reaches the end of a small game,
-/// and answers within a second in a large one.
-pub fn adviser(rules: Rules) -> AgentSpec {
-    let search = AgentSpec::alpha_beta(Effort::Nodes(2_000_000));
-    if !rules.gravity() && rules.cells() > 49 { search.near(2) } else { search }
-}
+/// The smart opponent, unless it is given a depth, and the giver of hints.
+pub const STRONGEST: &str = "strong";
 
 /// As deep as still answers at once.
-pub fn usual_depth(rules: Rules) -> usize {
+fn usual_depth(rules: Rules) -> usize {
     match rules.branching() {
         _ if rules.cells() <= 9 => rules.cells(),
         ..=9 => 8,
@@ -62,7 +58,12 @@ pub fn usual_depth(rules: Rules) -> usize {
     }
 }
 
-pub fn smart_opponent(rules: Rules, depth: usize) -> AgentSpec {
+/// Whether a look-ahead may have to be cut short.
+pub fn tries_patience(rules: Rules, depth: usize) -> bool {
+    depth > usual_depth(rules)
+}
+
+pub fn looking_ahead(rules: Rules, depth: usize) -> AgentSpec {
     let search = AgentSpec::alpha_beta(Effort::Depth(depth));
-    if depth > usual_depth(rules) { search.within_ms(PATIENCE_SECONDS * 1000) } else { search }
+    if tries_patience(rules, depth) { search.within_ms(PATIENCE_SECONDS * 1000) } else { search }
 }

@@ -4,6 +4,6 @@ mod computer;
 mod series;
 mod typed;
 
-pub use computer::{Decision, PATIENCE_SECONDS, smart_opponent, usual_depth};
+pub use computer::{Decision, PATIENCE_SECONDS, STRONGEST, looking_ahead, tries_patience};
 pub use series::Series;
 pub use typed::{Command, both_names, help, introduction};

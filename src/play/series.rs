@@ -1,6 +1,6 @@
 //! Games between the same two players, each of whom keeps a mark.
 
-use super::computer::{Computer, Decision, adviser};
+use super::computer::{Computer, Decision, STRONGEST};
 use super::typed::read_move;
 use crate::agent::Entrant;
 use crate::board::{Game, Move, Outcome, Side};
@@ -46,7 +46,7 @@ impl Series {
             is_forfeited: false,
             earlier_outcomes: Vec::new(),
             computers: [0, 1].map(|at| players[at].clone().map(|entrant| seat(entrant, at))),
-            adviser: seat(Entrant::new(&adviser(rules), rules, &Definitions::default())?, 2),
+            adviser: seat(Entrant::new(&STRONGEST.parse()?, rules, &Definitions::default())?, 2),
         })
     }
 

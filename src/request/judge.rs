@@ -64,7 +64,7 @@ impl HasSettings for JudgeSettings {
     fn declare(settings: &mut Settings<Self>) {
         settings.agent("judge", |judge, spec| judge.spec = Some(spec)).help(
             "The agent that estimates the moves beyond the solver's reach [default: \
-             ab:nodes=500000]",
+             strong:nodes=500000]",
         );
         settings.value("solve_from", "PLY", |judge| &mut judge.solve_from).help(
             "Give the solver the moves from this ply on, and the judge those before [default: as \

@@ -9,7 +9,7 @@ use crate::system::Stop;
 use crate::text::{counted, grouped};
 
 /// A count of nodes, so that its estimates repeat on any machine.
-pub const USUAL_JUDGE: &str = "ab:nodes=500000";
+pub const USUAL_JUDGE: &str = "strong:nodes=500000";
 
 /// The ply of the first move that the solver takes on, from 1. With more empty cells, a position
 /// can take it minutes.

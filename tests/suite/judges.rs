@@ -60,7 +60,10 @@ fn a_board_beyond_the_solver_is_sampled_from_the_start_alike_on_any_threads() {
 #[test]
 fn with_no_judge_named_the_usual_one_takes_what_the_solver_cannot() {
     let rows = Lab::new().rows("grade --game 8x8:gravity --agents random --sample 1 --plies 6");
-    assert!(&rows[0]["estimates"] == "1" && rows[0]["judge"].starts_with("ab:nodes="), "{rows:?}");
+    assert!(
+        &rows[0]["estimates"] == "1" && rows[0]["judge"].starts_with("strong:nodes="),
+        "{rows:?}"
+    );
 }
 
 #[test]

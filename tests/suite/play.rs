@@ -221,7 +221,7 @@ fn every_game_starts_from_the_given_moves_which_are_neither_undone_nor_reviewed(
 fn a_given_board_may_be_one_that_o_began() {
     for (board, winner) in [("XX./OO./...", "X wins"), ("'XX./OO./... o'", "O wins")] {
         let shown = play(&format!("--board {board} --x ab:1 --o ab:1"), "y");
-        assert_in_order(&shown, &["  0  X ", "  1  O ", winner, "Game 2", winner]);
+        assert_in_order(&shown, &["  0  X  X  -  3\n  1  O  O  -  2", winner, "Game 2", winner]);
     }
 }
 

@@ -37,6 +37,7 @@ impl Request for Play {
     const EXAMPLES: &[&str] = &[
         "ttt-lab play                            asks for the board and the opponent",
         "ttt-lab play --game 6x7 --o ab:6        you are X, and move first",
+        "ttt-lab play --game gomoku --o strong",
         "ttt-lab play --x perfect                you are O",
         "ttt-lab play --game 7x7 --x ab:3 --o mcts:5000",
         "ttt-lab play --game 6x7 --moves 4453 --o perfect",

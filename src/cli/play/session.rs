@@ -155,7 +155,8 @@ impl Session<'_> {
 
     fn draw(&self) -> Result<()> {
         let (game, starter) = (self.series.game(), self.series.starter());
-        print(format!("\n{}\n", Picture { game, starter, numbered: true }))
+        let given_plies = self.series.given_plies();
+        print(format!("\n{}\n", Picture { game, starter, numbered: true, given_plies }))
     }
 
     fn in_words(&self, decision: Decision) -> String {

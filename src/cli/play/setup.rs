@@ -6,14 +6,14 @@ use crate::board::Rules;
 use crate::cli::output::print;
 use crate::error::{Error, Result, quoted};
 use crate::eval::Definitions;
-use crate::play::{Command, PATIENCE_SECONDS, smart_opponent, usual_depth};
+use crate::play::{Command, PATIENCE_SECONDS, STRONGEST, looking_ahead, tries_patience};
 
 pub const HUMAN: &str = "human";
 
 const OPPONENTS: &str = "Opponents:
   1  human    another person at this keyboard
   2  random   the computer, moving at random
-  3  smart    the computer, looking ahead";
+  3  smart    the computer, at its best or with a look-ahead of your choice";
 
 pub struct Setup {
     pub rules: Rules,
@@ -52,10 +52,10 @@ pub fn ask(console: &mut Console, definitions: &Definitions) -> Result<Option<Se
     let opponent = match until_valid(console, "Which opponent?", HUMAN, read)? {
         Some(Opponent::Ready(opponent)) => Some(*opponent),
         Some(Opponent::Smart) => {
-            let question = "How many moves should it look ahead, its own and yours?";
+            let question = "How many moves should it look ahead, its own and yours? For its best play, press Enter.";
             let read =
                 |text: &str| Entrant::new(&smart(text, rules)?, rules, definitions).map(Some);
-            until_valid(console, question, &usual_depth(rules).to_string(), read)?
+            until_valid(console, question, STRONGEST, read)?
         }
         None => None,
     };
@@ -106,16 +106,31 @@ fn opponent(text: &str, rules: Rules, definitions: &Definitions) -> Result<Oppon
     }
 }
 
-/// The computer that looks `text` moves ahead.
+/// The computer at its best, or else one that looks `text` moves ahead.
 fn smart(text: &str, rules: Rules) -> Result<AgentSpec> {
+    if text.eq_ignore_ascii_case(STRONGEST) {
+        return STRONGEST.parse();
+    }
     let Ok(depth @ 1..) = text.parse::<usize>() else {
         return Err(Error::input(format!("{} is not a whole number from 1 up", quoted(text))));
     };
     let depth = depth.min(rules.cells());
-    if depth > usual_depth(rules) {
+    if tries_patience(rules, depth) {
         print(format!(
             "It will look less far whenever a move takes over {PATIENCE_SECONDS} seconds."
         ))?;
     }
-    Ok(smart_opponent(rules, depth))
+    Ok(looking_ahead(rules, depth))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_smart_opponent_is_strong_unless_it_is_given_a_depth() {
+        let name = |answer| smart(answer, Rules::CONNECT_FOUR).map(|spec| spec.name().to_owned());
+        assert_eq!([name("Strong").unwrap(), name("4").unwrap()], ["strong", "ab:4"]);
+        assert!(name("0").is_err());
+    }
 }
