@@ -70,8 +70,8 @@ impl Position {
             moves: Vec::new(),
             overwritten: Vec::new(),
         };
-        for way in 0..DIRECTIONS.len() {
-            let is_first = |cell: &Move| cell.offset(DIRECTIONS[way], -1, rules).is_none();
+        for (way, step) in DIRECTIONS.into_iter().enumerate() {
+            let is_first = |cell: &Move| cell.offset(step, -1, rules).is_none();
             Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, way));
         }
         for cell in Game::new(rules).legal_moves() {
