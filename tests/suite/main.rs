@@ -63,6 +63,7 @@ mod replay;
 mod report;
 mod resume;
 mod review;
+mod revision_2;
 mod run_folder;
 mod search;
 mod search_tree;
