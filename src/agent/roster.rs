@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::class::{Applicant, Rejection};
 use super::entrant::Entrant;
 use super::spec_syntax::check_count;
@@ -13,11 +11,11 @@ use crate::sheet::{Columns, columns};
 use crate::system::Context;
 
 /// A member of a class that could not load: a row of `excluded.csv`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Exclusion {
-    agent: String,
-    reason: String,
-    detail: String,
+    pub(crate) agent: String,
+    pub(crate) reason: String,
+    pub(crate) detail: String,
 }
 
 impl Exclusion {

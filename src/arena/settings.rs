@@ -25,6 +25,7 @@ pub struct RunSettings {
     pub rules: Rules,
     /// In each pairing.
     pub games: u64,
+    #[serde(with = "StoredSides")]
     pub sides: Sides,
     /// The share of the games that is played here, if not all.
     pub shard: Option<Shard>,
@@ -42,14 +43,21 @@ pub struct RunSettings {
 }
 
 /// Who plays X, and so moves first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sides {
     /// The agents take turns.
     #[default]
     Alternate,
     /// The first-listed agent is always X.
+    Fixed,
+}
+
+/// Derived on [`Sides`] itself, serde's traits would be part of the public API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Sides", rename_all = "lowercase")]
+enum StoredSides {
+    Alternate,
     Fixed,
 }
 

@@ -35,10 +35,22 @@ pub struct Manifest {
     evals: BTreeMap<String, String>,
     pub agents: Vec<AgentEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    excluded: Vec<Exclusion>,
+    excluded: Vec<Excluded>,
     /// Whether its settings disagree with their checksum.
     #[serde(skip)]
     pub was_edited: bool,
+}
+
+/// A wrapper, since serde's traits on [`Exclusion`] itself would be part of the public API.
+#[derive(Clone, Serialize, Deserialize)]
+struct Excluded(#[serde(with = "StoredExclusion")] Exclusion);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Exclusion")]
+struct StoredExclusion {
+    agent: String,
+    reason: String,
+    detail: String,
 }
 
 impl Manifest {
@@ -53,7 +65,7 @@ impl Manifest {
             games_played: 0,
             complete: false,
             agents: agents.map(|(entrant, role)| AgentEntry::of(entrant, *role)).collect(),
-            excluded: contest.schedule.excluded.clone(),
+            excluded: contest.schedule.excluded.iter().cloned().map(Excluded).collect(),
             was_edited: false,
         }
     }
@@ -62,8 +74,8 @@ impl Manifest {
     pub fn enter(&mut self, late: &Roster, definitions: &Definitions) {
         let entries = late.entrants.iter().map(|entrant| AgentEntry::of(entrant, Role::Latecomer));
         self.agents.extend(entries);
-        self.excluded.retain(|earlier| !late.has(earlier.agent()));
-        self.excluded.extend(late.excluded.iter().cloned());
+        self.excluded.retain(|Excluded(earlier)| !late.has(earlier.agent()));
+        self.excluded.extend(late.excluded.iter().cloned().map(Excluded));
         for (name, formula) in formulas(definitions, self.settings.rules) {
             self.evals.entry(name).or_insert(formula);
         }
@@ -110,7 +122,7 @@ impl Manifest {
             return Err(damaged("no run has `agents` in these roles"));
         }
         Ok(Schedule {
-            excluded: self.excluded.clone(),
+            excluded: self.excluded.iter().map(|Excluded(left_out)| left_out.clone()).collect(),
             is_first_revision: self.header.is_first_revision(),
             ..Schedule::new(self.settings.clone(), names, roles)
         })
