@@ -75,7 +75,7 @@ pub fn add(job: Add, context: &Context) -> Result<Answer> {
 pub fn tune(job: Tune, context: &Context) -> Result<Answer> {
     let tuned = job.run_in(context)?;
     let heading = format!("{TUNED} = {}\n\nAgainst the original:\n\n", tuned.formula());
-    Ok(totals(tuned.check(), tuned.seed, heading).with_fact("formula", tuned.formula()))
+    Ok(totals(tuned.check(), tuned.seed(), heading).with_fact("formula", tuned.formula()))
 }
 
 pub fn experiment(job: Experiment, context: &Context) -> Result<Answer> {

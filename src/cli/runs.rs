@@ -52,8 +52,10 @@ pub fn tune(mut job: Tune, terminal: &Terminal) -> Result<()> {
     ))?;
     print_tables(tuned.check(), terminal)?;
     let (out, verdict) = (out.display(), tuned.check().verdict());
-    terminal
-        .remark(format!("\nWrote {out}, for `--evals`; seed {}\n\nVerdict: {verdict}", tuned.seed))
+    terminal.remark(format!(
+        "\nWrote {out}, for `--evals`; seed {}\n\nVerdict: {verdict}",
+        tuned.seed()
+    ))
 }
 
 pub fn experiment(job: Experiment, terminal: &Terminal) -> Result<()> {

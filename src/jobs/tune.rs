@@ -25,7 +25,7 @@ const MOST_GAMES: u64 = 100_000_000;
 ///
 /// let tune = Tune::new("4x5:gravity".parse()?, "line1 + line2 + centre").depth(1).games(200);
 /// let tuned = tune.seed(1).run_in(&Context::new())?;
-/// assert!(tuned.formula().contains("*line2"));
+/// assert!(tuned.formula().contains("*line2") && tuned.seed() == 1);
 /// println!("{}", tuned.check().verdict());
 /// # Ok::<(), ttt_lab::Error>(())
 /// ```
@@ -47,7 +47,7 @@ pub struct Tune {
 pub struct Tuned {
     formula: String,
     check: Results,
-    pub(crate) seed: u64,
+    seed: u64,
 }
 
 impl Tuned {
@@ -59,6 +59,11 @@ impl Tuned {
     /// How it did against the original, on games that the fit never saw.
     pub fn check(&self) -> &Results {
         &self.check
+    }
+
+    /// The seed that repeats it.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 }
 
