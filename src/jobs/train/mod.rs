@@ -52,8 +52,10 @@ pub struct Train {
     tuples: Option<String>,
     games: Option<u64>,
     time: Option<Duration>,
-    /// The opponent of the curve, then that of the training if it has one.
-    agents: Vec<AgentSpec>,
+    /// Whom the model learns against; `None` for self-play.
+    opponent: Option<AgentSpec>,
+    /// Whom it plays at each point of the curve.
+    against: AgentSpec,
     names: Names,
     points: u64,
     exam: ExamSettings,
@@ -100,7 +102,8 @@ impl Default for Train {
             tuples: None,
             games: None,
             time: None,
-            agents: vec![AgentSpec::alpha_beta(Effort::Depth(2))],
+            opponent: None,
+            against: AgentSpec::alpha_beta(Effort::Depth(2)),
             names: Names::default(),
             points: 10,
             exam: ExamSettings::default(),
@@ -140,19 +143,11 @@ impl Train {
         Self { tuples: Some(tuples.to_owned()), ..self }
     }
 
-    /// Learns against this agent, and not by self-play.
-    pub fn opponent(mut self, agent: AgentSpec) -> Self {
-        self.agents.splice(1.., [agent]);
-        self
-    }
-
-    /// Sets whom the model plays at each point of the curve; by default `ab:2`.
-    pub fn against(mut self, agent: AgentSpec) -> Self {
-        self.agents[0] = agent;
-        self
-    }
-
     setters! {
+        /// Learns against this agent, and not by self-play.
+        opponent: AgentSpec => opponent;
+        /// Sets whom the model plays at each point of the curve; by default `ab:2`.
+        against: AgentSpec => against;
         /// Chooses between a network and a table.
         method: LearningMethod => method;
         /// Fixes every random choice.
@@ -235,7 +230,7 @@ impl Train {
         base: &Training,
         definitions: &mut Definitions,
     ) -> Result<Option<(Entrant, Opponent)>> {
-        let spec = match (self.agents.get(1), &base.opponent) {
+        let spec = match (&self.opponent, &base.opponent) {
             (Some(spec), _) => spec.clone(),
             (None, Some(Opponent { spec: Some(spec), evals, .. })) => {
                 evals.iter().try_for_each(|(name, formula)| definitions.define(name, formula))?;
@@ -269,7 +264,7 @@ impl Train {
     }
 
     fn exam<'a>(&'a self, rules: Rules, definitions: &'a Definitions) -> Exam<'a> {
-        Exam::new(rules, self.exam, &self.agents[0], definitions)
+        Exam::new(rules, self.exam, &self.against, definitions)
     }
 
     fn how_to_go_on(&self, path: &Path, games: u64) -> String {

@@ -51,7 +51,7 @@ impl HasSettings for Train {
              [default: by the board]",
         );
         settings
-            .agent("opponent", |job, spec| drop(job.agents.splice(1.., [spec])))
+            .agent("opponent", |job, spec| job.opponent = Some(spec))
             .help("Learn against this agent, and not by self-play");
         declare_curve(settings);
         settings.group(|job| &mut job.names);
@@ -80,7 +80,7 @@ fn declare_curve(settings: &mut Settings<Train>) {
         .value("sample", "N", |job| &mut job.exam.sample)
         .help("Grade it on N solved positions; 0 for none [default: 500]");
     settings
-        .agent("against", |job, spec| job.agents[0] = spec)
+        .agent("against", |job, spec| job.against = spec)
         .help("Play it against this agent [default: ab:2]");
     settings
         .value("match_games", "N", |job| &mut job.exam.games)

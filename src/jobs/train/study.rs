@@ -41,12 +41,12 @@ impl HasSettings for TrainingStudy {
 
 impl StudyJob for TrainingStudy {
     fn parts(&mut self) -> StudyParts<'_> {
-        let Train { names, agents, .. } = &mut self.train;
+        let Train { names, against, opponent, .. } = &mut self.train;
         StudyParts {
             seed: &mut self.experiment_seed,
             names,
-            agents,
-            opponents: &mut [],
+            agents: std::slice::from_mut(against),
+            opponents: opponent.as_mut_slice(),
             evaluations: &mut [],
             file: None,
         }
