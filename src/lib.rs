@@ -25,10 +25,13 @@
 //! # Ok::<(), ttt_lab::Error>(())
 //! ```
 //!
-//! Every command of the program is a [`Job`], run in a [`Context`]: [`Tournament`], [`Compare`],
-//! [`Analyse`], [`Solve`], [`Grade`], [`Audit`], [`Tune`], [`Experiment`], [`Resume`], [`Merge`],
-//! [`Add`] and [`Report`]. An [`Evaluator`] of your own can stand wherever a [`Formula`] does, and
-//! [`RunFolder`] reads a run back.
+//! Each main command of the program is a [`Job`], run in a [`Context`]: [`Tournament`], [`Compare`],
+//! [`Analyse`], [`Solve`], [`Grade`], [`Audit`], [`Review`], [`Dataset`], [`Tune`], [`Train`],
+//! [`Experiment`], [`Resume`], [`Merge`], [`Add`] and [`Report`]. An [`Evaluator`] of your own can
+//! stand wherever a [`Formula`] does, and [`RunFolder`] reads a run back.
+//!
+//! What these pages show is kept from one release to the next. Items that are hidden from them serve
+//! the program and the Python package, and may change.
 
 // In layers: a module imports only from its own group and those above it.
 mod cpu;

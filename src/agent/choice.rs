@@ -131,6 +131,7 @@ impl Choice {
 
     /// How the agent sees the game end after this move: 1, 0 or -1 for a win, a draw or a loss of
     /// the side that plays it. `None` if it sees no end.
+    #[doc(hidden)]
     pub fn foreseen_result(&self) -> Option<i32> {
         if self.is_foreseen {
             return self.value.map(|value| value as i32);

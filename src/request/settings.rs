@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::argument::{Argument, read_agents, read_evaluations, texts};
 use super::check_values::FromText;
 use crate::agent::AgentSpec;
-
 use crate::error::{Error, Result, message, setting};
 use crate::eval::Evaluation;
 use crate::store::Destination;

@@ -34,7 +34,6 @@ pub const MAX_THREADS: usize = 1024;
 #[derive(Clone, Default)]
 pub struct Context {
     threads: Option<usize>,
-
     pub(crate) stop: Stop,
     pub(crate) insists: bool,
     on_progress: Option<Arc<Observer>>,
