@@ -20,5 +20,5 @@ pub use layout::{Kernel, Layout, with_kernel};
 pub use moves::Move;
 pub use notation::{Notation, moves_text, write_moves};
 pub use perft::{count_positions, count_sequences};
-pub use rules::{MAX_SIDE, Rules};
+pub use rules::{MAX_DEPTH, MAX_SIDE, Rules};
 pub use windows::{DIRECTIONS, windows_by_index, windows_through};

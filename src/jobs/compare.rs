@@ -3,7 +3,7 @@
 use super::tournament::Tournament;
 use crate::agent::Effort;
 use crate::arena::{Level, Results, Summary};
-use crate::board::Rules;
+use crate::board::{MAX_DEPTH, Rules};
 use crate::error::{Error, Result, message, quoted, set};
 use crate::eval::Evaluation;
 use crate::request::{
@@ -123,14 +123,15 @@ impl Compare {
 
     /// Reads `6`, `2,4,6` or `1..8`.
     fn read_depths(&mut self, text: String) -> Result<()> {
-        let depth = |text: &str| text.trim().parse().ok().filter(|depth| (1..=361).contains(depth));
+        let allowed = 1..=MAX_DEPTH as usize;
+        let depth = |text: &str| text.trim().parse().ok().filter(|depth| allowed.contains(depth));
         let range = |item: &str| {
             let (low, high) = item.split_once("..").unwrap_or((item, item));
             Some(depth(low)?..=depth(high)?).filter(|range| !range.is_empty())
         };
         let ranges = text.split(',').map(range).collect::<Option<Vec<_>>>().ok_or_else(|| {
             Error::input(format!("bad depth {}", quoted(&text))).fix(
-                "write a depth from 1 to 361, a list such as `2,4,6`, or a range such as `1..8`",
+                format!("write a depth from 1 to {MAX_DEPTH}, a list such as `2,4,6`, or a range such as `1..8`"),
             )
         })?;
         *self = std::mem::take(self).depths(ranges.into_iter().flatten());

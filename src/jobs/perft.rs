@@ -1,6 +1,6 @@
 //! `perft`.
 
-use crate::board::{Rules, count_positions, count_sequences};
+use crate::board::{MAX_DEPTH, Rules, count_positions, count_sequences};
 use crate::error::Result;
 use crate::request::{HasSettings, Job, Positions, Request, Settings, Tabular, check_range};
 use crate::sheet::{Columns, columns};
@@ -31,8 +31,10 @@ impl Job for Perft {
         context: &Context,
         sink: &mut dyn FnMut(DepthCount) -> Result<()>,
     ) -> Result<()> {
-        let (game, last) =
-            (self.start.start(self.rules)?, check_range(self.depth, "depth", 0..=361)? as usize);
+        let (game, last) = (
+            self.start.start(self.rules)?,
+            check_range(self.depth, "depth", 0..=MAX_DEPTH)? as usize,
+        );
         check_cost(&[Task::Perft { start: game.clone().into(), depth: last }], context)?;
         let (meter, stop) = (context.meter("depths", None), &context.stop);
         meter.note("counting distinct positions");

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::agent::{Effort, Entrant};
 use crate::arena::{Results, Summary};
-use crate::board::Rules;
+use crate::board::{MAX_DEPTH, Rules};
 use crate::error::{Error, Result, Warning, WarningKind, message, set, setting};
 use crate::eval::Definitions;
 use crate::request::{
@@ -114,8 +114,8 @@ impl Job for Tune {
             return Err(Error::input(format!("cannot tune on {}", counted(games, "game")))
                 .fix(message![setting("games"), " runs from 100 to 100,000,000"]));
         }
-        let depth = check_range(self.depth.unwrap_or(usual_depth(rules)) as u64, "depth", 1..=361)?
-            as usize;
+        let depth = self.depth.unwrap_or(usual_depth(rules));
+        check_range(depth as u64, "depth", 1..=MAX_DEPTH)?;
         definitions.parse(formula, rules)?;
         let claim = |path| WeightsFile::claim(path, self.force, &definitions.used_by(formula));
         let file = self.out.as_deref().map(claim).transpose()?;

@@ -12,7 +12,7 @@ use crate::agent::limits::Limits;
 use crate::agent::options::{OptionHelp, Options};
 use crate::agent::recipe::Recipe;
 use crate::agent::workload::{Lookahead, Workload};
-use crate::board::{Game, MAX_SIDE, Move, Side};
+use crate::board::{Game, MAX_DEPTH, MAX_SIDE, Move, Side};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
 use crate::eval::PreparedEvaluation;
@@ -24,8 +24,6 @@ use crate::stats::Dice;
 use crate::system::Stop;
 use crate::text::{grouped, parse_size, size_text};
 
-/// The longest game there is.
-const MAX_DEPTH: u64 = (MAX_SIDE * MAX_SIDE) as u64;
 const MAX_TABLE_BYTES: u64 = 16 << 30;
 
 const EVAL: OptionHelp =

@@ -9,7 +9,7 @@ use std::time::Duration;
 pub use self::study::TrainingStudy;
 use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::arena::Sides;
-use crate::board::Rules;
+use crate::board::{MAX_DEPTH, Rules};
 use crate::error::{Error, ErrorKind, Result, message, set, setting};
 use crate::eval::{Definitions, Evaluation};
 use crate::model::{Checkpoint, LearningMethod, Model, Opponent, Training};
@@ -184,7 +184,7 @@ impl Train {
 
     fn checked(&self) -> Result<Plan> {
         check_range(self.points, "points", 1..=1000)?;
-        check_range(self.exam.depth as u64, "depth", 1..=361)?;
+        check_range(self.exam.depth as u64, "depth", 1..=MAX_DEPTH)?;
         check_range(self.exam.sample as u64, "sample", 0..=100_000)?;
         check_range(self.exam.games, "match_games", 2..=1_000_000)?;
         let stored = self.stored()?;
