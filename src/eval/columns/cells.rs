@@ -123,7 +123,8 @@ struct Effects {
 impl Effects {
     #[inline(always)]
     fn of(&self, mark: usize, place: usize) -> &Cell {
-        &self.distinct[usize::from(self.by_offset[(mark + place) % self.by_offset.len()])]
+        // The check of this index keeps the compiler from turning a short loop into slow gathers.
+        &self.distinct[usize::from(self.by_offset[mark + place])]
     }
 }
 

@@ -20,8 +20,9 @@ use tops::byte;
 use crate::board::Side;
 use crate::cpu::{Lanes, Vector, scale_of};
 
-/// What a move seems to gain besides, for each window where it makes a threat.
-const THREAT_PROMISE: i16 = 4;
+/// What a move seems to gain besides, for each window where it makes a threat. It outweighs the
+/// usual gains, since a move that forces the reply has the smaller tree.
+const THREAT_PROMISE: i16 = 1000;
 
 /// Each column's bit in a set of columns.
 const COLUMN_BITS: Lanes = {
