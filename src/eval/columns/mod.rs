@@ -3,6 +3,7 @@
 //! A move's gain is a sum over the 16 windows through its cell, each looked up by its state.
 //! A reply gains what it would have gained anyway, and a little more or less in the windows that
 //! it shares with the move.
+#![expect(clippy::needless_range_loop, reason = "one index runs through several arrays of vectors")]
 
 mod cells;
 mod digits;
