@@ -43,9 +43,10 @@ impl Judge {
     /// Says how many of a job's verdicts or positions rest on it.
     pub fn warning(&self, estimates: u64, all: u64, noun: &str) -> Option<Warning> {
         let words = format!(
-            "{} of {} are estimates by {}: the solver takes over at ply {}",
+            "{} of {} {} by {}: the solver takes over at ply {}",
             grouped(estimates),
             counted(all, noun),
+            if estimates == 1 { "is an estimate" } else { "are estimates" },
             self.entrant.name,
             self.first_solved_ply
         );
