@@ -106,7 +106,7 @@ pub use strong::write_data as write_strong_data;
 pub use study::audit::Finding;
 pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
 pub use study::learn::CurvePoint;
-pub use study::review::{BlunderCount, Blunders, MoveVerdict, ReviewedMove};
+pub use study::review::{BlunderCount, BlunderCounts, MoveVerdict, ReviewedMove};
 pub use study::tune::TuningMethod;
 pub use system::{Context, Progress};
 /// How the Python package is the program too. Not part of the library's API.

@@ -13,7 +13,9 @@ use crate::request::{
 use crate::sheet::{Columns, Sheet};
 use crate::store::RunFolder;
 use crate::study::cost::{Task, check_cost};
-use crate::study::review::{Appraiser, BlunderCount, Blunders, Method, PlayedGame, ReviewedMove};
+use crate::study::review::{
+    Appraiser, BlunderCount, BlunderCounts, Method, PlayedGame, ReviewedMove,
+};
 use crate::system::Context;
 use crate::text::counted;
 
@@ -64,7 +66,7 @@ pub enum Grouping {
 }
 
 impl Grouping {
-    pub fn sheet(self, blunders: &Blunders) -> Sheet {
+    pub fn sheet(self, blunders: &BlunderCounts) -> Sheet {
         match self {
             Self::Agent => BlunderCount::columns_by_agent()
                 .sheet(&Vec::from_iter(blunders.by_agent().cloned())),
@@ -146,12 +148,12 @@ impl Review {
         lists_best: bool,
         context: &Context,
         mut sink: impl FnMut(Vec<ReviewedMove>) -> Result<()>,
-    ) -> Result<Blunders> {
+    ) -> Result<BlunderCounts> {
         let Games { rules, total, games } = self.open()?;
         let method = &Method { lists_best, ..self.judging.method(rules, total, context)? };
         let meter = context.meter("games", (total > 1).then_some(total));
         meter.note("reviewing");
-        let (mut blunders, mut moves, mut estimates) = (Blunders::default(), 0, 0);
+        let (mut blunders, mut moves, mut estimates) = (BlunderCounts::default(), 0, 0);
         let worker = |stop| {
             let mut appraiser = Appraiser::new(method, stop);
             move |game: Result<PlayedGame>| appraiser.review(game?)
@@ -211,18 +213,18 @@ impl Judging {
 
 impl Job for Review {
     type Row = ReviewedMove;
-    type Output = Blunders;
+    type Output = BlunderCounts;
 
     fn stream(
         &self,
         context: &Context,
         sink: &mut dyn FnMut(ReviewedMove) -> Result<()>,
-    ) -> Result<Blunders> {
+    ) -> Result<BlunderCounts> {
         self.review(true, context, |rows| rows.into_iter().try_for_each(&mut *sink))
     }
 
     /// Quicker than making the rows, since it need not list the best moves.
-    fn run_in(&self, context: &Context) -> Result<Blunders> {
+    fn run_in(&self, context: &Context) -> Result<BlunderCounts> {
         self.review(false, context, |_| Ok(()))
     }
 }

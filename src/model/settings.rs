@@ -9,8 +9,7 @@ use crate::board::{Rules, stored_rules};
 use crate::error::{Error, Result, message, setting};
 
 /// How a model learns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LearningMethod {
     /// Temporal-difference learning of an n-tuple network, on any board.
@@ -20,11 +19,20 @@ pub enum LearningMethod {
     Q,
 }
 
+/// Derived on [`LearningMethod`] itself, serde's traits would be part of the public API.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "LearningMethod", rename_all = "lowercase")]
+enum StoredMethod {
+    Td,
+    Q,
+}
+
 /// Each field has the name of its setting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Training {
     #[serde(rename = "game", with = "stored_rules")]
     pub rules: Rules,
+    #[serde(with = "StoredMethod")]
     pub method: LearningMethod,
     pub seed: u64,
     pub rate: f64,

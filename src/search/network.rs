@@ -196,6 +196,7 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
         depth: usize,
         window: Window,
     ) -> Score {
+        self.tally.budget.nodes += 1;
         let [mine, theirs] = node.stones;
         let replies = self.playable([mine | B::bit(cell), theirs]);
         let value = if wins.has(cell) {
@@ -208,14 +209,7 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
         } else {
             self.leaf(node, cell)
         };
-        self.count(Visit { cell, depth, window, value })
-    }
-
-    #[inline(always)]
-    fn count(&mut self, visit: Visit) -> Score {
-        let value = visit.value;
-        self.tally.budget.nodes += 1;
-        self.tally.record(visit);
+        self.tally.record(Visit { cell, depth, window, value });
         value
     }
 
@@ -275,8 +269,9 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
                 break;
             }
             let (cell, window) = (self.ranked[at].1, window.above(best.value));
+            self.tally.budget.nodes += 1;
             let value = -self.visit(node, cell, depth - 1, window.negated());
-            self.count(Visit { cell, depth, window, value });
+            self.tally.record(Visit { cell, depth, window, value });
             untried = untried ^ B::bit(cell);
             if value > best.value {
                 best = Best { value, cell };
@@ -294,7 +289,8 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
             (untried.indices().map(rank).fold(i64::MIN, i64::max) as u32, Best::NONE);
         loop {
             let (value, window) = (self.leaf(node, cell), window.above(best.value));
-            self.count(Visit { cell, depth: 1, window, value });
+            self.tally.budget.nodes += 1;
+            self.tally.record(Visit { cell, depth: 1, window, value });
             untried = untried ^ B::bit(cell);
             if value > best.value {
                 best = Best { value, cell };

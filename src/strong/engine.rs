@@ -114,10 +114,12 @@ impl Engine {
         question: impl FnOnce(&mut LimitedSolver) -> Option<T>,
     ) -> Option<T> {
         let limits = purse.for_solver(parts)?;
-        if self.solver.is_none() {
-            self.solver = Solver::with_table(self.settings.rules, self.settings.table_bytes()).ok();
-        }
-        let mut solver = self.solver.as_ref()?.inquire(limits);
+        // To play on without it would give other moves for the same seed.
+        let new = || {
+            Solver::with_table(self.settings.rules, self.settings.table_bytes())
+                .expect("the agent's memory was checked before it was built")
+        };
+        let mut solver = self.solver.get_or_insert_with(new).inquire(limits);
         let answer = question(&mut solver);
         purse.spent += solver.nodes();
         answer
@@ -179,7 +181,9 @@ impl Engine {
             (Some(_), Some(hope)) if hope.score.is_some_and(|it| it > WORTH_A_RISK) => {
                 hope.valued()
             }
-            (Some(draw), _) => (draw, Value::Draw(game.empty_cells())),
+            // The move draws, but the position may hold more.
+            (Some(draw), Some(_)) => (draw, Value::Estimate(0.0)),
+            (Some(draw), None) => (draw, Value::Draw(game.empty_cells())),
             (None, Some(hope)) => hope.valued(),
             (None, None) => (first.cell, Value::EventualLoss),
         }

@@ -129,9 +129,12 @@ impl Root {
 
     /// A move that the round has not reached is better than one that it has shown to lose.
     fn avoid_a_loss(&mut self, unreached: usize) {
-        let loses = |listed: &RootMove| listed.score.is_some_and(|score| score < -MOST_ESTIMATE);
-        let other = (unreached..self.moves.len()).find(|&at| !loses(&self.moves[at]));
-        if let Some(at) = other.filter(|_| loses(&self.moves[0])) {
+        let doom = |listed: &RootMove| {
+            let score = listed.score.unwrap_or(0);
+            usize::from(score < -MOST_ESTIMATE) + usize::from(score < -LIKELY)
+        };
+        let other = (unreached..self.moves.len()).min_by_key(|&at| doom(&self.moves[at]));
+        if let Some(at) = other.filter(|&at| doom(&self.moves[at]) < doom(&self.moves[0])) {
             self.moves[..=at].rotate_right(1);
         }
     }

@@ -64,6 +64,21 @@ fn every_searcher_equals_the_naive_search_over_the_numbers_in_the_file() {
 }
 
 #[test]
+fn a_search_with_a_model_keeps_its_budget_of_nodes() {
+    let (lab, dice) = (Lab::new(), &mut Dice::new(2));
+    lab.ok(&format!("train --game 6x4:gravity --games 100 {UNMARKED} --seed 1 --out m"));
+    let evaluation = format!("model:{}", lab.path("m").display());
+    for nodes in [100, 300, 1000] {
+        let searcher = spec(&format!("ab:nodes={nodes}")).evaluation(evaluation.as_str().into());
+        let mut agent = searcher.build(rules("6x4:gravity")).unwrap();
+        for _ in 0..100 {
+            let game = random_position("6x4:gravity", dice).game();
+            assert!(agent.choose(&game, dice).nodes().unwrap() <= nodes, "{game:?}");
+        }
+    }
+}
+
+#[test]
 fn eval_shows_the_value_of_a_position_and_of_each_move() {
     let lab = Lab::new();
     lab.ok(&format!("train --game 6x7 --games 50 --tuples lines:4 {UNMARKED} --seed 1 --out m"));

@@ -129,3 +129,18 @@ fn a_time_too_short_for_any_search_still_gives_a_move_and_the_default_is_recorde
     assert!(lab.read("run/manifest.toml").contains("strong:nodes=500000"));
     assert_eq!(column(&lab.csv("run/summary.csv"), "losses")[0], "0");
 }
+
+/// If this fails, the same settings now play other games. A change that means to do so needs a
+/// new `ENGINE_REVISION` too.
+#[test]
+fn its_games_keep_their_signature() {
+    let signature = |board| {
+        let flags = "--agents strong:nodes=400,strong:nodes=100 --games 2 --openings 2 --seed 1";
+        let lab = Lab::with_run(&format!("--game {board} {flags} --log-moves"));
+        lab.csv("run/moves.csv").iter().map(|row| row["nodes"].parse().unwrap_or(0)).sum::<u64>()
+    };
+    assert_eq!(
+        ["6x7", "9x9:gravity", "7x8:k=5:gravity", "6x6:k=4", "11x11"].map(signature),
+        [0; 5]
+    );
+}

@@ -9,7 +9,7 @@ use crate::study::grade::Rate;
 
 /// What a [`Review`](crate::Review) found in all. Moves of an opening are not counted.
 #[derive(Clone, Debug, Default)]
-pub struct Blunders {
+pub struct BlunderCounts {
     agents: Vec<BlunderCount>,
     plies: BTreeMap<usize, BlunderCount>,
 }
@@ -31,7 +31,7 @@ pub struct BlunderCount {
     moves_squared: f64,
 }
 
-impl Blunders {
+impl BlunderCounts {
     /// In the order in which they first played. A game that was given has `X` and `O`.
     pub fn by_agent(&self) -> impl Iterator<Item = &BlunderCount> {
         self.agents.iter()

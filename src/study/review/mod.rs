@@ -7,5 +7,5 @@ mod memory;
 mod moves;
 
 pub use appraiser::{Appraiser, Method};
-pub use counts::{BlunderCount, Blunders};
+pub use counts::{BlunderCount, BlunderCounts};
 pub use moves::{MoveVerdict, PlayedGame, ReviewedMove};
