@@ -48,13 +48,16 @@ impl Network {
         })
     }
 
-    /// Plays a move for [`change`](Self::change) alone: the cursor's sums stay as they were.
+    /// Gives the same, and plays the move for later changes. The cursor's sums stay as they were.
     #[inline(always)]
-    pub fn shift(&self, cursor: &mut Cursor, cell: u32, side: Side) {
-        let indices = &mut cursor.indices[..];
-        for change in self.wiring.changes(cell, side) {
-            indices[change.placement as usize] += change.step;
-        }
+    pub fn shift(&self, cursor: &mut Cursor, cell: u32, side: Side, to_move: Side) -> i64 {
+        let (weights, indices) = (&self.weights[..], &mut cursor.indices[..]);
+        self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
+            let index = &mut indices[change.placement as usize];
+            let old = weights[*index as usize][to_move as usize];
+            *index += change.step;
+            sum + i64::from(weights[*index as usize][to_move as usize]) - i64::from(old)
+        })
     }
 
     #[inline(always)]

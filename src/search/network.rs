@@ -169,6 +169,12 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
     #[inline(always)]
     fn sum_after(&mut self, node: &Node<B>, cell: u32) -> Score {
         let change = self.network.change(self.cursor, cell, node.mover, self.at_leaves);
+        self.note(node, cell, change)
+    }
+
+    /// Keeps a move's gain, and gives the sum after it.
+    #[inline(always)]
+    fn note(&mut self, node: &Node<B>, cell: u32, change: Score) -> Score {
         *self.gain(cell, node.mover) = (node.mover.sign() * change) as i32;
         node.sum + change
     }
@@ -177,7 +183,7 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
     fn rank(&mut self, node: &Node<B>, moves: B, first: Option<u32>, depth: usize) {
         let start = self.ranked.len();
         for cell in moves.indices() {
-            let is_stale = depth > 3 || *self.gain(cell, node.mover) == UNKNOWN_GAIN;
+            let is_stale = depth > 2 || *self.gain(cell, node.mover) == UNKNOWN_GAIN;
             if is_stale && depth > 1 && moves.without_lowest().any() {
                 self.tally.work.evals += 1;
                 self.sum_after(node, cell);
@@ -240,8 +246,9 @@ impl<B: Bits, const K: usize> Walk<'_, B, K> {
             self.tally.count_table_hit();
             return value;
         }
-        let node = Node { stones, mover: parent.mover.other(), sum: self.sum_after(parent, last) };
-        self.network.shift(self.cursor, last, parent.mover);
+        let change = self.network.shift(self.cursor, last, parent.mover, self.at_leaves);
+        let node =
+            Node { stones, mover: parent.mover.other(), sum: self.note(parent, last, change) };
         let (best, untried) = match depth {
             1 => self.try_leaves(&node, moves, window),
             _ => self.try_moves(&node, moves, known.map(|known| known.best), depth, window),
