@@ -182,7 +182,7 @@ fn beyond_the_solver_a_judge_gives_estimates_that_say_so() {
 #[test]
 fn a_small_board_that_would_take_the_solver_very_long_gets_the_usual_judge() {
     let said = Lab::new().ok("review --game 5x8:gravity --moves 4").stderr;
-    assert!(said.contains("estimates by strong:nodes=") && said.contains("at ply 11"), "{said}");
+    assert!(said.contains("an estimate by strong:nodes=") && said.contains("at ply 11"), "{said}");
 }
 
 #[test]
