@@ -6,6 +6,7 @@ mod log_table;
 mod moves;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -46,6 +47,12 @@ pub struct RunFolder {
     pub(crate) manifest: Manifest,
     pub(crate) schedule: Arc<Schedule>,
     pub(super) format: Format,
+}
+
+impl fmt::Debug for RunFolder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("RunFolder").field(&self.folder.path).finish()
+    }
 }
 
 impl RunFolder {
