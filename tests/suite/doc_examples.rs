@@ -26,12 +26,15 @@ const BUILDING: [&str; 10] = [
 /// The Python of these pages needs the package, whose own tests run it.
 const WITH_THE_PACKAGE: [&str; 2] = ["README.md", "python.md"];
 
-/// Examples that would take minutes, and the smaller ones that are run.
-const SMALLER: [(&str, &str); 4] = [
+/// Examples that would take minutes or need other people's files, and the smaller ones that are run.
+const SMALLER: [(&str, &str); 7] = [
     ("ttt-lab tune ", "ttt-lab tune --games 2000 "),
     ("src/solver/connect4.book --time 60m --table 8G", "book --time 1s --table 16M"),
     ("slurm.sh 100 ", "slurm.sh 2 "),
     ("ab:8,ab:6 --games 1000000", "ab:8,ab:6 --games 8"),
+    ("--positions Test_L1_R1", "--moves 32164625"),
+    ("random,random --games 10000000", "random,random --games 1000"),
+    ("target/release/ttt-lab 50", "ttt-lab 2"),
 ];
 
 /// Each passes on the command that it is given for ttt-lab.
@@ -113,7 +116,7 @@ fn in_block(path: &Path, words_before: &str, block: &str) -> Vec<Example> {
 /// A folder with the files that the manual speaks of, and the programs in `bin`.
 fn folder_of_a_reader() -> Lab {
     let lab = Lab::new();
-    for folder in ["examples", "experiments"] {
+    for folder in ["benches", "examples", "experiments"] {
         lab.copy(&format!("{ROOT}/{folder}"), folder);
     }
     fs::write(lab.path("mine.txt"), "4453445322\n").unwrap();
@@ -151,8 +154,7 @@ fn every_example_runs_and_prints_what_the_manual_shows() {
     let wanted = std::env::var("TTT_LAB_PAGE").unwrap_or_else(|_| ".md".to_owned());
     let (mut count, mut faults) = (0, String::new());
     for (path, page) in pages() {
-        // Its commands are benchmarks, which take minutes and need other people's files.
-        if path.ends_with("performance.md") || !path.to_str().unwrap().ends_with(&wanted) {
+        if !path.to_str().unwrap().ends_with(&wanted) {
             continue;
         }
         let lab = folder_of_a_reader();
