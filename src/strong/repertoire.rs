@@ -33,11 +33,19 @@ pub fn winning_move(game: &Game) -> Option<Move> {
     first_move_into(game, |record| records.binary_search(record).is_ok())
 }
 
+/// A record stands for a position and its mirror image, which may cost the solver more.
 fn wins_at_a_glance(game: &Game) -> Result<bool> {
-    let mut solver = Solver::with_table(game.rules(), 16 * GLANCE_NODES)?;
-    // The book would answer at once, but not for the positions that follow.
-    solver.use_book = false;
-    Ok(wins_within(&solver, game, 0, GLANCE_NODES))
+    let (rules, mut mirrored) = (game.rules(), Game::new(game.rules()));
+    for cell in game.moves() {
+        mirrored.play(Move::at(rules.columns() - 1 - cell.column(), cell.row()))?;
+    }
+    let wins = |game| {
+        let mut solver = Solver::with_table(rules, 16 * GLANCE_NODES)?;
+        // The book would answer at once, but not for the positions that follow.
+        solver.use_book = false;
+        Ok(wins_within(&solver, game, 0, GLANCE_NODES))
+    };
+    Ok(wins(game)? && wins(&mirrored)?)
 }
 
 /// `floor` is 0 to ask whether the side to move wins, and -1 whether the other side does.
