@@ -1,4 +1,4 @@
-//! For developers: makes the weights and the repertoire that `strong` has compiled in.
+//! For developers: makes the repertoire, the weights and the network that `strong` has compiled in.
 //!
 //!     cargo run --release --example strong_data
 

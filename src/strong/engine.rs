@@ -6,7 +6,6 @@ use super::repertoire;
 use super::root::{Root, RootMove};
 use super::score;
 use super::search::Searcher;
-use super::weights::Weights;
 use crate::board::{Game, Move, Rules};
 use crate::search::Value;
 use crate::solver::{LimitedSolver, Solution, Solver};
@@ -58,8 +57,7 @@ pub struct Found {
 
 impl Engine {
     pub fn new(settings: Settings) -> Self {
-        let weights = Weights::fitted(settings.rules);
-        let searcher = Searcher::new(settings.rules, weights, settings.table_bytes());
+        let searcher = Searcher::new(settings.rules, settings.table_bytes());
         Self { settings, searcher, solver: None }
     }
 

@@ -1,7 +1,9 @@
 //! A board that keeps the shapes of every empty cell up to date, move by move.
 
-use super::shape::{Class, ClassTable, ShapeFinder, THREATS, Threat, class_table};
+use super::pattern;
+use super::shape::{Class, ClassTable, Line, ShapeFinder, Shapes, THREATS, Threat, class_table};
 use crate::board::{Bits, Board, DIRECTIONS, Game, MAX_BITS, Move, Rules};
+use crate::cpu::Cpu;
 use crate::stats::Dice;
 
 /// A cell's bit index.
@@ -10,12 +12,13 @@ pub type Cell = u32;
 /// Where a line's first cell lies among its bits, which leaves room for an edge before it.
 const MARGIN: u32 = 20;
 
-/// By side. A cell with a stone has no shapes.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Prospects {
-    /// Four bits for each direction.
-    shapes: [u16; 2],
-    classes: [Class; 2],
+/// What a move changed of one line through a cell.
+#[derive(Clone, Copy)]
+struct Overwritten {
+    /// Four times the cell, and the direction.
+    slot: u16,
+    pattern: u16,
+    shapes: Shapes,
 }
 
 /// Where a cell lies on one of its lines.
@@ -25,9 +28,8 @@ struct Place {
     bit: u8,
 }
 
-/// A move, and what it takes to undo it.
+/// What it takes to undo a move.
 struct Played {
-    cell: Cell,
     /// The length of `overwritten` before it.
     kept: usize,
     threats: [[Board; THREATS]; 2],
@@ -36,6 +38,7 @@ struct Played {
 /// Sides are numbers here: 0 for X and 1 for O.
 pub struct Position {
     rules: Rules,
+    cpu: Cpu,
     finder: ShapeFinder,
     classes: &'static ClassTable,
     places: Box<[[Place; 4]; MAX_BITS]>,
@@ -44,30 +47,50 @@ pub struct Position {
     keys: Vec<[u64; 2]>,
     /// By line and side, the opposing stones and all that is off the board.
     obstacles: Vec<[u64; 2]>,
-    prospects: Box<[Prospects; MAX_BITS]>,
+    /// A cell with a stone keeps those that it had, and likewise its patterns.
+    shapes: [Shapes; MAX_BITS],
+    patterns: [[u16; 4]; MAX_BITS],
+    /// Only the weights of a free board look at [`Threat::Builds`].
+    keeps_builds: bool,
     threats: [[Board; THREATS]; 2],
+    empty: Board,
     playable: Board,
     key: u64,
-    moves: Vec<Played>,
-    overwritten: Vec<(Cell, Prospects)>,
+    moves: Vec<Cell>,
+    played: Vec<Played>,
+    overwritten: Vec<Overwritten>,
 }
 
 impl Position {
     pub fn new(rules: Rules) -> Self {
+        Self::keeping_builds(rules, !rules.gravity() && !pattern::suits(rules))
+    }
+
+    /// For weights, even on a board that the network plays.
+    pub fn for_weights(rules: Rules) -> Self {
+        Self::keeping_builds(rules, !rules.gravity())
+    }
+
+    fn keeping_builds(rules: Rules, keeps_builds: bool) -> Self {
         let (stride, mut dice) = (rules.rows() as i32 + 1, Dice::new(0));
         let mut position = Self {
             rules,
+            cpu: Cpu::detect(),
             finder: ShapeFinder::new(rules.k()),
             classes: class_table(rules.gravity()),
             places: Box::new([Default::default(); _]),
             steps: DIRECTIONS.map(|(across, up)| across as i32 * stride + up as i32),
             keys: (0..MAX_BITS).map(|_| [dice.word(), dice.word()]).collect(),
             obstacles: Vec::new(),
-            prospects: Box::new([Prospects::default(); _]),
+            shapes: [Shapes::default(); _],
+            patterns: [[0; 4]; _],
+            keeps_builds,
             threats: [[Board::EMPTY; THREATS]; 2],
+            empty: !Board::EMPTY,
             playable: Board::EMPTY,
             key: dice.word(),
             moves: Vec::new(),
+            played: Vec::new(),
             overwritten: Vec::new(),
         };
         for (way, step) in DIRECTIONS.into_iter().enumerate() {
@@ -88,7 +111,8 @@ impl Position {
         self.obstacles.push([edges; 2]);
         for (cell, bit) in cells.into_iter().zip(MARGIN..) {
             self.places[cell.index(rules) as usize][way] = Place { line, bit: bit as u8 };
-            self.refresh(cell.index(rules), way, [edges; 2], bit);
+            let line = self.finder.line([edges >> (bit + 1 - rules.k() as u32); 2]);
+            self.refresh(cell.index(rules), way, line);
         }
     }
 
@@ -96,14 +120,17 @@ impl Position {
     pub fn set(&mut self, game: &Game) {
         let rules = self.rules;
         let cells = game.moves().iter().map(|cell| cell.index(rules));
-        let shared =
-            cells.clone().zip(&self.moves).take_while(|(new, old)| *new == old.cell).count();
+        let shared = cells.clone().zip(&self.moves).take_while(|(new, old)| new == *old).count();
         (shared..self.moves.len()).for_each(|_| self.undo());
         cells.skip(shared).for_each(|cell| self.play(cell));
     }
 
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
     }
 
     pub fn stones(&self) -> usize {
@@ -123,20 +150,40 @@ impl Position {
     }
 
     /// The empty cells, playable or not, where a stone of `side` would do this.
+    #[inline(always)]
     pub fn cells_that(&self, side: usize, threat: Threat) -> Board {
-        self.threats[side][threat as usize]
+        self.threats[side][threat as usize] & self.empty
     }
 
     /// By side.
     #[inline(always)]
     pub fn classes(&self, cell: Cell) -> [Class; 2] {
-        self.prospects[cell as usize % MAX_BITS].classes
+        let shapes = self.shapes[cell as usize % MAX_BITS];
+        [0, 1].map(|side| self.classes[usize::from(shapes.of(side))])
     }
 
     /// By side.
     #[inline(always)]
     pub fn upright_shapes(&self, cell: Cell) -> [usize; 2] {
-        self.prospects[cell as usize % MAX_BITS].shapes.map(|shapes| usize::from(shapes & 15))
+        [0, 1].map(|side| usize::from(self.shapes[cell as usize % MAX_BITS].of(side) & 15))
+    }
+
+    /// By direction.
+    #[inline(always)]
+    pub fn patterns(&self, cell: Cell) -> [u16; 4] {
+        self.patterns[cell as usize % MAX_BITS]
+    }
+
+    /// By cell, those that share a window with it.
+    pub fn reaches(&self) -> Vec<Board> {
+        let (rules, mut reaches) = (self.rules, vec![Board::EMPTY; MAX_BITS]);
+        let k = rules.k() as isize;
+        for (cell, way) in Move::all(rules).flat_map(|cell| DIRECTIONS.map(|way| (cell, way))) {
+            for other in (1 - k..k).filter_map(|steps| cell.offset(way, steps, rules)) {
+                reaches[cell.index(rules) as usize].insert(other.index(rules));
+            }
+        }
+        reaches
     }
 
     /// Whether two cells are the same, or near enough along a line to share a window.
@@ -148,33 +195,47 @@ impl Position {
     }
 
     pub fn play(&mut self, cell: Cell) {
+        self.cpu.run(
+            (self, cell),
+            #[inline(always)]
+            |_, (position, cell)| position.put(cell),
+        );
+    }
+
+    #[inline(always)]
+    fn put(&mut self, cell: Cell) {
         let (side, reach) = (self.mover(), self.rules.k() as u32 - 1);
-        self.moves.push(Played { cell, kept: self.overwritten.len(), threats: self.threats });
+        self.moves.push(cell);
+        self.played.push(Played { kept: self.overwritten.len(), threats: self.threats });
         self.key ^= self.keys[cell as usize][side];
+        self.empty.remove(cell);
         self.playable.remove(cell);
         if self.rules.gravity() && self.has_room_above(cell) {
             self.playable.insert(cell + 1);
         }
-        self.overwrite(cell, Prospects::default());
-        for (way, place) in self.places[cell as usize % MAX_BITS].into_iter().enumerate() {
+        let finder = self.finder;
+        for way in 0..4 {
+            let (place, step) = (self.places[cell as usize % MAX_BITS][way], self.steps[way]);
             let (line, at) = (&mut self.obstacles[usize::from(place.line)], u32::from(place.bit));
             line[1 - side] |= 1 << at;
             let obstacles = *line;
             // Under gravity, only the top of a column has an upright shape that matters.
-            let reach = if way == 0 && self.rules.gravity() { 1 } else { reach };
-            let near = ((2_u64 << (2 * reach)) - 1) << (at - reach);
+            let span = if way == 0 && self.rules.gravity() { 1 } else { reach };
+            let near = ((2_u64 << (2 * span)) - 1) << (at - span);
             for bit in (near & !(obstacles[0] | obstacles[1])).indices() {
-                let other = cell.wrapping_add_signed((bit as i32 - at as i32) * self.steps[way]);
-                self.refresh(other, way, obstacles, bit);
+                let other = cell.wrapping_add_signed((bit as i32 - at as i32) * step);
+                self.refresh(other, way, finder.line(obstacles.map(|it| it >> (bit - reach))));
             }
         }
     }
 
     pub fn undo(&mut self) {
-        let Played { cell, kept, threats } = self.moves.pop().expect("a move was played");
+        let last = self.moves.pop().zip(self.played.pop());
+        let (cell, Played { kept, threats }) = last.expect("a move was played");
         let side = self.mover();
         self.threats = threats;
         self.key ^= self.keys[cell as usize][side];
+        self.empty.insert(cell);
         self.playable.insert(cell);
         if self.rules.gravity() {
             self.playable.remove(cell + 1);
@@ -182,8 +243,9 @@ impl Position {
         for place in self.places[cell as usize % MAX_BITS] {
             self.obstacles[usize::from(place.line)][1 - side] &= !(1 << place.bit);
         }
-        for &(cell, prospects) in &self.overwritten[kept..] {
-            self.prospects[cell as usize % MAX_BITS] = prospects;
+        for &Overwritten { slot, pattern, shapes } in &self.overwritten[kept..] {
+            let cell = usize::from(slot) / 4 % MAX_BITS;
+            (self.shapes[cell], self.patterns[cell][usize::from(slot) % 4]) = (shapes, pattern);
         }
         self.overwritten.truncate(kept);
     }
@@ -203,40 +265,28 @@ impl Position {
         self.row(cell) + 1 < self.rules.rows()
     }
 
-    /// Works out the shapes of an empty cell, which is at `bit` on its line along `way`.
-    #[inline(always)]
-    fn refresh(&mut self, cell: Cell, way: usize, obstacles: [u64; 2], bit: u32) {
-        let shift = bit + 1 - self.rules.k() as u32;
-        let found = self.finder.shapes(obstacles.map(|line| line >> shift));
-        let old = self.prospects[cell as usize % MAX_BITS].shapes;
-        let shapes =
-            [0, 1].map(|side| old[side] & !(15 << (4 * way)) | u16::from(found[side]) << (4 * way));
-        let classes = shapes.map(|shapes| self.classes[usize::from(shapes)]);
-        self.overwrite(cell, Prospects { shapes, classes });
-    }
-
     /// A move does this to no cell twice, since two cells share one line at most.
     #[inline(always)]
-    fn overwrite(&mut self, cell: Cell, new: Prospects) {
-        let old = std::mem::replace(&mut self.prospects[cell as usize % MAX_BITS], new);
-        self.overwritten.push((cell, old));
-        let changed = [0, 1].map(|side| old.classes[side].threats() ^ new.classes[side].threats());
-        let builds = Threat::Builds as u32;
-        // Under gravity only wins are kept.
-        let mut seldom_changed = 1 << Threat::Wins as u32;
-        if !self.rules.gravity() {
-            // This one changes too often for a branch to pay.
-            for (threats, changed) in self.threats.iter_mut().zip(changed) {
-                threats[builds as usize].flip_if(cell, changed >> builds == 1);
+    fn refresh(&mut self, cell: Cell, way: usize, line: Line) {
+        let at = cell as usize % MAX_BITS;
+        let (old, new) = (self.shapes[at], self.shapes[at].with(way, line));
+        let pattern = std::mem::replace(&mut self.patterns[at][way], line.pattern());
+        self.overwritten.push(Overwritten { slot: (4 * at + way) as u16, pattern, shapes: old });
+        self.shapes[at] = new;
+        let mut update = |threat: Threat| {
+            for (side, threats) in self.threats.iter_mut().enumerate() {
+                let flips = old.makes(side, threat) != new.makes(side, threat);
+                threats[threat as usize].flip_if(cell, flips);
             }
-            seldom_changed = (1 << builds) - 1;
+        };
+        if self.keeps_builds {
+            update(Threat::Builds);
         }
-        if (changed[0] | changed[1]) & seldom_changed != 0 {
-            for (threats, changed) in self.threats.iter_mut().zip(changed) {
-                for threat in 0..builds {
-                    threats[threat as usize]
-                        .flip_if(cell, (changed & seldom_changed) >> threat & 1 == 1);
-                }
+        if old.may_threaten_unlike(new) {
+            update(Threat::Wins);
+            if !self.rules.gravity() {
+                update(Threat::Forks);
+                update(Threat::Forces);
             }
         }
     }

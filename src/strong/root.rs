@@ -6,7 +6,7 @@ use super::position::Cell;
 use super::score::{INFINITY, LIKELY, MOST_ESTIMATE, Score, WIN, is_decisive, is_proven};
 use super::search::{Place, Searcher};
 use super::shape::Threat;
-use crate::board::{Bits, Game};
+use crate::board::{Bits, Game, MAX_BITS};
 use crate::search::Budget;
 use crate::stats::Dice;
 
@@ -71,6 +71,9 @@ impl Root {
             cells.swap(end, dice.below(end + 1));
         }
         let position = &searcher.position;
+        let mut promises = [0; MAX_BITS];
+        let keep = |cell, promise| promises[cell as usize] = promise;
+        searcher.evaluation.promises(position, position.playable(), keep);
         let me = position.mover();
         let [wins, threats] = [me, 1 - me].map(|side| position.cells_that(side, Threat::Wins));
         let blocks = threats & position.playable();
@@ -78,7 +81,7 @@ impl Root {
             let loses = blocks.indices().any(|block| block != cell)
                 || position.rules().gravity() && threats.has(cell + 1);
             let score = if wins.has(cell) { Some(WIN - 1) } else { loses.then_some(2 - WIN) };
-            RootMove { cell, score, deficit: -searcher.weights.promise(position, cell) }
+            RootMove { cell, score, deficit: -promises[cell as usize] }
         };
         let mut moves: Vec<_> = cells.into_iter().map(judged).collect();
         moves.sort_by_key(|it| (Reverse(it.score.unwrap_or(0)), !blocks.has(it.cell), it.deficit));
@@ -114,7 +117,11 @@ impl Root {
             }
             let score = listed.search(searcher, place, at as u32, alpha, budget);
             if budget.ran_out {
-                return self.avoid_a_loss(at);
+                // On a free board, most of the moves that are left would lose at once.
+                if searcher.position.rules().gravity() {
+                    self.avoid_a_loss(at);
+                }
+                return;
             }
             // A proof stands, even if the table has lost it and this round is too shallow to see it.
             let score = last.filter(|&last| is_proven(last) && !is_proven(score)).unwrap_or(score);

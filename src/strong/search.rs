@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::evaluation::Evaluation;
 use super::position::{Cell, Position};
 use super::score::{INFINITY, LIKELY, MOST_ESTIMATE, Score, WIN, advanced, is_decisive, is_proven};
 use super::selectivity::{PLIES_UNDER_THREAT, Selectivity};
 use super::table::Table;
 use super::threats::{Situation, faces_fork, situation};
-use super::weights::Weights;
 use crate::board::{Bits, Board, Rules};
 use crate::search::Budget;
 
@@ -31,7 +31,7 @@ impl Place {
 
 pub struct Searcher {
     pub position: Position,
-    pub weights: Weights,
+    pub evaluation: Evaluation,
     pub table: Table,
     pub selectivity: Selectivity,
     /// The moves of each node on the way here, each with how far its promise is from the greatest.
@@ -39,10 +39,11 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(rules: Rules, weights: Weights, table_bytes: u64) -> Self {
+    pub fn new(rules: Rules, table_bytes: u64) -> Self {
+        let position = Position::new(rules);
         Self {
-            position: Position::new(rules),
-            weights,
+            evaluation: Evaluation::fitted(&position),
+            position,
             table: Table::new(table_bytes),
             selectivity: Selectivity::of(rules),
             moves: Vec::new(),
@@ -149,23 +150,22 @@ impl Searcher {
         best
     }
 
-    fn estimate(&self) -> Score {
-        self.weights.worth(&self.position).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
+    fn estimate(&mut self) -> Score {
+        self.evaluation.worth(&self.position).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
     }
 
     /// Appends those of `viable` that have some promise, the best first.
     fn list_moves(&mut self, viable: Board, remembered: Option<Cell>) {
         let (start, margin) = (self.moves.len(), self.selectivity.most_deficit);
         let mut most = i32::MIN + margin;
-        for cell in viable.members() {
-            let promise = self.weights.promise(&self.position, cell);
+        self.evaluation.promises(&self.position, viable, |cell, promise| {
             most = most.max(promise);
             if Some(cell) == remembered {
                 self.moves.push((i32::MAX, cell));
             } else if promise >= most - margin {
                 self.moves.push((promise, cell));
             }
-        }
+        });
         let mut kept = start;
         for at in start..self.moves.len() {
             self.moves[kept] = self.moves[at];

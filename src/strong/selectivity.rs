@@ -37,7 +37,7 @@ impl Selectivity {
     const FREE: Self = Self {
         most_deficit: 5000,
         most_deficit_at_root: 8000,
-        most_moves: 4,
+        most_moves: 1,
         lead_a_ply: 300,
         reduction_for_deficit: 60,
     };

@@ -4,6 +4,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use super::pattern;
+
 /// No window through the cell is free of opposing stones.
 const DEAD: u16 = 0;
 const ALIVE: u16 = 1;
@@ -19,33 +21,89 @@ pub const SHAPES: usize = 11;
 /// The longest line whose shapes are looked up, and not worked out each time.
 const LONGEST_TABLED: usize = 5;
 
+/// One line through an empty cell: X's shape at bit 0, O's at bit 16, and the pattern between them.
+#[derive(Clone, Copy)]
+pub struct Line(u32);
+
+impl Line {
+    /// Its number, if lines have the length that patterns are for.
+    #[inline(always)]
+    pub fn pattern(self) -> u16 {
+        self.0 as u16 >> 4
+    }
+}
+
+/// The shapes of a cell: sixteen bits for each side, and in them four for each direction.
+#[derive(Clone, Copy, Default)]
+pub struct Shapes(u32);
+
+/// The bits of one direction, for both sides.
+const WAY: u32 = 0x000F_000F;
+/// The bit that only a four or a five has, in every direction.
+const FORCING: u16 = 0x1111 * FOUR;
+
+impl Shapes {
+    #[inline(always)]
+    pub fn with(self, way: usize, line: Line) -> Self {
+        Self(self.0 & !(WAY << (4 * way)) | (line.0 & WAY) << (4 * way))
+    }
+
+    #[inline(always)]
+    pub fn of(self, side: usize) -> u16 {
+        (self.0 >> (16 * side)) as u16
+    }
+
+    /// If not, they make the same threats, other than [`Threat::Builds`]. They differ in one direction.
+    #[inline(always)]
+    pub fn may_threaten_unlike(self, other: Self) -> bool {
+        let forcing = (self.0 | other.0) >> 3 & 0x1111_1111;
+        (self.0 ^ other.0) & (forcing * 15) != 0
+    }
+
+    #[inline(always)]
+    pub fn makes(self, side: usize, threat: Threat) -> bool {
+        let shapes = self.of(side);
+        let forcing = shapes & FORCING;
+        match threat {
+            Threat::Wins => forcing & shapes << 2 != 0,
+            Threat::Forks => forcing & (shapes << 2 | shapes << 3 | forcing.wrapping_sub(1)) != 0,
+            Threat::Forces => forcing != 0,
+            Threat::Builds => shapes & !(0x1111 * ALIVE) != 0,
+        }
+    }
+}
+
 /// Finds shapes for one length of line.
 #[derive(Clone, Copy)]
 pub struct ShapeFinder {
     k: u32,
-    /// By X's obstacles and O's around the cell, X's shape and O's.
-    table: Option<&'static [[u8; 2]]>,
+    /// By X's obstacles and O's around the cell.
+    table: Option<&'static [Line]>,
 }
 
 impl ShapeFinder {
     pub fn new(k: usize) -> Self {
-        static TABLES: [OnceLock<Vec<[u8; 2]>>; LONGEST_TABLED + 1] =
-            [const { OnceLock::new() }; _];
+        static TABLES: [OnceLock<Vec<Line>>; LONGEST_TABLED + 1] = [const { OnceLock::new() }; _];
         let untabled = Self { k: k as u32, table: None };
         let (reach, near) = (k as u32 - 1, (1 << (k - 1)) - 1);
         let spread = |bits: u64| bits & near | (bits >> reach & near) << k;
-        let entry = |key: u64| untabled.shapes([spread(key), spread(key >> (2 * reach))]);
+        let entry = |key: u64| {
+            let obstacles = [spread(key), spread(key >> (2 * reach))];
+            let pattern = if k == pattern::K { pattern::number(obstacles) } else { 0 };
+            Line(untabled.line(obstacles).0 | u32::from(pattern) << 4)
+        };
         let fill = || (0..1 << (4 * reach)).map(entry).collect();
         Self { table: TABLES.get(k).map(|table| &table.get_or_init(fill)[..]), ..untabled }
     }
 
-    /// X's shape and O's. `obstacles` are each side's opposing stones and the edges of the board,
+    /// `obstacles` are each side's opposing stones and the edges of the board,
     /// along a line that has the cell at bit k - 1.
     #[inline(always)]
-    pub fn shapes(self, obstacles: [u64; 2]) -> [u8; 2] {
+    pub fn line(self, obstacles: [u64; 2]) -> Line {
         let Some(table) = self.table else {
             let [x, o] = obstacles;
-            return [shape(o & !x, x, self.k) as u8, shape(x & !o, o, self.k) as u8];
+            let [x, o] = [shape(o & !x, x, self.k), shape(x & !o, o, self.k)];
+            return Line(u32::from(x) | u32::from(o) << 16);
         };
         let (reach, near) = (self.k - 1, (1 << (self.k - 1)) - 1);
         let [x, o] = obstacles.map(|bits| bits & near | bits >> 1 & near << reach);
@@ -78,7 +136,7 @@ fn shape(own: u64, obstacles: u64, k: u32) -> u16 {
     }
 }
 
-/// A cell's four shapes for one side, in whichever directions, and the threats that they make.
+/// A cell's four shapes for one side, in whichever directions, and whether they win.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Class(u16);
 
@@ -105,15 +163,9 @@ impl Class {
         usize::from(self.0) % CLASSES
     }
 
-    /// A bit for each [`Threat`].
-    #[inline(always)]
-    pub fn threats(self) -> u32 {
-        u32::from(self.0) / CLASSES as u32
-    }
-
     #[inline(always)]
     pub fn wins(self) -> bool {
-        self.threats() >> Threat::Wins as u32 & 1 == 1
+        usize::from(self.0) >= CLASSES
     }
 }
 
@@ -145,13 +197,5 @@ pub fn class_table(gravity: bool) -> &'static ClassTable {
 fn classify(mut shapes: [u16; 4], wins_upright: bool) -> Class {
     shapes.sort_unstable_by(|a, b| b.cmp(a));
     let Ok(number) = SHAPES_OF_CLASS.binary_search(&shapes) else { return Class::default() };
-    let [best, second, ..] = shapes;
-    let threats: [bool; THREATS] = [
-        best == FIVE || wins_upright,
-        best >= OPEN_FOUR || second >= FOUR,
-        best >= FOUR,
-        best >= TWO,
-    ];
-    let threats = threats.iter().rev().fold(0, |bits, &holds| bits << 1 | usize::from(holds));
-    Class((threats * CLASSES + number) as u16)
+    Class((usize::from(shapes[0] == FIVE || wins_upright) * CLASSES + number) as u16)
 }

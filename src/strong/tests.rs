@@ -1,9 +1,15 @@
-use super::fit::{Course, fit};
+use std::sync::Arc;
+
+use super::evaluation::Evaluation;
+use super::fit::{Course, fit_network, fit_weights};
+use super::network::{Network, Parameters};
+use super::pattern::{PATTERNS, VIEWS_OF_PATTERN};
 use super::position::Position;
 use super::root::Root;
 use super::score::{self, WIN};
 use super::search::Searcher;
 use super::shape::Threat;
+use super::sight::Sight;
 use super::weights::{Family, Weights};
 use crate::board::{Bits, Game, Move, Outcome, Rules, Side};
 use crate::search::Budget;
@@ -62,7 +68,7 @@ fn every_proof_of_the_search_is_the_solvers_too() {
     for board in ["3x3", "4x4:k=3", "5x5:k=4", "6x6:k=4", "6x6", "6x7", "5x7:k=3:gravity"] {
         let rules: Rules = board.parse().unwrap();
         let solver = Solver::with_table(rules, 1 << 22).unwrap();
-        let mut searcher = Searcher::new(rules, Weights::fitted(rules), 1 << 12);
+        let mut searcher = Searcher::new(rules, 1 << 12);
         for round in 0..120 {
             let most_empty = if rules.gravity() { 28 } else { 18 }.min(rules.cells());
             let game = random_game(rules, most_empty - dice.below(5), &mut dice);
@@ -88,16 +94,16 @@ fn every_proof_of_the_search_is_the_solvers_too() {
     assert!(long_proofs > 200, "{long_proofs}");
 }
 
-#[test]
-fn a_short_fit_beats_weights_of_zero() {
-    let (rules, stop) = (Rules::CONNECT_FOUR, Stop::default());
-    let family = Family::of(rules);
-    let fitted = fit(&[rules], Course { rounds: 4, nodes: 50 });
-    let mut searchers = [fitted, vec![0; family.parameters()]]
-        .map(|parameters| Searcher::new(rules, Weights::new(family, &parameters), 1 << 12));
-    let mut dice = Dice::new(3);
+/// Of 100 games of 50 nodes a move, those that the first evaluation wins.
+fn wins(rules: Rules, evaluations: [Evaluation; 2]) -> usize {
+    let (mut dice, stop) = (Dice::new(3), Stop::default());
+    let mut searchers = evaluations.map(|evaluation| {
+        let mut searcher = Searcher::new(rules, 1 << 12);
+        searcher.evaluation = evaluation;
+        searcher
+    });
     let mut wins = |first: usize| {
-        let mut game = random_game(rules, 40, &mut dice);
+        let mut game = random_game(rules, rules.cells() - 2, &mut dice);
         while game.outcome().is_none() {
             let searcher = &mut searchers[(first + game.moves().len()) % 2];
             let mut root = Root::new(searcher, &game, &mut dice);
@@ -106,7 +112,71 @@ fn a_short_fit_beats_weights_of_zero() {
         }
         game.outcome() == Some(Outcome::Win(Side::after(first)))
     };
-    assert!((0..100).filter(|game| wins(game % 2)).count() >= 75);
+    (0..100).filter(|game| wins(game % 2)).count()
+}
+
+#[test]
+fn a_short_fit_beats_weights_of_zero() {
+    let rules = Rules::CONNECT_FOUR;
+    let family = Family::of(rules);
+    let fitted = fit_weights(&[rules], Course { rounds: 4, nodes: 50 });
+    let evaluations = [fitted, vec![0; family.parameters()]]
+        .map(|parameters| Evaluation::Weights(Weights::new(family, &parameters)));
+    assert!(wins(rules, evaluations) >= 75);
+}
+
+#[test]
+fn a_short_fit_beats_a_network_of_zeros() {
+    let rules: Rules = "9x9".parse().unwrap();
+    let fitted = fit_network(&[rules], Course { rounds: 1, nodes: 50 }).stored();
+    let evaluations = [fitted, Vec::new()].map(|bytes| {
+        let network = Arc::new(Network::new(&Parameters::from_stored(&bytes)));
+        Evaluation::Network(Box::new(Sight::new(network, &Position::new(rules))))
+    });
+    let wins = wins(rules, evaluations);
+    assert!(wins >= 75, "{wins}");
+}
+
+fn judgement(evaluation: &mut Evaluation, position: &Position) -> (i32, Vec<i32>) {
+    let mut promises = Vec::new();
+    evaluation.promises(position, position.playable(), |_, promise| promises.push(promise));
+    promises.sort_unstable();
+    (evaluation.worth(position), promises)
+}
+
+#[test]
+fn the_network_sees_what_a_new_one_sees_of_the_mirror_image() {
+    let mut dice = Dice::new(4);
+    for board in ["5x5:k=5", "7x12:k=5:free", "19x19"] {
+        let rules: Rules = board.parse().unwrap();
+        let mut position = Position::new(rules);
+        let mut evaluation = Evaluation::fitted(&position);
+        let mut game = random_game(rules, rules.cells() - 20, &mut dice);
+        for _ in 0..40 {
+            for _ in 0..dice.below(4) {
+                game.undo();
+            }
+            for _ in 0..dice.below(4) {
+                if !game.can_win() && game.empty_cells() > 1 {
+                    game.play_all(&[dice.pick(game.legal_moves())]);
+                }
+            }
+            position.set(&game);
+            let mut mirrored = Position::new(rules);
+            for cell in game.moves() {
+                let image = Move::new(rules.columns() - 1 - cell.column(), cell.row()).unwrap();
+                mirrored.play(image.index(rules));
+            }
+            let expected = judgement(&mut Evaluation::fitted(&mirrored), &mirrored);
+            assert_eq!(judgement(&mut evaluation, &position), expected, "{game:?}");
+        }
+    }
+}
+
+#[test]
+fn the_stored_network_is_whole_and_has_room_for_every_pattern() {
+    assert_eq!(2 * include_bytes!("network.bin").len(), size_of::<Parameters>());
+    assert!(VIEWS_OF_PATTERN.len() <= PATTERNS);
 }
 
 #[test]

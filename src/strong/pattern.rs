@@ -1,0 +1,55 @@
+//! All that matters of one line through an empty cell, where five in a row win.
+//!
+//! A side's view of the line is its own stones within four cells each way, up to the first
+//! obstacle. A pattern is X's view and O's.
+
+use std::sync::LazyLock;
+
+use crate::board::Rules;
+
+pub const K: usize = 5;
+const REACH: u32 = K as u32 - 1;
+/// The ways that a view can look in one direction: 1 + 2 + 4 + 8 + 16, by its length.
+const HALVES: u16 = (1 << K) - 1;
+pub const VIEWS: usize = (HALVES * (HALVES + 1) / 2) as usize;
+
+/// Every number is below it.
+pub const PATTERNS: usize = 2048;
+
+/// By side, a pattern's views. Its number is its place here.
+pub static VIEWS_OF_PATTERN: LazyLock<Vec<[u16; 2]>> = LazyLock::new(|| {
+    let sorted = |mut all: Vec<[u16; 2]>| {
+        all.sort_unstable();
+        all.dedup();
+        all
+    };
+    let halves = sorted((0..1 << (2 * REACH)).map(|bits| halves([bits, bits >> REACH])).collect());
+    sorted(halves.iter().flat_map(|&one| halves.iter().map(move |&it| views(one, it))).collect())
+});
+
+pub fn suits(rules: Rules) -> bool {
+    !rules.gravity() && rules.k() == K
+}
+
+/// `obstacles` are each side's opposing stones and the edges, with the cell at bit four.
+pub fn number(obstacles: [u64; 2]) -> u16 {
+    let after = halves(obstacles.map(|bits| bits >> K));
+    let before = halves(obstacles.map(|bits| bits.reverse_bits() >> (64 - REACH)));
+    VIEWS_OF_PATTERN.partition_point(|&it| it < views(before, after)) as u16
+}
+
+/// By side, its view in one direction. The nearest cell is at bit 0.
+fn halves([x, o]: [u64; 2]) -> [u16; 2] {
+    [(o, x), (x, o)].map(|(own, obstacles)| {
+        let seen = (1 << obstacles.trailing_zeros().min(REACH)) - 1;
+        (seen + (own & seen)) as u16
+    })
+}
+
+/// A line is the same from either end.
+fn views(one: [u16; 2], other: [u16; 2]) -> [u16; 2] {
+    [0, 1].map(|side| {
+        let (high, low) = (one[side].max(other[side]), one[side].min(other[side]));
+        high * (high + 1) / 2 + low
+    })
+}
