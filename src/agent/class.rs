@@ -116,7 +116,7 @@ impl Trials<'_> {
             let rule = "its name must be plain text, with no lone parenthesis or space at its end";
             return reject("name", Error::input(rule));
         };
-        let spec = class.of_member(path, STARTUP_MS).named(&member.stem);
+        let spec = class.of_member(path).with_default("startup", STARTUP_MS).named(&member.stem);
         let mut entrant = match Entrant::configure(&spec, self.rules, self.definitions) {
             Ok(entrant) => entrant,
             Err(error) => return reject("unreadable", error),
@@ -132,6 +132,34 @@ impl Trials<'_> {
     fn warn(self, words: String) {
         self.context.warn(Warning::new(WarningKind::Class, words));
     }
+}
+
+/// The texts of those `specs` that name a class.
+pub fn class_specs(specs: &[AgentSpec]) -> Vec<String> {
+    let classes = specs.iter().filter(|spec| spec.python_path().is_some_and(is_class));
+    classes.map(|spec| spec.text().to_owned()).collect()
+}
+
+/// A latecomer's spec, with the options of the run's class wherever it states none of its own.
+pub fn as_latecomer(late: &AgentSpec, classes: &[String]) -> Result<AgentSpec> {
+    let mut classes =
+        classes.iter().map(|text| text.parse()).collect::<Result<Vec<AgentSpec>>>()?;
+    classes.retain(|class| class.kind_name() == late.kind_name());
+    let Some(path) = late.python_path() else { return Ok(late.clone()) };
+    let holds = |class: &AgentSpec| class.python_path().is_some_and(|own| path.starts_with(own));
+    if classes.iter().any(holds) {
+        classes.retain(holds);
+    }
+    let mut specs = classes.iter().map(|class| late.with_options_of(class));
+    let Some(first) = specs.next() else { return Ok(late.clone()) };
+    if specs.any(|other| other.arguments.texts() != first.arguments.texts()) {
+        let texts: Vec<&str> = classes.iter().map(AgentSpec::text).collect();
+        let cause = format!("the run's classes have different options: {}", listed(&texts));
+        let fix =
+            "give the latecomer the options in which they differ, or put it in its class's folder";
+        return Err(late.blame(Error::input(cause).fix(fix)));
+    }
+    Ok(first.with_default("startup", STARTUP_MS))
 }
 
 /// Refuses a class with nobody to enter. That is mostly the fault of the spec, or of the folder.

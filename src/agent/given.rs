@@ -1,5 +1,6 @@
 //! The values that a spec gives to its kind, before they are checked.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use crate::eval::Evaluation;
@@ -68,6 +69,11 @@ impl Arguments {
     pub fn set(&mut self, key: &str, value: Given) {
         self.options.retain(|(given, _)| given != key);
         self.options.push((key.to_owned(), value));
+    }
+
+    /// Each option's value as text, by key.
+    pub fn texts(&self) -> BTreeMap<&str, String> {
+        self.options.iter().map(|(key, value)| (key.as_str(), value.to_string())).collect()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {

@@ -28,7 +28,7 @@ mod workload;
 
 pub use analysis::{Analysis, analyse};
 pub use choice::{Choice, Reason};
-pub use class::{Applicant, Trials};
+pub use class::{Applicant, Trials, as_latecomer, class_specs};
 pub use effort::Effort;
 
 pub use entrant::{Entrant, check_faults, check_shared_tables, check_tables, warn_of_setups};
@@ -40,6 +40,6 @@ pub use limits::Limits;
 pub use outside::{Replies, Reply};
 pub use policy::Policy;
 pub use roster::{Exclusion, Roster};
-pub use spec::AgentSpec;
+pub use spec::{AgentSpec, plays_randomly};
 pub use spec_syntax::MAX_AGENTS;
 pub use workload::{Lookahead, Workload};

@@ -52,6 +52,8 @@ impl Exclusion {
 pub struct Roster {
     pub entrants: Vec<Entrant>,
     pub excluded: Vec<Exclusion>,
+    /// The specs of the classes that latecomers came in.
+    pub classes: Vec<String>,
 }
 
 impl Roster {

@@ -9,6 +9,7 @@ use super::given::{Arguments, Given};
 use super::interface::Agent;
 use super::kind::{Kind, Main};
 use super::kinds::alpha_beta::ALPHA_BETA;
+use super::kinds::{random::RANDOM, winblock::WINBLOCK};
 use super::recipe::Recipe;
 use super::spec_syntax::{check_count, expand_range, parse, split_outside_parentheses};
 use crate::error::{Error, Result, quoted};
@@ -136,12 +137,41 @@ impl AgentSpec {
         self.arguments.main.as_ref().filter(|_| self.main() == Main::File)?.text().map(Path::new)
     }
 
-    /// A class's spec, for the one member at `path`. `startup_ms` holds unless the spec has its own.
-    pub(super) fn of_member(&self, path: &str, startup_ms: u64) -> Self {
+    /// A class's spec, for the one member at `path`.
+    pub(super) fn of_member(&self, path: &str) -> Self {
         let mut member = self.clone();
         member.arguments.main = Some(Given::Text(path.to_owned()));
-        let startup = self.arguments.get("startup").cloned();
-        member.with("startup", startup.unwrap_or(Given::Count(startup_ms)))
+        member
+    }
+
+    /// Sets an option unless the spec has it. The name stays as it was typed.
+    pub(super) fn with_default(mut self, key: &str, value: impl ToString) -> Self {
+        if self.arguments.get(key).is_none() {
+            self.arguments.set(key, Given::Text(value.to_string()));
+        }
+        self
+    }
+
+    /// The same agent, with every option of `class` that it does not set itself.
+    pub(super) fn with_options_of(&self, class: &Self) -> Self {
+        let options = class.arguments.texts().into_iter();
+        options.fold(self.clone(), |late, (key, value)| late.with_default(key, value))
+    }
+
+    /// The spec as it was typed, whatever its name.
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn kind_name(&self) -> Option<&str> {
+        if let Source::BuiltIn(kind) = self.source { Some(kind.name) } else { None }
+    }
+
+    pub(crate) fn given_evaluation(&self) -> Option<Evaluation> {
+        match self.arguments.get("eval")? {
+            Given::Evaluation(evaluation) => Some(evaluation.clone()),
+            given => given.text().map(Evaluation::from),
+        }
     }
 
     pub(crate) fn near_radius(&self) -> Option<u64> {
@@ -190,6 +220,12 @@ impl AgentSpec {
     pub(super) fn blame(&self, error: Error) -> Error {
         error.within(format!("agent {}", quoted(&self.text)))
     }
+}
+
+/// Whether a recorded spec is `random` or `winblock`.
+pub fn plays_randomly(recorded: Option<&str>) -> bool {
+    let spec = recorded.and_then(|text| text.parse::<AgentSpec>().ok());
+    spec.is_some_and(|spec| [Some(RANDOM.name), Some(WINBLOCK.name)].contains(&spec.kind_name()))
 }
 
 impl fmt::Debug for AgentSpec {

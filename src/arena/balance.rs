@@ -47,7 +47,7 @@ fn candidates(schedule: &Schedule) -> Vec<Vec<Move>> {
     let is_costly = rules == Rules::CONNECT_FOUR && (6..=12).contains(plies);
     let most = if is_costly { MOST_COSTLY_DRAWS } else { MOST_DRAWS };
     let draws =
-        (schedule.games_in_whole_run() / 2).saturating_mul(DRAWS_A_PAIR).clamp(FEWEST_DRAWS, most);
+        (schedule.settings.games / 2).saturating_mul(DRAWS_A_PAIR).clamp(FEWEST_DRAWS, most);
     let mut source = DiceSource::new(schedule.settings.seed, Purpose::Balance, 0);
     let (mut game, mut seen) = (Game::new(rules), HashSet::new());
     let draw = |number| {

@@ -1,7 +1,9 @@
 //! What a reader must know before trusting a run's tables.
 
 use super::distinct::EXACT_UP_TO;
+use super::openings::Openings;
 use super::record::BEGINNING_PLIES;
+use super::schedule::Schedule;
 use super::standings::{Standing, group_standings};
 use super::summary::Summary;
 use super::tally::Tally;
@@ -37,9 +39,40 @@ pub fn cautions(tally: &Tally) -> Vec<Warning> {
 }
 
 fn more_openings(tally: &Tally) -> Message {
-    match tally.schedule.settings.openings.are_used() {
+    match tally.schedule.has_any_openings() {
         true => message!["longer or more ", setting("openings")],
-        false => set("openings", 4),
+        false => set("openings", Openings::default_for(tally.schedule.settings.rules).shortest()),
+    }
+}
+
+/// Names the agents whose evaluations cannot tell positions apart, if there are any.
+pub fn constant_evaluations(schedule: &Schedule) -> Option<String> {
+    let names: Vec<&str> = schedule.constant_evaluations.iter().map(String::as_str).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "The evaluation of {} gives one value everywhere, wherever the stones stand, \
+             so it plays as `zero` does.\n`ttt-lab eval` shows its values.",
+            listed(&names)
+        )
+    })
+}
+
+fn default_openings(schedule: &Schedule) -> Option<String> {
+    let settings = &schedule.settings;
+    (settings.default_openings && schedule.has_any_openings()).then(|| {
+        let has_exceptions = schedule.plays_randomly.contains(&true);
+        format!(
+            "Each pair of games began with {}{}. For the empty board: --openings 0",
+            counted(settings.openings.shortest() as u64, "random move"),
+            if has_exceptions { ", except against random and winblock" } else { "" }
+        )
+    })
+}
+
+impl Schedule {
+    /// What a rating of 0 stands for, to follow "0 is".
+    pub fn rating_zero(&self) -> &str {
+        self.settings.anchor.as_deref().unwrap_or("the mean of the rated agents")
     }
 }
 
@@ -84,7 +117,7 @@ pub fn mark_if(begins_alike: bool) -> &'static str {
     if begins_alike { " *" } else { "" }
 }
 
-/// What goes under a run's tables: the meaning of the mark, and why a rating is blank.
+/// What goes under a run's tables: how the games began, and how to read the ratings.
 pub fn footnotes(tally: &Tally) -> Vec<String> {
     let vary = more_openings(tally).spelled(Spelling::Flag);
     let summaries = tally.summaries();
@@ -95,8 +128,12 @@ pub fn footnotes(tally: &Tally) -> Vec<String> {
             .to_owned()
     });
     let groups = tally.schedule.groups().filter(|group| group.len() > 2);
-    alike
+    let zero = (tally.schedule.groups().any(|group| group.len() > 2))
+        .then(|| format!("In the standings, an Elo of 0 is {}.", tally.schedule.rating_zero()));
+    default_openings(&tally.schedule)
         .into_iter()
+        .chain(alike)
+        .chain(zero)
         .chain(opponents)
         .chain(groups.filter_map(|group| unrated(&group_standings(tally, group))))
         .collect()

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::schedule::{Role, Schedule};
 use super::settings::RunSettings;
-use crate::agent::{AgentSpec, Applicant, Entrant, Roster, Trials, check_shared_tables};
+use crate::agent::{
+    AgentSpec, Applicant, Entrant, Roster, Trials, check_shared_tables, class_specs, plays_randomly,
+};
 use crate::board::Rules;
 use crate::error::Result;
 use crate::eval::Definitions;
@@ -47,13 +49,25 @@ impl Contest {
             roles.extend(tried.iter().filter(|applicant| applicant.trial.is_ok()).map(|_| role));
             applicants.extend(tried);
         }
-        let Roster { entrants, excluded } =
+        let Roster { entrants, excluded, .. } =
             Roster::new(applicants, &[], context).map_err(|error| error.about("agents"))?;
         // Opponents do not meet one another, so by themselves they make no run.
         settings.check(if agents.is_empty() { 0 } else { entrants.len() })?;
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        let schedule = Arc::new(Schedule { excluded, ..Schedule::new(settings, names, roles) });
-        Self { schedule, entrants, definitions }.fitting(context)
+        let mut schedule = Schedule {
+            excluded,
+            classes: class_specs(agents),
+            plays_randomly: entrants
+                .iter()
+                .map(|own| plays_randomly(own.spec.as_deref()))
+                .collect(),
+            ..Schedule::new(settings, names, roles)
+        };
+        if let [opponent] = schedule.opponents()[..] {
+            schedule.settings.anchor.get_or_insert_with(|| schedule.names[opponent].clone());
+        }
+        schedule.check_anchor()?;
+        Self { schedule: Arc::new(schedule), entrants, definitions }.fitting(context)
     }
 
     /// Refuses a contest whose agents do not fit in memory.

@@ -2,6 +2,7 @@
 
 mod balance;
 mod cautions;
+mod constant;
 mod contest;
 mod distinct;
 mod openings;
@@ -18,7 +19,8 @@ mod summary;
 mod tally;
 
 pub use balance::balanced_openings;
-pub use cautions::{cautions, footnotes, forfeit_counts, mark_if};
+pub use cautions::{cautions, constant_evaluations, footnotes, forfeit_counts, mark_if};
+pub use constant::has_constant_evaluation;
 pub use contest::{Contest, try_out};
 pub use openings::Openings;
 pub use record::{Facts, GameRecord, fingerprint};

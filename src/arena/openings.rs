@@ -39,6 +39,11 @@ impl Default for Openings {
 }
 
 impl Openings {
+    /// Enough plies for varied games. Longer openings more often decide the game.
+    pub fn default_for(rules: Rules) -> Self {
+        Self::Random(if rules.k() == 2 { 1 } else { (rules.cells() / 4).clamp(1, 4) })
+    }
+
     pub fn loaded(self, rules: Rules) -> Result<Self> {
         if let Self::File(path, notation) = &self {
             read_file(path, Format { rules, notation: notation.checked()? }).map(Self::Listed)

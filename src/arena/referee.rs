@@ -40,9 +40,10 @@ impl<'a> Referee<'a> {
             unobserved_random: schedule.pairings[pairing].map(|agent| {
                 contest.entrants[agent].is_plain_random() && !settings.log_moves && !settings.timing
             }),
-            dice: DiceSource::new(settings.seed, Purpose::Games, pairing as u64),
-            opening_dice: (settings.openings.are_used())
-                .then(|| DiceSource::new(settings.seed, Purpose::Openings, pairing as u64)),
+            // Every pairing has the same streams, so that luck favours no entrant over another.
+            dice: DiceSource::new(settings.seed, Purpose::Games, 0),
+            opening_dice: (schedule.has_openings(pairing))
+                .then(|| DiceSource::new(settings.seed, Purpose::Openings, 0)),
             game: Game::new(settings.rules),
             record: GameRecord::blank(schedule.clone()),
         }

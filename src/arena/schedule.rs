@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::settings::{RunSettings, Sides};
 use super::shard::Shard;
 use crate::agent::{Effort, Exclusion};
+use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::text::listed;
 
 /// The plain facts of a run: all that is needed to make sense of its games.
 #[derive(Clone, Debug)]
@@ -15,13 +17,21 @@ pub struct Schedule {
     pub names: Vec<String>,
     /// One for each name.
     pub roles: Vec<Role>,
+    /// For each name, whether it is `random` or `winblock`, whose games vary with no openings.
+    pub plays_randomly: Vec<bool>,
     pub excluded: Vec<Exclusion>,
+    /// The specs of the classes that were entered. Latecomers take their options.
+    pub classes: Vec<String>,
+    /// The agents whose evaluations cannot tell positions apart.
+    pub constant_evaluations: Vec<String>,
     /// Indices into `names`, the first-listed agent first. Pairings are played in this order.
     pub pairings: Vec<[usize; 2]>,
     /// How many games are played here up to the end of each pairing.
     pub ends: Vec<u64>,
     /// Such a run's log of moves has no count but `nodes`, and its CSV files guard less.
     pub is_first_revision: bool,
+    /// Whether the n-th games of all pairings had the same opening and dice, as from revision 3.
+    pub shares_luck: bool,
 }
 
 /// How an agent came into a run, which decides whom it meets.
@@ -51,9 +61,19 @@ pub struct Fixture {
 impl Schedule {
     pub fn new(settings: RunSettings, names: Vec<String>, roles: Vec<Role>) -> Self {
         let (shard, games) = (settings.shard.unwrap_or(Shard::WHOLE), settings.games);
-        let (excluded, pairings, ends) = Default::default();
-        let mut schedule =
-            Self { settings, names, roles, excluded, pairings, ends, is_first_revision: false };
+        let mut schedule = Self {
+            plays_randomly: vec![false; names.len()],
+            settings,
+            names,
+            roles,
+            excluded: Vec::new(),
+            classes: Vec::new(),
+            constant_evaluations: Vec::new(),
+            pairings: Vec::new(),
+            ends: Vec::new(),
+            is_first_revision: false,
+            shares_luck: true,
+        };
         schedule.pairings = schedule.pair_up();
         let pairs = games.div_ceil(2);
         let add = |total: &mut u64, pairing: u64| {
@@ -80,11 +100,44 @@ impl Schedule {
         first.chain(late).collect()
     }
 
+    /// Whether the games of this pairing start from openings, and so come in pairs.
+    pub fn has_openings(&self, pairing: usize) -> bool {
+        let varies = || self.pairings[pairing].iter().any(|&agent| self.plays_randomly[agent]);
+        self.settings.openings.are_used() && !(self.settings.default_openings && varies())
+    }
+
+    pub fn has_any_openings(&self) -> bool {
+        (0..self.pairings.len()).any(|pairing| self.has_openings(pairing))
+    }
+
+    /// The agent of this group whose rating is 0. In a comparison by depth, each group has its own.
+    pub fn anchor(&self, mut group: Range<usize>) -> Option<usize> {
+        let anchor = self.settings.anchor.as_ref()?;
+        let at_depth = self.depth_of(group.start).map(|depth| format!("{anchor}@{depth}"));
+        group.find(|&agent| [Some(anchor), at_depth.as_ref()].contains(&Some(&self.names[agent])))
+    }
+
+    pub fn check_anchor(&self) -> Result<()> {
+        let Some(anchor) = &self.settings.anchor else { return Ok(()) };
+        if self.groups().all(|group| self.anchor(group).is_some()) {
+            return Ok(());
+        }
+        let names = &self.names[self.groups().next().unwrap_or_default()];
+        let mut names: Vec<&str> = names.iter().map(String::as_str).collect();
+        if self.settings.levels.len() > 1 {
+            names.iter_mut().for_each(|name| *name = name.rsplit_once('@').map_or(name, |at| at.0));
+        }
+        let guess = did_you_mean(anchor, names.iter().copied());
+        Err(Error::input(format!("the anchor {} is not among the agents", quoted(anchor)))
+            .fix(format!("{guess}they are {}", listed(&names)))
+            .about("anchor"))
+    }
+
     pub fn is_gauntlet(&self) -> bool {
         self.roles.contains(&Role::Opponent)
     }
 
-    /// Those of a gauntlet.
+    /// A gauntlet's fixed opponents.
     pub fn opponents(&self) -> Vec<usize> {
         (0..self.roles.len()).filter(|&agent| self.roles[agent] == Role::Opponent).collect()
     }

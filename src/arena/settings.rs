@@ -32,6 +32,11 @@ pub struct RunSettings {
     /// Whether only drawn or near-drawn openings are kept. Once sifted, they are listed.
     pub balanced: bool,
     pub openings: Openings,
+    /// Whether the user named no openings, so that a pairing whose games vary anyway has none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub default_openings: bool,
+    /// The name of the agent whose rating is 0. Without one, the mean rating is 0.
+    pub anchor: Option<String>,
     /// In a comparison, the agents fall into as many equal groups, which never meet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub levels: Vec<Level>,
@@ -77,11 +82,25 @@ impl RunSettings {
             shard: None,
             balanced: false,
             openings: Openings::default(),
+            default_openings: false,
+            anchor: None,
             levels: Vec::new(),
             log_moves: false,
             timing: false,
             decimal_comma: false,
             sprt: None,
+        }
+    }
+
+    /// Chooses the openings of a tournament whose user named none.
+    pub fn use_default_openings(&mut self) {
+        /// A board up to this size has so few openings that the empty board is the usual question.
+        const SMALL_BOARD_CELLS: usize = 16;
+
+        let is_due = self.sides == Sides::Alternate && self.rules.cells() > SMALL_BOARD_CELLS;
+        if is_due || self.balanced {
+            self.openings = Openings::default_for(self.rules);
+            self.default_openings = !self.balanced;
         }
     }
 
@@ -110,7 +129,7 @@ impl RunSettings {
                 .about("games"));
         }
         self.openings.check(self.rules).map_err(|error| error.about("openings"))?;
-        if self.openings.are_used() && games % 2 == 1 {
+        if self.openings.are_used() && !self.default_openings && games % 2 == 1 {
             return Err(Error::input(format!("{games} games cannot be played in pairs"))
                 .fix(message!["each opening is played twice: use ", set("games", games + 1)])
                 .about("games"));

@@ -18,6 +18,7 @@ pub struct Standing {
     rules: Rules,
     name: String,
     is_opponent: bool,
+    pub(crate) is_anchor: bool,
     pub(crate) rank: usize,
     depth: Option<usize>,
     /// The agent's index in the schedule.
@@ -61,7 +62,7 @@ impl Standing {
         self.depth
     }
 
-    /// Its rating against the mean of the field; `None` if it took all of the points, or none.
+    /// Its rating, where the anchor is 0, or without one the mean. `None` if that is unbounded.
     pub fn elo(&self) -> Option<f64> {
         self.rating.elo
     }
@@ -101,6 +102,16 @@ impl Standing {
         columns.and_if(timing, timed)
     }
 
+    /// The rating under names that a summary does not use, if it is `wanted`.
+    pub(crate) fn rating_columns(wanted: bool) -> Columns<Self> {
+        let columns = columns![row: Standing;
+            "rating" => row.rating.elo,
+            "rating_low" => row.rating.low,
+            "rating_high" => row.rating.high,
+        ];
+        Columns::none().and_if(wanted, columns)
+    }
+
     pub(crate) fn depth_column() -> Columns<Self> {
         Columns::none().with(DEPTH, |row: &Self| row.depth.into())
     }
@@ -112,12 +123,13 @@ pub fn standings(tally: &Tally) -> Vec<Standing> {
 }
 
 pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
-    let schedule = &tally.schedule;
+    let (schedule, anchor) = (&tally.schedule, tally.schedule.anchor(group.clone()));
     let mut table: Vec<Standing> = (group.clone())
         .map(|agent| Standing {
             rules: schedule.settings.rules,
             name: schedule.names[agent].clone(),
             is_opponent: schedule.roles[agent] == Role::Opponent,
+            is_anchor: anchor == Some(agent),
             begins_alike: false,
             rank: 0,
             depth: schedule.depth_of(agent),
@@ -135,7 +147,8 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
         pairings.push(Pairing {
             first,
             second,
-            counts: totals.counts(schedule),
+            counts: totals.counts(schedule, at),
+            clusters: &tally.clusters[at],
             replayed: totals.is_replayed(),
         });
         for (agent, totals) in [(first, totals), (second, totals.reversed())] {
@@ -145,7 +158,8 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             standing.spending = standing.spending.plus(totals.spending[0]);
         }
     }
-    for (standing, rating) in table.iter_mut().zip(bradley_terry(group.len(), &pairings)) {
+    let anchor = anchor.map(|anchor| anchor - group.start);
+    for (standing, rating) in table.iter_mut().zip(bradley_terry(group.len(), &pairings, anchor)) {
         standing.rating = rating;
     }
     // Against the same opponents the order of the scores is that of the ratings, and always defined.

@@ -25,18 +25,21 @@ impl Tally {
     /// Two for each pairing, its first agent's first.
     pub fn summaries(&self) -> Vec<Summary> {
         let schedule = &self.schedule;
-        let summary = |agent: usize, opponent: usize, totals: Totals| Summary {
+        let summary = |pairing, agent: usize, opponent: usize, totals: Totals| Summary {
             rules: schedule.settings.rules,
             agent: schedule.names[agent].clone(),
             opponent: schedule.names[opponent].clone(),
             depth: schedule.depth_of(agent),
             indices: [agent, opponent],
             totals,
-            counts: totals.counts(schedule),
+            counts: totals.counts(schedule, pairing),
         };
         let both = |(pairing, &[first, second]): (usize, &[usize; 2])| {
             let totals = self.totals(pairing);
-            [summary(first, second, totals), summary(second, first, totals.reversed())]
+            [
+                summary(pairing, first, second, totals),
+                summary(pairing, second, first, totals.reversed()),
+            ]
         };
         schedule.pairings.iter().enumerate().flat_map(both).collect()
     }

@@ -7,7 +7,7 @@ use super::record::{Facts, scramble};
 use super::schedule::Schedule;
 use crate::agent::Reason;
 use crate::board::Outcome;
-use crate::stats::{Counts, Hypothesis};
+use crate::stats::{Clusters, Counts, Hypothesis};
 
 /// One agent's totals in one pairing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,12 +70,17 @@ impl Totals {
     }
 
     /// The independent observations: pairs where they share an opening, else games.
-    pub fn counts(&self, schedule: &Schedule) -> Counts {
-        if schedule.settings.openings.are_used() {
-            Counts::Pairs(self.pairs)
-        } else {
-            Counts::Games(self.results())
+    pub fn counts(&self, schedule: &Schedule, pairing: usize) -> Counts {
+        if !schedule.has_openings(pairing) {
+            return Counts::Games(self.results());
         }
+        if self.games().is_multiple_of(2) || schedule.settings.games.is_multiple_of(2) {
+            return Counts::Pairs(self.pairs);
+        }
+        let half_points =
+            |counts: &[u64]| (0..).zip(counts).map(|(n, count)| n * count).sum::<u64>();
+        let last_game = half_points(&self.results()) - half_points(&self.pairs);
+        Counts::PairsAndOne(self.pairs, last_game as usize)
     }
 
     /// Whether one pair of games, played again and again, is over half of all.
@@ -124,6 +129,8 @@ pub struct Tally {
     played: u64,
     /// For each pairing, as its first agent sees it.
     totals: Vec<Totals>,
+    /// For each pairing. They stay empty unless the pairings share their luck.
+    pub clusters: Vec<Clusters>,
     /// Of the pairing in progress; pairings come one after another.
     pairing: usize,
     variety: Variety,
@@ -139,6 +146,7 @@ impl Tally {
         let totals = vec![Totals::default(); schedule.pairings.len()];
         Self {
             first_forfeits: vec![None; schedule.names.len()],
+            clusters: vec![Clusters::NONE; totals.len()],
             schedule,
             played: 0,
             totals,
@@ -152,6 +160,7 @@ impl Tally {
     /// Goes on under a schedule that is this one with latecomers.
     pub fn extend(&mut self, schedule: Arc<Schedule>) {
         self.totals.resize(schedule.pairings.len(), Totals::default());
+        self.clusters.resize(schedule.pairings.len(), Clusters::NONE);
         self.first_forfeits.resize(schedule.names.len(), None);
         self.schedule = schedule;
     }
@@ -230,6 +239,9 @@ impl Tally {
             Outcome::Win(side) => 2 * usize::from(side as usize == first_seat),
         };
         totals.by_side[first_seat][half_points] += 1;
+        if self.schedule.shares_luck {
+            self.clusters[self.pairing].add(game.fixture.round / 2, half_points);
+        }
         for seat in 0..2 {
             let spent = &mut totals.spending[seat ^ first_seat];
             *spent = spent.plus(Spending {
@@ -252,7 +264,7 @@ impl Tally {
                 .schedule
                 .settings
                 .sprt
-                .and_then(|test| test.decide(&totals.counts(&self.schedule)));
+                .and_then(|test| test.decide(&totals.counts(&self.schedule, self.pairing)));
         }
     }
 }

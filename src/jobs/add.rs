@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::agent::{AgentSpec, Roster};
+use crate::agent::{AgentSpec, Roster, as_latecomer, class_specs};
 use crate::arena::{Contest, Results, Summary, try_out};
 use crate::error::Result;
 use crate::request::{HasSettings, Job, Request, Restated, Settings};
@@ -11,7 +11,8 @@ use crate::study::cost::{Task, check_cost};
 use crate::system::Context;
 
 /// Enters latecomers in a finished tournament. In a gauntlet they play its opponents, and in a
-/// round robin everybody. The games that were there stay as they are.
+/// round robin everybody. The games that were there stay as they are. A latecomer to a class gets
+/// the class's options.
 ///
 /// ```
 /// use ttt_lab::{Add, AgentSpec, Context, Job, Rules, Tournament};
@@ -52,10 +53,13 @@ impl Add {
         self.restated.check(settings.seed, settings.decimal_comma)?;
         run.check_takes_latecomers()?;
         let mut recording = Recording::read(&run, context)?;
-        let roster = try_out(&self.agents, settings.rules, &mut definitions, context)
+        let late = self.agents.iter().map(|spec| as_latecomer(spec, &run.schedule.classes));
+        let mut roster = (late.collect::<Result<Vec<_>>>())
+            .and_then(|late| try_out(&late, settings.rules, &mut definitions, context))
             .and_then(|applicants| run.newcomers(applicants, context))
             .and_then(|newcomers| Roster::new(newcomers, &run.schedule.names, context))
             .map_err(|error| error.about("agents"))?;
+        roster.classes = class_specs(&self.agents);
         let played = recording.played();
         if let Some(contest) = recording.take_up(&run, roster, &definitions, context)? {
             let rest =

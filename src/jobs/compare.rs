@@ -2,7 +2,7 @@
 
 use super::tournament::Tournament;
 use crate::agent::Effort;
-use crate::arena::{Level, Results, Summary};
+use crate::arena::{Level, Openings, Results, RunSettings, Standing, Summary};
 use crate::board::{MAX_DEPTH, Rules};
 use crate::error::{Error, Result, message, quoted, set};
 use crate::eval::Evaluation;
@@ -10,7 +10,7 @@ use crate::request::{
     Form, HasSettings, Job, Request, RunRequest, Settings, StudyJob, StudyParts, StudyPlan,
     StudyRows, run_setters, setters,
 };
-use crate::study::comparison::{champion, usual_depth, usual_openings};
+use crate::study::comparison::{champion, usual_depth};
 use crate::system::Context;
 
 /// A fair match of evaluations: the same search for each, and paired openings.
@@ -99,7 +99,7 @@ impl Compare {
             _ => 10_000,
         };
         if !run.has_openings {
-            run.set_openings(usual_openings(rules));
+            run.set_openings(Openings::default_for(rules));
         }
         Ok(Tournament { agents, run, ..Tournament::default() })
     }
@@ -221,16 +221,17 @@ impl StudyJob for Compare {
     fn column_names(&self) -> Vec<String> {
         // With one depth too, since a sweep may give some jobs one and others several.
         let is_by_depth = self.efforts.iter().all(|effort| matches!(effort, Effort::Depth(_)));
-        Summary::columns(self.run.settings.timing)
-            .and_if(is_by_depth, Summary::depth_column())
-            .names()
+        let RunSettings { timing, anchor, .. } = &self.run.settings;
+        let summary = Summary::columns(*timing).and_if(is_by_depth, Summary::depth_column());
+        [summary.names(), Standing::rating_columns(anchor.is_some()).names()].concat()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
         let tournament = self.tournament()?;
         let mut study = tournament.study_rows(context)?;
         if let [Level(Effort::Depth(depth))] = tournament.run.settings.levels[..] {
-            study.rows.iter_mut().for_each(|row| row.push(depth.into()));
+            let at = Summary::columns(self.run.settings.timing).names().len();
+            study.rows.iter_mut().for_each(|row| row.insert(at, depth.into()));
         }
         Ok(study)
     }

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use super::ending::warn_of_programs;
 use crate::agent::AgentSpec;
-use crate::arena::{Contest, GameRecord, Results, Summary, balanced_openings};
+use crate::arena::{
+    Contest, GameRecord, Results, RunSettings, Standing, Summary, balanced_openings,
+    constant_evaluations, has_constant_evaluation,
+};
 use crate::board::Rules;
-use crate::error::{Error, Result, message, set};
+use crate::error::{Error, Result, Warning, WarningKind, message, set};
 use crate::request::{
     HasSettings, Job, Request, RunRequest, Settings, StudyJob, StudyParts, StudyPlan, StudyRows,
     run_setters,
@@ -117,6 +120,7 @@ impl Tournament {
     ) -> Result<Results> {
         let mut contest = self.contest(context)?;
         check_cost(&[Task::Games(contest.clone())], context)?;
+        self.note_constant_evaluations(&mut contest, context);
         if contest.schedule.settings.balanced {
             self.run.destination.check()?;
             let openings = balanced_openings(&contest.schedule, context)?;
@@ -131,6 +135,18 @@ impl Tournament {
         let results = Results::new(contest.tally(context, watch)?, None).with_warnings(context);
         warn_of_programs(&contest.entrants, context);
         Ok(results)
+    }
+
+    fn note_constant_evaluations(&self, contest: &mut Contest, context: &Context) {
+        let Contest { schedule, definitions, .. } = contest;
+        let rules = schedule.settings.rules;
+        let constant = (self.agents.iter().chain(&self.opponents))
+            .filter(|spec| has_constant_evaluation(spec, rules, definitions, &context.stop));
+        Arc::make_mut(schedule).constant_evaluations =
+            constant.map(|spec| spec.name().to_owned()).collect();
+        if let Some(words) = constant_evaluations(schedule) {
+            context.warn(Warning::new(WarningKind::Setup, words.replace('\n', "\n  ")));
+        }
     }
 
     fn own_context(&self) -> Context {
@@ -172,7 +188,7 @@ impl Request for Tournament {
         "Play a round robin or a gauntlet, and write its games and summaries as CSV";
     const EXAMPLES: &[&str] = &[
         "ttt-lab tournament --agents ab:6,random --games 10000",
-        "ttt-lab tournament --game 6x7 --agents ab:1..4,random --games 200 --openings 4 --seed 1",
+        "ttt-lab tournament --game 6x7 --agents ab:1..4,random --games 200 --seed 1",
         "ttt-lab tournament --game 6x7 --agents ab:1..4 --against random,winblock --games 100",
     ];
 }
@@ -220,12 +236,21 @@ impl StudyJob for Tournament {
     }
 
     fn column_names(&self) -> Vec<String> {
-        Summary::columns(self.run.settings.timing).names()
+        let RunSettings { timing, anchor, .. } = &self.run.settings;
+        [Summary::columns(*timing).names(), Standing::rating_columns(anchor.is_some()).names()]
+            .concat()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
         let (results, settings) = (self.run_in(context)?, &self.run.settings);
         let verdict = settings.has_verdict().then(|| results.verdict().replace("\n\n", "\n"));
-        Ok(StudyRows { rows: results.tally.summary_sheet().rows, verdict })
+        let (mut rows, standings) = (results.tally.summary_sheet().rows, results.standings());
+        // An experiment keeps no standings, so the ratings that an anchor asks for go in its rows.
+        let ratings = Standing::rating_columns(settings.anchor.is_some());
+        for (row, summary) in rows.iter_mut().zip(results.summaries()) {
+            let own = standings.iter().filter(|standing| standing.agent == summary.indices[0]);
+            row.extend(own.flat_map(|standing| ratings.cells(standing)));
+        }
+        Ok(StudyRows { rows, verdict })
     }
 }

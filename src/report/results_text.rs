@@ -182,6 +182,9 @@ fn signed(elo: f64) -> String {
 }
 
 pub fn rating_text(standing: &Standing) -> String {
+    if standing.is_anchor {
+        return "0 (the anchor)".to_owned();
+    }
     elo_text(standing.rating) + mark_if(standing.begins_alike)
 }
 

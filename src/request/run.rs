@@ -58,6 +58,9 @@ impl RunRequest {
         let is_open_ended = self.settings.sprt.is_some() && !self.has_games;
         let games = if is_open_ended { MOST_SEQUENTIAL_GAMES } else { self.settings.games };
         let mut settings = self.settings.clone();
+        if !self.has_openings {
+            settings.use_default_openings();
+        }
         if let Openings::File(_, notation) = &mut settings.openings {
             *notation = self.notation;
         }
@@ -108,7 +111,15 @@ macro_rules! run_setters {
             self
         }
 
-        /// Starts each pair of games with the same `plies` random moves; 0 for none.
+        /// Puts the rating of the agent with this name at 0. By default the mean is at 0, or the
+        /// opponent of a gauntlet that has only one.
+        pub fn anchor(mut self, name: &str) -> Self {
+            self.run.settings.anchor = Some(name.to_owned());
+            self
+        }
+
+        /// Starts each pair of games with the same `plies` random moves; 0 for the empty board.
+        /// By default a tournament has up to 4, wherever its games would otherwise begin alike.
         pub fn openings(mut self, plies: usize) -> Self {
             self.run.set_openings($crate::arena::Openings::Random(plies));
             self
@@ -184,8 +195,12 @@ impl HasSettings for RunRequest {
             })
             .help(
                 "Start each pair of games with N random plies, or with a position from a \
-                 file [default: 0; in compare up to 4]",
+                 file [default: up to 4; in a tournament 0 against random or winblock, with fixed \
+                 sides, or on a board of up to 16 cells]",
             );
+        settings.value("anchor", "NAME", |run| &mut run.settings.anchor).help(
+            "The agent whose rating is 0 [default: a gauntlet's only opponent, or else the mean]",
+        );
         settings.group(|run| &mut run.notation);
         settings
             .switch("balanced", |run| &mut run.settings.balanced)

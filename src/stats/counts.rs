@@ -12,6 +12,8 @@ pub enum Counts {
     Games([u64; 3]),
     /// Pairs of games that share an opening, worth 0, ½, 1, 1½ and 2 points.
     Pairs([u64; 5]),
+    /// Pairs, and the half points of one more game, which weighs half as much as a pair.
+    PairsAndOne([u64; 5], usize),
 }
 
 /// A range of values, both ends included.
@@ -30,6 +32,7 @@ impl Counts {
         match self {
             Self::Games(counts) => total(counts),
             Self::Pairs(counts) => total(counts).saturating_mul(2),
+            Self::PairsAndOne(counts, _) => Self::Pairs(*counts).games() + 1,
         }
     }
 
@@ -156,12 +159,17 @@ pub fn weights(counts: &Counts, unseen: f64) -> PerScore {
             [weight(losses), 0.0, weight(draws), 0.0, weight(wins)]
         }
         Counts::Pairs(pairs) => pairs.map(weight),
+        Counts::PairsAndOne(pairs, half_points) => {
+            let mut weights = pairs.map(weight);
+            weights[2 * half_points] += 0.5;
+            weights
+        }
     }
 }
 
 fn games_per_unit(counts: &Counts) -> f64 {
     match counts {
         Counts::Games(_) => 1.0,
-        Counts::Pairs(_) => 2.0,
+        Counts::Pairs(_) | Counts::PairsAndOne(..) => 2.0,
     }
 }

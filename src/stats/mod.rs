@@ -5,6 +5,7 @@
 
 mod bisect;
 mod counts;
+mod design_effect;
 mod dice;
 mod distribution;
 mod holm;
@@ -20,6 +21,7 @@ mod student;
 mod tests;
 
 pub use counts::{Counts, wilson};
+pub use design_effect::Clusters;
 pub use dice::{Dice, DiceSource, Purpose, fresh_seed};
 pub use holm::holm;
 pub use logistic::elo;

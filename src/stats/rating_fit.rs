@@ -1,21 +1,24 @@
 //! The maximum-likelihood fit of the Bradley-Terry model, in log-odds.
 
 use super::counts::Sample;
+use super::design_effect::Clusters;
 use super::laplacian::Laplacian;
 use super::logistic::score_at_log_odds;
 
 /// A pairing that was played between two different agents.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct Link<'a> {
     /// The agent whose results `sample` holds.
     pub first: usize,
     /// Its opponent.
     pub second: usize,
     /// The results.
     pub sample: Sample,
+    /// The same results by cluster.
+    pub clusters: &'a Clusters,
 }
 
-impl Link {
+impl Link<'_> {
     /// The first agent's entry in `values` less the second's.
     pub fn gap(&self, values: &[f64]) -> f64 {
         values[self.first] - values[self.second]

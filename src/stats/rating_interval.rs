@@ -7,17 +7,26 @@
 
 use super::bisect::bisect;
 use super::counts::Interval;
+use super::design_effect::DesignEffects;
 use super::normal::Z_95;
 use super::rating_fit::{Link, information};
 
-/// The interval for each of the fitted `strengths`, in log-odds.
-pub fn intervals(links: &[Link], strengths: &[f64]) -> Vec<Interval> {
+/// The interval for each of the fitted `strengths`, in log-odds. Each is measured from the strength
+/// of the `anchor`, or without one from the mean.
+pub fn intervals(links: &[Link], strengths: &[f64], anchor: Option<usize>) -> Vec<Interval> {
     let matrix = information(links, strengths);
     let fitted: Vec<Fitted> = links.iter().map(|link| Fitted::new(link, strengths)).collect();
-    let interval = |(agent, strength): (usize, &f64)| {
-        let mut unit = vec![0.0; strengths.len()];
-        unit[agent] = 1.0;
-        let path = Path::new(&fitted, agent, &matrix.solve(unit));
+    let design_effects = DesignEffects::new(strengths.len(), links);
+    let interval = |(agent, &strength): (usize, &f64)| {
+        if anchor == Some(agent) {
+            return Interval { low: strength, high: strength };
+        }
+        let mut contrast = vec![0.0; strengths.len()];
+        contrast[agent] = 1.0;
+        anchor.into_iter().for_each(|anchor| contrast[anchor] = -1.0);
+        let influence = matrix.solve(contrast);
+        let variance = influence[agent] - anchor.map_or(0.0, |anchor| influence[anchor]);
+        let path = Path::new(&fitted, &influence, variance, design_effects.of(&influence));
         Interval { low: strength + path.end(-1.0), high: strength + path.end(1.0) }
     };
     strengths.iter().enumerate().map(interval).collect()
@@ -25,7 +34,7 @@ pub fn intervals(links: &[Link], strengths: &[f64]) -> Vec<Interval> {
 
 /// A pairing and its figures at the fit.
 struct Fitted<'a> {
-    link: &'a Link,
+    link: &'a Link<'a>,
     lead: f64,
     surplus: f64,
     information: f64,
@@ -55,20 +64,29 @@ struct Path<'a> {
     minor_variance: f64,
     /// The standard error that the model would give if there were no draws.
     scale: f64,
+    /// The factor by which shared openings and dice change the variance.
+    design_effect: f64,
 }
 
 impl<'a> Path<'a> {
-    /// `column` is the agent's column in the inverse of the information matrix.
-    fn new(fitted: &'a [Fitted<'a>], agent: usize, column: &[f64]) -> Self {
+    /// `influence` is the inverse of the information matrix times the rating's contrast, and
+    /// `variance` is the rating's variance in the model.
+    fn new(fitted: &'a [Fitted<'a>], influence: &[f64], variance: f64, design_effect: f64) -> Self {
         /// A pairing is minor below this share of the information, divided among the agents.
         const MINOR_SHARE: f64 = 0.02;
 
-        let total_information = 1.0 / column[agent];
-        let threshold = total_information * MINOR_SHARE / column.len() as f64;
-        let scale = column[agent].sqrt();
-        let mut path = Self { major: vec![], minor_information: 0.0, minor_variance: 0.0, scale };
+        let total_information = 1.0 / variance;
+        let threshold = total_information * MINOR_SHARE / influence.len() as f64;
+        let scale = variance.sqrt();
+        let mut path = Self {
+            major: vec![],
+            minor_information: 0.0,
+            minor_variance: 0.0,
+            scale,
+            design_effect,
+        };
         for pairing in fitted {
-            let rate = pairing.link.gap(column) / column[agent];
+            let rate = pairing.link.gap(influence) / variance;
             let information = rate * rate * pairing.information;
             if information >= threshold {
                 path.major.push((pairing, rate));
@@ -104,6 +122,6 @@ impl<'a> Path<'a> {
             surplus += rate * (pairing.link.surplus(lead) - pairing.surplus);
             variance += rate * rate * pairing.link.variance(lead);
         }
-        surplus * surplus <= Z_95 * Z_95 * variance
+        surplus * surplus <= Z_95 * Z_95 * variance * self.design_effect
     }
 }

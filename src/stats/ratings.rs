@@ -1,24 +1,27 @@
 //! Bradley-Terry ratings for a field of agents.
 
 use super::counts::{Counts, Sample};
+use super::design_effect::Clusters;
 use super::logistic::{ELO_PER_LOG_ODDS, elo};
 use super::rating_fit::{Link, fit};
 use super::rating_interval::intervals;
 
 /// The results between two agents.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pairing {
+pub struct Pairing<'a> {
     /// The index of one agent.
     pub first: usize,
     /// The index of its opponent.
     pub second: usize,
     /// The results of `first`.
     pub counts: Counts,
+    /// The same results by cluster; empty if the pairing shares no luck with the others.
+    pub clusters: &'a Clusters,
     /// One pair of games is over half of the pairing, so its counts carry no usable error bar.
     pub replayed: bool,
 }
 
-/// An agent's Elo relative to the mean of the rated agents. What is infinite or unknown is `None`.
+/// An agent's Elo, from the anchor or from the mean. What is infinite or unknown is `None`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rating {
     /// The likeliest rating.
@@ -31,27 +34,65 @@ pub struct Rating {
 
 const UNRATED: Rating = Rating { elo: None, low: None, high: None };
 
-/// Maximum-likelihood ratings with no prior and mean 0, a draw counting half a win each.
+/// Maximum-likelihood ratings with no prior, a draw counting half a win each. The `anchor` is at 0,
+/// or without one the mean is.
 ///
 /// Ratings are finite only within a group in which every part took points from the rest. The
-/// largest such group is rated, the earliest on a tie, and the other agents are not. An agent with
-/// a replayed pairing has no interval.
+/// anchor's group is rated, or else the largest, and the other agents are not. An agent with a
+/// replayed pairing has no interval.
 ///
 /// # Panics
 ///
 /// If a pairing that has games names an agent at or beyond `agents`.
-pub fn bradley_terry(agents: usize, pairings: &[Pairing]) -> Vec<Rating> {
+pub fn bradley_terry(agents: usize, pairings: &[Pairing], anchor: Option<usize>) -> Vec<Rating> {
     let played: Vec<&Pairing> = pairings
         .iter()
         .filter(|pairing| pairing.first != pairing.second && pairing.counts.games() > 0)
         .collect();
-    let mut ratings = match played[..] {
-        [pairing] if agents == 2 => rate_two(pairing),
-        _ => rate_field(agents, &played),
+    let all_meet = |anchor| played.iter().all(|met| met.first == anchor || met.second == anchor);
+    let mut ratings = match (anchor, &played[..]) {
+        (Some(anchor), _) if all_meet(anchor) => rate_against(anchor, agents, &played),
+        (None, [pairing]) if agents == 2 => rate_two(pairing),
+        _ => rate_field(agents, &played, anchor),
     };
     for pairing in played.iter().filter(|pairing| pairing.replayed) {
         for agent in [pairing.first, pairing.second] {
             ratings[agent] = Rating { elo: ratings[agent].elo, ..UNRATED };
+        }
+    }
+    if let Some(anchor) = anchor {
+        ratings[anchor] = Rating { elo: Some(0.0), low: Some(0.0), high: Some(0.0) };
+    }
+    ratings
+}
+
+impl Rating {
+    /// The first agent's lead in one pairing, times `share`.
+    fn of_pairing(pairing: &Pairing, share: f64) -> Self {
+        let lead = |score: Option<f64>| score.and_then(elo).map(|elo| elo * share);
+        let interval = pairing.counts.interval();
+        Self {
+            elo: lead(pairing.counts.score()),
+            low: lead(interval.map(|interval| interval.low)),
+            high: lead(interval.map(|interval| interval.high)),
+        }
+    }
+
+    fn opposite(self) -> Self {
+        // Subtracting avoids the -0 that negating an even match would print.
+        let negated = |elo: Option<f64>| elo.map(|elo| 0.0 - elo);
+        Self { elo: negated(self.elo), low: negated(self.high), high: negated(self.low) }
+    }
+}
+
+/// Agents that met only the anchor get their own pairing's figures, so a sweep keeps its finite bound.
+fn rate_against(anchor: usize, agents: usize, played: &[&Pairing]) -> Vec<Rating> {
+    let mut ratings = vec![UNRATED; agents];
+    for pairing in played {
+        let lead = Rating::of_pairing(pairing, 1.0);
+        match pairing.second == anchor {
+            true => ratings[pairing.first] = lead,
+            false => ratings[pairing.second] = lead.opposite(),
         }
     }
     ratings
@@ -59,38 +100,32 @@ pub fn bradley_terry(agents: usize, pairings: &[Pairing]) -> Vec<Rating> {
 
 /// Splits the pairing's own figures, so that the two agree and a sweep keeps its finite bound.
 fn rate_two(pairing: &Pairing) -> Vec<Rating> {
-    let half = |score: Option<f64>| score.and_then(elo).map(|elo| elo / 2.0);
-    // Subtracting avoids the -0 that negating an even match would print.
-    let opposite = |elo: Option<f64>| elo.map(|elo| 0.0 - elo);
-    let interval = pairing.counts.interval();
-    let elo = half(pairing.counts.score());
-    let low = half(interval.map(|interval| interval.low));
-    let high = half(interval.map(|interval| interval.high));
-
     let mut ratings = vec![UNRATED; 2];
-    ratings[pairing.first] = Rating { elo, low, high };
-    ratings[pairing.second] =
-        Rating { elo: opposite(elo), low: opposite(high), high: opposite(low) };
+    ratings[pairing.first] = Rating::of_pairing(pairing, 0.5);
+    ratings[pairing.second] = ratings[pairing.first].opposite();
     ratings
 }
 
-fn rate_field(agents: usize, played: &[&Pairing]) -> Vec<Rating> {
-    let link = |&&Pairing { first, second, counts, .. }: &&Pairing| {
-        Some(Link { first, second, sample: Sample::new(&counts)? })
+fn rate_field<'a>(agents: usize, played: &[&Pairing<'a>], anchor: Option<usize>) -> Vec<Rating> {
+    let link = |&&Pairing { first, second, counts, clusters, .. }: &&Pairing<'a>| {
+        Some(Link { first, second, sample: Sample::new(&counts)?, clusters })
     };
     let links: Vec<Link> = played.iter().filter_map(link).collect();
-    let group = largest_group(agents, &links);
+    let group = rated_group(agents, &links, anchor);
     let mut ratings = vec![UNRATED; agents];
     if group.len() < 2 {
         return ratings;
     }
 
     let place = |agent: usize| group.binary_search(&agent).ok();
-    let within =
-        |link: Link| Some(Link { first: place(link.first)?, second: place(link.second)?, ..link });
+    let within = |link: Link<'a>| {
+        Some(Link { first: place(link.first)?, second: place(link.second)?, ..link })
+    };
     let links: Vec<Link> = links.into_iter().filter_map(within).collect();
-    let strengths = fit(group.len(), &links);
-    let intervals = intervals(&links, &strengths);
+    let (mut strengths, anchor) = (fit(group.len(), &links), anchor.and_then(place));
+    let zero = anchor.map_or(0.0, |anchor| strengths[anchor]);
+    strengths.iter_mut().for_each(|strength| *strength -= zero);
+    let intervals = intervals(&links, &strengths, anchor);
     let elo = |log_odds: f64| Some(log_odds * ELO_PER_LOG_ODDS).filter(|elo| elo.is_finite());
     for ((&agent, strength), interval) in group.iter().zip(strengths).zip(intervals) {
         ratings[agent] =
@@ -99,8 +134,9 @@ fn rate_field(agents: usize, played: &[&Pairing]) -> Vec<Rating> {
     ratings
 }
 
-/// The largest strongly connected component of "took points from", in ascending order.
-fn largest_group(agents: usize, links: &[Link]) -> Vec<usize> {
+/// The anchor's strongly connected component of "took points from", or else the largest, the
+/// earliest on a tie. Its agents are in ascending order.
+fn rated_group(agents: usize, links: &[Link], anchor: Option<usize>) -> Vec<usize> {
     let mut reaches = vec![vec![false; agents]; agents];
     for link in links {
         reaches[link.first][link.second] |= link.sample.score > 0.0;
@@ -116,5 +152,6 @@ fn largest_group(agents: usize, links: &[Link]) -> Vec<usize> {
         }
     }
     let group_of = |a: usize| (0..agents).filter(|&b| reaches[a][b] && reaches[b][a]).collect();
-    (0..agents).rev().map(group_of).max_by_key(Vec::len).unwrap_or_default()
+    let largest = || (0..agents).rev().map(group_of).max_by_key(Vec::len);
+    anchor.map(group_of).or_else(largest).unwrap_or_default()
 }

@@ -12,7 +12,7 @@ pub const EXPERIMENT_COMMAND: &str = "run";
 const FORMAT_VERSION: u32 = 1;
 
 /// Goes up whenever the same settings would give other games or node counts.
-const ENGINE_REVISION: u32 = 2;
+const ENGINE_REVISION: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
@@ -40,6 +40,11 @@ impl Header {
     /// no checksum of its settings.
     pub fn is_first_revision(&self) -> bool {
         self.engine_revision <= 1
+    }
+
+    /// Before revision 3, each pairing had openings and dice of its own.
+    pub fn shares_luck(&self) -> bool {
+        self.engine_revision >= 3
     }
 
     /// Refuses to add games to those of an engine that plays differently.

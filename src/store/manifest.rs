@@ -11,7 +11,7 @@ use super::agent_entry::AgentEntry;
 use super::checksum::Checksum;
 use super::header::{Header, damaged};
 use super::logs::LOGS;
-use crate::agent::{Entrant, Exclusion, MAX_AGENTS, Roster};
+use crate::agent::{Entrant, Exclusion, MAX_AGENTS, Roster, plays_randomly};
 use crate::arena::{Contest, Role, RunSettings, Schedule};
 use crate::board::Rules;
 use crate::error::{Error, Result};
@@ -33,6 +33,10 @@ pub struct Manifest {
     pub complete: bool,
     /// The user's names, and what `standard` stood for.
     evals: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    classes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    constant_evaluations: Vec<String>,
     pub agents: Vec<AgentEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     excluded: Vec<Excluded>,
@@ -64,6 +68,8 @@ impl Manifest {
             settings,
             games_played: 0,
             complete: false,
+            classes: contest.schedule.classes.clone(),
+            constant_evaluations: contest.schedule.constant_evaluations.clone(),
             agents: agents.map(|(entrant, role)| AgentEntry::of(entrant, *role)).collect(),
             excluded: contest.schedule.excluded.iter().cloned().map(Excluded).collect(),
             was_edited: false,
@@ -74,6 +80,9 @@ impl Manifest {
     pub fn enter(&mut self, late: &Roster, definitions: &Definitions) {
         let entries = late.entrants.iter().map(|entrant| AgentEntry::of(entrant, Role::Latecomer));
         self.agents.extend(entries);
+        if self.classes.is_empty() {
+            self.classes.clone_from(&late.classes);
+        }
         self.excluded.retain(|Excluded(earlier)| !late.has(earlier.agent()));
         self.excluded.extend(late.excluded.iter().cloned().map(Excluded));
         for (name, formula) in formulas(definitions, self.settings.rules) {
@@ -123,7 +132,15 @@ impl Manifest {
         }
         Ok(Schedule {
             excluded: self.excluded.iter().map(|Excluded(left_out)| left_out.clone()).collect(),
+            classes: self.classes.clone(),
+            constant_evaluations: self.constant_evaluations.clone(),
+            plays_randomly: self
+                .agents
+                .iter()
+                .map(|own| plays_randomly(own.spec.as_deref()))
+                .collect(),
             is_first_revision: self.header.is_first_revision(),
+            shares_luck: self.header.shares_luck(),
             ..Schedule::new(self.settings.clone(), names, roles)
         })
     }

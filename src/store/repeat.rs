@@ -20,6 +20,8 @@ impl Manifest {
             shard,
             balanced: _,
             openings,
+            default_openings,
+            anchor,
             levels,
             log_moves,
             timing,
@@ -40,7 +42,8 @@ impl Manifest {
             Openings::Random(plies) => (String::new(), plies.to_string()),
             _ => (format!("# In this report's folder, which holds {OPENINGS}:\n"), OPENINGS.into()),
         };
-        words.push(flag("openings", openings));
+        words.extend((!default_openings).then(|| flag("openings", openings)));
+        words.extend(anchor.as_ref().map(|anchor| flag("anchor", anchor)));
         words.extend((*sides == Sides::Fixed).then(|| flag("sides", "fixed")));
         if let Some(test) = sprt {
             words.push(flag("sprt", format!("{},{}", test.elo0, test.elo1)));

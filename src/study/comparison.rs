@@ -1,7 +1,6 @@
 //! A fair match of evaluations: the same search for all, and paired openings.
 
 use crate::agent::{AgentSpec, Effort};
-use crate::arena::Openings;
 use crate::board::Rules;
 use crate::eval::Evaluation;
 
@@ -15,14 +14,13 @@ pub fn usual_depth(rules: Rules) -> usize {
     }
 }
 
-/// Enough for varied games; longer ones are more often decided before they start.
-pub fn usual_openings(rules: Rules) -> Openings {
-    Openings::Random(if rules.k() == 2 { 1 } else { (rules.cells() / 4).clamp(1, 4) })
-}
-
 /// The agent that plays for an evaluation, under its name.
 pub fn champion(evaluation: &Evaluation, effort: Effort) -> AgentSpec {
     // A pasted table has line breaks and tabs, and a name cannot.
     let name = evaluation.name().replace(['\r', '\n', '\t'], " ");
     AgentSpec::alpha_beta(effort).evaluation(evaluation.clone()).named(&name)
+}
+
+pub fn usual_openings(rules: Rules) -> crate::arena::Openings {
+    crate::arena::Openings::default_for(rules)
 }

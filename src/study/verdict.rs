@@ -1,7 +1,9 @@
 //! What a run shows, in plain words.
 
 use crate::agent::Effort;
-use crate::arena::{Level, Results, Sides, Standing, Summary, Tally, standings};
+use crate::arena::{
+    Level, Results, Sides, Standing, Summary, Tally, constant_evaluations, standings,
+};
 use crate::stats::{Counts, Hypothesis, Sprt, elo, holm};
 use crate::text::{counted, decimal, grouped, listed};
 
@@ -35,6 +37,7 @@ pub fn brief_verdict(tally: &Tally) -> Vec<String> {
 }
 
 fn with_reservations(mut paragraphs: Vec<String>, tally: &Tally) -> Vec<String> {
+    paragraphs.extend(constant_evaluations(&tally.schedule));
     if tally.summaries().iter().any(|pairing| pairing.totals.begins_alike()) {
         paragraphs.push(
             "Many games began alike, so this may not hold for other lines of play.\n\
@@ -201,8 +204,7 @@ fn many_pairings(findings: &[Finding], setting: &str, tally: &Tally) -> String {
             format!("No difference found among the {}{setting}.", names.len())
         }
         all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
-        _ if !unjudged.is_empty() => format!("None is shown to be the strongest{setting}."),
-        _ => format!("None is stronger than all the others{setting}."),
+        _ => format!("None is shown to be the strongest{setting}."),
     }];
     for name in names {
         let beaten = beaten_by(name);

@@ -32,6 +32,7 @@ mod evaluation_files;
 mod evaluators;
 mod experiment_folder;
 mod experiments;
+mod fair_games;
 mod features;
 mod format_1;
 mod formulas;

@@ -5,11 +5,11 @@ mod deepening;
 mod mcts;
 mod perfect;
 mod python;
-mod random;
+pub mod random;
 mod strong;
 mod switches;
 mod ugi;
-mod winblock;
+pub mod winblock;
 
 use super::kind::{COMMON_OPTIONS, Kind};
 use super::options::OptionHelp;

@@ -65,7 +65,10 @@ impl Leaderboard<'_> {
             count => format!(", counting {}", counted(count, "fixed opponent")),
         };
         let rating = match standing.elo() {
-            Some(_) => format!("Its Elo is {}, where 0 is the mean.", rating_text(standing)),
+            Some(_) => {
+                let zero = escape(self.schedule.rating_zero());
+                format!("Its Elo is {}, where 0 is {zero}.", rating_text(standing))
+            }
             None => "It has no finite rating.".to_owned(),
         };
         format!(

@@ -72,6 +72,6 @@ impl Digest {
 
     fn evidence(&self) -> Option<(u64, f64)> {
         let (tally, schedule) = (&self.tally, &self.tally.schedule);
-        Some((tally.played(), schedule.settings.sprt?.llr(&tally.totals(0).counts(schedule))))
+        Some((tally.played(), schedule.settings.sprt?.llr(&tally.totals(0).counts(schedule, 0))))
     }
 }

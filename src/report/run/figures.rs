@@ -119,9 +119,10 @@ fn ratings(tally: &Tally) -> Drawn {
         let interval = rating.low.or(rating.high).map(|_| ends);
         Some(Point { interval, ..named(label, rating.elo.unwrap_or(f64::NAN)) })
     });
-    let note = "Zero is the mean of the rated agents. An agent that took all of \
-                the points from the rest, or none, has no finite rating.";
-    Some((Chart::Plot(bars("Standings", "Agent", "Elo, with 95% interval", points)?), note))
+    let zero = tally.schedule.settings.anchor.as_deref().unwrap_or("the mean");
+    let y_label = format!("Elo above {zero}, with 95% interval");
+    let note = "An agent that took all of the points from the rest, or none, has no finite rating.";
+    Some((Chart::Plot(bars("Standings", "Agent", &y_label, points)?), note))
 }
 
 fn scores(tally: &Tally) -> Drawn {
@@ -253,11 +254,8 @@ fn first_moves(digest: &Digest) -> Drawn {
         (0..if schedule.settings.rules.gravity() { highest + 1 } else { counts.len() }).rev();
     let total = counts.iter().flatten().sum::<u64>() as f64;
     let shares = |row: usize| counts[row].iter().map(|&count| Some(count as f64 / total)).collect();
-    let title = if schedule.settings.openings.are_used() {
-        "First move after the opening"
-    } else {
-        "First moves"
-    };
+    let title =
+        if schedule.has_any_openings() { "First move after the opening" } else { "First moves" };
     let map = HeatMap {
         title: title.to_owned(),
         key: "Share of games".to_owned(),

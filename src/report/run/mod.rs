@@ -54,6 +54,11 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
                 .into(),
         );
     }
+    if !schedule.shares_luck && schedule.pairings.len() > 1 {
+        let words = "An earlier engine played this run, with other openings and dice in each \
+                     pairing. Today its command gives every pairing those of the first.";
+        notes.push(words.into());
+    }
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
     let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
     let tables = paper.write_tables(&run.folder.path, &sheets)?;

@@ -71,7 +71,7 @@ proptest! {
     #[test]
     fn ratings_match_the_points_scored(field in prop::collection::vec(counts(1_000_000_000), 6)) {
         let pairings: Vec<_> = round_robin(4).zip(field).map(|((a, b), c)| pairing(a, b, c)).collect();
-        let ratings = bradley_terry(4, &pairings);
+        let ratings = bradley_terry(4, &pairings, None);
         let mut surplus = [0.0; 4];
         for pairing in &pairings {
             let (first, second) = (ratings[pairing.first].elo, ratings[pairing.second].elo);
@@ -91,7 +91,7 @@ proptest! {
     #[test]
     fn ratings_are_never_infinite(field in prop::collection::vec(any_counts(), 3)) {
         let pairings: Vec<_> = round_robin(3).zip(field).map(|((a, b), c)| pairing(a, b, c)).collect();
-        for rating in bradley_terry(3, &pairings) {
+        for rating in bradley_terry(3, &pairings, None) {
             prop_assert!([rating.elo, rating.low, rating.high].into_iter().flatten().all(f64::is_finite));
         }
     }

@@ -4,15 +4,16 @@ mod ratings;
 mod simulations;
 mod vectors;
 
-use super::{Counts, Pairing};
+use super::{Clusters, Counts, Pairing};
 
 #[track_caller]
 fn assert_near(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance}");
 }
 
-fn pairing(first: usize, second: usize, counts: Counts) -> Pairing {
-    Pairing { first, second, counts, replayed: false }
+fn pairing(first: usize, second: usize, counts: Counts) -> Pairing<'static> {
+    static INDEPENDENT: Clusters = Clusters::NONE;
+    Pairing { first, second, counts, clusters: &INDEPENDENT, replayed: false }
 }
 
 /// Every two of `agents`, the lower index first.

@@ -7,7 +7,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{pairing, round_robin};
 use crate::stats::counts::Interval;
-use crate::stats::{Counts, Hypothesis, Sprt, bradley_terry};
+use crate::stats::{Clusters, Counts, Hypothesis, Pairing, Sprt, bradley_terry};
 
 const COVERAGE: RangeInclusive<f64> = 0.93..=0.97;
 
@@ -39,7 +39,7 @@ impl Style {
                 games[self.half_points(rng, score)] += 1;
                 games[self.half_points(rng, score)] += 1;
             }
-            Counts::Pairs(pairs) => {
+            Counts::Pairs(pairs) | Counts::PairsAndOne(pairs, _) => {
                 let bias = uniform(rng) * score.min(1.0 - score) * (1.0 - self.draws);
                 pairs[self.half_points(rng, score + bias) + self.half_points(rng, score - bias)] +=
                     1;
@@ -117,11 +117,69 @@ fn rating_intervals_cover_the_truth() {
         for (truth, allowed) in fields.clone() {
             assert_rate(&format!("ratings, {style:?}, {truth:?}"), 1000, allowed, |rng| {
                 let play = |(a, b)| pairing(a, b, style.play(rng, truth[a] - truth[b], 100));
-                let ratings = bradley_terry(4, &round_robin(4).map(play).collect::<Vec<_>>());
+                let ratings = bradley_terry(4, &round_robin(4).map(play).collect::<Vec<_>>(), None);
                 let covered = ratings.iter().zip(truth.map(Some));
                 covered.filter(|(r, elo)| r.low <= *elo && *elo <= r.high).count() as f64 / 4.0
             });
         }
+    }
+}
+
+/// Agents 0 to 2 are near copies of one program, and 3 and 4 their opponents.
+const FIELD: [f64; 5] = [-60.0, -20.0, 30.0, -50.0, 100.0];
+
+/// Plays `pairs` in each pairing. In 70% of the openings the copies fare alike against an opponent.
+fn play_with_shared_openings(
+    rng: &mut ChaCha8Rng,
+    meetings: &[(usize, usize)],
+    pairs: u64,
+) -> Vec<([u64; 5], Clusters)> {
+    let mut results = vec![([0; 5], Clusters::NONE); meetings.len()];
+    let scores: Vec<f64> =
+        meetings.iter().map(|&(a, b)| expected_score(FIELD[a] - FIELD[b])).collect();
+    for pair in 0..pairs {
+        let (bias, is_shared) = (0.9 * uniform(rng), uniform(rng) < 0.7);
+        let mut roll = || [uniform(rng), uniform(rng)];
+        let shared = [roll(), roll()];
+        for ((&(a, b), score), (counts, clusters)) in meetings.iter().zip(&scores).zip(&mut results)
+        {
+            let [as_x, as_o] = if is_shared && a < 3 && b >= 3 { shared[b - 3] } else { roll() };
+            let bias = bias * score.min(1.0 - score);
+            let wins = [as_x < score + bias, as_o < score - bias].map(|won| 2 * usize::from(won));
+            wins.into_iter().for_each(|half_points| clusters.add(pair, half_points));
+            counts[wins[0] + wins[1]] += 1;
+        }
+    }
+    results
+}
+
+#[test]
+fn rating_intervals_cover_the_truth_when_pairings_share_openings() {
+    let all: Vec<_> = round_robin(5).collect();
+    let gauntlet: Vec<_> = round_robin(5).filter(|&(a, b)| a < 3 && b >= 3).collect();
+    // The last row shows that the simulation would notice intervals that ignore the sharing.
+    for (meetings, pairs, anchor, agent, allows_for_it) in [
+        (&gauntlet, 20, None, 0, true),
+        (&gauntlet, 20, None, 3, true),
+        (&gauntlet, 50, Some(4), 3, true),
+        (&all, 50, Some(3), 0, true),
+        (&all, 150, None, 4, true),
+        (&gauntlet, 20, None, 3, false),
+    ] {
+        let label = format!(
+            "{} pairings of {pairs} pairs, agent {agent}, anchor {anchor:?}",
+            meetings.len()
+        );
+        assert_rate(&label, 2000, if allows_for_it { COVERAGE } else { 0.0..=0.9 }, |rng| {
+            let results = play_with_shared_openings(rng, meetings, pairs);
+            let pairings = meetings.iter().zip(&results).map(|(&(a, b), (counts, clusters))| {
+                let independent = pairing(a, b, Counts::Pairs(*counts));
+                if allows_for_it { Pairing { clusters, ..independent } } else { independent }
+            });
+            let rating = bradley_terry(5, &pairings.collect::<Vec<_>>(), anchor)[agent];
+            let truth = Some(FIELD[agent] - anchor.map_or(0.0, |anchor| FIELD[anchor]));
+            rating.low <= truth && truth <= rating.high
+        });
     }
 }
 

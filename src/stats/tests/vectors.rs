@@ -55,7 +55,7 @@ fn compute(case: &str, counts: &str, parameters: &str, quantity: &str) -> f64 {
             let agent = |text: &str, at: usize| usize::from(text.as_bytes()[at] - b'A');
             let read = |text: &str| pairing(agent(text, 0), agent(text, 2), parse(&text[4..]));
             let pairings: Vec<_> = counts.split('|').map(read).collect();
-            bradley_terry(4, &pairings)[agent(quantity, 4)].elo.unwrap()
+            bradley_terry(4, &pairings, None)[agent(quantity, 4)].elo.unwrap()
         }
         _ => panic!("unknown case {case}"),
     }

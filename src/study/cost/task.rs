@@ -107,9 +107,12 @@ impl Task {
             Self::Games(contest) => {
                 let settings = &contest.schedule.settings;
                 let (mut game, mut dice) = (Game::new(settings.rules), Dice::new(0));
-                let samples = if settings.openings.are_used() { SAMPLES } else { 1 };
+                let has_openings = contest.schedule.has_any_openings();
+                let samples = if has_openings { SAMPLES } else { 1 };
                 for _ in 0..samples {
-                    settings.openings.draw(&mut game, &mut dice);
+                    if has_openings {
+                        settings.openings.draw(&mut game, &mut dice);
+                    }
                     total.add(
                         mean_game(contest, &search(&game)),
                         self.parts() as f64 / samples as f64,
