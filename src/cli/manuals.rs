@@ -11,6 +11,7 @@ use super::output::{print, tell};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::request::{HasSettings, Request, Settings};
+use crate::store::{IfEdited, OutputSet};
 
 #[derive(Default)]
 pub struct Completions(String);
@@ -43,7 +44,10 @@ pub fn completions(Completions(name): Completions, terminal: &Terminal) -> Resul
 }
 
 #[derive(Default)]
-pub struct ManPages(Option<PathBuf>);
+pub struct ManPages {
+    out: Option<PathBuf>,
+    force: bool,
+}
 
 impl Request for ManPages {
     const NAME: &str = "man";
@@ -55,21 +59,31 @@ impl Request for ManPages {
 impl HasSettings for ManPages {
     fn declare(settings: &mut Settings<Self>) {
         settings
-            .value("out", "DIR", |typed| &mut typed.0)
+            .value("out", "DIR", |typed| &mut typed.out)
             .help("The folder for ttt-lab.1, ttt-lab-tournament.1 and the others");
+        settings
+            .switch("force", |typed| &mut typed.force)
+            .help("Replace pages even if they were edited, or are not ours");
     }
 }
 
-pub fn man(ManPages(out): ManPages, terminal: &Terminal) -> Result<()> {
-    let program = terminal.program.clone().disable_help_subcommand(true);
+pub fn man(ManPages { out, force }: ManPages, terminal: &Terminal) -> Result<()> {
+    let mut program = terminal.program.clone().disable_help_subcommand(true);
     let Some(folder) = &out else {
         let mut page = Vec::new();
         Man::new(program).render(&mut page).map_err(Error::printing)?;
         return print(String::from_utf8_lossy(&page).trim_end());
     };
-    let written =
-        fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(program, folder));
-    written.map_err(|error| Error::writing(folder, error).fix("choose another folder"))?;
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::writing(folder, error).fix("choose another folder"))?;
+    program.build();
+    let commands = program.get_subcommands().filter(|command| !command.is_hide_set());
+    let pages: Vec<Man> = commands.chain([&program]).cloned().map(Man::new).collect();
+    let names: Vec<String> = pages.iter().map(Man::get_filename).collect();
+    let files = OutputSet::claim(folder, &names, IfEdited::of_force(force))?;
+    for (page, name) in pages.iter().zip(&names) {
+        files.write_with(name, |draft| page.render(draft))?;
+    }
     tell(format!("The pages are in {}.", folder.display()));
     Ok(())
 }

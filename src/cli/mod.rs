@@ -113,6 +113,10 @@ fn run(arguments: &[OsString]) -> Result<()> {
     let at = program.get_subcommands().position(|known| known.get_name() == name);
     let terminal = Terminal::new(typed, program);
     let ended = handlers[at.expect("clap knows no other commands")](typed, &terminal);
+    // The reader has the first rows, and must still hear what is wrong with them.
+    if ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::ClosedPipe) {
+        terminal.screen.say_warnings();
+    }
     let has_results =
         ended.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted);
     ended.and(if has_results { terminal.say_what_waits("\n") } else { Ok(()) })

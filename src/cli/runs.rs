@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::output::{Format, print};
+use super::output::{Format, print, tell};
 use super::terminal::{Terminal, print_notes};
 use crate::arena::{Pace, Results, footnotes};
 use crate::error::Result;
 use crate::experiment::{ExperimentResults, PlannedJob};
 use crate::jobs::{Add, Compare, Experiment, Merge, Report, Resume, Resumed, Tournament, Tune};
 use crate::request::Job;
-use crate::store::Folder;
+use crate::store::{Folder, STALE_NOTICE};
 use crate::study::tune::TUNED;
 use crate::text::{counted, grouped, path_word};
 
@@ -96,6 +96,13 @@ fn print_tables(results: &Results, terminal: &Terminal) -> Result<()> {
 fn print_run(results: &Results, terminal: &Terminal) -> Result<()> {
     let (settings, path) =
         (&results.tally.schedule.settings, results.folder().unwrap_or(Path::new(".")));
+    if path.join(STALE_NOTICE).exists() {
+        tell(format!(
+            "warning: the report is out of date, as {} says\n  to make it again: ttt-lab report {}",
+            path.join(STALE_NOTICE).display(),
+            path_word(path)
+        ));
+    }
     let printed = || {
         terminal.state_rules(settings.rules)?;
         print_tables(results, terminal)?;

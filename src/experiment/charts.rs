@@ -3,11 +3,13 @@
 use serde::Deserialize;
 
 use super::entry::{Entries, Entry, value_of};
+use super::study::Study;
 use super::sweep::Sweep;
 use crate::arena::DEPTH;
 use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::report::{EVEN_SCORE, Plot, Point, Series, X};
 use crate::sheet::{Cell, Sheet};
+use crate::study::learn::ExamSettings;
 
 /// The columns that never hold a number.
 const TEXT_COLUMNS: [&str; 6] = ["rules", "agent", "opponent", "side", "verdict", "line"];
@@ -158,6 +160,18 @@ impl Chart {
             series,
         })
     }
+}
+
+/// A training's figures are those of a search that uses the model, and that search scores points
+/// before anything is learned. So its chart says which search it is.
+pub fn name_the_search(plot: &mut Plot, study: &Study) {
+    if study.kind.name != "train" {
+        return;
+    }
+    let given = |key: &str| study.settings.iter().find(|entry| entry.key == key).map(Entry::text);
+    let depth = given("depth").unwrap_or_else(|| ExamSettings::default().depth.to_string());
+    let search = if depth.contains('{') { "ab".to_owned() } else { format!("ab:{depth}") };
+    plot.y_label += &format!(" ({search} with the model)");
 }
 
 /// Whether two values are one, as `0.50` and `0.5` are, or `X` and `x`.

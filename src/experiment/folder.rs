@@ -16,7 +16,10 @@ use crate::input::{read_text, tidied};
 use crate::report::Paper;
 use crate::request::StudyKind;
 use crate::sheet::{Cell, Dialect};
-use crate::store::{Destination, EXPERIMENT_COMMAND, Folder, Header, MANIFEST, PAGE, WORKBOOK};
+use crate::store::{
+    Destination, EXPERIMENT_COMMAND, Folder, Header, IfEdited, MANIFEST, PAGE, WORKBOOK,
+    retire_report,
+};
 use crate::system::Context;
 
 pub struct ExperimentFolder {
@@ -101,6 +104,7 @@ impl ExperimentFolder {
 
     /// Drops the torn ends of the files, which must be gone before the manifest forgets them.
     pub fn mend(&mut self) -> Result<()> {
+        retire_report(&self.folder.path)?;
         self.cut.drain(..).try_for_each(|name| self.folder.replace(&name, &self.tables[&name]))?;
         self.save_manifest()
     }
@@ -114,7 +118,8 @@ impl ExperimentFolder {
         let name = study.file_name();
         let table = self.tables.entry(name.clone()).or_default();
         table.extend(lines.concat());
-        self.folder.replace(&name, table)
+        self.folder.replace(&name, table)?;
+        self.folder.note_result()
     }
 
     /// Writes the report, and only then marks the run as complete.
@@ -128,10 +133,12 @@ impl ExperimentFolder {
             &self.folder.path,
             experiment,
             &self.manifest,
-            &Paper::default(),
+            &Paper { if_edited: IfEdited::Keep, ..Paper::default() },
             context,
         )?;
-        self.save_manifest().map(|()| report)
+        self.save_manifest()?;
+        self.folder.discard_replaced_run();
+        Ok(report)
     }
 
     fn save_manifest(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::charts::name_the_search;
 use super::file::ExperimentFile;
 use super::manifest::{COPY, Manifest, Setup};
 use super::study_csv::StudyCsv;
@@ -137,7 +138,8 @@ fn page(
             page.verdict.extend(job.verdict.clone());
             page.notes.extend(job.warnings.iter().map(|warning| warning.replace("\n  ", "; ")));
         }
-        for (stem, plot) in study.plots(&sheet)? {
+        for (stem, mut plot) in study.plots(&sheet)? {
+            name_the_search(&mut plot, study);
             if plot.series.is_empty() && jobs == planned {
                 context.warn(Warning::new(WarningKind::Doubt, format!(
                     "{stem}.svg has nothing to draw: no row of {} passes its `only` with a number \

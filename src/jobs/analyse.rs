@@ -16,6 +16,7 @@ use crate::request::{
 use crate::search::{Value, Work};
 use crate::sheet::{Columns, columns};
 use crate::stats::{DiceSource, Purpose};
+use crate::store::JobInputs;
 use crate::study::cost::{Census, check_cost};
 use crate::system::{Context, Stop};
 
@@ -43,6 +44,7 @@ pub struct Analyse {
     pub(super) positions: Positions,
     all_moves: bool,
     tree: Option<PathBuf>,
+    force: bool,
     pub(super) timing: bool,
 }
 
@@ -69,6 +71,8 @@ impl Analyse {
         all_moves: bool => all_moves;
         /// Gives the time that each search took, which differs from run to run.
         timing: bool => timing;
+        /// Replaces the tree's file even if it was edited, or is not ours.
+        force: bool => force;
     }
 
     /// Also writes the search to an `.svg`, `.dot` or `.json` file. There must be one position,
@@ -100,8 +104,19 @@ impl Job for Analyse {
         if let Some(path) = &self.tree {
             // A second position is enough for a refusal.
             let (positions, total, all_moves) = (stream.batch(2)?, stream.total, self.all_moves);
-            TreeRequest { path, entrants, positions: &positions, total, all_moves, seed }
-                .write(context)?;
+            let inputs = JobInputs::new(self.lineup.names.checked()?);
+            let (inputs, force) = (inputs.agents(agents).files(&self.positions.file), self.force);
+            TreeRequest {
+                path,
+                force,
+                inputs,
+                entrants,
+                positions: &positions,
+                total,
+                all_moves,
+                seed,
+            }
+            .write(context)?;
             stream.positions = Box::new(positions.into_iter().map(Ok));
         }
         check_cost(&[census.moves_by(entrants)], context)?;
@@ -297,6 +312,10 @@ impl HasSettings for Analyse {
         settings
             .value("tree", "FILE", |job| &mut job.tree)
             .help("Draw one agent's search of one position, as .svg, .dot or .json")
+            .flag_only();
+        settings
+            .switch("force", |job| &mut job.force)
+            .help("Replace the tree's file even if it was edited, or is not ours")
             .flag_only();
     }
 }

@@ -1,15 +1,16 @@
 //! `book`.
 
-use std::path::PathBuf;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
 use crate::board::{Game, Rules};
 use crate::error::{Error, Result};
 use crate::request::{HasSettings, Job, Request, Settings, SolverSettings};
 use crate::solver::BookBuilder;
-use crate::store::replace_file;
+use crate::store::{JobInputs, OutputFile, or_force};
 use crate::system::{Context, lock};
 use crate::text::counted;
 
@@ -19,6 +20,7 @@ const LARGEST_FILE: u64 = 256 << 20;
 
 pub struct BuildBook {
     pub out: PathBuf,
+    force: bool,
     time: Duration,
     solver: SolverSettings,
 }
@@ -26,8 +28,22 @@ pub struct BuildBook {
 impl Default for BuildBook {
     fn default() -> Self {
         let solver = SolverSettings { table_bytes: 1 << 30, uses_book: false };
-        Self { out: PathBuf::new(), time: Duration::from_secs(3600), solver }
+        Self { out: PathBuf::new(), force: false, time: Duration::from_secs(3600), solver }
     }
+}
+
+/// The book in the file, to be continued; an empty one if there is no file.
+fn read_book(path: &Path) -> Result<BookBuilder> {
+    if fs::metadata(path).is_ok_and(|about| about.len() > LARGEST_FILE) {
+        return Err(Error::input(format!("{} is not a book", path.display())));
+    }
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        read => {
+            read.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?
+        }
+    };
+    BookBuilder::new(&bytes).map_err(|error| error.within(path.display()))
 }
 
 impl Job for BuildBook {
@@ -36,20 +52,13 @@ impl Job for BuildBook {
 
     fn stream(&self, context: &Context, _: &mut dyn FnMut(()) -> Result<()>) -> Result<()> {
         let path = &self.out;
-        if fs::metadata(path).is_ok_and(|about| !about.is_file() || about.len() > LARGEST_FILE) {
-            return Err(Error::input(format!("{} is not a book", path.display()))
-                .fix("name a book to continue, or a new file"));
-        }
-        let bytes = match fs::read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read.map_err(|error| {
-                Error::input(format!("cannot read {}: {error}", path.display()))
-            })?,
+        let file = OutputFile::lock(path, "out", &JobInputs::default())?;
+        let builder = match read_book(path) {
+            Err(_) if self.force => BookBuilder::new(&[])?,
+            read => read.map_err(|error| error.fix(or_force("out")))?,
         };
-        let builder = BookBuilder::new(&bytes).map_err(|error| error.within(path.display()))?;
         let solver = self.solver.solver(Rules::CONNECT_FOUR)?;
-        let save = || replace_file(path, &builder.to_bytes());
-        save().map_err(Error::input)?;
+        let save = || file.write_with(|draft| draft.write_all(&builder.to_bytes()));
         let (meter, saved) = (context.meter("positions", None), Mutex::new(Instant::now()));
         let size = || counted(builder.positions() as u64, "position");
         let added = |game: &Game| {
@@ -84,6 +93,7 @@ impl HasSettings for BuildBook {
             .value("out", "FILE", |job| &mut job.out)
             .help("The book; if it exists, it is continued")
             .required();
+        settings.switch("force", |job| &mut job.force).help("Replace a file that is not a book");
         settings.value("time", "TIME", |job| &mut job.time).help(
             "How long to work, such as 90s or 60m; Ctrl-C also keeps what is done \
                  [default: 60m]",

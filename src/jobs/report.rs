@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::experiment;
 use crate::report::{Length, Paper, Sizing, report_run};
 use crate::request::{Form, FromText, HasSettings, Job, Request, Settings, bad_value, setters};
-use crate::store::{Folder, PAGE, RunFolder};
+use crate::store::{Folder, IfEdited, PAGE, RunFolder};
 use crate::system::Context;
 
 /// From a thumbnail to a poster.
@@ -32,6 +32,7 @@ const POINTS: RangeInclusive<f64> = 4.0..=72.0;
 pub struct Report {
     folder: PathBuf,
     pub(crate) paper: Paper,
+    force: bool,
 }
 
 impl Report {
@@ -65,6 +66,8 @@ impl Report {
         no_title: bool => paper.sizing.is_untitled;
         /// Also writes each table as a `.tex` file.
         latex: bool => paper.has_latex;
+        /// Replaces files even if they were edited, or are not ours.
+        force: bool => force;
     }
 
     fn check_sizes(&self) -> Result<()> {
@@ -104,9 +107,10 @@ impl Job for Report {
         self.check_sizes()?;
         let folder = Folder::open(&self.folder)?;
         let path = folder.path.clone();
+        let paper = Paper { if_edited: IfEdited::of_force(self.force), ..self.paper.clone() };
         let names = match folder.holds_experiment()? {
-            true => experiment::report(&folder, STUDY_KINDS, &self.paper, context)?.files,
-            false => report_run(&RunFolder::read(folder)?, &self.paper, context)?,
+            true => experiment::report(&folder, STUDY_KINDS, &paper, context)?.files,
+            false => report_run(&RunFolder::read(folder)?, &paper, context)?,
         };
         names.iter().map(|name| path.join(name)).try_for_each(sink)?;
         context.note(format!(
@@ -164,5 +168,8 @@ impl HasSettings for Report {
                 "Write the .tex files with these columns of the CSV files [default: the main ones]",
             )
             .form(Form::Commas);
+        settings
+            .switch("force", |job| &mut job.force)
+            .help("Replace the report's files even if they were edited, or are not ours");
     }
 }

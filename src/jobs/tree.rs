@@ -8,6 +8,7 @@ use crate::error::{Error, Result, message, quoted, set, setting};
 use crate::input::Position;
 use crate::report::{TracedSearch, TreeFormat};
 use crate::stats::{DiceSource, Purpose};
+use crate::store::{JobInputs, OutputFile};
 use crate::system::Context;
 use crate::text::counted;
 
@@ -17,6 +18,8 @@ const MOST_NODES: u64 = 1_000_000;
 /// What an analysis was asked, before it is known to be a single search.
 pub struct TreeRequest<'a> {
     pub path: &'a Path,
+    pub force: bool,
+    pub inputs: JobInputs,
     pub entrants: &'a [Entrant],
     /// The first few, and the number of them all if it is known.
     pub positions: &'a [Position],
@@ -30,12 +33,13 @@ impl TreeRequest<'_> {
         let about_tree = |error: Error| error.about("tree");
         let format = self.format().map_err(about_tree)?;
         let (entrant, game) = self.only_search().map_err(about_tree)?;
+        let file = OutputFile::claim(self.path, "tree", self.force, &self.inputs)?;
         // The dice of the first agent in the first position, so that the tree is the row's.
         let dice = &mut DiceSource::new(self.seed, Purpose::Analysis, 0).dice(0);
         let tree = entrant.trace(game, dice, MOST_NODES, &context.stop);
         context.stop.check()?;
         let search = TracedSearch { agent: &entrant.name, game, tree: tree.map_err(about_tree)? };
-        if let Some(note) = format.write(&search, self.path)? {
+        if let Some(note) = format.write(&search, &file)? {
             context.note(note);
         }
         Ok(())

@@ -10,9 +10,10 @@ use crate::eval::Definitions;
 use crate::request::{
     FromText, HasSettings, Job, Lineup, Request, Settings, check_range, one_of, setters,
 };
+use crate::store::{JobInputs, OutputFile, Seal};
 use crate::study::comparison::{champion, usual_depth};
 use crate::study::cost::{Task, check_cost};
-use crate::study::tune::{Tuning, TuningMethod, WeightsFile, total_games, usual_games};
+use crate::study::tune::{Tuning, TuningMethod, total_games, usual_games};
 use crate::system::Context;
 use crate::text::counted;
 
@@ -79,7 +80,7 @@ impl Tune {
     }
 
     setters! {
-        /// Replaces the file even if tuning did not write it.
+        /// Replaces the file even if it was edited, or is not ours.
         force: bool => force;
         /// Sets the depth to tune for; by default 2 to 4, by the board.
         depth: usize => depth;
@@ -117,7 +118,8 @@ impl Job for Tune {
         let depth = self.depth.unwrap_or(usual_depth(rules));
         check_range(depth as u64, "depth", 1..=MAX_DEPTH)?;
         definitions.parse(formula, rules)?;
-        let claim = |path| WeightsFile::claim(path, self.force, &definitions.used_by(formula));
+        let inputs = JobInputs::new(definitions).formula(formula);
+        let claim = |path| OutputFile::claim(path, "out", self.force, &inputs);
         let file = self.out.as_deref().map(claim).transpose()?;
         let entrant =
             Entrant::new(&champion(&"zero".into(), Effort::Depth(depth)), rules, definitions)?
@@ -138,7 +140,9 @@ impl Job for Tune {
             meter,
         };
         let formula = tuning.fit()?;
-        file.map(|file| file.write(&tuning, &formula)).transpose()?;
+        if let Some(file) = &file {
+            file.write_sealed(Seal::HASH_COMMENT, &tuning.weights_file(&formula)?)?;
+        }
         let check = tuning.check(&formula)?.hand_over(sink)?;
         setback(&tuning, &check.summaries()[0])
             .into_iter()
@@ -190,7 +194,7 @@ impl HasSettings for Tune {
         );
         settings
             .switch("force", |job| &mut job.force)
-            .help("Replace the file even if `tune` did not write it");
+            .help("Replace the file even if it was edited, or is not ours");
         settings
             .value("depth", "D", |job| &mut job.depth)
             .help("The depth to tune for [default: 2 to 4, by the board]");

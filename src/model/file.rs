@@ -1,7 +1,7 @@
 //! The model file. docs/learning.md describes its format.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -11,7 +11,7 @@ use super::network::Network;
 use super::settings::{LearningMethod, Training};
 use super::shape::Shape;
 use super::table::ValueTable;
-use super::trained::{Learned, Model};
+use super::trained::{Learned, Model, check_model_memory};
 use crate::error::{Error, Result};
 use crate::system::lock;
 use crate::text::{counted, grouped, size_text};
@@ -62,31 +62,43 @@ impl Checkpoint {
             .map_err(|error| error.within(path.display()))
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let (shapes, body): (_, Vec<u8>) = match &self.model.learned {
+    /// Writes a piece at a time, since a copy of a large model may not fit in memory.
+    pub fn write(&self, out: impl Write) -> io::Result<()> {
+        let mut entries = Vec::new();
+        let (shapes, bytes) = match &self.model.learned {
             Learned::Network(network) => {
-                let weights = network.weights.as_flattened().iter().map(|it| it.to_le_bytes());
-                let squares = self.squares.as_flattened().iter().map(|it| it.to_le_bytes());
-                (network.shapes.clone(), weights.chain(squares).flatten().collect())
+                (network.shapes.clone(), 2 * size_of_val(&network.weights[..]))
             }
             Learned::Table(table) => {
-                let mut entries: Vec<_> = table.scores.iter().collect();
+                entries.try_reserve_exact(table.scores.len())?;
+                entries.extend(&table.scores);
                 entries.sort_unstable();
-                let bytes = |(key, score): (&u64, &i32)| {
-                    key.to_le_bytes().into_iter().chain(score.to_le_bytes())
-                };
-                (Vec::new(), entries.into_iter().flat_map(bytes).collect())
+                (Vec::new(), entries.len() * ENTRY_BYTES)
             }
         };
-        let header = Header {
-            games_played: self.model.games_played,
-            games: self.games,
-            settings: self.model.training.clone(),
-            bytes: body.len(),
-            shapes,
-        };
+        let (games_played, settings) = (self.model.games_played, self.model.training.clone());
+        let header = Header { games_played, games: self.games, settings, bytes, shapes };
         let header = serde_json::to_string(&header).expect("a header holds only what JSON can");
-        sealed([format!("{MAGIC}{FORMAT}\n{header}\n").into_bytes(), body].concat())
+        let mut out = BufWriter::with_capacity(64 << 10, flate2::CrcWriter::new(out));
+        write!(out, "{MAGIC}{FORMAT}\n{header}\n")?;
+        for (key, score) in entries {
+            out.write_all(&key.to_le_bytes()).and_then(|()| out.write_all(&score.to_le_bytes()))?;
+        }
+        let weights = self.model.network().into_iter().flat_map(|it| it.weights.as_flattened());
+        let squares = self.squares.as_flattened().iter().map(|it| it.to_le_bytes());
+        weights.map(|it| it.to_le_bytes()).chain(squares).try_for_each(|it| out.write_all(&it))?;
+        out.flush()?;
+        // In digits, because the CRC of any bytes that end in their own CRC is one constant, and an
+        // experiment tells files apart by theirs.
+        let crc = out.get_ref().crc().sum();
+        write!(out, "{crc:08x}").and_then(|()| out.flush())
+    }
+
+    #[cfg(any(fuzzing, test))]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("memory takes any write");
+        bytes
     }
 }
 
@@ -129,11 +141,13 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         ))
         .fix(format!("a model's file has at most {}", size_text(MOST_BYTES))));
     }
+    // The bytes, and the numbers that they become.
+    check_model_memory(3 * about.len() as usize)?;
     std::fs::read(path).map_err(unreadable)
 }
 
-/// With its checksum. That is written as digits, because the CRC of any bytes that end in their
-/// own CRC is one constant, and an experiment tells files apart by theirs.
+/// With its checksum.
+#[cfg(any(fuzzing, test))]
 pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(checksum(&bytes).bytes());
     bytes

@@ -41,6 +41,14 @@ impl ValueTable {
         Ok(Self { bits, scores: HashMap::new() })
     }
 
+    /// Makes room for so many new positions.
+    pub fn reserve(&mut self, positions: usize) -> Result<()> {
+        self.scores.try_reserve(positions).map_err(|_| {
+            Error::failed("the system refuses the memory for a larger table")
+                .fix(message!["allow it more memory, or use ", set("method", "td")])
+        })
+    }
+
     /// Moves the value of the position at `cursor` by `change`.
     pub fn adjust(&mut self, cursor: &[Key; 8], change: f64) {
         let score = self.scores.entry(least(cursor)).or_default();

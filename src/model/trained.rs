@@ -5,9 +5,14 @@ use super::network::Network;
 use super::settings::Training;
 use super::table::ValueTable;
 use super::values::Values;
+use super::wiring::Wiring;
 use crate::board::{Game, Outcome, Rules, Side};
 use crate::error::{Error, Result, message, set};
 use crate::stats::{DiceSource, Purpose};
+use crate::system::check_memory;
+
+/// A weight for each side, their squared errors, and the copy that is marked.
+const TRAINING_BYTES_PER_WEIGHT: usize = 24;
 
 #[derive(Clone)]
 pub struct Model {
@@ -24,6 +29,12 @@ pub enum Learned {
     Table(ValueTable),
 }
 
+pub(super) fn check_model_memory(bytes: usize) -> Result<()> {
+    check_memory(bytes as u64, 1).map_err(|error| {
+        error.fix("allow it more memory, or use a smaller model, with fewer or shorter tuples")
+    })
+}
+
 impl Model {
     /// One that has learned nothing.
     pub fn new(training: Training) -> Result<Self> {
@@ -32,12 +43,25 @@ impl Model {
             Some(tuples) => {
                 let dice = &mut DiceSource::new(training.seed, Purpose::Tuples, 0).dice(0);
                 let shapes = tuples.shapes(training.rules, dice);
-                let network = shapes.and_then(|shapes| Network::new(shapes, training.rules));
+                let network = shapes.and_then(|shapes| {
+                    let weights = Wiring::new(&shapes, training.rules)?.weights;
+                    check_model_memory(weights * TRAINING_BYTES_PER_WEIGHT)?;
+                    Network::new(shapes, training.rules)
+                });
                 Learned::Network(network.map_err(|error| error.about("tuples"))?)
             }
             None => Learned::Table(ValueTable::new(training.rules)?),
         };
         Ok(Self { training, games_played: 0, learned, identity: Vec::new() })
+    }
+
+    /// Refuses [`for_search`](Self::for_search) if the system would refuse its memory.
+    pub fn check_room_for_copy(&self) -> Result<()> {
+        check_model_memory(match &self.learned {
+            Learned::Network(network) => size_of_val(&network.weights[..]),
+            // A hash table has some empty slots, and a byte of its own for each.
+            Learned::Table(table) => table.scores.capacity() * (size_of::<(u64, i32)>() + 4),
+        })
     }
 
     /// With the same values, for less work. It is no longer fit to be trained or saved.

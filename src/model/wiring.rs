@@ -12,7 +12,7 @@ use crate::board::{MAX_BITS, Move, Rules, Side};
 use crate::error::{Error, Result};
 use crate::text::grouped;
 
-/// For each side to move. Training takes 32 bytes for each, so 1G in all.
+/// For each side to move. Training takes 24 bytes for each, so 768M in all.
 pub const MOST_WEIGHTS: u64 = 1 << 25;
 const MOST_PLACEMENTS: usize = 100_000;
 

@@ -12,6 +12,12 @@ pub struct Figure {
     pub note: String,
 }
 
+impl Figure {
+    pub fn file_name(&self) -> String {
+        format!("{}.svg", self.stem)
+    }
+}
+
 pub struct Document<'a> {
     pub title: &'a str,
     /// Paragraphs, each of one or more lines.

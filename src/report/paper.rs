@@ -1,12 +1,10 @@
 //! What a report makes for a paper: its charts at a chosen size, and its tables in LaTeX.
 
-use std::path::Path;
-
 use super::document::Figure;
 use super::svg::{self, Sizing};
 use crate::error::{Error, Result, Warning, WarningKind, did_you_mean, message, quoted, setting};
 use crate::sheet::Sheet;
-use crate::store::replace_file;
+use crate::store::{IfEdited, OutputSet};
 use crate::system::Context;
 
 /// By default it changes nothing.
@@ -16,25 +14,18 @@ pub struct Paper {
     pub has_latex: bool,
     /// Those of the LaTeX tables; empty for the main ones.
     pub columns: Vec<String>,
+    /// For all of the report's files.
+    pub if_edited: IfEdited,
 }
 
 impl Paper {
-    /// Writes `NAME-table.tex` for each sheet, if they are wanted, and gives the files' names.
-    pub(super) fn write_tables(
-        &self,
-        folder: &Path,
-        sheets: &[(String, Sheet)],
-    ) -> Result<Vec<String>> {
-        self.check_columns(sheets)?;
-        let write = |(name, sheet): &(String, Sheet)| {
-            let name = format!("{name}-table.tex");
-            replace_file(&folder.join(&name), sheet.to_latex(&self.columns).as_bytes())
-                .map(|()| name)
-        };
-        sheets.iter().filter(|_| self.has_latex || !self.columns.is_empty()).map(write).collect()
+    /// The sheets that are wanted in LaTeX, each with the name of its file.
+    pub(super) fn tables<'a>(&self, sheets: &'a [(String, Sheet)]) -> Vec<(String, &'a Sheet)> {
+        let wanted = sheets.iter().filter(|_| self.has_latex || !self.columns.is_empty());
+        wanted.map(|(name, sheet)| (format!("{name}-table.tex"), sheet)).collect()
     }
 
-    fn check_columns(&self, sheets: &[(String, Sheet)]) -> Result<()> {
+    pub(super) fn check_columns(&self, sheets: &[(String, Sheet)]) -> Result<()> {
         let is_unknown =
             |name: &&String| sheets.iter().all(|(_, sheet)| sheet.column(name).is_none());
         let Some(name) = self.columns.iter().find(is_unknown) else { return Ok(()) };
@@ -48,23 +39,22 @@ impl Paper {
             .about("columns"))
     }
 
-    /// Writes an SVG file for each figure, and gives their names. `drawings` are those of the page.
+    /// Writes an SVG file for each figure. `drawings` are those of the page.
     pub(super) fn write_charts(
         &self,
-        folder: &Path,
+        files: &OutputSet,
         figures: &[Figure],
         drawings: &[String],
         context: &Context,
-    ) -> Result<Vec<String>> {
-        let (mut names, mut shrunk) = (Vec::new(), Vec::new());
+    ) -> Result<()> {
+        let mut shrunk = Vec::new();
         for (figure, drawing) in figures.iter().zip(drawings) {
-            let name = format!("{}.svg", figure.stem);
+            let name = figure.file_name();
             let fitted = (self.sizing != Sizing::default()).then(|| self.sizing.fit(&figure.chart));
             let element = fitted.as_ref().map_or(drawing, |fitted| &fitted.element);
-            replace_file(&folder.join(&name), svg::file(element).as_bytes())?;
+            files.write(&name, svg::file(element).as_bytes())?;
             let points = fitted.and_then(|fitted| fitted.shrunk_to);
             shrunk.extend(points.map(|points| format!("{name} ({points:.1} pt)")));
-            names.push(name);
         }
         if !shrunk.is_empty() {
             let shrunk = shrunk.join(", ");
@@ -76,6 +66,6 @@ impl Paper {
             ];
             context.warn(Warning::new(WarningKind::Doubt, words));
         }
-        Ok(names)
+        Ok(())
     }
 }

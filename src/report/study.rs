@@ -48,8 +48,7 @@ impl StudyPage {
             sheets: &self.sheets,
             command: &self.command,
         };
-        let tables = paper.write_tables(folder, &self.sheets)?;
-        Ok([document.write(folder, paper, context, |_| Ok(()))?, tables].concat())
+        document.write(folder, paper, context, |_| Ok(()), &[], |_| Ok(()))
     }
 }
 

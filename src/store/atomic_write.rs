@@ -1,42 +1,124 @@
 //! Replaces a file in one step, so that a reader never sees half of it.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 
 const DRAFT_PREFIX: &str = ".ttt-lab-draft-";
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+/// A virus scanner or a sync client lets go of a file within moments.
+const RENAME_WAITS_MS: [u64; 4] = [5, 20, 75, 200];
 
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |draft| {
         draft.write_all(bytes)?;
         // Such a file is the only copy of some settings, and must outlast a power cut.
         let is_toml = path.extension().is_some_and(|extension| extension == "toml");
-        if is_toml { draft.sync_data() } else { Ok(()) }
+        if is_toml { sync(draft) } else { Ok(()) }
     })
 }
 
-/// Like [`replace_file`], for a file too large to hold in memory: `write` fills a draft.
-pub fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    let replace = || -> io::Result<()> {
-        // Made as any other file is, since a temporary one is for its owner's eyes alone.
-        let mut draft = tempfile::Builder::new()
-            .prefix(DRAFT_PREFIX)
-            .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
-        // The lock shows that the writer lives. Some file systems have none.
-        let _ = draft.as_file().try_lock();
-        write(draft.as_file_mut())?;
-        Ok(draft.persist(path).map(drop)?)
-    };
-    replace().map_err(|error| Error::writing(path, error))
+/// `write` fills a draft, which then takes the place and the mode of the file. If `path` is a
+/// symbolic link, its target is replaced.
+pub fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let target = link_target(path)?;
+    // Made as any other file is, since a temporary one is for its owner's eyes alone.
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder_of(&target), |draft| File::create_new(draft))?;
+    // The lock shows that the writer lives. Some file systems have no locks, and some no modes.
+    let _ = draft.as_file().try_lock();
+    if let Ok(old) = target.metadata() {
+        let _ = draft.as_file().set_permissions(old.permissions());
+    }
+    write(draft.as_file_mut())?;
+    let rename = || fs::rename(draft.path(), &target);
+    put_in_place(draft.as_file(), &target, rename, is_held_open)
+}
+
+/// Windows refuses a rename over a file that a reader has open, but mostly lets us write into it.
+fn put_in_place(
+    mut draft: &File,
+    target: &Path,
+    rename: impl Fn() -> io::Result<()>,
+    is_held_open: impl Fn(&io::Error) -> bool,
+) -> io::Result<()> {
+    for wait in RENAME_WAITS_MS {
+        match rename() {
+            Err(error) if is_held_open(&error) => sleep(Duration::from_millis(wait)),
+            renamed => return renamed,
+        }
+    }
+    let mut file = File::options().write(true).open(target)?;
+    draft.rewind()?;
+    let length = io::copy(&mut draft, &mut file)?;
+    file.set_len(length)
+}
+
+/// Whether this is how Windows says that another program has the file open.
+pub fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+pub fn write_failure(path: &Path, error: io::Error) -> Error {
+    let fix =
+        if is_held_open(&error) { "if another program has it open, close it there" } else { "" };
+    Error::writing(path, error).fix(fix)
+}
+
+/// Waits until the file is on the disk, if its file system can tell.
+pub fn sync(file: &File) -> io::Result<()> {
+    unless_unsupported(file.sync_data())
+}
+
+/// A network share may lack the call, and has the bytes all the same.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    #[cfg(unix)]
+    let codes = [nix::errno::Errno::ENOTSUP as i32, nix::errno::Errno::ENOTTY as i32];
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    synced.or_else(|error| {
+        let is_unsupported =
+            matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+                || error.raw_os_error().is_some_and(|code| codes.contains(&code));
+        if is_unsupported { Ok(()) } else { Err(error) }
+    })
+}
+
+/// The file that `path` leads to, which need not exist yet.
+pub fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        path = folder_of(&path).join(next);
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Clears away what a writer left in `folder` when it was killed. What stays does no harm.
 pub fn remove_abandoned_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
-        if is_draft && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+        // An empty one may be so new that its writer has not locked it yet.
+        let is_abandoned = |draft: File| {
+            draft.metadata().is_ok_and(|about| about.len() > 0) && draft.try_lock().is_ok()
+        };
+        if is_draft && File::open(entry.path()).is_ok_and(is_abandoned) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -44,6 +126,8 @@ pub fn remove_abandoned_drafts(folder: &Path) {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
 
     #[test]
@@ -51,7 +135,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [path, plain, abandoned] =
             ["both", "plain", DRAFT_PREFIX].map(|name| folder.path().join(name));
-        fs::write(&plain, "").and(fs::write(abandoned, "")).unwrap();
+        fs::write(&plain, "").and(fs::write(abandoned, "half")).unwrap();
         let interrupted = |draft: &mut File| {
             draft.write_all(b"first ")?;
             replace_file(&path, b"the other writer").unwrap();
@@ -63,5 +147,35 @@ mod tests {
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
         let permissions = |path| fs::metadata(path).unwrap().permissions();
         assert_eq!(permissions(&path), permissions(&plain));
+    }
+
+    #[test]
+    fn a_file_is_replaced_however_long_a_reader_on_windows_holds_it() {
+        for refusals in [2, usize::MAX] {
+            let folder = tempfile::tempdir().unwrap();
+            let [draft, target] = ["draft", "target"].map(|name| folder.path().join(name));
+            fs::write(&draft, "new").and(fs::write(&target, "old and longer")).unwrap();
+            let tries = Cell::new(0);
+            let rename = || match tries.replace(tries.get() + 1) < refusals {
+                true => Err(ErrorKind::PermissionDenied.into()),
+                false => fs::rename(&draft, &target),
+            };
+            let is_denied = |error: &io::Error| error.kind() == ErrorKind::PermissionDenied;
+            put_in_place(&File::open(&draft).unwrap(), &target, rename, is_denied).unwrap();
+            assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+            assert_eq!(draft.exists(), refusals == usize::MAX);
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_share_that_cannot_sync_is_no_fault_but_a_failing_disk_is() {
+        use nix::errno::Errno;
+        let answer =
+            |code: Errno| unless_unsupported(Err(io::Error::from_raw_os_error(code as i32)));
+        assert!(
+            [Errno::ENOTSUP, Errno::EINVAL, Errno::ENOTTY].map(answer).iter().all(Result::is_ok)
+        );
+        assert!([Errno::EIO, Errno::ENOSPC].map(answer).iter().all(Result::is_err));
     }
 }

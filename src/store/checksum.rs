@@ -1,7 +1,7 @@
 //! Tells a file that is as we wrote it from one that was changed.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 /// The length and the CRC-32 of the bytes so far.
@@ -20,8 +20,12 @@ impl Checksum {
 
     /// Of a file of any size.
     pub fn of_file(path: &Path) -> io::Result<Self> {
+        Self::of_reader(File::open(path)?)
+    }
+
+    pub fn of_reader(reader: impl Read) -> io::Result<Self> {
         let (mut checksum, mut file) =
-            (Self::default(), BufReader::with_capacity(64 << 10, File::open(path)?));
+            (Self::default(), BufReader::with_capacity(64 << 10, reader));
         while let bytes @ [_, ..] = file.fill_buf()? {
             checksum.add(bytes);
             let length = bytes.len();

@@ -3,13 +3,17 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::de::DeserializeOwned;
 
-use super::atomic_write::{remove_abandoned_drafts, replace_file};
+use super::atomic_write::{is_held_open, remove_abandoned_drafts, replace_file, write_failure};
 use super::header::{Header, is_manifest, listed_files};
 use super::lock::Lock;
 pub use super::logs::{FORFEITS, GAMES, MOVES};
+use super::output_file::{Existing, in_use};
+use super::replaced_run;
+use super::stale_report::{remove_stale_notice, report_files, write_stale_notice};
 use crate::error::{Error, Message, Result, message, set, setting};
 use crate::input::read_text;
 use crate::text::path_word;
@@ -24,7 +28,6 @@ pub const HANDOUTS: &str = "handouts.zip";
 pub const PRINTED: &str = "stderr.log";
 /// For the command in a report, which repeats the run.
 pub const OPENINGS: &str = "report-openings.txt";
-const LATEX_TABLES: [&str; 2] = ["standings-table.tex", "summary-table.tex"];
 pub const CHARTS: [&str; 9] = [
     "standings.svg",
     "scores.svg",
@@ -60,7 +63,7 @@ impl Destination {
     /// Refuses a folder that is taken, before slow work and without writing to it.
     pub fn check(&self) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
-        Folder { path: path.to_owned(), lock: None }.replaceable(self.force, &[]).map(drop)
+        Folder::new(path.to_owned(), None).replaceable(self.force, &[]).map(drop)
     }
 }
 
@@ -69,15 +72,23 @@ pub struct Folder {
     pub path: PathBuf,
     /// Held by whoever writes the run.
     lock: Option<Lock>,
+    /// While the run that replaced another has saved no result, the other comes back on drop.
+    restores_old_run: AtomicBool,
+    /// The files that the run may write beyond the usual ones.
+    more_files: Vec<String>,
 }
 
 impl Folder {
+    fn new(path: PathBuf, lock: Option<Lock>) -> Self {
+        Self { path, lock, restores_old_run: false.into(), more_files: Vec::new() }
+    }
+
     /// A folder that holds a run, to read. `path` may also be one of its files.
     pub fn open(path: &Path) -> Result<Self> {
         let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
         let path = if path == Path::new("") { Path::new(".") } else { path };
         if path.join(MANIFEST).is_file() {
-            return Ok(Self { path: path.to_owned(), lock: None });
+            return Ok(Self::new(path.to_owned(), None));
         }
         let cause = match path.is_dir() {
             true => format!("{} holds no run: it has no {MANIFEST}", path.display()),
@@ -89,20 +100,19 @@ impl Folder {
 
     /// Like [`open`](Self::open), to go on with the run.
     pub fn reopen(path: &Path) -> Result<Self> {
-        Self::locked(Self::open(path)?.path, "make it writable, or copy it to where it is".into())
+        Self::locked(
+            Self::open(path)?.path.clone(),
+            "make it writable, or copy it to where it is".into(),
+        )
     }
 
     fn locked(path: PathBuf, fix: Message) -> Result<Self> {
-        match Lock::take(&path).map_err(|error| unwritable(&path, &error).fix(fix))? {
+        match Lock::of_run(&path).map_err(|error| unwritable(&path, &error).fix(fix))? {
             Some(lock) => {
                 remove_abandoned_drafts(&path);
-                Ok(Self { path, lock: Some(lock) })
+                Ok(Self::new(path, Some(lock)))
             }
-            None => Err(Error::input(format!(
-                "{} is in use: another ttt-lab holds its lock",
-                path.display()
-            ))
-            .fix("wait for that process to end, or stop it")),
+            None => Err(in_use(&path)),
         }
     }
 
@@ -115,23 +125,37 @@ impl Folder {
             None => create_numbered(command),
         };
         let wanted = destination.path.as_deref().unwrap_or(Path::new(DEFAULT_PARENT));
-        let folder =
+        let mut folder =
             Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix()))?, fix())?;
         let existing = folder.replaceable(destination.force, more_files)?;
-        folder.empty(&existing).map_err(|error| unwritable(&folder.path, &error).fix(fix()))?;
+        if !existing.is_empty() {
+            let is_kept = replaced_run::set_aside(&folder.path, &existing);
+            let is_kept = is_kept.map_err(|error| unwritable(&folder.path, &error).fix(fix()))?;
+            (folder.restores_old_run, folder.more_files) = (is_kept.into(), more_files.to_vec());
+        }
         Ok(folder)
+    }
+
+    /// The run has saved a result, so it stays even if it fails from here on.
+    pub fn note_result(&self) -> Result<()> {
+        if self.restores_old_run.swap(false, Relaxed) {
+            remove_stale_notice(&self.path);
+            let kept = report_files(&self.path);
+            return if kept.is_empty() { Ok(()) } else { write_stale_notice(&self.path, &kept) };
+        }
+        Ok(())
+    }
+
+    /// Once the run is complete, the one that it replaced is no longer needed.
+    pub fn discard_replaced_run(&self) {
+        replaced_run::discard(&self.path);
     }
 
     /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
     fn replaceable(&self, force: bool, more_files: &[String]) -> Result<Vec<String>> {
         let manifest = fs::read(self.file(MANIFEST)).unwrap_or_default();
-        let usual = OURS
-            .into_iter()
-            .chain([PAGE, WORKBOOK, HANDOUTS, OPENINGS])
-            .chain(CHARTS)
-            .chain(LATEX_TABLES);
-        let mut existing: Vec<String> = usual.map(str::to_owned).chain(table_charts()).collect();
-        for name in listed_files(&manifest) {
+        let (mut existing, report) = (OURS.map(str::to_owned).to_vec(), report_files(&self.path));
+        for name in listed_files(&manifest).into_iter().chain(report.iter().cloned()) {
             if !existing.contains(&name) {
                 existing.push(name);
             }
@@ -160,6 +184,10 @@ impl Folder {
                 .fix(fix)
                 .and_fix(resume));
         }
+        // An edited file of the report goes only if the new run needs its name.
+        let is_users = |name: &String| !Existing::at(&self.file(name)).may_be_replaced(false);
+        existing
+            .retain(|name| !report.contains(name) || more_files.contains(name) || !is_users(name));
         Ok(existing)
     }
 
@@ -184,7 +212,17 @@ impl Folder {
 
     pub fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.check_still_ours(name)?;
-        replace_file(&self.file(name), bytes)
+        let path = self.file(name);
+        replace_file(&path, bytes).map_err(|error| write_failure(&path, error))
+    }
+
+    /// For a file that will be written again: one that another program holds open is left as it is.
+    pub fn replace_if_free(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.check_still_ours(name)?;
+        match replace_file(&self.file(name), bytes) {
+            Err(error) if !is_held_open(&error) => Err(Error::writing(&self.file(name), error)),
+            _ => Ok(()),
+        }
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
@@ -214,10 +252,16 @@ impl Folder {
     fn holds(&self, name: &str) -> bool {
         self.file(name).symlink_metadata().is_ok()
     }
+}
 
-    fn empty(&self, existing: &[String]) -> io::Result<()> {
-        // The manifest goes last, since it is what marks the others as ours.
-        existing.iter().rev().try_for_each(|name| fs::remove_file(self.file(name)))
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if *self.restores_old_run.get_mut() && self.is_still_ours() {
+            for name in OURS.into_iter().chain(self.more_files.iter().map(String::as_str)) {
+                let _ = self.remove(name);
+            }
+            let _ = replaced_run::put_back(&self.path);
+        }
     }
 }
 

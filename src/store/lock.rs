@@ -1,21 +1,34 @@
-//! Keeps two processes out of one folder.
+//! Keeps two processes from writing the same files.
 //!
 //! The system holds the lock, so it ends with its holder even if the file is left behind.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::checksum::Checksum;
 use super::held_file::HeldFile;
 
-const LOCK: &str = ".ttt-lab.lock";
-
+/// Each way to take one gives `None` if another process holds it.
 pub struct Lock(HeldFile);
 
 impl Lock {
-    /// `None` if another process holds it.
-    pub fn take(folder: &Path) -> io::Result<Option<Self>> {
-        let path = folder.join(LOCK);
+    pub fn of_run(folder: &Path) -> io::Result<Option<Self>> {
+        Self::take(folder.join(".ttt-lab.lock"))
+    }
+
+    /// Apart from the run's, since a run in progress may be reported.
+    pub fn of_output_set(folder: &Path) -> io::Result<Option<Self>> {
+        Self::take(folder.join(".ttt-lab-output.lock"))
+    }
+
+    /// It lies beside the file, whose name may be too long to add to.
+    pub fn of_file(file: &Path) -> io::Result<Option<Self>> {
+        let name = Checksum::of(file.file_name().unwrap_or_default().as_encoded_bytes()).text();
+        Self::take(file.with_file_name(format!(".ttt-lab-{name}.lock")))
+    }
+
+    fn take(path: PathBuf) -> io::Result<Option<Self>> {
         loop {
             let file = File::options().write(true).create(true).truncate(false).open(&path)?;
             // Some cluster file systems have no locks, and a run there is better than none.

@@ -1,4 +1,4 @@
-//! Run folders: a manifest, the logs of games and moves, and the summaries.
+//! Run folders, and the rule for every other file that we write.
 
 mod agent_entry;
 mod atomic_write;
@@ -8,19 +8,24 @@ mod exact;
 mod folder;
 mod header;
 mod held_file;
+mod job_inputs;
 mod latecomers;
 mod lock;
 mod logs;
 mod manifest;
 mod merge;
 mod model_file;
+mod output_file;
+mod output_set;
 mod reader;
 mod recorder;
 mod recording;
 mod repeat;
+mod replaced_run;
+mod seal;
+mod stale_report;
 
 pub use agent_entry::file_checksum;
-pub use atomic_write::{replace_file, replace_with};
 pub use checksum::Checksum;
 #[cfg(any(fuzzing, test))]
 pub use exact::ExactLogs;
@@ -29,6 +34,7 @@ pub use folder::{
     resume_command, table_charts,
 };
 pub use header::{EXPERIMENT_COMMAND, Header};
+pub use job_inputs::JobInputs;
 pub use logs::{
     Fields, GAME_LOG, LOGS, MOVE_LOG, Value, WORK_COLUMNS, column_names, game_cells, log_rows,
     put_game,
@@ -36,5 +42,9 @@ pub use logs::{
 pub use manifest::Manifest;
 pub use merge::Shards;
 pub use model_file::ModelFile;
+pub use output_file::{OutputFile, or_force};
+pub use output_set::{IfEdited, OutputSet};
 pub use reader::{RunFolder, explain_forfeits};
 pub use recording::{Recording, record, resume};
+pub use seal::Seal;
+pub use stale_report::{STALE_NOTICE, remove_stale_notice, retire_report};

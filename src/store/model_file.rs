@@ -1,43 +1,86 @@
 //! The file that a training writes its checkpoints to.
 
+use std::cell::Cell;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::atomic_write::{remove_abandoned_drafts, replace_with};
+use super::atomic_write::folder_of;
+use super::job_inputs::JobInputs;
+use super::output_file::{Existing, OutputFile, or_force};
 use crate::error::{Error, Result, message, setting};
 use crate::model::{Checkpoint, is_model_file};
 
-pub struct ModelFile(PathBuf);
+pub struct ModelFile {
+    out: OutputFile,
+    /// Takes the checkpoints while `out` holds a file that only the finished model may replace.
+    unfinished: Option<OutputFile>,
+    is_finished: Cell<bool>,
+}
 
 impl ModelFile {
-    /// Refuses before the work what would fail, or lose a user's file. It writes nothing.
-    pub fn claim(path: &Path, may_replace: bool) -> Result<Self> {
-        let (shown, another) =
-            (path.display(), message!["choose another file with ", setting("out")]);
-        let or_force = message![another.clone(), ", or replace it with ", setting("force")];
-        let (what, fix) = match path.metadata() {
-            Ok(about) if about.is_dir() => ("a folder", another),
-            Ok(about) if !about.is_file() => ("no ordinary file", another),
-            Ok(about) if about.len() == 0 || may_replace => return Ok(Self(path.to_owned())),
-            Ok(_) if is_model_file(path) => (
-                "a model already",
-                message![setting("resume"), " trains it further; else ", or_force],
-            ),
-            Ok(_) => ("already there, and is no model", or_force),
-            Err(_) => return Ok(Self(path.to_owned())),
-        };
-        Err(Error::input(format!("{shown} is {what}")).fix(fix).about("out"))
+    fn new(out: OutputFile, unfinished: Option<OutputFile>) -> Self {
+        Self { out, unfinished, is_finished: false.into() }
+    }
+
+    /// For a training that goes on with the model in the file. Read that only afterwards.
+    pub fn reopen(path: &Path, inputs: &JobInputs) -> Result<Self> {
+        Ok(Self::new(OutputFile::lock(path, "out", inputs)?, None))
+    }
+
+    /// For a new training. A model may stand for hours of work, so even ours needs `force`.
+    pub fn claim(path: &Path, force: bool, inputs: &JobInputs) -> Result<Self> {
+        // Taking the lock reports a folder that could not be made.
+        let _ = fs::create_dir_all(folder_of(path));
+        let out = OutputFile::lock(path, "out", inputs)?;
+        if Existing::at(path) == Existing::Nothing {
+            return Ok(Self::new(out, None));
+        }
+        if !force {
+            let (what, fix) = match is_model_file(path) {
+                true => (
+                    "a model already",
+                    message![setting("resume"), " trains it further; else ", or_force("out")],
+                ),
+                false => ("already there, and is no model", or_force("out")),
+            };
+            return Err(Error::input(format!("{} is {what}", path.display()))
+                .fix(fix)
+                .about("out"));
+        }
+        Ok(Self::new(out, Some(OutputFile::lock(&free_name(path), "out", inputs)?)))
+    }
+
+    /// Where [`save`](Self::save) writes.
+    pub fn checkpoint_path(&self) -> &Path {
+        self.checkpoints().path()
+    }
+
+    fn checkpoints(&self) -> &OutputFile {
+        self.unfinished.as_ref().filter(|_| !self.is_finished.get()).unwrap_or(&self.out)
     }
 
     /// The file is always one whole checkpoint, whenever the program is killed.
     pub fn save(&self, checkpoint: &Checkpoint) -> Result<()> {
-        let folder = Path::new(".").join(&self.0).with_file_name("");
-        fs::create_dir_all(&folder).map_err(|error| Error::writing(&self.0, error))?;
-        remove_abandoned_drafts(&folder);
-        replace_with(&self.0, |draft| {
-            draft.write_all(&checkpoint.to_bytes())?;
-            draft.sync_data()
-        })
+        self.checkpoints().write_with(|draft| checkpoint.write(draft))
     }
+
+    /// Saves the model after its last game.
+    pub fn finish(&self, checkpoint: &Checkpoint) -> Result<()> {
+        self.out.write_with(|draft| checkpoint.write(draft))?;
+        self.is_finished.set(true);
+        if let Some(file) = &self.unfinished {
+            let _ = fs::remove_file(file.path());
+        }
+        Ok(())
+    }
+}
+
+/// `NAME.unfinished`, with a number if an earlier training left such a file.
+fn free_name(path: &Path) -> PathBuf {
+    let numbered = |number: u32| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(if number == 1 { ".unfinished".into() } else { format!(".unfinished-{number}") });
+        PathBuf::from(name)
+    };
+    (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).expect("some name is free")
 }

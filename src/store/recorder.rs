@@ -1,7 +1,9 @@
 //! Writes a run's files so that it can be cut off at any moment and resumed.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::checksum::Checksum;
@@ -9,13 +11,18 @@ use super::folder::{EXCLUDED, Folder, MANIFEST, PRINTED, STANDINGS, SUMMARY};
 use super::held_file::HeldFile;
 use super::logs::{Format, LOGS, Rows};
 use super::manifest::Manifest;
+use super::output_file::Existing;
 use super::reader::explain_forfeits;
+use super::stale_report::retire_report;
 use crate::arena::{Role, Tally};
 use crate::error::{Error, Result};
+use crate::sheet::Sheet;
 
 /// The manifest is brought up to date after a tenth of the time so far, within these bounds.
 const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+
+const KEEP_SUMMARY: &str = "rename or remove it, and it is written again";
 
 /// Arrays are in the order of [`LOGS`].
 pub struct Recorder<'a> {
@@ -24,6 +31,10 @@ pub struct Recorder<'a> {
     format: &'a Format,
     files: [Option<HeldFile>; 3],
     written: [Checksum; 3],
+    /// The checksums of the summaries that we wrote, by their names.
+    summaries: BTreeMap<&'static str, String>,
+    /// Whether the run gains nothing, so that its report still holds.
+    was_complete: bool,
     started: Instant,
     next_save: Instant,
 }
@@ -39,8 +50,34 @@ impl<'a> Recorder<'a> {
     ) -> Result<Self> {
         let (files, started) = (Default::default(), Instant::now());
         let next_save = started + SHORTEST_WAIT;
-        let mut recorder =
-            Self { folder, manifest, format, files, written: kept, started, next_save };
+        let noted = |name| Some((name, manifest.checksum_of(name)?.clone()));
+        let summaries = [SUMMARY, STANDINGS, EXCLUDED].into_iter().filter_map(noted).collect();
+        let was_complete =
+            manifest.complete && tally.is_complete() && manifest.games_played == tally.played();
+        let mut recorder = Self {
+            folder,
+            manifest,
+            format,
+            files,
+            written: kept,
+            summaries,
+            was_complete,
+            started,
+            next_save,
+        };
+        let sheets = [
+            (SUMMARY, Tally::summary_sheet as fn(&Tally) -> Sheet),
+            (STANDINGS, Tally::standings_sheet),
+            (EXCLUDED, Tally::excluded_sheet),
+        ];
+        for (name, sheet) in sheets.into_iter().filter(|(name, _)| folder.file(name).exists()) {
+            recorder
+                .check_summary(name, &sheet(tally).to_csv(format.dialect))
+                .map_err(|cause| Error::input(cause).fix(KEEP_SUMMARY))?;
+        }
+        if !was_complete && folder.file(MANIFEST).exists() {
+            retire_report(&folder.path)?;
+        }
         recorder.save_manifest(tally, false)?;
         for (log, name) in LOGS.into_iter().enumerate() {
             if kept[log].bytes > 0 || format.always_has(log) {
@@ -51,8 +88,9 @@ impl<'a> Recorder<'a> {
         }
         let schedule = &tally.schedule;
         if !schedule.excluded.is_empty() {
-            folder.replace(EXCLUDED, &tally.excluded_sheet().to_csv(format.dialect))?;
-        } else if schedule.roles.contains(&Role::Latecomer) {
+            recorder.write_summary(EXCLUDED, &tally.excluded_sheet())?;
+        } else if schedule.roles.contains(&Role::Latecomer) && !was_complete {
+            recorder.summaries.remove(EXCLUDED);
             // The last of those that were left out may have come back.
             folder.remove(EXCLUDED)?;
         }
@@ -66,8 +104,12 @@ impl<'a> Recorder<'a> {
                 self.write(log, bytes)?;
             }
         }
+        if tally.played() > 0 {
+            self.folder.note_result()?;
+        }
         if Instant::now() >= self.next_save {
-            self.save_manifest(tally, false)?;
+            let manifest = self.updated_manifest(tally, false)?;
+            self.folder.replace_if_free(MANIFEST, manifest.as_bytes())?;
             let wait = (self.started.elapsed() / 10).clamp(SHORTEST_WAIT, LONGEST_WAIT);
             self.next_save = Instant::now() + wait;
         }
@@ -78,15 +120,60 @@ impl<'a> Recorder<'a> {
     /// `tally` learns the causes of the first forfeits.
     pub fn finish(mut self, tally: &mut Tally, printed: &[u8]) -> Result<()> {
         self.check_logs()?;
-        let (folder, dialect) = (self.folder, self.format.dialect);
+        let folder = self.folder;
+        folder.note_result()?;
+        // One may have been made while the games were played.
+        if !self.was_complete {
+            retire_report(&folder.path)?;
+        }
         explain_forfeits(folder, tally);
         if !printed.is_empty() {
             let earlier = fs::read(folder.file(PRINTED)).unwrap_or_default();
             folder.replace(PRINTED, &[&earlier, printed].concat())?;
         }
-        folder.replace(SUMMARY, &tally.summary_sheet().to_csv(dialect))?;
-        folder.replace(STANDINGS, &tally.standings_sheet().to_csv(dialect))?;
-        self.save_manifest(tally, tally.is_complete())
+        self.write_summary(SUMMARY, &tally.summary_sheet())?;
+        self.write_summary(STANDINGS, &tally.standings_sheet())?;
+        self.save_manifest(tally, tally.is_complete())?;
+        if tally.is_complete() {
+            folder.discard_replaced_run();
+        }
+        Ok(())
+    }
+
+    /// Whether to write `bytes` to the summary `name`. One that may hold the user's work stays if
+    /// the run gains nothing, and is otherwise in the way: the error says why.
+    fn check_summary(&mut self, name: &'static str, bytes: &[u8]) -> Result<bool, String> {
+        let path = self.folder.file(name);
+        let is_unchanged = |path: &Path| {
+            let found = fs::read(path).ok()?;
+            let checksum = Checksum::of(&found).text();
+            // A kill can come before the manifest notes the file, and a power cut can leave zeros.
+            if found == bytes || found.iter().all(|&byte| byte == 0) {
+                if !self.was_complete {
+                    self.summaries.insert(name, checksum);
+                }
+                return Some(true);
+            }
+            self.summaries.get(name).map(|noted| *noted == checksum)
+        };
+        match Existing::judged_by(&path, is_unchanged) {
+            found if found.may_be_replaced(false) => Ok(true),
+            _ if self.was_complete => Ok(false),
+            found => Err(found.objection(&path)),
+        }
+    }
+
+    fn write_summary(&mut self, name: &'static str, sheet: &Sheet) -> Result<()> {
+        let bytes = sheet.to_csv(self.format.dialect);
+        let checked = self.check_summary(name, &bytes);
+        if checked.map_err(|cause| Error::failed(cause).fix(KEEP_SUMMARY))? {
+            self.folder.replace(name, &bytes)?;
+            // A complete run from before these checksums keeps its manifest as it is.
+            if !self.was_complete || self.summaries.contains_key(name) {
+                self.summaries.insert(name, Checksum::of(&bytes).text());
+            }
+        }
+        Ok(())
     }
 
     fn write(&mut self, log: usize, bytes: &[u8]) -> Result<()> {
@@ -137,8 +224,15 @@ impl<'a> Recorder<'a> {
     }
 
     fn save_manifest(&mut self, tally: &Tally, complete: bool) -> Result<()> {
+        self.folder.replace(MANIFEST, self.updated_manifest(tally, complete)?.as_bytes())
+    }
+
+    fn updated_manifest(&mut self, tally: &Tally, complete: bool) -> Result<String> {
         self.check_logs()?;
         self.manifest.note_progress(tally.played(), complete, self.written);
-        self.folder.replace(MANIFEST, self.manifest.to_toml().as_bytes())
+        for (name, checksum) in &self.summaries {
+            self.manifest.note_checksum(name, checksum.clone());
+        }
+        Ok(self.manifest.to_toml())
     }
 }

@@ -145,11 +145,14 @@ fn a_report_that_cannot_be_written_says_why_and_leaves_no_draft() {
 }
 
 #[test]
-fn two_reports_at_once_both_finish() {
+fn two_reports_at_once_leave_one_whole_report() {
     let lab = Lab::with_run("--agents random,ab:1 --games 2000 --seed 1");
     lab.copy("run", "alone");
     lab.ok("report alone");
-    std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| lab.ok("report run"))).map(drop));
+    let both = std::thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| lab.run("report run"))).map(|ran| ran.join().unwrap())
+    });
+    assert!(both.iter().all(|ran| ran.status == Some(0) || ran.stderr.contains("is in use")));
     let files = |folder: &str| -> Vec<_> {
         lab.names(folder)
             .iter()

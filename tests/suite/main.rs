@@ -40,6 +40,7 @@ mod grade;
 mod hard_use;
 mod jobs;
 mod judges;
+mod kept_files;
 mod latecomers;
 mod layers;
 mod library;

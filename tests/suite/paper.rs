@@ -65,7 +65,8 @@ fn latex_tables_keep_names_as_text_and_go_with_their_run() {
     lab.ok("report run --latex");
     let summary = lab.read("run/summary-table.tex");
     assert!(summary.contains(r"random & \textbackslash{}input\{x\}\&\_\% & 20 & 0 &"), "{summary}");
-    assert_eq!(lab.ok("resume run --format latex").stdout, summary);
+    let (table, _checksum) = summary.rsplit_once("% ttt-lab").unwrap();
+    assert_eq!(lab.ok("resume run --format latex").stdout, table);
     lab.ok("report run --columns games,Agent");
     assert!(lab.read("run/standings-table.tex").contains("\n20 & random \\\\\n"));
     lab.ok("tournament --agents random,random --games 2 --out run --force");

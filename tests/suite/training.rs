@@ -131,6 +131,7 @@ fn after_a_signal_or_a_kill_it_goes_on_to_the_same_bytes() {
     let lab = Lab::new();
     let train = "train --tuples lines:3 --seed 1 --sample 0 --match-games 2 --force";
     for signal in [Signal::SIGINT, Signal::SIGKILL] {
+        let _ = fs::remove_file(lab.path("m"));
         let mut endless =
             lab.command(&format!("{train} --time 1000s --points 1000 --out m --format csv"));
         let mut child = endless.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -73,16 +73,6 @@ fn a_result_that_is_worse_than_the_start_comes_with_advice() {
 }
 
 #[test]
-fn names_that_were_added_to_its_file_are_kept() {
-    let (lab, line) = (Lab::new(), "tune --eval line1+line2 --method regression --games 100");
-    lab.ok(line);
-    std::fs::write(lab.path("tuned.toml"), lab.read("tuned.toml") + "mine = '7'\n").unwrap();
-    lab.ok(line);
-    assert_eq!(&lab.rows("eval --evals tuned.toml --eval mine")[0]["value"], "7");
-    assert!(lab.refused("tune --eval line1+mine --define mine=cells").contains("another `mine`"));
-}
-
-#[test]
 fn each_cell_of_a_table_is_fitted_and_symmetric_ones_are_tied() {
     let lab = Lab::new();
     let fitted = |flags: &str| {

@@ -12,11 +12,11 @@ use crate::arena::Sides;
 use crate::board::{MAX_DEPTH, Rules};
 use crate::error::{Error, ErrorKind, Result, message, set, setting};
 use crate::eval::{Definitions, Evaluation};
-use crate::model::{Checkpoint, LearningMethod, Model, Opponent, Training};
+use crate::model::{Checkpoint, LearningMethod, Model, Opponent, Training, is_model_file};
 use crate::request::{Job, Names, Tabular, check_range, setters};
 use crate::sheet::Columns;
 use crate::stats::fresh_seed;
-use crate::store::{ModelFile, file_checksum};
+use crate::store::{JobInputs, ModelFile, file_checksum};
 use crate::study::cost::{Task, check_cost};
 use crate::study::learn::{Course, CurvePoint, Exam, ExamSettings, Learner, Length};
 use crate::system::Context;
@@ -178,7 +178,7 @@ impl Train {
         match_sides: Sides => exam.sides;
         /// Gives formulas the names that the opponents use.
         definitions: Definitions => names;
-        /// Replaces a file that is already there.
+        /// Replaces a file that is already there, once the new model has played all of its games.
         force: bool => force;
     }
 
@@ -311,10 +311,16 @@ impl Job for Train {
         sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
     ) -> Result<Trained> {
         context.check_threads()?;
+        let agents = self.opponent.iter().chain([&self.against]);
+        let inputs = JobInputs::new(self.names.checked()?).agents(agents);
+        // The lock comes first, or another training could save after the model was read.
+        let resumed = self.out.as_deref().filter(|path| self.resume && path.is_file());
+        let mut file = resumed.map(|path| ModelFile::reopen(path, &inputs)).transpose()?;
         let Plan { start, length, opponent, definitions } = self.checked()?;
         let Training { rules, seed, .. } = start.model.training;
-        let claim = |path| ModelFile::claim(path, self.force || self.resume);
-        let file = self.out.as_deref().map(claim).transpose()?;
+        if let (Some(path), None) = (&self.out, &file) {
+            file = Some(ModelFile::claim(path, self.force, &inputs)?);
+        }
         let mut exam = self.exam(rules, &definitions);
         let mut tasks = vec![Task::Games(exam.contest("zero".into(), seed, context)?)];
         if let (Some(entrant), Length::Games(games)) = (&opponent, length) {
@@ -331,15 +337,23 @@ impl Job for Train {
         let mut learner = Learner::new(start, opponent.as_ref(), &context.stop);
         let ended = course.run(&mut learner, context, &mut |point| {
             curve.push(point.clone());
-            sink(point)
+            match sink(point) {
+                // The model is still wanted, though the reader has had enough of the curve.
+                Err(error) if error.kind() == ErrorKind::ClosedPipe && file.is_some() => Ok(()),
+                taken => taken,
+            }
         });
         let model = learner.checkpoint.model;
-        ended.map_err(|error| match &self.out {
+        ended.map_err(|error| match file.as_ref().map(ModelFile::checkpoint_path) {
             Some(path) if error.kind() == ErrorKind::Interrupted => {
                 error.fix(self.how_to_go_on(path, model.games_played))
             }
+            Some(path) if is_model_file(path) => {
+                error.and_fix(format!("{} holds the model as it was last saved", path.display()))
+            }
             _ => error,
         })?;
+        model.check_room_for_copy()?;
         let games = counted(model.games_played, "game");
         context.note(match &self.out {
             Some(path) => format!(

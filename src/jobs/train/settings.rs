@@ -61,7 +61,7 @@ impl HasSettings for Train {
             .flag_only();
         settings
             .switch("force", |job| &mut job.force)
-            .help("Replace a file that is already there")
+            .help("Replace a file that is already there, once the new model is finished")
             .excludes(&["resume"])
             .flag_only();
         settings.seed(|job| &mut job.seed);

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::Path;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -11,16 +10,16 @@ use super::Leaderboard;
 use super::sections::Section;
 use crate::error::Result;
 use crate::report::page::{framed, note};
-use crate::store::replace_with;
+use crate::store::{HANDOUTS, OutputSet};
 
 /// In characters, of up to four bytes each, where a file's name may have 255.
 const LONGEST_STEM: usize = 60;
 
 impl Leaderboard<'_> {
     /// Each page ends with the `notes`, which must name no agent.
-    pub fn write_handouts(&self, path: &Path, notes: &[String]) -> Result<()> {
+    pub fn write_handouts(&self, files: &OutputSet, notes: &[String]) -> Result<()> {
         let notes: String = notes.iter().map(|text| note(text)).collect();
-        replace_with(path, |draft| {
+        files.write_with(HANDOUTS, |draft| {
             let (mut archive, mut taken) = (ZipWriter::new(draft), HashSet::new());
             for Section { name, summary, details, .. } in self.sections() {
                 archive.start_file(free_name(name, &mut taken), SimpleFileOptions::default())?;

@@ -13,7 +13,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use crate::error::Result;
-use crate::store::{replace_file, replace_with};
+use crate::store::{OutputFile, Seal};
 use outline::Outline;
 pub use search::TracedSearch;
 
@@ -36,21 +36,23 @@ impl TreeFormat {
     }
 
     /// Returns a note if the file leaves plies out.
-    pub fn write(self, search: &TracedSearch, path: &Path) -> Result<Option<String>> {
+    pub fn write(self, search: &TracedSearch, file: &OutputFile) -> Result<Option<String>> {
+        let seal = Seal::of(file.path());
         let draw = match self {
             Self::Svg => svg::draw,
             Self::Dot => dot::draw,
             Self::Json => {
-                replace_with(path, |file| {
-                    let mut file = BufWriter::new(file);
-                    json::write(search, &mut file)?;
-                    file.flush()
+                file.write_with(|draft| {
+                    let mut buffered = BufWriter::new(draft);
+                    json::write(search, &mut buffered)?;
+                    buffered.flush()?;
+                    seal.append(buffered.get_mut())
                 })?;
                 return Ok(None);
             }
         };
         let outline = Outline::of(search);
-        replace_file(path, draw(&outline).as_bytes())?;
+        file.write_sealed(seal, &draw(&outline))?;
         Ok(outline.note)
     }
 }

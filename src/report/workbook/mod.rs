@@ -18,7 +18,7 @@ pub use self::long_sheet::RowXml;
 use super::document::Document;
 use crate::error::{Error, Result};
 use crate::sheet::{Cell, Sheet};
-use crate::store::replace_with;
+use crate::store::{OutputSet, WORKBOOK};
 use crate::text::grouped;
 
 /// What a sheet holds under its header.
@@ -44,11 +44,11 @@ impl<'a> Book<'a> {
     /// `append` may add sheets at the end.
     pub fn write(
         document: &'a Document,
-        path: &Path,
+        files: &OutputSet,
         append: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let mut book = Self::new(document, path)?;
-        append(&mut book).and_then(|()| book.save())
+        let mut book = Self::new(document, &files.path(WORKBOOK))?;
+        append(&mut book).and_then(|()| book.save(files))
     }
 
     fn new(document: &'a Document, path: &Path) -> Result<Self> {
@@ -146,11 +146,11 @@ impl<'a> Book<'a> {
         Ok(())
     }
 
-    fn save(mut self) -> Result<()> {
+    fn save(mut self, files: &OutputSet) -> Result<()> {
         let saved = self.workbook.save_to_buffer().map_err(|error| self.failure(error))?;
         // A log that cannot be read has an error of its own, which is no failure to write.
         let mut completed = Ok(());
-        let replaced = replace_with(&self.path, |draft| {
+        let replaced = files.write_with(WORKBOOK, |draft| {
             completed = long_sheet::complete(saved, self.long, draft, &self.path);
             if completed.is_ok() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
         });

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::curve::{CurvePoint, Exam};
 use super::learner::Learner;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
+use crate::model::Checkpoint;
 use crate::store::ModelFile;
 use crate::system::{Context, Meter};
 
@@ -36,6 +37,22 @@ impl Course<'_> {
         context: &Context,
         sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
     ) -> Result<()> {
+        let ended = self.play_and_mark(learner, context, sink);
+        // A model of no games is worth a file only as a way to go on after Ctrl-C.
+        let is_interrupted =
+            ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
+        if is_interrupted && learner.games_played() == 0 {
+            self.save(learner, ModelFile::save)?;
+        }
+        ended
+    }
+
+    fn play_and_mark(
+        &self,
+        learner: &mut Learner,
+        context: &Context,
+        sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
+    ) -> Result<()> {
         let total = if let Length::Games(games) = self.length { Some(games) } else { None };
         let first = learner.games_played();
         let meter = context.meter("games", total.map(|total| total - first));
@@ -43,7 +60,12 @@ impl Course<'_> {
         for point in 0..=self.points {
             let Some(stretch) = self.stretch_to(point, first) else { continue };
             let played = self.play(stretch, learner, &meter);
-            self.save(learner).and(played)?;
+            if point == self.points && played.is_ok() {
+                self.save(learner, ModelFile::finish)?;
+            } else if learner.games_played() > 0 {
+                self.save(learner, ModelFile::save)?;
+            }
+            played?;
             if marked.replace(learner.games_played()) != marked {
                 let point = self.exam.mark(&learner.checkpoint.model, context)?;
                 point.summary().score().inspect(|score| meter.note(format!("score {score:.2}")));
@@ -74,7 +96,7 @@ impl Course<'_> {
                 return Ok(());
             }
             if now - saved >= SAVE_EVERY {
-                self.save(learner)?;
+                self.save(learner, ModelFile::save)?;
                 saved = Instant::now();
             }
             learner.play_game(meter.stop)?;
@@ -82,11 +104,15 @@ impl Course<'_> {
         }
     }
 
-    fn save(&self, learner: &mut Learner) -> Result<()> {
+    fn save(
+        &self,
+        learner: &mut Learner,
+        write: fn(&ModelFile, &Checkpoint) -> Result<()>,
+    ) -> Result<()> {
         learner.checkpoint.games = match self.length {
             Length::Games(games) => games,
             Length::Time(_) => learner.games_played(),
         };
-        self.file.map_or(Ok(()), |file| file.save(&learner.checkpoint))
+        self.file.map_or(Ok(()), |file| write(file, &learner.checkpoint))
     }
 }

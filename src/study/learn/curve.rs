@@ -1,9 +1,9 @@
 //! The learning curve: a model is graded on one sample of solved positions, and plays one opponent.
 
 use crate::agent::{AgentSpec, Effort, Entrant};
-use crate::arena::{Contest, Openings, RunSettings, Sides, Summary};
+use crate::arena::{Contest, Openings, RunSettings, Sides, Summary, Tally};
 use crate::board::Rules;
-use crate::error::Result;
+use crate::error::{Error, Result, message, setting};
 use crate::eval::{Definitions, Evaluation};
 use crate::input::Position;
 use crate::model::Model;
@@ -91,7 +91,8 @@ impl<'a> Exam<'a> {
         };
         let against = self.against.name();
         format!(
-            "The score is that of ab:{depth} with the model, in {games} against {against}.{rates}"
+            "The score is that of ab:{depth} with the model, in {games} against {against}.{rates}\n\
+             At 0 games the model knows nothing, so the figures there are those of ab:{depth} alone."
         )
     }
 
@@ -105,6 +106,7 @@ impl<'a> Exam<'a> {
     }
 
     pub fn mark(&self, model: &Model, context: &Context) -> Result<CurvePoint> {
+        model.check_room_for_copy()?;
         let (evaluation, seed) = (Evaluation::of_model(model), model.training.seed);
         let ((positions, answers), inner) = (&self.sample, &context.inner());
         let mut grade = AgentGrade::default();
@@ -114,6 +116,7 @@ impl<'a> Exam<'a> {
         marking.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
         let tally = self.contest(evaluation, seed, inner)?.tally(inner, |_| {})?;
         context.stop.check()?;
+        check_no_forfeit(&tally)?;
         let summary = tally.summaries().swap_remove(0);
         Ok(CurvePoint { games: model.games_played, grade, summary })
     }
@@ -122,6 +125,23 @@ impl<'a> Exam<'a> {
         let search = AgentSpec::alpha_beta(Effort::Depth(self.settings.depth));
         search.evaluation(evaluation).named("model")
     }
+}
+
+/// A game that was won by forfeit would pass for something that the model has learned.
+fn check_no_forfeit(tally: &Tally) -> Result<()> {
+    let mut forfeits = tally.schedule.names.iter().zip(&tally.first_forfeits);
+    let Some((name, forfeit)) = forfeits.find_map(|(name, first)| Some((name, first.as_ref()?)))
+    else {
+        return Ok(());
+    };
+    Err(Error::failed(format!(
+        "{name} forfeited a game of the curve's match ({})",
+        forfeit.cause()
+    ))
+    .fix(message![
+        "a forfeit says nothing about the model: mend that agent, or choose another with ",
+        setting("against")
+    ]))
 }
 
 impl CurvePoint {

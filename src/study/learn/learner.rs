@@ -51,6 +51,7 @@ impl Learner {
             Learned::Table(table) => {
                 let played = episode.play(table, training, rival, dice);
                 stop.check().and(played)?;
+                table.reserve(episode.game.moves().len())?;
                 q::learn(table, episode, training.rate);
             }
         }

@@ -12,7 +12,6 @@ mod terms;
 mod tuning;
 mod weights;
 
-pub use self::file::WeightsFile;
 use self::terms::Terms;
 use self::tuning::{Stage, side_games};
 pub use self::tuning::{TUNED, Tuning, TuningMethod, total_games, usual_games};

@@ -1,0 +1,62 @@
+//! The files that a job reads, none of which it may write.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use same_file::is_same_file;
+
+use crate::agent::AgentSpec;
+use crate::eval::{Definitions, with_numbers};
+
+#[derive(Default)]
+pub struct JobInputs {
+    files: Vec<PathBuf>,
+    definitions: Definitions,
+}
+
+impl JobInputs {
+    /// The files that `definitions` were read from, and their tables.
+    pub fn new(definitions: &Definitions) -> Self {
+        let inputs = Self { files: Vec::new(), definitions: definitions.clone() };
+        definitions.iter().fold(inputs, |inputs, (_, formula)| inputs.formula(formula))
+    }
+
+    pub fn files(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.files.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds the files of its tables.
+    pub fn formula(self, formula: &str) -> Self {
+        let tables = RefCell::new(Vec::new());
+        let _ = with_numbers(formula, |file| {
+            tables.borrow_mut().push(file.to_owned());
+            Ok(String::new())
+        });
+        self.files(tables.into_inner())
+    }
+
+    /// Adds their code, models and tables.
+    pub fn agents<'a>(self, specs: impl IntoIterator<Item = &'a AgentSpec>) -> Self {
+        specs.into_iter().fold(self, |inputs, spec| {
+            let formula = spec.evaluation_text().unwrap_or_default();
+            inputs.files(spec.clone().file_mut().cloned()).formula(&formula)
+        })
+    }
+
+    /// Whether `path` is one of them, by any name or link.
+    pub(super) fn include(&self, path: &Path) -> bool {
+        let is_same = |file: &PathBuf| file.is_file() && is_same_file(file, path).unwrap_or(false);
+        path.is_file() && (self.files.iter().any(is_same) || self.have_names_of(path))
+    }
+
+    /// Definitions do not keep their files' paths, so such a file is known by its contents.
+    fn have_names_of(&self, path: &Path) -> bool {
+        let mut found = Definitions::default();
+        let is_ours = |named| self.definitions.iter().any(|own| own == named);
+        self.definitions.iter().next().is_some()
+            && found.read(path).is_ok()
+            && found.iter().next().is_some()
+            && found.iter().all(is_ours)
+    }
+}

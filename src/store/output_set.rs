@@ -1,0 +1,99 @@
+//! Files that are written together into one folder, such as those of a report.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::atomic_write::{remove_abandoned_drafts, replace_with, write_failure};
+use super::lock::Lock;
+use super::output_file::{Existing, in_use};
+use super::seal::Seal;
+use crate::error::{Error, Result, message, setting};
+
+/// What to do about a file that may hold the user's work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum IfEdited {
+    /// Write nothing at all.
+    #[default]
+    Refuse,
+    Replace,
+    /// Write the other files, for a job whose work is done already.
+    Keep,
+}
+
+impl IfEdited {
+    pub fn of_force(force: bool) -> Self {
+        if force { Self::Replace } else { Self::Refuse }
+    }
+}
+
+/// One lock covers all of the files, and each gets the [`Seal`] that suits its name.
+pub struct OutputSet {
+    folder: PathBuf,
+    force: bool,
+    /// The names that are passed over, each with the reason.
+    kept: Vec<(String, String)>,
+    _lock: Lock,
+}
+
+impl OutputSet {
+    /// Checks all `names` before any is written.
+    pub fn claim(folder: &Path, names: &[String], if_edited: IfEdited) -> Result<Self> {
+        let lock = Lock::of_output_set(folder).map_err(|error| Error::writing(folder, error))?;
+        let lock = lock.ok_or_else(|| in_use(folder))?;
+        remove_abandoned_drafts(folder);
+        let force = if_edited == IfEdited::Replace;
+        let kept: Vec<_> = (names.iter())
+            .filter_map(|name| Some((name.clone(), objection(&folder.join(name), force)?)))
+            .collect();
+        if kept.is_empty() || if_edited == IfEdited::Keep {
+            return Ok(Self { folder: folder.to_owned(), force, kept, _lock: lock });
+        }
+        let causes: Vec<_> = kept.into_iter().map(|(_, cause)| cause).collect();
+        let fix = match (force, causes.len()) {
+            (true, _) => message!["move it away"],
+            (_, 1) => message!["rename it to keep it, or replace it with ", setting("force")],
+            _ => message![
+                "rename those that you want, then replace the rest with ",
+                setting("force")
+            ],
+        };
+        Err(Error::input(causes.join("\n  ")).fix(fix))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// Why each file that is passed over is.
+    pub fn objections(&self) -> impl Iterator<Item = &str> {
+        self.kept.iter().map(|(_, cause)| cause.as_str())
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.write_with(name, |draft| draft.write_all(bytes))
+    }
+
+    /// For a file too large to hold in memory: `write` fills a draft.
+    pub fn write_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> Result<()> {
+        if self.kept.iter().any(|(kept, _)| kept == name) {
+            return Ok(());
+        }
+        let path = self.path(name);
+        let sealed = |draft: &mut File| {
+            write(draft).and_then(|()| Seal::of(&path).append(draft))?;
+            // A large workbook takes long enough for someone to save the old one meanwhile.
+            objection(&path, self.force).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
+        };
+        replace_with(&path, sealed).map_err(|error| write_failure(&path, error))
+    }
+}
+
+fn objection(path: &Path, force: bool) -> Option<String> {
+    let found = Existing::at(path);
+    (!found.may_be_replaced(force)).then(|| found.objection(path))
+}
