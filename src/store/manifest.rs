@@ -164,6 +164,15 @@ impl Manifest {
             written.map(|(name, checksum)| (name.to_owned(), checksum.text())).collect();
     }
 
+    /// Notes the checksum of a file other than a log, until the next [`Self::note_progress`].
+    pub fn note_checksum(&mut self, file: &str, checksum: String) {
+        self.checksums.insert(file.to_owned(), checksum);
+    }
+
+    pub fn checksum_of(&self, file: &str) -> Option<&String> {
+        self.checksums.get(file)
+    }
+
     /// False if the manifest counts as many `games`, and has another checksum for the log.
     #[inline]
     pub fn agrees_with(&self, games: u64, log: &str, checksum: Checksum) -> bool {

@@ -56,7 +56,6 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
     }
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
     let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
-    let tables = paper.write_tables(&run.folder.path, &sheets)?;
     let leaderboard = Leaderboard::new(tally, &digest.losses);
     let leaderboard = Some(&leaderboard).filter(|board| board.is_worth_showing());
     let document = Document {
@@ -69,18 +68,19 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         command: &run.manifest.command_line(),
     };
     let meter = context.meter("rows written", logs::rows_that_fit(run, &digest));
-    let mut names = document
-        .write(&run.folder.path, paper, context, |book| logs::append(book, run, &digest, &meter))?;
-    names.extend(tables);
-    if let Some(board) = leaderboard.filter(|_| run.manifest.has_submissions()) {
-        board.write_handouts(&run.folder.file(HANDOUTS), &handout_notes(tally))?;
-        names.push(HANDOUTS.to_owned());
-    }
-    if let Some(text) = openings {
-        run.folder.replace(OPENINGS, text.as_bytes())?;
-        names.push(OPENINGS.to_owned());
-    }
-    Ok(names)
+    let class = leaderboard.filter(|_| run.manifest.has_submissions());
+    let more = class.map(|_| HANDOUTS).into_iter().chain(openings.as_ref().map(|_| OPENINGS));
+    document.write(
+        &run.folder.path,
+        paper,
+        context,
+        |book| logs::append(book, run, &digest, &meter),
+        &more.collect::<Vec<_>>(),
+        |files| {
+            class.map(|board| board.write_handouts(files, &handout_notes(tally))).transpose()?;
+            openings.map_or(Ok(()), |text| files.write(OPENINGS, text.as_bytes()))
+        },
+    )
 }
 
 fn setting(tally: &Tally) -> String {
