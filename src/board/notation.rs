@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::game::{Game, Side};
 use super::moves::Move;
+use super::pasted::starts_with_pairs;
 use super::rules::{MAX_SIDE, Rules};
 use crate::error::{Error, Result, message, quoted, set, setting};
 
@@ -43,6 +44,12 @@ impl Notation {
         };
         if let Some(steps) = self.offsets.then(|| whole_numbers(moves)).flatten() {
             steps.chunks(2).try_for_each(|steps| play(&|_| offset_cell(steps, rules)))?;
+        } else if rules.gravity() && starts_with_pairs(moves) {
+            return Err(Error::input(format!(
+                "{} may be coordinates, or columns",
+                quoted(moves.trim())
+            ))
+            .fix("write cells, as in `d1 d2`; or columns with one kind of gap, as in `4 4 5 3`"));
         } else {
             for word in split_moves(moves, rules) {
                 play(&|game| game.parse_move_from(word, self.columns_from))
@@ -54,10 +61,23 @@ impl Notation {
 
     /// Names the setting under which `moves` might be read.
     pub fn with_advice(self, error: Error, rules: Rules, moves: &str) -> Error {
-        let is_pairs = whole_numbers(moves).is_some_and(|steps| steps.len().is_multiple_of(2));
-        if !rules.gravity() && is_pairs {
-            error.and_fix(message!["for offsets from the centre, add ", setting("offsets")])
-        } else if self.columns_from == 1 && split_moves(moves, rules).any(|word| word == "0") {
+        let pairs =
+            whole_numbers(moves).filter(|all| !all.is_empty() && all.len().is_multiple_of(2));
+        if let Some(numbers) = pairs.filter(|_| !rules.gravity()) {
+            let offsets = message!["if they are steps from the centre, add ", setting("offsets")];
+            let coordinates = "these may be coordinates, which programs count from different corners;\n\
+                 write each as a cell: the column's letter, then the row from the bottom, as in `b2`";
+            // On the default board, the error's own advice is to choose a board with columns.
+            let error = if rules == Rules::default() { error } else { error.fix(message![]) };
+            match numbers[..] {
+                _ if numbers.iter().any(|&number| number < 0) => error.and_fix(offsets),
+                [0, 0, ..] => error.and_fix(coordinates).and_fix(offsets),
+                _ => error.and_fix(coordinates),
+            }
+        } else if rules.gravity()
+            && self.columns_from == 1
+            && split_moves(moves, rules).any(|word| word == "0")
+        {
             error.and_fix(message!["if the first column is 0, add ", set("columns_from", 0)])
         } else {
             error

@@ -21,9 +21,11 @@ impl Mark {
             "x" | "X" => Some(Self::Letter(Side::X)),
             "o" | "O" => Some(Self::Letter(Side::O)),
             "" | "." | "-" | "_" | "·" | "b" | "B" | "None" | "null" => Some(Self::Blank),
+            "+1" => Some(Self::Number(1)),
+            "-1" | "−1" => Some(Self::Number(-1)),
             _ if text.starts_with('.') => None,
             // With no point or exponent, `001` is three cells.
-            _ if text.len() > 1 && text != "-1" && !text.contains(['.', 'e', 'E']) => None,
+            _ if text.len() > 1 && !text.contains(['.', 'e', 'E']) => None,
             _ => {
                 let number: f64 = text.parse().ok()?;
                 [0, 1, 2, -1].into_iter().find(|&cell| f64::from(cell) == number).map(Self::Number)
@@ -66,11 +68,20 @@ pub fn owners(cells: &[&str]) -> Result<Vec<Option<Side>>> {
     // Among letters or blanks, a zero is more likely a slip for O.
     let zero_is_empty = !has_letters && !has(Mark::Blank);
     let has_twos = has(Mark::Number(2));
+    // Many programs show an empty cell as the number to type for it. A number above 2 is no side.
+    let numbers = || {
+        cells.iter().enumerate().filter_map(|(at, cell)| Some((at, cell.parse::<usize>().ok()?)))
+    };
+    let counts_from = |first: &usize| {
+        !has(Mark::Number(-1))
+            && numbers().all(|(at, number)| number == at + first)
+            && numbers().any(|(_, number)| number > 2)
+    };
+    let first_number = [0, 1].into_iter().find(counts_from).or(has_letters.then_some(1));
     let owner = |(at, mark): (usize, &Option<Mark>)| match *mark {
         Some(Mark::Letter(side)) => Ok(Some(side)),
         Some(Mark::Blank) => Ok(None),
-        // Many programs show an empty cell as the number to type for it.
-        _ if has_letters && cells[at].parse() == Ok(at + 1) => Ok(None),
+        _ if first_number.is_some_and(|first| cells[at].parse() == Ok(at + first)) => Ok(None),
         Some(Mark::Number(0)) if zero_is_empty => Ok(None),
         Some(Mark::Number(1)) if !has_letters => Ok(Some(Side::X)),
         Some(Mark::Number(2)) if !has_letters => Ok(Some(Side::O)),
@@ -85,8 +96,18 @@ pub fn owners(cells: &[&str]) -> Result<Vec<Option<Side>>> {
 
 /// Whether `text` starts as a list of Python, NumPy or JSON does.
 pub fn is_list(text: &str) -> bool {
-    let starts = ["[", "((", "('", "(0,", "(1,", "(2,", "(-1,", "array(", "np.array(", "tensor("];
+    let starts =
+        ["[", "((", "('", "(0,", "(1,", "(2,", "(-1,", "(+1,", "array(", "np.array(", "tensor("];
     starts.iter().any(|start| text.trim_start().starts_with(start))
+}
+
+/// Whether `text` starts as the coordinates `5,3 4,3` do.
+pub fn starts_with_pairs(text: &str) -> bool {
+    let is_pair = |word: &&str| {
+        word.split_once(',')
+            .is_some_and(|(a, b)| [a, b].iter().all(|n| n.len() <= 2 && n.parse::<u8>().is_ok()))
+    };
+    text.split_whitespace().take(2).filter(is_pair).count() == 2
 }
 
 /// Whether `line` is one row of a board that is drawn on several lines.
@@ -164,6 +185,9 @@ fn row(line: &str, width: usize) -> Vec<&str> {
 fn unbarred_row(line: &str, width: usize) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]".contains(c);
     let words: Vec<_> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
+    if words.len() == width && words.iter().all(|word| is_cell(word) || is_number(word)) {
+        return words;
+    }
     let inner = match words[..] {
         [left, ref inner @ .., right] if is_number(left) && is_number(right) => split_runs(inner),
         [left, ref inner @ ..] if is_number(left) => split_runs(inner),

@@ -34,6 +34,8 @@ pub enum WarningKind {
     /// Something in a folder of agents is left out, or has to share a name. It is said before the
     /// work starts.
     Class,
+    /// Lines or comments in a file of positions or openings gave no position.
+    Skipped,
 }
 
 impl Warning {

@@ -17,7 +17,7 @@ pub struct Lines<'a> {
     /// What messages call the file.
     pub name: String,
     source: Source<'a>,
-    tidy: fn(String) -> Option<String>,
+    tidy: Box<dyn Fn(Line) -> Option<Line> + Send>,
     peeked: VecDeque<Line>,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Lines<'a> {
     }
 
     fn of(source: Source<'a>, name: String) -> Self {
-        Self { name, source, tidy: Some, peeked: VecDeque::new() }
+        Self { name, source, tidy: Box::new(Some), peeked: VecDeque::new() }
     }
 
     pub fn is_pipe(&self) -> bool {
@@ -76,8 +76,8 @@ impl<'a> Lines<'a> {
     }
 
     /// Lets `tidy` change each line, or leave it out.
-    pub fn tidied_by(self, tidy: fn(String) -> Option<String>) -> Self {
-        Self { tidy, ..self }
+    pub fn tidied_by(self, tidy: impl Fn(Line) -> Option<Line> + Send + 'static) -> Self {
+        Self { tidy: Box::new(tidy), ..self }
     }
 
     pub fn into_text(self) -> Result<String> {
@@ -114,12 +114,12 @@ impl<'a> Lines<'a> {
     }
 
     fn read_line(&mut self, deadline: Option<Instant>) -> Result<Option<Line>> {
-        while let Some(Line { number, text }) = match &mut self.source {
+        while let Some(line) = match &mut self.source {
             Source::File(decoder) => decoder.read_line()?,
             Source::Pipe(pipe) => pipe.read_line(deadline)?,
         } {
-            if let Some(text) = (self.tidy)(text) {
-                return Ok(Some(Line { number, text }));
+            if let Some(line) = (self.tidy)(line) {
+                return Ok(Some(line));
             }
         }
         Ok(None)

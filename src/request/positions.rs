@@ -94,12 +94,14 @@ impl Positions {
         let positions: Box<dyn Iterator<Item = _> + Send> = match &self.file {
             Some(path) if is_pipe(path) => {
                 let lines = Lines::open_pipe(path, vec![stop.clone(), halt.clone()])?;
-                let mut positions = PositionReader::new(lines, format)?.peekable();
+                let mut positions =
+                    PositionReader::new(lines, format)?.warning_in(context).peekable();
                 positions.peek().cloned().transpose()?.iter().try_for_each(count)?;
                 return Ok(PositionStream { positions: Box::new(positions), total: None, halt });
             }
             Some(path) => {
-                PositionReader::open(path, format)?.try_for_each(|position| count(&position?))?;
+                PositionReader::open(path, format, context)?
+                    .try_for_each(|position| count(&position?))?;
                 // The job's own rows may be being added to the file.
                 Box::new(PositionReader::new(Lines::open(path)?, format)?.take(total))
             }

@@ -1,7 +1,7 @@
 //! Boards with a field for each cell: numbers, or the `x`, `o` and `b` of the UCI data sets.
 
 use super::position::Position;
-use super::side::{split_side, squeezed};
+use super::side::{find_sentence, split_side, squeezed};
 use crate::board::pasted::{is_cell, owners};
 use crate::board::{Move, Rules, Side};
 use crate::error::{Error, Result, message, quoted, set, setting};
@@ -58,6 +58,7 @@ pub fn read_uci_row(line: &str, rules: Rules, mover: Option<Side>) -> Option<Res
         return Some(Err(misfit(cells.len(), rules)));
     }
     let class = fields.clone().nth(cells.len()).unwrap_or_default();
+    let mover = find_sentence(line).or(mover);
     Some(read_in_order(&cells, rules, mover).map(|position| position.labelled(class)))
 }
 

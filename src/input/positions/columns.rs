@@ -22,6 +22,8 @@ pub struct Columns {
     sides: Vec<usize>,
     rules: Option<usize>,
     label: Option<usize>,
+    /// The side to move in a row that states none.
+    pub default_mover: Option<Side>,
 }
 
 impl Columns {
@@ -44,8 +46,17 @@ impl Columns {
         });
         let (are_cells_named, rules) = (named.is_some(), column("rules"));
         let cells = named.or(numbered).unwrap_or_default();
-        let columns =
-            Self { names, format, positions, cells, are_cells_named, sides, rules, label };
+        let columns = Self {
+            names,
+            format,
+            positions,
+            cells,
+            are_cells_named,
+            sides,
+            rules,
+            label,
+            default_mover: None,
+        };
         (columns.used().count() > 0).then_some(columns)
     }
 
@@ -57,7 +68,7 @@ impl Columns {
     /// Columns that speak of the same thing must agree.
     pub fn read<'a>(&self, field: impl Fn(usize) -> &'a str) -> Result<Position> {
         self.check_rules(self.rules.map_or("", &field))?;
-        let mover = self.mover(&field)?;
+        let mover = self.mover(&field)?.or(self.default_mover);
         let texts = self.positions.iter().map(|&at| field(at)).filter(|text| !text.is_empty());
         let cells: Vec<_> = self.cells.iter().map(|&at| field(at)).collect();
         let drawn =

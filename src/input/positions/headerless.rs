@@ -6,8 +6,9 @@ use super::json;
 use super::line::{LineReader, is_position};
 use super::position::{Format, Position};
 use super::records::Records;
-use super::side::{find_sentence, is_side_column, read_sentence};
-use super::titles::count_titles;
+use super::side::{is_side_column, read_sentence};
+use super::skipped::Skipped;
+use super::titles::{count_titles, skip_titles};
 use super::words::{Brackets, without_comment};
 use crate::board::Side;
 use crate::board::pasted::{is_frame, is_list, is_row};
@@ -30,11 +31,12 @@ pub struct Headerless<'a> {
     has_heading_next: bool,
     /// The rest of a list of positions.
     listed: VecDeque<String>,
+    skipped: Skipped,
 }
 
 impl<'a> Headerless<'a> {
     /// The first position is among the `lines` that have been peeked at.
-    pub fn new(lines: Lines<'a>, format: Format) -> Result<Self> {
+    pub fn new(lines: Lines<'a>, format: Format, skipped: Skipped) -> Result<Self> {
         let (reader, record) = (LineReader::new(format), Line { number: 0, text: String::new() });
         let mut file = Self {
             lines,
@@ -43,6 +45,7 @@ impl<'a> Headerless<'a> {
             is_grid: false,
             has_heading_next: false,
             listed: VecDeque::new(),
+            skipped,
         };
         if !file.lines.is_pipe() {
             file.lines.peek(LOOK_AHEAD)?;
@@ -59,22 +62,25 @@ impl<'a> Headerless<'a> {
             .peek(0)?
             .is_some_and(|top| top.text.starts_with("sep=") || is_blank(without_comment(&top.text)))
         {
-            self.lines.next();
+            if let Some(line) = self.take_line()?.filter(|line| !is_blank(&line.text)) {
+                self.skipped.add_line(line.number, &line.text);
+            }
         }
         let rows: Vec<_> = self.lines.peeked().map(|line| without_comment(&line.text)).collect();
         let top = self.lines.peeked().next().map_or(1, |line| line.number);
         let titles = count_titles(&rows, self.reader.format);
-        for _ in 0..titles.map_err(|error| error.within(self.lines.place(top)))? {
-            let Some(Line { number, text }) = self.lines.next().transpose()? else { break };
-            self.reader.mover = find_sentence(&text).or(self.reader.mover);
+        let titles = titles.map_err(|error| error.within(self.lines.place(top)))?;
+        for Line { number, text } in self.lines.peeked().take(titles) {
             let mut names =
                 text.split(DELIMITERS).map(bare).skip_while(|_| !text.contains(DELIMITERS));
             if let Some(name) = names.find(|name| is_side_column(name)) {
                 return Err(Error::input(format!("the header has {}, but no position", quoted(name)))
                     .fix("name a column `position`, `moves` or `board`, or number the cells from `pos_1`")
-                    .within(self.lines.place(number)));
+                    .within(self.lines.place(*number)));
             }
         }
+        self.reader.mover =
+            skip_titles(&mut self.lines, titles, self.reader.format, &self.skipped)?;
         Ok(())
     }
 
@@ -82,10 +88,24 @@ impl<'a> Headerless<'a> {
         self.lines.peeked().for_each(|line| self.reader.learn_from(line));
     }
 
+    /// The next line, without its comment.
+    fn take_line(&mut self) -> Result<Option<Line>> {
+        let Some(mut line) = self.lines.next().transpose()? else { return Ok(None) };
+        let length = without_comment(&line.text).len();
+        self.skipped.add_comment(line.number, &line.text.split_off(length));
+        Ok(Some(line))
+    }
+
+    /// Reports a line of a grid's frame that could also be moves, as `1 2 3 4 5 6 7` could.
+    fn skip_frame(&self, line: &Line) {
+        if line.text.contains(char::is_numeric) && self.reader.format.moves(&line.text).is_ok() {
+            self.skipped.add_line(line.number, &line.text);
+        }
+    }
+
     /// The next line with more than a comment.
     fn next_line(&mut self) -> Result<Option<Line>> {
-        while let Some(mut line) = self.lines.next().transpose()? {
-            line.text.truncate(without_comment(&line.text).len());
+        while let Some(line) = self.take_line()? {
             if !is_blank(&line.text) {
                 return Ok(Some(line));
             }
@@ -101,6 +121,9 @@ impl<'a> Headerless<'a> {
         }
         // So is `0 1 2` above letters, but among numbers it is a row.
         let is_like_a_row = is_row(line, rules);
+        if is_like_a_row && line.contains('|') && self.has_numbered_cells_next()? {
+            return Ok(false);
+        }
         for ahead in 0..2 {
             if self.is_grid && !is_like_a_row {
                 return Ok(true);
@@ -113,6 +136,22 @@ impl<'a> Headerless<'a> {
             }
             if !is_frame(&next, rules) {
                 break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the rows to come show empty cells by their numbers, so that `1 | 2 | 3` is a row too.
+    fn has_numbered_cells_next(&mut self) -> Result<bool> {
+        let rules = self.reader.format.rules;
+        let is_beyond_labels = |word: &str| {
+            word.trim().parse().is_ok_and(|n: usize| n > rules.rows().max(rules.columns()))
+        };
+        // There may be a rule above each row.
+        for ahead in 0..2 * (rules.rows() - 1) {
+            let Some(next) = self.lines.glance(ahead)? else { break };
+            if is_row(&next.text, rules) && next.text.split('|').any(is_beyond_labels) {
+                return Ok(true);
             }
         }
         Ok(false)
@@ -140,7 +179,7 @@ impl<'a> Headerless<'a> {
             match is_row(text, rules) {
                 true if rows < rules.rows() => rows += 1,
                 false if is_frame(text, rules) => {
-                    self.lines.next();
+                    self.take_line()?.inspect(|line| self.skip_frame(line));
                     continue;
                 }
                 false if is_caption => {}
@@ -149,7 +188,7 @@ impl<'a> Headerless<'a> {
             // Only the side matters of a caption, and `.` would read as a cell.
             let caption = read_sentence(text).filter(|_| is_caption).as_ref().map(Side::to_string);
             self.record.text.extend(["\n", caption.as_deref().unwrap_or(text)]);
-            self.lines.next();
+            self.take_line()?;
             if is_caption {
                 return Ok(());
             }
@@ -192,7 +231,10 @@ impl Records for Headerless<'_> {
             let may_head = self.reader.mover.is_some() || self.has_heading_next;
             if let Some(side) = read_sentence(&line.text).filter(|_| may_head) {
                 self.reader.mover = Some(side);
-            } else if !self.is_around_a_grid(&line.text)? {
+                self.skipped.add_title(&line);
+            } else if self.is_around_a_grid(&line.text)? {
+                self.skip_frame(&line);
+            } else {
                 let is_open_list =
                     is_list(&line.text) && Brackets::default().close_in(&line.text).is_none();
                 (self.is_grid, self.record) =

@@ -4,12 +4,13 @@
 //! form. A label that could as well be more moves is refused.
 
 use super::cells::{CellRow, read_uci_row};
+use super::margin::Margin;
 use super::position::{Format, Position, is_board, is_mark, is_rounded, unguarded};
-use super::side::{read_sentence, split_side};
+use super::side::{find_sentence, split_side};
 use super::words::{
     Brackets, Form, form, from_word, is_spreadsheet_error, label_text, without_comment, words,
 };
-use crate::board::pasted::{is_list, read_cells};
+use crate::board::pasted::{is_list, read_cells, starts_with_pairs};
 use crate::board::{Outcome, Side};
 use crate::error::{Error, Result, quoted};
 use crate::input::decoder::Line;
@@ -32,6 +33,7 @@ pub struct LineReader {
     has_ids: bool,
     /// The word at which a [`CellRow`]'s cells start.
     cells_start: Option<usize>,
+    margin: Margin,
 }
 
 pub fn is_position(row: &str, format: Format) -> bool {
@@ -52,6 +54,7 @@ impl LineReader {
             labelled_width: None,
             has_ids: false,
             cells_start: None,
+            margin: Margin::default(),
         }
     }
 
@@ -59,6 +62,7 @@ impl LineReader {
         let (row, rules) = (without_comment(&line.text), self.format.rules);
         let all: Vec<_> = words(row).collect();
         let [first, labels @ ..] = &all[..] else { return };
+        self.margin.learn_from(line.number, row);
         let style = form(first, rules);
         self.has_runs |= style == Form::Run && !labels.is_empty();
         self.has_spaced |= style == Form::Column && labels.len() > 1;
@@ -90,6 +94,9 @@ impl LineReader {
             .unwrap_or(("", row));
         let position = match self.split_board(rest) {
             Some((board, after)) => self.read_board(board, after)?,
+            None if id.is_empty() && self.margin.could_hide_a_field(&line.text, rules) => {
+                return Err(empty_field(&line.text));
+            }
             None => self.read_moves_or_cells(rest)?,
         };
         if id.is_empty() {
@@ -203,6 +210,9 @@ impl LineReader {
         if let Some(number) = [first, number].into_iter().find(is_lost) {
             return Err(format.rounded(number));
         }
+        if rules.gravity() && !format.notation.offsets && starts_with_pairs(row) {
+            return format.moves(row);
+        }
         let steps = all.iter().take_while(|word| word.parse::<isize>().is_ok()).count();
         let count = match form(first, rules) {
             _ if format.notation.offsets && steps > 0 => steps,
@@ -220,7 +230,7 @@ impl LineReader {
         };
         let (moves, label) = all.split_at(count);
         let label = label.first().map_or("", |word| label_text(from_word(row, word)));
-        let mover = read_sentence(label).or(self.mover);
+        let mover = find_sentence(label).or(self.mover);
         Ok(format.moves(&moves.join(" "))?.with_mover(mover)?.labelled(label))
     }
 
@@ -296,5 +306,11 @@ fn ambiguous(row: &str) -> Error {
     Error::input(format!("cannot tell where the moves end in {}", quoted(row))).fix(
         "write the moves in one form, as in `d1 d2 e1` or `445`, then any label;\n\
          or use a CSV with the header `moves,label`, or `label,moves` if an id comes first",
+    )
+}
+
+fn empty_field(row: &str) -> Error {
+    Error::input(format!("{} could be moves, or the empty board and a label", quoted(row))).fix(
+        "start the line with its moves; for the empty board, use a CSV with the header `moves,label`",
     )
 }

@@ -5,9 +5,11 @@ mod columns;
 mod headerless;
 mod json;
 mod line;
+mod margin;
 mod position;
 mod records;
 mod side;
+mod skipped;
 mod titles;
 mod with_header;
 mod words;
@@ -18,9 +20,12 @@ pub use position::{Format, Position};
 
 use self::headerless::Headerless;
 use self::records::Records;
+use self::skipped::Skipped;
+use super::decoder::Line;
 use super::lines::{Lines, is_pipe};
 use super::pasted::unfenced;
 use crate::error::{Error, Result};
+use crate::system::Context;
 use crate::text::grouped;
 
 pub const MOST_POSITIONS: usize = 1_000_000;
@@ -32,25 +37,43 @@ pub struct PositionReader<'a> {
     records: Option<Box<dyn Records + Send + 'a>>,
     name: String,
     count: usize,
+    skipped: Skipped,
+    /// Where skipped lines are reported: at the end of a file, and as they come on a pipe.
+    context: Option<Context>,
+    is_pipe: bool,
 }
 
 impl<'a> PositionReader<'a> {
     pub fn new(lines: Lines<'a>, format: Format) -> Result<Self> {
-        let name = lines.name.clone();
-        let mut lines =
-            lines.tidied_by(|row| Some(unfenced(&row)).filter(|row| !words::is_comment(row)));
+        let (name, is_pipe, skipped) = (lines.name.clone(), lines.is_pipe(), Skipped::default());
+        let comments = skipped.clone();
+        let mut lines = lines.tidied_by(move |Line { number, text }| {
+            let row = unfenced(&text);
+            if words::is_comment(&row) {
+                comments.add_comment(number, &text);
+                return None;
+            }
+            Some(Line { number, text: row })
+        });
         let records: Box<dyn Records + Send> = if json::comes_next(&mut lines)? {
             Box::new(json::Objects::new(lines, format))
-        } else if let Some(header) = with_header::find_header(&mut lines, format)? {
-            Box::new(with_header::Rows::under(header, lines, format)?)
+        } else if let Some((titles, header)) = with_header::find_header(&mut lines, format)? {
+            let mover = titles::skip_titles(&mut lines, titles, format, &skipped)?;
+            Box::new(with_header::Rows::under(header, lines, format, mover, skipped.clone())?)
         } else {
-            Box::new(Headerless::new(lines, format)?)
+            Box::new(Headerless::new(lines, format, skipped.clone())?)
         };
-        Ok(Self { records: Some(records), name, count: 0 })
+        Ok(Self { records: Some(records), name, count: 0, skipped, context: None, is_pipe })
+    }
+
+    /// Has the skipped lines reported as warnings. A second pass over a file does without.
+    pub fn warning_in(mut self, context: &Context) -> Self {
+        self.context = Some(context.clone());
+        self
     }
 
     /// Refuses a file with too many positions before it reads any. `-` is standard input.
-    pub fn open(path: &Path, format: Format) -> Result<Self> {
+    pub fn open(path: &Path, format: Format, context: &Context) -> Result<Self> {
         if !is_pipe(path) {
             let mut counter = Self::new(Lines::open(path)?, format)?;
             // Any other fault is met in its turn.
@@ -59,7 +82,13 @@ impl<'a> PositionReader<'a> {
                 counter.count_one()?;
             }
         }
-        Self::new(Lines::open(path)?, format)
+        Ok(Self::new(Lines::open(path)?, format)?.warning_in(context))
+    }
+
+    fn report_skipped(&self, is_at_end: bool) {
+        let Some(context) = &self.context else { return };
+        let warnings = self.skipped.take_warnings(&self.name, is_at_end);
+        warnings.into_iter().for_each(|warning| context.warn(warning));
     }
 
     fn count_one(&mut self) -> Result<()> {
@@ -91,6 +120,16 @@ impl Iterator for PositionReader<'_> {
     type Item = Result<Position>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        let read = self.read().transpose();
+        if self.is_pipe {
+            self.report_skipped(read.is_none());
+        }
+        read
+    }
+}
+
+impl Drop for PositionReader<'_> {
+    fn drop(&mut self) {
+        self.report_skipped(true);
     }
 }

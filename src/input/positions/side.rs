@@ -45,7 +45,7 @@ pub fn read_side_field(name: &str, field: &str) -> Result<Option<Side>> {
         (truth, _) if squeezed(name) == X_IS_NEXT && !truth.is_empty() => {
             Ok(Some(if ["true", "1"].contains(&&*squeezed(truth)) { Side::X } else { Side::O }))
         }
-        ("1", _) => Ok(Some(Side::X)),
+        ("1" | "+1", _) => Ok(Some(Side::X)),
         ("2" | "-1", _) => Ok(Some(Side::O)),
         (_, None) if !field.is_empty() && COLUMNS.contains(&&*squeezed(name)) => {
             Err(Error::input(format!("{} is no side to move, in {}", quoted(field), quoted(name)))

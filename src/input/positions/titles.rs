@@ -1,14 +1,75 @@
-//! Tells the titles at the top of a file with no header from its first positions.
+//! Tells the titles at the top of a file from its first positions.
 
 use super::cells;
 use super::line::is_position;
 use super::position::{Format, is_board, is_mark};
-use super::words::{Form, form, words};
-use crate::board::Rules;
+use super::side::find_sentence;
+use super::skipped::Skipped;
+use super::words::{Form, form, from_word, without_comment, words};
 use crate::board::pasted;
+use crate::board::{Rules, Side};
 use crate::error::{Error, Result, quoted};
-use crate::input::lines::is_blank;
+use crate::input::lines::{Lines, is_blank};
 use crate::input::table::{DELIMITERS, MOST_TITLES};
+
+/// Fewer would refuse a title such as `Week 12`, whose number reads as two moves.
+const FEWEST_STONES_IN_DOUBT: usize = 3;
+/// No word starts with so many of the letters `x`, `o` and `b`.
+const FEWEST_MARKS_IN_DOUBT: usize = 5;
+
+/// Passes over `count` titles, and gives the side to move if one states it. Refuses a title that
+/// could be a position.
+pub fn skip_titles(
+    lines: &mut Lines,
+    count: usize,
+    format: Format,
+    skipped: &Skipped,
+) -> Result<Option<Side>> {
+    let mut mover = None;
+    for _ in 0..count {
+        let Some(mut line) = lines.next().transpose()? else { break };
+        let length = without_comment(&line.text).len();
+        skipped.add_comment(line.number, &line.text.split_off(length));
+        if could_be_a_position(&line.text, format) {
+            let cause = format!("{} could be a title, or a position", quoted(line.text.trim()));
+            let fix = "start a title with `#`; write a position first, then a comma and its label;\n\
+                       write a board as in `..O/.X./.X.`, or with a comma after each cell";
+            return Err(Error::input(cause).fix(fix).within(lines.place(line.number)));
+        }
+        mover = find_sentence(&line.text).or(mover);
+        if !is_blank(&line.text) {
+            skipped.add_title(&line);
+        }
+    }
+    Ok(mover)
+}
+
+/// Whether `row` has cells that run into a label, mistyped moves, or a position after a label.
+fn could_be_a_position(row: &str, format: Format) -> bool {
+    let rules = format.rules;
+    let is_cell = |c: &char| is_mark(*c) || matches!(c, 'b' | 'B');
+    let has_cells = |word: &str| {
+        let marks: String = word.chars().take_while(is_cell).collect();
+        marks.len() >= FEWEST_MARKS_IN_DOUBT && marks.contains(char::is_alphabetic)
+            || marks.len() == rules.cells() && word.len() > marks.len()
+    };
+    let is_move = |word: &str| matches!(form(word, rules), Form::Cell | Form::Run | Form::Column);
+    let is_mistyped = words(row).next().is_some_and(is_move)
+        && !words(row).any(|word| word.contains(char::is_alphabetic) && !is_move(word));
+    let starts_a_position = |word| {
+        let position = format.either(from_word(row, word), None);
+        position.is_ok_and(|at| at.game.moves().len() >= FEWEST_STONES_IN_DOUBT)
+    };
+    // A position has at most a word for each cell, which bounds the work on a long line.
+    let before_last_words = words(row).count().saturating_sub(rules.cells()).max(1);
+    words(row).any(has_cells)
+        || is_alone(row)
+            && (is_mistyped
+                || words(row)
+                    .skip(before_last_words)
+                    .filter(|word| !is_prose(word))
+                    .any(starts_a_position))
+}
 
 /// Refuses a first row that could be a title or a position.
 pub fn count_titles(rows: &[&str], format: Format) -> Result<usize> {

@@ -4,7 +4,9 @@ use super::columns::Columns;
 use super::line::is_position;
 use super::position::{Format, Position, is_board, unguarded};
 use super::records::Records;
+use super::skipped::Skipped;
 use super::titles::is_like_a_count;
+use crate::board::Side;
 use crate::board::pasted::{is_list, is_row};
 use crate::error::{Error, Result};
 use crate::input::decoder::Line;
@@ -15,8 +17,8 @@ use crate::input::table::{DELIMITERS, Header, MOST_TITLES, Row, Table, bare};
 const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand total", "sum", "average"];
 
 /// The first row that names a position column, or every cell. Only titles may come before it.
-/// It is then the next of the `lines`.
-pub fn find_header(lines: &mut Lines, format: Format) -> Result<Option<Header>> {
+/// Gives the number of those, too.
+pub fn find_header(lines: &mut Lines, format: Format) -> Result<Option<(usize, Header)>> {
     let columns = |header: &Header| Columns::of(header.names.clone(), format);
     let read = |line: &Line| Header::read(&line.text, |header| columns(header).is_some());
     let count = lines.peek(0)?.filter(|top| is_like_a_count(&top.text)).map(|top| top.number);
@@ -35,17 +37,13 @@ pub fn find_header(lines: &mut Lines, format: Format) -> Result<Option<Header>> 
                     || is_row(text, format.rules));
             continue;
         };
-        lines.take(titles).for_each(drop);
         // A title such as `Moves` reads as a header too, but the real one is then no row of it.
         let is_no_row = |line: &&Line| {
             let row = Row::read(&line.text, first.delimiter);
             !is_data(line) && !columns(&first).is_some_and(|columns| could_head(&columns, &row))
         };
-        let second = lines.peek(1)?.filter(is_no_row).and_then(read);
-        if second.is_some() {
-            lines.next();
-        }
-        return Ok(second.or(Some(first)));
+        let second = lines.peek(titles + 1)?.filter(is_no_row).and_then(read);
+        return Ok(Some(second.map_or((titles, first), |second| (titles + 1, second))));
     }
     Ok(None)
 }
@@ -64,15 +62,24 @@ fn field(row: &Row, at: usize) -> &str {
 pub struct Rows<'a> {
     table: Table<'a>,
     columns: Columns,
+    skipped: Skipped,
 }
 
 impl<'a> Rows<'a> {
-    pub fn under(header: Header, lines: Lines<'a>, format: Format) -> Result<Self> {
+    /// `mover` is the side to move, if a title has stated it.
+    pub fn under(
+        header: Header,
+        lines: Lines<'a>,
+        format: Format,
+        mover: Option<Side>,
+        skipped: Skipped,
+    ) -> Result<Self> {
         let table = Table::under(header, lines)?;
-        let columns = Columns::of(table.header.names.clone(), format).ok_or_else(|| {
+        let mut columns = Columns::of(table.header.names.clone(), format).ok_or_else(|| {
             Error::input("a quote in the header hides its columns").within(table.place())
         })?;
-        Ok(Self { table, columns })
+        columns.default_mover = mover;
+        Ok(Self { table, columns, skipped })
     }
 
     /// Whether a row stands for no position, not even the empty board: it is blank, holds units
@@ -106,6 +113,9 @@ impl Records for Rows<'_> {
             if !self.is_padding() {
                 return Ok(true);
             }
+            let fields: Vec<_> = self.table.row.fields().collect();
+            let delimiter = char::from(self.table.header.delimiter).to_string();
+            self.skipped.add_line(self.table.line, &fields.join(&delimiter));
         }
         Ok(false)
     }
