@@ -37,7 +37,8 @@ impl Contest {
         context: &Context,
     ) -> Result<Self> {
         let (rules, mut definitions) = (settings.rules, definitions.clone());
-        settings.openings = settings.openings.loaded(rules).map_err(|e| e.about("openings"))?;
+        settings.openings =
+            settings.openings.loaded(rules, context).map_err(|e| e.about("openings"))?;
         let (mut applicants, mut roles) = (Vec::new(), Vec::new());
         for (specs, role, setting) in
             [(agents, Role::Agent, "agents"), (opponents, Role::Opponent, "against")]

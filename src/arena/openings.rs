@@ -8,6 +8,7 @@ use crate::board::{Game, Move, Notation, Rules, Side, moves_text};
 use crate::error::{Error, Result, message, set};
 use crate::input::{Format, Position, PositionReader};
 use crate::stats::Dice;
+use crate::system::Context;
 
 /// Tries at a random opening, before it counts as out of reach.
 const ATTEMPTS: usize = 2000;
@@ -39,9 +40,10 @@ impl Default for Openings {
 }
 
 impl Openings {
-    pub fn loaded(self, rules: Rules) -> Result<Self> {
+    pub fn loaded(self, rules: Rules, context: &Context) -> Result<Self> {
         if let Self::File(path, notation) = &self {
-            read_file(path, Format { rules, notation: notation.checked()? }).map(Self::Listed)
+            read_file(path, Format { rules, notation: notation.checked()? }, context)
+                .map(Self::Listed)
         } else {
             Ok(self)
         }
@@ -99,7 +101,7 @@ impl Openings {
     }
 }
 
-fn read_file(path: &Path, format: Format) -> Result<Vec<Vec<Move>>> {
+fn read_file(path: &Path, format: Format, context: &Context) -> Result<Vec<Vec<Move>>> {
     let opening = |position: Position| {
         let (cause, fix) = match position.game.outcome() {
             Some(_) => ("this opening ends the game", "shorten it, or take it out"),
@@ -118,7 +120,7 @@ fn read_file(path: &Path, format: Format) -> Result<Vec<Vec<Move>>> {
             position.line
         )))
     };
-    PositionReader::open(path, format)?.map(|position| opening(position?)).collect()
+    PositionReader::open(path, format, context)?.map(|position| opening(position?)).collect()
 }
 
 impl From<Openings> for Stored {

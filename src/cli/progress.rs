@@ -45,12 +45,16 @@ impl Screen {
 
     pub fn warn(&self, warning: Warning) {
         match warning.kind() {
-            // An experiment comes to the same class in each of its jobs.
-            WarningKind::Class if !lock(&self.said).insert(warning.to_string()) => {}
-            WarningKind::LongJob | WarningKind::Setup | WarningKind::Class => {
-                self.suspend(|| tell(format!("warning: {warning}")))
+            // An experiment comes to the same class or file in each of its jobs.
+            WarningKind::Class | WarningKind::Skipped
+                if !lock(&self.said).insert(warning.to_string()) => {}
+            WarningKind::LongJob
+            | WarningKind::Setup
+            | WarningKind::Class
+            | WarningKind::Skipped => {
+                self.suspend(|| tell(format!("warning: {}", warning.with_flags())))
             }
-            WarningKind::Resuming => self.suspend(|| tell(warning)),
+            WarningKind::Resuming => self.suspend(|| tell(warning.with_flags())),
             _ => lock(&self.waiting).push(warning),
         }
     }

@@ -121,8 +121,8 @@ fn run(
                 let warning = Warning::new(kind, named);
                 // The first fault depends on the threads, so the folder does not keep it.
                 warnings.extend((kind != WarningKind::FirstFault).then(|| warning.with_flags()));
-                // What became of a class was said when the job was planned.
-                if kind != WarningKind::Class {
+                // What became of a class or of a file's lines was said when the job was planned.
+                if !matches!(kind, WarningKind::Class | WarningKind::Skipped) {
                     context.warn(warning);
                 }
             }

@@ -237,3 +237,16 @@ fn bad_requests_name_their_cause_and_a_review_can_be_cancelled() {
     let endless = Review::of_game(&game("8x8:gravity", "4")).solve_from(1).rows(&context);
     assert_eq!(endless.unwrap_err().kind(), ErrorKind::Interrupted);
 }
+
+#[test]
+fn the_advice_for_a_long_review_is_spelled_as_flags() {
+    use std::io::{BufRead, BufReader};
+    use std::process::Stdio;
+
+    let lab = Lab::with_run("--game 6x7 --agents random,random --games 500 --seed 1");
+    let mut command = lab.command("review run --threads 1 --table 1M");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let advice = BufReader::new(child.stderr.take().unwrap()).lines().nth(1);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(advice.unwrap().unwrap().ends_with("`--judge ab:10` and `--solve-from 15`"));
+}
