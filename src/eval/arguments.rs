@@ -32,7 +32,7 @@ impl Fit {
 pub fn read_feature(call: Call, definitions: &Definitions, fit: Fit) -> Result<Option<Feature>> {
     let argument = call.argument.bare();
     if call.is("pattern") {
-        return Ok(Some(Feature::Pattern(Pattern(Shape::read(argument)?))));
+        return Ok(Some(Feature::Pattern(Pattern(Shape::read(call.argument)?))));
     }
     if call.is("at") {
         return Ok(Some(Feature::At(At::new(&read_cells(argument, fit.rules())?))));

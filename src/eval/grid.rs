@@ -21,23 +21,25 @@ pub struct Grid(pub Vec<Vec<f64>>);
 
 impl Grid {
     pub fn read(typed: Excerpt) -> Result<Self> {
-        let text = typed.as_str();
+        let text = &without_comments(typed.as_str());
         // Within brackets, a long row may go on in the next line.
         let is_nested = text.contains(['[', '{', '(']);
         let ends_row = |c: char| "/;]})".contains(c) || c == '\n' && !is_nested;
         let is_gap = |c: char| c.is_whitespace() || ",[{(".contains(c) || ends_row(c);
-        let (mut rows, mut is_in_row, mut at) = (Vec::<(usize, Vec<f64>)>::new(), false, 0);
+        let (mut rows, mut is_in_row, mut at) =
+            (Vec::<(usize, Vec<f64>)>::new(), false, declaration_length(text).unwrap_or(0));
         while let Some(first) = text[at..].chars().next() {
             let length = match first {
-                '#' => text[at..].find('\n'),
                 _ if is_gap(first) => Some(first.len_utf8()),
-                _ => text[at..].find(|c| is_gap(c) || c == '#'),
+                _ => text[at..].find(is_gap),
             };
             let word = &text[at..length.map_or(text.len(), |length| at + length)];
             let is_python = WRAPPERS.contains(&word) || word.starts_with("dtype=");
-            if first != '#' && !is_gap(first) && !is_python {
+            if !is_gap(first) && !is_python {
                 let refuse = || typed.error(at, format!("bad weight {}", quoted(word)), WEIGHTS);
-                let weight = weight_of(word).ok_or_else(refuse)?;
+                // C and Java mark a float as in `0.5f`.
+                let weight =
+                    weight_of(word.strip_suffix('f').unwrap_or(word)).ok_or_else(refuse)?;
                 match rows.last_mut().filter(|_| is_in_row) {
                     Some((_, row)) => row.push(weight),
                     None => rows.push((at, vec![weight])),
@@ -100,6 +102,51 @@ impl fmt::Display for Grid {
         };
         f.write_str(&self.0.iter().map(row).collect::<Vec<_>>().join(" / "))
     }
+}
+
+/// Whether a file holds its table as a program does, in brackets.
+pub fn is_source_code(text: &str) -> bool {
+    let text = without_comments(text);
+    let starts_a_list = |line: &str| {
+        let line = line.trim_start();
+        line.starts_with(['[', '{'])
+            || line.split_once('(').is_some_and(|(name, _)| WRAPPERS.contains(&name))
+    };
+    text.lines().any(starts_a_list) || declaration_length(&text).is_some()
+}
+
+/// The bytes before the table in `weights = [`, `int w[3][3] = {` or `w = new int[][] {`.
+fn declaration_length(text: &str) -> Option<usize> {
+    text.match_indices('=').find_map(|(at, _)| {
+        let value = text[at + 1..].trim_start();
+        let value = match value.strip_prefix("new ") {
+            Some(rest) => {
+                rest.trim_start_matches(|c: char| c.is_alphanumeric() || "[] ".contains(c))
+            }
+            None => value,
+        };
+        let is_table = value.starts_with(['[', '{', '('])
+            || WRAPPERS.iter().any(|wrapper| value.starts_with(wrapper));
+        is_table.then_some(text.len() - value.len())
+    })
+}
+
+/// Comments become spaces, so that offsets stay as typed. With no brackets, `/` parts the rows.
+fn without_comments(text: &str) -> String {
+    let marks = [("#", "\n"), ("//", "\n"), ("/*", "*/")];
+    let marks = if text.contains(['[', '{']) { &marks[..] } else { &marks[..1] };
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        match marks.iter().find(|(start, _)| rest.starts_with(start)) {
+            Some((_, end)) => {
+                let length = rest.find(end).map_or(rest.len(), |at| at + end.trim_end().len());
+                plain.push_str(&" ".repeat(length));
+            }
+            None => plain.push(first),
+        }
+        rest = &text[plain.len()..];
+    }
+    plain
 }
 
 pub fn weight_of(word: &str) -> Option<f64> {

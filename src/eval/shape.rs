@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::tokens::Excerpt;
+use super::tokens::{Excerpt, QUOTES};
 use crate::error::{Result, quoted};
 use crate::text::counted;
 
@@ -46,7 +46,13 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn read(typed: Excerpt) -> Result<Self> {
+    /// `argument` is all that stands between the parentheses.
+    pub fn read(argument: Excerpt) -> Result<Self> {
+        let typed = argument.bare();
+        if let Some(at) = doubtful_space(argument) {
+            let fix = "write `.` for an empty cell, as in `.XXX.`, and leave out the spaces";
+            return Err(argument.error(at, "a pattern has a space", fix));
+        }
         let mut letters = Vec::new();
         for (at, c) in typed.as_str().char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let known = LETTERS.iter().find(|row| row.0 == c.to_ascii_uppercase());
@@ -99,6 +105,17 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.readings[0].iter().try_for_each(|&letter| LETTERS[letter as usize].0.fmt(f))
+    }
+}
+
+/// The offset of a space that could stand for an empty cell: one within quotes, or any in a
+/// pattern that has no other sign for an empty cell.
+fn doubtful_space(argument: Excerpt) -> Option<usize> {
+    let text = argument.as_str();
+    match text.find(QUOTES).zip(text.rfind(QUOTES)) {
+        Some((open, close)) => text[open..close].find(char::is_whitespace).map(|at| open + at),
+        None if text.contains(['.', '_']) || text.trim().is_empty() => None,
+        None => text.find(char::is_whitespace),
     }
 }
 

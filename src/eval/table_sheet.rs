@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::grid::{Grid, WEIGHTS, counts_up, counts_up_or_down, uneven, weight_of};
+use super::grid::{Grid, WEIGHTS, counts_up, counts_up_or_down, is_source_code, uneven, weight_of};
 use super::tokens::Excerpt;
 use crate::error::{Error, Result, quoted};
 use crate::input::{Lines, Row};
@@ -45,8 +45,9 @@ pub fn read_sheet(path: &Path) -> Result<Grid> {
         }
         lines.push(line.text);
     }
-    let grid = if lines.iter().any(|line| line.trim_start().starts_with('[')) {
-        Grid::read(Excerpt::whole(&lines.join("\n"))).map_err(|error| error.within(&name))?
+    let text = lines.join("\n");
+    let grid = if is_source_code(&text) {
+        Grid::read(Excerpt::whole(&text)).map_err(|error| error.within(&name))?
     } else {
         read_rows(&lines, &source)?
     };
@@ -67,9 +68,11 @@ fn read_rows(lines: &[String], source: &Lines) -> Result<Grid> {
     let body: Vec<&SheetRow> =
         rows[first..].iter().filter(|row| !row.numbers().is_empty()).collect();
     let (body, margin) = without_labels(&body, rows[..first].last());
+    let fields = body.iter().flat_map(|row| row.fields.iter().skip(margin));
+    let decimal_mark = decimal_mark(&Vec::from_iter(fields.map(String::as_str)), delimiter);
     let mut grid: Vec<Vec<f64>> = Vec::new();
     for row in body {
-        let weights = (margin..row.fields.len()).map(|at| weight(row.field(at), at, delimiter));
+        let weights = (margin..row.fields.len()).map(|at| weight(row.field(at), at, decimal_mark));
         let weights = weights.collect::<Result<Vec<_>>>().and_then(|weights| match grid.first() {
             Some(first) if first.len() != weights.len() => {
                 Err(Error::input(uneven(weights.len(), first.len())).fix("fill every cell"))
@@ -78,7 +81,37 @@ fn read_rows(lines: &[String], source: &Lines) -> Result<Grid> {
         });
         grid.push(weights.map_err(|error| error.within(source.place(row.line)))?);
     }
+    if let Some(header) = rows[..first].last() {
+        check_labels(header, body, margin, &grid)
+            .map_err(|error| error.within(source.place(header.line)))?;
+    }
     Ok(Grid(grid))
+}
+
+/// Refuses labels that name other cells than those where the weights stand.
+fn check_labels(
+    header: &SheetRow,
+    body: &[&SheetRow],
+    margin: usize,
+    grid: &[Vec<f64>],
+) -> Result<()> {
+    let letters: Vec<_> =
+        header.fields.iter().skip(margin).map(|name| name.to_lowercase()).collect();
+    let in_order: Vec<_> = ('a'..='z').take(grid[0].len()).map(String::from).collect();
+    if letters.len() != in_order.len() || !in_order.iter().all(|letter| letters.contains(letter)) {
+        return Ok(());
+    }
+    if letters != in_order {
+        return Err(Error::input("the columns are not in the board's order")
+            .fix("put `a` first, then `b`, and so on"));
+    }
+    let counts_from_top = margin > 0
+        && body.iter().zip(1..).all(|(row, label)| row.field(margin - 1).parse() == Ok(label));
+    if counts_from_top && !grid.iter().eq(grid.iter().rev()) {
+        return Err(Error::input("row 1 comes first here, but on the board `a1` is at the bottom")
+            .fix("write the board's top row first, and number the rows down to 1 or not at all"));
+    }
+    Ok(())
 }
 
 /// The rows that are neither blank nor a comment, each without the empty fields at its end.
@@ -126,16 +159,38 @@ fn number(field: &str) -> Option<f64> {
     weight_of(&field.replace(',', "."))
 }
 
-fn weight(field: &str, column: usize, delimiter: u8) -> Result<f64> {
+/// The mark in a field such as `1.000` or `12,500`, which could set off decimals or thousands.
+fn doubtful_mark(field: &str) -> Option<char> {
+    let (whole, rest) = field.trim_start_matches(['+', '-', '−', '–']).split_once(['.', ','])?;
+    let is_doubtful = (1..=3).contains(&whole.len())
+        && !whole.starts_with('0')
+        && rest.len() == 3
+        && rest.bytes().all(|byte| byte.is_ascii_digit());
+    field.chars().find(|c| ".,".contains(*c)).filter(|_| is_doubtful)
+}
+
+/// The table's mark for decimals, if its other numbers or its delimiter show it.
+fn decimal_mark(fields: &[&str], delimiter: u8) -> Option<char> {
+    let shows =
+        |mark| fields.iter().any(|field| field.contains(mark) && doubtful_mark(field).is_none());
+    // Spreadsheets that set off thousands with a point save with semicolons or tabs.
+    let is_from_a_program = b", ".contains(&delimiter)
+        || delimiter == b'\t' && fields.iter().all(|field| field.contains('.'));
+    match (shows('.'), shows(',')) {
+        (true, true) => None,
+        (false, true) => Some(','),
+        (has_points, false) => (has_points || is_from_a_program).then_some('.'),
+    }
+}
+
+fn weight(field: &str, column: usize, decimal_mark: Option<char>) -> Result<f64> {
     let refuse =
         |cause: String, fix| Error::input(format!("field {} {cause}", column + 1)).fix(fix);
-    let may_be_thousands = field.split_once(',').is_some_and(|(whole, rest)| {
-        delimiter != b';' && rest.len() == 3 && number(whole) != Some(0.0)
-    });
+    let may_be_thousands = doubtful_mark(field).is_some_and(|mark| Some(mark) != decimal_mark);
     match number(field) {
         Some(_) if may_be_thousands => Err(refuse(
-            format!("is {}, whose comma may mark decimals or thousands", quoted(field)),
-            "write decimals with a point, and thousands with no mark",
+            format!("is {}, whose mark may set off decimals or thousands", quoted(field)),
+            "write thousands with no mark, as in `1250`; add a 0 to three decimals, as in `1.2500`",
         )),
         Some(number) => Ok(number),
         None if field.is_empty() => {

@@ -7,6 +7,8 @@ use crate::error::{Error, Message, Result, message, quoted, set};
 /// The functions whose names a user may not define.
 pub const RESERVED_FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
 
+pub const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
 /// Name, example and meaning of each feature whose argument is no formula.
 pub const CALLED_FEATURES: [(&str, &str, &str); 3] = [
     ("at", "at(a1, c3)", "own stones on those cells"),
@@ -81,7 +83,7 @@ impl<'a> Excerpt<'a> {
 
     /// Without the spaces and quotes around it.
     pub fn bare(self) -> Self {
-        let is_padding = |c: char| c.is_whitespace() || "\"'“”‘’".contains(c);
+        let is_padding = |c: char| c.is_whitespace() || QUOTES.contains(&c);
         let rest = self.as_str().trim_start_matches(is_padding);
         let start = self.end - rest.len();
         Self { start, end: start + rest.trim_end_matches(is_padding).len(), ..self }

@@ -259,3 +259,17 @@ fn a_bad_argument_is_refused_at_its_column() {
         assert_refused(&format!("eval --eval '{formula}'"), mentions);
     }
 }
+
+#[test]
+fn a_space_in_a_pattern_is_not_dropped_where_it_could_be_an_empty_cell() {
+    let lab = Lab::new();
+    let line = |pattern| {
+        format!("eval --game 9x9 --moves 'e5 d5 f5 h5 g5' --eval 'me.pattern({pattern})'")
+    };
+    for pattern in ["\" XXX \"", " XXX ", "XX X", "\" XX.X\""] {
+        assert!(lab.refused(&line(pattern)).contains("write `.` for an empty cell"), "{pattern}");
+    }
+    for (pattern, count) in [(" \"XXX\" ", "1"), (". X X X .", "0")] {
+        assert_eq!(&lab.rows(&line(pattern))[0]["value"], count);
+    }
+}

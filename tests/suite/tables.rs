@@ -43,6 +43,12 @@ fn a_table_is_read_as_it_is_saved() {
         ",,\n,1,2,3\n,4,5,6.5\n,7,-8,9\n",
         "# saved by numpy\n1.0e+00 2.0e+00 3.0e+00\n4 5  6.5\n7 -8 9",
         "[[1, 2, 3],\n [4, 5, 6.5],\n [7, -8, 9]]",
+        "# old = [0]\nweights = [\n [1, 2, 3],\n [4, 5, 6.5],\n [7, -8, 9],\n]",
+        "import numpy as np\nW = np.array([[1, 2, 3], [4, 5, 6.5], [7, -8, 9]], dtype=float)",
+        "/* 3 by 3 */\nfloat w[3][3] = {\n {1, 2, 3}, // row 3\n {4, 5, 6.5f},\n {7, -8, 9}\n};",
+        "double[][] w = new double[][] {{1, 2, 3}, {4, 5, 6.5}, {7, -8, 9}};",
+        "1,000;2,000;3,000\n4;5;6,5\n7;-8;9",
+        "1.000\t2.000\t3.000\n4.000\t5.000\t6.500\n7.000\t-8.000\t9.000",
     ] {
         fs::write(lab.path("My weights.csv"), file).unwrap();
         let rows = lab.rows(&format!("{EVAL} --eval 'table(My weights.csv)'"));
@@ -60,6 +66,12 @@ fn a_fault_in_a_file_is_refused_with_its_place() {
         ("1,2,3\n4,\"1,000\",6\n7,8,9", "thousands"),
         ("0,1,2\n1,2,3\n4,5,6\n7,8,9", "numbers the columns"),
         ("row,a,b,c\n3,1,2,\n2,4,5,\n1,7,8,", "3 rows of 2"),
+        ("1.000;10.000;30\n40;50,5;60\n1;2;3", "line 1: field 1 is `1.000`, whose mark"),
+        ("1.000\t10.000\t30\n40\t50\t60\n1\t2\t3", "thousands"),
+        ("1,000;10,000;30\n40;50;60\n1;2;3", "thousands"),
+        ("1,000;10,000;30\n40;50.5;60\n1;2;3", "thousands"),
+        (",a,b,c\n1,1,2,3\n2,4,5,6\n3,7,8,9", "`a1` is at the bottom"),
+        ("c,b,a\n1,2,3\n4,5,6\n7,8,9", "not in the board's order"),
         ("", "no row of numbers"),
     ] {
         fs::write(lab.path("w.csv"), file).unwrap();
