@@ -124,7 +124,7 @@ impl<'a> Options<'a> {
     /// What the word given for `key` stands for. The first of `words` is the default.
     pub fn one_of<T: Copy>(&mut self, key: &str, words: &[(&str, T)]) -> Result<T> {
         let expected: Vec<_> = words.iter().map(|(word, _)| quoted(word)).collect();
-        let find = |given: &str| words.iter().find(|(word, _)| *word == given);
+        let find = |given: &str| words.iter().find(|(word, _)| *word == usual_spelling(given));
         let (word, meaning) = self.word(key, &expected.join(" or "), find)?.unwrap_or(&words[0]);
         self.record(key, word);
         Ok(*meaning)
@@ -172,6 +172,15 @@ impl<'a> Options<'a> {
                 .fix(format!("`{key}=` takes {expected}"))
         };
         self.given.get(key).map(|given| check(given).ok_or_else(|| refuse(given))).transpose()
+    }
+}
+
+fn usual_spelling(word: &str) -> &str {
+    match word {
+        "center" => "centre",
+        "true" | "yes" => "on",
+        "false" | "no" => "off",
+        _ => word,
     }
 }
 

@@ -128,3 +128,11 @@ fn wins_that_all_score_alike_have_no_distance() {
     assert_eq!(column(&rows, "outcome"), ["win"; 3]);
     assert_eq!(column(&rows, "plies"), ["3", "", ""]);
 }
+
+#[test]
+fn a_switch_takes_its_other_spellings() {
+    let lab = Lab::new();
+    let rows =
+        lab.rows("analyse --agents ab:3:order=center:mirror=true,ab:3:order=centre:mirror=on");
+    assert_eq!(rows[0].count("nodes"), rows[1].count("nodes"));
+}

@@ -22,6 +22,8 @@ pub struct Replies {
     evals: Option<u64>,
     cutoffs: Option<u64>,
     tt_hits: Option<u64>,
+    /// Whether the engine calls its best line `multipv 0`.
+    ranks_from_zero: bool,
 }
 
 impl Replies {
@@ -48,8 +50,18 @@ impl Replies {
     }
 
     fn update(&mut self, words: &[&str]) {
-        for pair in words.windows(2).take_while(|pair| pair[0] != "string") {
+        let words = words.split(|word| *word == "string").next().unwrap_or_default();
+        let rank = words
+            .windows(2)
+            .find(|pair| pair[0] == "multipv")
+            .and_then(|pair| pair[1].parse::<u32>().ok());
+        self.ranks_from_zero |= rank == Some(0);
+        // The score and depth of a lesser move, or of a search that failed high or low, are not the result.
+        let is_result = rank.is_none_or(|rank| rank == u32::from(!self.ranks_from_zero))
+            && !words.iter().any(|word| ["lowerbound", "upperbound"].contains(word));
+        for pair in words.windows(2) {
             match pair[0] {
+                "depth" | "cp" | "mate" if !is_result => {}
                 "nodes" => self.nodes = pair[1].parse().ok(),
                 "depth" => self.depth = pair[1].parse().ok(),
                 "evals" => self.evals = pair[1].parse().ok(),
@@ -59,6 +71,30 @@ impl Replies {
                 "mate" => self.value = None,
                 _ => {}
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Rules;
+
+    #[test]
+    fn the_value_is_the_last_exact_score_of_the_best_line() {
+        for (best, other) in [
+            ("multipv 1", "multipv 2 score cp -200"),
+            ("multipv 0", "multipv 1 score mate -1"),
+            ("", "score cp 900 lowerbound"),
+            ("", "score upperbound cp -900"),
+        ] {
+            let (mut replies, game) = (Replies::default(), Game::new(Rules::default()));
+            replies.hear(&format!("info depth 3 {best} score cp 50 nodes 9"), &game).unwrap();
+            replies.hear(&format!("info depth 4 {other} nodes 90"), &game).unwrap();
+            assert_eq!(
+                (replies.value, replies.depth, replies.nodes),
+                (Some(0.5), Some(3), Some(90))
+            );
         }
     }
 }
