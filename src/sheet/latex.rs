@@ -1,5 +1,6 @@
 //! A sheet as a LaTeX `tabular`, cut and rounded to go in a paper.
 
+use super::latex_layout::{Column, Text, escape, tabular};
 use super::{Cell, Sheet, stem};
 
 /// With these a table of results is wider than a page.
@@ -16,11 +17,8 @@ const DETAILS: [&str; 10] = [
     "o_losses",
 ];
 
-struct Column {
-    heading: String,
-    is_text: bool,
-    cells: Vec<String>,
-}
+/// The columns of a grade that start so repeat its main ones for a stage of the game.
+const STAGES: [&str; 3] = ["opening_", "middle_", "end_"];
 
 impl Sheet {
     /// Has those of the `chosen` columns that the sheet does, or failing that its main ones.
@@ -29,9 +27,13 @@ impl Sheet {
         let all = 0..self.columns.len();
         if kept.is_empty() {
             kept.extend(all.clone().filter(|&at| self.rows.is_empty() || self.is_main(at)));
+            kept.sort_by_key(|&at| self.estimate_of(at).unwrap_or(at));
         }
         let is_interval = |low: &usize, high: &usize| self.ends(*low) == Some([*low, *high]);
-        let columns: Vec<Column> = kept.chunk_by(is_interval).map(|at| self.typeset(at)).collect();
+        let groups: Vec<_> = kept.chunk_by(is_interval).collect();
+        let has_several_intervals = groups.iter().filter(|group| group.len() == 2).count() > 1;
+        let columns: Vec<_> =
+            groups.iter().map(|at| self.typeset(at, has_several_intervals)).collect();
 
         let mut text = "% Needs \\usepackage{booktabs}.\n".to_owned();
         let left_out: Vec<_> =
@@ -39,16 +41,7 @@ impl Sheet {
         if !left_out.is_empty() {
             text += &format!("% Left out: {}.\n", left_out.join(", ").replace("\\_", "_"));
         }
-        let line = |cell: &dyn Fn(&Column) -> &str| {
-            columns.iter().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
-        };
-        let alignment: String =
-            columns.iter().map(|column| if column.is_text { 'l' } else { 'r' }).collect();
-        text += &format!("\\begin{{tabular}}{{{alignment}}}\n\\toprule\n");
-        text += &line(&|column| &column.heading);
-        text += "\\midrule\n";
-        text.extend((0..self.rows.len()).map(|row| line(&|column| &column.cells[row])));
-        text + "\\bottomrule\n\\end{tabular}\n"
+        text + &tabular(&columns)
     }
 
     fn is_main(&self, at: usize) -> bool {
@@ -56,8 +49,9 @@ impl Sheet {
         let is_blank = |at: usize| self.cells(at).all(|cell| *cell == Cell::Empty);
         match self.columns[at].as_str() {
             "rules" => !is_always(&self.rows[0][at]),
-            "forfeits" => !is_always(&Cell::Whole(0)),
+            "forfeits" | "estimates" => !is_always(&Cell::Whole(0)),
             name if DETAILS.contains(&name) => false,
+            name if STAGES.iter().any(|stage| name.starts_with(stage)) => false,
             _ => !self.ends(at).unwrap_or([at, at]).into_iter().all(is_blank),
         }
     }
@@ -68,25 +62,40 @@ impl Sheet {
         Some([self.column(&format!("{stem}_low"))?, self.column(&format!("{stem}_high"))?])
     }
 
+    /// The column of the estimate, if this one is an end of its interval.
+    fn estimate_of(&self, at: usize) -> Option<usize> {
+        let stem = stem(&self.columns[at]);
+        self.ends(at).filter(|ends| ends.contains(&at))?;
+        self.column(stem).or_else(|| self.column(&format!("{stem}_rate")))
+    }
+
     /// One column, or the two ends of an interval as one.
-    fn typeset(&self, columns: &[usize]) -> Column {
+    fn typeset(&self, columns: &[usize], names_intervals: bool) -> Column {
         let (name, places) = (&self.columns[columns[0]], self.rounded_places(columns[0]));
-        let typeset = |cell: &Cell, blank: &str| match cell {
+        let plain = |cell: &Cell, blank: &str| match cell {
             Cell::Empty => blank.to_owned(),
-            Cell::Text(text) => escape(text),
-            number => number.shown(places).replace('-', "$-$"),
+            cell => cell.shown(places),
         };
-        let cell = |row: &Vec<Cell>| match *columns {
-            [low, high] if [&row[low], &row[high]] != [&Cell::Empty; 2] => {
-                let (low, high) =
-                    (typeset(&row[low], "$-\\infty$"), typeset(&row[high], "$\\infty$"));
-                format!("{{[}}{low}, {high}]")
-            }
-            _ => typeset(&row[columns[0]], ""),
+        let cell = |row: &Vec<Cell>| {
+            let plain = match *columns {
+                [low, high] if [&row[low], &row[high]] != [&Cell::Empty; 2] => {
+                    format!("[{}, {}]", plain(&row[low], "-∞"), plain(&row[high], "∞"))
+                }
+                _ => plain(&row[columns[0]], ""),
+            };
+            let source = match row[columns[0]] {
+                Cell::Text(_) => escape(&plain),
+                _ => escape(&plain).replace('-', "$-$").replace('∞', "$\\infty$").replace("$$", ""),
+            };
+            Text { plain, source }
         };
-        let heading = if columns.len() == 2 { "95% interval".into() } else { capitalised(name) };
+        let heading = match columns {
+            [_] => capitalised(name),
+            _ if names_intervals => format!("{} 95% interval", capitalised(stem(name))),
+            _ => "95% interval".into(),
+        };
         Column {
-            heading: escape(&heading),
+            heading,
             is_text: self.has_text(columns[0]),
             cells: self.rows.iter().map(cell).collect(),
         }
@@ -99,32 +108,6 @@ fn capitalised(name: &str) -> String {
         first.make_ascii_uppercase();
     }
     words
-}
-
-/// Prints as it was typed, and can start no command.
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', c]),
-            '\\' => escaped.push_str("\\textbackslash{}"),
-            '^' => escaped.push_str("\\textasciicircum{}"),
-            '~' => escaped.push_str("\\textasciitilde{}"),
-            '<' => escaped.push_str("\\textless{}"),
-            '>' => escaped.push_str("\\textgreater{}"),
-            '|' => escaped.push_str("\\textbar{}"),
-            '`' => escaped.push_str("\\textasciigrave{}"),
-            '"' => escaped.push_str("\\texttt{\\char34}"),
-            // At the start of a row these would be read as part of the command before them.
-            '[' | '*' | '(' if escaped.is_empty() => escaped.extend(['{', c, '}']),
-            // Two would merge into one sign.
-            '-' | '\'' | ',' if escaped.ends_with(c) => escaped.extend(['{', '}', c]),
-            ' ' if escaped.is_empty() => {}
-            _ if c.is_control() => escaped.push('~'),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
 }
 
 #[cfg(test)]

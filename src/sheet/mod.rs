@@ -3,6 +3,7 @@
 mod columns;
 mod guard;
 mod latex;
+mod latex_layout;
 
 use std::io::{self, Write};
 
