@@ -20,19 +20,21 @@ pub fn grade(job: Grade, terminal: &Terminal) -> Result<()> {
     }
     terminal.state_rules(rules)?;
     match (has_agents, terminal.is_table()) {
-        (false, true) => return print(evaluation_grades_text(evaluations, rules)),
+        (false, true) => return print(evaluation_grades_text(evaluations)),
         (false, false) => {
             return terminal.print_sheet(&EvaluationGrade::columns().sheet(evaluations));
         }
         _ if agents.is_empty() => {}
-        _ => terminal.remark(agent_grades_text(agents, rules))?,
+        _ => terminal.remark(agent_grades_text(agents))?,
     }
     let blunders = grades.blunders();
     match job.blunders {
         None => return Ok(()),
         _ if !terminal.is_table() => {}
         _ if blunders.is_empty() => return print("\nNo blunders."),
-        _ => print("\nThe worst blunders. `chance` is that of giving up the outcome.\n")?,
+        _ => print(
+            "\nThe worst blunders. `chance` is that of giving up the outcome, where it is known.\n",
+        )?,
     }
     terminal.print_sheet(&Blunder::columns().sheet(&blunders))
 }

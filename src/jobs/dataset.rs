@@ -134,10 +134,29 @@ impl Dataset {
         Err(Error::input(cause).fix(fix).about("plies"))
     }
 
+    /// The error if no game got to `plies`. `longest` is as far as a sample's games got.
+    fn too_short(&self, plies: usize, longest: usize) -> Error {
+        let cause = format!("no game on {} was found to last {plies} plies", self.rules);
+        let fewest = self.rules.cells().saturating_sub(most_empty_cells(self.rules));
+        let is_solvable = self.check_solvable(longest).is_ok();
+        let fix = match is_solvable.then_some(if fewest <= longest { fewest } else { longest / 2 })
+        {
+            _ if longest == 0 => message!["lower ", setting("plies")],
+            Some(fewest) => message!["stay within ", set("plies", format!("{fewest}..{longest}"))],
+            None => message![
+                format!("the longest had {longest}, which leaves too many empty cells to solve; "),
+                "choose a smaller board or a longer line with ",
+                setting("game")
+            ],
+        };
+        Error::input(cause).fix(fix).about("plies")
+    }
+
+    /// `stones` are the fewest and the most that a position had.
     fn remark_on_sample(
         &self,
         found: u64,
-        plies: &RangeInclusive<usize>,
+        (fewest, most): (usize, usize),
         seed: u64,
         context: &Context,
     ) {
@@ -146,11 +165,7 @@ impl Dataset {
             context.warn(Warning::new(WarningKind::Doubt, words));
         }
         context.note(message![
-            format!(
-                "The sample has {} to {} stones on the board, which ",
-                plies.start(),
-                plies.end()
-            ),
+            format!("The sample has {fewest} to {most} stones on the board, which "),
             setting("plies"),
             " changes; ",
             set("seed", seed),
@@ -171,10 +186,10 @@ impl Job for Dataset {
         let (selection, seed) = (self.selection()?, self.seed.unwrap_or_else(fresh_seed));
         let (solver, plies) = (&self.solver.solver(self.rules)?, selection.plies.clone());
         let (meter, stop) = (context.meter("positions", self.sample), context.stop.clone());
-        let positions: Box<dyn Iterator<Item = _> + Send> = match self.sample {
-            Some(size) => {
-                Box::new(Sample::new(selection, size as usize, seed, stop).take(size as usize))
-            }
+        let size = self.sample.map(|size| size as usize);
+        let mut sample = size.map(|size| Sample::new(selection.clone(), size, seed, stop.clone()));
+        let positions: Box<dyn Iterator<Item = _> + Send> = match sample.as_mut().zip(size) {
+            Some((sample, size)) => Box::new(sample.take(size)),
             None => Box::new(EveryPosition::new(selection, stop)),
         };
         let worker = |stop: Stop| {
@@ -182,22 +197,20 @@ impl Job for Dataset {
                 LabelledPosition::solve(Game::replaying(self.rules, &moves), solver, &stop)
             }
         };
-        let mut found = 0;
-        context.map_in_order(positions, worker, |row| {
+        let (mut found, mut fewest, mut most) = (0, usize::MAX, 0);
+        context.map_in_order(positions, worker, |row: LabelledPosition| {
             found += 1;
+            let stones = row.game.moves().len();
+            (fewest, most) = (fewest.min(stones), most.max(stones));
             meter.add(1);
             sink(row)
         })?;
         context.stop.check()?;
         if found == 0 {
-            let cause =
-                format!("no game on {} was found to last {} plies", self.rules, plies.start());
-            return Err(Error::input(cause)
-                .fix(message!["lower ", setting("plies")])
-                .about("plies"));
+            return Err(self.too_short(*plies.start(), sample.map_or(0, |sample| sample.longest())));
         }
         if self.sample.is_some() {
-            self.remark_on_sample(found, &plies, seed, context);
+            self.remark_on_sample(found, (fewest, most), seed, context);
         }
         Ok(())
     }

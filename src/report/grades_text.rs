@@ -1,13 +1,12 @@
 //! Grades as tables of plain text.
 
-use crate::board::Rules;
 use crate::study::grade::{AgentGrade, EvaluationGrade, Rate, Stage, StagedRate};
 use crate::text::{grouped, table};
 
-pub fn agent_grades_text(grades: &[AgentGrade], rules: Rules) -> String {
+pub fn agent_grades_text(grades: &[AgentGrade]) -> String {
     let of = |rate: fn(&AgentGrade) -> &StagedRate| {
         let rates: Vec<_> = grades.iter().map(|grade| (&*grade.agent, rate(grade))).collect();
-        rates_table("Agent", &rates, rules)
+        rates_table("Agent", &rates)
     };
     let doubt = doubt(grades[0].estimates());
     format!(
@@ -17,7 +16,7 @@ pub fn agent_grades_text(grades: &[AgentGrade], rules: Rules) -> String {
     )
 }
 
-pub fn evaluation_grades_text(grades: &[EvaluationGrade], rules: Rules) -> String {
+pub fn evaluation_grades_text(grades: &[EvaluationGrade]) -> String {
     let signs: Vec<_> = grades.iter().map(|grade| (grade.name(), &grade.sign)).collect();
     let ranks =
         grades.iter().map(|grade| vec![grade.name().to_owned(), percent(grade.concordance())]);
@@ -25,7 +24,7 @@ pub fn evaluation_grades_text(grades: &[EvaluationGrade], rules: Rules) -> Strin
     format!(
         "The sign of e(p) names the winner, where there is one (50% is chance){doubt}\n\n{}\n\n\
          e(p) ranks two positions with different outcomes rightly (50% is chance){doubt}\n\n{}",
-        rates_table("Evaluation", &signs, rules),
+        rates_table("Evaluation", &signs),
         table(&["Evaluation", "Concordance"], "<", ranks)
     )
 }
@@ -35,12 +34,12 @@ fn doubt(estimates: u64) -> &'static str {
 }
 
 /// One row for each rate, over the same positions, with the stages that have any.
-fn rates_table(subject: &str, rates: &[(&str, &StagedRate)], rules: Rules) -> String {
+fn rates_table(subject: &str, rates: &[(&str, &StagedRate)]) -> String {
     let first = rates[0].1;
     let stages = || Stage::ALL.into_iter().filter(|&stage| first.during(stage).positions() > 0);
-    let heading = |stage: Stage| {
-        let (low, high) = stage.plies(rules);
-        format!("{} ({low}-{high})", stage.word())
+    let heading = |stage: Stage| match first.stones(stage).unwrap_or_default() {
+        (low, high) if low == high => format!("{} ({low})", stage.word()),
+        (low, high) => format!("{} ({low}-{high})", stage.word()),
     };
     let header = [subject, "All", "95% interval"].map(String::from);
     let header: Vec<_> = header.into_iter().chain(stages().map(heading)).collect();

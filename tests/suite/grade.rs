@@ -186,3 +186,28 @@ fn what_cannot_be_graded_is_refused() {
         assert!(ran.status == Some(2) && ran.stderr.contains(words), "{flags}: {ran:?}");
     }
 }
+
+#[test]
+fn a_label_gives_the_stones_that_were_drawn() {
+    let said = Lab::new().ok("grade --agents random --sample 2 --plies 2..5 --seed 1").stdout;
+    for label in ["opening (2)", "middle (3)", "has 2 to 3 stones"] {
+        assert!(said.contains(label), "{said}");
+    }
+}
+
+#[test]
+fn one_move_of_an_agent_is_not_shown_as_a_chance() {
+    let rows = Lab::new().rows("grade --agents mcts:1,random --sample 50 --seed 1 --blunders 1");
+    assert!(rows[0]["chance"].is_empty() && rows[1].number("chance") > 0.0);
+}
+
+#[test]
+fn a_latex_table_has_distinct_headings_and_a_wide_one_comes_in_parts() {
+    let lab = Lab::new();
+    let table = lab.ok("grade --agents ab:1 --sample 20 --seed 1 --format latex").stdout;
+    assert!(table.contains("Best 95") && table.contains("Keep 95"), "{table}");
+    assert_eq!(table.matches("\\toprule").count(), 1);
+    let table =
+        lab.ok("dataset --game 4x4 --sample 2 --plies 14..15 --seed 1 --format latex").stdout;
+    assert!(table.matches("\\toprule\nPosition & ").count() > 1, "{table}");
+}

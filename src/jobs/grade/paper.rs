@@ -146,7 +146,8 @@ impl Grade {
         } else {
             String::new()
         };
-        let stones = format!("The sample has {low} to {high} stones on the board; ");
+        let [fewest, most] = [0, positions.len() - 1].map(|at| positions[at].game.moves().len());
+        let stones = format!("The sample has {fewest} to {most} stones on the board; ");
         Ok((positions, message![stones, set("seed", seed), " repeats it.", short]))
     }
 }

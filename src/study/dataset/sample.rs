@@ -40,17 +40,21 @@ pub struct Sample {
     dice: Dice,
     sources: VecDeque<Source>,
     seen: Seen,
+    /// The plies of the longest unfinished game so far.
+    longest: usize,
 }
 
 impl Sample {
     /// `size` is how many will be taken.
     pub fn new(selection: Selection, size: usize, seed: u64, stop: Stop) -> Self {
         let most = most_positions(selection.rules, *selection.plies.end());
+        let mut longest = 0;
         let sources = if most <= (LISTED_SHARE * size * selection.images()) as f64 {
             let mut lists = BTreeMap::<usize, Vec<_>>::new();
             for moves in EveryPosition::new(selection.clone(), stop.clone()) {
                 lists.entry(moves.len()).or_default().push(moves);
             }
+            longest = lists.keys().copied().max().unwrap_or(0);
             lists.into_values().map(Source::List).collect()
         } else {
             let games = |ply: usize| RandomGames {
@@ -61,7 +65,12 @@ impl Sample {
             selection.plies.clone().map(games).map(Source::Games).collect()
         };
         let dice = DiceSource::new(seed, Purpose::Sample, 1).dice(0);
-        Self { seen: selection.nothing_seen(), selection, stop, dice, sources }
+        Self { seen: selection.nothing_seen(), selection, stop, dice, sources, longest }
+    }
+
+    /// The plies of the longest unfinished game that it has played.
+    pub fn longest(&self) -> usize {
+        self.longest
     }
 
     fn draw(&mut self, source: &mut Source) -> Option<Box<[Move]>> {
@@ -79,8 +88,10 @@ impl Sample {
         let mut game = Game::new(self.selection.rules);
         for _ in 0..games.patience {
             self.stop.check().ok()?;
-            let kept = if !play_at_random(&mut game, games.ply, games.careful_plies, &mut self.dice)
-            {
+            let is_long_enough =
+                play_at_random(&mut game, games.ply, games.careful_plies, &mut self.dice);
+            self.longest = self.longest.max(game.moves().len());
+            let kept = if !is_long_enough {
                 // On a large board hardly any game gets far without a dead end, so it is not begun again.
                 game.moves().len().saturating_sub(1 + self.dice.below(LONGEST_RETREAT))
             } else if self.seen.insert(game.moves()) {
@@ -106,6 +117,12 @@ impl Iterator for Sample {
             if let Some(moves) = self.draw(&mut source) {
                 self.sources.push_back(source);
                 return Some(moves);
+            }
+            // No game lasted this long, so trying for longer ones would only waste time.
+            if matches!(source, Source::Games(games) if games.ply > self.longest + 1) {
+                self.sources.retain(
+                    |other| matches!(other, Source::Games(games) if games.ply <= self.longest),
+                );
             }
         }
     }

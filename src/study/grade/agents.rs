@@ -2,7 +2,7 @@
 
 use super::answers::Answer;
 use super::rate::{Rate, StagedRate};
-use super::stage::Stage::{self, End, Middle, Opening};
+use super::stage::Stage::{End, Middle, Opening};
 use crate::agent::{Entrant, Policy, check_faults};
 use crate::board::{Game, Move, moves_text};
 use crate::error::Result;
@@ -45,7 +45,8 @@ pub struct Blunder {
     position: Position,
     answer: Answer,
     cell: Move,
-    chance: f64,
+    /// `None` if the agent was asked for one move, which does not show how likely that is.
+    chance: Option<f64>,
     /// The expected fall in the result: 2 from a win to a loss.
     cost: f64,
 }
@@ -86,13 +87,13 @@ impl Marking<'_> {
     }
 
     fn mark(&self, at: usize, moves: &[(Move, f64)], grade: &mut AgentGrade) {
-        let (answer, stage) = (&self.answers[at], Stage::of(&self.positions[at].game));
+        let (answer, game) = (&self.answers[at], &self.positions[at].game);
         let fall = |cell| f64::from(answer.result - answer.result_after(cell));
         let chance = |wanted: &dyn Fn(Move) -> bool| {
             moves.iter().filter(|pair| wanted(pair.0)).map(|pair| pair.1).sum::<f64>()
         };
-        grade.best.add(stage, chance(&|cell| answer.best.contains(&cell)));
-        grade.keep.add(stage, chance(&|cell| fall(cell) == 0.0));
+        grade.best.add(game, chance(&|cell| answer.best.contains(&cell)));
+        grade.keep.add(game, chance(&|cell| fall(cell) == 0.0));
         grade.forfeits += u64::from(moves.is_empty());
         grade.estimates += u64::from(answer.is_estimate);
         let costs = moves.iter().map(|&(cell, chance)| (cell, chance * fall(cell)));
@@ -107,7 +108,7 @@ impl Marking<'_> {
             position: self.positions[at].clone(),
             answer: answer.clone(),
             cell,
-            chance: chance(&|cell| fall(cell) > 0.0),
+            chance: grade.is_exact.then(|| chance(&|cell| fall(cell) > 0.0)),
             cost,
         });
     }
@@ -124,9 +125,10 @@ impl Blunder {
         self.cell
     }
 
-    /// The chance that the agent plays any move that gives up the result.
+    /// The chance that the agent plays any move that gives up the result. It is NaN for an
+    /// agent whose choices cannot be listed, since that is asked for only one move.
     pub fn chance(&self) -> f64 {
-        self.chance
+        self.chance.unwrap_or(f64::NAN)
     }
 
     /// The moves of best score, in reading order.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::rate::{Rate, StagedRate};
-use super::stage::Stage::{self, End, Middle, Opening};
+use super::stage::Stage::{End, Middle, Opening};
 use crate::board::Side;
 use crate::input::Position;
 use crate::sheet::{Columns, columns};
@@ -50,7 +50,7 @@ impl EvaluationMarks {
                     Some(Ordering::Less) => 0.0,
                     _ => 0.5,
                 };
-                self.sign.add(Stage::of(&position.game), mark);
+                self.sign.add(&position.game, mark);
             }
         }
     }

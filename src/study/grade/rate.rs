@@ -2,6 +2,7 @@
 
 use super::stage::Stage;
 
+use crate::board::Game;
 use crate::stats::wilson;
 
 /// A share of graded positions.
@@ -41,14 +42,24 @@ impl Rate {
 pub struct StagedRate {
     pub whole: Rate,
     stages: [Rate; 3],
+    /// The fewest and the most stones among the positions of each stage.
+    stones: [Option<(usize, usize)>; 3],
 }
 
 impl StagedRate {
-    pub(super) fn add(&mut self, stage: Stage, mark: f64) {
+    pub(super) fn add(&mut self, game: &Game, mark: f64) {
+        let (stage, stones) = (Stage::of(game), game.moves().len());
+        let (fewest, most) = self.stones[stage as usize].unwrap_or((stones, stones));
+        self.stones[stage as usize] = Some((fewest.min(stones), most.max(stones)));
         for rate in [&mut self.whole, &mut self.stages[stage as usize]] {
             rate.marks += mark;
             rate.positions += 1;
         }
+    }
+
+    /// The fewest and the most stones among the stage's positions, if it has any.
+    pub fn stones(&self, stage: Stage) -> Option<(usize, usize)> {
+        self.stones[stage as usize]
     }
 
     pub fn during(&self, stage: Stage) -> Rate {

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use super::stage::Stage;
-use crate::board::{Board, Game, Rules, Side};
+use crate::board::{Board, Game, Move, Rules, Side};
 use crate::error::Result;
 use crate::input::Position;
 use crate::stats::{Dice, DiceSource, Purpose};
@@ -105,16 +105,28 @@ pub fn play_at_random(
     let mut untried = Vec::new();
     for ply in game.moves().len()..plies {
         game.legal_moves().clone_into(&mut untried);
+        let mut refutation = None;
         loop {
             if untried.is_empty() {
                 return false;
             }
             game.play_all(&[untried.swap_remove(dice.below(untried.len()))]);
-            if game.outcome().is_none() && !(ply < careful_plies && game.can_win()) {
-                break;
+            if game.outcome().is_none() {
+                refutation =
+                    (ply < careful_plies).then(|| winning_move(game, refutation)).flatten();
+                if refutation.is_none() {
+                    break;
+                }
             }
             game.undo();
         }
     }
     true
+}
+
+/// A move that wins at once. One threat refutes nearly every move, so the `likely` one goes first.
+fn winning_move(game: &Game, likely: Option<Move>) -> Option<Move> {
+    // Under gravity there are few moves, and a threat may stop being playable.
+    let likely = likely.filter(|&cell| !game.rules().gravity() && game.stone(cell).is_none());
+    likely.into_iter().chain(game.legal_moves().iter().copied()).find(|&cell| game.would_win(cell))
 }
