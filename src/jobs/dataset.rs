@@ -138,14 +138,13 @@ impl Dataset {
     fn too_short(&self, plies: usize, longest: usize) -> Error {
         let cause = format!("no game on {} was found to last {plies} plies", self.rules);
         let fewest = self.rules.cells().saturating_sub(most_empty_cells(self.rules));
-        let is_solvable = self.check_solvable(longest).is_ok();
-        let fix = match is_solvable.then_some(if fewest <= longest { fewest } else { longest / 2 })
-        {
-            _ if longest == 0 => message!["lower ", setting("plies")],
-            Some(fewest) => message!["stay within ", set("plies", format!("{fewest}..{longest}"))],
-            None => message![
-                format!("the longest had {longest}, which leaves too many empty cells to solve; "),
-                "choose a smaller board or a longer line with ",
+        let fix = match longest {
+            0 => message!["lower ", setting("plies")],
+            _ if longest >= fewest => {
+                message!["stay within ", set("plies", format!("{fewest}..{longest}"))]
+            }
+            _ => message![
+                format!("the longest had {longest}; choose a smaller board or a longer line with "),
                 setting("game")
             ],
         };

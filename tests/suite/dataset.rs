@@ -136,7 +136,7 @@ fn what_cannot_be_done_is_refused_at_once() {
 #[test]
 fn a_board_whose_games_end_too_early_is_refused_with_advice_that_works() {
     let lab = Lab::new();
-    assert!(lab.refused("dataset --game 19x19:k=3 --sample 3 --seed 1").contains("345 plies"));
+    assert!(lab.refused("dataset --game 19x19:k=3 --sample 3 --seed 1").contains("smaller board"));
     let line = "dataset --game 4x4:k=2 --sample 3 --seed 1";
     let said = lab.refused(&format!("{line} --plies 14..15"));
     assert_eq!(lab.rows(&format!("{line} {}", said.split('`').nth(1).unwrap())).len(), 3);
