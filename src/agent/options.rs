@@ -28,7 +28,7 @@ impl OptionHelp {
 
 pub struct Options<'a> {
     pub rules: Rules,
-    definitions: &'a Definitions,
+    pub definitions: &'a Definitions,
     kind: &'a str,
     given: &'a Arguments,
     /// `None` if a part of the agent has no text.

@@ -73,6 +73,7 @@ pub fn try_out(
     definitions: &mut Definitions,
     context: &Context,
 ) -> Result<Vec<Applicant>> {
+    definitions.keep_file_versions();
     for formula in specs.iter().filter_map(AgentSpec::evaluation_text) {
         definitions.keep_tables(&formula, |file| file.into())?;
     }

@@ -86,7 +86,7 @@ pub fn run_arguments(arguments: &[OsString]) -> u8 {
     let (label, status) = match error.kind() {
         ErrorKind::ClosedPipe => return 0,
         ErrorKind::BadInput => ("error: ", 2),
-        ErrorKind::Failed => ("error: ", 1),
+        ErrorKind::Failed | ErrorKind::OutOfMemory => ("error: ", 1),
         ErrorKind::Interrupted => ("", 130),
     };
     output::tell(format!("{label}{}", error.spelled(Spelling::Flag)));

@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Failed,
     /// The work was stopped on request.
     Interrupted,
+    /// The system refused the memory for a table of results.
+    OutOfMemory,
     /// The reader of the output went away. Only the program meets this.
     #[doc(hidden)]
     ClosedPipe,
@@ -81,6 +83,10 @@ impl Error {
 
     pub(crate) fn interrupted(cause: impl Into<Message>) -> Self {
         Self { kind: ErrorKind::Interrupted, ..Self::input(cause) }
+    }
+
+    pub(crate) fn out_of_memory(cause: impl Into<Message>) -> Self {
+        Self { kind: ErrorKind::OutOfMemory, ..Self::input(cause) }
     }
 
     pub(crate) fn writing(path: &Path, error: impl Display) -> Self {

@@ -11,9 +11,9 @@ mod tuples;
 mod values;
 mod wiring;
 
-pub use file::{Checkpoint, is_model_file};
 #[cfg(any(fuzzing, test))]
-pub use file::{decode, sealed};
+pub use file::sealed;
+pub use file::{Checkpoint, decode, is_model_file};
 pub use network::{Network, UNIT};
 pub use settings::{LearningMethod, Opponent, Training};
 pub use table::ValueTable;

@@ -153,7 +153,8 @@ fn shard_of(run: &RunFolder) -> Result<Shard> {
 fn check_same_run(run: &RunFolder, other: &RunFolder) -> Result<()> {
     let counts = [shard_of(run)?, shard_of(other)?].map(|shard| shard.count);
     let difference = match run.manifest.first_difference(&other.manifest) {
-        Some(key) => format!("their manifests differ in `{key}`"),
+        Some(key) => (run.manifest.different_file(&other.manifest))
+            .unwrap_or_else(|| format!("their manifests differ in `{key}`")),
         None if counts[0] != counts[1] => {
             format!("it is one of {} shards, not {}", counts[0], counts[1])
         }

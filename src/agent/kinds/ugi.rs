@@ -12,7 +12,7 @@ use crate::agent::outside::{
 use crate::agent::recipe::Recipe;
 use crate::board::{Game, moves_text};
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::program::{Deadline, Process, printable, split_command};
+use crate::program::{Deadline, Process, ProgramFiles, printable, split_command};
 
 const USUAL_MOVETIME_MS: u64 = 100;
 /// The option that tells an engine the rules.
@@ -62,13 +62,19 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let go: String = go.filter_map(|(word, limit)| Some(format!(" {word} {}", limit?))).collect();
     let mut settings = vec![Setting { name: GAME.to_owned(), value: options.rules.to_string() }];
     settings.extend(Setting::parse_list(options.text("set"), "set=(Hash=64,Threads=1)")?);
-    Ok(Recipe::outside(Program::new(Ugi { words, settings, go: format!("go{go}") }, timeouts)))
+    let values = settings.iter().map(|Setting { name, value }| format!("{name}={value}"));
+    let arguments: Vec<String> = words[1..].iter().cloned().chain(values).collect();
+    let files =
+        ProgramFiles::of_command(&words[0], &arguments, options.definitions.file_versions());
+    let ugi = Ugi { words, settings, go: format!("go{go}"), files };
+    Ok(Recipe::outside(Program::new(ugi, timeouts)))
 }
 
 struct Ugi {
     words: Vec<String>,
     settings: Vec<Setting>,
     go: String,
+    files: ProgramFiles,
 }
 
 impl Protocol for Ugi {
@@ -76,6 +82,10 @@ impl Protocol for Ugi {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
         command
+    }
+
+    fn files(&self) -> &ProgramFiles {
+        &self.files
     }
 
     fn advice(&self) -> &'static str {

@@ -195,6 +195,7 @@ impl Train {
                 Training::usual(rules, method, self.seed.unwrap_or_else(fresh_seed))
             });
         let mut definitions = self.names.checked()?.clone();
+        definitions.keep_file_versions();
         let (opponent, noted) = self.entered_opponent(&base, &mut definitions)?.unzip();
         let tuples = self.tuples.as_deref().map(str::parse).transpose();
         let training = Training {
@@ -350,7 +351,7 @@ impl Job for Train {
             ),
             None => format!("{games}, seed {seed}"),
         });
-        Ok(Trained { evaluation: Evaluation::of_model(&model), curve, seed })
+        Ok(Trained { evaluation: Evaluation::of_trained(model), curve, seed })
     }
 }
 

@@ -8,8 +8,8 @@ use super::document::Document;
 use super::leaderboard::Leaderboard;
 use super::paper::Paper;
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
-use crate::error::{Result, Warning, WarningKind};
-use crate::store::{FORFEITS, HANDOUTS, OPENINGS, RunFolder, explain_forfeits, resume_command};
+use crate::error::{Result, Warning, WarningKind, message};
+use crate::store::{FORFEITS, HANDOUTS, OPENINGS, RunFolder, explain_forfeits};
 use crate::study::{brief_verdict, verdict};
 use crate::system::Context;
 use crate::text::{counted, grouped};
@@ -34,10 +34,8 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
     if !digest.tally.is_complete() {
-        let command = resume_command(&run.folder.path);
-        let words = format!(
-            "the run is unfinished, so this covers only part of it\n  to finish it: {command}"
-        );
+        let advice = run.manifest.how_to_finish("to finish it: ", &run.folder.path);
+        let words = message!["the run is unfinished, so this covers only part of it\n  ", advice];
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
     let (tally, schedule, openings) = (&digest.tally, &run.schedule, run.manifest.openings_file());
