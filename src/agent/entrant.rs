@@ -14,6 +14,7 @@ use super::workload::Workload;
 use crate::board::{Game, Rules};
 use crate::error::{Error, Result, Warning, WarningKind, quoted};
 use crate::eval::{Definitions, PreparedEvaluation};
+use crate::program::ProgramFiles;
 use crate::search::SearchTree;
 use crate::stats::Dice;
 use crate::system::{Context, Stop, check_memory};
@@ -25,6 +26,8 @@ pub struct Entrant {
     pub spec: Option<String>,
     /// Of a Python agent, as its spec has it.
     pub path: Option<PathBuf>,
+    /// Of a Python agent, or of the Python file or model that it evaluates with.
+    pub file: Option<String>,
     pub noise: f64,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
@@ -38,7 +41,9 @@ pub struct Entrant {
 impl Entrant {
     pub fn new(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
         let mut entrant = Self::untried(spec, rules, definitions)?;
-        entrant.try_out(&Stop::default()).map_err(|failure| spec.blame(failure.error()))?;
+        let tried = entrant.try_out(&Stop::default());
+        entrant.other_files().map_or(Ok(()), ProgramFiles::check)?;
+        tried.map_err(|failure| spec.blame(failure.error()))?;
         Ok(entrant)
     }
 
@@ -91,6 +96,7 @@ impl Entrant {
         Ok(Self {
             name: spec.name().to_owned(),
             path: spec.python_path().map(PathBuf::from),
+            file: spec.clone().file_mut().cloned(),
             noise: options.number("noise", 0.0, 1.0)?,
             spec: options.filled_in(),
             memory: recipe.memory,
@@ -154,10 +160,16 @@ impl Entrant {
         self.program().and_then(Program::checksum).or_else(evaluation)
     }
 
+    /// The other files that its program or its evaluation depends on.
+    pub fn other_files(&self) -> Option<&ProgramFiles> {
+        let of_evaluation = || self.recipe.evaluation.as_ref()?.other_files();
+        self.program().map(Program::files).or_else(of_evaluation)
+    }
+
     /// Fails if it has forfeited through no fault of its play: we could not start its program,
-    /// or its evaluation failed.
+    /// one of its files has changed, or its evaluation failed.
     pub fn check_fault(&self) -> Result<()> {
-        self.program().map_or(Ok(()), Program::check_started)?;
+        self.program().map_or(Ok(()), Program::check_fault)?;
         self.recipe.evaluation.as_ref().map_or(Ok(()), PreparedEvaluation::check)
     }
 }

@@ -84,10 +84,7 @@ fn rows<J: Tabular>(job: J, context: &Context) -> Result<Answer> {
 fn rows_and_output<J: Tabular>(job: &J, context: &Context) -> Result<(Answer, J::Output)> {
     let columns = job.columns();
     let mut table = Table::new(columns.names());
-    let output = job.stream(context, &mut |row| {
-        table.push(columns.cells(&row));
-        Ok(())
-    })?;
+    let output = job.stream(context, &mut |row| table.push(columns.cells(&row)))?;
     Ok((Answer::default().with_table("rows", table), output))
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::memory::{refused, reserve};
 use crate::agent::Choice;
 use crate::arena::{Facts, GameRecord, Schedule};
 use crate::board::Move;
@@ -20,6 +21,8 @@ pub struct KeptGames {
     forfeit_details: Vec<String>,
     /// Of all that were offered. Past the limit none is kept.
     bytes: usize,
+    /// Whether the system has refused the memory. Then too none is kept.
+    is_refused: bool,
 }
 
 impl KeptGames {
@@ -29,8 +32,15 @@ impl KeptGames {
             self.bytes += game.forfeit_detail.len();
             self.forfeit_details.push(game.forfeit_detail.clone());
         }
-        if self.bytes > MOST_BYTES {
-            return *self = Self { bytes: self.bytes, ..Self::default() };
+        if self.bytes <= MOST_BYTES && !self.is_refused {
+            self.is_refused = (reserve(&mut self.facts, 1))
+                .and_then(|()| reserve(&mut self.moves, game.moves().len()))
+                .and_then(|()| reserve(&mut self.log, game.log.len()))
+                .is_err();
+        }
+        if self.bytes > MOST_BYTES || self.is_refused {
+            return *self =
+                Self { bytes: self.bytes, is_refused: self.is_refused, ..Self::default() };
         }
         self.facts.push(game.facts);
         self.moves.extend_from_slice(game.moves());
@@ -42,6 +52,9 @@ impl KeptGames {
             let most = size_text(MOST_BYTES as u64);
             return Err(Error::input(format!("the games took over {most}, and were not kept"))
                 .fix(message!["to have them written to a folder, add ", set("out", "mine")]));
+        }
+        if self.is_refused {
+            return Err(refused());
         }
         let (mut moves, mut log) = (self.moves.iter().copied(), self.log.iter().copied());
         let mut details = self.forfeit_details.iter();

@@ -19,12 +19,15 @@ mod answer;
 mod call;
 mod catalogue;
 mod kept_games;
+mod memory;
 mod runs;
 mod table;
 
 pub use answer::Answer;
 pub use call::Call;
 pub(crate) use catalogue::describe_jobs;
+#[doc(hidden)]
+pub use memory::check_spare_memory;
 pub use runs::read;
 pub use table::{Column, Table};
 

@@ -7,14 +7,14 @@ use super::answer::Answer;
 use super::kept_games::KeptGames;
 use super::table::Table;
 use crate::arena::Results;
-use crate::error::{Error, Result, Warning, WarningKind};
+use crate::error::{Error, Result, Warning, WarningKind, message};
 use crate::experiment::{self, PlannedJob};
 use crate::jobs::{
     Add, Compare, Experiment, Merge, Resume, Resumed, STUDY_KINDS, Tournament, Tune,
 };
 use crate::report::{conclusion, main_chart, rules_line};
 use crate::request::Job;
-use crate::store::{Folder, LOGS, MOVE_LOG, RunFolder, column_names, log_rows, resume_command};
+use crate::store::{Folder, LOGS, MOVE_LOG, RunFolder, column_names, log_rows};
 use crate::study::tune::TUNED;
 use crate::system::Context;
 use crate::text::counted;
@@ -25,9 +25,13 @@ pub fn read(folder: impl AsRef<Path>, context: &Context) -> Result<Answer> {
     if folder.holds_experiment()? {
         return of_experiment(&folder, context);
     }
-    let results = RunFolder::read(folder)?.results_in(context)?;
+    let run = RunFolder::read(folder)?;
+    let results = run.results_in(context)?;
     if let Some(folder) = results.folder().filter(|_| !results.is_complete()) {
-        let words = format!("the run is unfinished\n  to finish it: {}", resume_command(folder));
+        let words = message![
+            "the run is unfinished\n  ",
+            run.manifest.how_to_finish("to finish it: ", folder)
+        ];
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
     stored(&results)
@@ -47,7 +51,7 @@ pub fn tournament(mut job: Tournament, context: &Context) -> Result<Answer> {
         let (games, meter) = (kept.games(&schedule)?, context.meter("games read", None));
         for (game, done) in games.zip(0..) {
             meter.step(done)?;
-            log_rows(&game, log).into_iter().for_each(|row| table.push(row));
+            log_rows(&game, log).into_iter().try_for_each(|row| table.push(row))?;
         }
         Ok(table)
     }))
@@ -152,9 +156,13 @@ fn stored(results: &Results) -> Result<Answer> {
             return Err(Error::input(format!("the run in {} has changed since", path.display()))
                 .fix("read the folder again"));
         }
-        let mut table = Table::new(column_names(log, &run.schedule));
-        run.read_log(log, played, context, &mut |row| table.push(row))?;
-        Ok(table)
+        let mut table = Ok(Table::new(column_names(log, &run.schedule)));
+        run.read_log(log, played, context, &mut |row| {
+            if let Ok(Err(error)) = table.as_mut().map(|table| table.push(row)) {
+                table = Err(error);
+            }
+        })?;
+        table
     });
     Ok(answer.with_fact("folder", folder))
 }

@@ -1,7 +1,12 @@
 //! Rows, kept as columns that each have one type.
 
+use super::memory::{check_spare_memory, reserve};
+use crate::error::Result;
 use crate::sheet::{Cell, Sheet};
 use crate::text::decimal;
+
+/// So many rows take far less than the spare memory.
+const ROWS_A_CHECK: usize = 256;
 
 /// The rows that a command prints as CSV, with numbers rounded as they are there.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,18 +36,51 @@ impl Table {
         Self { columns: vec![Column::Whole(Vec::new()); names.len()], names }
     }
 
-    pub(super) fn push(&mut self, row: Vec<Cell>) {
+    /// Fails if memory is short.
+    pub(super) fn push(&mut self, row: Vec<Cell>) -> Result<()> {
+        let rows = self.columns.first().map_or(0, Column::len);
+        for (column, cell) in self.columns.iter_mut().zip(&row) {
+            column.reserve(cell)?;
+        }
+        if (rows + 1).is_multiple_of(ROWS_A_CHECK) {
+            check_spare_memory(0)?;
+        }
+        self.push_unchecked(row);
+        Ok(())
+    }
+
+    fn push_unchecked(&mut self, row: Vec<Cell>) {
         self.columns.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell));
     }
 
     pub(super) fn of(sheet: Sheet) -> Self {
         let mut table = Self::new(sheet.columns);
-        sheet.rows.into_iter().for_each(|row| table.push(row));
+        sheet.rows.into_iter().for_each(|row| table.push_unchecked(row));
         table
     }
 }
 
 impl Column {
+    fn len(&self) -> usize {
+        match self {
+            Self::Whole(all) => all.len(),
+            Self::Number(all) => all.len(),
+            Self::Text(all) => all.len(),
+        }
+    }
+
+    /// Makes room for `cell`, and for the column's wider copy if it needs one.
+    fn reserve(&mut self, cell: &Cell) -> Result<()> {
+        match (self, cell) {
+            (Self::Whole(all), Cell::Empty | Cell::Whole(_)) => reserve(all, 1),
+            (Self::Text(all), _) => reserve(all, 1),
+            (Self::Number(all), cell) if !matches!(cell, Cell::Text(_)) => reserve(all, 1),
+            (narrow, _) if narrow.len() < ROWS_A_CHECK => Ok(()),
+            // A copy that has doubled its room, and a short text for each number.
+            (narrow, _) => check_spare_memory(64 * narrow.len()),
+        }
+    }
+
     /// A cell that does not fit makes the whole column one of the next wider kind.
     fn push(&mut self, cell: Cell) {
         match (&mut *self, cell) {

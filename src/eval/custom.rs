@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::evaluator::Evaluator;
 use crate::board::{Game, Side, moves_text};
 use crate::error::{Error, Result, quoted};
+use crate::program::ProgramFiles;
 use crate::system::Stop;
 use crate::text::counted;
 
@@ -39,16 +40,23 @@ pub struct Custom {
     pub build: Build,
     /// The code of an evaluation in a file.
     pub source: Option<Arc<[u8]>>,
+    pub other_files: Option<Arc<ProgramFiles>>,
     fault: Arc<OnceLock<Error>>,
 }
 
 impl Custom {
     pub fn new(name: &str, build: Build) -> Self {
-        Self { name: name.to_owned(), build, source: None, fault: Arc::default() }
+        Self {
+            name: name.to_owned(),
+            build,
+            source: None,
+            other_files: None,
+            fault: Arc::default(),
+        }
     }
 
-    pub fn of_file(self, source: Arc<[u8]>) -> Self {
-        Self { source: Some(source), ..self }
+    pub fn of_file(self, source: Arc<[u8]>, other_files: Arc<ProgramFiles>) -> Self {
+        Self { source: Some(source), other_files: Some(other_files), ..self }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -95,6 +103,7 @@ impl Custom {
         let error =
             Error::failed(format!("evaluation {} {what} {position}{why}", quoted(&self.name)))
                 .fix("it must give a number for every position");
-        self.fault.get_or_init(|| error).clone()
+        let change = self.other_files.as_ref().and_then(|files| files.check().err());
+        self.fault.get_or_init(|| change.unwrap_or(error)).clone()
     }
 }

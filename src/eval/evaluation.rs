@@ -13,7 +13,8 @@ use super::python;
 use crate::board::{Game, Rules, Side};
 use crate::error::{Error, Result, quoted};
 use crate::input::Position;
-use crate::model::Model;
+use crate::model::{Checkpoint, Model, decode};
+use crate::program::ProgramFiles;
 use crate::system::Stop;
 
 /// How an agent values positions: a name, a formula, `python:FILE`, `model:FILE`, or an
@@ -47,7 +48,11 @@ enum Source {
     Formula,
     File(FileForm, String),
     Custom(Build),
-    Model(Arc<Model>),
+    Model {
+        for_search: Arc<Model>,
+        /// Only this form can be saved.
+        as_trained: Option<Arc<Model>>,
+    },
 }
 
 impl Evaluation {
@@ -61,7 +66,27 @@ impl Evaluation {
 
     /// A model that is in no file.
     pub(crate) fn of_model(model: &Model) -> Self {
-        Self { name: "model".to_owned(), source: Source::Model(Arc::new(model.for_search())) }
+        let source = Source::Model { for_search: model.for_search().into(), as_trained: None };
+        Self { name: "model".to_owned(), source }
+    }
+
+    /// Like [`of_model`](Self::of_model), for a model that may leave this process.
+    pub(crate) fn of_trained(model: Model) -> Self {
+        let (for_search, as_trained) = (model.for_search().into(), Some(model.into()));
+        Self { name: "model".to_owned(), source: Source::Model { for_search, as_trained } }
+    }
+
+    /// What a training made, as the bytes of a model's file. Python pickles these.
+    #[doc(hidden)]
+    pub fn model_bytes(&self) -> Option<Vec<u8>> {
+        let Source::Model { as_trained: Some(model), .. } = &self.source else { return None };
+        Some(Checkpoint::new(Model::clone(model), model.games_played).to_bytes())
+    }
+
+    /// Undoes [`model_bytes`](Self::model_bytes).
+    #[doc(hidden)]
+    pub fn from_model_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::of_trained(decode(bytes)?.model))
     }
 
     /// The name or formula as it was given.
@@ -75,7 +100,7 @@ impl Evaluation {
     }
 
     pub(crate) fn is_model(&self) -> bool {
-        matches!(self.source, Source::Model(_) | Source::File(FileForm::Model, _))
+        matches!(self.source, Source::Model { .. } | Source::File(FileForm::Model, _))
     }
 
     /// The path of a Python file or a model. Changing it leaves the name as it was typed.
@@ -88,15 +113,19 @@ impl Evaluation {
             Source::Custom(build) => {
                 PreparedEvaluation::Custom(Custom::new(&self.name, build.clone()))
             }
-            Source::File(FileForm::Python, file) => {
-                PreparedEvaluation::Custom(python::prepare(&self.name, file, rules)?)
-            }
+            Source::File(FileForm::Python, file) => PreparedEvaluation::Custom(python::prepare(
+                &self.name,
+                file,
+                rules,
+                names.file_versions(),
+            )?),
             Source::File(FileForm::Model, file) => {
-                let model = Model::read(file.as_ref())?;
+                let model =
+                    names.file_versions().read(file.as_ref(), || Model::read(file.as_ref()))?;
                 model.check_board(rules).map_err(|error| error.within(file))?;
                 PreparedEvaluation::Model(model)
             }
-            Source::Model(model) => {
+            Source::Model { for_search: model, .. } => {
                 model.check_board(rules).map(|()| PreparedEvaluation::Model(model.clone()))?
             }
             Source::Formula => {
@@ -183,6 +212,11 @@ impl PreparedEvaluation {
             Self::Model(model) => Some(&model.identity[..]).filter(|identity| !identity.is_empty()),
             Self::Custom(custom) => custom.source.as_deref(),
         }
+    }
+
+    /// The files that an evaluation in Python depends on, besides its own.
+    pub fn other_files(&self) -> Option<&ProgramFiles> {
+        if let Self::Custom(custom) = self { custom.other_files.as_deref() } else { None }
     }
 
     /// The first fault of its evaluator. A search that meets one ends unfinished, as do all later.

@@ -51,10 +51,10 @@ impl Definitions {
         }
         let mut defined = Vec::new();
         for Entry { name, formula, place } in entries {
-            let known = self.0.len();
+            let known = self.formulas.len();
             (with_numbers(&formula, beside).and_then(|formula| self.define(&name, &formula)))
                 .map_err(|error| error.within(&place))?;
-            if self.0.len() > known {
+            if self.formulas.len() > known {
                 defined.push((name, place));
             }
         }

@@ -11,6 +11,7 @@ use super::table_sheet::read_sheet;
 use super::tokens::{Call, RESERVED_FUNCTIONS, is_name_part, is_name_start};
 use crate::board::Rules;
 use crate::error::{Error, Result, quoted};
+use crate::program::FileVersions;
 use crate::text::grouped;
 
 const MAX_FORMULA_BYTES: usize = 65_536;
@@ -47,7 +48,11 @@ pub const BUILT_IN: [(&str, &str, &str); 8] = [
 /// # Ok::<(), ttt_lab::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Definitions(pub(super) BTreeMap<String, String>);
+pub struct Definitions {
+    pub(super) formulas: BTreeMap<String, String>,
+    /// Set only in a job's own copy, since files may change from one job to the next.
+    versions: Option<FileVersions>,
+}
 
 impl Definitions {
     /// Adds a name. Its formula is read when it is used, so it may have names that come later.
@@ -75,15 +80,25 @@ impl Definitions {
         if is_built_in || is_feature || RESERVED_FUNCTIONS.contains(&name.as_str()) {
             return refuse("is a built-in name", &format!("choose another, such as `my_{name}`"));
         }
-        if self.0.get(&name).is_some_and(|earlier| *earlier != formula) {
+        if self.formulas.get(&name).is_some_and(|earlier| *earlier != formula) {
             return refuse("is defined twice", "give each formula a name of its own");
         }
-        if self.0.len() == MAX_DEFINITIONS {
+        if self.formulas.len() == MAX_DEFINITIONS {
             return refuse("is one name too many", &format!("the most is {MAX_DEFINITIONS}"));
         }
         check_formula(&formula)?;
-        self.0.insert(name, formula);
+        self.formulas.insert(name, formula);
         Ok(())
+    }
+
+    /// From now on, all that is loaded with these definitions or their clones must find each
+    /// file as it was first found. Returns those first versions.
+    pub(crate) fn keep_file_versions(&mut self) -> FileVersions {
+        self.versions.get_or_insert_default().clone()
+    }
+
+    pub(crate) fn file_versions(&self) -> FileVersions {
+        self.versions.clone().unwrap_or_default()
     }
 
     /// Reads the file of each table in `text`, and keeps its numbers, so that a later change to
@@ -96,7 +111,9 @@ impl Definitions {
         let mut files = Vec::new();
         for file in table_files(text).map(|argument| argument.bare().as_str()) {
             if self.own(file).is_none() {
-                self.define(file, &format!("table({})", read_sheet(&locate(file))?))?;
+                let path = locate(file);
+                let numbers = self.file_versions().read(&path, || read_sheet(&path))?;
+                self.define(file, &format!("table({numbers})"))?;
             }
             files.push(file.to_owned());
         }
@@ -104,7 +121,7 @@ impl Definitions {
     }
 
     pub(super) fn own(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+        self.formulas.get(name).map(String::as_str)
     }
 
     /// The table, pattern or cells that `name` stands for, if that is all of its formula.
@@ -114,11 +131,11 @@ impl Definitions {
 
     /// Each name, in lower case and in order, with its formula.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, formula)| (name.as_str(), formula.as_str()))
+        self.formulas.iter().map(|(name, formula)| (name.as_str(), formula.as_str()))
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
-        self.0.retain(|name, _| keep(name));
+        self.formulas.retain(|name, _| keep(name));
     }
 
     /// The names in `formula`, those in their formulas, and so on, each with its formula.
@@ -126,7 +143,8 @@ impl Definitions {
         let (mut used, mut waiting) = (BTreeMap::new(), vec![formula]);
         while let Some(formula) = waiting.pop() {
             let words = formula.split(|c| !is_name_part(c));
-            for (name, text) in words.filter_map(|word| self.0.get_key_value(&word.to_lowercase()))
+            for (name, text) in
+                words.filter_map(|word| self.formulas.get_key_value(&word.to_lowercase()))
             {
                 if used.insert(name.as_str(), text.as_str()).is_none() {
                     waiting.push(text);
@@ -142,11 +160,13 @@ impl Definitions {
             return Some(standard(rules));
         }
         let built_in = BUILT_IN.iter().find(|(built_in, ..)| *built_in == name);
-        built_in.map(|(_, formula, _)| formula.to_string()).or_else(|| self.0.get(name).cloned())
+        built_in
+            .map(|(_, formula, _)| formula.to_string())
+            .or_else(|| self.formulas.get(name).cloned())
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        BUILT_IN.iter().map(|(name, ..)| *name).chain(self.0.keys().map(String::as_str))
+        BUILT_IN.iter().map(|(name, ..)| *name).chain(self.formulas.keys().map(String::as_str))
     }
 }
 

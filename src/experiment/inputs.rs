@@ -7,7 +7,11 @@ use std::path::{self, Path, PathBuf};
 
 use super::manifest::{COPY, Input, Manifest, checksum};
 use crate::error::{Error, Result};
-use crate::program::{ClassFolder, Submission, file_of_code, is_class, own_files};
+use crate::eval::Definitions;
+use crate::program::{
+    ClassFolder, FileVersions, Submission, changed_during_job, file_of_code, full_path, is_class,
+    own_files,
+};
 use crate::store::Folder;
 
 /// A file as the experiment names it.
@@ -23,6 +27,9 @@ pub struct Inputs {
     folder: PathBuf,
     /// Empty unless the experiment file is a run folder's copy.
     recorded: Vec<Input>,
+    /// Empty definitions, whose clones hold every job to the same version of each file.
+    pub definitions: Definitions,
+    pub versions: FileVersions,
 }
 
 impl Inputs {
@@ -36,7 +43,9 @@ impl Inputs {
             .map(|run| run.manifest())
             .transpose()?
             .map_or_else(Vec::new, |manifest: Manifest| manifest.inputs);
-        Ok(Self { folder: folder.to_owned(), recorded })
+        let mut definitions = Definitions::default();
+        let versions = definitions.keep_file_versions();
+        Ok(Self { folder: folder.to_owned(), recorded, definitions, versions })
     }
 
     /// Where its run recorded the file, if it is still there; else beside the experiment.
@@ -55,7 +64,7 @@ impl Inputs {
         let mut seen = HashSet::new();
         let files = files.filter(|file| seen.insert(&file.named));
         for NamedFile { named, copy_stem } in
-            &files.flat_map(|file| self.parts(file)).collect::<Vec<_>>()
+            &files.flat_map(|file| self.parts(file, own_files)).collect::<Vec<_>>()
         {
             let source = self.locate(named);
             let unreadable = |error| {
@@ -66,6 +75,8 @@ impl Inputs {
             let checksum = checksum(&bytes);
             let (path, copy) = match copy_stem {
                 Some(stem) => {
+                    // The jobs were planned on the file as it was then.
+                    self.versions.check(&source)?;
                     let copies = inputs.iter().filter(|(_, copy)| copy.is_some()).count();
                     (format!("{stem}-{}.txt", copies + 1), Some(bytes))
                 }
@@ -73,17 +84,63 @@ impl Inputs {
             };
             inputs.push((Input { named: named.clone(), path, checksum }, copy));
         }
+        // Only loading the agents has shown these, such as the program of a UGI engine.
+        let listed: HashSet<PathBuf> = inputs
+            .iter()
+            .map(|(input, _)| full_path(&file_of_code(&self.locate(&input.named))))
+            .collect();
+        for (path, crc) in
+            self.versions.inputs().into_iter().filter(|(path, _)| !listed.contains(path))
+        {
+            let path = path.display().to_string();
+            inputs
+                .push((Input { named: path.clone(), path, checksum: format!("{crc:08x}") }, None));
+        }
         Ok(inputs)
     }
 
-    /// `file`, and if it is the folder of an agent or of a class, the files that count in it.
-    fn parts(&self, file: &NamedFile) -> Vec<NamedFile> {
-        let path = self.locate(&file.named);
-        let within = if is_class(&path) { members(&path) } else { own_files(&path) };
-        let within = within.into_iter().filter(|name| contents(&path.join(name)).is_ok());
-        let part = |name| NamedFile { named: format!("{}/{name}", file.named), copy_stem: None };
-        let parts = within.flat_map(|name| self.parts(&part(name)));
-        [file.clone()].into_iter().chain(parts).collect()
+    /// `file`, the members if it is a class, and what `other_files` gives for each agent.
+    fn parts(&self, file: &NamedFile, other_files: fn(&Path) -> Vec<String>) -> Vec<NamedFile> {
+        let (path, mut parts) = (self.locate(&file.named), vec![file.clone()]);
+        let part = |named: String| NamedFile { named, copy_stem: None };
+        if is_class(&path) {
+            let members =
+                members(&path).into_iter().filter(|name| contents(&path.join(name)).is_ok());
+            let members = members.map(|name| part(format!("{}/{name}", file.named)));
+            parts.extend(members.flat_map(|member| self.parts(&member, other_files)));
+        } else if path.is_dir() {
+            parts.extend(
+                other_files(&path).iter().map(|name| part(format!("{}/{name}", file.named))),
+            );
+        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py")) {
+            let beside =
+                |name: &String| Path::new(&file.named).with_file_name(name).display().to_string();
+            parts.extend(other_files(&path).iter().map(beside).map(part));
+        }
+        let others = parts.split_off(1).into_iter();
+        parts.extend(others.filter(|other| contents(&self.locate(&other.named)).is_ok()));
+        parts
+    }
+
+    /// Fails if a program, a model or a class among a job's `files` is not as the run `recorded`
+    /// it. A program's other files are checked when it reads them.
+    pub fn check_before_job(&self, files: &[NamedFile], recorded: &[Input]) -> Result<()> {
+        let uncopied = files.iter().filter(|file| file.copy_stem.is_none());
+        for NamedFile { named, .. } in uncopied.flat_map(|file| self.parts(file, |_| Vec::new())) {
+            let path = self.locate(&named);
+            let now = contents(&path).ok().map(|bytes| checksum(&bytes));
+            if recorded
+                .iter()
+                .any(|input| input.named == named && Some(&input.checksum) != now.as_ref())
+            {
+                return Err(changed_during_job(&if is_class(&path) {
+                    path
+                } else {
+                    file_of_code(&path)
+                }));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a file that is not as its run found it, since old and new jobs would not compare.

@@ -1,8 +1,10 @@
 //! Turns each study into its jobs, and checks them all, so that none is refused after others ran.
 
+use std::path::Path;
+
 use super::file::ExperimentFile;
 use super::inputs::NamedFile;
-use super::manifest::Setup;
+use super::manifest::{Input, Setup};
 use super::study::Study;
 use crate::agent::AgentSpec;
 use crate::board::Rules;
@@ -41,6 +43,17 @@ impl PlannedJob {
             "agents" => job.agents.join(", "),
             "size" => job.size.as_str(),
         ]
+    }
+
+    /// Makes it read its openings or positions from the run's copy, which nobody else changes.
+    pub(super) fn read_copies(&mut self, folder: &Path, inputs: &[Input]) {
+        let Some((setting, path)) = self.request.parts().file else { return };
+        let file = self.files.iter().find(|file| file.copy_stem == Some(setting));
+        if let Some(input) =
+            inputs.iter().find(|input| Some(&input.named) == file.map(|file| &file.named))
+        {
+            *path = folder.join(&input.path);
+        }
     }
 
     /// Such as `depth=4 board=6x7`.
@@ -146,6 +159,7 @@ impl ExperimentFile {
         if let Some((setting, path)) = parts.file {
             let named = path.display().to_string();
             *path = self.inputs.locate(&named);
+            self.inputs.versions.first_checksum(path);
             files.push(NamedFile { named, copy_stem: Some(setting) });
         }
         files
@@ -153,7 +167,7 @@ impl ExperimentFile {
 
     /// The numbers in the files that a job's tables name, and those files.
     fn table_files(&self, study: &Study, values: &[&str]) -> Result<(Definitions, Vec<NamedFile>)> {
-        let (mut tables, mut files) = (Definitions::default(), Vec::new());
+        let (mut tables, mut files) = (self.inputs.definitions.clone(), Vec::new());
         for entry in self.evals.iter().chain(&study.settings) {
             let keep = |text: &str| tables.keep_tables(text, |file| self.inputs.locate(file));
             let found = study.sweep.fill(entry, values).read(keep)?;

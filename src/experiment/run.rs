@@ -110,10 +110,15 @@ fn run(
     sink: Sink,
 ) -> Result<ExperimentResults> {
     let meter = context.meter("jobs", jobs.len() as u64);
-    for job in jobs {
+    for mut job in jobs {
         let (study, label, inner) = (&file.studies[job.study], job.label(), context.inner());
         meter.note(&label);
-        let StudyRows { rows, verdict } = job.request.study_rows(&inner)?;
+        job.read_copies(&folder.folder.path, &folder.manifest.inputs);
+        file.inputs.check_before_job(&job.files, &folder.manifest.inputs)?;
+        let ended = job.request.study_rows(&inner);
+        // A class only leaves out a member whose file has changed, and plays on.
+        file.inputs.versions.check_none_failed()?;
+        let StudyRows { rows, verdict } = ended?;
         let mut warnings = Vec::new();
         for warning in inner.take_warnings() {
             let (kind, named) = (warning.kind(), message![&label, ": ", warning.message]);

@@ -3,7 +3,7 @@
 use crate::agent::Entrant;
 use crate::arena::{Results, Summary, cautions, forfeit_counts};
 use crate::error::{Error, Result, Warning, WarningKind, message, setting};
-use crate::store::{FORFEITS, PRINTED, resume_command};
+use crate::store::{FORFEITS, PRINTED, RunFolder};
 use crate::system::Context;
 use crate::text::{counted, grouped};
 
@@ -60,7 +60,9 @@ impl Results {
         let (played, total) =
             (grouped(self.tally.played()), counted(self.tally.schedule.total_games(), "game"));
         let fix = match self.pace {
-            Some(_) => message!["to finish the run: ", resume_command(folder)],
+            Some(_) => {
+                RunFolder::open(folder)?.manifest.how_to_finish("to finish the run: ", folder)
+            }
             None => message!["merge again with ", setting("force")],
         };
         Err(Error::interrupted(format!(

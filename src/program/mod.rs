@@ -3,10 +3,12 @@
 mod archive;
 mod class_folder;
 mod command;
+mod file_versions;
 mod group;
 mod journal;
 mod own_files;
 mod process;
+mod program_files;
 mod python;
 mod python_code;
 mod scratch;
@@ -16,10 +18,12 @@ use std::ffi::{OsStr, OsString};
 
 pub use class_folder::{ClassFolder, Submission, is_class};
 pub use command::split_command;
+pub use file_versions::{FileVersions, changed_during_job, full_path};
 pub use journal::{Journal, printable};
 pub use own_files::{hides_a_class, own_files};
 pub use process::{Deadline, Failure, Process};
-pub use python::{Interpreter, python_answer};
+pub use program_files::ProgramFiles;
+pub use python::Interpreter;
 pub use python_code::{PythonCode, file_of_code};
 
 /// Never returns in a copy of this program that was started to clear up after it.

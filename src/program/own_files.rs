@@ -1,26 +1,89 @@
-//! The files beside a folder's `main.py` that are part of the agent.
+//! The files beside a Python agent or evaluation that are part of it, as far as its code shows.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::archive::is_archive;
 use super::class_folder::{ClassFolder, file_name, files_below};
 use super::python_code::MAIN;
 use super::source::Source;
 
-/// The rest of the files in `folder`, as paths from it. Logs and what its code opens for writing
-/// are left out: they change as it plays, and its run could never be resumed.
-pub fn own_files(folder: &Path) -> Vec<String> {
-    let (mut files, is_python) = (files_below(folder), |file: &str| file.ends_with(".py"));
+const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent/";
+/// The search for a lone file's helpers ends at so many modules, and so many folders.
+const MOST_MODULES: usize = 1000;
+const MOST_FOLDERS: usize = 16;
+
+/// The other files of the code at `path`, as paths from the folder of its main file. Logs and what
+/// the code writes are left out: they change as it plays, and its run could never be resumed.
+pub fn own_files(path: &Path) -> Vec<String> {
+    match path.is_dir() {
+        true => files_of_folder(path),
+        false if is_archive(&path.to_string_lossy()) => Vec::new(),
+        false => named_files(path),
+    }
+}
+
+fn files_of_folder(folder: &Path) -> Vec<String> {
+    let mut files = files_below(folder);
     let code = files.iter().filter(|file| is_python(file));
     let code: Vec<Source> = code.map(|file| Source::read(&folder.join(file))).collect();
-    let is_output = |file: &str| {
-        let name = file_name(Path::new(file));
-        let lower = file.to_lowercase();
-        let mut words = lower.split(|c: char| !c.is_alphabetic());
-        words.any(|word| ["log", "logs", "out", "err"].contains(&word))
-            || code.iter().any(|source| source.writes(&name))
-    };
-    files.retain(|file| file != MAIN && (is_python(file) || !is_output(file)));
+    files.retain(|file| file != MAIN && (is_python(file) || !is_output(file, &code)));
     files
+}
+
+/// The modules that a lone file imports, anywhere in its code or in theirs, and the files that
+/// they name in quotes. The rest of its folder may belong to others.
+pub fn named_files(main: &Path) -> Vec<String> {
+    let (folder, main_name) = (main.with_file_name(""), file_name(main));
+    let (mut modules, mut code) = (vec![main_name], Vec::new());
+    // A folder that is named in quotes may be put on `sys.path`, or joined to a file's name.
+    let (mut roots, mut data) = (vec![String::new()], BTreeSet::new());
+    while let Some(module) = modules.get(code.len()).filter(|_| code.len() < MOST_MODULES) {
+        let source = Source::read(&folder.join(module));
+        let texts: BTreeSet<&str> =
+            source.quoted().map(|text| text.trim_start_matches(KAGGLE_FOLDER)).collect();
+        for text in texts.iter().filter(|text| folder.join(text).is_dir()) {
+            let root = format!("{}/", text.trim_end_matches('/'));
+            if !["/", "./"].contains(&&*root)
+                && !roots.contains(&root)
+                && roots.len() < MOST_FOLDERS
+            {
+                roots.push(root);
+            }
+        }
+        let mut names = source.imported_files(module.rsplit_once('/').map_or("", |(up, _)| up));
+        names.extend(texts.into_iter().map(str::to_owned));
+        let candidates =
+            roots.iter().flat_map(|root| names.iter().map(move |name| root.clone() + name));
+        for name in candidates {
+            if is_python(&name) {
+                if folder.join(&name).is_file() && !modules.contains(&name) {
+                    modules.push(name);
+                }
+            } else if folder.join(&name).is_file() || Path::new(&name).is_file() {
+                data.insert(name);
+            }
+        }
+        code.push(source);
+    }
+    let may_write_any = code.iter().any(Source::writes_unnamed_files);
+    data.retain(|file| !may_write_any && !is_output(file, &code));
+    modules.into_iter().skip(1).chain(data).collect()
+}
+
+/// Whether a word of the path says that the file holds what a program prints.
+pub fn is_log(file: &str) -> bool {
+    let lower = file.to_lowercase();
+    let mut words = lower.split(|c: char| !c.is_alphabetic());
+    !is_python(file) && words.any(|word| ["log", "logs", "logfile", "out", "err"].contains(&word))
+}
+
+fn is_output(file: &str, code: &[Source]) -> bool {
+    is_log(file) || code.iter().any(|source| source.writes(&file_name(Path::new(file))))
+}
+
+fn is_python(file: &str) -> bool {
+    file.ends_with(".py")
 }
 
 /// Whether a folder that is one agent looks like a class in which somebody handed in a `main.py`:

@@ -1,10 +1,10 @@
 //! Starts Python on a script of ours, which runs a user's code through `ttt_lab_host.py`.
 
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::command::split_command;
-use super::process::{Deadline, Failure, Process};
 use crate::error::Result;
 
 /// Makes a module of each name and source among its arguments, and runs the last argument. `-c`
@@ -16,14 +16,13 @@ for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
     exec(source, vars(sys.modules[name]))
 exec(sys.argv[-1])";
 /// Each may import those before it.
-const MODULES: [[&str; 2]; 4] = [
+const MODULES: [[&str; 2]; 5] = [
+    ["ttt_lab_files", include_str!("ttt_lab_files.py")],
     ["ttt_lab_imports", include_str!("ttt_lab_imports.py")],
     ["ttt_lab_paths", include_str!("ttt_lab_paths.py")],
     ["ttt_lab_seeds", include_str!("ttt_lab_seeds.py")],
     ["ttt_lab_host", include_str!("ttt_lab_host.py")],
 ];
-/// Starts each of the host's answers, since the interpreter may print before the host runs.
-const ANSWER: &str = "ttt-lab ";
 
 /// The interpreter that we are a module in, if we are.
 pub static OWN_INTERPRETER: OnceLock<String> = OnceLock::new();
@@ -53,22 +52,40 @@ impl Interpreter {
 }
 
 fn usual_interpreter() -> String {
+    static OF_SYSTEM: OnceLock<&str> = OnceLock::new();
     let chosen = std::env::var("TTT_LAB_PYTHON").ok().filter(|name| !name.is_empty());
     chosen.or(OWN_INTERPRETER.get().cloned()).unwrap_or_else(|| {
-        // On Windows `python3` is often a stub that only advertises the store.
-        let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
-        names.into_iter().find(|name| which::which(name).is_ok()).unwrap_or(names[0]).to_owned()
+        let find = || system_interpreter(cfg!(windows), |name| which::which(name).ok(), runs);
+        (*OF_SYSTEM.get_or_init(find)).to_owned()
     })
 }
 
-/// What follows the host's next `ok`.
-pub fn python_answer(process: &mut Process, mut deadline: Deadline) -> Result<String, Failure> {
-    loop {
-        let line = process.receive(&mut deadline)?;
-        match line.strip_prefix(ANSWER).map(|rest| rest.split_once(' ').unwrap_or((rest, ""))) {
-            Some(("ok", text)) => return Ok(text.to_owned()),
-            Some(("error", text)) => return Err(Failure::Crash(text.to_owned())),
-            _ => process.note(&line),
-        }
+/// Windows comes with a `python.exe` that only advertises the Store. The Store's real Python has
+/// the same path, so only running it tells them apart.
+fn system_interpreter(
+    is_windows: bool,
+    locate: impl Fn(&str) -> Option<PathBuf>,
+    runs: impl Fn(&Path) -> bool,
+) -> &'static str {
+    let names = if is_windows { ["python", "py"] } else { ["python3", "python"] };
+    let works = |name: &&str| locate(name).is_some_and(|path| !is_windows || runs(&path));
+    names.into_iter().find(works).unwrap_or(names[0])
+}
+
+fn runs(interpreter: &Path) -> bool {
+    let output = Command::new(interpreter).args(["-c", "pass"]).stdin(Stdio::null()).output();
+    output.is_ok_and(|output| output.status.success())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_the_stores_stub_yields_to_a_python_that_runs() {
+        let locate = |name: &str| Some(PathBuf::from(format!("{name}.exe")));
+        assert_eq!(system_interpreter(true, locate, |path| path.ends_with("py.exe")), "py");
+        assert_eq!(system_interpreter(true, locate, |_| true), "python");
+        assert_eq!(system_interpreter(false, locate, |_| false), "python3");
     }
 }

@@ -25,7 +25,9 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> io::Result<Self> {
         let mut shared = lock(&SHARED);
-        let parent = shared.upgrade().map_or_else(|| Watched::new().map(Arc::new), Ok)?;
+        // A forked process must not use the folder of its parent, which may remove it.
+        let own = shared.upgrade().filter(|parent| parent.process == std::process::id());
+        let parent = own.map_or_else(|| Watched::new().map(Arc::new), Ok)?;
         *shared = Arc::downgrade(&parent);
         Ok(Self { folder: TempDir::with_prefix_in("agent-", &parent.folder)?, _parent: parent })
     }
@@ -39,6 +41,7 @@ struct Watched {
     folder: TempDir,
     /// It is told the folder, and removes it when the system closes our pipe to it.
     watcher: Option<Child>,
+    process: u32,
 }
 
 impl Watched {
@@ -47,7 +50,7 @@ impl Watched {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let (folder, watcher) = (builder.prefix(PREFIX).tempdir()?, start_watcher(SWEEP));
-        let watched = Self { folder, watcher };
+        let watched = Self { folder, watcher, process: std::process::id() };
         if let Some(mut pipe) = watched.watcher.as_ref().and_then(|child| child.stdin.as_ref()) {
             pipe.write_all(watched.folder.path().as_os_str().as_encoded_bytes())?;
         }
@@ -57,8 +60,12 @@ impl Watched {
 
 impl Drop for Watched {
     fn drop(&mut self) {
-        // `wait` closes the pipe first.
-        let _ = self.watcher.as_mut().map(Child::wait);
+        let _ = std::fs::remove_dir_all(self.folder.path());
+        // Closing the pipe would not end it, if a process that was forked from us holds it too.
+        if let Some(watcher) = &mut self.watcher {
+            let _ = watcher.kill();
+            let _ = watcher.wait();
+        }
     }
 }
 

@@ -7,6 +7,18 @@ use std::path::Path;
 /// Past this, a file holds data.
 const MOST_BYTES: u64 = 1 << 20;
 const WRITING_MODES: [&str; 9] = ["w", "wb", "wt", "w+", "a", "ab", "at", "a+", "r+"];
+const WRITING_CALLS: [&str; 9] = [
+    ".write_text(",
+    ".write_bytes(",
+    ".save(",
+    ".savez",
+    ".savetxt(",
+    ".to_csv(",
+    "joblib.dump(",
+    "sqlite3.connect(",
+    "shelve.open(",
+];
+const LONGEST_PATH: usize = 255;
 
 #[derive(Default)]
 pub struct Source(String);
@@ -43,10 +55,55 @@ impl Source {
         )
     }
 
-    /// Whether a line has both the file's name and a mode for writing.
+    /// The files that its imports may stand for. It lies in the folder `package`.
+    pub fn imported_files(&self, package: &str) -> Vec<String> {
+        let mut modules = Vec::new();
+        // A `:` ends the head of a block, as in `try: import helper`.
+        for statement in self.0.split(['\n', ';', ':']) {
+            let mut names =
+                statement.split([' ', '\t', '\r', ',', '(', ')']).filter(|name| !name.is_empty());
+            match (names.next(), names.next()) {
+                (Some("import"), first) => {
+                    modules.extend(first.into_iter().chain(names).map(str::to_owned))
+                }
+                (Some("from"), Some(from)) => {
+                    let from = absolute_module(from, package);
+                    modules.extend(names.map(|name| format!("{from}.{name}")));
+                }
+                _ => {}
+            }
+        }
+        if self.mentions("import_module") || self.mentions("__import__") {
+            modules.extend(self.quoted().map(str::to_owned));
+        }
+        let mut files = Vec::new();
+        for module in modules {
+            // Importing `a.b` runs `a` too.
+            let mut path = String::new();
+            for part in module.split('.').filter(|part| !part.is_empty()) {
+                files.extend([format!("{path}{part}.py"), format!("{path}{part}/__init__.py")]);
+                path += &format!("{part}/");
+            }
+        }
+        files
+    }
+
+    /// The texts in quotes that are short enough to be paths.
+    pub fn quoted(&self) -> impl Iterator<Item = &str> {
+        let code = self.0.lines().filter(|line| !line.trim_start().starts_with('#'));
+        code.flat_map(quoted).filter(|text| (1..=LONGEST_PATH).contains(&text.len()))
+    }
+
+    /// Whether a line both names the file and writes.
     pub fn writes(&self, file: &str) -> bool {
-        let mut lines = self.0.lines().filter(|line| line.contains(file));
-        lines.any(|line| line.split(['"', '\'']).any(|part| WRITING_MODES.contains(&part)))
+        self.0.lines().any(|line| line.contains(file) && is_writing(line))
+    }
+
+    /// Whether a line writes to a file whose name it does not show.
+    pub fn writes_unnamed_files(&self) -> bool {
+        let mut calls =
+            self.0.lines().filter(|line| line.contains("open(") || has_writing_call(line));
+        calls.any(|line| is_writing(line) && !quoted(line).any(|text| text.contains('.')))
     }
 
     pub fn mentions(&self, name: &str) -> bool {
@@ -56,4 +113,24 @@ impl Source {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+fn quoted(line: &str) -> impl Iterator<Item = &str> {
+    line.split(['"', '\'']).skip(1).step_by(2)
+}
+
+fn is_writing(line: &str) -> bool {
+    has_writing_call(line) || line.split(['"', '\'']).any(|part| WRITING_MODES.contains(&part))
+}
+
+fn has_writing_call(line: &str) -> bool {
+    WRITING_CALLS.iter().any(|call| line.contains(call))
+}
+
+/// `..tools` in the folder `a/b` is `a.tools`.
+fn absolute_module(module: &str, package: &str) -> String {
+    let name = module.trim_start_matches('.');
+    let Some(steps_up) = (module.len() - name.len()).checked_sub(1) else { return name.to_owned() };
+    let parts: Vec<&str> = package.split('/').collect();
+    format!("{}.{name}", parts[..parts.len().saturating_sub(steps_up)].join("."))
 }

@@ -12,6 +12,7 @@ import sys
 import traceback
 from typing import Any, Callable, TextIO
 
+from ttt_lab_files import Notices
 from ttt_lab_paths import KAGGLE_FOLDER, Paths
 from ttt_lab_seeds import OwnModules, Seeds
 
@@ -34,14 +35,16 @@ class Fields(dict):  # type: ignore[type-arg]
 class Code:
     """A user's file, which runs in its own folder."""
 
-    def __init__(self, path: str, source: str, is_unpacked: bool) -> None:
+    def __init__(self, path: str, source: str, is_unpacked: bool, answers: TextIO) -> None:
         self.path = os.path.abspath(path)
         self.folder, self.name = os.path.split(self.path)
         self.source = source.encode("latin-1")
         self.is_unpacked = is_unpacked
         self.modules = OwnModules(self.folder, SEEDS)
         sys.argv[:] = [self.path]
-        Paths(self.folder, fallback=None if is_unpacked else os.getcwd())
+        # Nobody else can change the files of an unpacked archive.
+        self.notices = Notices(self.path, None if is_unpacked else answers.fileno())
+        Paths(self.folder, None if is_unpacked else os.getcwd(), self.notices)
 
     def run(self) -> dict[str, Any]:
         """Runs it afresh, and gives the names that it defines."""
@@ -54,7 +57,7 @@ class Code:
 def serve(start: Callable[[Code], Callable[[Fields], str]]) -> None:
     """Answers each request with the function that `start` makes of the user's code."""
     requests, answers = take_pipes()
-    code = Code(**json.loads(requests.readline()))
+    code = Code(**json.loads(requests.readline()), answers=answers)
     handle = start(code)
 
     def answer(status: str, text: str) -> None:
@@ -62,6 +65,7 @@ def serve(start: Callable[[Code], Callable[[Fields], str]]) -> None:
 
     answer("ok", "")
     for line in requests:
+        code.notices.start_request()
         try:
             answer("ok", handle(json.loads(line, object_hook=Fields)))
         except BaseException as error:  # noqa: BLE001

@@ -5,13 +5,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::checksum::Checksum;
+use super::folder::resume_command;
+use super::manifest::Manifest;
 use crate::agent::{AgentSpec, Entrant};
 use crate::arena::Role;
 use crate::board::Rules;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Message, Result, message, quoted, setting};
 use crate::eval::Definitions;
-use crate::program::own_files;
+use crate::program::ProgramFiles;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct AgentEntry {
@@ -22,7 +23,7 @@ pub struct AgentEntry {
     pub role: Role,
     /// Of the file of a Python agent or evaluation, so that two versions of it never count as one agent.
     file_checksum: Option<String>,
-    /// For a folder, those of its [other files](own_files). One that appears later does not count,
+    /// Those of its [other files](Entrant::other_files). One that appears later does not count,
     /// since the agent may have written it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     other_checksums: BTreeMap<String, String>,
@@ -34,23 +35,20 @@ fn is_usual(role: &Role) -> bool {
 
 impl AgentEntry {
     pub fn of(entrant: &Entrant, role: Role) -> Self {
-        let others = entrant.path.iter().flat_map(|folder| {
-            let with_checksum = |file: String| checksum_in(folder, &file).map(|sum| (file, sum));
-            own_files(folder).into_iter().filter_map(with_checksum)
-        });
+        let others = entrant.other_files().into_iter().flat_map(ProgramFiles::checksums);
         Self {
             name: entrant.name.clone(),
             spec: entrant.spec.clone(),
             role,
             file_checksum: file_checksum(entrant),
-            other_checksums: others.collect(),
+            other_checksums: others.map(|(file, crc)| (file, in_hex(crc))).collect(),
         }
     }
 
     pub fn agent(&self) -> Result<AgentSpec> {
         let spec = self.spec.as_ref().ok_or_else(|| {
             Error::input(format!("{} was code in a Rust or Python program", quoted(&self.name)))
-                .fix("only the program that entered it can play it: run that again")
+                .fix(message!["only the program that entered it can play it: ", play_again()])
         })?;
         Ok(spec.parse::<AgentSpec>()?.named(&self.name))
     }
@@ -66,19 +64,60 @@ impl AgentEntry {
     /// The first of `entrant`'s files that is not as it was recorded here, in words.
     pub fn changed_file(&self, entrant: &Entrant) -> Option<String> {
         if file_checksum(entrant) != self.file_checksum {
-            return Some("the file".to_owned());
+            return Some(in_words(entrant.file.as_deref()));
         }
-        let (folder, mut others) = (entrant.path.as_ref()?, self.other_checksums.iter());
+        let (files, mut others) = (entrant.other_files()?, self.other_checksums.iter());
         let (file, _) =
-            others.find(|(file, sum)| checksum_in(folder, file).as_ref() != Some(sum))?;
-        Some(format!("the file {}", quoted(file)))
+            others.find(|(file, sum)| files.checksum(file).map(in_hex).as_ref() != Some(sum))?;
+        Some(in_words(Some(file)))
+    }
+
+    /// The first file of which `other`, with the same spec, has another version, in words.
+    fn different_file(&self, other: &Self) -> Option<String> {
+        if self.file_checksum != other.file_checksum {
+            return Some(in_words(self.agent().ok()?.file_mut().map(|file| file.as_str())));
+        }
+        let (ours, theirs) = (&self.other_checksums, &other.other_checksums);
+        let file =
+            ours.keys().chain(theirs.keys()).find(|file| ours.get(*file) != theirs.get(*file))?;
+        Some(in_words(Some(file)))
+    }
+}
+
+impl Manifest {
+    /// Names a file of which the two runs played different versions.
+    pub fn different_file(&self, other: &Self) -> Option<String> {
+        let mut same = self.agents.iter().zip(&other.agents).filter(|(a, b)| a.spec == b.spec);
+        same.find_map(|(ours, theirs)| {
+            Some(format!("{} of {} differs", ours.different_file(theirs)?, quoted(&ours.name)))
+        })
+    }
+
+    /// Advice on an unfinished run in `folder`. `lead` introduces the command, if there is one.
+    pub fn how_to_finish(&self, lead: &str, folder: &Path) -> Message {
+        match self.agents.iter().find(|agent| agent.spec.is_none()) {
+            None => message![lead, resume_command(folder)],
+            Some(agent) => message![
+                quoted(&agent.name),
+                " is code in a Rust or Python program, so the run cannot be resumed: ",
+                play_again()
+            ],
+        }
     }
 }
 
 pub fn file_checksum(entrant: &Entrant) -> Option<String> {
-    entrant.checksum().map(|crc| format!("{crc:08x}"))
+    entrant.checksum().map(in_hex)
 }
 
-fn checksum_in(folder: &Path, file: &str) -> Option<String> {
-    Checksum::of_file(&folder.join(file)).ok().map(Checksum::text)
+fn in_hex(crc: u32) -> String {
+    format!("{crc:08x}")
+}
+
+fn in_words(file: Option<&str>) -> String {
+    file.map_or("the file".to_owned(), |file| format!("the file {}", quoted(file)))
+}
+
+fn play_again() -> Message {
+    message!["run that again, with another ", setting("out"), " or with ", setting("force")]
 }

@@ -1,5 +1,8 @@
 //! Python and UGI agents, well behaved and not.
 
+#[path = "file_versions.rs"]
+mod file_versions;
+
 use std::fs;
 use std::process::Command;
 use std::sync::OnceLock;

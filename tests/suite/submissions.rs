@@ -278,3 +278,17 @@ def agent(o, c):
     );
     at.assert_plays("python:agent.py", "b1");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_can_keep_open_as_it_can_any_built_in_function() {
+    // Python 3.14 makes a method of a `partial`, as every version does of a function.
+    let source = "import copy, functools, os, pickle
+class K: opener, stat = open, os.stat
+assert not isinstance(open, functools.partial) and not hasattr(type(open), '__get__')
+assert copy.deepcopy(open) is pickle.loads(pickle.dumps(open)) is open
+def agent(o, c): return int(K().opener('column').read()) + K().stat('column').st_size";
+    let at = PythonLab::new(source);
+    at.write("column", "2");
+    at.assert_plays("python:agent.py", "d1");
+}

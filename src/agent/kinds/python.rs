@@ -13,11 +13,12 @@ use crate::agent::outside::{
 use crate::agent::recipe::Recipe;
 use crate::board::{Game, Rules};
 use crate::error::{Error, Result, quoted};
-use crate::program::{Interpreter, Process, PythonCode, python_answer};
+use crate::program::{Interpreter, Process, ProgramFiles, PythonCode};
 
 const HOST: &str = include_str!("python_host.py");
 /// Kaggle's `actTimeout`. The rest of our time limit is offered as overage.
 const ACT_MS: u64 = 2000;
+const LOADED: &str = "end to the loading of the file";
 
 pub const PYTHON: Kind = Kind {
     name: "python",
@@ -51,7 +52,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`\n\
                an agent's folder or archive must hold a `main.py`; unpack that of a whole class";
     let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
-    let code = PythonCode::read(file).map_err(|error| error.fix(fix))?;
+    let code = PythonCode::read(file, options.definitions.file_versions(), fix)?;
     let timeouts = Timeouts::read(options, USUAL_TIMEOUT_MS)?;
     let interpreter = Interpreter::choose(options.text("python"))?;
     let reload = options.switch("reload")?;
@@ -87,6 +88,14 @@ impl Protocol for Python {
         self.interpreter.command(HOST)
     }
 
+    fn files(&self) -> &ProgramFiles {
+        &self.code.files
+    }
+
+    fn checks_files(&self) -> bool {
+        true
+    }
+
     fn checksum(&self) -> Option<u32> {
         Some(self.code.checksum())
     }
@@ -101,25 +110,20 @@ impl Protocol for Python {
     }
 
     fn new_game(&self, process: &mut Process, seed: u32, timeouts: Timeouts) -> Result<(), Fault> {
-        let request = json!({
-            "method": "new_game",
-            "seed": seed,
-            "reload": self.reload,
-            "function": self.function,
-        });
-        process.send(&request.to_string());
-        python_answer(process, timeouts.for_startup("end to the loading of the file"))?;
+        self.send_new_game(process, seed);
+        self.code.answer(process, timeouts.for_startup(LOADED))?;
         Ok(())
     }
 
     fn try_out(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<String>, Fault> {
         self.greet(process, timeouts)?;
-        self.new_game(process, 0, timeouts)?;
+        self.send_new_game(process, 0);
+        self.code.await_loading(process, timeouts.for_startup(LOADED))?;
         if self.function.is_some() {
             return Ok(Vec::new());
         }
         process.send(&json!({ "method": "doubt" }).to_string());
-        let names = python_answer(process, timeouts.for_startup("answer from Python"))?;
+        let names = self.code.answer(process, timeouts.for_startup("answer from Python"))?;
         let mut names = names.split_whitespace();
         let warning = names.next().map(|taken| {
             format!(
@@ -139,13 +143,23 @@ impl Protocol for Python {
         timeouts: Timeouts,
     ) -> Result<Choice, Fault> {
         process.send(&self.request(game, timeouts).to_string());
-        let returned = python_answer(process, timeouts.for_move())?;
+        let returned = self.code.answer(process, timeouts.for_move())?;
         let complain = |what| Fault::illegal(format!("it returned {what}"));
         game.read_action(&returned).map(Choice::from).map_err(complain)
     }
 }
 
 impl Python {
+    fn send_new_game(&self, process: &Process, seed: u32) {
+        let request = json!({
+            "method": "new_game",
+            "seed": seed,
+            "reload": self.reload,
+            "function": self.function,
+        });
+        process.send(&request.to_string());
+    }
+
     fn request(&self, game: &Game, timeouts: Timeouts) -> Value {
         let seconds = |ms: u64| match ms % 1000 {
             0 => json!(ms / 1000),

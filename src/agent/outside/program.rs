@@ -8,7 +8,7 @@ use crate::agent::choice::Choice;
 use crate::agent::interface::Agent;
 use crate::board::Game;
 use crate::error::{Error, Result, message, quoted, setting};
-use crate::program::{Failure, Journal, Process, printable};
+use crate::program::{Failure, Journal, Process, ProgramFiles, printable};
 use crate::stats::Dice;
 use crate::system::Stop;
 
@@ -45,11 +45,16 @@ impl Program {
     /// Refuses a program that cannot get as far as a game, and warns of one that may not play it.
     pub fn try_out(&self, stop: &Stop) -> Result<Vec<String>, FailedTrial> {
         let journal = Journal::default();
-        let tried = self.start(&journal, stop).and_then(|mut process| {
+        let trial = || {
+            let mut process = self.start(&journal, stop)?;
             let warnings = self.protocol.try_out(&mut process, self.timeouts)?;
             self.dismiss(process);
             Ok(warnings)
-        });
+        };
+        let tried = match self.protocol.checks_files() {
+            true => trial(),
+            false => self.checking_files(self.files().find_outputs(trial)),
+        };
         tried.map_err(|fault| {
             let lines = journal.last_lines(ERROR_LINES_SHOWN);
             let printed: String = lines.iter().map(|line| format!("| {line}\n")).collect();
@@ -72,8 +77,14 @@ impl Program {
         self.protocol.checksum()
     }
 
-    /// Fails if the system has refused us a process, which is no fault of the agent's.
-    pub fn check_started(&self) -> Result<()> {
+    pub fn files(&self) -> &ProgramFiles {
+        self.protocol.files()
+    }
+
+    /// Fails if a file has changed, or the system has refused us a process. Neither is the agent's
+    /// fault.
+    pub fn check_fault(&self) -> Result<()> {
+        self.files().check()?;
         self.refused_start.get().map_or(Ok(()), |why| {
             Err(Error::failed(format!("cannot start {why}")).fix(message![
                 "if the system is short of files or processes, lower ",
@@ -85,6 +96,14 @@ impl Program {
     /// The reason and its detail.
     pub fn first_forfeit(&self) -> Option<&str> {
         self.first_forfeit.get().map(String::as_str)
+    }
+
+    /// `outcome`, unless it may have come from a second version of a file.
+    fn checking_files<T>(&self, outcome: Result<T, Fault>) -> Result<T, Fault> {
+        if !self.protocol.checks_files() {
+            self.files().check_all()?;
+        }
+        outcome
     }
 
     fn start(&self, journal: &Journal, stop: &Stop) -> Result<Process, Fault> {
@@ -140,7 +159,8 @@ impl OutsideAgent {
 impl Agent for OutsideAgent {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
         self.fault = None;
-        self.ask(game, dice).unwrap_or_else(|Fault { reason, detail }| {
+        let asked = self.ask(game, dice);
+        self.program.checking_files(asked).unwrap_or_else(|Fault { reason, detail }| {
             let detail = printable(&detail);
             if !self.stop.is_requested() {
                 self.program.first_forfeit.get_or_init(|| format!("{}: {detail}", reason.word()));

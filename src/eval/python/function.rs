@@ -9,7 +9,7 @@ use crate::error::{Error, Result, quoted};
 use crate::eval::cached::Known;
 use crate::eval::custom::BatchFault;
 use crate::program::{
-    Deadline, Failure, Interpreter, Journal, Process, PythonCode, printable, python_answer,
+    Deadline, Failure, FileVersions, Interpreter, Journal, Process, PythonCode, printable,
 };
 use crate::system::{Stop, lock};
 
@@ -26,27 +26,32 @@ pub struct Function {
     path: String,
     pub code: PythonCode,
     rules: Rules,
+    /// Our process's id, since one that is forked from it cannot talk to our children.
+    owner: u32,
     idle: Mutex<Vec<Process>>,
     pub known: Known,
 }
 
 impl Function {
     /// Loads the file once, so that a fault in it is refused before any work.
-    pub fn load(path: &str, rules: Rules) -> Result<Arc<Self>> {
-        let code = PythonCode::read(path)
-            .map_err(|error| error.fix("name the evaluation's file, as in `python:mine.py`"))?;
+    pub fn load(path: &str, rules: Rules, versions: FileVersions) -> Result<Arc<Self>> {
+        let fix = "name the evaluation's file, as in `python:mine.py`";
+        let (code, owner) = (PythonCode::read(path, versions, fix)?, std::process::id());
         let mut live = lock(&LIVE);
         live.retain(|function| function.strong_count() > 0);
         let is_same = |function: &Arc<Self>| {
-            (&*function.path, function.rules, function.code.source())
-                == (path, rules, code.source())
+            (&*function.path, function.rules, function.code.source(), function.owner)
+                == (path, rules, code.source(), owner)
+                && function.code.files.stand_for(&code.files)
         };
         if let Some(function) = live.iter().filter_map(Weak::upgrade).find(is_same) {
             return Ok(function);
         }
         let (idle, known) = Default::default();
-        let function = Arc::new(Self { path: path.to_owned(), code, rules, idle, known });
-        let process = function.start(&Stop::default()).map_err(|why| {
+        let function = Arc::new(Self { path: path.to_owned(), code, rules, owner, idle, known });
+        let started = function.start(&Stop::default());
+        function.code.files.check()?;
+        let process = started.map_err(|why| {
             Error::input(format!("cannot load the evaluation {}: {why}", quoted(path))).fix(
                 "the file must load in Python 3, and define `evaluate(observation, configuration)`\n\
                  TTT_LAB_PYTHON chooses the interpreter",
@@ -85,7 +90,7 @@ impl Function {
         process.send(&json!({ "boards": boards, "mark": me as u8 + 1 }).to_string());
         // The host keeps the time itself. This is for a call that it cannot interrupt.
         let deadline = Deadline::new(1000 * VALUE_SECONDS * (boards.len() as u64 + 1), "value");
-        let answer = python_answer(&mut process, deadline).map_err(|failure| {
+        let answer = self.code.answer(&mut process, deadline).map_err(|failure| {
             let why = words(failure);
             let hung = why.split_once("hung ").and_then(|(_, rest)| rest.split_once(' '));
             hung.map_or((None, why.clone()), |(at, why)| (at.parse().ok(), why.to_owned()))
@@ -114,7 +119,7 @@ impl Function {
         });
         process
             .send(&json!({ "configuration": configuration, "seconds": VALUE_SECONDS }).to_string());
-        python_answer(&mut process, deadline()).map_err(words)?;
+        self.code.await_loading(&mut process, deadline()).map_err(words)?;
         Ok(process)
     }
 }

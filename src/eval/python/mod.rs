@@ -11,15 +11,16 @@ use super::evaluator::Evaluator;
 
 use crate::board::{Game, Rules};
 use crate::error::Result;
+use crate::program::FileVersions;
 use crate::system::Stop;
 
-pub fn prepare(name: &str, file: &str, rules: Rules) -> Result<Custom> {
-    let function = Function::load(file, rules)?;
-    let source = function.code.source().into();
+pub fn prepare(name: &str, file: &str, rules: Rules, versions: FileVersions) -> Result<Custom> {
+    let function = Function::load(file, rules, versions)?;
+    let (source, other_files) = (function.code.source().into(), function.code.files.clone());
     let build = move |stop: &Stop| -> Box<dyn Evaluator> {
         let (known, function, stop) = (function.known.clone(), function.clone(), stop.clone());
         let ask = move |games: &[&Game], me| Ok(function.values(games, me, &stop)?);
         Box::new(CachedEvaluator::new(ask).knowing(known))
     };
-    Ok(Custom::new(name, Arc::new(build)).of_file(source))
+    Ok(Custom::new(name, Arc::new(build)).of_file(source, other_files))
 }

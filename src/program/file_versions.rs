@@ -1,0 +1,183 @@
+//! The version of each input file that a job began with, so that it never pools two.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::{self, Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::SystemTime;
+
+use crate::error::{Error, Result};
+use crate::system::lock;
+
+/// Bounds the memory that an agent can cost by opening ever new files.
+const MOST_FILES: usize = 100_000;
+
+/// The files that agents write. Such data is no input, whichever agent reads it.
+static OUTPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Clones share what they know.
+#[derive(Clone, Debug, Default)]
+pub struct FileVersions {
+    first: Arc<Mutex<BTreeMap<PathBuf, Version>>>,
+    change: Arc<OnceLock<Error>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Version {
+    checksum: u32,
+    /// While this stays the same, the file need not be read again.
+    stamp: Stamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Stamp {
+    bytes: u64,
+    modified: Option<SystemTime>,
+    /// On Unix, the inode and the time of its last change, which `cp -p` cannot set back.
+    inode: (u64, i64, i64),
+}
+
+impl FileVersions {
+    /// The CRC-32 of the file when it was first asked about; `None` if there is no such file.
+    pub fn first_checksum(&self, path: &Path) -> Option<u32> {
+        let key = full_path(path);
+        if let Some(first) = lock(&self.first).get(&key) {
+            return Some(first.checksum);
+        }
+        let version = Version::read(path).ok()?;
+        let mut first = lock(&self.first);
+        let has_room = first.len() < MOST_FILES;
+        Some(if has_room { first.entry(key).or_insert(version).checksum } else { version.checksum })
+    }
+
+    /// Whether the file differs from its first version. If it has none yet, this is it.
+    pub fn has_changed(&self, path: &Path) -> bool {
+        let key = full_path(path);
+        let Some(first) = lock(&self.first).get(&key).copied() else {
+            self.first_checksum(path);
+            return false;
+        };
+        if path.metadata().is_ok_and(|about| Stamp::of(&about) == first.stamp) {
+            return false;
+        }
+        let same = match Version::read(path) {
+            Ok(now) => Some(now).filter(|now| now.checksum == first.checksum),
+            // A file that we cannot open, as when we are short of handles, may well be the same.
+            Err(_) => return !path.is_file(),
+        };
+        same.map(|now| lock(&self.first).insert(key, now)).is_none()
+    }
+
+    /// Fails if the file [has changed](Self::has_changed).
+    pub fn check(&self, path: &Path) -> Result<()> {
+        if !self.has_changed(path) {
+            return Ok(());
+        }
+        let error = changed_during_job(path);
+        self.change.get_or_init(|| error.clone());
+        Err(error)
+    }
+
+    /// Calls `read`, and fails unless it had the first version of the file.
+    pub fn read<T>(&self, path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.check(path)?;
+        let contents = read();
+        self.check(path).and(contents)
+    }
+
+    /// Fails if any check has failed.
+    pub fn check_none_failed(&self) -> Result<()> {
+        self.change.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The full path of each file that it knows, with the CRC-32 of its first version.
+    pub fn inputs(&self) -> Vec<(PathBuf, u32)> {
+        let first = lock(&self.first);
+        let inputs = first.iter().filter(|(path, _)| !is_output(path));
+        inputs.map(|(path, version)| (path.clone(), version.checksum)).collect()
+    }
+
+    /// Says that an agent writes this file.
+    pub fn note_output(&self, path: &Path) {
+        let key = full_path(path);
+        let is_known = lock(&self.first).contains_key(&key);
+        let mut outputs = lock(&OUTPUTS);
+        if is_known || outputs.len() < MOST_FILES {
+            outputs.insert(key);
+        }
+    }
+}
+
+pub fn is_output(path: &Path) -> bool {
+    lock(&OUTPUTS).contains(&full_path(path))
+}
+
+pub fn changed_during_job(path: &Path) -> Error {
+    let what = if path.exists() { "has changed" } else { "has been removed" };
+    Error::failed(format!("{} {what} since the job began", path.display()))
+        .fix("results from two versions would not compare: put it back, or start again")
+}
+
+/// Absolute, and without `..`. Links are not followed, since one may be pointed at another file.
+pub fn full_path(path: &Path) -> PathBuf {
+    let mut full = PathBuf::new();
+    for part in path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::ParentDir => drop(full.pop()),
+            part => full.push(part),
+        }
+    }
+    full
+}
+
+impl Version {
+    fn read(path: &Path) -> io::Result<Self> {
+        // Opening a pipe would wait for its writer, and the system's own files change all the time.
+        let about = path.metadata()?;
+        if !about.is_file() || path.starts_with("/proc") || path.starts_with("/sys") {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        let (mut file, mut hasher) = (File::open(path)?, crc32fast::Hasher::new());
+        let mut buffer = vec![0; 64 << 10];
+        while let length @ 1.. = file.read(&mut buffer)? {
+            hasher.update(&buffer[..length]);
+        }
+        Ok(Self { checksum: hasher.finalize(), stamp: Stamp::of(&about) })
+    }
+}
+
+impl Stamp {
+    fn of(about: &Metadata) -> Self {
+        #[cfg(unix)]
+        let inode = {
+            use std::os::unix::fs::MetadataExt;
+            (about.ino(), about.ctime(), about.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let inode = Default::default();
+        Self { bytes: about.len(), modified: about.modified().ok(), inode }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_file_has_changed_only_while_its_bytes_differ() {
+        let (folder, versions) = (tempfile::tempdir().unwrap(), FileVersions::default());
+        let (path, other) = (folder.path().join("a"), folder.path().join("b"));
+        fs::write(&path, "123456789").unwrap();
+        assert_eq!(versions.first_checksum(&path), Some(0xcbf4_3926));
+        for (text, has_changed) in [("987654321", true), ("123456789", false)] {
+            fs::write(&other, text).unwrap();
+            fs::rename(&other, &path).unwrap();
+            assert_eq!(versions.has_changed(&path), has_changed);
+        }
+        fs::remove_file(&path).unwrap();
+        assert!(versions.check(&path).unwrap_err().to_string().contains("has been removed"));
+    }
+}

@@ -1,0 +1,183 @@
+//! The files that an outside program depends on, and whether it has met a second version of one.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use super::file_versions::{FileVersions, full_path, is_output};
+use super::own_files::{is_log, named_files};
+use super::process::Failure;
+use crate::error::{Error, Result};
+use crate::system::lock;
+
+/// These run the engine that their arguments name, and differ from one machine to the next.
+const INTERPRETERS: [&str; 14] = [
+    "python", "pythonw", "py", "pypy", "java", "node", "ruby", "perl", "sh", "bash", "env",
+    "dotnet", "docker", "uv",
+];
+/// How long another process may take to tell us that a change to a file is its own.
+const NOTICE_MS: u64 = 1000;
+
+pub struct ProgramFiles {
+    /// Where relative names start.
+    folder: PathBuf,
+    /// Each by the name under which a manifest records it.
+    paths: Mutex<BTreeMap<String, PathBuf>>,
+    versions: FileVersions,
+    change: OnceLock<Error>,
+}
+
+impl ProgramFiles {
+    /// Takes the files as they are now, unless `versions` knows them from earlier.
+    pub fn new(folder: &Path, names: Vec<String>, versions: FileVersions) -> Self {
+        let (paths, change) = Default::default();
+        let files =
+            Self { folder: full_path(&Path::new(".").join(folder)), paths, versions, change };
+        for name in names {
+            files.add(name.clone(), files.locate(&name));
+        }
+        files
+    }
+
+    /// The program of a command, and the files among its `arguments`, such as `--net=a.bin`.
+    pub fn of_command(program: &str, arguments: &[String], versions: FileVersions) -> Self {
+        let mut names = Vec::new();
+        for (at, argument) in arguments.iter().enumerate() {
+            let name = argument.rsplit('=').next().unwrap_or(argument);
+            let flag = arguments[..at].last().filter(|word| word.starts_with('-'));
+            let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            let key = &argument[..argument.len() - name.len()];
+            if name.ends_with(".py") {
+                let folder = Path::new(name).with_file_name("");
+                let beside = |file: String| folder.join(file).to_string_lossy().into_owned();
+                names.extend(named_files(name.as_ref()).into_iter().map(beside));
+            } else if is_log(&file_name) || is_log(key) || flag.is_some_and(|flag| is_log(flag)) {
+                continue;
+            }
+            names.push(name.to_owned());
+        }
+        let files = Self::new("".as_ref(), names, versions);
+        let stem = Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
+        if !INTERPRETERS.contains(&stem.trim_end_matches(|c: char| !c.is_alphabetic()))
+            && let Ok(path) = which::which(program)
+        {
+            files.add(program.to_owned(), path);
+        }
+        files
+    }
+
+    /// The CRC-32 of each file's first version, by the file's name.
+    pub fn checksums(&self) -> BTreeMap<String, u32> {
+        let paths = lock(&self.paths);
+        let inputs = paths.iter().filter(|(_, path)| !is_own_data(path));
+        let checksum = |path: &Path| self.versions.first_checksum(path);
+        inputs.filter_map(|(name, path)| Some((name.clone(), checksum(path)?))).collect()
+    }
+
+    /// The CRC-32 of the file that a manifest calls `name`, even if it is none of these.
+    pub fn checksum(&self, name: &str) -> Option<u32> {
+        let known = lock(&self.paths).get(name).cloned();
+        self.versions.first_checksum(&known.unwrap_or_else(|| self.locate(name)))
+    }
+
+    /// Whether a program that has run on these files could have been started on `fresh` instead.
+    pub fn stand_for(&self, fresh: &Self) -> bool {
+        let is_same = |(path, checksum): (PathBuf, u32)| {
+            !self.versions.has_changed(&path)
+                && fresh.versions.first_checksum(&path) == Some(checksum)
+        };
+        self.folder == fresh.folder
+            && self.check().is_ok()
+            && self.versions.inputs().into_iter().all(is_same)
+    }
+
+    /// Fails once the program has met a second version of a file.
+    pub fn check(&self) -> Result<()> {
+        self.change.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// For a program that does not tell us what it reads.
+    pub fn check_all(&self) -> Result<(), Failure> {
+        self.all().iter().try_for_each(|path| self.check_version(path))
+    }
+
+    /// A program may look for a file, and quietly do without it.
+    pub fn check_none_removed(&self) -> Result<(), Failure> {
+        self.all().iter().filter(|path| !path.exists()).try_for_each(|path| self.check_read(path))
+    }
+
+    /// Checks a file that the program has told us it reads.
+    pub fn check_read(&self, path: &Path) -> Result<(), Failure> {
+        if self.is_log(path) {
+            return Ok(());
+        }
+        let is_suspect = || !is_own_data(path) && self.versions.has_changed(path);
+        for _ in (0..NOTICE_MS / 10).take_while(|_| is_suspect() && self.check().is_ok()) {
+            thread::sleep(Duration::from_millis(10));
+        }
+        self.check_version(path)
+    }
+
+    /// Says that the program writes this file.
+    pub fn note_output(&self, path: &Path) {
+        self.versions.note_output(path);
+    }
+
+    /// Does `trial`, and takes the data files that change meanwhile for the program's own output.
+    pub fn find_outputs<T>(&self, trial: impl FnOnce() -> T) -> T {
+        let mut intact = self.all();
+        intact.retain(|path| !self.versions.has_changed(path) && which::which(path).is_err());
+        let result = trial();
+        let changed = intact.iter().filter(|path| self.versions.has_changed(path));
+        changed.for_each(|path| self.note_output(path));
+        result
+    }
+
+    /// Counts a module that the program has loaded, however it came by the name.
+    pub fn add_module(&self, path: &Path) {
+        let shared = self.folder.ancestors().enumerate().find_map(|(steps_up, ancestor)| {
+            let parts = path.strip_prefix(ancestor).ok()?.iter().map(|part| part.to_string_lossy());
+            Some("../".repeat(steps_up) + &parts.collect::<Vec<_>>().join("/"))
+        });
+        let is_new = !self.all().iter().any(|known| full_path(known) == path);
+        if let Some(name) = shared.filter(|_| is_new && !is_output(path)) {
+            self.add(name, path.to_owned());
+        }
+    }
+
+    fn add(&self, name: String, path: PathBuf) {
+        if self.versions.first_checksum(&path).is_some() {
+            lock(&self.paths).insert(name, path);
+        }
+    }
+
+    /// As the program finds it: in its own folder, or else in ours.
+    fn locate(&self, name: &str) -> PathBuf {
+        let own = self.folder.join(name);
+        if own.exists() { own } else { full_path(name.as_ref()) }
+    }
+
+    fn all(&self) -> Vec<PathBuf> {
+        lock(&self.paths).values().cloned().collect()
+    }
+
+    fn is_log(&self, path: &Path) -> bool {
+        let name = path.strip_prefix(&self.folder).ok().or(path.file_name().map(Path::new));
+        name.is_some_and(|name| is_log(&name.to_string_lossy()))
+    }
+
+    fn check_version(&self, path: &Path) -> Result<(), Failure> {
+        if is_own_data(path) {
+            return Ok(());
+        }
+        let note = |error| Failure::Crash(self.change.get_or_init(|| error).cause());
+        self.versions.check(path).map_err(note)
+    }
+}
+
+/// Code is an input whoever writes it.
+fn is_own_data(path: &Path) -> bool {
+    is_output(path) && path.extension().is_none_or(|ending| ending != "py")
+}
