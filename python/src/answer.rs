@@ -9,9 +9,11 @@ use pyo3::types::{PyDict, PyList, PyString};
 use ttt_lab::by_name::{self, Column, Table};
 
 use crate::argument::Argument;
+use crate::errors::exception;
 
 /// Equal texts share one object, while a column has had fewer distinct ones than this.
 const MOST_SHARED: usize = 1024;
+const OBJECTS_A_CHECK: usize = 4096;
 
 #[pyclass(frozen, module = "ttt_lab._native")]
 pub struct Answer(pub Arc<by_name::Answer>);
@@ -42,10 +44,9 @@ impl Answer {
 pub fn dictionary<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyDict>> {
     let dictionary = PyDict::new(py);
     for (name, column) in table.columns() {
-        py.check_signals()?;
         let list = match column {
-            Column::Whole(counts) => PyList::new(py, counts),
-            Column::Number(numbers) => PyList::new(py, numbers),
+            Column::Whole(counts) => list(py, counts),
+            Column::Number(numbers) => list(py, numbers),
             Column::Text(texts) => list_of_texts(py, texts),
         };
         dictionary.set_item(name, list?)?;
@@ -61,5 +62,21 @@ fn list_of_texts<'py>(py: Python<'py>, texts: &[Option<Box<str>>]) -> PyResult<B
         let is_varied = shared.len() >= MOST_SHARED;
         Some(if is_varied { new() } else { shared.entry(text).or_insert_with(new).clone() })
     });
-    PyList::new(py, objects)
+    list(py, objects)
+}
+
+/// PyO3 panics if Python cannot make an object, so this looks ahead for a lack of memory.
+fn list<'py>(
+    py: Python<'py>,
+    items: impl IntoIterator<Item: IntoPyObject<'py>>,
+) -> PyResult<Bound<'py, PyList>> {
+    let list = PyList::empty(py);
+    for (count, item) in (1_usize..).zip(items) {
+        list.append(item)?;
+        if count.is_multiple_of(OBJECTS_A_CHECK) {
+            py.check_signals()?;
+            by_name::check_spare_memory(0).map_err(exception)?;
+        }
+    }
+    Ok(list)
 }

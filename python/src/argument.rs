@@ -39,6 +39,18 @@ impl Argument {
         spec.parse().map(|spec: AgentSpec| Self(spec.into())).map_err(exception)
     }
 
+    #[staticmethod]
+    fn model(bytes: &[u8]) -> PyResult<Self> {
+        let evaluation = Evaluation::from_model_bytes(bytes).map_err(exception)?;
+        Ok(Self(by_name::Argument::Evaluation(evaluation)))
+    }
+
+    /// What `model` takes.
+    fn model_bytes(&self) -> PyResult<Vec<u8>> {
+        let bytes = self.as_evaluation()?.model_bytes();
+        bytes.ok_or_else(|| PyTypeError::new_err("that is not a trained model"))
+    }
+
     /// This agent, with whichever of these are given.
     fn adjusted(
         &self,

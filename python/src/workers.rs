@@ -116,11 +116,17 @@ impl Workers {
     ) -> PyResult<Receiver<Result<T, Error>>> {
         if number == self.threads.len() {
             let (sender, tasks) = channel::<Task>();
-            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
                 let mut seat = None;
                 while let Some(task) = receive_soon(&tasks).or_else(|| tasks.recv().ok()) {
                     task(&mut seat);
                 }
+            });
+            started.map_err(|error| {
+                PyRuntimeError::new_err(format!(
+                    "cannot start a thread: {error}\n  the system is short of threads or memory; \
+                     lower `threads`, or close the batches that you no longer use"
+                ))
             })?;
             self.threads.push(sender);
         }

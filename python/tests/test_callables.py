@@ -5,7 +5,9 @@ import functools
 import random
 import runpy
 import threading
+import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy
@@ -205,3 +207,47 @@ def test_an_exception_leaves_whole_games_in_the_folder_and_no_forfeit():
     assert set(run.games["reason"]) <= {"line", "full"} and len(run.games["game"]) < 100
     with pytest.raises(ValueError, match="`tiring` was code in"):
         lab.resume("mine")
+
+
+def test_seeded_jobs_in_threads_give_what_they_give_in_turn():
+    def yielding(observation):
+        time.sleep(0.0001)
+        return random.choice(observation.game.legal_actions())
+
+    def play(seed):
+        return lab.tournament([yielding, numpy_agent], games=10, seed=seed).games
+
+    in_turn = [play(seed) for seed in range(4)]
+    random.seed(1)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(play, range(4))) == in_turn
+    assert random.random() == random.Random(1).random()
+
+
+def test_a_callable_keeps_its_random_numbers_through_a_job_of_its_own():
+    def play(aside):
+        def outer(observation):
+            aside(observation.game)
+            return random.choice(observation.game.legal_actions())
+
+        return lab.tournament([outer, "random"], games=10, seed=1).games
+
+    assert play(lab.Agent(numpy_agent).choose) == play(str)
+
+
+def test_an_unfinished_run_with_a_callable_gets_advice_that_works():
+    def interrupted(observation):
+        raise KeyboardInterrupt
+
+    advice = "run that again, with another `out` or with `force`"
+    with pytest.raises(KeyboardInterrupt, match=advice):
+        lab.tournament([interrupted, "random"], out="mine")
+    for job in [lab.read, lab.report]:
+        with pytest.warns(lab.LabWarning) as warned:
+            job("mine")
+        said = " ".join(str(warning.message) for warning in warned)
+        assert advice in said and "ttt-lab resume" not in said
+    with pytest.raises(ValueError, match=advice):
+        lab.resume("mine")
+    run = lab.tournament([first_free, "random"], games=2, out="mine", force=True)
+    assert run.summary["games"] == [2, 2]

@@ -1,6 +1,9 @@
 """`env` against PettingZoo's own games and tests, and `Batch` against `Game`."""
 
+import copy
+import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy
@@ -86,6 +89,9 @@ def test_a_batch_follows_games_that_are_played_by_hand(rules, mode):
             assert (ended[at], rewards[at]) == (has_ended, sign * has_ended)
             if has_ended and mode == "SameStep":
                 assert_equal(info["final_obs"][at], planes_of(game, marks[at]))
+                final = info["final_info"]
+                assert (final["mark"][at], final["illegal"][at]) == (marks[at], False)
+                assert_equal(final["_mark"], ended)
             if was_over or has_ended and mode == "SameStep":
                 marks[at] = 3 - marks[at]
                 game = games[at] = start(marks[at])
@@ -153,3 +159,27 @@ def test_a_batch_refuses_bad_input_and_recovers_from_an_exception():
     batch.reset()
     batch.step([4, 0])
     assert [game.moves for game in batch.games] == [["b2", "a3"], ["a3", "b3"]]
+
+
+def test_the_final_info_has_the_side_that_moved_illegally():
+    batch = lab.Batch(size=2, opponent=first_free, autoreset_mode="SameStep")
+    batch.reset()
+    batch.step([4, 4])
+    info = batch.step([4, 8])[4]
+    assert list(info["final_info"]["illegal"]) == list(info["_final_info"]) == [True, False]
+    assert (info["final_info"]["mark"][0], info["mark"][0]) == (1, 2)
+
+
+def test_threads_take_turns_with_a_batch():
+    batches = [lab.Batch("6x7", 16, "ab:2", seed=1) for _ in range(2)]
+    for batch, threads in zip(batches, [1, 4]):
+        batch.reset()
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(batch.step, [[3] * 16] * 40))
+    assert batches[0].games == batches[1].games
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_a_batch_says_why_it_cannot_be_copied(duplicate):
+    with pytest.raises(TypeError, match="make another with the same arguments"):
+        duplicate(lab.Batch(size=2))

@@ -2,6 +2,7 @@
 
 import copy
 import multiprocessing
+import os
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -125,3 +126,53 @@ def test_an_agent_survives_threads_a_fork_and_a_pickle():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.map_async(reply_to_corner, [0]).get(60) == ["b2"]
     assert pickle.loads(pickle.dumps(SHARED)).choose(lab.Game("3x3", "a1")) == "b2"
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda **where: lab.solve(game="6x7", **where),
+        lambda **where: lab.analyse("ab:1", game="6x7", **where),
+        lambda **where: lab.eval(game="6x7", **where),
+    ],
+)
+@pytest.mark.parametrize(
+    "where",
+    [
+        {"moves": [3, 3, 4]},
+        {"moves": (3.0, "d2")},
+        {"moves": numpy.array([3, 3, 4])},
+        {"moves": range(3, 4)},
+        {"moves": 3},
+        {"positions": ["4453", [1, 1, 2]]},
+        {"positions": numpy.array([[3, 3, 4]])},
+        {"positions": [3, 3, 4]},
+    ],
+)
+def test_a_job_does_not_take_actions_for_columns_from_1(job, where):
+    with pytest.raises(TypeError, match="`play` takes actions\n.*`columns_from=0`"):
+        job(**where)
+
+
+def test_numbers_are_columns_once_the_first_is_named():
+    def value(**where):
+        return lab.eval(game="6x7", eval="cells", **where)["value"]
+
+    expected = value(moves="d1 d2 e1")
+    assert value(moves=[3, 3, 4], columns_from=0) == expected
+    assert value(positions=[[4, 4, 5]], columns_from=1) == expected
+
+
+def test_hundreds_of_agents_do_not_keep_a_thread_each():
+    agents = [lab.Agent("ab:1") for _ in range(300)]
+    before = len(os.listdir("/proc/self/task"))
+    assert {agent.choose(lab.Game()) for agent in agents + agents[:1]} == {"b2"}
+    assert len(os.listdir("/proc/self/task")) < before + 100
+
+
+@pytest.mark.parametrize("method", ["td", "q"])
+def test_a_pickled_model_has_the_same_values(method):
+    trained = lab.train(method=method, games=200, sample=0, match_games=2, seed=1)
+    copies = [trained, pickle.loads(pickle.dumps(trained)), copy.deepcopy(trained)]
+    values = [lab.eval(eval=each.model, positions=["b2", "a1 b2"])["value"] for each in copies]
+    assert values[0] == values[1] == values[2] != [0, 0]

@@ -148,3 +148,35 @@ def test_the_package_needs_no_extra_until_one_is_used():
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stderr.endswith("ttt_lab.Batch needs gymnasium: pip install gymnasium\n")
+
+
+def test_a_job_with_an_archive_does_not_wait_for_a_forked_child():
+    script = """
+import multiprocessing, zipfile, ttt_lab as lab
+with zipfile.ZipFile("mine.zip", "w") as archive:
+    archive.writestr("main.py", "def agent(seen): return seen.board.index(0)")
+pools = []
+def forking(seen):
+    pools[:] = pools or [multiprocessing.get_context("fork").Pool(1)]
+    return seen.board.index(0)
+print(lab.tournament([forking, "python:mine.zip"], games=2).summary["games"])
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert ran.stdout == b"[2, 2]\n", ran.stderr
+
+
+@pytest.mark.parametrize("out", [None, "mine"])
+def test_a_table_that_does_not_fit_raises_memory_error(out):
+    script = f"""
+import resource, ttt_lab as lab
+run = lab.tournament("random,random", games=100_000, threads=1, out={out!r})
+run.summary
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (30 << 20), resource.RLIM_INFINITY))
+try:
+    run.games
+except MemoryError as error:
+    print(error)
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "refuses the memory" in ran.stdout and ran.returncode == 0, ran.stderr

@@ -28,6 +28,8 @@ Time = Union[float, str, timedelta]
 AGENT_SETTINGS = ("agents", "agent", "against", "judge", "opponent")
 EVALUATION_SETTINGS = ("evaluations", "eval")
 POSITION_SETTINGS = ("positions", "moves", "board")
+# No board has these in its cells.
+COLUMNS_ONLY = set(range(3, 20))
 # What stands between the two numbers of a pair.
 PAIRS = {"plies": "..", "shard": "/"}
 
@@ -44,7 +46,51 @@ def settings_of(keywords: dict[str, Any], session: Session) -> list[tuple[str, l
             for item in listed(given.get(name, []))[:1]:
                 if isinstance(item, Game):
                     given.setdefault("game", item)
+    if "columns_from" not in given and not given.get("offsets"):
+        refuse_numbered_moves(given)
     return [(name, arguments_of(name, value, session)) for name, value in given.items()]
+
+
+def refuse_numbered_moves(given: dict[str, Any]) -> None:
+    """Numbers would be columns from 1 to the command, and from 0 to `Game.play` and to agents."""
+    positions, fix = given.get("positions"), ""
+    if are_numbered_moves(given.get("moves")):
+        name = "moves"
+    elif isinstance(positions, list) and has_numbered_moves(positions, given.get("game", "3x3")):
+        name, fix = "positions", "\n  a board needs a number for each cell of the `game`"
+    else:
+        return
+    raise TypeError(
+        f"`{name}` takes text, or a list of cells; `play` takes actions\n"
+        f"  for numbers that are columns, add `columns_from=0` or `columns_from=1`{fix}"
+    )
+
+
+def are_numbered_moves(value: Any) -> bool:
+    """A number of several digits, such as 4453, is the command's text and cannot be an action."""
+    if isinstance(value, (list, range)):
+        return any(isinstance(item, Real) for item in flattened(value))
+    return isinstance(value, Real) and value < 10
+
+
+def has_numbered_moves(positions: list[Any], game: Any) -> bool:
+    """A list of numbers may also be a board, or hold texts such as 4453 that a CSV file gave."""
+    if positions and all(isinstance(item, Real) and item < 10 for item in positions):
+        return True
+    lists = [item for item in map(plain, positions) if isinstance(item, (list, range))]
+    if not lists:
+        return False
+    cells = len((game if isinstance(game, Game) else Game(text_of("game", game))).cells)
+    return any(
+        are_numbered_moves(items) and (len(items) != cells or COLUMNS_ONLY & set(items))
+        for items in map(flattened, lists)
+    )
+
+
+def flattened(value: Any) -> list[Any]:
+    value = plain(value)
+    is_list = isinstance(value, (list, range))
+    return [leaf for item in value for leaf in flattened(item)] if is_list else [value]
 
 
 def column_names(value: Any) -> Iterable[str]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+import threading
+from typing import Any, Literal, NoReturn
 
 import numpy
 from gymnasium import spaces
@@ -27,7 +28,8 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
 
     An observation has the shape (rows, columns, 2): your stones, and then the opponent's. A win
     gives 1, a draw 0 and a loss -1. An illegal move loses the game. The `info` has the arrays
-    `action_mask`, `mark` (1 where you are X, 2 where O) and `illegal`.
+    `action_mask`, `mark` (1 where you are X, 2 where O) and `illegal`. With "SameStep", the
+    `mark` and `illegal` of a game that has just ended are in `info["final_info"]`.
 
     Args:
         game: The board, such as "3x3", "6x7" or "5x5:k=4".
@@ -51,6 +53,8 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        # Threads take turns with a batch.
+        self._lock = threading.RLock()
         board, mode = Game(game), AutoresetMode(autoreset_mode)
         if mode == AutoresetMode.DISABLED:
             raise ValueError("a Batch always starts its next games\n  use `NextStep` or `SameStep`")
@@ -76,46 +80,65 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
         """Starts every game afresh. Where you are O, the opponent has moved."""
         if options:
             raise ValueError(f"a Batch takes no options, and was given {', '.join(options)}")
-        super().reset(seed=self._first_seed if seed is None else checked_seed(seed))
-        self._first_seed = None
-        if not self._session.native.is_usable:
-            self._seat_opponent()
-        with self._session as native:
-            self._games.reset(native, self._argument, int(self.np_random.integers(2**63)))
-        self._has_begun = True
-        return self._planes(at_end=False), self._info(self._facts())
+        with self._lock:
+            super().reset(seed=self._first_seed if seed is None else checked_seed(seed))
+            self._first_seed = None
+            if not self._session.native.is_usable:
+                self._seat_opponent()
+            with self._session as native:
+                self._games.reset(native, self._argument, int(self.np_random.integers(2**63)))
+            self._has_begun, facts = True, self._facts()
+            self._marks = facts[3]
+            return self._planes(at_end=False), self._info(facts)
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Plays an action in each game: a column under gravity, and otherwise a cell's place."""
-        if not (self._has_begun and self._session.native.is_usable):
-            raise ResetNeeded("call `reset` first, and again after an exception or a fork")
-        packed = self._checked(numpy.asarray(actions)).astype("<u2").tobytes()
-        with self._session as native:
-            self._games.step(native, self._argument, packed)
-        facts = self._facts()
-        ended, info = facts[1].astype(bool), self._info(facts)
-        if self._within_step and ended.any():
-            planes, final = self._planes(at_end=True), numpy.full(self.num_envs, None, object)
-            for at in numpy.flatnonzero(ended):
-                final[at] = planes[at]
-            info.update(final_obs=final, _final_obs=ended.copy())
-            info.update(final_info={}, _final_info=ended.copy())
-        rewards = facts[0].astype(numpy.float32)
-        return self._planes(at_end=False), rewards, ended, numpy.zeros_like(ended), info
+        with self._lock:
+            if not (self._has_begun and self._session.native.is_usable):
+                raise ResetNeeded("call `reset` first, and again after an exception or a fork")
+            packed = self._checked(numpy.asarray(actions)).astype("<u2").tobytes()
+            with self._session as native:
+                self._games.step(native, self._argument, packed)
+            facts = self._facts()
+            ended, info = facts[1].astype(bool), self._info(facts)
+            if self._within_step and ended.any():
+                info.update(self._endings(ended, info["illegal"]))
+            self._marks, rewards = facts[3], facts[0].astype(numpy.float32)
+            return self._planes(at_end=False), rewards, ended, numpy.zeros_like(ended), info
 
     def action_masks(self) -> Array:
         """Which actions are legal in each game. In one that has just ended, all are allowed."""
-        return numpy.frombuffer(self._games.masks(), bool).reshape(self.num_envs, -1)
+        with self._lock:
+            return numpy.frombuffer(self._games.masks(), bool).reshape(self.num_envs, -1)
 
     @property
     def games(self) -> list[Game]:
         """A copy of each game as it stands."""
-        return self._games.games()
+        with self._lock:
+            return self._games.games()
 
     def close_extras(self, **_: Any) -> None:
         # Ends the threads, and the opponent's processes if it has any.
-        self._session, self._has_begun = Session(), False
-        self._argument: Argument = agent_argument(self._opponent, self._session)
+        with self._lock:
+            self._session, self._has_begun = Session(), False
+            self._argument: Argument = agent_argument(self._opponent, self._session)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Batch cannot be copied or pickled, since it holds its opponent's threads\n"
+            "  make another with the same arguments; `games` has a copy of each position"
+        )
+
+    def _endings(self, ended: Array, illegal: Array) -> dict[str, Any]:
+        """What Gymnasium keeps of the games that this step has ended and replaced."""
+        planes, final = self._planes(at_end=True), numpy.full(self.num_envs, None, object)
+        for at in numpy.flatnonzero(ended):
+            final[at] = planes[at]
+        # As in "NextStep", a game that has ended allows every action.
+        masks = numpy.repeat(ended[:, None], self._actions, axis=1).view(numpy.int8)
+        info = {"action_mask": masks, "illegal": illegal.copy(), "mark": self._marks * ended}
+        endings = {"final_obs": final, "final_info": with_presence(info, ended)}
+        return with_presence(endings, ended)
 
     def _seat_opponent(self) -> None:
         self.close_extras()
@@ -145,5 +168,9 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
             "illegal": facts[2].astype(bool),
             "mark": facts[3].copy(),
         }
-        # By Gymnasium's rule, `_key` says which games have `key`.
-        return {**info, **{f"_{key}": numpy.ones(self.num_envs, bool) for key in info}}
+        return with_presence(info, numpy.ones(self.num_envs, bool))
+
+
+def with_presence(info: dict[str, Any], games: Array) -> dict[str, Any]:
+    """By Gymnasium's rule, `_key` says which games have `key`."""
+    return {**info, **{f"_{key}": games.copy() for key in info}}

@@ -135,9 +135,9 @@ def chooser(function: Function, generators: Generators) -> Function:
         observation.game = game.copy()
         observation["remainingOverageTime"] = KAGGLE_FIELDS["agentTimeout"]
         configuration = Configuration(fields_of(game.rules), **KAGGLE_FIELDS, params=Fields())
-        generators.lend((entry, number), seed)
+        arguments = (observation, configuration)[:count]
         try:
-            return function(*(observation, configuration)[:count])
+            return generators.lend((entry, number), seed, lambda: function(*arguments))
         except BaseException as error:
             say_where(error, [game])
             raise

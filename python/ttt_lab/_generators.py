@@ -1,13 +1,16 @@
 """Makes the random numbers of callable agents follow from the seed of each game.
 
 They draw from the global generators of `random`, NumPy and PyTorch, which belong to the user. So
-those are lent to one agent at a time, and given back as they were.
+those are lent to one agent at a time, and given back as they were. Jobs in several threads
+share them too, so their callable agents take turns.
 """
 
 from __future__ import annotations
 
+import os
 import random
 import sys
+import threading
 from collections.abc import Hashable
 from typing import Any, Callable, NamedTuple
 
@@ -29,22 +32,62 @@ def imported_generators() -> list[Generator]:
     return found
 
 
-class Generators:
-    def __init__(self) -> None:
-        # `None` is the user.
-        self._holder: Hashable = None
-        self._waiting: dict[Hashable, list[tuple[Generator, Any]]] = {}
+class Holder:
+    """The user, or an agent. While another has the generators, this keeps their states."""
 
-    def lend(self, agent: Hashable, seed: int | None) -> None:
-        """The agent goes on where it left off, unless it has a new seed."""
-        if agent != self._holder:
-            states = [(generator, generator.get_state()) for generator in imported_generators()]
-            self._waiting[self._holder], self._holder = states, agent
-            for generator, state in self._waiting.pop(agent, []):
+    def __init__(self) -> None:
+        self.states: list[tuple[Generator, Any]] = []
+
+
+class Turns:
+    """Who has the generators of this process."""
+
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.holder = Holder()
+        # The user, or else the agent whose move is in progress, which may start jobs of its own.
+        self.caller = self.holder
+
+    def hand_to(self, holder: Holder) -> None:
+        if holder is not self.holder:
+            generators = imported_generators()
+            self.holder.states = [(generator, generator.get_state()) for generator in generators]
+            self.holder = holder
+            for generator, state in holder.states:
                 generator.set_state(state)
-        if seed is not None:
-            for generator in imported_generators():
-                generator.seed(seed)
+
+    def renew_lock(self) -> None:
+        """A forked process lacks the thread that may hold the old one."""
+        self.lock = threading.RLock()
+
+
+TURNS = Turns()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=TURNS.renew_lock)
+
+
+class Generators:
+    """Those of one session's agents."""
+
+    def __init__(self) -> None:
+        self._agents: dict[Hashable, Holder] = {}
+
+    def lend(self, agent: Hashable, seed: int | None, move: Callable[[], Any]) -> Any:
+        """Calls `move`. The agent goes on where it left off, unless it has a new seed."""
+        holder = self._agents.setdefault(agent, Holder())
+        with TURNS.lock:
+            caller = TURNS.caller
+            try:
+                TURNS.caller = holder
+                TURNS.hand_to(holder)
+                if seed is not None:
+                    for generator in imported_generators():
+                        generator.seed(seed)
+                return move()
+            finally:
+                TURNS.caller = caller
 
     def give_back(self) -> None:
-        self.lend(None, None)
+        if self._agents:
+            with TURNS.lock:
+                TURNS.hand_to(TURNS.caller)

@@ -5,12 +5,18 @@ from __future__ import annotations
 import random
 import reprlib
 import threading
+import weakref
 from typing import Any, Callable, Union
 
 from ._callables import Function, Valuer, chooser, name_of
 from ._checks import checked_seed
 from ._native import Argument, Game
 from ._session import Session
+
+# An agent that has been asked for a move holds a thread, its tables, and perhaps a process. Only
+# those that were asked last keep them, so that a population cannot exhaust the system.
+MOST_RUNNING = 32
+_running: dict[weakref.ref[Agent], None] = {}
 
 
 class Evaluation:
@@ -52,8 +58,11 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self._evaluation.name}>"
 
-    def __reduce__(self) -> Any:
-        raise TypeError('a Model is kept in a file: train with `out=FILE`, and use "model:FILE"')
+    def __getstate__(self) -> bytes:
+        return self._evaluation.model_bytes()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._evaluation = Argument.model(state)
 
     def _argument(self, session: Session) -> Argument:
         return self._evaluation
@@ -119,6 +128,7 @@ class Agent:
         if game.is_over:
             raise ValueError("the game is over")
         with self._lock:
+            self._make_room()
             seated = self._seated
             if not (seated and seated[0] == game.rules and seated[1].native.is_usable):
                 session = Session()
@@ -130,6 +140,19 @@ class Agent:
             with session as native:
                 seed = self._seeds.getrandbits(64)
                 return native.moves(argument, game, seed, not goes_on, all_best)
+
+    def _make_room(self) -> None:
+        """Stops the agents that have waited longest. One that is choosing a move finishes it."""
+        own = weakref.ref(self)
+        _running.pop(own, None)
+        _running[own] = None
+        if len(_running) > MOST_RUNNING:
+            everyone = list(_running)
+            alive = [reference for reference in everyone if reference()]
+            for stale in set(everyone) - set(alive[-MOST_RUNNING:]):
+                _running.pop(stale, None)
+                if agent := stale():
+                    agent._seated = None
 
     def _argument(self, session: Session) -> Argument:
         evaluation = self._evaluation
