@@ -165,7 +165,7 @@ def test_the_final_info_has_the_side_that_moved_illegally():
     batch = lab.Batch(size=2, opponent=first_free, autoreset_mode="SameStep")
     batch.reset()
     batch.step([4, 4])
-    info = batch.step([4, 8])[4]
+    info = batch.step([4, 2])[4]
     assert list(info["final_info"]["illegal"]) == list(info["_final_info"]) == [True, False]
     assert (info["final_info"]["mark"][0], info["mark"][0]) == (1, 2)
 

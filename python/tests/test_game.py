@@ -172,7 +172,7 @@ def test_hundreds_of_agents_do_not_keep_a_thread_each():
 
 @pytest.mark.parametrize("method", ["td", "q"])
 def test_a_pickled_model_has_the_same_values(method):
-    trained = lab.train(method=method, games=200, sample=0, match_games=2, seed=1)
+    trained = lab.train(method=method, games=2000, sample=0, match_games=2, seed=1)
     copies = [trained, pickle.loads(pickle.dumps(trained)), copy.deepcopy(trained)]
-    values = [lab.eval(eval=each.model, positions=["b2", "a1 b2"])["value"] for each in copies]
+    values = [lab.eval(eval=each.model, positions=["b2 b1", "a1 b1"])["value"] for each in copies]
     assert values[0] == values[1] == values[2] != [0, 0]
