@@ -146,6 +146,9 @@ fn run(
 }
 
 fn resumable(error: Error, folder: &Folder) -> Error {
+    if !folder.keeps_run() {
+        return error;
+    }
     let (shown, command) = (folder.path.display(), resume_command(&folder.path));
     error.and_fix(format!("{shown} keeps the finished jobs; to run the rest: {command}"))
 }

@@ -53,6 +53,9 @@ pub struct Opponent {
     /// The user's names for formulas.
     pub evals: BTreeMap<String, String>,
     pub file_checksum: Option<String>,
+    /// The CRC-32 of each of its helpers and data files, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub other_checksums: BTreeMap<String, u32>,
 }
 
 impl Training {

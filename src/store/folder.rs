@@ -146,6 +146,11 @@ impl Folder {
         Ok(())
     }
 
+    /// Whether the run would be there to resume, if it failed now.
+    pub fn keeps_run(&self) -> bool {
+        !self.restores_old_run.load(Relaxed) && self.is_still_ours() && self.holds(MANIFEST)
+    }
+
     /// Once the run is complete, the one that it replaced is no longer needed.
     pub fn discard_replaced_run(&self) {
         replaced_run::discard(&self.path);

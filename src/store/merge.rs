@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::checksum::Checksum;
 use super::exact::{ExactLogs, TrustedLogs};
-use super::folder::{Destination, Folder, PRINTED, resume_command};
+use super::folder::{Destination, Folder, PRINTED};
 use super::logs::Rows;
 use super::manifest::Manifest;
 use super::reader::RunFolder;
@@ -193,5 +193,5 @@ fn unfinished(run: &RunFolder, games: u64) -> Error {
         grouped(games),
         counted(run.schedule.total_games(), "game")
     ))
-    .fix(format!("let it end, or finish it with: {}", resume_command(&run.folder.path)))
+    .fix(run.manifest.how_to_finish("let it end, or finish it with: ", &run.folder.path))
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::checksum::Checksum;
 use super::disk::warn_of_disk;
 use super::exact::ExactLogs;
-use super::folder::{Destination, Folder, MANIFEST, resume_command};
+use super::folder::{Destination, Folder, MANIFEST};
 use super::logs::{Format, Rows};
 use super::manifest::Manifest;
 use super::reader::RunFolder;
@@ -92,7 +92,7 @@ impl Recording {
                 "cannot add to {}: it is unfinished",
                 path.display()
             ))
-            .fix(format!("finish it first: {}", resume_command(path))));
+            .fix(self.manifest.how_to_finish("finish it first: ", path)));
         }
         self.manifest.enter(&late, definitions);
         self.tally.extend(self.manifest.schedule()?.into());
@@ -120,15 +120,12 @@ impl Recording {
         let can_go_on = || {
             let has_failed =
                 |entrant: &Entrant| entrant.program().is_none() && entrant.check_fault().is_err();
-            !entrants.iter().flat_map(|all| all.iter()).any(has_failed) && folder.is_still_ours()
+            !entrants.iter().flat_map(|all| all.iter()).any(has_failed) && folder.keeps_run()
         };
+        let lead = "the games in the folder are kept; once that is put right, run: ";
+        let advice = self.manifest.how_to_finish(lead, &folder.path);
         let tally = self.write_games(folder, context).map_err(|error| match error.kind() {
-            ErrorKind::Failed if can_go_on() && folder.file(MANIFEST).exists() => {
-                error.and_fix(format!(
-                    "the games in the folder are kept; once that is put right, run: {}",
-                    resume_command(&folder.path)
-                ))
-            }
+            ErrorKind::Failed if can_go_on() => error.and_fix(advice),
             _ => error,
         })?;
         let pace = Pace { games: tally.played() - before, time: started.elapsed() };

@@ -20,7 +20,3 @@ pub fn champion(evaluation: &Evaluation, effort: Effort) -> AgentSpec {
     let name = evaluation.name().replace(['\r', '\n', '\t'], " ");
     AgentSpec::alpha_beta(effort).evaluation(evaluation.clone()).named(&name)
 }
-
-pub fn usual_openings(rules: Rules) -> crate::arena::Openings {
-    crate::arena::Openings::default_for(rules)
-}

@@ -34,6 +34,7 @@ mod experiment_folder;
 mod experiments;
 mod fair_games;
 mod features;
+mod file_versions;
 mod format_1;
 mod formulas;
 mod gauntlet;
@@ -70,6 +71,7 @@ mod run_folder;
 mod search;
 mod search_tree;
 mod shards;
+mod skipped_lines;
 #[cfg(unix)]
 mod slurm;
 mod solver;

@@ -1,8 +1,5 @@
 //! Python and UGI agents, well behaved and not.
 
-#[path = "file_versions.rs"]
-mod file_versions;
-
 use std::fs;
 use std::process::Command;
 use std::sync::OnceLock;

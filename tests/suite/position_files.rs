@@ -1,8 +1,5 @@
 //! Position files, as people and spreadsheets save them.
 
-#[path = "skipped_lines.rs"]
-mod skipped_lines;
-
 use std::fs;
 
 use crate::support::{Lab, Ran, parse_csv};

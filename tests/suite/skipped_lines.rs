@@ -4,7 +4,7 @@ use std::fs;
 
 use ttt_lab::{Context, Job, Positions, Solve, Tournament, WarningKind};
 
-use super::{analyse, assert_reads};
+use crate::position_files::{analyse, assert_reads};
 use crate::support::{Lab, Ran, rules, spec};
 
 #[test]

@@ -10,9 +10,10 @@ pub use self::study::TrainingStudy;
 use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::arena::Sides;
 use crate::board::{MAX_DEPTH, Rules};
-use crate::error::{Error, ErrorKind, Result, message, set, setting};
+use crate::error::{Error, ErrorKind, Result, message, quoted, set, setting};
 use crate::eval::{Definitions, Evaluation};
 use crate::model::{Checkpoint, LearningMethod, Model, Opponent, Training, is_model_file};
+use crate::program::ProgramFiles;
 use crate::request::{Job, Names, Tabular, check_range, setters};
 use crate::sheet::Columns;
 use crate::stats::fresh_seed;
@@ -244,7 +245,23 @@ impl Train {
         let entrant = Entrant::new(&spec, base.rules, definitions)
             .map_err(|error| error.about("opponent"))?;
         let evals = definitions.used_by(&formula).into_iter();
+        let files = entrant.other_files();
+        let other_checksums = match &base.opponent {
+            Some(stored) => stored.other_checksums.clone(),
+            None => files.map(ProgramFiles::checksums).unwrap_or_default(),
+        };
+        let has_changed = |(name, crc): &(&String, &u32)| {
+            files.is_some_and(|files| files.checksum(name) != Some(**crc))
+        };
+        if let Some((name, _)) = other_checksums.iter().find(has_changed) {
+            return Err(Error::input(format!(
+                "the file {} of the opponent has changed",
+                quoted(name)
+            ))
+            .fix("put back the one that the training began with, or train a new model"));
+        }
         let noted = Opponent {
+            other_checksums,
             spec: entrant.spec.clone(),
             evals: evals.map(|(name, formula)| (name.to_owned(), formula.to_owned())).collect(),
             file_checksum: file_checksum(&entrant),

@@ -9,7 +9,6 @@ use crate::input::Position;
 use crate::model::Model;
 use crate::sheet::{Columns, columns};
 use crate::solver::{Solver, is_in_reach};
-use crate::study::comparison::usual_openings;
 use crate::study::grade::{self, AgentGrade, Answer, Marking, Rate};
 use crate::system::Context;
 use crate::text::counted;
@@ -99,7 +98,7 @@ impl<'a> Exam<'a> {
     /// The match of each point, with `evaluation` in the model's place.
     pub fn contest(&self, evaluation: Evaluation, seed: u64, context: &Context) -> Result<Contest> {
         let ExamSettings { games, openings, sides, .. } = self.settings;
-        let openings = openings.map_or_else(|| usual_openings(self.rules), Openings::Random);
+        let openings = openings.map_or_else(|| Openings::default_for(self.rules), Openings::Random);
         let settings = RunSettings { seed, games, openings, sides, ..RunSettings::new(self.rules) };
         let agents = [self.candidate(evaluation), self.against.clone()];
         Contest::new(settings, &agents, self.definitions, context)

@@ -1,12 +1,12 @@
 //! What is tuned, and the games that each stage plays.
 
 use crate::agent::{AgentSpec, Effort};
-use crate::arena::{Contest, GameRecord, Level, Results, RunSettings};
+use crate::arena::{Contest, GameRecord, Level, Openings, Results, RunSettings};
 use crate::board::Rules;
 use crate::error::Result;
 use crate::eval::Definitions;
 use crate::stats::{DiceSource, Purpose};
-use crate::study::comparison::{champion, usual_openings};
+use crate::study::comparison::champion;
 use crate::system::{Context, Meter};
 
 pub const TUNED: &str = "tuned";
@@ -112,7 +112,7 @@ impl Tuning<'_> {
 
     fn duel(&self, agents: &[AgentSpec], games: u64, stage: Stage) -> Result<Results> {
         let (openings, levels) =
-            (usual_openings(self.rules), vec![Level(Effort::Depth(self.depth))]);
+            (Openings::default_for(self.rules), vec![Level(Effort::Depth(self.depth))]);
         let settings = RunSettings {
             seed: self.seed(stage),
             games,
