@@ -94,7 +94,6 @@ impl Checkpoint {
         write!(out, "{crc:08x}").and_then(|()| out.flush())
     }
 
-    #[cfg(any(fuzzing, test))]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write(&mut bytes).expect("memory takes any write");
