@@ -68,7 +68,7 @@ impl Job for Bench {
             measure(agents.to_owned(), board, &|rules| {
                 let (tournament, mut nodes) =
                     (Tournament::new(rules).agents(AgentSpec::parse_list(agents)?), 0);
-                tournament.games(games).seed(1).play(&alone, |game| {
+                tournament.games(games).openings(0).seed(1).play(&alone, |game| {
                     nodes += [Side::X, Side::O]
                         .into_iter()
                         .flat_map(|side| game.nodes(side))

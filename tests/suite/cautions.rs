@@ -7,7 +7,7 @@ const LATE: &str = "tournament --game 6x7 --agents ab:4,ab:5 --games 40 --seed 2
 #[test]
 fn games_that_differ_only_late_get_a_caution_beside_the_elo() {
     let lab = Lab::new();
-    let ran = lab.ok(LATE);
+    let ran = lab.ok(&format!("{LATE} --openings 0"));
     let games = lab.csv("run/games.csv");
     let beginning = |moves: &str| moves.split(' ').take(8).collect::<String>();
     let beginnings: std::collections::HashSet<_> =
@@ -32,7 +32,7 @@ fn games_that_differ_only_late_get_a_caution_beside_the_elo() {
 #[test]
 fn varied_games_get_no_caution() {
     for line in [
-        &format!("{LATE} --openings 4"),
+        LATE,
         "tournament --agents ab:2,random --games 300 --seed 1",
         "compare open cells --games 300 --seed 1",
     ] {
@@ -43,8 +43,7 @@ fn varied_games_get_no_caution() {
 
 #[test]
 fn a_blank_rating_comes_with_its_reason() {
-    let line =
-        "tournament --game 6x7 --agents ab:4,ab:5,random,heuristic:eval=zero --games 40 --seed 2";
+    let line = "tournament --game 6x7 --agents ab:4,ab:5,random,heuristic:eval=zero --games 40 --seed 2 --openings 0";
     let lab = Lab::new();
     let (table, csv) = (
         lab.ok(&format!("{line} --out run")).stdout,
@@ -100,8 +99,8 @@ fn the_counts_trail_the_columns_that_were_there_before() {
 #[test]
 fn a_run_advises_one_length_of_opening() {
     let agents = "ab:2:ties=first,ab:3:ties=first,ab:4,ab:5";
-    let ran =
-        Lab::new().ok(&format!("tournament --game 6x7 --agents {agents} --games 60 --seed 1"));
+    let ran = Lab::new()
+        .ok(&format!("tournament --game 6x7 --agents {agents} --games 60 --seed 1 --openings 0"));
     for said in [&ran.stdout, &ran.stderr] {
         let advised: Vec<_> = said.split("--openings ").skip(1).map(|rest| &rest[..1]).collect();
         assert!(!advised.is_empty() && advised.iter().all(|plies| *plies == "4"), "{said}");

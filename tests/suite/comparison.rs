@@ -69,7 +69,7 @@ fn an_interval_over_pairs_does_not_charge_for_lopsided_openings() {
 #[test]
 fn deterministic_agents_get_a_warning_and_no_interval() {
     let ran = Lab::new().ok(
-        "tournament --game 6x7 --agents ab:2:ties=first,ab:3:ties=first --games 100 --format csv",
+        "tournament --game 6x7 --agents ab:2:ties=first,ab:3:ties=first --games 100 --openings 0 --format csv",
     );
     let row = &crate::support::parse_csv(&ran.stdout, b',')[0];
     assert_eq!(
@@ -199,7 +199,7 @@ fn a_budget_of_one_node_is_in_the_singular() {
 #[test]
 fn games_that_only_repeat_give_no_verdict_on_several_agents() {
     let agents = "ab:1:ties=first,ab:2:ties=first,ab:4:ties=first";
-    let lab = Lab::with_run(&format!("--game 6x7 --agents {agents} --games 100"));
+    let lab = Lab::with_run(&format!("--game 6x7 --agents {agents} --games 100 --openings 0"));
     lab.ok("report run");
     assert!(lab.read("run/report.html").contains("No verdict on the 3"));
 }

@@ -234,7 +234,7 @@ fn a_bad_spec_is_refused_with_its_fix() {
         ("mcts:1000000001", "from 1 to 1,000,000,000"),
         ("mcts:9:c=-1", "a number from 0 to 100"),
         ("mcts:9:c=nan", "a number from 0 to 100"),
-        ("mcts:9:solve=yes", "`on` or `off`"),
+        ("mcts:9:solve=maybe", "`on` or `off`"),
         ("mcts:9:eval=nilsson", "takes c, solve, ms, ties"),
     ] {
         let ran = lab.run(&format!("tournament --agents {spec},random --games 2"));

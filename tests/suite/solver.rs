@@ -239,7 +239,7 @@ fn balanced_openings_are_the_drawn_ones() {
         "--game 9x9 --agents random,random --openings 4 --balanced --games 2 --seed 1",
     );
     assert!((20..40).contains(&lab.manifest("run")["openings"].as_array().unwrap().len()));
-    assert_refused("tournament --agents random,random --balanced", &["--openings"]);
+    assert_refused("tournament --agents random,random --openings 0 --balanced", &["--openings"]);
 }
 
 /// Solves a seeded sample of a labelled file, and returns the rows.

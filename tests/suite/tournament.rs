@@ -176,7 +176,8 @@ fn with_no_draws_the_interval_is_wilsons() {
 fn agents_that_replay_one_pair_of_games_get_a_warning_and_the_same_nodes_each_time() {
     let lab = Lab::new();
     let agents = "ab:5:ties=first,ab:2:ties=first";
-    let ran = lab.ok(&format!("tournament --agents {agents} --game 6x7 --games 20 --out run"));
+    let ran = lab
+        .ok(&format!("tournament --agents {agents} --game 6x7 --games 20 --openings 0 --out run"));
     assert!(ran.stderr.contains("warning") && ran.stderr.contains("noise="), "{}", ran.stderr);
     assert_eq!(lab.csv("run/summary.csv")[0].count("distinct_games"), 2);
     let games = lab.csv("run/games.csv");
