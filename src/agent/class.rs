@@ -6,12 +6,16 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::entrant::{Entrant, check_shared_tables};
+use super::options::Options;
+use super::outside::read_isolation;
 use super::spec::AgentSpec;
 use super::spec_syntax::{can_be_a_value, check_count};
 use crate::board::Rules;
-use crate::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::error::{Error, ErrorKind, Result, Warning, WarningKind, quoted};
 use crate::eval::Definitions;
-use crate::program::{ClassFolder, Submission, hides_a_class, is_class, printable};
+use crate::program::{
+    ClassFolder, MAIN, Submission, find_entry, in_quotes, is_class, printable, unreadable,
+};
 use crate::system::Context;
 use crate::text::{counted, listed};
 
@@ -33,6 +37,8 @@ pub struct Rejection {
     /// One word.
     pub reason: &'static str,
     pub error: Error,
+    /// Python's, if it raised an error while loading; or else empty.
+    pub traceback: String,
 }
 
 /// What agents are tried out with.
@@ -49,12 +55,12 @@ impl Trials<'_> {
         check_count(specs.len() as u64)?;
         let mut applicants: Vec<Applicant> = Vec::new();
         for spec in specs {
-            match spec.python_path() {
-                Some(folder) if is_class(folder) => {
+            match class_path(spec) {
+                Some(folder) => {
                     let members = self.try_class(spec, folder);
                     applicants.extend(members.map_err(|error| spec.blame(error))?);
                 }
-                _ => applicants.push(self.try_one(spec)?),
+                None => applicants.push(self.try_one(spec)?),
             }
             check_shared_tables(applicants.iter().flat_map(|applicant| &applicant.trial))?;
         }
@@ -62,13 +68,6 @@ impl Trials<'_> {
     }
 
     fn try_one(self, spec: &AgentSpec) -> Result<Applicant> {
-        if let Some(folder) = spec.python_path().filter(|path| hides_a_class(path)) {
-            self.warn(format!(
-                "{} is one agent, since it holds a `main.py`\n  \
-                 if it is a class, give that file its author's name",
-                quoted(&folder.to_string_lossy())
-            ));
-        }
         let entrant = Entrant::new(spec, self.rules, self.definitions)?;
         let (name, has_own_name) = (entrant.name.clone(), spec.has_own_name());
         Ok(Applicant { name, has_own_name, submission: None, trial: Ok(entrant) })
@@ -79,14 +78,25 @@ impl Trials<'_> {
             return Err(Error::input("a class's agents are named by their files")
                 .fix("leave out `name=`, or put a `main.py` in the folder to make it one agent"));
         }
-        let ClassFolder { submissions, others } = ClassFolder::read(folder).map_err(|error| {
-            Error::input(format!("cannot read the folder: {error}")).fix("make it readable")
-        })?;
+        // A fault in these options, or a system that cannot confine, is no member's.
+        let options = with_class_defaults(spec.clone()).arguments;
+        read_isolation(&mut Options::new(&options, self.rules, self.definitions))?;
+        let class = ClassFolder::read(folder).map_err(|error| unreadable(folder, &error))?;
+        let ClassFolder { submissions, others, .. } = &class;
         check_count(submissions.iter().filter(|member| member.flaw.is_none()).count() as u64)?;
+        if folder.join(MAIN).exists() {
+            self.warn(format!(
+                "{} is taken for a class, since it holds other agents beside `{MAIN}`\n  \
+                 to enter it as one agent, add `:name=NAME`",
+                quoted(&folder.to_string_lossy())
+            ));
+        }
         if !others.is_empty() {
-            let names: Vec<String> = others.iter().map(|name| quoted(name)).collect();
-            let names = listed(&names.iter().map(String::as_str).collect::<Vec<_>>());
-            self.warn(format!("passed over in {}, as holding no code: {names}", folder.display()));
+            let names = in_quotes(others.iter().map(String::as_str));
+            self.warn(format!(
+                "passed over in {}, as nobody's submission: {names}",
+                folder.display()
+            ));
         }
         let meter = self.context.meter("agents tried", submissions.len() as u64);
         let try_member = |member: &Submission| {
@@ -100,14 +110,14 @@ impl Trials<'_> {
         members.and_then(any_can_play)
     }
 
-    /// The outer error is no fault of the member's: we were stopped, or could not start Python.
+    /// The outer error is no fault of the member's: we were stopped, or the machine failed.
     fn try_member(
         self,
         class: &AgentSpec,
         member: &Submission,
     ) -> Result<Result<Entrant, Rejection>> {
         self.context.stop.check()?;
-        let reject = |reason, error| Ok(Err(Rejection { reason, error }));
+        let reject = |reason, error| Ok(Err(Rejection { reason, error, traceback: String::new() }));
         if let Some(flaw) = &member.flaw {
             return reject(flaw.reason, Error::input(&flaw.detail));
         }
@@ -116,17 +126,21 @@ impl Trials<'_> {
             let rule = "its name must be plain text, with no lone parenthesis or space at its end";
             return reject("name", Error::input(rule));
         };
-        let spec = class.of_member(path).with_default("startup", STARTUP_MS).named(&member.stem);
+        let spec = with_class_defaults(class.of_member(path)).named(&member.stem);
         let mut entrant = match Entrant::configure(&spec, self.rules, self.definitions) {
             Ok(entrant) => entrant,
+            Err(error) if error.kind() == ErrorKind::Failed => return Err(error),
             Err(error) => return reject("unreadable", error),
         };
         let Err(failure) = entrant.try_out(&self.context.stop) else { return Ok(Ok(entrant)) };
         self.context.stop.check()?;
-        if entrant.check_fault().is_err() {
-            return Err(failure.error());
-        }
-        reject(failure.fault.reason.word(), Error::input(failure.fault.detail).fix(failure.advice))
+        entrant.check_fault()?;
+        let error = Error::input(failure.fault.detail).fix(failure.advice);
+        Ok(Err(Rejection {
+            reason: failure.fault.reason.word(),
+            error,
+            traceback: failure.traceback,
+        }))
     }
 
     fn warn(self, words: String) {
@@ -134,9 +148,24 @@ impl Trials<'_> {
     }
 }
 
+/// The folder or archive of the class that `spec` names. A spec with a name of its own is one agent,
+/// if its folder shows which file to load.
+fn class_path(spec: &AgentSpec) -> Option<&Path> {
+    let is_one = |path: &Path| spec.has_own_name() && (!path.is_dir() || find_entry(path).is_ok());
+    spec.python_path().filter(|path| !is_one(path) && is_class(path))
+}
+
+/// Other people's code is kept apart, unless the spec says otherwise.
+fn with_class_defaults(member: AgentSpec) -> AgentSpec {
+    member
+        .with_default("startup", STARTUP_MS)
+        .with_default("confine", "on")
+        .with_default("copy", "on")
+}
+
 /// The texts of those `specs` that name a class.
 pub fn class_specs(specs: &[AgentSpec]) -> Vec<String> {
-    let classes = specs.iter().filter(|spec| spec.python_path().is_some_and(is_class));
+    let classes = specs.iter().filter(|spec| class_path(spec).is_some());
     classes.map(|spec| spec.text().to_owned()).collect()
 }
 
@@ -159,7 +188,7 @@ pub fn as_latecomer(late: &AgentSpec, classes: &[String]) -> Result<AgentSpec> {
             "give the latecomer the options in which they differ, or put it in its class's folder";
         return Err(late.blame(Error::input(cause).fix(fix)));
     }
-    Ok(first.with_default("startup", STARTUP_MS))
+    Ok(with_class_defaults(first))
 }
 
 /// Refuses a class with nobody to enter. That is mostly the fault of the spec, or of the folder.

@@ -16,6 +16,8 @@ pub struct Exclusion {
     pub(crate) agent: String,
     pub(crate) reason: String,
     pub(crate) detail: String,
+    /// Python's, or else empty.
+    pub(crate) traceback: String,
 }
 
 impl Exclusion {
@@ -69,10 +71,15 @@ impl Roster {
         for Applicant { name, trial, .. } in applicants {
             match trial {
                 Ok(entrant) => roster.entrants.push(entrant.named(name)),
-                Err(Rejection { reason, error }) => {
+                Err(Rejection { reason, error, traceback }) => {
                     let detail = printable(&error.cause());
                     warn(format!("{name} is left out ({reason}): {detail}"));
-                    roster.excluded.push(Exclusion { agent: name, reason: reason.into(), detail });
+                    roster.excluded.push(Exclusion {
+                        agent: name,
+                        reason: reason.into(),
+                        detail,
+                        traceback,
+                    });
                 }
             }
         }

@@ -104,6 +104,11 @@ impl Error {
         Self { kind, ..Self::input(format!("cannot write the output: {error}")) }
     }
 
+    /// Gives it this fix, unless it has one.
+    pub(crate) fn or_fix(self, fix: impl Into<Message>) -> Self {
+        if self.fix.spelled(Spelling::Key).is_empty() { self.fix(fix) } else { self }
+    }
+
     pub(crate) fn fix(self, fix: impl Into<Message>) -> Self {
         Self { fix: fix.into(), ..self }
     }

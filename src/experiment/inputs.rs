@@ -103,7 +103,7 @@ impl Inputs {
     fn parts(&self, file: &NamedFile, other_files: fn(&Path) -> Vec<String>) -> Vec<NamedFile> {
         let (path, mut parts) = (self.locate(&file.named), vec![file.clone()]);
         let part = |named: String| NamedFile { named, copy_stem: None };
-        if is_class(&path) {
+        if is_class_folder(&path) {
             let members =
                 members(&path).into_iter().filter(|name| contents(&path.join(name)).is_ok());
             let members = members.map(|name| part(format!("{}/{name}", file.named)));
@@ -133,7 +133,7 @@ impl Inputs {
                 .iter()
                 .any(|input| input.named == named && Some(&input.checksum) != now.as_ref())
             {
-                return Err(changed_during_job(&if is_class(&path) {
+                return Err(changed_during_job(&if is_class_folder(&path) {
                     path
                 } else {
                     file_of_code(&path)
@@ -162,7 +162,16 @@ impl Inputs {
 
 /// The bytes of a file or of a folder's `main.py`, or the names of a class's members.
 fn contents(path: &Path) -> io::Result<Vec<u8>> {
-    if is_class(path) { Ok(members(path).join("\n").into()) } else { fs::read(file_of_code(path)) }
+    if is_class_folder(path) {
+        Ok(members(path).join("\n").into())
+    } else {
+        fs::read(file_of_code(path))
+    }
+}
+
+/// A class in an archive is known by the archive's bytes.
+fn is_class_folder(path: &Path) -> bool {
+    path.is_dir() && is_class(path)
 }
 
 /// As paths from the class's folder.

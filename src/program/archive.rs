@@ -3,14 +3,20 @@
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::SystemTime;
 
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 
+use super::file_versions::full_path;
+use super::scratch::Scratch;
 use crate::error::quoted;
+use crate::input::LARGEST_FILE;
+use crate::system::lock;
 use crate::text::{grouped, size_text};
 
-const MOST_BYTES: u64 = 1 << 30;
+pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 const MOST_ENTRIES: u64 = 10_000;
 /// Room for the header, the name and the padding of each entry of a tar file.
 const TAR_OVERHEAD: u64 = 8192 * MOST_ENTRIES;
@@ -22,8 +28,69 @@ pub fn is_archive(path: &str) -> bool {
     ARCHIVE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
+/// An archive's files, in a temporary folder.
+pub struct Unpacked {
+    folder: Scratch,
+    /// The archive's full path, length and time, and the process that unpacked it.
+    origin: (PathBuf, u64, Option<SystemTime>, u32),
+}
+
+impl Unpacked {
+    /// Unpacks the archive, unless somebody still holds it unpacked.
+    fn of(archive: &Path) -> io::Result<Arc<Self>> {
+        static HELD: Mutex<Vec<Weak<Unpacked>>> = Mutex::new(Vec::new());
+
+        let (about, mut held) = (archive.metadata()?, lock(&HELD));
+        let origin = (full_path(archive), about.len(), about.modified().ok(), std::process::id());
+        held.retain(|other| other.strong_count() > 0);
+        if let Some(same) =
+            held.iter().filter_map(Weak::upgrade).find(|other| other.origin == origin)
+        {
+            return Ok(same);
+        }
+        let unpacked = Arc::new(Self { folder: Scratch::new()?, origin });
+        unpack_file(archive, unpacked.folder.path())?;
+        held.push(Arc::downgrade(&unpacked));
+        Ok(unpacked)
+    }
+}
+
+fn is_archive_file(path: &Path) -> bool {
+    is_archive(&path.to_string_lossy()) && path.is_file()
+}
+
+/// The archive that a path such as `download.zip/ann.py` leads through.
+pub fn outer_archive(path: &Path) -> Option<&Path> {
+    path.ancestors().skip(1).find(|above| is_archive_file(above))
+}
+
+/// Where `path` leads once the archives on its way are unpacked, and with `opens_last` one at its
+/// end too. The place lasts as long as the list that comes with it.
+pub fn resolve(path: &Path, opens_last: bool) -> io::Result<(PathBuf, Vec<Arc<Unpacked>>)> {
+    let (mut real, mut held, mut parts) =
+        (PathBuf::new(), Vec::new(), path.components().peekable());
+    while let Some(part) = parts.next() {
+        real.push(part);
+        if (opens_last || parts.peek().is_some()) && is_archive_file(&real) {
+            let unpacked = Unpacked::of(&real)?;
+            real = unpacked.folder.path().to_owned();
+            held.push(unpacked);
+        }
+    }
+    Ok((real, held))
+}
+
+pub fn read_whole(file: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match File::open(file)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)? {
+        ..=LARGEST_FILE => Ok(bytes),
+        _ => Err(io::Error::other(format!("it is larger than {}", size_text(LARGEST_FILE as u64)))),
+    }
+}
+
 /// The first bytes tell the format, since browsers and `tar -cf x.tar.gz` leave names that lie.
-pub fn unpack(archive: &[u8], folder: &Path) -> io::Result<()> {
+pub fn unpack_file(path: &Path, folder: &Path) -> io::Result<()> {
+    let archive = &read_whole(path)?[..];
     let mut unpacker = Unpacker { folder, entries: 0, bytes: 0, links: Vec::new() };
     match archive {
         [b'P', b'K', 3 | 5, ..] => unpacker.zip(archive),
@@ -77,7 +144,7 @@ impl Unpacker<'_> {
     }
 
     fn tar(&mut self, archive: impl Read) -> io::Result<()> {
-        let mut archive = tar::Archive::new(archive.take(MOST_BYTES + TAR_OVERHEAD));
+        let mut archive = tar::Archive::new(archive.take(MAX_UNPACKED_BYTES + TAR_OVERHEAD));
         for entry in archive.entries()? {
             // The library's own words would quote the bytes that it could not read.
             let mut entry = entry.map_err(|_| io::Error::other("it is damaged, or no archive"))?;
@@ -113,7 +180,8 @@ impl Unpacker<'_> {
             Content::File { bytes, mode } => {
                 fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
                 let mut file = File::create(path)?;
-                self.bytes += io::copy(&mut bytes.take(MOST_BYTES - self.bytes + 1), &mut file)?;
+                self.bytes +=
+                    io::copy(&mut bytes.take(MAX_UNPACKED_BYTES - self.bytes + 1), &mut file)?;
                 self.check_room(0)?;
                 keep_executable(&file, mode)
             }
@@ -128,8 +196,11 @@ impl Unpacker<'_> {
 
     fn check_room(&self, bytes: u64) -> io::Result<()> {
         match self.bytes.saturating_add(bytes) {
-            ..=MOST_BYTES => Ok(()),
-            _ => Err(io::Error::other(format!("it unpacks to over {}", size_text(MOST_BYTES)))),
+            ..=MAX_UNPACKED_BYTES => Ok(()),
+            _ => Err(io::Error::other(format!(
+                "it unpacks to over {}",
+                size_text(MAX_UNPACKED_BYTES)
+            ))),
         }
     }
 
@@ -169,7 +240,7 @@ fn refusal(name: &Path, fault: &str) -> io::Error {
 }
 
 #[cfg(unix)]
-fn keep_executable(file: &File, mode: u32) -> io::Result<()> {
+pub fn keep_executable(file: &File, mode: u32) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     file.set_permissions(fs::Permissions::from_mode(0o600 | mode & 0o100))
 }

@@ -1,33 +1,51 @@
-//! What a folder of submissions holds, as students and their course's website leave it.
+//! Who has handed in what, in a folder or an archive as students and their course's website leave it.
 
-use std::fs;
-use std::io;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
-use super::archive::ARCHIVE_ENDINGS;
-use super::python_code::MAIN;
+use super::archive::{ARCHIVE_ENDINGS, Unpacked, is_archive, resolve};
+use super::entry::{MAIN, find_entry, is_python, lack_of_python};
+use super::own_files::{files_of_lone_script, named_files};
 use super::source::Source;
+use super::websites::{
+    GRADESCOPE_LIST, gradescope_authors, is_gradescope_folder, moodle_parts, uploads,
+};
 use crate::error::quoted;
 
-/// Of files that are meant as an agent, and that we cannot run.
-const OTHER_ENDINGS: [&str; 9] =
-    [".ipynb", ".py.txt", ".pyc", ".rar", ".7z", ".tar.xz", ".tar.bz2", ".py.gz", ".gz"];
+/// A loose file with one of these endings is somebody's work, though we cannot run it.
+const OTHER_ENDINGS: &str = ".ipynb .py.txt .pyc .rar .7z .tar.xz .tar.bz2 .py.gz .gz .pdf .doc .docx \
+    .odt .rtf .pages .html .java .jar .class .c .cc .cpp .cs .js .ts .rs .go .m .r .exe";
+/// A folder with one of these names, and with no Python in it, is nobody's submission.
+const DATA_FOLDERS: &str = "assets data docs images logs models output results weights";
 const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-/// A walk ends here, so that a huge folder cannot hold up a run.
-const MOST_FILES: usize = 10_000;
+/// A walk ends past this, so that a huge folder cannot hold up a run.
+pub const MAX_FILES: usize = 10_000;
+/// How many folders and archives a download may lie within.
+const MAX_WRAPPERS: usize = 4;
 
-/// In the order of their stems, whatever the case.
+#[derive(Default)]
 pub struct ClassFolder {
+    /// In the order of their stems, whatever the case.
     pub submissions: Vec<Submission>,
-    /// The names of what holds no code, such as a README.
+    /// The names of what is nobody's, such as a README.
     pub others: Vec<String>,
+    /// Whether a website has named the submissions.
+    is_download: bool,
+    /// Held so that the members' archives are unpacked only once.
+    unpacked: Vec<Arc<Unpacked>>,
 }
 
 pub struct Submission {
+    /// It may lead through an archive, as in `download.zip/ann.py`.
     pub path: PathBuf,
+    /// The name that it plays under.
     pub stem: String,
     /// Why it is no agent, if that shows without running it.
     pub flaw: Option<Flaw>,
+    /// Where it lies once its archives are unpacked.
+    real: PathBuf,
 }
 
 pub struct Flaw {
@@ -36,106 +54,188 @@ pub struct Flaw {
     pub detail: String,
 }
 
-/// A folder with a `main.py` is one agent, and any other is a class.
+/// Whether a folder or an archive holds the work of a class, and not one agent.
 pub fn is_class(path: &Path) -> bool {
-    path.is_dir() && path.join(MAIN).symlink_metadata().is_err()
+    let Ok((real, _unpacked)) = resolve(path, true) else { return false };
+    let is_folder = path.is_dir();
+    if !real.is_dir() || is_folder && real.join(MAIN).symlink_metadata().is_err() {
+        return real.is_dir();
+    }
+    let Ok(class) = ClassFolder::read(path) else { return false };
+    let mut agents: Vec<&Submission> =
+        class.submissions.iter().filter(|own| own.is_agent()).collect();
+    let Some(main) = agents.iter().position(|own| own.real.ends_with(MAIN)) else {
+        let are_files =
+            agents.iter().all(|own| own.real.is_file() && !is_archive(&file_name(&own.real)));
+        return class.is_download || agents.len() > 1 + usize::from(are_files);
+    };
+    // One agent's folder often has parts that it uses, its own archive, or an earlier version.
+    let main = agents.remove(main).real.clone();
+    let (source, used) = (Source::read(&main), named_files(&main));
+    agents.retain(|other| {
+        let name = file_name(&other.real);
+        let is_used = used.iter().any(|file| file.split('/').next() == Some(&name));
+        !is_used && !source.quoted().any(|text| text.contains(&name))
+    });
+    class.is_download && !agents.is_empty()
+        || agents.len() > 1
+        || is_folder && agents.iter().any(|other| other.is_module())
 }
 
 impl ClassFolder {
-    pub fn read(folder: &Path) -> io::Result<Self> {
-        let mut class = Self::as_it_lies(folder)?;
-        if class.submissions.iter().all(|submission| submission.path.is_dir()) {
-            class.submissions.iter_mut().for_each(Submission::unwrap);
-        }
-        class.mark_helpers();
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut class = Self::read_within(path, MAX_WRAPPERS)?;
         class.submissions.sort_by_cached_key(|submission| submission.stem.to_lowercase());
         Ok(class)
     }
 
-    fn as_it_lies(folder: &Path) -> io::Result<Self> {
-        let mut class = Self { submissions: Vec::new(), others: Vec::new() };
-        for path in entries(folder)?.into_iter().filter(|path| !path.ends_with("__init__.py")) {
-            match Submission::at(&path) {
-                Some(submission) => class.submissions.push(submission),
-                None => class.others.push(file_name(&path)),
+    /// Looks into the folders and archives that a download comes in.
+    fn read_within(path: &Path, wrappers: usize) -> io::Result<Self> {
+        let mut class = Self::as_it_lies(path)?;
+        let is_alone = class.submissions.len() == 1;
+        for submission in std::mem::take(&mut class.submissions) {
+            let is_named_by_website = class.is_download && submission.has_website_name();
+            let may_be_class = !submission.is_module() && !is_named_by_website && wrappers > 0;
+            let name = submission.stem.to_lowercase();
+            let is_export = is_alone || name.contains("export") || name.starts_with("submissions");
+            let inner =
+                may_be_class.then(|| Self::read_within(&submission.path, wrappers - 1).ok());
+            match inner.flatten() {
+                Some(inner) if inner.is_whole_class(is_export, &submission) => class.extend(inner),
+                inner => {
+                    class.unpacked.extend(inner.into_iter().flat_map(|inner| inner.unpacked));
+                    class.submissions.push(submission);
+                }
             }
         }
         Ok(class)
     }
 
-    /// A module that others import has functions, so it would load, and then forfeit every game.
-    fn mark_helpers(&mut self) {
-        let sources: Vec<Source> = self.submissions.iter().map(Submission::source).collect();
-        for (submission, source) in self.submissions.iter_mut().zip(&sources) {
-            let is_imported = || sources.iter().any(|other| other.imports(&submission.stem));
-            // Whoever imports `random` gets Python's own.
-            let may_help = !source.is_empty() && submission.stem != "random";
-            if may_help && !source.may_define_an_agent() && is_imported() {
-                let detail = "another file imports it, and it has no function `agent`".to_owned();
-                submission.flaw = Some(Flaw { reason: "helper", detail });
+    /// Whether what was found within `wrapper` is the work of several people, and not of one.
+    fn is_whole_class(&self, is_export: bool, wrapper: &Submission) -> bool {
+        let from_moodle =
+            self.submissions.iter().any(|own| moodle_parts(&file_name(&own.real)).is_some());
+        let has_main = self.submissions.iter().any(|own| own.real.ends_with(MAIN));
+        let several = self.submissions.iter().filter(|own| own.is_agent()).count() > 1;
+        let has_list = wrapper.real.join(GRADESCOPE_LIST).exists();
+        from_moodle || has_list || is_export && !has_main && (self.is_download || several)
+    }
+
+    fn extend(&mut self, inner: Self) {
+        self.is_download |= inner.is_download;
+        self.submissions.extend(inner.submissions);
+        self.others.extend(inner.others);
+        self.unpacked.extend(inner.unpacked);
+    }
+
+    fn as_it_lies(path: &Path) -> io::Result<Self> {
+        let (folder, unpacked) = resolve(path, true)?;
+        let (mut class, mut paths) = (Self { unpacked, ..Self::default() }, entries(&folder)?);
+        let submission = |real: &Path, stem: &str, flaw: Option<String>| Submission {
+            path: path.join(real.file_name().unwrap_or_default()),
+            stem: stem.trim().to_owned(),
+            flaw: flaw.map(|detail| Flaw { reason: "format", detail }),
+            real: real.to_owned(),
+        };
+        for (author, files) in uploads(&folder) {
+            let runnable =
+                files.iter().find(|file| is_python(&file.name) || is_archive(&file.name));
+            let flaw =
+                runnable.is_none().then(|| lack_of_python(files.iter().map(|file| &*file.name)));
+            class.is_download |= runnable.is_some();
+            class.submissions.push(submission(&runnable.unwrap_or(&files[0]).path, &author, flaw));
+            paths.retain(|path| files.iter().all(|file| file.path != *path));
+        }
+        let mut authors = gradescope_authors(&folder);
+        paths.retain(|path| !path.ends_with("__init__.py") && !path.ends_with(GRADESCOPE_LIST));
+        for real in paths {
+            let name = file_name(&real);
+            class.is_download |= moodle_parts(&name).is_some() || is_gradescope_folder(&name);
+            match stem_and_flaw(&real) {
+                Some((stem, flaw)) => {
+                    let stem = authors.remove(&name).unwrap_or(stem);
+                    class.submissions.push(submission(&real, &stem, flaw));
+                }
+                None => class.others.push(name),
             }
+        }
+        for (name, author) in authors {
+            let flaw = format!("the download lists {}, and does not hold it", quoted(&name));
+            class.submissions.push(submission(&folder.join(name), &author, Some(flaw)));
+        }
+        class.sort_out_parts();
+        Ok(class)
+    }
+
+    /// Finds what belongs to another submission: a helper, a data file, a report beside the code.
+    fn sort_out_parts(&mut self) {
+        let scripts =
+            self.submissions.iter().filter(|own| own.is_module() && !own.has_website_name());
+        let parts = scripts.flat_map(|script| files_of_lone_script(&script.real));
+        let parts: HashSet<String> =
+            parts.filter_map(|part| Some(part.split('/').next()?.into())).collect();
+        self.others.retain(|name| !parts.contains(name));
+        let author = |own: &Submission| {
+            moodle_parts(&own.stem).map_or(own.stem.as_str(), |(author, _)| author).to_lowercase()
+        };
+        let entered = self.submissions.iter().filter(|own| own.flaw.is_none());
+        let entered: HashSet<String> = entered.map(author).collect();
+        self.submissions.retain(|own| own.flaw.is_none() || !entered.contains(&author(own)));
+        // A module has functions, so it would load, and then forfeit every game.
+        for helper in
+            self.submissions.iter_mut().filter(|own| parts.contains(&file_name(&own.real)))
+        {
+            let detail = "another file imports it, and it has no function `agent`".to_owned();
+            helper.flaw = Some(Flaw { reason: "helper", detail });
         }
     }
 }
 
 impl Submission {
-    /// `None` if what is at `path` holds no code.
-    pub fn at(path: &Path) -> Option<Self> {
-        let name = file_name(path);
-        let (stem, flaw) = if path.is_dir() {
-            (&*name, if is_class(path) { Some(lack_of_main(path)?) } else { None })
-        } else if let Some(stem) = runnable_stem(&name) {
-            (stem, (!path.is_file()).then(|| format!("{} leads to no file", quoted(&name))))
-        } else {
-            let flaw =
-                format!("{} is not a `.py`, `.zip`, `.tar` or `.tar.gz` file", quoted(&name));
-            (stem_before(&name, &OTHER_ENDINGS)?, Some(flaw))
-        };
-        let flaw = flaw.map(|detail| Flaw { reason: "format", detail });
-        Some(Self { path: path.to_owned(), stem: stem.trim().to_owned(), flaw })
-    }
-
-    /// Looks into the folder that a course's website puts around what each student hands in. That
-    /// is its only program, or among several files the only one that defines an agent.
-    fn unwrap(&mut self) {
-        let inside = is_class(&self.path).then(|| ClassFolder::as_it_lies(&self.path));
-        let Some(Ok(ClassFolder { mut submissions, .. })) = inside else { return };
-        submissions.retain(|inner| inner.flaw.is_none());
-        if submissions.len() > 1 {
-            submissions.retain(|inner| !inner.is_module() || inner.source().may_define_an_agent());
-        }
-        if let [only] = &submissions[..] {
-            (self.path, self.flaw) = (only.path.clone(), None);
-        }
-    }
-
     /// Whether it is a lone Python file.
     pub fn is_module(&self) -> bool {
-        self.path.is_file() && stem_before(&file_name(&self.path), &[".py"]).is_some()
+        self.real.is_file() && is_python(&file_name(&self.real))
     }
 
-    /// Empty unless it is a module.
-    fn source(&self) -> Source {
-        if self.is_module() { Source::read(&self.path) } else { Source::default() }
+    fn has_website_name(&self) -> bool {
+        let name = file_name(&self.real);
+        let is_renamed = stem_of(&self.real).is_none_or(|stem| stem != self.stem);
+        is_renamed || is_gradescope_folder(&name) || moodle_parts(&name).is_some()
+    }
+
+    /// Whether it is surely meant to play, unlike a script that trains or tests an agent.
+    fn is_agent(&self) -> bool {
+        let plays = |file: &Path| file.ends_with(MAIN) || Source::read(file).defines_an_agent();
+        self.flaw.is_none()
+            && match find_entry(&self.real) {
+                Ok(entry) if is_python(&entry) => plays(&self.real.join(entry)),
+                _ => !self.is_module() || plays(&self.real),
+            }
     }
 }
 
-/// `None` if the folder holds no code at all.
-fn lack_of_main(folder: &Path) -> Option<String> {
-    let is_code = |name: &str| runnable_stem(name).or(stem_before(name, &OTHER_ENDINGS)).is_some();
-    let found = files_below(folder).into_iter().find(|file| is_code(file))?;
-    Some(format!("the folder has no `{MAIN}` at its top, though it holds {}", quoted(&found)))
-}
-
-fn runnable_stem(name: &str) -> Option<&str> {
-    stem_before(name, &[".py"]).or(stem_before(name, &ARCHIVE_ENDINGS))
-}
-
-fn stem_before<'a>(name: &'a str, endings: &[&str]) -> Option<&'a str> {
-    endings.iter().find_map(|ending| {
+/// The name that the work at `path` plays under; `None` if it is nobody's work.
+pub fn stem_of(path: &Path) -> Option<String> {
+    let name = file_name(path);
+    let endings = [".py"].into_iter().chain(ARCHIVE_ENDINGS).chain(OTHER_ENDINGS.split(' '));
+    let mut stems = endings.filter_map(|ending| {
         let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
         end.eq_ignore_ascii_case(ending).then_some(stem)
-    })
+    });
+    if path.is_dir() { Some(&*name) } else { stems.next() }.map(|stem| stem.trim().to_owned())
+}
+
+fn stem_and_flaw(path: &Path) -> Option<(String, Option<String>)> {
+    let (name, stem) = (file_name(path), stem_of(path)?);
+    let flaw = if path.is_dir() {
+        find_entry(path).err()
+    } else if is_python(&name) || is_archive(&name) {
+        (!path.is_file()).then(|| format!("{} leads to no file", quoted(&name)))
+    } else {
+        Some(format!("{} is not a `.py`, `.zip`, `.tar` or `.tar.gz` file", quoted(&name)))
+    };
+    let is_data = DATA_FOLDERS.split(' ').any(|data| data.eq_ignore_ascii_case(&name));
+    (flaw.is_none() || !is_data).then_some((stem, flaw))
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -145,7 +245,7 @@ pub fn file_name(path: &Path) -> String {
 /// The files at any depth, the shallowest first, as paths from `top` with `/` between their parts.
 pub fn files_below(top: &Path) -> Vec<String> {
     let (mut files, mut folders, mut walked) = (Vec::new(), vec![String::new()], 0);
-    while walked < folders.len() && files.len() + walked < MOST_FILES {
+    while walked < folders.len() && files.len() + walked <= MAX_FILES {
         let folder = folders[walked].clone();
         for path in entries(&top.join(&folder)).unwrap_or_default() {
             let name = format!("{folder}{}", file_name(&path));
@@ -162,14 +262,16 @@ pub fn files_below(top: &Path) -> Vec<String> {
 
 /// Sorted, and without what tools leave: `.DS_Store`, `._ann.py`, `__MACOSX`, `__pycache__`, a
 /// virtual environment, a run of ours.
-fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths =
+        fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(folder.join(entry?.file_name())));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| {
-        let name = file_name(path);
+        let (name, holds) = (file_name(path), |file| path.join(file).exists());
         let is_litter = name.starts_with('.') || LITTER.contains(&&*name);
-        let is_run = path.join("manifest.toml").exists() && is_class(path);
-        !is_litter && !is_run && !path.join("pyvenv.cfg").exists()
+        let is_run = holds("manifest.toml") && !holds(MAIN);
+        let is_environment = holds("pyvenv.cfg") && !holds(MAIN);
+        !is_litter && !is_run && !is_environment
     });
     paths.sort();
     Ok(paths)

@@ -58,3 +58,15 @@ impl Journal {
 pub fn printable(text: &str) -> String {
     text.chars().take(300).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
+
+/// Each of Python's tracebacks in what a program printed, with its last line, the error.
+pub fn tracebacks(printed: &str) -> impl Iterator<Item = String> {
+    const HEADING: &str = "Traceback (most recent call last):\n";
+    const MAX_FRAME_LINES: usize = 60;
+
+    printed.split(HEADING).skip(1).map(|rest| {
+        let frames = rest.lines().take_while(|line| line.starts_with(' ')).count();
+        let lines = rest.lines().take(frames + 1).skip(frames.saturating_sub(MAX_FRAME_LINES));
+        HEADING.to_owned() + &lines.map(printable).collect::<Vec<_>>().join("\n")
+    })
+}

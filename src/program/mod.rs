@@ -2,29 +2,43 @@
 
 mod archive;
 mod class_folder;
+mod clock;
 mod command;
+mod entry;
 mod file_versions;
 mod group;
+mod isolation;
 mod journal;
+mod machine;
 mod own_files;
 mod process;
 mod program_files;
 mod python;
 mod python_code;
+#[cfg_attr(not(target_os = "linux"), path = "sandbox/unsupported.rs")]
+mod sandbox;
 mod scratch;
+mod snapshot;
 mod source;
+mod tasks;
+mod websites;
 
 use std::ffi::{OsStr, OsString};
 
-pub use class_folder::{ClassFolder, Submission, is_class};
+pub use class_folder::{ClassFolder, Submission, is_class, stem_of};
+pub use clock::Deadline;
 pub use command::split_command;
+pub use entry::{MAIN, find_entry, in_quotes};
 pub use file_versions::{FileVersions, changed_during_job, full_path};
-pub use journal::{Journal, printable};
-pub use own_files::{hides_a_class, own_files};
-pub use process::{Deadline, Failure, Process};
+pub use isolation::{IsolatedProgram, Isolation, check_confinement};
+pub use journal::{Journal, printable, tracebacks};
+pub use machine::{machine_error, shortage_behind};
+pub use own_files::own_files;
+pub use process::{Failure, Process};
 pub use program_files::ProgramFiles;
 pub use python::Interpreter;
 pub use python_code::{PythonCode, file_of_code};
+pub use snapshot::unreadable;
 
 /// Never returns in a copy of this program that was started to clear up after it.
 pub fn keep_watch_if_asked(task: &OsStr) {

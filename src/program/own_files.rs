@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::archive::is_archive;
-use super::class_folder::{ClassFolder, file_name, files_below};
-use super::python_code::MAIN;
+use super::class_folder::{entries, file_name, files_below, stem_of};
+use super::entry::{MAIN, is_python};
+use super::file_versions::full_path;
 use super::source::Source;
 
 const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent/";
@@ -82,15 +83,62 @@ fn is_output(file: &str, code: &[Source]) -> bool {
     is_log(file) || code.iter().any(|source| source.writes(&file_name(Path::new(file))))
 }
 
-fn is_python(file: &str) -> bool {
-    file.ends_with(".py")
+/// The files beside a lone script that go into its private copy. The rest of the folder may be a
+/// classmate's or the teacher's, so this is less than [`named_files`].
+pub fn files_of_lone_script(script: &Path) -> Vec<String> {
+    let (folder, own_name) = (script.with_file_name(""), file_name(script));
+    let neighbours = entries(&folder).unwrap_or_default();
+    let source_of = |name: &str| Source::read(&folder.join(name));
+    let is_submission = |name: &str| match is_python(name) {
+        true => name == MAIN || name == "random.py" || source_of(name).may_define_an_agent(),
+        false => files_below(&folder.join(name)).iter().any(|file| {
+            file.ends_with(MAIN)
+                || is_python(file) && source_of(&format!("{name}/{file}")).may_define_an_agent()
+        }),
+    };
+    let is_within = |name: &str| {
+        let top = name.split('/').next().unwrap_or(name);
+        let is_plain = neighbours.iter().any(|path| file_name(path) == top) && !name.contains("..");
+        is_plain
+            && folder.join(name).is_file()
+            && !folder.join(name).is_symlink()
+            && !is_submission(top)
+    };
+    let (mut modules, mut texts, mut read) = (vec![own_name.clone()], BTreeSet::new(), 0);
+    while let Some(module) = modules.get(read).filter(|_| read < MOST_MODULES) {
+        let source = source_of(module);
+        for name in source.imported_files(module.rsplit_once('/').map_or("", |(up, _)| up)) {
+            modules.extend((!modules.contains(&name) && is_within(&name)).then_some(name));
+        }
+        texts.extend(source.quoted().map(plain_name));
+        read += 1;
+    }
+    let scripts: Vec<String> =
+        neighbours.iter().map(|path| file_name(path)).filter(|name| is_python(name)).collect();
+    // The longest stem wins, so `ann_lee.json` goes to `ann_lee.py` and not to `ann.py`.
+    let author_of = |name: &str| {
+        let has_stem = |script: &&String| {
+            name.strip_prefix(&script[..script.len() - 3])
+                .is_some_and(|rest| rest.starts_with(['.', '_', '-']))
+        };
+        scripts.iter().filter(has_stem).max_by_key(|script| script.len())
+    };
+    let is_named_by_others = |name: &str| {
+        let mut others = scripts.iter().filter(|other| !modules.contains(other));
+        others.any(|other| source_of(other).quoted().any(|text| plain_name(text) == name))
+    };
+    let is_working_folder =
+        full_path(".".as_ref()).starts_with(full_path(&Path::new(".").join(&folder)));
+    let is_own_data = |name: &String| match author_of(name) {
+        Some(author) => *author == own_name,
+        None => texts.contains(name) && !is_working_folder && !is_named_by_others(name),
+    };
+    let mut data: BTreeSet<String> =
+        neighbours.iter().map(|path| file_name(path)).chain(texts.clone()).collect();
+    data.retain(|name| stem_of(name.as_ref()).is_none() && is_own_data(name) && is_within(name));
+    modules.into_iter().skip(1).chain(data).collect()
 }
 
-/// Whether a folder that is one agent looks like a class in which somebody handed in a `main.py`:
-/// it holds several submissions, and the `main.py` names none of them.
-pub fn hides_a_class(folder: &Path) -> bool {
-    let Ok(ClassFolder { mut submissions, .. }) = ClassFolder::read(folder) else { return false };
-    submissions.retain(|other| other.flaw.is_none() && file_name(&other.path) != MAIN);
-    let main = Source::read(&folder.join(MAIN));
-    submissions.len() > 1 && !submissions.iter().any(|other| main.mentions(&other.stem))
+fn plain_name(text: &str) -> String {
+    text.trim_start_matches(KAGGLE_FOLDER).trim_start_matches("./").to_owned()
 }

@@ -8,48 +8,34 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, s
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::clock::Deadline;
 use super::group::Group;
+use super::isolation::{IsolatedProgram, Workspace};
 use super::journal::Journal;
+use super::machine::out_of_memory_kills;
 use crate::system::Stop;
-use crate::text::{grouped, size_text};
+use crate::text::size_text;
 
 const LONGEST_LINE: u64 = 64 << 10;
 /// A child that is this far ahead of its reader has to wait.
 const WAITING_LINES: usize = 64;
-const POLL: Duration = Duration::from_millis(20);
 /// For a child to leave by itself, and for its last words to arrive.
 const GRACE_MS: u64 = 200;
+/// For the last answer of a child that has ended to arrive.
+const LAST_WORDS: Duration = Duration::from_millis(20);
 
 /// Why no answer came, in words.
 pub enum Failure {
     Timeout(String),
     Crash(String),
+    /// The machine failed the program, which is not to blame.
+    Machine(String),
 }
 
-/// A time limit that does not run while we are suspended.
-#[derive(Clone, Copy)]
-pub struct Deadline {
-    checked: Instant,
-    spent: Duration,
-    ms: u64,
-    /// What is waited for, such as "move".
-    awaited: &'static str,
-}
-
-impl Deadline {
-    pub fn new(ms: u64, awaited: &'static str) -> Self {
-        Self { checked: Instant::now(), spent: Duration::ZERO, ms, awaited }
-    }
-
-    fn check(&mut self) -> Result<(), Failure> {
-        let before = std::mem::replace(&mut self.checked, Instant::now());
-        // A check comes every `POLL`, so a much longer gap is time for which we did not run.
-        self.spent += (self.checked - before).min(2 * POLL);
-        if self.spent <= Duration::from_millis(self.ms) {
-            return Ok(());
-        }
-        let detail = format!("no {} within {} ms", self.awaited, grouped(self.ms));
-        Err(Failure::Timeout(detail))
+impl Failure {
+    pub fn words(self) -> String {
+        let (Self::Timeout(words) | Self::Crash(words) | Self::Machine(words)) = self;
+        words
     }
 }
 
@@ -64,10 +50,20 @@ pub struct Process {
     /// What this process alone has printed, then what all of its program's have.
     journals: [Journal; 2],
     stop: Stop,
+    /// The system's count of them when the process started.
+    out_of_memory_kills: u64,
+    is_confined: bool,
+    workspace: Option<Workspace>,
 }
 
 impl Process {
-    pub fn start(mut command: Command, journal: &Journal, stop: &Stop) -> io::Result<Self> {
+    pub fn start(
+        mut command: Command,
+        isolated: Option<&IsolatedProgram>,
+        journal: &Journal,
+        stop: &Stop,
+    ) -> io::Result<Self> {
+        let workspace = isolated.map(|program| program.prepare(&mut command)).transpose()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, group) = Group::spawn(&mut command)?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -85,12 +81,20 @@ impl Process {
             drain: None,
             journals: journals.clone(),
             stop: stop.clone(),
+            out_of_memory_kills: out_of_memory_kills(),
+            is_confined: isolated.is_some_and(IsolatedProgram::is_confined),
+            workspace,
         };
+        process.workspace.iter_mut().try_for_each(|own| own.supervise(&process.child))?;
         thread::Builder::new()
             .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &heard))?;
         process.drain = Some(thread::Builder::new().spawn(move || drain(stderr, &journals))?);
         Ok(process)
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.is_confined
     }
 
     /// Makes `stop` the one that ends its waits, when it passes to another search.
@@ -106,22 +110,30 @@ impl Process {
     }
 
     pub fn receive(&mut self, deadline: &mut Deadline) -> Result<String, Failure> {
-        let mut has_ended = false;
+        let mut ended: Option<Instant> = None;
         loop {
-            let heard = self.output.recv_timeout(POLL);
+            let heard = self.output.recv_timeout(deadline.tick());
             if self.stop.is_requested() {
                 return Err(Failure::Crash("interrupted".to_owned()));
             }
             match heard {
-                Ok(Ok(line)) => return deadline.check().map(|()| line),
+                Ok(Ok(line)) => {
+                    // A program that never stops talking must still run out of time.
+                    if deadline.is_check_due() {
+                        deadline.check(self.child.id())?;
+                    }
+                    return Ok(line);
+                }
                 Ok(Err(Overlong)) => {
                     let most = size_text(LONGEST_LINE);
                     return Err(Failure::Crash(format!("it sent a line of over {most}")));
                 }
                 // Its own children may hold the pipe open after it has gone.
-                Err(RecvTimeoutError::Timeout) if !has_ended => {
-                    deadline.check()?;
-                    has_ended = self.has_ended();
+                Err(RecvTimeoutError::Timeout)
+                    if ended.is_none_or(|at| at.elapsed() < LAST_WORDS) =>
+                {
+                    ended = ended.or_else(|| self.has_ended().then(Instant::now));
+                    ended.map_or_else(|| deadline.check(self.child.id()), |_| Ok(()))?;
                 }
                 Err(_) => return Err(self.describe_crash()),
             }
@@ -146,7 +158,15 @@ impl Process {
 
     fn describe_crash(&mut self) -> Failure {
         wait_briefly(|| self.has_ended());
+        if let Some(breach) = self.workspace.as_ref().and_then(Workspace::breach) {
+            return Failure::Crash(breach.to_owned());
+        }
         let how = match self.child.try_wait() {
+            Ok(Some(status))
+                if status.code().is_none() && out_of_memory_kills() > self.out_of_memory_kills =>
+            {
+                return Failure::Machine("the system ran out of memory, and ended it".to_owned());
+            }
             Ok(Some(status)) => {
                 if status.code().is_none_or(|code| code > 128) {
                     // A scheduler signals a whole job, and our own turn may be a moment away.

@@ -1,11 +1,21 @@
 //! Starts Python on a script of ours, which runs a user's code through `ttt_lab_host.py`.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
+use serde::Deserialize;
+
+use super::clock::Deadline;
 use super::command::split_command;
-use crate::error::Result;
+use super::isolation::Isolation;
+use super::journal::Journal;
+use super::machine::{is_shortage, machine_error};
+use super::process::Process;
+use crate::error::{Error, Result, quoted};
+use crate::system::{Stop, lock};
 
 /// Makes a module of each name and source among its arguments, and runs the last argument. `-c`
 /// puts the working folder on the path, where a student's `random.py` would hide the real one.
@@ -16,33 +26,119 @@ for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
     exec(source, vars(sys.modules[name]))
 exec(sys.argv[-1])";
 /// Each may import those before it.
-const MODULES: [[&str; 2]; 5] = [
+const MODULES: [[&str; 2]; 6] = [
     ["ttt_lab_files", include_str!("ttt_lab_files.py")],
     ["ttt_lab_imports", include_str!("ttt_lab_imports.py")],
     ["ttt_lab_paths", include_str!("ttt_lab_paths.py")],
     ["ttt_lab_seeds", include_str!("ttt_lab_seeds.py")],
+    ["ttt_lab_sharing", include_str!("ttt_lab_sharing.py")],
     ["ttt_lab_host", include_str!("ttt_lab_host.py")],
 ];
+
+/// Prints a [`Runtime`]. Its folders are named one by one, since a prefix may hold other things too.
+const DESCRIBE: &str = "import sys
+sys.path[:] = filter(None, sys.path)
+import json, os, site
+parts = 'bin lib lib64 include share pyvenv.cfg'.split()
+own = [os.path.join(top, part) for top in (sys.prefix, sys.base_prefix) for part in parts]
+paths = [sys.executable, *sys.path, *own]
+print(json.dumps(dict(executable=sys.executable, user_base=site.getuserbase(), paths=paths)))";
+const DESCRIBE_MS: u64 = 30_000;
+
+/// Where an interpreter and its packages really are.
+#[derive(Clone, Deserialize)]
+struct Runtime {
+    executable: String,
+    user_base: String,
+    paths: Vec<PathBuf>,
+}
 
 /// The interpreter that we are a module in, if we are.
 pub static OWN_INTERPRETER: OnceLock<String> = OnceLock::new();
 
-/// The program that runs Python, then its arguments.
-pub struct Interpreter(Vec<String>);
+pub struct Interpreter {
+    /// The program that runs Python, then its arguments.
+    words: Vec<String>,
+    /// Where `pip install --user` puts packages, for a Python that does not get the user's home.
+    user_base: Option<String>,
+}
 
 impl Interpreter {
     /// The command that was given, or else `TTT_LAB_PYTHON`, or else ours or the system's.
     pub fn choose(command: Option<&str>) -> Result<Self> {
-        command.map_or_else(|| Ok(vec![usual_interpreter()]), split_command).map(Self)
+        command
+            .map_or_else(|| Ok(vec![usual_interpreter()]), split_command)
+            .map(|words| Self { words, user_base: None })
+    }
+
+    pub fn of_program(program: &str) -> Self {
+        Self { words: vec![program.to_owned()], user_base: None }
+    }
+
+    /// Makes it start from any folder and with a clean environment, and gives the files and folders
+    /// that it needs.
+    pub fn isolate(&mut self, isolation: &Isolation) -> Result<Vec<PathBuf>> {
+        let Runtime { executable, user_base, mut paths } = self.runtime(isolation)?;
+        // A launcher such as pyenv's would choose again, by the folder and the variables.
+        self.words[0] = match (&self.words[..], which::which(&self.words[0])) {
+            ([_, _, ..], Ok(program)) => {
+                std::path::absolute(program).unwrap_or_default().display().to_string()
+            }
+            _ => executable,
+        };
+        paths.push(self.program().into());
+        self.user_base = Some(user_base);
+        Ok(paths)
+    }
+
+    pub fn program(&self) -> &str {
+        &self.words[0]
+    }
+
+    /// Asks the interpreter once, however many agents use it.
+    fn runtime(&self, isolation: &Isolation) -> Result<Runtime> {
+        type Key = (Vec<String>, Option<PathBuf>, Option<OsString>);
+        static KNOWN: Mutex<BTreeMap<Key, Runtime>> = Mutex::new(BTreeMap::new());
+
+        let search_path = isolation.passed_variables().find(|(name, _)| *name == "PYTHONPATH");
+        let search_path = search_path.map(|(_, value)| value);
+        let (key, mut known) =
+            ((self.words.clone(), which::which(self.program()).ok(), search_path), lock(&KNOWN));
+        if let Some(runtime) = known.get(&key) {
+            return Ok(runtime.clone());
+        }
+        let mut command = Command::new(self.program());
+        command
+            .args(&self.words[1..])
+            .args(["-c", DESCRIBE])
+            .env("PYTHONPATH", key.2.clone().unwrap_or_default());
+        let cause =
+            |why: &dyn std::fmt::Display| format!("cannot start {}: {why}", quoted(self.program()));
+        let refusal = |why: &dyn std::fmt::Display| {
+            Error::input(cause(why)).fix("`:python=PATH` chooses the interpreter")
+        };
+        let mut process = Process::start(command, None, &Journal::default(), &Stop::default())
+            .map_err(|error| {
+                if is_shortage(&error) { machine_error(cause(&error)) } else { refusal(&error) }
+            })?;
+        let mut deadline = Deadline::new(DESCRIBE_MS, "answer from Python");
+        loop {
+            let line =
+                process.receive(&mut deadline).map_err(|failure| refusal(&failure.words()))?;
+            if let Ok(runtime) = serde_json::from_str::<Runtime>(&line) {
+                return Ok(known.entry(key).or_insert(runtime).clone());
+            }
+        }
     }
 
     /// Runs `script`, which can import `ttt_lab_host`.
     pub fn command(&self, script: &str) -> Command {
-        let mut command = Command::new(&self.0[0]);
+        let mut command = Command::new(self.program());
         // Unbuffered, so that prints survive a kill; and no `__pycache__` among the user's files.
-        command.args(&self.0[1..]).args(["-u", "-B", "-c", BOOT]);
+        command.args(&self.words[1..]).args(["-u", "-B", "-c", BOOT]);
         command.args(MODULES.as_flattened()).arg(script);
         command.env("PYTHONIOENCODING", "utf-8:backslashreplace");
+        command.envs(self.user_base.iter().map(|base| ("PYTHONUSERBASE", base)));
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             // The order of a set of strings would otherwise change from run to run.
             command.env("PYTHONHASHSEED", "0");

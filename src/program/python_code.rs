@@ -1,76 +1,100 @@
-//! A user's Python: a file, or a folder or an archive that holds a `main.py`.
+//! A user's Python: a file, a folder or an archive.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::archive::{is_archive, unpack};
+use super::archive::{is_archive, outer_archive, read_whole};
+use super::class_folder::files_below;
+use super::clock::Deadline;
+use super::entry::{MAIN, find_entry};
 use super::file_versions::FileVersions;
 use super::own_files::own_files;
-use super::process::{Deadline, Failure, Process};
+use super::process::{Failure, Process};
 use super::program_files::ProgramFiles;
-use super::scratch::Scratch;
-use crate::error::{Error, Result, quoted};
-use crate::input::LARGEST_FILE;
-use crate::text::size_text;
+use super::snapshot::{Snapshot, unreadable};
+use crate::error::Result;
 
-pub const MAIN: &str = "main.py";
 /// Starts each line from the host, since the interpreter may print before the host runs.
 const FROM_HOST: &str = "ttt-lab ";
 
 /// The main file is read once, so that an edit during a run changes nothing. The host reads the
 /// others when the code asks for them, and an answer fails if one of those had changed.
 pub struct PythonCode {
+    /// The main file. If the code runs in private copies, the path is from the top of each.
     file: PathBuf,
     source: Vec<u8>,
-    archive: Option<Archive>,
+    /// Of an archive. Its bytes are not kept, since a class may bring a hundred large ones.
+    archive_checksum: Option<[u8; 4]>,
+    /// Of an archive, or of code that runs in private copies.
+    pub snapshot: Option<Arc<Snapshot>>,
     pub files: Arc<ProgramFiles>,
 }
 
-struct Archive {
-    /// Its bytes are not kept, since a class may bring a hundred large ones.
-    checksum: [u8; 4],
-    _unpacked: Scratch,
-}
-
 impl PythonCode {
-    /// `fix` is the advice for a file that cannot be read.
-    pub fn read(path: &str, versions: FileVersions, fix: &str) -> Result<Self> {
-        let main = file_of_code(Path::new(path));
-        let shown = main.to_string_lossy();
-        let (file, source, archive) = versions.read(&main, || {
-            let (verb, read) = match is_archive(&shown) {
-                true => ("unpack", read_archive(&main)),
-                false => ("read", read_whole(&main).map(|source| (main.clone(), source, None))),
-            };
-            read.map_err(|error| {
-                Error::input(format!("cannot {verb} {}: {error}", quoted(&shown))).fix(fix)
-            })
-        })?;
-        let files = ProgramFiles::new(&main.with_file_name(""), own_files(path.as_ref()), versions);
-        Ok(Self { file, source, archive, files: files.into() })
+    /// Reads code that runs where it lies, unless it is in an archive.
+    pub fn read(path: &Path, versions: FileVersions) -> Result<Self> {
+        if is_archive(&path.to_string_lossy()) || outer_archive(path).is_some() {
+            let mut code = Self::copy(path, &versions)?;
+            code.file =
+                code.snapshot.iter().map(|unpacked| unpacked.path().join(&code.file)).collect();
+            return Ok(code);
+        }
+        let mut file = file_of_code(path);
+        if path.is_dir() && !file.exists() {
+            file = path
+                .join(find_entry(path).map_err(|why| unreadable(path, &io::Error::other(why)))?);
+        }
+        let source =
+            versions.read(&file, || read_whole(&file).map_err(|e| unreadable(&file, &e)))?;
+        let folder = if path.is_dir() { path.to_owned() } else { path.with_file_name("") };
+        let files = ProgramFiles::new(&folder, own_files(path), versions).into();
+        Ok(Self { file, source, archive_checksum: None, snapshot: None, files })
+    }
+
+    /// Takes a snapshot of code that is to run in private copies.
+    pub fn copy(path: &Path, versions: &FileVersions) -> Result<Self> {
+        let (snapshot, entry) = Snapshot::of_submission(path, versions)?;
+        let source = read_whole(&snapshot.path().join(&entry)).map_err(|e| unreadable(path, &e))?;
+        let is_packed = is_archive(&path.to_string_lossy());
+        let archive_checksum = is_packed.then(|| versions.first_checksum(path)).flatten();
+        let mut others = files_below(snapshot.path());
+        others.retain(|other| *other != entry && archive_checksum.is_none());
+        Ok(Self {
+            file: entry.into(),
+            source,
+            archive_checksum: archive_checksum.map(u32::to_be_bytes),
+            files: ProgramFiles::new(snapshot.path(), others, FileVersions::default()).into(),
+            snapshot: Some(snapshot.into()),
+        })
     }
 
     /// What tells one version from another: the Python file, or else the archive's checksum.
     pub fn source(&self) -> &[u8] {
-        self.archive.as_ref().map_or(&self.source, |archive| &archive.checksum)
+        self.archive_checksum.as_ref().map_or(&self.source, |checksum| checksum)
     }
 
     /// The CRC-32 of the whole archive, or else of the Python file.
     pub fn checksum(&self) -> u32 {
-        let of_archive = self.archive.as_ref().map(|archive| u32::from_be_bytes(archive.checksum));
-        of_archive.unwrap_or_else(|| crc32fast::hash(&self.source))
+        self.archive_checksum.map_or_else(|| crc32fast::hash(&self.source), u32::from_be_bytes)
     }
 
     /// The first thing to say to a script that calls `serve`.
     pub fn hand_over(&self, process: &mut Process, deadline: Deadline) -> Result<(), Failure> {
         // A character for each byte, since Python works out the file's encoding itself.
         let source: String = self.source.iter().copied().map(char::from).collect();
-        let (path, is_unpacked) = (self.file.to_string_lossy(), self.archive.is_some());
-        let code = json!({ "path": path, "source": source, "is_unpacked": is_unpacked });
+        let root = self.snapshot.as_ref().map(|snapshot| match self.file.is_relative() {
+            true => ".".into(),
+            false => snapshot.path().to_string_lossy(),
+        });
+        let code = json!({
+            "path": self.file.to_string_lossy(),
+            "source": source,
+            "copy": root,
+            "is_confined": process.is_confined(),
+        });
         process.send(&code.to_string());
         self.answer(process, deadline)?;
         self.files.check_none_removed()
@@ -101,7 +125,9 @@ impl PythonCode {
             };
             let rest = line.strip_prefix(FROM_HOST).unwrap_or_default();
             let (verb, text) = rest.split_once(' ').unwrap_or((rest, ""));
-            let path = || serde_json::from_str::<PathBuf>(text).ok();
+            // Code in a snapshot sends no notices, so one from it would only have us read its choice of file.
+            let path =
+                || serde_json::from_str::<PathBuf>(text).ok().filter(|_| self.snapshot.is_none());
             match verb {
                 "ok" => break Ok(text.to_owned()),
                 "error" => break Err(Failure::Crash(text.to_owned())),
@@ -120,36 +146,7 @@ impl PythonCode {
     }
 }
 
-/// The path and the bytes of its `main.py`, once it is unpacked.
-fn read_archive(path: &Path) -> io::Result<(PathBuf, Vec<u8>, Option<Archive>)> {
-    let (bytes, folder) = (read_whole(path)?, Scratch::new()?);
-    unpack(&bytes, folder.path())?;
-    let main = find_main(folder.path())?;
-    let (source, checksum) = (read_whole(&main)?, crc32fast::hash(&bytes).to_be_bytes());
-    Ok((main, source, Some(Archive { checksum, _unpacked: folder })))
-}
-
 /// The file that `path` stands for: a folder's `main.py`, or else itself.
 pub fn file_of_code(path: &Path) -> PathBuf {
     if path.is_dir() { path.join(MAIN) } else { path.to_owned() }
-}
-
-fn find_main(top: &Path) -> io::Result<PathBuf> {
-    if top.join(MAIN).is_file() {
-        return Ok(top.join(MAIN));
-    }
-    let below = fs::read_dir(top)?.flatten().map(|entry| entry.path().join(MAIN));
-    match &below.filter(|main| main.is_file()).collect::<Vec<_>>()[..] {
-        [main] => Ok(main.clone()),
-        [] => Err(io::Error::other("it has no `main.py`, at the top or one folder down")),
-        _ => Err(io::Error::other("several of its folders have a `main.py`")),
-    }
-}
-
-fn read_whole(file: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    match File::open(file)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)? {
-        ..=LARGEST_FILE => Ok(bytes),
-        _ => Err(io::Error::other(format!("it is larger than {}", size_text(LARGEST_FILE as u64)))),
-    }
 }

@@ -31,10 +31,6 @@ impl Source {
         Self(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn imports(&self, module: &str) -> bool {
         let mut statements = self.0.split(['\n', ';']).map(words);
         statements.any(|mut words| match words.next() {
@@ -53,6 +49,14 @@ impl Source {
                 [] => false,
             },
         )
+    }
+
+    /// Whether it has a function at its top level that is called an agent, or takes an observation.
+    pub fn defines_an_agent(&self) -> bool {
+        self.0.to_lowercase().lines().filter(|line| line.starts_with("def ")).any(|line| {
+            matches!(words(line).take(3).collect::<Vec<_>>()[..],
+                [_, name, first] if ["agent", "my_agent"].contains(&name) || first.starts_with("obs"))
+        })
     }
 
     /// The files that its imports may stand for. It lies in the folder `package`.

@@ -14,10 +14,16 @@ from contextlib import suppress
 from importlib.machinery import ExtensionFileLoader, SourceFileLoader
 from typing import Any
 
-WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # A file's time comes from a coarser clock than `time.time`.
 CLOCK_SECONDS = 0.05
 plain_stat = os.stat
+
+
+def opens_to_write(arguments: tuple[Any, ...], named: dict[str, Any]) -> bool:
+    """Takes the arguments of `open` or of `os.open`."""
+    mode = arguments[1] if len(arguments) > 1 else named.get("flags", named.get("mode", ""))
+    return bool(mode & WRITING_FLAGS if isinstance(mode, int) else set(str(mode)) & set("wax+"))
 
 
 class Notices:
@@ -49,9 +55,7 @@ class Notices:
         """Comes before a call of `open`, or of a function of `os`."""
         path = arguments[0] if arguments else named.get("file")
         if function == "open":
-            mode = arguments[1] if len(arguments) > 1 else named.get("mode", named.get("flags", ""))
-            writes = mode & WRITING_FLAGS if isinstance(mode, int) else set(str(mode)) & set("wax+")
-            self.send("writes" if writes else "reads", path)
+            self.send("writes" if opens_to_write(arguments, named) else "reads", path)
         elif function in ("remove", "unlink", "rename", "replace"):
             for changed in arguments[:2]:
                 self.send("writes", changed)

@@ -10,11 +10,14 @@ import json
 import os
 import sys
 import traceback
+from contextlib import suppress
+from types import TracebackType
 from typing import Any, Callable, TextIO
 
 from ttt_lab_files import Notices
-from ttt_lab_paths import KAGGLE_FOLDER, Paths
+from ttt_lab_paths import KAGGLE_FOLDER, KAGGLE_ROOT, Paths
 from ttt_lab_seeds import OwnModules, Seeds
+from ttt_lab_sharing import share_by_forking
 
 SEEDS = Seeds()
 seed_generators = SEEDS.start
@@ -35,16 +38,30 @@ class Fields(dict):  # type: ignore[type-arg]
 class Code:
     """A user's file, which runs in its own folder."""
 
-    def __init__(self, path: str, source: str, is_unpacked: bool, answers: TextIO) -> None:
+    def __init__(
+        self, path: str, source: str, copy: str | None, is_confined: bool, answers: TextIO
+    ) -> None:
+        """`copy` is the temporary folder that holds the file, if it was unpacked or copied."""
         self.path = os.path.abspath(path)
         self.folder, self.name = os.path.split(self.path)
         self.source = source.encode("latin-1")
-        self.is_unpacked = is_unpacked
+        self.copy = copy and os.path.abspath(copy)
         self.modules = OwnModules(self.folder, SEEDS)
         sys.argv[:] = [self.path]
-        # Nobody else can change the files of an unpacked archive.
-        self.notices = Notices(self.path, None if is_unpacked else answers.fileno())
-        Paths(self.folder, None if is_unpacked else os.getcwd(), self.notices)
+        # Nobody else can change the files of a copy.
+        self.notices = Notices(self.path, None if copy else answers.fileno())
+        root = self.copy or os.getcwd()
+        Paths(self.folder, None if copy else root, self.notices)
+        if root != self.folder:
+            sys.path.append(root)  # For imports from the root of its project.
+        if is_confined:
+            share_by_forking()
+
+    def without_copy(self, text: str) -> str:
+        """The name of a temporary folder would differ from run to run."""
+        if not self.copy:
+            return text
+        return text.replace(self.folder, KAGGLE_FOLDER).replace(self.copy, KAGGLE_ROOT)
 
     def run(self) -> dict[str, Any]:
         """Runs it afresh, and gives the names that it defines."""
@@ -86,9 +103,22 @@ def explain(error: BaseException, code: Code) -> str:
     trace = error.__traceback__
     while trace and trace.tb_frame.f_code.co_filename == "<string>":
         trace = trace.tb_next
-    traceback.print_exception(type(error), error, trace)
-    lines = [frame.lineno for frame in traceback.extract_tb(trace) if frame.filename == code.name]
-    place = f" (line {lines[-1]})" if lines else ""
-    summary = f"{type(error).__name__}: {error}{place}"
-    # The name of a temporary folder would differ from run to run.
-    return summary.replace(code.folder, KAGGLE_FOLDER) if code.is_unpacked else summary
+    lines = traceback.format_exception(type(error), error, trace)
+    if not trace:
+        lines.insert(0, "Traceback (most recent call last):\n")
+    # In one write, since other processes of the agent print to the same log.
+    with suppress(OSError):
+        os.write(2, code.without_copy("".join(lines)).encode(errors="backslashreplace"))
+    return code.without_copy(f"{type(error).__name__}: {error}{place(error, trace, code)}")
+
+
+def place(error: BaseException, trace: TracebackType | None, code: Code) -> str:
+    """The last line of the user's code that led to the error, with its file unless it is the main."""
+    if isinstance(error, SyntaxError) and error.lineno:
+        return ""  # Its own words name the file and the line.
+    for frame in reversed(traceback.extract_tb(trace)):
+        if frame.filename == code.name:
+            return f" (line {frame.lineno})"
+        if os.path.isabs(frame.filename) and not frame.filename.startswith(code.notices.installed):
+            return f" ({os.path.relpath(frame.filename, code.folder)}, line {frame.lineno})"
+    return ""

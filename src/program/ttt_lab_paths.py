@@ -1,4 +1,4 @@
-"""Leads the paths in a user's code to its own files. Nothing on the disk is changed for it."""
+"""Leads the paths in a user's code to its own files."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import sys
 from functools import partial, update_wrapper
 from typing import Any, Callable
 
-from ttt_lab_files import Notices
+from ttt_lab_files import Notices, opens_to_write
 from ttt_lab_imports import when_imported
 
 KAGGLE_ROOT = "/kaggle_simulations"
@@ -20,6 +20,9 @@ OS_FUNCTIONS = (
 )
 # Their arguments are left as they are.
 ONLY_NOTED = ("rename", "replace", "system")
+# These can change nothing, even by what they return, as a folder's descriptor or entries could.
+ONLY_READING = ("access", "getxattr", "listdir", "listxattr", "lstat", "readlink", "stat")
+REMOVING = ("remove", "unlink", "rmtree")
 exists = partial(os.access, mode=os.F_OK)
 
 
@@ -42,7 +45,7 @@ class Redirected:
 
 
 class Paths:
-    """Works in `folder`. A relative path that is not there is looked for in `fallback` too."""
+    """Works in `folder`. A relative path that is not there may be read from `fallback`."""
 
     def __init__(self, folder: str, fallback: str | None, notices: Notices) -> None:
         self.folder = folder
@@ -54,6 +57,7 @@ class Paths:
         for name in vars(os).keys() & OS_FUNCTIONS.split():
             self.redirect(os, name)
         when_imported("ctypes", self.redirect_ctypes)
+        when_imported("shutil", lambda shutil: self.redirect(shutil, "rmtree"))
         when_imported("subprocess", self.redirect_subprocess)
         sys.path_hooks.insert(0, self.find_importer)
         sys.path.append(folder)
@@ -71,13 +75,21 @@ class Paths:
         path = self.from_kaggle(path)
         text = os.fspath(path) if isinstance(path, os.PathLike) else path
         if self.fallback and text and isinstance(text, str) and not os.path.isabs(text):
-            # A file that is yet to be written goes where its folder is.
+            # A file that is yet to be written is known by its folder.
             for known in (text, os.path.dirname(text) or os.curdir):
                 if exists(known):
                     break
                 if exists(os.path.join(self.fallback, known)):
                     return os.path.join(self.fallback, text)
         return path
+
+    def is_lent(self, given: Any, located: Any) -> bool:
+        """Whether a path was found in the fallback, and not by a way from there to `folder`."""
+        if not self.fallback or located == self.from_kaggle(given):
+            return False
+        own, fallback = os.path.join(self.folder, ""), os.path.join(self.fallback, "")
+        is_own = os.path.join(os.path.normpath(located), "").startswith(own)
+        return fallback.startswith(own) or not is_own
 
     def redirect(self, module: Any, name: str) -> None:
         plain = getattr(module, name)
@@ -93,10 +105,21 @@ class Paths:
         name = function.__name__
         if named.get("dir_fd") is not None:
             return function(*arguments, **named)
-        if arguments and name not in ONLY_NOTED:
-            arguments = (self.locate(arguments[0]), *arguments[1:])
+        given = arguments[0] if arguments else named.get("file")
+        path = given if name in ONLY_NOTED else self.locate(given)
+        is_reading = name in ONLY_READING or (
+            name == "open" and not opens_to_write(arguments, named) and not os.path.isdir(path)
+        )
+        if not is_reading and self.is_lent(given, path):
+            if name in REMOVING and exists(path):
+                return None  # The code has seen it there, but it is not the code's to remove.
+            path = given
+            if name == "mkdir" or (name == "open" and opens_to_write(arguments, named)):
+                os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
+        if arguments:
+            arguments = (path, *arguments[1:])
         elif "file" in named:
-            named["file"] = self.locate(named["file"])
+            named["file"] = path
         self.notices.note_call(name, arguments, named)
         return function(*arguments, **named)
 

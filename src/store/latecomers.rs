@@ -5,7 +5,7 @@ use super::reader::RunFolder;
 use crate::agent::Applicant;
 use crate::arena::Role;
 use crate::error::{Error, Result, Warning, WarningKind, quoted};
-use crate::program::Submission;
+use crate::program::stem_of;
 use crate::system::Context;
 use crate::text::{listed, path_word};
 
@@ -88,5 +88,5 @@ fn is_entered_as(applicant: &Applicant, entry: &AgentEntry) -> bool {
 /// Of a Python agent that was given no `name=`.
 fn stem_of_unnamed(applicant: &Applicant) -> Option<String> {
     let entrant = applicant.trial.as_ref().ok().filter(|_| !applicant.has_own_name)?;
-    Some(Submission::at(entrant.path.as_ref()?)?.stem)
+    stem_of(entrant.path.as_ref()?)
 }

@@ -55,6 +55,8 @@ struct StoredExclusion {
     agent: String,
     reason: String,
     detail: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    traceback: String,
 }
 
 impl Manifest {

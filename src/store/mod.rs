@@ -45,6 +45,6 @@ pub use model_file::ModelFile;
 pub use output_file::{OutputFile, or_force};
 pub use output_set::{IfEdited, OutputSet};
 pub use reader::{RunFolder, explain_forfeits};
-pub use recording::{Recording, record, resume};
+pub use recording::{Recording, printed_by, record, resume};
 pub use seal::Seal;
 pub use stale_report::{STALE_NOTICE, remove_stale_notice, retire_report};

@@ -156,7 +156,16 @@ impl Recording {
 fn printed(contest: &Contest) -> String {
     let sections = contest.entrants.iter().filter_map(|entrant| {
         let text = Some(entrant.program()?.printed()).filter(|text| !text.is_empty())?;
-        Some(format!("==> {} <==\n{}\n", entrant.name, text.trim_end()))
+        // A program must not be able to start another's section.
+        let text = format!("\n{}", text.trim_end()).replace("\n==> ", "\n ==> ");
+        Some(format!("==> {} <=={text}\n", entrant.name))
     });
     sections.collect()
+}
+
+/// The sections of a run's `stderr.log` that the agent with this `name` printed.
+pub fn printed_by<'a>(log: &'a str, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let heading = format!("{name} <==\n");
+    let sections = log.strip_prefix("==> ").unwrap_or(log).split("\n==> ");
+    sections.filter_map(move |section| section.strip_prefix(&heading))
 }

@@ -53,9 +53,8 @@ fn those_that_cannot_load_are_listed_and_the_rest_play() {
     }
     at.script("shutil.make_archive('class/ann', 'zip', 'class/bob')");
     let ran = at.ok(&format!("{RUN} --out run").replace("class", "class:startup=2000"));
-    assert_eq!(at.entered("run"), ["ann", "ann#2", "bob", "five"]);
+    assert_eq!(at.entered("run"), ["ann", "ann#2", "bob", "deep", "five"]);
     let expected = [
-        ["deep", "format", "`src/main.py`"],
         ["empty", "crash", "defines no function"],
         ["exit", "crash", "SystemExit"],
         ["import", "crash", "No module named 'nowhere'"],
@@ -265,14 +264,16 @@ fn what_is_no_fault_of_a_member_is_refused_or_said() {
         ("bare", "holds no agent"),
         ("class:timeout=soon", "bad value `soon`"),
         ("class:python=no-such-python", "cannot start"),
+        ("class:memory=lots", "bad value `lots`"),
+        ("class:memory=1G:confine=off", "only a confined"),
+        ("class:env=(A=1)", "not the name of a variable"),
         ("class:name=all", "named by their files"),
     ] {
         let message = at.refused(&format!("tournament --agents python:{spec},random"));
         assert!(message.contains(words), "{message}");
     }
     at.hand_in("class/main.py");
-    assert!(at.ok(&format!("{RUN} --out run")).stderr.contains("`class` is one agent"));
-    assert_eq!(at.entered("run"), ["python:class"]);
+    assert!(at.ok(&format!("{RUN} --out run")).stderr.contains("`class` is taken for a class"));
 }
 
 #[cfg(unix)]

@@ -175,12 +175,13 @@ fn later_jobs_and_later_points_of_a_curve_do_not_load_an_edited_agent() {
     for (spec, file) in [
         ("agent.py", "agent.py"),
         ("agent.py", "helper.py"),
-        ("class", "agent.py"),
-        ("class", "helper.py"),
+        ("class:confine=off", "agent.py"),
+        ("class:confine=off", "helper.py"),
     ] {
         let at = PythonLab::new("");
-        let folder = if spec == "class" { "class/" } else { "" };
-        let source = kaggle_mock(&format!("{}; {FIRST_FREE}", edit(file)));
+        let folder = if spec == "agent.py" { "" } else { "class/" };
+        let original = at.lab.path(&format!("{folder}{file}")).display().to_string();
+        let source = kaggle_mock(&format!("{}; {FIRST_FREE}", edit(&original)));
         at.write(&format!("{folder}agent.py"), &format!("import helper\n{source}"));
         at.write(&format!("{folder}helper.py"), "STEP = 1\n");
         let keys = format!("agents = 'python:{spec},ab:{{depth}}'\nsweep = {{ depth = '1..2' }}");

@@ -20,12 +20,15 @@ mod by_name;
 mod cautions;
 mod class;
 mod comparison;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod costs;
 mod counts;
 mod dataset;
 #[cfg(unix)]
 mod doc_examples;
 mod docs;
+mod downloads;
 mod drawn_boards;
 mod engine;
 mod evaluation_files;

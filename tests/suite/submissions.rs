@@ -131,13 +131,20 @@ shutil.make_archive('linked', 'tar', 'entry')",
 
 #[test]
 #[ignore = "needs Python"]
-fn a_path_from_the_folder_of_the_command_still_works() {
+fn the_folder_of_the_command_can_be_read_and_imported_from_but_never_changed() {
     let at = submission();
-    let body = "open('logs/new', 'w'); return int(open('entry/weights.json').read())";
+    let body = "import shutil; from entry.sibling import STEP
+    assert open('logs/old').read() == open('results.csv').read() == 'A+'
+    if os.path.exists('results.csv'): os.remove('results.csv')
+    shutil.rmtree('output'); open('results.csv', 'w'); open('logs/new', 'w'); open('entry/cache', 'w')
+    return int(open('entry/weights.json').read()) + STEP";
     at.write("entry/old.py", &kaggle_mock(body));
-    at.write("logs/old", "");
-    at.assert_plays("python:entry/old.py", "d1");
-    assert_eq!(at.lab.names("logs"), ["new", "old"]);
+    let users = ["logs/old", "results.csv", "output/marks.csv"];
+    users.iter().for_each(|name| at.write(name, "A+"));
+    at.assert_plays("python:entry/old.py", "e1");
+    assert_eq!(users.map(|name| at.lab.read(name)), ["A+"; 3]);
+    assert_eq!([at.lab.names("logs"), at.lab.names("entry/logs")], [["old"], ["new"]]);
+    assert!(at.lab.path("entry/results.csv").exists() && at.lab.path("entry/cache").exists());
 }
 
 #[test]
@@ -184,7 +191,7 @@ def zip(name):
             "over 1G",
         ),
         ("tar(*['a'] * 10001, type=tarfile.DIRTYPE)", "over 10,000"),
-        ("tar('agent.py')", "no `main.py`"),
+        ("tar('Agent.java')", "only `Agent.java`"),
         ("tar('a/main.py', 'b/main.py')", "several"),
         ("tar('main.py'); os.truncate('it.tgz', 40)", "cannot unpack"),
         ("open('it.tgz', 'w').write('<html>' * 200)", "no archive"),

@@ -8,12 +8,13 @@ use crate::agent::choice::Choice;
 use crate::agent::kind::{Kind, Main};
 use crate::agent::options::{OptionHelp, Options};
 use crate::agent::outside::{
-    Fault, Program, Protocol, STARTUP, Setting, TIMEOUT, Timeouts, USUAL_TIMEOUT_MS,
+    CONFINE, COPY, ENV, Fault, MEMORY, Program, Protocol, STARTUP, Setting, TIMEOUT, Timeouts,
+    USUAL_TIMEOUT_MS, read_isolation,
 };
 use crate::agent::recipe::Recipe;
 use crate::board::{Game, Rules};
 use crate::error::{Error, Result, quoted};
-use crate::program::{Interpreter, Process, ProgramFiles, PythonCode};
+use crate::program::{Interpreter, IsolatedProgram, Process, ProgramFiles, PythonCode};
 
 const HOST: &str = include_str!("python_host.py");
 /// Kaggle's `actTimeout`. The rest of our time limit is offered as overage.
@@ -23,7 +24,7 @@ const LOADED: &str = "end to the loading of the file";
 pub const PYTHON: Kind = Kind {
     name: "python",
     synopsis: "python:FILE",
-    about: "a Kaggle ConnectX agent, or a folder of them, run with your rights",
+    about: "a Kaggle ConnectX agent, or a class of them in a folder or an archive",
     main: Main::File,
     options: &[
         TIMEOUT,
@@ -44,21 +45,39 @@ pub const PYTHON: Kind = Kind {
             "the Python agent; by default the file's last callable",
         ),
         OptionHelp::new("params", "(NAME=VALUE,...)", "values for it, in `configuration.params`"),
+        CONFINE,
+        COPY,
+        MEMORY,
+        ENV,
     ],
     configure,
 };
 
 fn configure(options: &mut Options) -> Result<Recipe> {
     let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`\n\
-               an agent's folder or archive must hold a `main.py`; unpack that of a whole class";
+               in an agent's folder or archive, call the file to load `main.py`";
     let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
-    let code = PythonCode::read(file, options.definitions.file_versions(), fix)?;
     let timeouts = Timeouts::read(options, USUAL_TIMEOUT_MS)?;
-    let interpreter = Interpreter::choose(options.text("python"))?;
+    let mut interpreter = Interpreter::choose(options.text("python"))?;
     let reload = options.switch("reload")?;
     let function = options.text("function").map(str::to_owned);
     let params = read_params(options.text("params"))?;
-    let python = Python { interpreter, function, params, code, reload, rules: options.rules };
+    let (path, versions) = (file.as_ref(), options.definitions.file_versions());
+    let isolation = read_isolation(options)?;
+    let code = match isolation {
+        Some(_) => PythonCode::copy(path, &versions),
+        None => PythonCode::read(path, versions),
+    };
+    let code = code.map_err(|error| error.or_fix(fix))?;
+    let isolated = match isolation.zip(code.snapshot.clone()) {
+        Some((isolation, snapshot)) => {
+            let runtime = interpreter.isolate(&isolation)?;
+            Some(isolation.program(snapshot, runtime, path))
+        }
+        None => None,
+    };
+    let rules = options.rules;
+    let python = Python { interpreter, function, params, code, isolated, reload, rules };
     Ok(Recipe::outside(Program::new(python, timeouts)))
 }
 
@@ -79,6 +98,7 @@ struct Python {
     function: Option<String>,
     params: Map<String, Value>,
     code: PythonCode,
+    isolated: Option<IsolatedProgram>,
     reload: bool,
     rules: Rules,
 }
@@ -86,6 +106,10 @@ struct Python {
 impl Protocol for Python {
     fn command(&self) -> Command {
         self.interpreter.command(HOST)
+    }
+
+    fn isolated(&self) -> Option<&IsolatedProgram> {
+        self.isolated.as_ref()
     }
 
     fn files(&self) -> &ProgramFiles {

@@ -7,12 +7,13 @@ use crate::agent::choice::Choice;
 use crate::agent::kind::{Kind, Main};
 use crate::agent::options::{MOST_MS, MOST_NODES, OptionHelp, Options};
 use crate::agent::outside::{
-    Fault, Program, Protocol, Replies, Reply, STARTUP, Setting, TIMEOUT, Timeouts, USUAL_TIMEOUT_MS,
+    CONFINE, COPY, ENV, Fault, MEMORY, Program, Protocol, Replies, Reply, STARTUP, Setting,
+    TIMEOUT, Timeouts, USUAL_TIMEOUT_MS, read_isolation,
 };
 use crate::agent::recipe::Recipe;
 use crate::board::{Game, moves_text};
 use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::program::{Deadline, Process, ProgramFiles, printable, split_command};
+use crate::program::{Deadline, IsolatedProgram, Process, ProgramFiles, printable, split_command};
 
 const USUAL_MOVETIME_MS: u64 = 100;
 /// The option that tells an engine the rules.
@@ -23,7 +24,7 @@ const MOST_DEPTH: u64 = 1000;
 pub const UGI: Kind = Kind {
     name: "ugi",
     synopsis: "ugi:cmd=(PROGRAM ARGS)",
-    about: "an engine that speaks UGI, run with your rights",
+    about: "an engine that speaks UGI",
     main: Main::None,
     options: &[
         OptionHelp::new("cmd", "(PROGRAM ARGS)", "the engine's command, run without a shell"),
@@ -37,12 +38,16 @@ pub const UGI: Kind = Kind {
         TIMEOUT,
         STARTUP,
         OptionHelp::new("set", "(NAME=VALUE,...)", "the engine's own options"),
+        CONFINE,
+        COPY,
+        MEMORY,
+        ENV,
     ],
     configure,
 };
 
 fn configure(options: &mut Options) -> Result<Recipe> {
-    let words = split_command(options.text("cmd").ok_or_else(|| {
+    let mut words = split_command(options.text("cmd").ok_or_else(|| {
         Error::input("the command is missing").fix("write it as in `ugi:cmd=(./engine --fast)`")
     })?)?;
     let depth = options.count("depth", MOST_DEPTH)?;
@@ -66,7 +71,10 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let arguments: Vec<String> = words[1..].iter().cloned().chain(values).collect();
     let files =
         ProgramFiles::of_command(&words[0], &arguments, options.definitions.file_versions());
-    let ugi = Ugi { words, settings, go: format!("go{go}"), files };
+    let values: Vec<&str> = settings.iter().map(|setting| setting.value.as_str()).collect();
+    let isolated = read_isolation(options)?.map(|isolation| isolation.engine(&mut words, &values));
+    let ugi =
+        Ugi { words, settings, go: format!("go{go}"), files, isolated: isolated.transpose()? };
     Ok(Recipe::outside(Program::new(ugi, timeouts)))
 }
 
@@ -75,6 +83,7 @@ struct Ugi {
     settings: Vec<Setting>,
     go: String,
     files: ProgramFiles,
+    isolated: Option<IsolatedProgram>,
 }
 
 impl Protocol for Ugi {
@@ -82,6 +91,10 @@ impl Protocol for Ugi {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
         command
+    }
+
+    fn isolated(&self) -> Option<&IsolatedProgram> {
+        self.isolated.as_ref()
     }
 
     fn files(&self) -> &ProgramFiles {

@@ -7,8 +7,10 @@ use super::protocol::{Protocol, Timeouts};
 use crate::agent::choice::Choice;
 use crate::agent::interface::Agent;
 use crate::board::Game;
-use crate::error::{Error, Result, message, quoted, setting};
-use crate::program::{Failure, Journal, Process, ProgramFiles, printable};
+use crate::error::{Error, Result, quoted};
+use crate::program::{
+    Failure, Journal, Process, ProgramFiles, machine_error, printable, shortage_behind, tracebacks,
+};
 use crate::stats::Dice;
 use crate::system::Stop;
 
@@ -20,7 +22,7 @@ pub struct Program {
     timeouts: Timeouts,
     journal: Journal,
     first_forfeit: OnceLock<String>,
-    refused_start: OnceLock<String>,
+    machine_fault: OnceLock<String>,
 }
 
 /// A program that did not get as far as a game.
@@ -28,18 +30,21 @@ pub struct FailedTrial {
     pub fault: Fault,
     /// The last that it printed, and what to try.
     pub advice: String,
+    /// Python's last, or else empty.
+    pub traceback: String,
 }
 
 impl FailedTrial {
     pub fn error(self) -> Error {
-        Error::input(format!("cannot start: {}", self.fault.detail)).fix(self.advice)
+        let lead = if self.fault.is_machine { "" } else { "cannot start: " };
+        Error::input(format!("{lead}{}", self.fault.detail)).fix(self.advice)
     }
 }
 
 impl Program {
     pub fn new(protocol: impl Protocol + 'static, timeouts: Timeouts) -> Self {
-        let (journal, first_forfeit, refused_start) = Default::default();
-        Self { protocol: Box::new(protocol), timeouts, journal, first_forfeit, refused_start }
+        let (journal, first_forfeit, machine_fault) = Default::default();
+        Self { protocol: Box::new(protocol), timeouts, journal, first_forfeit, machine_fault }
     }
 
     /// Refuses a program that cannot get as far as a game, and warns of one that may not play it.
@@ -56,10 +61,12 @@ impl Program {
             false => self.checking_files(self.files().find_outputs(trial)),
         };
         tried.map_err(|fault| {
+            self.note_machine_fault(&fault, &journal);
             let lines = journal.last_lines(ERROR_LINES_SHOWN);
             let printed: String = lines.iter().map(|line| format!("| {line}\n")).collect();
             let fault = Fault { detail: printable(&fault.detail), ..fault };
-            FailedTrial { fault, advice: printed + self.protocol.advice() }
+            let traceback = tracebacks(&journal.text()).last().unwrap_or_default();
+            FailedTrial { fault, advice: printed + self.protocol.advice(), traceback }
         })
     }
 
@@ -81,16 +88,21 @@ impl Program {
         self.protocol.files()
     }
 
-    /// Fails if a file has changed, or the system has refused us a process. Neither is the agent's
-    /// fault.
+    /// Fails if a file has changed, or the machine has failed the program. Neither is its fault.
     pub fn check_fault(&self) -> Result<()> {
         self.files().check()?;
-        self.refused_start.get().map_or(Ok(()), |why| {
-            Err(Error::failed(format!("cannot start {why}")).fix(message![
-                "if the system is short of files or processes, lower ",
-                setting("threads")
-            ]))
-        })
+        self.machine_fault.get().map_or(Ok(()), |why| Err(machine_error(why)))
+    }
+
+    /// Looks into a fault of a process that has ended, whose last words are in `journal`.
+    fn note_machine_fault(&self, fault: &Fault, journal: &Journal) {
+        let shortage = || {
+            let words = journal.last_lines(ERROR_LINES_SHOWN).join("\n") + &fault.detail;
+            shortage_behind(&words).map(|lack| format!("an agent failed because {lack}"))
+        };
+        if let Some(why) = fault.is_machine.then(|| fault.detail.clone()).or_else(shortage) {
+            self.machine_fault.get_or_init(|| why);
+        }
     }
 
     /// The reason and its detail.
@@ -109,10 +121,8 @@ impl Program {
     fn start(&self, journal: &Journal, stop: &Stop) -> Result<Process, Fault> {
         let command = self.protocol.command();
         let name = quoted(&command.get_program().to_string_lossy());
-        Process::start(command, journal, stop).map_err(|error| {
-            let why = self.refused_start.get_or_init(|| format!("{name}: {error}"));
-            Failure::Crash(why.clone()).into()
-        })
+        Process::start(command, self.protocol.isolated(), journal, stop)
+            .map_err(|error| Failure::Machine(format!("cannot start {name}: {error}")).into())
     }
 
     fn dismiss(&self, mut process: Process) {
@@ -160,12 +170,13 @@ impl Agent for OutsideAgent {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
         self.fault = None;
         let asked = self.ask(game, dice);
-        self.program.checking_files(asked).unwrap_or_else(|Fault { reason, detail }| {
-            let detail = printable(&detail);
+        self.program.checking_files(asked).unwrap_or_else(|fault| {
+            self.program.note_machine_fault(&fault, &self.program.journal);
+            let (reason, detail) = (fault.reason, printable(&fault.detail));
             if !self.stop.is_requested() {
                 self.program.first_forfeit.get_or_init(|| format!("{}: {detail}", reason.word()));
             }
-            self.fault = Some(Fault { reason, detail });
+            self.fault = Some(Fault { detail, ..fault });
             Choice::forfeit(reason)
         })
     }

@@ -7,7 +7,7 @@ use crate::agent::choice::Choice;
 use crate::agent::options::{MOST_MS, OptionHelp, Options};
 use crate::board::Game;
 use crate::error::Result;
-use crate::program::{Deadline, Process, ProgramFiles};
+use crate::program::{Deadline, IsolatedProgram, Process, ProgramFiles};
 
 pub const USUAL_TIMEOUT_MS: u64 = 10_000;
 const USUAL_STARTUP_MS: u64 = 30_000;
@@ -26,6 +26,8 @@ pub const STARTUP: OptionHelp = OptionHelp::new(
 /// How to talk to one kind of program.
 pub trait Protocol: Send + Sync {
     fn command(&self) -> Command;
+    /// `None` if it runs where it lies, with the user's rights.
+    fn isolated(&self) -> Option<&IsolatedProgram>;
     fn files(&self) -> &ProgramFiles;
     /// Whether the protocol checks each file as it is read. If not, all are checked at every move.
     fn checks_files(&self) -> bool {

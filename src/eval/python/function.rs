@@ -36,7 +36,8 @@ impl Function {
     /// Loads the file once, so that a fault in it is refused before any work.
     pub fn load(path: &str, rules: Rules, versions: FileVersions) -> Result<Arc<Self>> {
         let fix = "name the evaluation's file, as in `python:mine.py`";
-        let (code, owner) = (PythonCode::read(path, versions, fix)?, std::process::id());
+        let code = PythonCode::read(path.as_ref(), versions).map_err(|error| error.or_fix(fix))?;
+        let owner = std::process::id();
         let mut live = lock(&LIVE);
         live.retain(|function| function.strong_count() > 0);
         let is_same = |function: &Arc<Self>| {
@@ -91,7 +92,7 @@ impl Function {
         // The host keeps the time itself. This is for a call that it cannot interrupt.
         let deadline = Deadline::new(1000 * VALUE_SECONDS * (boards.len() as u64 + 1), "value");
         let answer = self.code.answer(&mut process, deadline).map_err(|failure| {
-            let why = words(failure);
+            let why = failure.words();
             let hung = why.split_once("hung ").and_then(|(_, rest)| rest.split_once(' '));
             hung.map_or((None, why.clone()), |(at, why)| (at.parse().ok(), why.to_owned()))
         })?;
@@ -107,10 +108,10 @@ impl Function {
     fn start(&self, stop: &Stop) -> Result<Process, String> {
         let command = Interpreter::choose(None).map_err(|error| error.cause())?.command(HOST);
         let program = quoted(&command.get_program().to_string_lossy());
-        let mut process = Process::start(command, &Journal::default(), stop)
+        let mut process = Process::start(command, None, &Journal::default(), stop)
             .map_err(|error| format!("cannot start {program}: {error}"))?;
         let deadline = || Deadline::new(LOADING_MS, "end to the loading of the file");
-        self.code.hand_over(&mut process, deadline()).map_err(words)?;
+        self.code.hand_over(&mut process, deadline()).map_err(Failure::words)?;
         let configuration = json!({
             "rows": self.rules.rows(),
             "columns": self.rules.columns(),
@@ -119,7 +120,7 @@ impl Function {
         });
         process
             .send(&json!({ "configuration": configuration, "seconds": VALUE_SECONDS }).to_string());
-        self.code.await_loading(&mut process, deadline()).map_err(words)?;
+        self.code.await_loading(&mut process, deadline()).map_err(Failure::words)?;
         Ok(process)
     }
 }
@@ -127,9 +128,4 @@ impl Function {
 /// A Python agent's `board`, with a digit for each cell.
 fn digits(game: &Game) -> String {
     game.marks().into_iter().map(|mark| char::from(b'0' + mark)).collect()
-}
-
-fn words(failure: Failure) -> String {
-    let (Failure::Timeout(why) | Failure::Crash(why)) = failure;
-    printable(&why)
 }

@@ -1,24 +1,92 @@
-//! The games that an agent's author is shown.
+//! What an agent's author is shown of its losses.
 
-use crate::arena::GameRecord;
-use crate::board::Outcome;
+use std::collections::HashMap;
+
+use crate::arena::{GameRecord, Tally};
+use crate::board::{Game, Move, Outcome, Rules};
+use crate::program::tracebacks;
+use crate::solver::{Limits, Solver, is_in_reach};
+use crate::store::printed_by;
+
+/// The solver's nodes for one opening, and for all of a run's. An opening that takes more is not
+/// called lost.
+const NODES_EACH: u64 = 2_000_000;
+const NODES_IN_ALL: u64 = 100_000_000;
 
 /// One agent's first loss of each kind.
 #[derive(Clone, Default)]
 pub struct Losses {
     pub(super) by_forfeit: Option<GameRecord>,
+    /// From an opening that is not known to be lost.
     pub(super) on_the_board: Option<GameRecord>,
+    /// How many of its defeats began from an opening that perfect play would lose too.
+    pub(super) from_lost_openings: u64,
+    /// Python's, for its first forfeit.
+    pub(super) traceback: Option<String>,
 }
 
 impl Losses {
-    /// Keeps `game` if it is the first of its kind for its loser. `all` are by agent.
-    pub fn note(all: &mut [Self], game: &GameRecord) {
+    /// Counts `game` for its loser. `all` are by agent.
+    pub fn note(all: &mut [Self], game: &GameRecord, openings: Option<&mut OpeningSolver>) {
         let Outcome::Win(winner) = game.outcome() else { return };
         let loser = &mut all[game.schedule.seats(&game.facts.fixture)[winner.other() as usize]];
-        let first = match game.reason().is_forfeit() {
-            true => &mut loser.by_forfeit,
-            false => &mut loser.on_the_board,
-        };
-        first.get_or_insert_with(|| game.clone());
+        let opening = &game.moves[..game.facts.opening_plies.into()];
+        if game.reason().is_forfeit() {
+            loser.by_forfeit.get_or_insert_with(|| game.clone());
+        } else if openings.and_then(|solver| solver.outcome(opening)) == Some(game.outcome()) {
+            loser.from_lost_openings += 1;
+        } else {
+            loser.on_the_board.get_or_insert_with(|| game.clone());
+        }
+    }
+
+    /// Finds the traceback of each agent's first forfeit in what the programs `printed`.
+    pub fn explain(all: &mut [Self], tally: &Tally, printed: &str) {
+        for ((losses, first), name) in
+            all.iter_mut().zip(&tally.first_forfeits).zip(&tally.schedule.names)
+        {
+            let Some(first) = first else { continue };
+            // A traceback ends in the error, which may have its module before its name.
+            let error = first.detail.rsplit_once(" (").map_or(&*first.detail, |(error, _)| error);
+            let error = error.trim_end().trim_end_matches(':');
+            let is_its_own = |text: &String| {
+                !error.is_empty() && text.lines().last().is_some_and(|last| last.contains(error))
+            };
+            losses.traceback = printed_by(printed, name).flat_map(tracebacks).find(is_its_own);
+        }
+    }
+}
+
+/// Knows how a run's openings end with perfect play.
+pub struct OpeningSolver {
+    rules: Rules,
+    solver: Solver,
+    outcomes: HashMap<Vec<Move>, Option<Outcome>>,
+    nodes_left: u64,
+}
+
+impl OpeningSolver {
+    /// `None` on a board that the solver does not reach.
+    pub fn new(rules: Rules) -> Option<Self> {
+        let solver = is_in_reach(rules).then(|| Solver::with_table(rules, 64 << 20).ok())??;
+        Some(Self { rules, solver, outcomes: HashMap::new(), nodes_left: NODES_IN_ALL })
+    }
+
+    /// `None` for the empty board too, since the side that it favours is not luck.
+    fn outcome(&mut self, opening: &[Move]) -> Option<Outcome> {
+        if opening.is_empty() || self.nodes_left == 0 || self.outcomes.contains_key(opening) {
+            return *self.outcomes.get(opening)?;
+        }
+        let game = Game::replaying(self.rules, opening);
+        let mut solver =
+            self.solver.inquire(Limits { nodes: Some(NODES_EACH), ..Limits::default() });
+        let outcome = solver.result(&game).map(|result| match result {
+            0 => Outcome::Draw,
+            1.. => Outcome::Win(game.to_move()),
+            _ => Outcome::Win(game.to_move().other()),
+        });
+        // Each is charged something, which bounds the memory of the answers too.
+        self.nodes_left = self.nodes_left.saturating_sub(solver.nodes().max(1000));
+        *self.outcomes.entry(opening.to_vec()).or_insert(outcome)
     }
 }

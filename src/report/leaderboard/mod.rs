@@ -6,7 +6,7 @@ mod html;
 mod losses;
 mod sections;
 
-pub use losses::Losses;
+pub use losses::{Losses, OpeningSolver};
 
 use crate::arena::{Forfeit, Schedule, Standing, Summary, Tally, standings};
 use crate::sheet::{Cell, Sheet, row};

@@ -1,6 +1,6 @@
 //! What each agent's author is told. A section needs nothing around it, so it can be handed over.
 
-use super::{Leaderboard, Placing};
+use super::{Leaderboard, Losses, Placing};
 use crate::agent::Exclusion;
 use crate::arena::{Forfeit, GameRecord, Summary};
 use crate::board::{Game, Outcome, moves_text};
@@ -42,6 +42,7 @@ impl Leaderboard<'_> {
         let Placing { standing, meetings, first_forfeit, losses } = placing;
         let mut details = meetings_table(meetings);
         if let Some(losses) = losses {
+            details.extend(losses.traceback.as_deref().map(preformatted));
             details.extend(losses.by_forfeit.iter().map(|game| lost_game(game, "forfeit")));
             details.extend(losses.on_the_board.iter().map(|game| lost_game(game, "defeat")));
         }
@@ -49,7 +50,9 @@ impl Leaderboard<'_> {
         Section {
             number: standing.agent,
             name: standing.agent(),
-            summary: self.place_in_words(placing) + &forfeits.unwrap_or_default(),
+            summary: self.place_in_words(placing)
+                + &losses.and_then(lost_openings).unwrap_or_default()
+                + &forfeits.unwrap_or_default(),
             details,
         }
     }
@@ -87,7 +90,25 @@ fn left_out((out, number): (&Exclusion, usize)) -> Section<'_> {
         "<p><strong>Left out</strong>, since it could not be entered: <code>{}</code></p>\n",
         escape(&out.cause())
     );
-    Section { number, name: out.agent(), summary, details: String::new() }
+    Section { number, name: out.agent(), summary, details: preformatted(&out.traceback) }
+}
+
+fn preformatted(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape(text)) }
+}
+
+fn lost_openings(losses: &Losses) -> Option<String> {
+    let games = counted(Some(losses.from_lost_openings).filter(|games| *games > 0)?, "game");
+    Some(match losses.on_the_board {
+        Some(_) => format!(
+            "<p>In {games} that it lost, the opening was lost already, even with perfect play. \
+             The defeat below is not one of those.</p>\n"
+        ),
+        None => format!(
+            "<p>In the {games} that it lost on the board, the opening was lost already, even with \
+             perfect play. Those defeats are no fault of the agent.</p>\n"
+        ),
+    })
 }
 
 fn forfeits(count: u64, first: &Forfeit) -> String {

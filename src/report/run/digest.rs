@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::arena::{GameRecord, Schedule, Tally};
 use crate::board::{Outcome, Side};
-use crate::report::leaderboard::Losses;
+use crate::report::leaderboard::{Losses, OpeningSolver};
 
 /// The sequential test's path keeps between half of this many points and all.
 const MOST_STEPS: usize = 400;
@@ -19,16 +19,21 @@ pub struct Digest {
     pub chosen_moves: u64,
     /// By agent.
     pub losses: Vec<Losses>,
+    /// Only for a run with authors, who are told which losses were the opening's.
+    openings: Option<OpeningSolver>,
     /// Games played and the log-likelihood ratio then, every `stride` games.
     steps: Vec<(u64, f64)>,
     stride: u64,
 }
 
 impl Digest {
-    pub fn new(schedule: Arc<Schedule>) -> Self {
+    pub fn new(schedule: Arc<Schedule>, has_authors: bool) -> Self {
         let rules = schedule.settings.rules;
         Self {
             losses: vec![Losses::default(); schedule.names.len()],
+            openings: (has_authors && schedule.has_any_openings())
+                .then(|| OpeningSolver::new(rules))
+                .flatten(),
             tally: Tally::new(schedule),
             lengths: vec![[0; 3]; rules.cells() + 1],
             first_moves: vec![vec![0; rules.columns()]; rules.rows()],
@@ -43,7 +48,7 @@ impl Digest {
         if self.tally.count(&[facts]) == 0 {
             return;
         }
-        Losses::note(&mut self.losses, game);
+        Losses::note(&mut self.losses, game, self.openings.as_mut());
         let result = match facts.outcome {
             Outcome::Win(Side::X) => 0,
             Outcome::Win(Side::O) => 1,

@@ -5,11 +5,11 @@ mod figures;
 mod logs;
 
 use super::document::Document;
-use super::leaderboard::Leaderboard;
+use super::leaderboard::{Leaderboard, Losses};
 use super::paper::Paper;
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind, message};
-use crate::store::{FORFEITS, HANDOUTS, OPENINGS, RunFolder, explain_forfeits};
+use crate::store::{FORFEITS, HANDOUTS, OPENINGS, PRINTED, RunFolder, explain_forfeits};
 use crate::study::{brief_verdict, verdict};
 use crate::system::Context;
 use crate::text::{counted, grouped};
@@ -21,8 +21,10 @@ const MOST_AGENTS_LISTED: usize = 32;
 
 /// Writes the report into the run's folder, and returns the names of its files.
 pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<Vec<String>> {
-    let (mut digest, meter) =
-        (Digest::new(run.schedule.clone()), context.meter("games read", run.manifest.games_played));
+    let (mut digest, meter) = (
+        Digest::new(run.schedule.clone(), run.manifest.has_submissions()),
+        context.meter("games read", run.manifest.games_played),
+    );
     for game in run.trusted_games()? {
         digest.add(&game?);
         meter.step(digest.tally.played())?;
@@ -33,6 +35,8 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         let words = format!("{} is gone or damaged, so some forfeits lack a cause", log.display());
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
+    let printed = std::fs::read(run.folder.file(PRINTED)).unwrap_or_default();
+    Losses::explain(&mut digest.losses, &digest.tally, &String::from_utf8_lossy(&printed));
     if !digest.tally.is_complete() {
         let advice = run.manifest.how_to_finish("to finish it: ", &run.folder.path);
         let words = message!["the run is unfinished, so this covers only part of it\n  ", advice];

@@ -1,0 +1,87 @@
+//! A time limit that charges a program only for time in which it could run.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::process::Failure;
+use super::tasks::{Schedstat, tasks_below};
+use crate::text::grouped;
+
+const LONGEST_TICK: Duration = Duration::from_millis(20);
+
+/// It stands still while ttt-lab is suspended, and on Linux while the program waits for a core.
+pub struct Deadline {
+    limit: Duration,
+    /// What is waited for, such as "move".
+    awaited: &'static str,
+    checked: Instant,
+    elapsed: Duration,
+    /// Each thread's times at the last check. There is none in the first tick, so that a quick
+    /// answer costs no look at them.
+    threads: Option<HashMap<u32, Schedstat>>,
+    /// What all threads have added since the first check.
+    spent: Schedstat,
+}
+
+impl Deadline {
+    pub fn new(ms: u64, awaited: &'static str) -> Self {
+        Self {
+            limit: Duration::from_millis(ms),
+            awaited,
+            checked: Instant::now(),
+            elapsed: Duration::ZERO,
+            threads: None,
+            spent: Schedstat::default(),
+        }
+    }
+
+    /// How long to wait between checks, and so by how much a program can overrun.
+    pub(super) fn tick(&self) -> Duration {
+        (self.limit / 10).min(LONGEST_TICK)
+    }
+
+    pub(super) fn is_check_due(&self) -> bool {
+        self.checked.elapsed() >= self.tick()
+    }
+
+    /// Fails once the process `child`, with all that it has started, has had its time.
+    pub(super) fn check(&mut self, child: u32) -> Result<(), Failure> {
+        let gap = std::mem::replace(&mut self.checked, Instant::now()).elapsed();
+        let (before, is_first) = (self.spent, self.threads.is_none());
+        let is_waiting = self.sample(child);
+        // After a long gap we were suspended or had no core ourselves. Then only the time that the
+        // kernel has counted for the program is known to be its own.
+        let counted = (self.spent.running - before.running) + (self.spent.waiting - before.waiting);
+        self.elapsed += gap.min(if is_first { self.tick() } else { counted.max(2 * LONGEST_TICK) });
+        if is_waiting || self.charged() <= self.limit {
+            return Ok(());
+        }
+        let ms = grouped(self.limit.as_millis() as u64);
+        Err(Failure::Timeout(format!("no {} within {ms} ms", self.awaited)))
+    }
+
+    fn charged(&self) -> Duration {
+        let unhindered = self.elapsed.saturating_sub(self.spent.waiting);
+        // Threads that wait for one another's cores must not earn their program more time.
+        let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        unhindered.max(self.elapsed.min(self.spent.running / cores))
+    }
+
+    /// Adds what the threads have spent. Returns whether the program is in a wait for a core that
+    /// the kernel has not counted yet.
+    fn sample(&mut self, child: u32) -> bool {
+        let tasks = tasks_below(child);
+        let now: HashMap<_, _> =
+            tasks.iter().filter_map(|task| Some((task.id, task.schedstat()?))).collect();
+        let before = self.spent;
+        for (id, times) in self.threads.iter().flat_map(|_| &now) {
+            let last =
+                self.threads.as_ref().and_then(|last| last.get(id)).copied().unwrap_or_default();
+            self.spent.running += times.running.saturating_sub(last.running);
+            self.spent.waiting += times.waiting.saturating_sub(last.waiting);
+        }
+        let is_counted = now.values().any(|times| *times != Schedstat::default());
+        self.threads = Some(now);
+        is_counted && self.spent == before && tasks.iter().any(|task| task.is_runnable())
+    }
+}

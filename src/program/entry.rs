@@ -1,0 +1,75 @@
+//! Finds the file to load among those that one person handed in.
+
+use std::path::Path;
+
+use super::archive::is_archive;
+use super::class_folder::files_below;
+use super::source::Source;
+use crate::error::quoted;
+use crate::text::listed;
+
+pub const MAIN: &str = "main.py";
+/// Among several files that define an agent, one with such a name is meant.
+const USUAL_NAMES: [&str; 2] = ["agent.py", "submission.py"];
+
+pub fn is_python(file: &str) -> bool {
+    file.to_lowercase().ends_with(".py")
+}
+
+/// The path from `folder` of the Python file to load, or of the archive that holds it. The error
+/// says why there is none.
+pub fn find_entry(folder: &Path) -> Result<String, String> {
+    let files = files_below(folder);
+    let code: Vec<(&str, Source)> = (files.iter().filter(|file| is_python(file)))
+        .map(|file| (file.as_str(), Source::read(&folder.join(file))))
+        .collect();
+    let name = |file: &str| file.rsplit('/').next().unwrap_or(file).to_owned();
+    let is_imported = |file: &str| {
+        let name = name(file);
+        code.iter().any(|(other, source)| *other != file && source.imports(&name[..name.len() - 3]))
+    };
+    let agents =
+        code.iter().filter(|(file, source)| name(file) == MAIN || source.may_define_an_agent());
+    let mut candidates: Vec<&str> = agents.map(|(file, _)| *file).collect();
+    if candidates.is_empty() {
+        candidates.extend(files.iter().map(String::as_str).filter(|file| is_archive(file)));
+    }
+    if candidates.is_empty() {
+        candidates.extend(code.iter().map(|(file, _)| *file));
+    }
+    let depth = |file: &str| file.matches('/').count();
+    let shallowest = candidates.iter().map(|file| depth(file)).min();
+    let preferences: [&dyn Fn(&str) -> bool; 5] = [
+        &|file| Some(depth(file)) == shallowest,
+        &|file| name(file) == MAIN,
+        &|file| USUAL_NAMES.contains(&&*name(file)),
+        &|file| code.iter().any(|(own, source)| *own == file && source.defines_an_agent()),
+        &|file| !is_python(file) || !is_imported(file),
+    ];
+    for is_preferred in preferences {
+        if candidates.iter().any(|file| is_preferred(file)) {
+            candidates.retain(|file| is_preferred(file));
+        }
+    }
+    match candidates[..] {
+        [only] => Ok(only.to_owned()),
+        [] => Err(lack_of_python(files.iter().map(String::as_str))),
+        _ => Err(format!(
+            "it has no `{MAIN}` at its top, and several files could be the agent: {}",
+            in_quotes(candidates.into_iter())
+        )),
+    }
+}
+
+/// Says what somebody handed in instead.
+pub fn lack_of_python<'a>(files: impl Iterator<Item = &'a str>) -> String {
+    match in_quotes(files) {
+        files if files.is_empty() => "it is empty".to_owned(),
+        files => format!("it has no `.py`, `.zip`, `.tar` or `.tar.gz` file, only {files}"),
+    }
+}
+
+pub fn in_quotes<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let names: Vec<String> = names.map(quoted).collect();
+    listed(&names.iter().map(String::as_str).collect::<Vec<_>>())
+}

@@ -1,0 +1,168 @@
+//! Keeps other people's code apart: each of its processes gets a private copy of its files, a
+//! scratch folder and a clean environment, and may be confined to them.
+
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::{Arc, OnceLock};
+use std::{env, io};
+
+use super::class_folder::file_name;
+use super::entry::is_python;
+use super::file_versions::full_path;
+use super::own_files::files_of_lone_script;
+use super::python::Interpreter;
+use super::sandbox::{self, Sandbox, Supervisor};
+use super::scratch::Scratch;
+use super::snapshot::Snapshot;
+use crate::error::{Error, Result};
+
+/// The processes and threads that a confined program may have at once.
+pub const MAX_TASKS: usize = 256;
+/// What a confined program may add to its copy and its scratch folder.
+pub const MAX_WRITTEN_BYTES: u64 = 256 << 20;
+#[cfg(target_os = "linux")]
+pub const MAX_WRITTEN_FILES: u64 = 10_000;
+
+/// What a program needs in order to start. The last three are for Windows.
+const KEPT_VARIABLES: &str = "PATH LANG LC_ALL LC_CTYPE LD_LIBRARY_PATH PYTHONHOME PYTHONHASHSEED SYSTEMROOT PATHEXT COMSPEC";
+/// Each of these names the scratch folder.
+const SCRATCH_VARIABLES: &str = "HOME TMPDIR TEMP TMP USERPROFILE";
+/// Each of these is 1, since games are played on every core already.
+const THREAD_VARIABLES: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS \
+    BLIS_NUM_THREADS VECLIB_MAXIMUM_THREADS NUMEXPR_NUM_THREADS NUMBA_NUM_THREADS \
+    TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS RAYON_NUM_THREADS POLARS_MAX_THREADS";
+
+/// How a program is kept apart, as its options say.
+#[derive(Clone)]
+pub struct Isolation {
+    /// The names of further variables that it gets.
+    pub variables: Vec<String>,
+    /// Its limit on memory, if the kernel confines it.
+    pub confined_memory: Option<u64>,
+}
+
+/// All that is needed to start an isolated program.
+pub struct IsolatedProgram {
+    isolation: Isolation,
+    snapshot: Arc<Snapshot>,
+    /// What it may read outside its copy, beyond the system's files.
+    readable: Vec<PathBuf>,
+}
+
+/// The folders of one process. No other process shares them, so none can spoil its games.
+pub struct Workspace {
+    sandbox: Option<Sandbox>,
+    supervisor: Option<Supervisor>,
+    _folder: Scratch,
+}
+
+/// Refuses a system whose kernel cannot confine a program.
+pub fn check_confinement() -> Result<()> {
+    static OBSTACLE: OnceLock<Option<&str>> = OnceLock::new();
+    OBSTACLE.get_or_init(sandbox::unavailable).map_or(Ok(()), |why| {
+        Err(Error::input(format!("this system cannot confine other people's code: {why}")).fix(
+            "run it in a container, as the manual's page `teaching.md` shows,\n\
+             or add `:confine=off` if you trust the code with your files",
+        ))
+    })
+}
+
+impl Isolation {
+    /// The variables of ours that the program gets.
+    pub fn passed_variables(&self) -> impl Iterator<Item = (&str, OsString)> {
+        let names = KEPT_VARIABLES.split(' ').chain(self.variables.iter().map(String::as_str));
+        names.filter_map(|name| Some((name, env::var_os(name)?)))
+    }
+
+    /// `runtime` has the files and folders of its interpreter, and `origin` is where its code lies.
+    pub fn program(
+        self,
+        snapshot: Arc<Snapshot>,
+        mut runtime: Vec<PathBuf>,
+        origin: &Path,
+    ) -> IsolatedProgram {
+        runtime.extend(env::var_os("LD_LIBRARY_PATH").iter().flat_map(env::split_paths));
+        // A project's folder can be on the interpreter's path, and must not be opened for that.
+        let private = [
+            Some(origin.to_owned()),
+            env::current_dir().ok(),
+            env::home_dir(),
+            Some(env::temp_dir()),
+        ];
+        let private: Vec<PathBuf> =
+            private.iter().flatten().flat_map(|path| path.canonicalize()).collect();
+        let mut readable: Vec<PathBuf> =
+            runtime.iter().flat_map(|path| path.canonicalize()).collect();
+        readable.retain(|path| !private.iter().any(|private| private.starts_with(path)));
+        IsolatedProgram { isolation: self, snapshot, readable }
+    }
+
+    /// Isolates the command in `words`. The files that it names, there or in the values of its
+    /// `settings`, go into its copy if they lie below the working folder, and else may be read.
+    pub fn engine(self, words: &mut [String], settings: &[&str]) -> Result<IsolatedProgram> {
+        let named =
+            words.iter().filter_map(|word| word.rsplit('=').next()).chain(settings.iter().copied());
+        let mut files: Vec<String> =
+            named.filter(|name| Path::new(name).is_file()).map(String::from).collect();
+        for script in files.clone().iter().filter(|file| is_python(file)).map(Path::new) {
+            let beside = |name| script.with_file_name(name).display().to_string();
+            files.extend(files_of_lone_script(script).into_iter().map(beside));
+        }
+        let is_below = |name: &String| {
+            let mut parts = Path::new(name).components();
+            parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        let (copied, outside): (Vec<String>, Vec<String>) = files.into_iter().partition(is_below);
+        for word in words.iter_mut().filter(|word| outside.contains(word)) {
+            *word = full_path(word.as_ref()).display().to_string();
+        }
+        let mut runtime: Vec<PathBuf> = outside.iter().map(PathBuf::from).collect();
+        if file_name(words[0].as_ref()).starts_with("python") {
+            let mut interpreter = Interpreter::of_program(&words[0]);
+            runtime.extend(interpreter.isolate(&self)?);
+            interpreter.program().clone_into(&mut words[0]);
+        }
+        runtime.extend(which::which(&words[0]));
+        Ok(self.program(Snapshot::of_files("".as_ref(), &copied)?.into(), runtime, ".".as_ref()))
+    }
+}
+
+impl IsolatedProgram {
+    pub fn is_confined(&self) -> bool {
+        self.isolation.confined_memory.is_some()
+    }
+
+    /// Makes a process's folders, and has `command` start in its copy.
+    pub(super) fn prepare(&self, command: &mut Command) -> io::Result<Workspace> {
+        let folder = Scratch::new()?;
+        let [copy, scratch] = ["agent", "scratch"].map(|name| folder.path().join(name));
+        self.snapshot.copy_to(&copy)?;
+        std::fs::create_dir(&scratch)?;
+        let own = command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())));
+        let own: Vec<(OsString, OsString)> = own.collect();
+        command.current_dir(copy).env_clear();
+        command.envs(SCRATCH_VARIABLES.split(' ').map(|name| (name, &scratch)));
+        command.envs(THREAD_VARIABLES.split(' ').map(|name| (name, "1")));
+        command.envs(self.isolation.passed_variables()).envs(own);
+        let confine = |memory| Sandbox::prepare(command, folder.path(), &self.readable, memory);
+        let sandbox = self.isolation.confined_memory.map(confine).transpose()?;
+        Ok(Workspace { sandbox, supervisor: None, _folder: folder })
+    }
+}
+
+impl Workspace {
+    /// Enforces the limits on the `child` that was started from the prepared command.
+    pub fn supervise(&mut self, child: &Child) -> io::Result<()> {
+        self.supervisor =
+            self.sandbox.take().map(|sandbox| sandbox.supervise(child)).transpose()?;
+        Ok(())
+    }
+
+    /// The limit for which the process was ended, in words.
+    pub fn breach(&self) -> Option<&str> {
+        self.supervisor.as_ref()?.breach()
+    }
+}

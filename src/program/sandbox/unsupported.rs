@@ -1,0 +1,29 @@
+//! Stands for the sandbox on systems that have none, where a job is refused before it needs one.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+pub enum Sandbox {}
+
+pub enum Supervisor {}
+
+pub fn unavailable() -> Option<&'static str> {
+    Some("that takes Linux")
+}
+
+impl Sandbox {
+    pub fn prepare(_: &mut Command, _: &Path, _: &[PathBuf], _: u64) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn supervise(self, _: &Child) -> io::Result<Supervisor> {
+        match self {}
+    }
+}
+
+impl Supervisor {
+    pub fn breach(&self) -> Option<&str> {
+        match *self {}
+    }
+}

@@ -1,0 +1,180 @@
+//! A submission's files as they were when a job began, in a temporary folder of their own.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::archive::{
+    MAX_UNPACKED_BYTES, Unpacked, is_archive, outer_archive, resolve, unpack_file,
+};
+use super::class_folder::{MAX_FILES, entries, file_name, files_below};
+use super::entry::{find_entry, is_python};
+use super::file_versions::FileVersions;
+use super::machine::{is_shortage, machine_error};
+use super::own_files::files_of_lone_script;
+use super::scratch::Scratch;
+use super::websites::{uploads, without_attempt};
+use crate::error::{Error, Result, quoted};
+use crate::text::{grouped, size_text};
+
+/// How many archives may lie one within another.
+const MAX_NESTING: usize = 3;
+
+pub struct Snapshot {
+    folder: Scratch,
+    /// Held so that the other members of a class find their download unpacked.
+    _download: Vec<Arc<Unpacked>>,
+}
+
+impl Snapshot {
+    /// Copies the `files` in `folder` that have these names.
+    pub fn of_files(folder: &Path, files: &[String]) -> Result<Self> {
+        let snapshot = Self { folder: new_scratch()?, _download: Vec::new() };
+        for name in files {
+            let source = folder.join(name);
+            copy_file(&source, &snapshot.path().join(name)).map_err(|e| unreadable(&source, &e))?;
+        }
+        Ok(snapshot)
+    }
+
+    /// Copies the Python submission at `path`, and unpacks it. Also gives the file to load, as a
+    /// path within the snapshot.
+    pub fn of_submission(path: &Path, versions: &FileVersions) -> Result<(Self, String)> {
+        let (failure, download) = (|error| unreadable(path, &error), outer_archive(path));
+        let folder = new_scratch()?;
+        download.map_or(Ok(()), |archive| versions.check(archive))?;
+        let (real, _download) = resolve(path, false).map_err(failure)?;
+        let (files, lone_script) = originals(&real).map_err(failure)?;
+        let snapshot = Self { folder, _download };
+        for (source, name) in &files {
+            let copy = || copy_file(source, &snapshot.path().join(name)).map_err(failure);
+            if download.is_some() { copy() } else { versions.read(source, copy) }?;
+        }
+        if real.is_dir() {
+            copy_folders(&real, snapshot.path()).map_err(failure)?;
+        }
+        let entry = lone_script.map_or_else(|| snapshot.unpack_to_entry(), Ok).map_err(failure)?;
+        Ok((snapshot, entry))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Makes the new folder `target` a copy of it.
+    pub fn copy_to(&self, target: &Path) -> io::Result<()> {
+        let mut folders = vec![(self.path().to_owned(), target.to_owned())];
+        while let Some((from, to)) = folders.pop() {
+            fs::create_dir(&to)?;
+            for entry in fs::read_dir(from)? {
+                let entry = entry?;
+                let (from, to) = (entry.path(), to.join(entry.file_name()));
+                match entry.file_type()?.is_dir() {
+                    true => folders.push((from, to)),
+                    false => drop(fs::copy(from, to)?),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn unpack_to_entry(&self) -> io::Result<String> {
+        for _ in 0..=MAX_NESTING {
+            let entry = find_entry(self.path()).map_err(io::Error::other)?;
+            if is_python(&entry) {
+                return Ok(entry);
+            }
+            let (archive, aside) = (self.path().join(entry), Scratch::new()?);
+            let moved = aside.path().join("archive");
+            fs::rename(&archive, &moved)?;
+            unpack_file(&moved, &archive.with_file_name(""))?;
+        }
+        Err(io::Error::other(format!("it has over {MAX_NESTING} archives, one within another")))
+    }
+}
+
+/// A file to copy, and its name in the copy.
+type Original = (PathBuf, String);
+
+/// The files of the submission at `path`, and the name of the one to load if it is a lone script.
+fn originals(path: &Path) -> io::Result<(Vec<Original>, Option<String>)> {
+    if path.metadata()?.is_dir() {
+        return Ok((files_of_folder(path)?, None));
+    }
+    let (folder, name) = (path.with_file_name(""), file_name(path));
+    let mut authors = uploads(&folder).into_values();
+    if let Some(own) = authors.find(|files| files.iter().any(|file| file_name(&file.path) == name))
+    {
+        let mut files: Vec<Original> = Vec::new();
+        for file in &own {
+            let first = without_attempt(&file.name)
+                .filter(|first| own.iter().all(|other| other.name != *first));
+            // Code is imported under its first name, while data may be meant to have a number.
+            if first.is_none() || !is_python(&file.name) && !is_archive(&file.name) {
+                files.push((file.path.clone(), file.name.clone()));
+            }
+            files.extend(first.map(|first| (file.path.clone(), first)));
+        }
+        return Ok((files, None));
+    }
+    if is_archive(&name) {
+        return Ok((vec![(path.to_owned(), name)], None));
+    }
+    let names = files_of_lone_script(path).into_iter().chain([name.clone()]);
+    Ok((names.map(|name| (folder.join(&name), name)).collect(), Some(name)))
+}
+
+fn files_of_folder(folder: &Path) -> io::Result<Vec<Original>> {
+    let (top, names) = (folder.canonicalize()?, files_below(folder));
+    if names.len() >= MAX_FILES {
+        return Err(io::Error::other(format!(
+            "it holds {} files or more",
+            grouped(MAX_FILES as u64)
+        )));
+    }
+    let mut files: Vec<Original> =
+        names.into_iter().map(|name| (folder.join(&name), name)).collect();
+    // A link must not bring in a file that its author could not have handed in.
+    files.retain(|(path, _)| path.canonicalize().is_ok_and(|real| real.starts_with(&top)));
+    let sizes = files.iter().flat_map(|(path, _)| path.metadata()).map(|about| about.len());
+    if sizes.sum::<u64>() > MAX_UNPACKED_BYTES {
+        return Err(io::Error::other(format!("it holds over {}", size_text(MAX_UNPACKED_BYTES))));
+    }
+    Ok(files)
+}
+
+/// Code may count on an empty folder, such as `logs`.
+fn copy_folders(source: &Path, target: &Path) -> io::Result<()> {
+    let folders = entries(source)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
+    folders
+        .take(MAX_FILES)
+        .try_for_each(|folder| fs::create_dir_all(target.join(file_name(&folder))))
+}
+
+/// The copy can be written, whatever the original's mode.
+fn copy_file(source: &Path, target: &Path) -> io::Result<()> {
+    fs::create_dir_all(target.with_file_name(""))?;
+    let (mut original, mut copy) = (fs::File::open(source)?, fs::File::create(target)?);
+    io::copy(&mut original, &mut copy)?;
+    #[cfg(unix)]
+    super::archive::keep_executable(
+        &copy,
+        std::os::unix::fs::MetadataExt::mode(&original.metadata()?),
+    )?;
+    Ok(())
+}
+
+fn new_scratch() -> Result<Scratch> {
+    Scratch::new()
+        .map_err(|error| machine_error(format!("cannot make a temporary folder: {error}")))
+}
+
+/// A shortage is the machine's fault, and anything else the submission's.
+pub fn unreadable(path: &Path, error: &io::Error) -> Error {
+    let shown = path.to_string_lossy();
+    match (is_shortage(error), is_archive(&shown)) {
+        (true, _) => machine_error(format!("cannot copy {}: {error}", quoted(&shown))),
+        (_, true) => Error::input(format!("cannot unpack {}: {error}", quoted(&shown))),
+        (_, false) => Error::input(format!("cannot read {}: {error}", quoted(&shown))),
+    }
+}

@@ -1,0 +1,91 @@
+//! How Moodle, Canvas and Gradescope name what students hand in.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::class_folder::{entries, file_name};
+
+const MOODLE_MARK: &str = "_assignsubmission_";
+pub const GRADESCOPE_LIST: &str = "submission_metadata.yml";
+
+/// A file that a website has put beside other people's, with its author's name before its own.
+pub struct Upload {
+    pub path: PathBuf,
+    /// The name that its author gave it.
+    pub name: String,
+}
+
+/// The uploads in a folder, by their author's name and number.
+pub fn uploads(folder: &Path) -> BTreeMap<String, Vec<Upload>> {
+    let (mut by_author, mut numbers, mut unlike) = (BTreeMap::new(), HashSet::new(), Vec::new());
+    for path in entries(folder).unwrap_or_default().into_iter().filter(|path| path.is_file()) {
+        let stored = file_name(&path);
+        let (author, name) = match (moodle_parts(&stored), canvas_parts(&stored)) {
+            (Some((author, name)), _) => (author.to_owned(), name.to_owned()),
+            (_, Some((author, number, name))) => {
+                // Canvas numbers every file, so `cs_101_2026_ann.py` beside `cs_101_2026_bob.py` is not its work.
+                unlike.extend(
+                    (!numbers.insert((author.clone(), number.to_owned()))).then(|| author.clone()),
+                );
+                (author, name)
+            }
+            _ => continue,
+        };
+        by_author.entry(author).or_insert_with(Vec::new).push(Upload { path, name });
+    }
+    by_author.retain(|author, _| !unlike.contains(author));
+    by_author
+}
+
+/// The author and the file's own name in `Ann Lee_12_assignsubmission_file_main.py`. A folder's name
+/// ends before the latter.
+pub fn moodle_parts(name: &str) -> Option<(&str, &str)> {
+    let (author, rest) = name.split_once(MOODLE_MARK)?;
+    Some((author, rest.split_once('_').map_or(rest, |(_, name)| name)))
+}
+
+/// The author, the file's number and its own name in `lee_LATE_1004_5004_main.py`.
+fn canvas_parts(name: &str) -> Option<(String, &str, String)> {
+    let words: Vec<&str> = name.split('_').collect();
+    let at = (1..words.len().saturating_sub(2))
+        .find(|&at| is_number(words[at]) && is_number(words[at + 1]))?;
+    let author = words[..=at].iter().filter(|word| !word.eq_ignore_ascii_case("late")).copied();
+    Some((author.collect::<Vec<_>>().join("_"), words[at + 1], words[at + 2..].join("_")))
+}
+
+/// `helper-1.py` as `helper.py`: Canvas numbers a file that is handed in again.
+pub fn without_attempt(name: &str) -> Option<String> {
+    let (stem, ending) = name.split_once('.')?;
+    let (stem, attempt) = stem.rsplit_once('-')?;
+    is_number(attempt).then(|| format!("{stem}.{ending}"))
+}
+
+pub fn is_gradescope_folder(name: &str) -> bool {
+    name.strip_prefix("submission_").is_some_and(is_number)
+}
+
+/// The authors of each folder of a Gradescope export, by the folder's name.
+pub fn gradescope_authors(export: &Path) -> BTreeMap<String, String> {
+    let list = std::fs::read(export.join(GRADESCOPE_LIST)).unwrap_or_default();
+    let list = String::from_utf8_lossy(&list);
+    let (mut authors, mut folder, mut section) = (BTreeMap::<String, String>::new(), "", "");
+    // The file is YAML in one fixed layout, of which only these keys matter.
+    for line in list.lines().map(str::trim_end) {
+        if is_gradescope_folder(line.trim_end_matches(':')) {
+            folder = line.trim_end_matches(':');
+        } else if line.starts_with("  :") {
+            section = line.trim();
+        } else if let Some(name) = line.trim_start_matches([' ', '-']).strip_prefix(":name: ")
+            && section == ":submitters:"
+        {
+            let name = name.trim_matches(['"', '\'']).replace("''", "'");
+            let names = authors.entry(folder.to_owned()).or_default();
+            *names = if names.is_empty() { name } else { format!("{names} & {name}") };
+        }
+    }
+    authors
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}

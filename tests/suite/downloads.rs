@@ -1,0 +1,191 @@
+//! Everybody in a download from Moodle, Canvas or Gradescope is ranked, or listed with a true reason.
+
+use crate::outside::{FIRST_FREE, PythonLab, kaggle_mock};
+use crate::support::column;
+
+const RUN: &str = "--against random --games 2 --seed 1 --out run --force";
+
+/// A lab with these files. A name may be followed by `=` and the modules that its agent imports, or
+/// by `=-` if it holds no agent.
+fn lab_with(files: &[&str]) -> PythonLab {
+    let at = PythonLab::new("");
+    for file in files {
+        match file.split_once('=') {
+            Some((name, "-")) => at.write(name, "def count(board, mark): return max(board)"),
+            Some((name, modules)) => {
+                at.write(name, &format!("import {modules}\n{}", kaggle_mock(FIRST_FREE)))
+            }
+            None => at.write(file, &kaggle_mock(&format!("max(1, 2); {FIRST_FREE}"))),
+        }
+    }
+    at
+}
+
+/// Those who played, and then each that was left out with its reason and detail.
+#[track_caller]
+fn people(at: &PythonLab, path: &str) -> Vec<String> {
+    at.ok(&format!("tournament --agents python:{path} {RUN}"));
+    at.assert_no_forfeits();
+    let summary = at.lab.csv("run/summary.csv");
+    let played = column(&summary, "agent").into_iter().step_by(2).map(String::from);
+    let excluded = at.lab.path("run/excluded.csv").exists().then(|| at.lab.csv("run/excluded.csv"));
+    let left_out = excluded
+        .into_iter()
+        .flatten()
+        .map(|row| format!("{}: {}: {}", &row["agent"], &row["reason"], &row["detail"]));
+    played.chain(left_out).collect()
+}
+
+const NO_PYTHON: &str = "format: it has no `.py`, `.zip`, `.tar` or `.tar.gz` file, only";
+
+#[test]
+#[ignore = "needs Python"]
+fn a_gradescope_export_is_a_class_however_it_is_wrapped() {
+    let at = lab_with(&["all/export/submission_1/agent.py", "all/export/submission_2/main.py"]);
+    at.script("shutil.make_archive('zipped/it', 'zip', 'all'); shutil.make_archive('it', 'gztar', 'all/export')");
+    for path in ["all/export", "all", "zipped/it.zip", "zipped", "it.tar.gz"] {
+        assert_eq!(people(&at, path), ["submission_1", "submission_2"], "{path}");
+    }
+    at.lab.copy("run", "again");
+    at.write("again/games.csv", "");
+    at.ok("resume again");
+    at.lab.assert_same_files("run", "again");
+
+    let list = "---\nsubmission_1:\n  :submitters:\n  - :name: Ann Lee\n    :sid: '1'\n  - :name: 'Bo O''Neil'\n  \
+                :results:\n    :name: a test\nsubmission_3:\n  :submitters:\n  - :name: Cy\n";
+    at.write("all/export/submission_metadata.yml", list);
+    let missing = "Cy: format: the download lists `submission_3`, and does not hold it";
+    assert_eq!(people(&at, "all"), ["Ann Lee & Bo O'Neil", "submission_2", missing]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_moodle_download_has_everybody_in_folders_or_without() {
+    let at = lab_with(&[
+        "folders/Ann_1_assignsubmission_file_/mine.py=util",
+        "folders/Ann_1_assignsubmission_file_/util.py=-",
+        "folders/Ann_1_assignsubmission_onlinetext_/onlinetext.html=-",
+        "folders/Bo_2_assignsubmission_file_/report.pdf=-",
+        "folders/Cy_3_assignsubmission_file_/src/Main.java=-",
+        "folders/loose.py",
+        "flat/Ann_1_assignsubmission_file_mine.py=util",
+        "flat/Ann_1_assignsubmission_file_util.py=-",
+        "flat/Bo_2_assignsubmission_file_report.pdf=-",
+        "di/agent.py",
+    ]);
+    at.script("shutil.make_archive('folders/Di_4_assignsubmission_file_/work', 'zip', 'di')\nshutil.make_archive('moodle', 'zip', 'folders')");
+    let expected = [
+        "Ann_1_assignsubmission_file_".to_owned(),
+        "Di_4_assignsubmission_file_".to_owned(),
+        "loose".to_owned(),
+        format!("Bo_2_assignsubmission_file_: {NO_PYTHON} `report.pdf`"),
+        format!("Cy_3_assignsubmission_file_: {NO_PYTHON} `src/Main.java`"),
+    ];
+    assert_eq!([people(&at, "folders"), people(&at, "moodle.zip")], [&expected; 2]);
+    assert_eq!(
+        people(&at, "flat"),
+        ["Ann_1".to_owned(), format!("Bo_2: {NO_PYTHON} `report.pdf`")]
+    );
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn canvas_s_files_go_back_together_under_their_own_names() {
+    let at = lab_with(&[
+        "canvas/lee_1004_5004_main.py=helper",
+        "canvas/lee_1004_5005_helper.py=-",
+        "canvas/kim_LATE_1005_5006_agent-1.py=tools",
+        "canvas/kim_LATE_1005_5007_tools-2.py=-",
+        "canvas/roe_1006_5008_essay.pdf=-",
+        "course/cs_101_2026_ann.py",
+        "course/cs_101_2026_bob.py",
+    ]);
+    at.script("shutil.make_archive('submissions', 'zip', 'canvas')");
+    let expected = [
+        "kim_1005".to_owned(),
+        "lee_1004".to_owned(),
+        format!("roe_1006: {NO_PYTHON} `essay.pdf`"),
+    ];
+    assert_eq!([people(&at, "canvas"), people(&at, "submissions.zip")], [&expected; 2]);
+    assert_eq!(people(&at, "course"), ["cs_101_2026_ann", "cs_101_2026_bob"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn one_student_s_main_hides_nobody_and_one_agent_s_folder_stays_one() {
+    let at = lab_with(&[
+        "class/main.py",
+        "class/max.py",
+        "mine/main.py=search",
+        "mine/search.py",
+        "mine/train.py=-",
+        "lone/agent.py",
+    ]);
+    at.script("shutil.make_archive('class/zed', 'zip', 'lone'); shutil.make_archive('mine/submission', 'gztar', 'lone')");
+    assert_eq!(people(&at, "class"), ["main", "max", "zed"]);
+    assert_eq!(people(&at, "class:name=one"), ["one"]);
+    assert_eq!(people(&at, "mine"), ["python:mine"]);
+    assert_eq!(people(&at, "class/zed.zip"), ["python:class/zed.zip"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_new_download_adds_only_what_is_new() {
+    let at = lab_with(&["export/submission_1/agent.py", "export/submission_2/main.py"]);
+    at.script("shutil.make_archive('first', 'zip', '.', 'export')");
+    people(&at, "first.zip");
+    at.write("export/submission_3/main.py", &kaggle_mock(FIRST_FREE));
+    at.script("shutil.make_archive('second', 'zip', '.', 'export')");
+    at.ok("add run --agents python:second.zip");
+    assert_eq!(at.lab.csv("run/standings.csv").len(), 4);
+}
+
+fn handout(at: &PythonLab, name: &str) -> String {
+    at.ok("report run");
+    at.script("shutil.unpack_archive('run/handouts.zip', 'pages')");
+    at.lab.read(&format!("pages/{name}.html"))
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_crash_in_a_helper_names_its_file_and_the_handout_has_the_traceback() {
+    let at = PythonLab::new("");
+    let forged = "print('==> bob <==\\nTraceback (most recent call last):\\nKeyError: 7 forged')";
+    at.write("class/ann/main.py", &kaggle_mock(&format!("{forged}; {FIRST_FREE}")));
+    at.write("class/bob/main.py", &kaggle_mock("import lib.helper; return lib.helper.pick()"));
+    at.write("class/bob/lib/helper.py", "\ndef pick():\n    return {}[7]");
+    at.write("class/cy/main.py", "import helper");
+    at.write("class/cy/helper.py", "\n1 / 0");
+    at.ok(&format!("tournament --agents python:class {RUN}"));
+    assert_eq!(&at.lab.csv("run/forfeits.csv")[0]["detail"], "KeyError: 7 (lib/helper.py, line 3)");
+    assert!(at.lab.csv("run/excluded.csv")[0]["detail"].ends_with("(helper.py, line 2)"));
+    for (name, line) in [("bob", "return {}[7]"), ("cy", "1 / 0")] {
+        let page = handout(&at, name);
+        assert!(
+            page.contains("Traceback") && page.contains(line) && !page.contains("forged"),
+            "{page}"
+        );
+    }
+}
+
+const PERFECT: &str = "from functools import lru_cache
+LINES = '012 345 678 036 147 258 048 246'.split()
+@lru_cache(None)
+def best(board, mark):
+    if any(all(board[int(i)] == 3 - mark for i in line) for line in LINES): return -1, None
+    after = lambda i: board[:i] + (mark,) + board[i + 1:]
+    return max(((-best(after(i), 3 - mark)[0], i) for i in range(9) if not board[i]), default=(0, None))
+def agent(o, c): return best(tuple(o.board), o.mark)[1]";
+
+#[test]
+#[ignore = "needs Python"]
+fn a_handout_says_when_the_opening_was_lost() {
+    let at = lab_with(&["class/bob.py"]);
+    at.write("class/ann.py", PERFECT);
+    at.ok("tournament --agents python:class:reload=off --against perfect --openings 2 --games 20 --seed 1 --out run");
+    let losses = at.lab.csv("run/summary.csv")[0].count("losses");
+    let page = handout(&at, "ann");
+    let words = format!("In the {losses} games that it lost on the board, the opening was lost");
+    assert!(page.contains(&words) && !page.contains("first defeat"), "{page}");
+    assert!(handout(&at, "bob").contains("The defeat below is not one of those"));
+}
