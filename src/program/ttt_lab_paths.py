@@ -105,7 +105,7 @@ class Paths:
         name = function.__name__
         if named.get("dir_fd") is not None:
             return function(*arguments, **named)
-        given = arguments[0] if arguments else named.get("file")
+        given: Any = arguments[0] if arguments else named.get("file")
         path = given if name in ONLY_NOTED else self.locate(given)
         is_reading = name in ONLY_READING or (
             name == "open" and not opens_to_write(arguments, named) and not os.path.isdir(path)
