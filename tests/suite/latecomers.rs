@@ -86,17 +86,26 @@ fn a_kill_at_any_moment_loses_nothing() {
     lab.ok(ADD);
     let (time, before): (Duration, _) = (started.elapsed(), lab.read("run/games.csv"));
     lab.copy("cut", "whole");
-    for moment in 0..12 {
+    let mut kills_in_mid_run = 0;
+    // Kills go on past the twelfth until one has fallen among the new games.
+    for moment in 0..120 {
+        if moment >= 12 && kills_in_mid_run > 0 {
+            break;
+        }
         lab.copy("run", "cut");
         let mut child =
             lab.command(ADD).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(time * moment / 10);
+        std::thread::sleep(time * (moment % 12) / 10);
         child.kill().and_then(|()| child.wait()).unwrap();
         assert!(lab.read("cut/games.csv").starts_with(&before));
         let has_begun = lab.read("cut/manifest.toml").contains("latecomer");
+        let logged = lab.read("cut/games.csv").len();
+        kills_in_mid_run +=
+            u32::from(before.len() < logged && logged < lab.read("whole/games.csv").len());
         lab.ok(if has_begun && moment % 2 == 0 { "resume cut" } else { ADD });
         lab.assert_same_files("cut", "whole");
     }
+    assert!(kills_in_mid_run > 0);
 }
 
 #[test]

@@ -197,3 +197,12 @@ fn stored_models_open_and_are_trained_again_to_the_same_bytes() {
         assert_eq!(further.run_in(&Context::new()).unwrap().curve().last().unwrap().games(), 300);
     }
 }
+
+/// The counts are those of release 0.2.0, which wrote the model.
+#[test]
+fn the_search_with_a_network_keeps_its_counts() {
+    let agent = format!("ab:6:eval=(model:{STORED}/network.model)");
+    let row =
+        &Lab::new().rows(&format!("analyse --game 4x5:k=4:gravity --agents '{agent}' --seed 1"))[0];
+    assert_eq!([row.count("nodes"), row.count("evals")], [440, 410]);
+}
