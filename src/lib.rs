@@ -101,6 +101,7 @@ pub use solver::{Solution, Solver};
 pub use stats::Dice;
 pub use store::RunFolder;
 /// Remakes what `strong` has compiled in. Not part of the library's API.
+#[cfg(feature = "strong-data")]
 #[doc(hidden)]
 pub use strong::write_data as write_strong_data;
 pub use study::audit::Finding;

@@ -15,6 +15,7 @@ mod gains;
 mod grid;
 mod kept;
 mod linear;
+mod model_evaluator;
 mod named;
 mod parser;
 mod parts;

@@ -80,10 +80,9 @@ impl Plans {
             let (key, remainder) = (linear.as_ref().filter(|_| is_short))
                 .and_then(|linear| split(linear, rules))
                 .unwrap_or_else(|| (open_lines(), Remainder::Everything));
-            // Beyond the tables only the mirror is used: more would change stored counts of nodes.
             let symmetry = match remainder {
-                Remainder::Nothing => least_symmetry(key.counts(), rules, Symmetry::Full),
-                _ => least_symmetry(program.counts.iter(), rules, Symmetry::LeftRight),
+                Remainder::Nothing => least_symmetry(key.counts(), rules),
+                _ => least_symmetry(program.counts.iter(), rules),
             };
             let parts = parts.clone().filter(|_| linear.is_none());
             let sum = linear.clone().or_else(|| parts.as_ref()?.word(known, rules));
@@ -192,12 +191,8 @@ fn reach_for(counts: &[Count], rules: Rules) -> usize {
     counts.iter().map(needed).fold(reach(rules.k()), usize::max)
 }
 
-fn least_symmetry<'a>(
-    counts: impl Iterator<Item = &'a Count>,
-    rules: Rules,
-    at_most: Symmetry,
-) -> Symmetry {
-    counts.map(|count| count.feature.symmetry(rules)).fold(at_most, Symmetry::min)
+fn least_symmetry<'a>(counts: impl Iterator<Item = &'a Count>, rules: Rules) -> Symmetry {
+    counts.map(|count| count.feature.symmetry(rules)).fold(Symmetry::Full, Symmetry::min)
 }
 
 /// A sound guide to move order for a formula that has no tables of its own.

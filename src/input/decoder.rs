@@ -1,11 +1,12 @@
 //! Bytes as lines of text, within the limits on a file.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
@@ -43,21 +44,11 @@ impl<'a> Decoder<'a> {
     pub fn new(source: impl Read + Send + 'a, name: &str) -> Self {
         let mut source = BufReader::new(source);
         let start = source.fill_buf().unwrap_or_default();
-        // The first release read UTF-16 with no mark, by the zero half of its first letter.
-        let unmarked = match start {
-            [1..=0x7F, 0, ..] => Some(UTF_16LE),
-            [0, 1..=0x7F, ..] => Some(UTF_16BE),
-            _ => None,
-        };
         let source: Box<dyn Read + Send> = match start {
             // The search for a mark would wait for a third byte, which a pipe may never send.
             [b'\n'] | [1..=0x7F, b'\n'] => Box::new(source),
             _ => Box::new(
-                DecodeReaderBytesBuilder::new()
-                    .encoding(unmarked)
-                    .utf8_passthru(true)
-                    .strip_bom(true)
-                    .build(source),
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
             ),
         };
         Self {
@@ -95,9 +86,7 @@ impl<'a> Decoder<'a> {
     pub fn read_line(&mut self) -> Result<Option<Line>> {
         let Some(bytes) = self.read_to_break()? else { return Ok(None) };
         self.lines_read += 1;
-        // Excel and Word still save in Windows-1252, which has no mark.
-        let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let text = encoding.decode_without_bom_handling(&bytes).0;
+        let text = decode(&bytes);
         // Files that were joined have these marks in the middle too.
         let marks = ['\u{feff}', CTRL_Z.into()];
         let is_marked = !self.is_log && marks.iter().any(|&mark| text.contains(mark));
@@ -146,6 +135,14 @@ impl<'a> Decoder<'a> {
         }
         if !self.is_log && self.bytes_read > LARGEST_FILE { Err(too_large(name)) } else { Ok(()) }
     }
+}
+
+/// Excel and Word still save in Windows-1252, which has no mark. A Western domain makes the detector
+/// expect it wherever the bytes are not UTF-8.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode_without_bom_handling(bytes).0
 }
 
 fn unreadable(name: impl Display, cause: impl Display) -> Error {

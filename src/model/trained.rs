@@ -78,6 +78,10 @@ impl Model {
         if let Learned::Network(network) = &self.learned { Some(network) } else { None }
     }
 
+    pub fn table(&self) -> Option<&ValueTable> {
+        if let Learned::Table(table) = &self.learned { Some(table) } else { None }
+    }
+
     pub fn check_board(&self, rules: Rules) -> Result<()> {
         let own = self.training.rules;
         if own == rules {

@@ -13,12 +13,12 @@ use crate::system::Context;
 impl Document<'_> {
     /// Returns the names of the files. `append` may add sheets at the end of the workbook, and
     /// `write_more` writes the files `more`.
-    pub fn write<'a>(
-        &'a self,
+    pub fn write(
+        &self,
         folder: &Path,
         paper: &Paper,
         context: &Context,
-        append: impl FnOnce(&mut Book<'a>) -> Result<()>,
+        append: impl FnOnce(&mut Book) -> Result<()>,
         more: &[&str],
         write_more: impl FnOnce(&OutputSet) -> Result<()>,
     ) -> Result<Vec<String>> {

@@ -6,7 +6,6 @@ mod custom;
 mod formula;
 mod game_tree;
 pub mod mcts;
-mod model;
 mod network;
 mod recorder;
 mod request;
@@ -31,7 +30,7 @@ pub use table::default_table_bytes;
 pub use work::Work;
 
 use crate::cpu::Cpu;
-use crate::eval::PreparedEvaluation;
+use crate::eval::{Custom, PreparedEvaluation};
 use crate::system::Stop;
 
 pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
@@ -43,7 +42,9 @@ pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search>
         {
             network::new_search(model, settings, stop)
         }
-        PreparedEvaluation::Model(model) => model::new_search(model, settings, cpu, stop),
+        PreparedEvaluation::Model(model) => {
+            custom::new_search(&Custom::of_model(model), settings, cpu, stop)
+        }
         PreparedEvaluation::Custom(custom) => custom::new_search(custom, settings, cpu, stop),
     }
 }

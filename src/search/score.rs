@@ -27,8 +27,6 @@ pub enum Scale {
     Units(i64),
     /// By [`score_of`].
     Bits,
-    /// By a rising function, and its inverse.
-    Curve { to_number: fn(Score) -> f64, to_score: fn(f64) -> Score },
 }
 
 impl Scale {
@@ -36,7 +34,6 @@ impl Scale {
         match self {
             Self::Units(units) => score as f64 / units as f64,
             Self::Bits => number_of(score),
-            Self::Curve { to_number, .. } => to_number(score),
         }
     }
 
@@ -47,7 +44,6 @@ impl Scale {
                 ((number * units as f64).round() as Score).clamp(-WIN / 2, WIN / 2)
             }
             Self::Bits => score_of(number),
-            Self::Curve { to_score, .. } => to_score(number),
         }
     }
 }

@@ -199,15 +199,6 @@ impl Manifest {
             || self.checksums.get(log).is_none_or(|noted| *noted == checksum.text())
     }
 
-    /// Whether the run is complete, with these settings and with logs that have these checksums.
-    pub fn vouches_for(&self, logs: [Checksum; 3]) -> bool {
-        let is_noted = |(name, checksum): (&str, Checksum)| {
-            self.checksums.get(name).cloned() == (checksum.bytes > 0).then(|| checksum.text())
-        };
-        let is_whole = self.complete && !self.was_edited && !self.checksums.is_empty();
-        is_whole && LOGS.into_iter().zip(logs).all(is_noted)
-    }
-
     /// That of the run which this is a shard of, before its first game.
     pub fn whole(&self) -> Self {
         let mut whole = self.clone();

@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::checksum::Checksum;
-use super::exact::{ExactLogs, TrustedLogs};
+use super::exact::ExactLogs;
 use super::folder::{Destination, Folder, PRINTED};
 use super::logs::Rows;
 use super::manifest::Manifest;
@@ -62,9 +61,9 @@ impl Shards {
     pub fn merge(&self, destination: &Destination, context: &Context) -> Result<Results> {
         destination.path.as_deref().map(|path| self.check_apart_from(path)).transpose()?;
         destination.check()?;
-        let checksums = self.check_games(context)?;
+        self.check_games(context)?;
         let folder = Folder::claim(destination, "merge", &[])?;
-        Ok(Results::new(self.write_games(&folder, &checksums, context)?, Some(folder.path.clone())))
+        Ok(Results::new(self.write_games(&folder, context)?, Some(folder.path.clone())))
     }
 
     /// Refuses an output folder that `--force` would empty before it was read.
@@ -78,22 +77,11 @@ impl Shards {
         Ok(())
     }
 
-    /// Refuses a shard that was cut or edited before any game is written. Returns the checksums
-    /// of the logs that passed.
-    fn check_games(&self, context: &Context) -> Result<Vec<[Checksum; 3]>> {
+    /// Refuses a shard that was cut or edited before any game is written.
+    fn check_games(&self, context: &Context) -> Result<()> {
         let (meter, mut checked) = (context.meter("games checked", self.schedule.total_games()), 0);
-        let mut passed = Vec::new();
         for run in &self.runs {
             run.check_settings()?;
-            let (checksums, games) = (run.checksums(), run.schedule.total_games());
-            passed.push(checksums);
-            if run.manifest.vouches_for(checksums) && run.manifest.games_played == games {
-                checked += games;
-                meter.set(checked);
-                context.stop.check()?;
-                continue;
-            }
-            // Only a replay can tell which line is at fault.
             let mut games = ExactLogs::open(run)?;
             for read in 0..run.schedule.total_games() {
                 games.next()?.ok_or_else(|| unfinished(run, read))?;
@@ -102,36 +90,28 @@ impl Shards {
             }
             games.check_end()?;
         }
-        Ok(passed)
+        Ok(())
     }
 
-    fn write_games(
-        &self,
-        folder: &Folder,
-        checksums: &[[Checksum; 3]],
-        context: &Context,
-    ) -> Result<Tally> {
+    fn write_games(&self, folder: &Folder, context: &Context) -> Result<Tally> {
         let meter = context.meter("games merged", self.schedule.total_games());
         let (mut tally, format) = (Tally::new(self.schedule.clone()), &self.runs[0].format);
         let mut recorder =
             Recorder::open(folder, self.manifest.clone(), format, &tally, Default::default())?;
-        let mut shards = self.runs.iter().map(TrustedLogs::open).collect::<Result<Vec<_>>>()?;
+        let mut shards = self.runs.iter().map(ExactLogs::open).collect::<Result<Vec<_>>>()?;
         let mut rows = Rows::new(format);
         while !tally.is_complete() && !context.stop.is_requested() {
             while !tally.is_complete() && rows.bytes() < BATCH_BYTES {
                 let at = ((self.schedule.fixture(tally.played()).pair - 1) % shards.len() as u64)
                     as usize;
-                let facts = shards[at].copy_next(&mut rows).map_err(|_| changed(&self.runs[at]))?;
-                tally.count(&[facts]);
+                let game =
+                    shards[at].next().ok().flatten().ok_or_else(|| changed(&self.runs[at]))?;
+                tally.count(&[game.facts]);
+                shards[at].copy_rows(&mut rows);
             }
             recorder.append(&rows, &tally)?;
             rows.truncate(0);
             meter.set(tally.played());
-        }
-        for (run, &checked) in self.runs.iter().zip(checksums) {
-            if run.checksums() != checked {
-                return Err(changed(run));
-            }
         }
         let printed = self.runs.iter().flat_map(|run| fs::read(run.folder.file(PRINTED)));
         recorder.finish(&mut tally, &printed.flatten().collect::<Vec<_>>())?;

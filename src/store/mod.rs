@@ -35,10 +35,7 @@ pub use folder::{
 };
 pub use header::{EXPERIMENT_COMMAND, Header};
 pub use job_inputs::JobInputs;
-pub use logs::{
-    Fields, GAME_LOG, LOGS, MOVE_LOG, Value, WORK_COLUMNS, column_names, game_cells, log_rows,
-    put_game,
-};
+pub use logs::{GAME_LOG, LOGS, MOVE_LOG, WORK_COLUMNS, column_names, game_cells, log_rows};
 pub use manifest::Manifest;
 pub use merge::Shards;
 pub use model_file::ModelFile;

@@ -5,6 +5,7 @@
 mod engine;
 mod evaluation;
 mod features;
+#[cfg(any(feature = "strong-data", test))]
 mod fit;
 mod network;
 mod pattern;
@@ -23,21 +24,7 @@ mod tests;
 mod threats;
 mod weights;
 
-use std::fs;
-use std::path::Path;
-
 pub use engine::{Engine, Found, Settings};
+#[cfg(feature = "strong-data")]
+pub use fit::write_data;
 pub use purse::Purse;
-
-use crate::error::{Error, Result};
-
-/// Writes `repertoire.bin`, `weights.bin` and `network.bin` into `folder`.
-pub fn write_data(folder: &Path) -> Result<()> {
-    let write = |name: &str, bytes: Vec<u8>| {
-        fs::write(folder.join(name), bytes)
-            .map_err(|error| Error::failed(format!("cannot write {name}: {error}")))
-    };
-    write("repertoire.bin", repertoire::build()?)?;
-    write("weights.bin", fit::fit_every_family()?)?;
-    write("network.bin", fit::fit_the_network()?)
-}

@@ -58,6 +58,7 @@ pub struct Network {
 }
 
 impl Parameters {
+    #[cfg(any(feature = "strong-data", test))]
     pub fn stored(&self) -> Vec<u8> {
         let numbers: &[f32] = bytemuck::cast_slice(std::slice::from_ref(self));
         numbers.iter().flat_map(|it| ((it * STORED_ONE).round() as i16).to_le_bytes()).collect()

@@ -67,6 +67,7 @@ impl Position {
     }
 
     /// For weights, even on a board that the network plays.
+    #[cfg(any(feature = "strong-data", test))]
     pub fn for_weights(rules: Rules) -> Self {
         Self::keeping_builds(rules, !rules.gravity())
     }

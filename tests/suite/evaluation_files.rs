@@ -16,7 +16,8 @@ fn every_ordinary_form_gives_the_same_value() {
         "My evaluations;;\n;;\nFormula;Note; NAME \nmax(open, 1);café;Mine\n;;\n# note\n-mine;;less",
         "id\tname\tformula\n1\tmine\tmax(open, 1)\n2\tless\t-mine\n",
     ] {
-        let utf16: Vec<u8> = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> =
+            format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [file.as_bytes(), &utf16] {
             fs::write(lab.path("evals"), bytes).unwrap();
             // With X in the centre, X has 8 open lines and O has 4.

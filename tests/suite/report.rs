@@ -35,7 +35,7 @@ fn a_long_sheet_has_every_row_whether_or_not_the_log_is_as_it_was_written() {
     let lab =
         reported("tournament --agents 'random:name=<a>,ab:1' --games 1200 --timing --out run");
     let sheets = workbook(&lab, "xl/worksheets");
-    let (log, last) = (lab.read("run/games.csv"), sheets.split("<row r=\"1201\">").nth(1).unwrap());
+    let (log, last) = (lab.read("run/games.csv"), sheets.split("<row r=\"1201\"").nth(1).unwrap());
     let cells = last.split("</row>").next().unwrap().split("<c").skip(1).map(|cell| {
         let text = cell.split("</").next().unwrap().rsplit('>').next().unwrap();
         text.replace("&lt;", "<").replace("&gt;", ">")

@@ -55,7 +55,7 @@ fn a_file_that_a_spreadsheet_saved_again_counts_the_same() {
         |text| text.trim_end().replace('\n', "\r").replace('\'', "").into(),
         |text| format!("{};;;\n\n", text.replace(',', ";")).into(),
         |text| text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         |text| {
             let text = format!("\u{feff}{}", text.replace(',', "\t").replace('\n', "\r\n"));
             text.encode_utf16().flat_map(u16::to_le_bytes).collect()

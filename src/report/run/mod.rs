@@ -2,16 +2,19 @@
 
 mod digest;
 mod figures;
-mod logs;
 
 use super::document::Document;
 use super::leaderboard::{Leaderboard, Losses};
 use super::paper::Paper;
+use super::workbook::{Book, MOST_ROWS};
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
 use crate::error::{Result, Warning, WarningKind, message};
-use crate::store::{FORFEITS, HANDOUTS, OPENINGS, PRINTED, RunFolder, explain_forfeits};
+use crate::store::{
+    FORFEITS, GAME_LOG, HANDOUTS, MOVE_LOG, OPENINGS, PRINTED, RunFolder, column_names,
+    explain_forfeits, game_cells,
+};
 use crate::study::{brief_verdict, verdict};
-use crate::system::Context;
+use crate::system::{Context, Meter};
 use crate::text::{counted, grouped};
 use digest::Digest;
 pub use figures::main_chart;
@@ -25,7 +28,7 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         Digest::new(run.schedule.clone(), run.manifest.has_submissions()),
         context.meter("games read", run.manifest.games_played),
     );
-    for game in run.trusted_games()? {
+    for game in run.games()? {
         digest.add(&game?);
         meter.step(digest.tally.played())?;
     }
@@ -74,20 +77,41 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
         sheets: &sheets,
         command: &run.manifest.command_line(),
     };
-    let meter = context.meter("rows written", logs::rows_that_fit(run, &digest));
+    let meter = context.meter("rows written", rows_that_fit(run, &digest));
     let class = leaderboard.filter(|_| run.manifest.has_submissions());
     let more = class.map(|_| HANDOUTS).into_iter().chain(openings.as_ref().map(|_| OPENINGS));
     document.write(
         &run.folder.path,
         paper,
         context,
-        |book| logs::append(book, run, &digest, &meter),
+        |book| append_logs(book, run, &digest, &meter),
         &more.collect::<Vec<_>>(),
         |files| {
             class.map(|board| board.write_handouts(files, &handout_notes(tally))).transpose()?;
             openings.map_or(Ok(()), |text| files.write(OPENINGS, text.as_bytes()))
         },
     )
+}
+
+fn rows_that_fit(run: &RunFolder, digest: &Digest) -> u64 {
+    let moves = if run.has_moves() { digest.chosen_moves } else { 0 };
+    [digest.tally.played(), moves].into_iter().filter(|rows| *rows <= MOST_ROWS).sum()
+}
+
+/// Streams `games.csv` and `moves.csv` into sheets.
+fn append_logs(book: &mut Book, run: &RunFolder, digest: &Digest, meter: &Meter) -> Result<()> {
+    // The run may still be playing, so no more is taken than the charts have counted.
+    let (games, moves, schedule) = (digest.tally.played(), digest.chosen_moves, &run.schedule);
+    let rows = run.games()?.take(games as usize).zip(1..);
+    let rows =
+        &mut rows.map(|(game, done)| meter.step(done).and(game).map(|game| game_cells(&game)));
+    book.table("games", &column_names(GAME_LOG, schedule), games, rows)?;
+    if run.has_moves() {
+        let rows = run.move_rows()?.take(moves as usize).zip(games..);
+        let rows = &mut rows.map(|(row, done)| meter.step(done).and(row));
+        book.table("moves", &column_names(MOVE_LOG, schedule), moves, rows)?;
+    }
+    Ok(())
 }
 
 fn setting(tally: &Tally) -> String {

@@ -1,7 +1,5 @@
 //! Writes a cell of a workbook, and says how much room it needs.
 
-use std::borrow::Cow;
-
 use rust_xlsxwriter::{Worksheet, XlsxError};
 
 use crate::report::svg;
@@ -24,39 +22,25 @@ pub fn column_width<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> u32 {
     (cells.into_iter().map(width).fold(40, u32::max) + 12).min(WIDEST_COLUMN)
 }
 
-/// What a sheet holds of a cell.
-pub enum Stored<'a> {
-    Nothing,
-    Number(f64),
-    Text(Cow<'a, str>),
-}
-
 /// Text is always stored as text, so no name can become a formula.
-pub fn stored(cell: &Cell) -> Stored<'_> {
-    match cell {
-        Cell::Empty => Stored::Nothing,
-        Cell::Whole(count) if count.unsigned_abs() >= EXACT_BELOW => {
-            Stored::Text(count.to_string().into())
-        }
-        Cell::Whole(count) => Stored::Number(*count as f64),
-        // Six decimals, as in the CSV files.
-        Cell::Number(number) => Stored::Number((number * 1e6).round() / 1e6),
-        Cell::Text(text) => {
-            let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(at, _)| at);
-            Stored::Text(text[..end].into())
-        }
-    }
-}
-
 pub fn write_cell(
     sheet: &mut Worksheet,
     row: u32,
     column: u16,
     cell: &Cell,
 ) -> Result<(), XlsxError> {
-    match stored(cell) {
-        Stored::Nothing => Ok(()),
-        Stored::Number(number) => sheet.write_number(row, column, number).map(drop),
-        Stored::Text(text) => sheet.write_string(row, column, text).map(drop),
+    match cell {
+        Cell::Empty => return Ok(()),
+        Cell::Whole(count) if count.unsigned_abs() >= EXACT_BELOW => {
+            sheet.write_string(row, column, count.to_string())
+        }
+        Cell::Whole(count) => sheet.write_number(row, column, *count as f64),
+        // Six decimals, as in the CSV files.
+        Cell::Number(number) => sheet.write_number(row, column, (number * 1e6).round() / 1e6),
+        Cell::Text(text) => {
+            let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(at, _)| at);
+            sheet.write_string(row, column, &text[..end])
+        }
     }
+    .map(drop)
 }

@@ -3,9 +3,8 @@
 mod cells;
 mod editable_chart;
 mod leaderboard;
-mod long_sheet;
 
-use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rust_xlsxwriter::{
@@ -13,8 +12,6 @@ use rust_xlsxwriter::{
 };
 
 use self::cells::{MOST_CHARACTERS, column_width, pixels, write_cell};
-use self::long_sheet::LongSheet;
-pub use self::long_sheet::RowXml;
 use super::document::Document;
 use crate::error::{Error, Result};
 use crate::sheet::{Cell, Sheet};
@@ -30,9 +27,8 @@ const FRONT_WIDTH: u16 = 120;
 /// In points.
 const TALLEST_ROW: u32 = 409;
 
-pub struct Book<'a> {
+pub struct Book {
     workbook: Workbook,
-    long: Vec<LongSheet<'a>>,
     path: PathBuf,
     /// Of the sheets so far, in lower case, since case does not tell two apart.
     names: Vec<String>,
@@ -40,10 +36,10 @@ pub struct Book<'a> {
     front_row: u32,
 }
 
-impl<'a> Book<'a> {
+impl Book {
     /// `append` may add sheets at the end.
     pub fn write(
-        document: &'a Document,
+        document: &Document,
         files: &OutputSet,
         append: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
@@ -51,19 +47,13 @@ impl<'a> Book<'a> {
         append(&mut book).and_then(|()| book.save(files))
     }
 
-    fn new(document: &'a Document, path: &Path) -> Result<Self> {
+    fn new(document: &Document, path: &Path) -> Result<Self> {
         // Excel keeps "History" for itself.
         let names = vec!["history".to_owned()];
-        let mut book = Self {
-            workbook: Workbook::new(),
-            long: Vec::new(),
-            path: path.into(),
-            names,
-            front_row: 0,
-        };
+        let mut book = Self { workbook: Workbook::new(), path: path.into(), names, front_row: 0 };
         book.start(document).map_err(|error| book.failure(error))?;
         for (name, sheet) in document.sheets {
-            let rows = sheet.rows.iter().cloned().map(Ok);
+            let rows = &mut sheet.rows.iter().cloned().map(Ok);
             book.table(name, &sheet.columns, sheet.rows.len() as u64, rows)?;
         }
         if let Some(board) = document.leaderboard {
@@ -87,21 +77,7 @@ impl<'a> Book<'a> {
         name: &str,
         columns: &[String],
         count: u64,
-        rows: impl Iterator<Item = Result<Vec<Cell>>> + 'a,
-    ) -> Result<()> {
-        let write = |row: &Vec<Cell>, xml: &mut RowXml| row.iter().for_each(|cell| xml.cell(cell));
-        self.table_of(name, columns, count, rows, Vec::clone, write)
-    }
-
-    /// The same for rows of any type. `write` is a quicker way to the same `cells`.
-    pub fn table_of<R>(
-        &mut self,
-        name: &str,
-        columns: &[String],
-        count: u64,
-        mut rows: impl Iterator<Item = Result<R>> + 'a,
-        cells: impl Fn(&R) -> Vec<Cell>,
-        write: impl Fn(&R, &mut RowXml) + 'a,
+        rows: &mut dyn Iterator<Item = Result<Vec<Cell>>>,
     ) -> Result<()> {
         if count > MOST_ROWS {
             let remark = format!(
@@ -112,12 +88,14 @@ impl<'a> Book<'a> {
             );
             return self.say(&remark, true).map_err(|error| self.failure(error));
         }
-        let sample =
-            rows.by_ref().take(SAMPLE_ROWS).map(|row| Ok(cells(&row?))).collect::<Result<_>>()?;
+        let sample = rows.take(SAMPLE_ROWS).collect::<Result<_>>()?;
         let sample = Sheet { columns: columns.to_vec(), rows: sample };
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
-        let sheet = self.workbook.add_worksheet();
+        let sheet = match count > SAMPLE_ROWS as u64 {
+            true => self.workbook.add_worksheet_with_constant_memory().map_err(failure)?,
+            false => self.workbook.add_worksheet(),
+        };
         write_header(sheet, &name, columns, &sample.rows).map_err(failure)?;
         // Even decimals, where the sample shows that they hide no digit.
         for at in (0..columns.len()).filter(|_| count == sample.rows.len() as u64) {
@@ -126,35 +104,18 @@ impl<'a> Book<'a> {
                 sheet.set_column_format(at as u16, &format).map_err(failure)?;
             }
         }
-        for (row, cells) in (1..).zip(&sample.rows) {
-            for (column, cell) in (0..).zip(cells) {
+        for (row, cells) in (1..).zip(sample.rows.into_iter().map(Ok).chain(rows)) {
+            for (column, cell) in (0..).zip(&cells?) {
                 write_cell(sheet, row, column, cell).map_err(failure)?;
             }
         }
-        let corner = (count as u32, columns.len().saturating_sub(1) as u16);
-        sheet.autofilter(0, 0, corner.0, corner.1).map_err(failure)?;
-        if count > sample.rows.len() as u64 {
-            self.long.push(LongSheet {
-                number: self.workbook.worksheets().len(),
-                rows_written: 1 + sample.rows.len() as u32,
-                corner,
-                next_row: Box::new(move |xml| {
-                    Ok(rows.next().transpose()?.inspect(|row| write(row, xml)).is_some())
-                }),
-            });
-        }
-        Ok(())
+        let last_column = columns.len().saturating_sub(1) as u16;
+        sheet.autofilter(0, 0, count as u32, last_column).map(drop).map_err(failure)
     }
 
     fn save(mut self, files: &OutputSet) -> Result<()> {
         let saved = self.workbook.save_to_buffer().map_err(|error| self.failure(error))?;
-        // A log that cannot be read has an error of its own, which is no failure to write.
-        let mut completed = Ok(());
-        let replaced = files.write_with(WORKBOOK, |draft| {
-            completed = long_sheet::complete(saved, self.long, draft, &self.path);
-            if completed.is_ok() { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
-        });
-        completed.and(replaced)
+        files.write_with(WORKBOOK, |draft| draft.write_all(&saved))
     }
 
     fn start(&mut self, document: &Document) -> Result<(), XlsxError> {

@@ -4,10 +4,8 @@
 //! catch the edits that still make sense, such as another node count.
 
 mod lines;
-mod trusted;
 
 use lines::{ExactLines, changed};
-pub use trusted::TrustedLogs;
 
 use super::checksum::Checksum;
 use super::logs::{
@@ -89,6 +87,11 @@ impl<'a> ExactLogs<'a> {
             self.expect(FORFEIT_LOG, 0)?;
         }
         self.keep().map(|()| Some(&self.record))
+    }
+
+    /// Adds the rows of the game that was just read to `rows`.
+    pub fn copy_rows(&self, rows: &mut Rows) {
+        rows.logs.iter_mut().zip(&self.rows.logs).for_each(|(log, own)| log.extend(own));
     }
 
     /// After the run's last game: refuses rows that someone added.

@@ -6,8 +6,8 @@ mod row_reader;
 mod row_writer;
 
 pub use columns::{
-    FORFEIT_LOG, FORFEITS, Fields, GAME_LOG, GAMES, LOGS, LoggedMove, MOVE_LOG, MOVES, Value,
-    WORK_COLUMNS, column_names, game_cells, log_rows, move_cells, put_game,
+    FORFEIT_LOG, FORFEITS, GAME_LOG, GAMES, LOGS, LoggedMove, MOVE_LOG, MOVES, WORK_COLUMNS,
+    column_names, game_cells, log_rows, move_cells,
 };
-pub use row_reader::{GameColumns, MoveColumns, cell_named, forfeit_detail, forfeit_game};
+pub use row_reader::{GameColumns, MoveColumns, forfeit_detail, forfeit_game};
 pub use row_writer::{Format, Rows};

@@ -118,7 +118,7 @@ fn replay(moves: &str, plies: u16, game: &mut Game) -> Result<()> {
 
 /// A cell as the logs spell it, which needs no board to be read.
 #[inline]
-pub fn cell_named(word: &[u8]) -> Option<Move> {
+fn cell_named(word: &[u8]) -> Option<Move> {
     let (letter, row) = match *word {
         [letter @ b'a'..=b'z', ones @ b'1'..=b'9'] => (letter, ones - b'1'),
         [letter @ b'a'..=b'z', b'1', ones @ b'0'..=b'9'] => (letter, ones - b'0' + 9),

@@ -14,7 +14,6 @@ pub use forfeits::explain_forfeits;
 use games::Games;
 use moves::Moves;
 
-use super::exact::TrustedLogs;
 use super::folder::{Folder, GAMES, MANIFEST, MOVES};
 use super::logs::{
     FORFEIT_LOG, FORFEITS, Format, MOVE_LOG, column_names, forfeit_detail, log_rows, move_cells,
@@ -107,18 +106,6 @@ impl RunFolder {
     /// Every game in order, one in memory at a time. It ends after its first error.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<GameRecord>> + use<>> {
         self.open_games()
-    }
-
-    /// Like [`games`](Self::games), but logs that have the manifest's checksums are not replayed.
-    pub(crate) fn trusted_games(
-        &self,
-    ) -> Result<Box<dyn Iterator<Item = Result<GameRecord>> + '_>> {
-        if !self.manifest.vouches_for(self.checksums()) {
-            return Ok(Box::new(self.open_games()?));
-        }
-        let mut logs = TrustedLogs::open(self)?;
-        let games = self.manifest.games_played.min(self.schedule.total_games());
-        Ok(Box::new((0..games).map(move |_| logs.next().cloned())))
     }
 
     fn open_games(&self) -> Result<Games> {

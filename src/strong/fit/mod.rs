@@ -1,16 +1,17 @@
 //! Fits the weights and the network by self-play, from nothing.
 
 mod adam;
+#[cfg(feature = "strong-data")]
+mod data;
 mod network;
+mod repertoire;
 mod self_play;
 mod weights;
 
+#[cfg(feature = "strong-data")]
+pub use data::write_data;
 pub use network::fit_network;
-use rayon::prelude::*;
 pub use weights::fit_weights;
-
-use crate::board::Rules;
-use crate::error::Result;
 
 /// How long a family learns.
 #[derive(Clone, Copy)]
@@ -18,38 +19,4 @@ pub struct Course {
     pub rounds: usize,
     /// For each move.
     pub nodes: u64,
-}
-
-/// For each family in turn, the boards that it learns on. Lines of six and more learn on lines of
-/// five, where far fewer games are drawn.
-const SYLLABUS: [(&str, Course); 8] = [
-    ("5x5:k=4 4x9:k=4:free 5x6:k=4:free 7x7:k=4", Course { rounds: 40, nodes: 300 }),
-    ("15x15 15x15 11x11 19x19", Course { rounds: 150, nodes: 800 }),
-    ("6x7 6x7 8x8:gravity 8x9:gravity 6x10:gravity", Course { rounds: 500, nodes: 500 }),
-    ("6x9:k=5:gravity 8x8:k=5:gravity 10x10:k=5:gravity", Course { rounds: 50, nodes: 300 }),
-    ("5x6:gravity 7x8:gravity 9x10:gravity", Course { rounds: 150, nodes: 400 }),
-    ("7x8:k=5:gravity 9x10:k=5:gravity", Course { rounds: 50, nodes: 300 }),
-    ("7x7:gravity 9x9:gravity 7x11:gravity", Course { rounds: 250, nodes: 400 }),
-    ("7x9:k=5:gravity 11x11:k=5:gravity", Course { rounds: 50, nodes: 300 }),
-];
-
-/// The boards that the network learns on, in turn.
-const NETWORK_BOARDS: &str = "15x15 15x15 15x15 15x15 15x15 15x15 15x15 19x19 12x12 9x9";
-const NETWORK_COURSE: Course = Course { rounds: 2000, nodes: 1000 };
-
-fn parse(boards: &str) -> Result<Vec<Rules>> {
-    boards.split(' ').map(str::parse).collect()
-}
-
-/// The bytes of `network.bin`.
-pub fn fit_the_network() -> Result<Vec<u8>> {
-    Ok(fit_network(&parse(NETWORK_BOARDS)?, NETWORK_COURSE).stored())
-}
-
-/// The bytes of `weights.bin`.
-pub fn fit_every_family() -> Result<Vec<u8>> {
-    let fit_one = |(boards, course)| Ok(fit_weights(&parse(boards)?, course));
-    let families: Vec<_> =
-        SYLLABUS.into_par_iter().with_max_len(1).map(fit_one).collect::<Result<_>>()?;
-    Ok(families.into_iter().flatten().flat_map(i16::to_le_bytes).collect())
 }
