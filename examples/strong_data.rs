@@ -3,5 +3,5 @@
 //!     cargo run --release --example strong_data --features strong-data
 
 fn main() -> Result<(), ttt_lab::Error> {
-    ttt_lab::write_strong_data(concat!(env!("CARGO_MANIFEST_DIR"), "/src/strong").as_ref())
+    ttt_lab::write_strong_data(concat!(env!("CARGO_MANIFEST_DIR"), "/src/search/strong").as_ref())
 }

@@ -33,46 +33,28 @@
 //! What these pages show is kept from one release to the next. Items that are hidden from them serve
 //! the program and the Python package, and may change.
 
-// In layers: a module imports only from its own group and those above it.
-mod cpu;
-mod error;
-mod sheet;
-mod stats;
-mod system;
-mod text;
+// In layers: a module imports only from those above it.
+mod base;
 
 mod board;
 
-mod input;
-mod model;
+mod files;
 
 mod program;
 
 mod eval;
 
 mod search;
-mod solver;
-
-mod strong;
 
 mod agent;
 
 mod arena;
-mod engine;
-mod play;
 
 mod store;
 
 mod report;
-mod study;
 
-mod request;
-
-mod experiment;
-
-mod jobs;
-
-pub mod by_name;
+mod commands;
 
 mod cli;
 
@@ -82,37 +64,41 @@ pub mod fuzzing;
 
 pub use agent::{Agent, AgentSpec, Choice, Effort, Exclusion, Reason};
 pub use arena::{GameRecord, Results, Sides, Standing, Summary};
+pub use base::dice::Dice;
+pub use base::error::{Error, ErrorKind, Warning, WarningKind};
+pub use base::system::{Context, Progress};
 pub use board::{Game, Move, Outcome, Rules, Side};
 /// The `ttt-lab` program. Not part of the library's API.
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use error::{Error, ErrorKind, Warning, WarningKind};
-pub use eval::{CachedEvaluator, Definitions, Evaluation, Evaluator, Formula};
-pub use experiment::{ExperimentResults, StudyRow};
-pub use input::Position;
-pub use jobs::{
+/// How the Python package is the program too. Not part of the library's API.
+#[doc(hidden)]
+pub use cli::run_arguments;
+pub use commands::audit::Finding;
+pub use commands::by_name;
+pub use commands::experiment::{ExperimentResults, StudyRow};
+pub use commands::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
+pub use commands::request::{Job, Positions};
+pub use commands::review::{BlunderCount, BlunderCounts, MoveVerdict, ReviewedMove};
+pub use commands::train::CurvePoint;
+pub use commands::tune::TuningMethod;
+pub use commands::{
     Add, Analyse, AnalysedMove, Audit, Compare, Dataset, Experiment, Grade, Grades,
     LabelledPosition, Merge, Report, Resume, Resumed, Review, Solve, Solved, Tournament, Train,
     Trained, Tune, Tuned,
 };
-pub use model::LearningMethod;
-pub use request::{Job, Positions};
-pub use solver::{Solution, Solver};
-pub use stats::Dice;
-pub use store::RunFolder;
+pub use eval::model::LearningMethod;
+pub use eval::{CachedEvaluator, Definitions, Evaluation, Evaluator, Formula};
+pub use files::Position;
+/// How the Python package is the program too. Not part of the library's API.
+#[doc(hidden)]
+pub use program::live_in_python;
+pub use search::solver::{Solution, Solver};
 /// Remakes what `strong` has compiled in. Not part of the library's API.
 #[cfg(feature = "strong-data")]
 #[doc(hidden)]
-pub use strong::write_data as write_strong_data;
-pub use study::audit::Finding;
-pub use study::grade::{AgentGrade, Blunder, EvaluationGrade, Rate};
-pub use study::learn::CurvePoint;
-pub use study::review::{BlunderCount, BlunderCounts, MoveVerdict, ReviewedMove};
-pub use study::tune::TuningMethod;
-pub use system::{Context, Progress};
-/// How the Python package is the program too. Not part of the library's API.
-#[doc(hidden)]
-pub use {cli::run_arguments, program::live_in_python};
+pub use search::strong::write_data as write_strong_data;
+pub use store::RunFolder;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]

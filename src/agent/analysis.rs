@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::choice::Choice;
 use super::interface::Agent;
+use crate::base::dice::Dice;
 use crate::board::{Game, Move, Outcome};
 use crate::search::{Value, Work};
-use crate::stats::Dice;
 
 /// One agent's view of one position.
 #[derive(Default)]

@@ -2,10 +2,10 @@
 
 use super::choice::Choice;
 use super::options::{OptionHelp, Options};
+use crate::base::dice::Dice;
+use crate::base::error::Result;
 use crate::board::{Game, Move};
-use crate::error::Result;
 use crate::search::{Scope, Searched, Value, Work};
-use crate::stats::Dice;
 
 pub const TIES: OptionHelp = OptionHelp::new(
     "ties",

@@ -10,14 +10,14 @@ use super::options::Options;
 use super::outside::read_isolation;
 use super::spec::AgentSpec;
 use super::spec_syntax::{can_be_a_value, check_count};
+use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind, quoted};
+use crate::base::system::Context;
+use crate::base::text::{counted, listed};
 use crate::board::Rules;
-use crate::error::{Error, ErrorKind, Result, Warning, WarningKind, quoted};
 use crate::eval::Definitions;
 use crate::program::{
     ClassFolder, MAIN, Submission, find_entry, in_quotes, is_class, printable, unreadable,
 };
-use crate::system::Context;
-use crate::text::{counted, listed};
 
 /// A third of a lone agent's, since the whole class waits for one that never loads.
 const STARTUP_MS: u64 = 10_000;

@@ -7,17 +7,16 @@ use super::choice::Choice;
 use super::interface::Agent;
 use super::noise::{Noisy, strays};
 use super::options::Options;
-use super::outside::{FailedTrial, Program};
-use super::recipe::Recipe;
-use super::spec::{AgentSpec, Source};
-use super::workload::Workload;
+use super::outside::{FailedTrial, OutsideProgram};
+use super::recipe::{Recipe, Workload};
+use super::spec::{AgentSource, AgentSpec};
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::base::system::{Context, Stop, check_memory};
 use crate::board::{Game, Rules};
-use crate::error::{Error, Result, Warning, WarningKind, quoted};
 use crate::eval::{Definitions, PreparedEvaluation};
 use crate::program::ProgramFiles;
 use crate::search::SearchTree;
-use crate::stats::Dice;
-use crate::system::{Context, Stop, check_memory};
 
 #[derive(Clone)]
 pub struct Entrant {
@@ -87,11 +86,11 @@ impl Entrant {
         spec.check_keys()?;
         let mut options = Options::new(&spec.arguments, rules, definitions);
         let recipe = match &spec.source {
-            Source::BuiltIn(kind) => {
+            AgentSource::BuiltIn(kind) => {
                 options.record_kind(kind.name);
                 (kind.configure)(&mut options)?
             }
-            Source::Custom(recipe) => recipe.clone(),
+            AgentSource::Custom(recipe) => recipe.clone(),
         };
         Ok(Self {
             name: spec.name().to_owned(),
@@ -150,26 +149,26 @@ impl Entrant {
         self.is_random() && self.noise == 0.0
     }
 
-    pub fn program(&self) -> Option<&Program> {
+    pub fn program(&self) -> Option<&OutsideProgram> {
         self.recipe.program.as_deref()
     }
 
     /// The CRC-32 of the code of a Python agent, or of its evaluation.
     pub fn checksum(&self) -> Option<u32> {
         let evaluation = || self.recipe.evaluation.as_ref()?.source().map(crc32fast::hash);
-        self.program().and_then(Program::checksum).or_else(evaluation)
+        self.program().and_then(OutsideProgram::checksum).or_else(evaluation)
     }
 
     /// The other files that its program or its evaluation depends on.
     pub fn other_files(&self) -> Option<&ProgramFiles> {
         let of_evaluation = || self.recipe.evaluation.as_ref()?.other_files();
-        self.program().map(Program::files).or_else(of_evaluation)
+        self.program().map(OutsideProgram::files).or_else(of_evaluation)
     }
 
     /// Fails if it has forfeited through no fault of its play: we could not start its program,
     /// one of its files has changed, or its evaluation failed.
     pub fn check_fault(&self) -> Result<()> {
-        self.program().map_or(Ok(()), Program::check_fault)?;
+        self.program().map_or(Ok(()), OutsideProgram::check_fault)?;
         self.recipe.evaluation.as_ref().map_or(Ok(()), PreparedEvaluation::check)
     }
 }

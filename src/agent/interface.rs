@@ -1,9 +1,8 @@
 //! The trait that every agent implements: ours, outside programs, and users' own.
 
 use super::choice::Choice;
-use super::limits::Limits;
+use crate::base::dice::Dice;
 use crate::board::{Game, Move};
-use crate::stats::Dice;
 
 /// A player of games. A tournament builds one for each worker thread and pairing.
 ///
@@ -72,7 +71,7 @@ pub trait Agent {
 
     /// Like [`choose`](Agent::choose), within those of a host's limits that it can keep to.
     #[doc(hidden)]
-    fn choose_within(&mut self, game: &Game, _limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, _limits: MoveLimits, dice: &mut Dice) -> Choice {
         self.choose(game, dice)
     }
 
@@ -108,11 +107,18 @@ impl<A: Agent + ?Sized> Agent for Box<A> {
         (**self).expected_replies(game, choice)
     }
 
-    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
         (**self).choose_within(game, limits, dice)
     }
 
     fn forfeit_detail(&self) -> Option<&str> {
         (**self).forfeit_detail()
     }
+}
+
+/// They hold beside the agent's own settings, and so can only shorten its search.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MoveLimits {
+    pub depth: Option<usize>,
+    pub nodes: Option<u64>,
 }

@@ -7,39 +7,28 @@ mod analysis;
 mod choice;
 mod choose_move;
 mod class;
-mod effort;
 mod entrant;
 mod given;
-
 mod interface;
-mod kind;
 mod kinds;
-mod limits;
 mod noise;
 mod options;
-mod outside;
+pub mod outside;
 mod policy;
 mod recipe;
 mod roster;
 mod spec;
 mod spec_syntax;
 mod standalone;
-mod workload;
 
 pub use analysis::{Analysis, analyse};
 pub use choice::{Choice, Reason};
 pub use class::{Applicant, Trials, as_latecomer, class_specs};
-pub use effort::Effort;
-
 pub use entrant::{Entrant, check_faults, check_shared_tables, check_tables, warn_of_setups};
-
-pub use interface::Agent;
+pub use interface::{Agent, MoveLimits};
 pub use kinds::{KINDS, every_option};
-pub use limits::Limits;
-#[cfg(any(fuzzing, test))]
-pub use outside::{Replies, Reply};
 pub use policy::Policy;
+pub use recipe::{Lookahead, Workload};
 pub use roster::{Exclusion, Roster};
-pub use spec::{AgentSpec, plays_randomly};
+pub use spec::{AgentSpec, Effort, plays_randomly};
 pub use spec_syntax::MAX_AGENTS;
-pub use workload::{Lookahead, Workload};

@@ -1,11 +1,10 @@
 //! `noise=P`: any agent, with a random move now and then.
 
 use super::choice::Choice;
-use super::interface::Agent;
-use super::limits::Limits;
+use super::interface::{Agent, MoveLimits};
+use crate::base::dice::Dice;
 use crate::board::{Game, Move};
 use crate::search::Work;
-use crate::stats::Dice;
 
 /// Plays at random with probability `noise`, and otherwise as `agent` would.
 ///
@@ -43,7 +42,7 @@ impl Agent for Noisy {
         self.stray_or(game, dice, |agent, dice| agent.choose(game, dice))
     }
 
-    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
         self.stray_or(game, dice, |agent, dice| agent.choose_within(game, limits, dice))
     }
 

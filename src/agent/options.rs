@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use super::given::{Arguments, Given};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::grouped;
 use crate::board::Rules;
-use crate::error::{Error, Result, quoted};
 use crate::eval::{DEFAULT_EVALUATION, Definitions, Evaluation, PreparedEvaluation};
-use crate::text::grouped;
 
 /// The most milliseconds that any option takes: a day.
-pub const MOST_MS: u64 = 86_400_000;
-pub const MOST_NODES: u64 = 1 << 50;
+pub const MAX_MS: u64 = 86_400_000;
+pub const MAX_NODES: u64 = 1 << 50;
 
 /// An option as `ttt-lab list agents` explains it.
 #[derive(PartialEq)]
@@ -124,7 +124,7 @@ impl<'a> Options<'a> {
     /// What the word given for `key` stands for. The first of `words` is the default.
     pub fn one_of<T: Copy>(&mut self, key: &str, words: &[(&str, T)]) -> Result<T> {
         let expected: Vec<_> = words.iter().map(|(word, _)| quoted(word)).collect();
-        let find = |given: &str| words.iter().find(|(word, _)| *word == usual_spelling(given));
+        let find = |given: &str| words.iter().find(|(word, _)| *word == default_spelling(given));
         let (word, meaning) = self.word(key, &expected.join(" or "), find)?.unwrap_or(&words[0]);
         self.record(key, word);
         Ok(*meaning)
@@ -175,7 +175,7 @@ impl<'a> Options<'a> {
     }
 }
 
-fn usual_spelling(word: &str) -> &str {
+fn default_spelling(word: &str) -> &str {
     match word {
         "center" => "centre",
         "true" | "yes" => "on",

@@ -4,9 +4,9 @@ use super::choice::{Choice, Reason};
 use super::entrant::Entrant;
 use super::interface::Agent;
 use super::noise::chances;
+use crate::base::dice::Dice;
+use crate::base::system::Stop;
 use crate::board::{Game, Move};
-use crate::stats::Dice;
-use crate::system::Stop;
 
 pub struct Odds {
     /// In reading order, each with a chance above 0; or why the agent forfeits.

@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use super::interface::Agent;
-use super::outside::Program;
-use super::workload::Workload;
+use super::outside::OutsideProgram;
+use crate::base::dice::Dice;
+use crate::base::error::Result;
+use crate::base::system::Stop;
 use crate::board::Game;
-use crate::error::Result;
 use crate::eval::PreparedEvaluation;
-use crate::search::SearchTree;
-use crate::stats::Dice;
-use crate::system::Stop;
+use crate::search::{SearchTree, Switches};
 
-pub type Build = Arc<dyn Fn(&Stop) -> Box<dyn Agent> + Send + Sync>;
+pub type BuildAgent = Arc<dyn Fn(&Stop) -> Box<dyn Agent> + Send + Sync>;
 /// See [`Entrant::trace`](super::Entrant::trace).
 pub type Trace = Arc<dyn Fn(&Game, &mut Dice, u64, &Stop) -> Result<SearchTree> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Recipe {
-    pub build: Build,
+    pub build: BuildAgent,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
     /// The bytes that all the agents built from it share, for as long as it lasts.
@@ -28,7 +27,7 @@ pub struct Recipe {
     pub counts_nodes: bool,
     pub is_random: bool,
     pub evaluation: Option<PreparedEvaluation>,
-    pub program: Option<Arc<Program>>,
+    pub program: Option<Arc<OutsideProgram>>,
     pub trace: Option<Trace>,
 }
 
@@ -48,7 +47,7 @@ impl Recipe {
         }
     }
 
-    pub fn outside(program: Program) -> Self {
+    pub fn outside(program: OutsideProgram) -> Self {
         let program = Arc::new(program);
         Self {
             counts_nodes: false,
@@ -56,4 +55,34 @@ impl Recipe {
             ..Self::new(move |stop| program.agent(stop))
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Workload {
+    /// Next to nothing, as for `random` and `winblock`; or more than a spec can tell, as for
+    /// `perfect` and agents that are not ours.
+    Unknown,
+    Search(Lookahead),
+    Playouts {
+        count: u64,
+        /// Whether it stops early once the position is solved.
+        solves: bool,
+        most_ms: Option<u64>,
+    },
+    /// It spends its budget, of which it has at least one kind, until the result is proven.
+    Budgeted {
+        most_nodes: Option<u64>,
+        most_ms: Option<u64>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Lookahead {
+    pub switches: Switches,
+    pub depth: usize,
+    pub has_table: bool,
+    /// Only cells this near a stone are searched; 0 for all.
+    pub near: usize,
+    pub most_nodes: Option<u64>,
+    pub most_ms: Option<u64>,
 }

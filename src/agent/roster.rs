@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::class::{Applicant, Rejection};
 use super::entrant::Entrant;
 use super::spec_syntax::check_count;
-use crate::error::{Result, Warning, WarningKind};
+use crate::base::error::{Result, Warning, WarningKind};
+use crate::base::system::Context;
+use crate::files::sheet::{Columns, columns};
 use crate::program::printable;
-use crate::sheet::{Columns, columns};
-use crate::system::Context;
 
 /// A member of a class that could not load: a row of `excluded.csv`.
 #[derive(Clone, Debug)]

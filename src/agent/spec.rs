@@ -4,15 +4,14 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::effort::Effort;
 use super::given::{Arguments, Given};
 use super::interface::Agent;
-use super::kind::{Kind, Main};
 use super::kinds::alpha_beta::ALPHA_BETA;
-use super::kinds::{random::RANDOM, winblock::WINBLOCK};
+use super::kinds::baselines::{RANDOM, WINBLOCK};
+use super::kinds::{AgentKind, Main};
 use super::recipe::Recipe;
 use super::spec_syntax::{check_count, expand_range, parse, split_outside_parentheses};
-use crate::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result, quoted};
 use crate::eval::Evaluation;
 
 /// A recipe for an agent: a spec such as `ab:6:eval=nilsson`, or an [`Agent`] of your own.
@@ -32,13 +31,13 @@ pub struct AgentSpec {
     name: Option<String>,
     /// As it was typed, or as it would be.
     text: String,
-    pub(super) source: Source,
+    pub(super) source: AgentSource,
     pub(super) arguments: Arguments,
 }
 
 #[derive(Clone)]
-pub enum Source {
-    BuiltIn(&'static Kind),
+pub enum AgentSource {
+    BuiltIn(&'static AgentKind),
     Custom(Recipe),
 }
 
@@ -49,7 +48,7 @@ impl AgentSpec {
         build: impl Fn() -> A + Send + Sync + 'static,
     ) -> Self {
         let source =
-            Source::Custom(Recipe { counts_nodes: false, ..Recipe::new(move |_| build()) });
+            AgentSource::Custom(Recipe { counts_nodes: false, ..Recipe::new(move |_| build()) });
         Self { name: None, text: name.to_owned(), source, arguments: Arguments::default() }
     }
 
@@ -62,7 +61,7 @@ impl AgentSpec {
             Effort::Milliseconds(ms) => arguments.set("ms", Given::Count(ms)),
         }
         let text = format!("{}{arguments}", ALPHA_BETA.name);
-        Self { name: None, text, source: Source::BuiltIn(&ALPHA_BETA), arguments }
+        Self { name: None, text, source: AgentSource::BuiltIn(&ALPHA_BETA), arguments }
     }
 
     /// Reads specs separated by commas. A range such as `ab:1..8` gives one for each number.
@@ -117,7 +116,7 @@ impl AgentSpec {
 
     fn with(mut self, key: &str, value: Given) -> Self {
         self.arguments.set(key, value);
-        if let Source::BuiltIn(kind) = self.source {
+        if let AgentSource::BuiltIn(kind) = self.source {
             self.text = format!("{}{}", kind.name, self.arguments);
         }
         self
@@ -164,7 +163,7 @@ impl AgentSpec {
     }
 
     pub(super) fn kind_name(&self) -> Option<&str> {
-        if let Source::BuiltIn(kind) = self.source { Some(kind.name) } else { None }
+        if let AgentSource::BuiltIn(kind) = self.source { Some(kind.name) } else { None }
     }
 
     pub(crate) fn given_evaluation(&self) -> Option<Evaluation> {
@@ -200,16 +199,16 @@ impl AgentSpec {
 
     fn main(&self) -> Main {
         match self.source {
-            Source::BuiltIn(kind) => kind.main,
-            Source::Custom(_) => Main::None,
+            AgentSource::BuiltIn(kind) => kind.main,
+            AgentSource::Custom(_) => Main::None,
         }
     }
 
     /// Refuses an option that a method has set on an agent that does not take it.
     pub(super) fn check_keys(&self) -> Result<()> {
         let takes = |key: &str| match self.source {
-            Source::BuiltIn(kind) => kind.keys().any(|known| known == key),
-            Source::Custom(_) => key == "noise",
+            AgentSource::BuiltIn(kind) => kind.keys().any(|known| known == key),
+            AgentSource::Custom(_) => key == "noise",
         };
         self.arguments.keys().find(|key| !takes(key)).map_or(Ok(()), |key| {
             Err(Error::input(format!("it has no option `{key}`")).fix("leave that out"))
@@ -240,6 +239,23 @@ impl FromStr for AgentSpec {
     fn from_str(text: &str) -> Result<Self> {
         let (kind, arguments) = parse(text.trim())?;
         let name = arguments.get("name").map(Given::to_string);
-        Ok(Self { name, text: text.trim().to_owned(), source: Source::BuiltIn(kind), arguments })
+        Ok(Self {
+            name,
+            text: text.trim().to_owned(),
+            source: AgentSource::BuiltIn(kind),
+            arguments,
+        })
     }
+}
+
+/// What a search may spend on a move. See [`AgentSpec::alpha_beta`](crate::AgentSpec::alpha_beta).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// Look this many plies ahead.
+    Depth(usize),
+    /// Look ever deeper, until this many positions have been visited.
+    Nodes(u64),
+    /// Look ever deeper for this long. Results then vary from run to run.
+    Milliseconds(u64),
 }

@@ -1,15 +1,14 @@
 //! The text that names agents: `KIND[:MAIN][:KEY=VALUE]...`, in lists and ranges.
 
 use super::given::{Arguments, Given};
-use super::kind::{Kind, Main};
-use super::kinds::KINDS;
-use crate::error::{Error, Result, did_you_mean, quoted};
+use super::kinds::{AgentKind, KINDS, Main};
+use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::eval::FileForm;
 
 pub const MAX_AGENTS: usize = 256;
 
 /// The kind that one spec names, and the values that it gives.
-pub fn parse(typed: &str) -> Result<(&'static Kind, Arguments)> {
+pub fn parse(typed: &str) -> Result<(&'static AgentKind, Arguments)> {
     let fields = split_outside_parentheses(typed, ':')?;
     let (kind, mut arguments) = (find_kind(&fields)?, Arguments::default());
     for (at, field) in fields.iter().enumerate().skip(1) {
@@ -51,7 +50,7 @@ pub fn parse(typed: &str) -> Result<(&'static Kind, Arguments)> {
 }
 
 /// What to write instead of an option that `kind` does not take.
-fn other_options(kind: &Kind, key: &str, value: &str) -> String {
+fn other_options(kind: &AgentKind, key: &str, value: &str) -> String {
     let guess = match key {
         "depth" | "d" | "plies" if kind.main == Main::Depth => {
             format!("did you mean {}? ", quoted(&format!("{}:{value}", kind.name)))
@@ -63,7 +62,7 @@ fn other_options(kind: &Kind, key: &str, value: &str) -> String {
 }
 
 /// The kind that the first of a spec's fields names.
-fn find_kind(fields: &[&str]) -> Result<&'static Kind> {
+fn find_kind(fields: &[&str]) -> Result<&'static AgentKind> {
     let name = fields[0];
     KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());

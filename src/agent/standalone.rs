@@ -4,11 +4,11 @@ use super::choice::{Choice, Reason};
 use super::entrant::Entrant;
 use super::interface::Agent;
 use super::spec::AgentSpec;
+use crate::base::dice::Dice;
+use crate::base::error::Result;
+use crate::base::system::{Context, check_memory};
 use crate::board::{Game, Move, Rules};
-use crate::error::Result;
 use crate::eval::Definitions;
-use crate::stats::Dice;
-use crate::system::{Context, check_memory};
 
 impl AgentSpec {
     /// Builds the agent, to use outside a tournament on games with these `rules`.

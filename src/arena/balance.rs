@@ -7,19 +7,19 @@ use rayon::prelude::*;
 use super::openings::Openings;
 use super::schedule::Schedule;
 use crate::agent::{AgentSpec, Effort, Entrant};
+use crate::base::dice::{Dice, DiceSource, Purpose};
+use crate::base::error::{Error, Result, message, setting};
+use crate::base::system::{Context, Meter, Stop};
 use crate::board::{Game, Move, Rules};
-use crate::error::{Error, Result, message, setting};
 use crate::eval::Definitions;
-use crate::solver::{Limits, Solver, is_in_reach};
-use crate::stats::{Dice, DiceSource, Purpose};
-use crate::system::{Context, Meter, Stop};
+use crate::search::solver::{Solver, SolverLimits, is_in_reach};
 
 /// Random openings are drawn this many times for each pair of games, up to a limit.
 const DRAWS_A_PAIR: u64 = 4;
 const FEWEST_DRAWS: u64 = 64;
-const MOST_DRAWS: u64 = 4000;
+const MAX_DRAWS: u64 = 4000;
 /// Connect Four openings just beyond the book take a good part of a second each.
-const MOST_COSTLY_DRAWS: u64 = 400;
+const MAX_COSTLY_DRAWS: u64 = 400;
 
 /// The drawn or near-drawn ones of the schedule's openings.
 pub fn balanced_openings(schedule: &Schedule, context: &Context) -> Result<Openings> {
@@ -45,7 +45,7 @@ fn candidates(schedule: &Schedule) -> Vec<Vec<Move>> {
     let (rules, openings) = (schedule.settings.rules, &schedule.settings.openings);
     let Openings::Random(plies) = openings else { return openings.listed().to_vec() };
     let is_costly = rules == Rules::CONNECT_FOUR && (6..=12).contains(plies);
-    let most = if is_costly { MOST_COSTLY_DRAWS } else { MOST_DRAWS };
+    let most = if is_costly { MAX_COSTLY_DRAWS } else { MAX_DRAWS };
     let draws =
         (schedule.settings.games / 2).saturating_mul(DRAWS_A_PAIR).clamp(FEWEST_DRAWS, most);
     let mut source = DiceSource::new(schedule.settings.seed, Purpose::Balance, 0);
@@ -66,7 +66,8 @@ fn by_solver(
 ) -> Result<Vec<bool>> {
     let (solver, margin) = (Solver::new(rules)?, rules.cells() as i32 / 21);
     let judge = |moves: &Vec<Move>| {
-        let mut inquiry = solver.inquire(Limits { stop: Some(stop), ..Limits::default() });
+        let mut inquiry =
+            solver.inquire(SolverLimits { stop: Some(stop), ..SolverLimits::default() });
         let score = inquiry.score_within(&Game::replaying(rules, moves), -margin - 1, margin + 1);
         judged.add(1);
         score.is_some_and(|score| score.abs() <= margin)

@@ -7,8 +7,8 @@ use super::schedule::Schedule;
 use super::standings::{Standing, group_standings};
 use super::summary::Summary;
 use super::tally::Tally;
-use crate::error::{Message, Spelling, Warning, WarningKind, message, set, setting};
-use crate::text::{counted, grouped, listed};
+use crate::base::error::{Message, Spelling, Warning, WarningKind, message, set, setting};
+use crate::base::text::{counted, grouped, listed};
 
 /// One of each kind, which names the first pairing that it applies to and counts the others.
 pub fn cautions(tally: &Tally) -> Vec<Warning> {

@@ -1,11 +1,11 @@
 //! Finds the evaluations that cannot tell positions apart, which is nearly always a slip in them.
 
 use crate::agent::AgentSpec;
+use crate::base::dice::Dice;
+use crate::base::system::Stop;
 use crate::board::{Game, Rules};
 use crate::eval::{Definitions, Evaluation};
-use crate::input::Position;
-use crate::stats::Dice;
-use crate::system::Stop;
+use crate::files::Position;
 
 /// An evaluation is constant if nothing in this many positions of random games shows otherwise.
 const SAMPLE_POSITIONS: usize = 2000;

@@ -7,10 +7,10 @@ use super::settings::RunSettings;
 use crate::agent::{
     AgentSpec, Applicant, Entrant, Roster, Trials, check_shared_tables, class_specs, plays_randomly,
 };
+use crate::base::error::Result;
+use crate::base::system::{Context, check_memory};
 use crate::board::Rules;
-use crate::error::Result;
 use crate::eval::Definitions;
-use crate::system::{Context, check_memory};
 
 #[derive(Clone)]
 pub struct Contest {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Mutex;
 
-use crate::system::{lock, unpoisoned};
+use crate::base::system::{lock, unpoisoned};
 
 /// Up to this many distinct games the count is exact.
 pub const EXACT_UP_TO: usize = 1_000_000;
@@ -38,13 +38,13 @@ impl Hasher for Unchanged {
 
 /// A list that is sorted now and then, since a hash set would miss the cache on every game.
 #[derive(Default)]
-struct Sample {
+struct HashSample {
     fingerprints: Vec<u64>,
     /// Past the limit, only one fingerprint in 2^`halvings` is kept (Wegman's adaptive sampling).
     halvings: u32,
 }
 
-impl Sample {
+impl HashSample {
     fn weed(&mut self) {
         self.fingerprints.sort_unstable();
         self.fingerprints.dedup();
@@ -57,7 +57,7 @@ impl Sample {
 
 #[derive(Default)]
 pub struct Variety {
-    games: Mutex<Sample>,
+    games: Mutex<HashSample>,
     beginnings: Vec<u64>,
     pairs: HashMap<u64, u64, BuildHasherDefault<Unchanged>>,
 }

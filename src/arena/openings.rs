@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result, message, set};
+use crate::base::system::Context;
 use crate::board::{Game, Move, Notation, Rules, Side, moves_text};
-use crate::error::{Error, Result, message, set};
-use crate::input::{Format, Position, PositionReader};
-use crate::stats::Dice;
-use crate::system::Context;
+use crate::files::{Position, PositionFormat, PositionReader};
 
 /// Tries at a random opening, before it counts as out of reach.
 const ATTEMPTS: usize = 2000;
@@ -47,7 +47,7 @@ impl Openings {
 
     pub fn loaded(self, rules: Rules, context: &Context) -> Result<Self> {
         if let Self::File(path, notation) = &self {
-            read_file(path, Format { rules, notation: notation.checked()? }, context)
+            read_file(path, PositionFormat { rules, notation: notation.checked()? }, context)
                 .map(Self::Listed)
         } else {
             Ok(self)
@@ -106,7 +106,7 @@ impl Openings {
     }
 }
 
-fn read_file(path: &Path, format: Format, context: &Context) -> Result<Vec<Vec<Move>>> {
+fn read_file(path: &Path, format: PositionFormat, context: &Context) -> Result<Vec<Vec<Move>>> {
     let opening = |position: Position| {
         let (cause, fix) = match position.game.outcome() {
             Some(_) => ("this opening ends the game", "shorten it, or take it out"),

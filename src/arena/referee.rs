@@ -5,13 +5,12 @@ use std::time::Instant;
 use super::contest::Contest;
 use super::record::{Facts, GameRecord, fingerprint};
 use super::schedule::Fixture;
-
 use super::settings::RunSettings;
 use crate::agent::{Agent, Choice, Reason};
+use crate::base::cpu::Cpu;
+use crate::base::dice::{DiceSource, Purpose};
+use crate::base::system::Stop;
 use crate::board::{Game, Outcome};
-use crate::cpu::Cpu;
-use crate::stats::{DiceSource, Purpose};
-use crate::system::Stop;
 
 pub struct Referee<'a> {
     contest: &'a Contest,
@@ -70,7 +69,7 @@ impl<'a> Referee<'a> {
         record.log.clear();
         agents.iter_mut().for_each(|agent| agent.new_game());
         let opening_plies = game.moves().len() as u16;
-        let mut ledger = Ledger { nodes: [0; 2], counted: [false; 2], nanoseconds: [0; 2] };
+        let mut ledger = GameSpending { nodes: [0; 2], counted: [false; 2], nanoseconds: [0; 2] };
 
         let (outcome, reason) = loop {
             let side = game.to_move();
@@ -132,7 +131,7 @@ fn forfeit_detail(agent: &dyn Agent, choice: Choice) -> String {
 }
 
 /// What X and O have spent in one game.
-struct Ledger {
+struct GameSpending {
     nodes: [u64; 2],
     counted: [bool; 2],
     nanoseconds: [u64; 2],

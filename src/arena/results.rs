@@ -9,7 +9,7 @@ use super::standings::{Standing, standings};
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::agent::Exclusion;
-use crate::sheet::Sheet;
+use crate::files::sheet::Sheet;
 
 /// The totals of a [`Tournament`](crate::Tournament), a [`Compare`](crate::Compare) or a stored
 /// run. It prints as the command's tables.

@@ -13,10 +13,9 @@ use super::contest::Contest;
 use super::record::{Facts, GameRecord};
 use super::referee::Referee;
 use super::tally::Tally;
-
 use crate::agent::check_faults;
-use crate::error::Result;
-use crate::system::{Context, Stop, lock, unpoisoned};
+use crate::base::error::Result;
+use crate::base::system::{Context, Stop, lock, unpoisoned};
 
 /// Long enough to make the hand-over cheap, short enough to share the last games evenly.
 const STRETCH_TIME: Duration = Duration::from_millis(2);

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::settings::{RunSettings, Sides};
 use super::shard::Shard;
 use crate::agent::{Effort, Exclusion};
-use crate::error::{Error, Result, did_you_mean, quoted};
-use crate::text::listed;
+use crate::base::error::{Error, Result, did_you_mean, quoted};
+use crate::base::text::listed;
 
 /// The plain facts of a run: all that is needed to make sense of its games.
 #[derive(Clone, Debug)]

@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::openings::Openings;
 use super::shard::Shard;
+use super::stats::Sprt;
 use crate::agent::Effort;
-use crate::board::{Rules, stored_rules};
-use crate::error::{Error, Result, message, set, setting};
-use crate::sheet::Dialect;
-use crate::stats::{Sprt, fresh_seed};
-use crate::text::{counted, grouped};
+use crate::base::dice::fresh_seed;
+use crate::base::error::{Error, Result, message, set, setting};
+use crate::base::text::{counted, grouped};
+use crate::board::Rules;
+use crate::files::sheet::Dialect;
 
 /// Every game's number then stays within a spreadsheet's 15 digits.
 const MAX_GAMES: u64 = 10_000_000_000;
@@ -21,7 +22,7 @@ const MAX_GAMES: u64 = 10_000_000_000;
 pub struct RunSettings {
     #[serde(with = "stored_seed")]
     pub seed: u64,
-    #[serde(rename = "game", with = "stored_rules")]
+    #[serde(rename = "game", with = "crate::board::stored_rules")]
     pub rules: Rules,
     /// In each pairing.
     pub games: u64,

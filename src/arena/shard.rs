@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Message, Result, message, quoted, set};
-use crate::text::grouped;
+use crate::base::error::{Error, Message, Result, message, quoted, set};
+use crate::base::text::grouped;
 
 const MAX_SHARDS: u64 = 10_000;
 

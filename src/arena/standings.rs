@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::schedule::Role;
+use super::stats::{Pairing, Rating, bradley_terry};
 use super::summary::{DEPTH, score};
 use super::tally::{Spending, Tally};
 use crate::board::Rules;
-use crate::sheet::{Columns, columns};
-use crate::stats::{Pairing, Rating, bradley_terry};
+use crate::files::sheet::{Columns, columns};
 
 /// Ratings that differ by less, in Elo, differ only by rounding.
 const SAME_RATING: f64 = 1e-6;

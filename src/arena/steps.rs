@@ -3,7 +3,7 @@
 use super::record::GameRecord;
 use crate::agent::Choice;
 use crate::board::{Game, Move, Side};
-use crate::sheet::{Columns, columns};
+use crate::files::sheet::{Columns, columns};
 
 /// A move, and what is known of it.
 pub struct Step {

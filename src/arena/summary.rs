@@ -1,9 +1,10 @@
 //! How one agent did against one opponent, with error bars.
 
+use super::stats;
+use super::stats::Counts;
 use super::tally::{Tally, Totals};
 use crate::board::Rules;
-use crate::sheet::{Columns, columns};
-use crate::stats::{self, Counts};
+use crate::files::sheet::{Columns, columns};
 
 /// The last column of the tables of a comparison at several depths.
 pub const DEPTH: &str = "depth";

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::distinct::{ENOUGH_BEGINNINGS, Variety};
 use super::record::{Facts, scramble};
 use super::schedule::Schedule;
+use super::stats::{Clusters, Counts, Hypothesis};
 use crate::agent::Reason;
 use crate::board::Outcome;
-use crate::stats::{Clusters, Counts, Hypothesis};
 
 /// One agent's totals in one pairing.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,7 @@
 use super::game::Game;
 use super::moves::Move;
 use super::rules::Rules;
-use crate::error::quoted;
+use crate::base::error::quoted;
 
 impl Rules {
     /// How many [actions](Move::action) there are.

@@ -5,7 +5,7 @@ use super::history::find_history;
 use super::moves::Move;
 use super::pasted::read_cells;
 use super::rules::Rules;
-use crate::error::{Result, quoted};
+use crate::base::error::{Result, quoted};
 
 impl Game {
     /// The position whose rows, from the top, are `board`. An empty cell is `.`, `-` or `_`.

@@ -1,14 +1,13 @@
 //! A game in progress: the one place that decides what is legal and who has won.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::mem;
+use std::{fmt, mem};
 
 use super::bits::{Bits, Board};
+use super::layout::DIRECTIONS;
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
-use super::windows::DIRECTIONS;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// One of the two players. X is Player 1 and moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,17 +8,17 @@ use super::game::Side;
 use super::layout::Layout;
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
-use crate::error::{Error, Result, message, setting};
+use crate::base::error::{Error, Result, message, setting};
 
 /// Dead ends after which the search gives up. 6x7 has fewer states, so there it is exact.
-const MOST_DEAD_ENDS: usize = 1 << 20;
+const MAX_DEAD_ENDS: usize = 1 << 20;
 
 /// By column, then row.
-type Grid = [[Option<Side>; MAX_SIDE]; MAX_SIDE];
+type StoneGrid = [[Option<Side>; MAX_SIDE]; MAX_SIDE];
 
 /// X has the first of the `stones`; messages call it by the name of the side that `began`.
 pub fn find_history(rules: Rules, stones: &[(Move, Side)], began: Side) -> Result<Vec<Move>> {
-    let mut grid: Grid = [[None; MAX_SIDE]; MAX_SIDE];
+    let mut grid: StoneGrid = [[None; MAX_SIDE]; MAX_SIDE];
     for &(cell, side) in stones {
         grid[cell.column()][cell.row()] = Some(side);
     }
@@ -82,7 +82,7 @@ fn played_on(cause: &str) -> Error {
 
 /// Takes stones off the tops of the columns, the sides in turn, backtracking when stuck.
 struct Unstacking<'a> {
-    grid: &'a Grid,
+    grid: &'a StoneGrid,
     heights: Vec<usize>,
     /// By column and height, the stones so far that lie on one of their own side.
     repeats: Vec<[u8; MAX_SIDE + 1]>,
@@ -91,7 +91,7 @@ struct Unstacking<'a> {
 }
 
 impl<'a> Unstacking<'a> {
-    fn new(rules: Rules, grid: &'a Grid) -> Self {
+    fn new(rules: Rules, grid: &'a StoneGrid) -> Self {
         let columns = &grid[..rules.columns()];
         let count_repeats = |column: &[Option<Side>; MAX_SIDE]| {
             let mut repeats = [0; MAX_SIDE + 1];
@@ -117,7 +117,7 @@ impl<'a> Unstacking<'a> {
     ) -> Result<Vec<Move>> {
         if self.clear(stones, winning) {
             Ok(self.moves)
-        } else if self.dead_ends.len() >= MOST_DEAD_ENDS {
+        } else if self.dead_ends.len() >= MAX_DEAD_ENDS {
             Err(Error::input("no order of moves that reaches it was found in a long search")
                 .fix("give the position as its moves"))
         } else {
@@ -134,7 +134,7 @@ impl<'a> Unstacking<'a> {
             return true;
         }
         let key = self.heights.iter().fold(0, |key, &height| key << 5 | height as u128);
-        if self.dead_ends.len() >= MOST_DEAD_ENDS || self.dead_ends.contains(&key) {
+        if self.dead_ends.len() >= MAX_DEAD_ENDS || self.dead_ends.contains(&key) {
             return false;
         }
         let mut tops: Vec<Move> = (self.heights.iter().enumerate())

@@ -6,7 +6,7 @@ use super::game::{Game, Side};
 use super::moves::Move;
 use super::pasted::starts_with_pairs;
 use super::rules::{MAX_SIDE, Rules};
-use crate::error::{Error, Result, message, quoted, set, setting};
+use crate::base::error::{Error, Result, message, quoted, set, setting};
 
 /// How the user's moves are written, where the text cannot show it.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@
 
 use super::game::Side;
 use super::rules::Rules;
-use crate::error::{Error, Result, message, quoted, setting};
-use crate::text::counted;
+use crate::base::error::{Error, Result, message, quoted, setting};
+use crate::base::text::counted;
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 

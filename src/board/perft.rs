@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::bits::Bits;
 use super::game::Game;
 use super::layout::{Kernel, Layout, with_kernel};
-use crate::cpu::Cpu;
-use crate::error::{Error, Result, message, set, setting};
-use crate::system::Stop;
-use crate::text::{grouped, size_text};
+use crate::base::cpu::Cpu;
+use crate::base::error::{Error, Result, message, set, setting};
+use crate::base::system::Stop;
+use crate::base::text::{grouped, size_text};
 
 /// The memory that the positions of one depth may take.
 const POSITION_BYTES: usize = 1 << 30;
@@ -80,16 +80,16 @@ fn sequences<B: Bits, const K: usize>(
 
 /// How many distinct positions lie at each depth from 0 to `depth`. Mirror images count apart.
 pub fn count_positions(game: &Game, depth: usize, stop: &Stop) -> Result<Vec<u64>> {
-    with_kernel(game.rules(), Positions { game, depth, stop })
+    with_kernel(game.rules(), PositionSet { game, depth, stop })
 }
 
-struct Positions<'a> {
+struct PositionSet<'a> {
     stop: &'a Stop,
     game: &'a Game,
     depth: usize,
 }
 
-impl Kernel for Positions<'_> {
+impl Kernel for PositionSet<'_> {
     type Output = Result<Vec<u64>>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
@@ -98,7 +98,7 @@ impl Kernel for Positions<'_> {
     }
 }
 
-impl Positions<'_> {
+impl PositionSet<'_> {
     fn count<B: Bits>(self, layout: Layout<B, 0>) -> Result<Vec<u64>> {
         let most = POSITION_BYTES / size_of::<[B; 2]>();
         let mut counts = vec![1];

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, did_you_mean, quoted};
+use crate::base::error::{Error, Result, did_you_mean, quoted};
 
 pub const MAX_SIDE: usize = 19;
 /// The longest game there is, and so the deepest search.
@@ -54,7 +54,7 @@ impl Rules {
 
     /// The rules of `NxN`.
     pub(crate) fn square(side: usize) -> Result<Self> {
-        Self::new(side, side, usual_k(side, side, false), false)
+        Self::new(side, side, default_k(side, side, false), false)
     }
 
     /// The height of the board.
@@ -102,7 +102,7 @@ impl Rules {
     }
 
     pub(crate) fn in_words(&self) -> String {
-        use crate::text::counted;
+        use crate::base::text::counted;
         format!(
             "{}, {}, {} in a row wins, {}; X moves first",
             counted(self.rows.into(), "row"),
@@ -164,7 +164,7 @@ impl FromStr for Rules {
             _ => return Err(ambiguous(rows, columns)),
         };
         let usual =
-            if text.trim().starts_with("connect4") { 4 } else { usual_k(rows, columns, gravity) };
+            if text.trim().starts_with("connect4") { 4 } else { default_k(rows, columns, gravity) };
         let longer = rows.max(columns);
         if k.is_none()
             && !(2..=longer).contains(&usual)
@@ -193,17 +193,34 @@ fn parse_size(text: &str) -> Result<(usize, usize)> {
         })
 }
 
-fn usual_k(rows: usize, columns: usize, gravity: bool) -> usize {
+fn default_k(rows: usize, columns: usize, gravity: bool) -> usize {
     if gravity { 4 } else { rows.min(columns).min(5) }
 }
 
 fn ambiguous(rows: usize, columns: usize) -> Error {
     let [falling, free] = [true, false].map(|gravity| {
         let longer = rows.max(columns);
-        let fits = (2..=longer).contains(&usual_k(rows, columns, gravity));
+        let fits = (2..=longer).contains(&default_k(rows, columns, gravity));
         let k = if fits { String::new() } else { format!(":k={}", longer.min(3)) };
         format!("{rows}x{columns}{k}:{}", placement(gravity))
     });
     Error::input(format!("game `{rows}x{columns}` does not say whether stones fall"))
         .fix(format!("write `{falling}` or `{free}`; rows come first, so Connect Four is `6x7`"))
+}
+
+/// Rules in a stored file, for `#[serde(with)]`. They are kept as the text that `--game` takes.
+pub mod stored_rules {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::{Error, Rules};
+
+    pub fn serialize<S: Serializer>(rules: &Rules, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(rules)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(stored: D) -> Result<Rules, D::Error> {
+        String::deserialize(stored)?
+            .parse()
+            .map_err(|error: Error| de::Error::custom(error.cause()))
+    }
 }

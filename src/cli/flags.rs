@@ -1,15 +1,18 @@
 //! A request's settings as flags, and the flags that every command takes.
 //!
-//! A flag's text is read by its setting, in `request/`, and checked by its job, in `jobs/`.
+//! A flag's text is read by its setting, and checked by its command.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, value_parser};
 
-use crate::error::Result;
-use crate::request::{Form, Request, Setting, Settings};
-use crate::system::MAX_THREADS;
+use crate::base::system::{Context, MAX_THREADS};
+use crate::commands::request::{Argument, Form, Registered, Setting};
+use crate::commands::terminal::Terminal;
+use crate::commands::terminal::output::OutputFormat;
+use crate::files::sheet::Dialect;
 
 /// The settings that are offered as flags of the whole program.
 const GLOBAL: [&str; 2] = ["seed", "decimal_comma"];
@@ -23,6 +26,7 @@ pub fn program() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards")
         .after_help("Example:\n  ttt-lab tournament --agents ab:6,random --games 10000")
+        .subcommands(super::commands().map(subcommand))
         .max_term_width(100)
         .subcommand_required(true)
         .arg_required_else_help(true)
@@ -56,18 +60,18 @@ pub fn program() -> Command {
         ])
 }
 
-pub fn subcommand<R: Request>() -> Command {
-    let settings = Settings::<R>::declared().list();
+fn subcommand(command: &Registered) -> Command {
+    let settings = (command.settings)();
     let flags = settings.iter().filter(|setting| !GLOBAL.contains(&setting.name)).map(flag);
     let either = settings.iter().filter_map(|setting| {
         let names = [setting.name, setting.alternative?];
         Some(ArgGroup::new(names.join(" or ")).args(names).required(true))
     });
-    let plural = if R::EXAMPLES.len() > 1 { "s" } else { "" };
-    let examples = format!("Example{plural}:\n  {}", R::EXAMPLES.join("\n  "));
-    Command::new(R::NAME)
-        .visible_aliases(R::ALIAS)
-        .about(R::ABOUT)
+    let plural = if command.examples.len() > 1 { "s" } else { "" };
+    let examples = format!("Example{plural}:\n  {}", command.examples.join("\n  "));
+    Command::new(command.name)
+        .visible_aliases(command.alias)
+        .about(command.about)
         .after_help(examples)
         .args(flags)
         .groups(either)
@@ -98,9 +102,56 @@ fn flag(setting: &Setting) -> Arg {
         .allow_hyphen_values(setting.may_start_with_dash)
 }
 
-pub fn read<R: Request>(typed: &ArgMatches) -> Result<R> {
-    Settings::declared().read(&|setting| {
-        let is_given = setting.form != Form::Switch || typed.get_flag(setting.name);
-        Some(typed.get_raw(setting.name).filter(|_| is_given)?.map(OsString::from).collect())
-    })
+/// What was typed for a setting, if anything.
+pub fn given(typed: &ArgMatches, setting: &Setting) -> Option<Vec<Argument>> {
+    let is_given = setting.form != Form::Switch || typed.get_flag(setting.name);
+    let words = typed.get_raw(setting.name).filter(|_| is_given)?;
+    Some(words.map(|word| Argument::Text(word.into())).collect())
+}
+
+/// The terminal that the common flags ask for.
+pub fn terminal(typed: &ArgMatches) -> Terminal {
+    let threads = typed.get_one("threads").copied().into_iter();
+    let context = threads.fold(Context::new(), Context::threads).insist(typed.get_flag("insist"));
+    let format = match typed.get_one::<String>("format").map(|word| word.to_lowercase()).as_deref()
+    {
+        Some("csv") => OutputFormat::Csv,
+        Some("json") => OutputFormat::Json,
+        Some("latex") => OutputFormat::Latex,
+        _ => OutputFormat::Table,
+    };
+    Terminal::new(
+        context,
+        format,
+        Dialect::new(typed.get_flag("decimal_comma")),
+        typed.get_flag("quiet"),
+    )
+}
+
+/// Commands, the flag that was typed (or nothing, for a bare word), and the advice.
+const SLIPS: &[(&[&str], &str, &str)] = &[
+    (&["tournament", "compare", "play", "tune"], "--board", "choose the board as in `--game 6x7`"),
+    (&["tournament", "analyse", "grade"], "--depth", "the depth is part of an agent: `ab:3`"),
+    (&["replay"], "--game", "choose a game as in `--number 3`"),
+    (&["analyse", "solve", "eval", "grade", "audit"], "--out", "use `--format csv > FILE`"),
+    (&["play"], "", "choose the board as in `--game 6x7`, and an opponent as in `--o ab:4`"),
+    (&["solve"], "", "give a position as in `--game 6x7 --moves 4453` or `--moves \"b2 a1\"`"),
+    (&["eval"], "", "write `--eval nilsson`, and put moves or a formula in quotes"),
+];
+
+pub fn with_advice(mut error: clap::Error, command: &OsStr) -> clap::Error {
+    let (ErrorKind::UnknownArgument, Some(ContextValue::String(typed))) =
+        (error.kind(), error.get(ContextKind::InvalidArg))
+    else {
+        return error;
+    };
+    let flag = if typed.starts_with('-') { typed.as_str() } else { "" };
+    let slip = SLIPS
+        .iter()
+        .find(|(commands, slip, _)| *slip == flag && commands.iter().any(|name| command == *name));
+    if let Some((.., advice)) = slip {
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![(*advice).into()]));
+    }
+    error
 }

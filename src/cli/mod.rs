@@ -1,76 +1,23 @@
 //! The command line. It turns flags into a request, runs the job, and prints what comes back.
 
-mod advice;
-mod engine;
 mod flags;
-mod grade;
-mod list;
 mod manuals;
-mod output;
-mod picture;
-mod play;
-mod positions;
-mod progress;
-mod replay;
-mod review;
-mod runs;
-mod terminal;
-mod train;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::ArgMatches;
-
-use self::terminal::{Terminal, print_notes, print_rows};
-use crate::by_name::describe_jobs;
-use crate::error::{ErrorKind, Result, Spelling};
-use crate::jobs;
+use crate::base::error::{ErrorKind, Result, Spelling};
+use crate::commands::COMMANDS;
+use crate::commands::by_name::describe_jobs;
+use crate::commands::request::Registered;
+use crate::commands::terminal::{output, progress};
 use crate::program::keep_watch_if_asked;
-use crate::request::Request;
 
-/// Each request, and what runs and prints it. `print_rows` serves any job that makes a table.
-fn commands() -> Vec<Command> {
-    vec![
-        command(runs::tournament),
-        command(runs::compare),
-        command(positions::eval),
-        command(positions::analyse),
-        command(grade::grade),
-        command(grade::audit),
-        command(positions::solve),
-        command(play::play),
-        command(runs::report),
-        command(replay::replay),
-        command(review::review),
-        command(print_rows::<jobs::Dataset>),
-        command(runs::experiment),
-        command(runs::resume),
-        command(runs::merge),
-        command(runs::add),
-        command(runs::tune),
-        command(train::train),
-        command(print_notes::<jobs::BuildBook>),
-        command(engine::engine),
-        command(print_rows::<jobs::Perft>),
-        command(print_rows::<jobs::Bench>),
-        command(list::list),
-        command(manuals::completions),
-        command(manuals::man),
-    ]
-}
-
-type Handler = Box<dyn Fn(&ArgMatches, &Terminal) -> Result<()>>;
-
-struct Command {
-    flags: clap::Command,
-    run: Handler,
-}
-
-fn command<R: Request>(run: fn(R, &Terminal) -> Result<()>) -> Command {
-    let run =
-        Box::new(move |typed: &ArgMatches, terminal: &Terminal| run(flags::read(typed)?, terminal));
-    Command { flags: flags::subcommand::<R>(), run }
+/// The registry's commands, and the two that are about the command line itself.
+fn commands() -> impl Iterator<Item = &'static Registered> {
+    const MANUALS: &[Registered] =
+        &[Registered::of::<manuals::Completions>(), Registered::of::<manuals::ManPages>()];
+    COMMANDS.iter().chain(MANUALS)
 }
 
 /// Runs the program on the process's arguments.
@@ -102,17 +49,13 @@ fn run(arguments: &[OsString]) -> Result<()> {
     if first_word(arguments) == "--describe-jobs" {
         return output::print(describe_jobs());
     }
-    let (subcommands, handlers): (Vec<_>, Vec<_>) =
-        commands().into_iter().map(|command| (command.flags, command.run)).unzip();
-    let program = flags::program().subcommands(subcommands);
-    let typed = program
-        .clone()
+    let typed = flags::program()
         .try_get_matches_from(arguments)
-        .unwrap_or_else(|error| advice::with_advice(error, &first_word(arguments)).exit());
+        .unwrap_or_else(|error| flags::with_advice(error, &first_word(arguments)).exit());
     let (name, typed) = typed.subcommand().expect("a command is required");
-    let at = program.get_subcommands().position(|known| known.get_name() == name);
-    let terminal = Terminal::new(typed, program);
-    let ended = handlers[at.expect("clap knows no other commands")](typed, &terminal);
+    let command = commands().find(|command| command.name == name).expect("clap knows no others");
+    let terminal = flags::terminal(typed);
+    let ended = (command.print)(&|setting| flags::given(typed, setting), &terminal);
     // The reader has the first rows, and must still hear what is wrong with them.
     if ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::ClosedPipe) {
         terminal.screen.say_warnings();

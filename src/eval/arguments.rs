@@ -1,14 +1,13 @@
 //! Reads the features that have an argument: `at`, `table` and `pattern`.
 
-use super::features::{At, Feature, Pattern, Table};
+use super::features::{Feature, NamedCells, Pattern, WeightTable};
 use super::grid::Grid;
 use super::named::{Definitions, is_name};
 use super::shape::Shape;
-use super::table_files::is_file;
-use super::table_sheet::read_sheet;
-use super::tokens::{Call, Excerpt};
+use super::table_sheet::{is_file, read_sheet};
+use super::tokens::{CallToken, Excerpt};
+use crate::base::error::{Result, did_you_mean, quoted};
 use crate::board::{Game, MAX_SIDE, Move, Rules};
-use crate::error::{Result, did_you_mean, quoted};
 
 /// What a formula is read for.
 #[derive(Clone, Copy)]
@@ -29,17 +28,21 @@ impl Fit {
 }
 
 /// `None` for a sound table that has no board to lie on.
-pub fn read_feature(call: Call, definitions: &Definitions, fit: Fit) -> Result<Option<Feature>> {
+pub fn read_feature(
+    call: CallToken,
+    definitions: &Definitions,
+    fit: Fit,
+) -> Result<Option<Feature>> {
     let argument = call.argument.bare();
     if call.is("pattern") {
         return Ok(Some(Feature::Pattern(Pattern(Shape::read(call.argument)?))));
     }
     if call.is("at") {
-        return Ok(Some(Feature::At(At::new(&read_cells(argument, fit.rules())?))));
+        return Ok(Some(Feature::NamedCells(NamedCells::new(&read_cells(argument, fit.rules())?))));
     }
     let grid = read_grid(argument, definitions)?;
     let Fit::Board(rules) = fit else { return Ok(None) };
-    Ok(Some(Feature::Table(Table::new(&grid.for_board(rules, argument)?, rules))))
+    Ok(Some(Feature::WeightTable(WeightTable::new(&grid.for_board(rules, argument)?, rules))))
 }
 
 fn read_grid(argument: Excerpt, definitions: &Definitions) -> Result<Grid> {

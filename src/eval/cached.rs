@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex};
 
 use super::custom::BatchFault;
 use super::evaluator::Evaluator;
+use crate::base::system::lock;
 use crate::board::{DIRECTIONS, Game, Move, Rules, Side};
-use crate::system::lock;
 
 /// For the boards that are remembered, after which all are forgotten.
 const REMEMBERED_BYTES: usize = 64 << 20;
 
-type Values = Result<Vec<f64>, Box<dyn Error + Send + Sync>>;
-type Ask = dyn Fn(&[&Game], Side) -> Values + Send + Sync;
+type BatchFunction = Result<Vec<f64>, Box<dyn Error + Send + Sync>>;
+type Ask = dyn Fn(&[&Game], Side) -> BatchFunction + Send + Sync;
 /// For X, then for O.
-pub type Known = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
+pub type ValueCache = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
 
 /// An [`Evaluator`] that asks a slow function as seldom as it can. It has likely moves searched
 /// first, and remembers up to 64 MiB of values, which its clones share.
@@ -29,14 +29,14 @@ pub type Known = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
 #[derive(Clone)]
 pub struct CachedEvaluator {
     ask: Arc<Ask>,
-    known: Known,
+    known: ValueCache,
     in_batches: bool,
 }
 
 impl CachedEvaluator {
     /// `ask` does the work of [`Evaluator::values`].
-    pub fn new(ask: impl Fn(&[&Game], Side) -> Values + Send + Sync + 'static) -> Self {
-        Self { ask: Arc::new(ask), known: Known::default(), in_batches: false }
+    pub fn new(ask: impl Fn(&[&Game], Side) -> BatchFunction + Send + Sync + 'static) -> Self {
+        Self { ask: Arc::new(ask), known: ValueCache::default(), in_batches: false }
     }
 
     /// Says whether it [prefers batches](Evaluator::prefers_batches).
@@ -50,7 +50,7 @@ impl CachedEvaluator {
         self.known.iter().for_each(|known| lock(known).clear());
     }
 
-    pub(super) fn knowing(self, known: Known) -> Self {
+    pub(super) fn knowing(self, known: ValueCache) -> Self {
         Self { known, ..self }
     }
 }
@@ -88,7 +88,7 @@ impl Evaluator for CachedEvaluator {
         true
     }
 
-    fn values(&mut self, games: &[&Game], me: Side) -> Values {
+    fn values(&mut self, games: &[&Game], me: Side) -> BatchFunction {
         let mut keys: Vec<_> =
             games.iter().map(|game| (game.rules(), game.marks().into())).collect();
         let known = &self.known[me as usize];

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::evaluator::Evaluator;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::Stop;
+use crate::base::text::counted;
 use crate::board::{Game, Side, moves_text};
-use crate::error::{Error, Result, quoted};
 use crate::program::ProgramFiles;
-use crate::system::Stop;
-use crate::text::counted;
 
-pub type Build = Arc<dyn Fn(&Stop) -> Box<dyn Evaluator> + Send + Sync>;
+pub type BuildEvaluator = Arc<dyn Fn(&Stop) -> Box<dyn Evaluator> + Send + Sync>;
 
 /// Why an evaluator of ours has no values for a batch.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl std::error::Error for BatchFault {}
 #[derive(Clone)]
 pub struct Custom {
     name: String,
-    pub build: Build,
+    pub build: BuildEvaluator,
     /// The code of an evaluation in a file.
     pub source: Option<Arc<[u8]>>,
     pub other_files: Option<Arc<ProgramFiles>>,
@@ -45,7 +45,7 @@ pub struct Custom {
 }
 
 impl Custom {
-    pub fn new(name: &str, build: Build) -> Self {
+    pub fn new(name: &str, build: BuildEvaluator) -> Self {
         Self {
             name: name.to_owned(),
             build,

@@ -4,18 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::custom::{Build, Custom};
+use super::custom::{BuildEvaluator, Custom};
 use super::evaluator::Evaluator;
-use super::file_form::FileForm;
 use super::formula::Formula;
+use super::model::{Checkpoint, Model, decode};
 use super::named::Definitions;
 use super::python;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::Stop;
 use crate::board::{Game, Rules, Side};
-use crate::error::{Error, Result, quoted};
-use crate::input::Position;
-use crate::model::{Checkpoint, Model, decode};
+use crate::files::Position;
 use crate::program::ProgramFiles;
-use crate::system::Stop;
 
 /// How an agent values positions: a name, a formula, `python:FILE`, `model:FILE`, or an
 /// [`Evaluator`] of your own.
@@ -39,15 +38,15 @@ use crate::system::Stop;
 #[derive(Clone)]
 pub struct Evaluation {
     name: String,
-    source: Source,
+    source: EvaluationSource,
 }
 
 #[derive(Clone)]
-enum Source {
+enum EvaluationSource {
     /// The name is a formula, or stands for one.
     Formula,
     File(FileForm, String),
-    Custom(Build),
+    Custom(BuildEvaluator),
     Model {
         for_search: Arc<Model>,
         /// Only this form can be saved.
@@ -61,25 +60,34 @@ impl Evaluation {
         name: impl Into<String>,
         build: impl Fn() -> E + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), source: Source::Custom(Arc::new(move |_| Box::new(build()))) }
+        Self {
+            name: name.into(),
+            source: EvaluationSource::Custom(Arc::new(move |_| Box::new(build()))),
+        }
     }
 
     /// A model that is in no file.
     pub(crate) fn of_model(model: &Model) -> Self {
-        let source = Source::Model { for_search: model.for_search().into(), as_trained: None };
+        let source =
+            EvaluationSource::Model { for_search: model.for_search().into(), as_trained: None };
         Self { name: "model".to_owned(), source }
     }
 
     /// Like [`of_model`](Self::of_model), for a model that may leave this process.
     pub(crate) fn of_trained(model: Model) -> Self {
         let (for_search, as_trained) = (model.for_search().into(), Some(model.into()));
-        Self { name: "model".to_owned(), source: Source::Model { for_search, as_trained } }
+        Self {
+            name: "model".to_owned(),
+            source: EvaluationSource::Model { for_search, as_trained },
+        }
     }
 
     /// What a training made, as the bytes of a model's file. Python pickles these.
     #[doc(hidden)]
     pub fn model_bytes(&self) -> Option<Vec<u8>> {
-        let Source::Model { as_trained: Some(model), .. } = &self.source else { return None };
+        let EvaluationSource::Model { as_trained: Some(model), .. } = &self.source else {
+            return None;
+        };
         Some(Checkpoint::new(Model::clone(model), model.games_played).to_bytes())
     }
 
@@ -96,39 +104,40 @@ impl Evaluation {
 
     /// The name or formula; `None` for a custom evaluation.
     pub(crate) fn text(&self) -> Option<&str> {
-        matches!(self.source, Source::Formula | Source::File(..)).then_some(&self.name)
+        matches!(self.source, EvaluationSource::Formula | EvaluationSource::File(..))
+            .then_some(&self.name)
     }
 
     pub(crate) fn is_model(&self) -> bool {
-        matches!(self.source, Source::Model { .. } | Source::File(FileForm::Model, _))
+        matches!(
+            self.source,
+            EvaluationSource::Model { .. } | EvaluationSource::File(FileForm::Model, _)
+        )
     }
 
     /// The path of a Python file or a model. Changing it leaves the name as it was typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
-        if let Source::File(_, file) = &mut self.source { Some(file) } else { None }
+        if let EvaluationSource::File(_, file) = &mut self.source { Some(file) } else { None }
     }
 
     pub(crate) fn prepare(&self, rules: Rules, names: &Definitions) -> Result<PreparedEvaluation> {
         Ok(match &self.source {
-            Source::Custom(build) => {
+            EvaluationSource::Custom(build) => {
                 PreparedEvaluation::Custom(Custom::new(&self.name, build.clone()))
             }
-            Source::File(FileForm::Python, file) => PreparedEvaluation::Custom(python::prepare(
-                &self.name,
-                file,
-                rules,
-                names.file_versions(),
-            )?),
-            Source::File(FileForm::Model, file) => {
+            EvaluationSource::File(FileForm::Python, file) => PreparedEvaluation::Custom(
+                python::prepare(&self.name, file, rules, names.file_versions())?,
+            ),
+            EvaluationSource::File(FileForm::Model, file) => {
                 let model =
                     names.file_versions().read(file.as_ref(), || Model::read(file.as_ref()))?;
                 model.check_board(rules).map_err(|error| error.within(file))?;
                 PreparedEvaluation::Model(model)
             }
-            Source::Model { for_search: model, .. } => {
+            EvaluationSource::Model { for_search: model, .. } => {
                 model.check_board(rules).map(|()| PreparedEvaluation::Model(model.clone()))?
             }
-            Source::Formula => {
+            EvaluationSource::Formula => {
                 match (names.parse(&self.name, rules), FileForm::likely_for(&self.name)) {
                     (Err(_), Some(form)) => {
                         return Err(Error::input(format!("{} is no formula", quoted(&self.name)))
@@ -148,8 +157,9 @@ impl Evaluation {
 
 impl From<&str> for Evaluation {
     fn from(text: &str) -> Self {
-        let file = FileForm::of(text).map(|(form, file)| Source::File(form, file.to_owned()));
-        Self { name: text.to_owned(), source: file.unwrap_or(Source::Formula) }
+        let file =
+            FileForm::of(text).map(|(form, file)| EvaluationSource::File(form, file.to_owned()));
+        Self { name: text.to_owned(), source: file.unwrap_or(EvaluationSource::Formula) }
     }
 }
 
@@ -222,5 +232,41 @@ impl PreparedEvaluation {
     /// The first fault of its evaluator. A search that meets one ends unfinished, as do all later.
     pub fn check(&self) -> Result<()> {
         if let Self::Custom(custom) = self { custom.check() } else { Ok(()) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileForm {
+    Python,
+    Model,
+}
+
+impl FileForm {
+    /// The form of an evaluation, and its file. Parentheses may surround the file.
+    pub fn of(evaluation: &str) -> Option<(Self, &str)> {
+        let (word, file) = evaluation.split_once(':')?;
+        let form = Self::named(word)?;
+        let file = file.trim();
+        Some((form, file.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(file)))
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        [Self::Python, Self::Model]
+            .into_iter()
+            .find(|it| it.word().eq_ignore_ascii_case(word.trim()))
+    }
+
+    /// The form that a bare file's name suggests.
+    pub fn likely_for(file: &str) -> Option<Self> {
+        let endings = [(".py", Self::Python), (".model", Self::Model)];
+        endings.into_iter().find_map(|(ending, form)| file.ends_with(ending).then_some(form))
+    }
+
+    pub fn word(self) -> &'static str {
+        ["python", "model"][self as usize]
+    }
+
+    pub fn noun(self) -> &'static str {
+        ["a Python file", "a model"][self as usize]
     }
 }

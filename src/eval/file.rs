@@ -7,17 +7,16 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::named::Definitions;
-use super::table_files::with_numbers;
-use super::table_sheet::read_sheet;
-use crate::error::{Error, Result, quoted};
-use crate::input::{Header, Lines, Table, name_of, read_text, retyped, without_titles};
+use super::table_sheet::{read_sheet, with_numbers};
+use crate::base::error::{Error, Result, quoted};
+use crate::files::{Lines, TableHeader, TableReader, name_of, read_text, retyped, without_titles};
 
 /// The lines may stand at the top of the file, or under one of these headings.
 const HEADINGS: [&str; 2] = ["evals", "evaluations"];
 const FORM: &str = "write a line for each evaluation, as in: mine = \"line2 + 8*line3\"\n\
                     or a CSV with the header `name,formula`";
 
-struct Entry {
+struct NamedFormula {
     name: String,
     formula: String,
     /// Its file and line.
@@ -41,8 +40,9 @@ impl Definitions {
         let (text, file) = (retyped(text), &name_of(path));
         let beside =
             |table: &str| Ok(read_sheet(&path.with_file_name("").join(table))?.to_string());
-        let fits = |header: &Header| header.column("name").and(header.column("formula")).is_some();
-        let entries = match Table::find(Lines::new(text.as_bytes(), file), fits)? {
+        let fits =
+            |header: &TableHeader| header.column("name").and(header.column("formula")).is_some();
+        let entries = match TableReader::find(Lines::new(text.as_bytes(), file), fits)? {
             Some(table) => read_csv(table)?,
             None => read_toml(&without_titles(&text, |line| line.contains('"')), file)?,
         };
@@ -50,7 +50,7 @@ impl Definitions {
             return Err(Error::input(format!("{file} names no evaluation")).fix(FORM));
         }
         let mut defined = Vec::new();
-        for Entry { name, formula, place } in entries {
+        for NamedFormula { name, formula, place } in entries {
             let known = self.formulas.len();
             (with_numbers(&formula, beside).and_then(|formula| self.define(&name, &formula)))
                 .map_err(|error| error.within(&place))?;
@@ -62,7 +62,7 @@ impl Definitions {
     }
 }
 
-fn read_toml(text: &str, file: &str) -> Result<Vec<Entry>> {
+fn read_toml(text: &str, file: &str) -> Result<Vec<NamedFormula>> {
     let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let place_of =
         |offset: usize| format!("{file}, line {}", breaks.partition_point(|&at| at < offset) + 1);
@@ -77,7 +77,7 @@ fn read_toml(text: &str, file: &str) -> Result<Vec<Entry>> {
         match value.get_ref() {
             DeValue::Table(table) if is_heading(key.get_ref()) => pairs.extend(table),
             DeValue::Table(tables) if key.get_ref().eq_ignore_ascii_case("tables") => {
-                entries.extend(tables.iter().map(|(key, rows)| Entry {
+                entries.extend(tables.iter().map(|(key, rows)| NamedFormula {
                     name: key.get_ref().to_string(),
                     formula: table_formula(rows, text),
                     place: place_of(key.span().start),
@@ -93,7 +93,7 @@ fn read_toml(text: &str, file: &str) -> Result<Vec<Entry>> {
             let cause = format!("{} is not a formula in quotes", quoted(&name));
             return Err(Error::input(cause).fix(FORM).within(place));
         };
-        entries.push(Entry { name, formula: formula.to_string(), place });
+        entries.push(NamedFormula { name, formula: formula.to_string(), place });
     }
     Ok(entries)
 }
@@ -114,7 +114,7 @@ pub fn table_formula(value: &Spanned<DeValue>, text: &str) -> String {
     format!("table({})", spelled(value, text))
 }
 
-fn read_csv(mut table: Table) -> Result<Vec<Entry>> {
+fn read_csv(mut table: TableReader) -> Result<Vec<NamedFormula>> {
     let mut entries = Vec::new();
     while table.advance()? {
         let (header, row, place) = (&table.header, &table.row, table.place());
@@ -129,7 +129,7 @@ fn read_csv(mut table: Table) -> Result<Vec<Entry>> {
         // The apostrophe keeps a spreadsheet from working out `-open` itself.
         let [name, formula] =
             ["name", "formula"].map(|name| field(name).trim_matches(['\'', '"', '=']).to_owned());
-        entries.push(Entry { name, formula, place });
+        entries.push(NamedFormula { name, formula, place });
     }
     Ok(entries)
 }

@@ -5,16 +5,16 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::arguments::Fit;
-use super::counter::Counter;
 use super::evaluator::Evaluator;
-use super::features::{Count, Feature, Owner, Stones, Table};
+use super::features::{Count, Feature, Owner, Stones, WeightTable};
 use super::named::{Definitions, check_formula};
 use super::parser::{Parsed, parse};
 use super::plan::Plans;
-use super::program::{Program, ops_of};
-use super::table_files::is_file;
+use super::program::{StackProgram, ops_of};
+use super::recount::Counter;
+use super::table_sheet::is_file;
+use crate::base::error::Result;
 use crate::board::{Board, Game, Layout, Move, Rules, Side};
-use crate::error::Result;
 
 /// A formula over the features of a board, with every name in it expanded.
 ///
@@ -32,7 +32,7 @@ use crate::error::Result;
 #[derive(Clone)]
 pub struct Formula {
     parsed: Parsed,
-    program: Program,
+    program: StackProgram,
     counter: Counter<Board, 0>,
     plans: OnceLock<Plans>,
 }
@@ -50,7 +50,7 @@ impl Definitions {
     pub fn parse(&self, text: &str, rules: Rules) -> Result<Formula> {
         check_formula(text)?;
         let parsed = parse(text, self, Fit::Board(rules))?;
-        let (program, counter) = (Program::new(&parsed.ops), Counter::new(Layout::new(rules)));
+        let (program, counter) = (StackProgram::new(&parsed.ops), Counter::new(Layout::new(rules)));
         Ok(Formula { parsed, program, counter, plans: OnceLock::new() })
     }
 
@@ -80,7 +80,7 @@ impl Formula {
     /// What each of the [`terms`](Self::terms) adds to the value.
     pub fn shares(&self, game: &Game, me: Side) -> Vec<f64> {
         let shares = self.parsed.terms.iter().map(|term| {
-            let value = self.run(&Program::new(&self.parsed.ops[term.ops.clone()]), game, me);
+            let value = self.run(&StackProgram::new(&self.parsed.ops[term.ops.clone()]), game, me);
             if term.subtracted { -value } else { value }
         });
         shares.collect()
@@ -89,7 +89,8 @@ impl Formula {
     /// The name of each feature in the formula, with X's count and O's. A table has a sum of
     /// weights and no count, so it is left out.
     pub fn features(&self, game: &Game) -> Vec<(String, [u32; 2])> {
-        let counted = self.distinct_features().filter(|found| !matches!(found, Feature::Table(_)));
+        let counted =
+            self.distinct_features().filter(|found| !matches!(found, Feature::WeightTable(_)));
         let row = |feature: &Feature| {
             (feature.to_string(), self.amounts_of(feature, game).map(|count| count as u32))
         };
@@ -118,15 +119,15 @@ impl Formula {
         all
     }
 
-    pub(crate) fn tables(&self) -> impl Iterator<Item = &Table> {
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &WeightTable> {
         self.distinct_features().filter_map(|feature| match feature {
-            Feature::Table(table) => Some(table),
+            Feature::WeightTable(table) => Some(table),
             _ => None,
         })
     }
 
     /// The table that is all of the formula, after its `me.` or `opp.` or nothing.
-    pub(crate) fn lone_table(&self) -> Option<(&'static str, &Table)> {
+    pub(crate) fn lone_table(&self) -> Option<(&'static str, &WeightTable)> {
         let feature = self.distinct_features().next()?;
         let sides = [("", None), ("me.", Some(Owner::Me)), ("opp.", Some(Owner::Opp))];
         let side = sides.iter().find(|(_, owner)| ops_of(feature, *owner) == self.parsed.ops)?;
@@ -149,7 +150,7 @@ impl Formula {
         self.plans.get_or_init(|| Plans::new(&self.parsed.ops, self.counter.layout.rules))
     }
 
-    fn run(&self, program: &Program, game: &Game, me: Side) -> f64 {
+    fn run(&self, program: &StackProgram, game: &Game, me: Side) -> f64 {
         let counts: Vec<i64> =
             program.counts.iter().map(|count| self.count(count, game, me)).collect();
         program.run(&counts)

@@ -7,12 +7,14 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use super::counter::Counter;
 use super::features::Owner;
 use super::kept::PatternGains;
 use super::linear::{Linear, Score, in_favour_of};
-use super::patterns::{EMPTY, PATTERNS, PLACES, Step, Steps, WALL, code, neighbour_shift, place};
-use super::shape::Content;
+use super::patterns::{
+    EMPTY, PATTERNS, PLACES, PatternStep, Steps, WALL, code, neighbour_shift, place,
+};
+use super::recount::Counter;
+use super::shape::CellContent;
 use crate::board::{Bits, Board, Layout, Move, Rules, windows_through};
 
 /// The tables for one formula on one board, shared by every search that uses it.
@@ -59,14 +61,14 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<S
     let mut steps: Box<Steps> = zeros.try_into().expect("the length is that of the type");
     if reach == 0 {
         // Every move has the one pattern 0, which must admit that it may threaten.
-        steps[0] = Step::new(0, true).0;
+        steps[0] = PatternStep::new(0, true).0;
         return (steps, 0);
     }
 
     let mut least_of_places = Score::MAX;
     for cell in Move::all(rules) {
         let gain = linear.place_gain(owner, cell, rules);
-        steps[PATTERNS + place(cell)] = Step::new(gain, false).0;
+        steps[PATTERNS + place(cell)] = PatternStep::new(gain, false).0;
         least_of_places = least_of_places.min(gain);
     }
 
@@ -79,17 +81,18 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<S
         let before = [count(code(Owner::Me)), count(code(Owner::Opp))];
         let gain = gains[before[0]][before[1]];
         let threatens = before[owner as usize] + 1 == span && count(EMPTY) == 1;
-        if count(WALL) == 0 { Step::new(gain, threatens) } else { Step(0) }
+        if count(WALL) == 0 { PatternStep::new(gain, threatens) } else { PatternStep(0) }
     };
-    let windows: Vec<Step> = (0..1 << (2 * span)).map(window_step).collect();
+    let windows: Vec<PatternStep> = (0..1 << (2 * span)).map(window_step).collect();
     let runs = RunValues::all(linear);
     let mut least_of_patterns = 0;
     for pattern in 0..1 << (4 * reach) {
         let others = |behind: usize| pattern >> neighbour_shift(-(behind as isize), reach);
         let through = (0..=span).map(|behind| windows[others(behind) & (windows.len() - 1)]);
         let by_runs = runs.iter().map(|runs| runs.gain(owner, pattern, reach));
-        let gain: Score = through.clone().map(Step::gain).chain(by_runs).sum();
-        steps[pattern] = Step::new(gain, through.into_iter().any(Step::may_threaten)).0;
+        let gain: Score = through.clone().map(PatternStep::gain).chain(by_runs).sum();
+        steps[pattern] =
+            PatternStep::new(gain, through.into_iter().any(PatternStep::may_threaten)).0;
         least_of_patterns = gain.min(least_of_patterns);
     }
     (steps, 4 * least_of_patterns + least_of_places)
@@ -114,10 +117,10 @@ impl RunValues {
         {
             for (run, value) in (0_u64..).zip(&mut values) {
                 let content = |at: usize| match run >> (2 * at) & 3 {
-                    EMPTY => Content::Empty,
-                    WALL => Content::Outside,
-                    stone if stone == code(count.owner) => Content::Own,
-                    _ => Content::Opposing,
+                    EMPTY => CellContent::Empty,
+                    WALL => CellContent::Outside,
+                    stone if stone == code(count.owner) => CellContent::Own,
+                    _ => CellContent::Opposing,
                 };
                 *value += weight * Score::from(shape.matches(content));
             }

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::program::LIMIT;
 use super::tokens::Excerpt;
+use crate::base::error::{Error, Result, message, quoted, setting};
+use crate::base::text::counted;
 use crate::board::{MAX_SIDE, Rules};
-use crate::error::{Error, Result, message, quoted, setting};
-use crate::text::counted;
 
 /// What Python puts around a list of rows.
 const WRAPPERS: [&str; 7] =

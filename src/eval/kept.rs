@@ -4,7 +4,7 @@
 //! maximum over a row of numbers, in vectors.
 
 use super::linear::Score;
-use super::patterns::{PATTERNS, PLACES, PatternChange, Patterns, Step, Steps, place};
+use super::patterns::{PATTERNS, PLACES, PatternChange, PatternStep, Patterns, Steps, place};
 use crate::board::{DIRECTIONS, Game, Move, Rules};
 
 /// A gain is five steps, so no gain of an empty cell comes near that of a taken one.
@@ -28,7 +28,7 @@ impl PatternGains {
     /// `None` if a gain is too large.
     pub fn new(steps: [&Steps; 2], reach: usize) -> Option<Self> {
         let narrow = |at: usize| {
-            let gains = steps.map(|steps| Step(steps[at]).gain());
+            let gains = steps.map(|steps| PatternStep(steps[at]).gain());
             gains
                 .iter()
                 .all(|gain| gain.abs() <= LARGEST_STEP)

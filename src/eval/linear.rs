@@ -19,7 +19,7 @@ const LARGEST_SUM: i128 = 1 << 43;
 
 /// What every leaf of one search has in common.
 #[derive(Clone, Copy)]
-pub struct Known {
+pub struct KnownSides {
     pub me_is_x: bool,
     pub my_turn: bool,
 }
@@ -36,7 +36,7 @@ impl Linear {
     pub const ZERO: Self = Self { constant: 0, weights: Vec::new(), scale: 1 };
 
     /// `None` if the formula is not linear once `known` is filled in, or could overflow.
-    pub fn of(ops: &[Op], known: Known, rules: Rules) -> Option<Self> {
+    pub fn of(ops: &[Op], known: KnownSides, rules: Rules) -> Option<Self> {
         let sum = reduce(ops, known)?;
         let mut scale: i128 = 1;
         for (_, fraction) in &sum.0 {
@@ -143,7 +143,7 @@ impl Sum {
 }
 
 /// Runs the program on symbols. `None` stands for a value that is not linear.
-fn reduce(ops: &[Op], known: Known) -> Option<Sum> {
+fn reduce(ops: &[Op], known: KnownSides) -> Option<Sum> {
     let mut stack: Vec<Option<Sum>> = Vec::new();
     for op in ops {
         let mut pop = || stack.pop().flatten();

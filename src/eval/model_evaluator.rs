@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::custom::Custom;
 use super::evaluator::Evaluator;
+use super::model::{Learned, Model, ModelValues};
 use crate::board::{Game, Move, Side};
-use crate::model::{Learned, Model, Values};
 
-struct ModelEvaluator<V: Values> {
+struct ModelEvaluator<V: ModelValues> {
     model: Arc<Model>,
     values: fn(&Model) -> Option<&V>,
     /// Stands at the position after `moves`.
@@ -26,7 +26,7 @@ impl Custom {
     }
 }
 
-impl<V: Values> ModelEvaluator<V> {
+impl<V: ModelValues> ModelEvaluator<V> {
     fn boxed(model: &Arc<Model>, values: fn(&Model) -> Option<&V>, own: &V) -> Box<dyn Evaluator> {
         Box::new(Self { model: model.clone(), values, cursor: own.cursor(), moves: Vec::new() })
     }
@@ -40,7 +40,7 @@ impl<V: Values> ModelEvaluator<V> {
     }
 }
 
-impl<V: Values> Evaluator for ModelEvaluator<V> {
+impl<V: ModelValues> Evaluator for ModelEvaluator<V> {
     fn value(&mut self, game: &Game, me: Side) -> f64 {
         let (values, cursor) = self.follow(game);
         V::to_value(me.sign() * values.score(cursor, game.to_move()))

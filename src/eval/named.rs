@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::evaluation::FileForm;
 use super::features::Feature;
-use super::file_form::FileForm;
-use super::standard::standard;
-use super::table_files::{is_file, table_files, with_numbers};
-use super::table_sheet::read_sheet;
-use super::tokens::{Call, RESERVED_FUNCTIONS, is_name_part, is_name_start};
+use super::table_sheet::{is_file, read_sheet, table_files, with_numbers};
+use super::tokens::{CallToken, RESERVED_FUNCTIONS, is_name_part, is_name_start};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::grouped;
 use crate::board::Rules;
-use crate::error::{Error, Result, quoted};
 use crate::program::FileVersions;
-use crate::text::grouped;
 
 const MAX_FORMULA_BYTES: usize = 65_536;
 const MAX_DEFINITIONS: usize = 1000;
@@ -125,7 +123,7 @@ impl Definitions {
     }
 
     /// The table, pattern or cells that `name` stands for, if that is all of its formula.
-    pub(super) fn lone_call(&self, name: &str) -> Option<Call<'_>> {
+    pub(super) fn lone_call(&self, name: &str) -> Option<CallToken<'_>> {
         lone_call(self.own(name)?)
     }
 
@@ -174,9 +172,9 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(is_name_start) && text.chars().all(is_name_part)
 }
 
-fn lone_call(formula: &str) -> Option<Call<'_>> {
+fn lone_call(formula: &str) -> Option<CallToken<'_>> {
     let formula = formula.trim();
-    let call = Call::read(formula, 0)?.ok()?;
+    let call = CallToken::read(formula, 0)?.ok()?;
     (call.argument.end + 1 == formula.len() && !call.name.contains('.')).then_some(call)
 }
 
@@ -195,4 +193,34 @@ pub fn check_formula(formula: &str) -> Result<()> {
     }
     Err(Error::input(format!("the formula {} is too long", quoted(formula)))
         .fix(format!("a formula can have {} bytes", grouped(MAX_FORMULA_BYTES as u64))))
+}
+
+// The default evaluation. `experiments/tune-standard.sh` made its weights.
+//
+// Stored runs depend on them: a change needs a new engine revision.
+
+const FALLING_FOUR: &str = "17.6*line1 + 46*line2 + 28*line3 + 2.8*cells + 31*threats";
+/// With an even number of rows, X tends to get the odd rows and O the even ones.
+const PARITY: &str =
+    "183*if(me.first, me.odd_threats - opp.even_threats, me.even_threats - opp.odd_threats)";
+const THREE: &str = "16*line1 + 178*line2 + 35.6*cells";
+const FOUR: &str = "-1.7*line1 + 36*line2 + 157*line3 + 8.3*cells";
+const FIVE: &str = "6.5*line1 + 19.9*line2 + 61*line3 + 236*line4 + 1.9*cells";
+
+/// The formula of `standard` on this board.
+pub fn standard(rules: Rules) -> String {
+    match (rules.k(), rules.gravity()) {
+        (4, true) if rules.rows().is_multiple_of(2) => format!("{FALLING_FOUR} + {PARITY}"),
+        (4, true) => FALLING_FOUR.to_owned(),
+        (3, _) => THREE.to_owned(),
+        (4, _) => FOUR.to_owned(),
+        (5, _) => FIVE.to_owned(),
+        _ => untuned(rules),
+    }
+}
+
+/// Sound for every k: an open window is worth the square of its stones.
+pub fn untuned(rules: Rules) -> String {
+    let term = |length: usize| format!("{}*line{length}", length.pow(2));
+    (1..rules.k()).map(term).collect::<Vec<_>>().join(" + ")
 }

@@ -18,9 +18,9 @@ use super::arguments::{Fit, read_feature};
 use super::features::{FEATURES, Feature, Owner};
 use super::named::Definitions;
 use super::program::{Binary, MAX_HEIGHT, Op, Unary, height, ops_of};
-use super::tokens::{CALLED_FEATURES, Call, Token, error_at, tokenize};
-use crate::error::{Error, Message, Result, did_you_mean, message, quoted, set, setting};
-use crate::text::{grouped, size_text};
+use super::tokens::{CALLED_FEATURES, CallToken, Token, error_at, tokenize};
+use crate::base::error::{Error, Message, Result, did_you_mean, message, quoted, set, setting};
+use crate::base::text::{grouped, size_text};
 
 /// Of parentheses, signs and names within names, together.
 const MAX_NESTING: usize = 64;
@@ -39,9 +39,9 @@ const COMPARISONS: [(&str, Binary); 6] = [
 ];
 
 /// Name, numbers of arguments, op and example.
-type Function = (&'static str, RangeInclusive<usize>, Op, &'static str);
+type BuiltInFunction = (&'static str, RangeInclusive<usize>, Op, &'static str);
 
-pub static FUNCTIONS: [Function; 8] = [
+pub static FUNCTIONS: [BuiltInFunction; 8] = [
     ("min", 2..=usize::MAX, Op::Binary(Binary::Min), "min(a, b)"),
     ("max", 2..=usize::MAX, Op::Binary(Binary::Max), "max(a, b)"),
     ("abs", 1..=1, Op::Unary(Unary::Abs), "abs(a)"),
@@ -234,13 +234,13 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     /// A name of the user's own is no function, unless a `(` follows it.
-    fn function(&self, name: &str) -> Option<&'static Function> {
+    fn function(&self, name: &str) -> Option<&'static BuiltInFunction> {
         let is_called = self.tokens[self.next + 1].1 == Token::Symbol("(");
         let function = FUNCTIONS.iter().find(|function| function.0 == name);
         function.filter(|_| is_called || self.shared.definitions.own(name).is_none())
     }
 
-    fn apply(&mut self, (name, counts, op, example): &Function) -> Result<()> {
+    fn apply(&mut self, (name, counts, op, example): &BuiltInFunction) -> Result<()> {
         let misused = self.error(format!("wrong use of `{name}`"), format!("write `{example}`"));
         self.next += 1;
         let mut arguments = 0;
@@ -256,7 +256,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         if counts.contains(&arguments) { Ok(()) } else { Err(misused) }
     }
 
-    fn call(&mut self, call: Call, owner: Option<Owner>) -> Result<()> {
+    fn call(&mut self, call: CallToken, owner: Option<Owner>) -> Result<()> {
         match read_feature(call, self.shared.definitions, self.shared.fit)? {
             Some(feature) => self.emit(&ops_of(&feature, owner)),
             None => self.emit(&[Op::Number(0.0)]),

@@ -7,8 +7,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::linear::{Known, Linear, Score};
-use super::program::{Binary, Op, Program, Unary};
+use super::linear::{KnownSides, Linear, Score};
+use super::program::{Binary, Op, StackProgram, Unary};
 use crate::board::Rules;
 
 /// What a table's entry has room for.
@@ -20,7 +20,7 @@ pub struct Parts {
     /// The ops of each, and its bits in the word, from the lowest.
     parts: Vec<(Vec<Op>, u32)>,
     /// Its inputs are the parts.
-    program: Program,
+    program: StackProgram,
 }
 
 /// The ops that leave one value on the stack.
@@ -45,11 +45,11 @@ impl Parts {
             }
             inputs.push((range, slot));
         }
-        Some(Self { parts, program: Program::with_inputs(ops, inputs)? })
+        Some(Self { parts, program: StackProgram::with_inputs(ops, inputs)? })
     }
 
     /// The word, as a weighted sum.
-    pub fn word(&self, known: Known, rules: Rules) -> Option<Linear> {
+    pub fn word(&self, known: KnownSides, rules: Rules) -> Option<Linear> {
         let (mut word, mut shift) = (Linear::ZERO, 0);
         for (ops, bits) in &self.parts {
             let part = Linear::of(ops, known, rules)?;

@@ -54,9 +54,9 @@ pub const PATTERNS: usize = 1 << 16;
 
 /// The effect of one move, packed as `gain << 3 | the directions in which it threatens`.
 #[derive(Clone, Copy)]
-pub struct Step(pub i64);
+pub struct PatternStep(pub i64);
 
-impl Step {
+impl PatternStep {
     pub fn new(gain: Score, may_threaten: bool) -> Self {
         Self(gain << 3 | i64::from(may_threaten))
     }
@@ -85,9 +85,9 @@ pub type Steps = [i64; PATTERNS + PLACES];
 
 /// The effect of a move at `place`, whose four patterns are packed in `patterns`.
 #[inline(always)]
-fn look_up(steps: &Steps, place: usize, patterns: u64) -> Step {
+fn look_up(steps: &Steps, place: usize, patterns: u64) -> PatternStep {
     let way = |way: u32| steps[usize::from((patterns >> (16 * way)) as u16)];
-    Step(steps[PATTERNS + place] + way(0) + way(1) + way(2) + way(3))
+    PatternStep(steps[PATTERNS + place] + way(0) + way(1) + way(2) + way(3))
 }
 
 /// What one stone adds to the patterns of every place.
@@ -217,7 +217,7 @@ impl Patterns {
         steps: &Steps,
         pending: [&PatternChange; N],
         cell: u32,
-    ) -> Step {
+    ) -> PatternStep {
         let place = self.place(cell);
         let mut patterns = self.current[place];
         for change in pending {

@@ -3,29 +3,28 @@
 use std::sync::Arc;
 
 use super::columns::ColumnGains;
-use super::counter::Counter;
 use super::features::{Count, OPEN, Owner, Symmetry, Tabling};
 use super::gains::Gains;
-use super::linear::{Known, Linear, Score};
+use super::linear::{KnownSides, Linear, Score};
 use super::parts::Parts;
 use super::patterns::{LONGEST_TABLED_LINE, reach};
-use super::program::{Op, PROGRAM_SCALE, Program};
-use super::recount::Recount;
+use super::program::{Op, PROGRAM_SCALE, StackProgram};
+use super::recount::{Counter, Recount};
 use super::shape::Shape;
 use super::shape_sum::ShapeSum;
+use crate::base::cpu::Cpu;
 use crate::board::{Bits, Rules, Side};
-use crate::cpu::Cpu;
 
 #[derive(Clone)]
 pub struct Plans {
     /// By whether me is X, then by whether it is me's turn.
-    plans: [[Plan; 2]; 2],
+    plans: [[LeafPlan; 2]; 2],
 }
 
 /// How to score leaves once `first` and `turn` are known, as they are throughout a search.
 /// That makes a formula such as `if(me.first, odd_threats, even_threats)` linear.
 #[derive(Clone)]
-pub struct Plan {
+pub struct LeafPlan {
     /// Move by move, the tables give the value apart from the `remainder`.
     pub gains: Arc<Gains>,
     pub remainder: Remainder,
@@ -57,13 +56,13 @@ pub enum Remainder {
     Nothing,
     /// For me and opp, the worth to me of a threat on an odd row, on an even row, and playable.
     Threats([[Score; 3]; 2]),
-    /// The tables only order the moves, and each leaf calls [`Plan::score`].
+    /// The tables only order the moves, and each leaf calls [`LeafPlan::score`].
     Everything,
 }
 
 impl Plans {
     pub(super) fn new(ops: &[Op], rules: Rules) -> Self {
-        let program = Arc::new(Program::new(ops));
+        let program = Arc::new(StackProgram::new(ops));
         let reach = reach_for(&program.counts, rules);
         let (is_short, parts) =
             (rules.k() <= LONGEST_TABLED_LINE, Parts::of(ops, rules).map(Arc::new));
@@ -75,7 +74,7 @@ impl Plans {
             tables.push((key.clone(), gains.clone()));
             gains
         };
-        let mut plan = |known: Known| {
+        let mut plan = |known: KnownSides| {
             let linear = Linear::of(ops, known, rules);
             let (key, remainder) = (linear.as_ref().filter(|_| is_short))
                 .and_then(|linear| split(linear, rules))
@@ -93,7 +92,7 @@ impl Plans {
                 Mixed { gains: gains_of(&tabled), shapes, rest, parts, constant: sum.constant }
             });
             let me = if known.me_is_x { Side::X } else { Side::O };
-            Plan {
+            LeafPlan {
                 gains: gains_of(&key),
                 remainder,
                 columns: ColumnGains::new(&key, remainder, me, rules).map(Arc::new),
@@ -106,20 +105,22 @@ impl Plans {
             }
         };
         let both = [false, true];
-        Self { plans: both.map(|me_is_x| both.map(|my_turn| plan(Known { me_is_x, my_turn }))) }
+        Self {
+            plans: both.map(|me_is_x| both.map(|my_turn| plan(KnownSides { me_is_x, my_turn }))),
+        }
     }
 
-    pub(crate) fn all(&self) -> &[Plan] {
+    pub(crate) fn all(&self) -> &[LeafPlan] {
         self.plans.as_flattened()
     }
 
     /// The plan for positions with `to_move` to move, as `me` sees them.
-    pub(crate) fn plan(&self, me: Side, to_move: Side) -> &Plan {
+    pub(crate) fn plan(&self, me: Side, to_move: Side) -> &LeafPlan {
         &self.plans[usize::from(me == Side::X)][usize::from(me == to_move)]
     }
 }
 
-impl Plan {
+impl LeafPlan {
     /// The whole value, counted from scratch. `stones` are me's, then opp's.
     #[inline(always)]
     pub fn score<B: Bits, const K: usize>(

@@ -141,7 +141,7 @@ pub fn ops_of(feature: &Feature, owner: Option<Owner>) -> Vec<Op> {
 
 /// Bytecode that counts each feature once, however often the formula names it.
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct StackProgram {
     ops: Vec<Op>,
     pub counts: Vec<Count>,
     height: usize,
@@ -149,7 +149,7 @@ pub struct Program {
     slots: Vec<usize>,
 }
 
-impl Program {
+impl StackProgram {
     pub fn new(ops: &[Op]) -> Self {
         let named = |op: &Op| if let Op::Count(count) = op { Some(count.clone()) } else { None };
         let mut counts: Vec<Count> = ops.iter().filter_map(named).collect();

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::tokens::{Excerpt, QUOTES};
-use crate::error::{Result, quoted};
-use crate::text::counted;
+use crate::base::error::{Result, quoted};
+use crate::base::text::counted;
 
 const LONGEST: usize = 9;
 
@@ -31,7 +31,7 @@ const LETTERS: [(char, Letter, &str); 6] = [
 
 /// What is at one place of a run.
 #[derive(Clone, Copy)]
-pub enum Content {
+pub enum CellContent {
     Own,
     Opposing,
     Empty,
@@ -91,12 +91,14 @@ impl Shape {
     }
 
     /// Whether it matches the run with this `content` at each place, if every empty cell is playable.
-    pub fn matches(&self, content: impl Fn(usize) -> Content) -> bool {
+    pub fn matches(&self, content: impl Fn(usize) -> CellContent) -> bool {
         let fits = |(at, letter): (usize, &Letter)| match content(at) {
-            Content::Own => matches!(letter, Letter::Own | Letter::Any),
-            Content::Opposing => matches!(letter, Letter::Opposing | Letter::Blocked | Letter::Any),
-            Content::Empty => matches!(letter, Letter::Empty | Letter::Playable | Letter::Any),
-            Content::Outside => *letter == Letter::Blocked,
+            CellContent::Own => matches!(letter, Letter::Own | Letter::Any),
+            CellContent::Opposing => {
+                matches!(letter, Letter::Opposing | Letter::Blocked | Letter::Any)
+            }
+            CellContent::Empty => matches!(letter, Letter::Empty | Letter::Playable | Letter::Any),
+            CellContent::Outside => *letter == Letter::Blocked,
         };
         self.readings.iter().any(|reading| reading.iter().enumerate().all(fits))
     }

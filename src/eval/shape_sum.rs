@@ -5,8 +5,8 @@
 use super::features::{Count, Tabling};
 use super::linear::{Linear, Score};
 use super::shape::Shape;
+use crate::base::cpu::Cpu;
 use crate::board::{Layout, Rules};
-use crate::cpu::Cpu;
 
 #[derive(Clone)]
 pub struct ShapeSum {

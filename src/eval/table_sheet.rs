@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::grid::{Grid, WEIGHTS, counts_up, counts_up_or_down, is_source_code, uneven, weight_of};
-use super::tokens::Excerpt;
-use crate::error::{Error, Result, quoted};
-use crate::input::{Lines, Row};
-use crate::text::size_text;
+use super::tokens::{CallToken, Excerpt, is_name_part};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::size_text;
+use crate::files::{Lines, Row};
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 /// What may separate the fields. The last wins a tie, since `0,5;1,5` has two numbers either way.
 const DELIMITERS: [u8; 4] = *b", \t;";
 
@@ -37,8 +37,8 @@ pub fn read_sheet(path: &Path) -> Result<Grid> {
     let (name, mut lines, mut bytes) = (source.name.clone(), Vec::new(), 0);
     while let Some(line) = source.next().transpose()? {
         bytes += line.text.len() + 1;
-        if bytes > MOST_BYTES {
-            let cause = format!("{name} is larger than {}", size_text(MOST_BYTES as u64));
+        if bytes > MAX_BYTES {
+            let cause = format!("{name} is larger than {}", size_text(MAX_BYTES as u64));
             return Err(
                 Error::input(cause).fix("save the table alone, with a number for each cell")
             );
@@ -198,4 +198,35 @@ fn weight(field: &str, column: usize, decimal_mark: Option<char>) -> Result<f64>
         }
         None => Err(refuse(format!("is {}, which is no weight", quoted(field)), WEIGHTS)),
     }
+}
+
+/// Whether the argument of a `table` names a file, which it does by an ending such as `.csv`.
+pub fn is_file(argument: &str) -> bool {
+    let ending = argument.rsplit_once('.').map_or("", |(_, ending)| ending);
+    !ending.is_empty()
+        && ending.chars().all(char::is_alphabetic)
+        && !argument.contains(['[', '{', '\n'])
+}
+
+/// The argument of each `table(FILE.csv)` in a formula, or in a text that holds formulas.
+pub fn table_files(text: &str) -> impl Iterator<Item = Excerpt<'_>> {
+    let mut read_to = 0;
+    let files = text.match_indices(['t', 'T']).map_while(move |(at, _)| {
+        let is_word = at >= read_to && !text[..at].ends_with(is_name_part);
+        // A call that is never closed takes the rest of the text.
+        let call = is_word.then(|| CallToken::read(text, at)).flatten().transpose().ok()?;
+        read_to = call.map_or(read_to, |call| call.argument.end);
+        Some(call.filter(|call| call.is("table")).map(|call| call.argument))
+    });
+    files.flatten().filter(|argument| is_file(argument.bare().as_str()))
+}
+
+/// `formula` with the `numbers` of each table's file in place of the file's name.
+pub fn with_numbers(formula: &str, numbers: impl Fn(&str) -> Result<String>) -> Result<String> {
+    let (mut filled, mut copied) = (String::new(), 0);
+    for argument in table_files(formula) {
+        filled.extend([&formula[copied..argument.start], &numbers(argument.bare().as_str())?]);
+        copied = argument.end;
+    }
+    Ok(filled + &formula[copied..])
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::error::{Error, Message, Result, message, quoted, set};
+use crate::base::error::{Error, Message, Result, message, quoted, set};
 
 /// The functions whose names a user may not define.
 pub const RESERVED_FUNCTIONS: [&str; 4] = ["min", "max", "abs", "if"];
@@ -21,20 +21,20 @@ pub enum Token<'a> {
     Number(f64),
     /// A feature, an evaluation or a function; it may hold dots, as in `me.open`.
     Name(&'a str),
-    Call(Call<'a>),
+    Call(CallToken<'a>),
     Symbol(&'static str),
     End,
 }
 
 /// One of [`CALLED_FEATURES`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Call<'a> {
+pub struct CallToken<'a> {
     /// As typed, with any `me.` or `opp.`.
     pub name: &'a str,
     pub argument: Excerpt<'a>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CallToken<'a> {
     /// The call whose name starts at the byte offset `at`, if there is one.
     pub fn read(text: &'a str, at: usize) -> Option<Result<Self>> {
         let name = &text[at..][..name_length(&text[at..])];
@@ -123,7 +123,7 @@ pub fn tokenize(text: &str) -> Result<Vec<(usize, Token<'_>)>> {
                 )
             };
             (digits.len(), Token::Number(number.ok_or_else(refuse)?))
-        } else if let Some(call) = Call::read(text, at).transpose()? {
+        } else if let Some(call) = CallToken::read(text, at).transpose()? {
             (call.argument.end + 1 - at, Token::Call(call))
         } else if is_name_start(first) {
             let length = name_length(rest);

@@ -11,15 +11,15 @@ use tar::EntryType;
 
 use super::file_versions::full_path;
 use super::scratch::Scratch;
-use crate::error::quoted;
-use crate::input::LARGEST_FILE;
-use crate::system::lock;
-use crate::text::{grouped, size_text};
+use crate::base::error::quoted;
+use crate::base::system::lock;
+use crate::base::text::{grouped, size_text};
+use crate::files::LARGEST_FILE;
 
 pub const MAX_UNPACKED_BYTES: u64 = 1 << 30;
-const MOST_ENTRIES: u64 = 10_000;
+const MAX_ENTRIES: u64 = 10_000;
 /// Room for the header, the name and the padding of each entry of a tar file.
-const TAR_OVERHEAD: u64 = 8192 * MOST_ENTRIES;
+const TAR_OVERHEAD: u64 = 8192 * MAX_ENTRIES;
 const LONGEST_LINK: u64 = 4096;
 pub const ARCHIVE_ENDINGS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 
@@ -100,7 +100,7 @@ pub fn unpack_file(path: &Path, folder: &Path) -> io::Result<()> {
     unpacker.make_links()
 }
 
-enum Content<'a> {
+enum EntryContent<'a> {
     Folder,
     File {
         bytes: &'a mut dyn Read,
@@ -110,7 +110,7 @@ enum Content<'a> {
     Link(PathBuf),
 }
 
-struct Link {
+struct ArchiveLink {
     name: PathBuf,
     target: PathBuf,
 }
@@ -120,7 +120,7 @@ struct Unpacker<'a> {
     entries: u64,
     bytes: u64,
     /// Made last, and as second names of files, so that no path ever passes through one.
-    links: Vec<Link>,
+    links: Vec<ArchiveLink>,
 }
 
 impl Unpacker<'_> {
@@ -131,12 +131,12 @@ impl Unpacker<'_> {
             // Some Windows programs write backslashes.
             let name = entry.name()?.replace('\\', "/");
             let content = if name.ends_with('/') {
-                Content::Folder
+                EntryContent::Folder
             } else if entry.is_symlink() {
                 let target = io::read_to_string(entry.by_ref().take(LONGEST_LINK))?;
-                Content::Link(Path::new(&name).with_file_name(target))
+                EntryContent::Link(Path::new(&name).with_file_name(target))
             } else {
-                Content::File { mode: entry.unix_mode().unwrap_or(0), bytes: &mut entry }
+                EntryContent::File { mode: entry.unix_mode().unwrap_or(0), bytes: &mut entry }
             };
             self.add(Path::new(&name), content)?;
         }
@@ -152,12 +152,12 @@ impl Unpacker<'_> {
             let target = entry.link_name()?.unwrap_or_default().into_owned();
             let content = match entry.header().entry_type() {
                 EntryType::XGlobalHeader => continue,
-                EntryType::Directory => Content::Folder,
-                EntryType::Symlink => Content::Link(name.with_file_name(target)),
-                EntryType::Link => Content::Link(target),
+                EntryType::Directory => EntryContent::Folder,
+                EntryType::Symlink => EntryContent::Link(name.with_file_name(target)),
+                EntryType::Link => EntryContent::Link(target),
                 EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                     self.check_room(entry.size())?;
-                    Content::File { mode: entry.header().mode()?, bytes: &mut entry }
+                    EntryContent::File { mode: entry.header().mode()?, bytes: &mut entry }
                 }
                 _ => return Err(refusal(&name, "is neither a file nor a folder")),
             };
@@ -167,17 +167,17 @@ impl Unpacker<'_> {
         io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop)
     }
 
-    fn add(&mut self, name: &Path, content: Content) -> io::Result<()> {
+    fn add(&mut self, name: &Path, content: EntryContent) -> io::Result<()> {
         self.entries += 1;
-        if self.entries > MOST_ENTRIES {
-            let most = grouped(MOST_ENTRIES);
+        if self.entries > MAX_ENTRIES {
+            let most = grouped(MAX_ENTRIES);
             return Err(io::Error::other(format!("it holds over {most} files and folders")));
         }
         let name = inside(name).ok_or_else(|| refusal(name, "lies outside the archive"))?;
         let path = self.folder.join(&name);
         match content {
-            Content::Folder => fs::create_dir_all(path),
-            Content::File { bytes, mode } => {
+            EntryContent::Folder => fs::create_dir_all(path),
+            EntryContent::File { bytes, mode } => {
                 fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
                 let mut file = File::create(path)?;
                 self.bytes +=
@@ -185,10 +185,10 @@ impl Unpacker<'_> {
                 self.check_room(0)?;
                 keep_executable(&file, mode)
             }
-            Content::Link(target) => {
+            EntryContent::Link(target) => {
                 let target =
                     inside(&target).ok_or_else(|| refusal(&name, "leads out of the archive"))?;
-                self.links.push(Link { name, target });
+                self.links.push(ArchiveLink { name, target });
                 Ok(())
             }
         }
@@ -206,7 +206,9 @@ impl Unpacker<'_> {
 
     fn make_links(&self) -> io::Result<()> {
         // `tar` stores a file that is listed twice as a link to itself.
-        for Link { name, target } in self.links.iter().filter(|link| link.name != link.target) {
+        for ArchiveLink { name, target } in
+            self.links.iter().filter(|link| link.name != link.target)
+        {
             let (path, target) = (self.folder.join(name), self.folder.join(target));
             if !target.is_file() {
                 return Err(refusal(name, "is a link, but not to a file of the archive"));

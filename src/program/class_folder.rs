@@ -8,11 +8,11 @@ use std::{fs, io};
 use super::archive::{ARCHIVE_ENDINGS, Unpacked, is_archive, resolve};
 use super::entry::{MAIN, find_entry, is_python, lack_of_python};
 use super::own_files::{files_of_lone_script, named_files};
-use super::source::Source;
+use super::source::PythonSource;
 use super::websites::{
     GRADESCOPE_LIST, gradescope_authors, is_gradescope_folder, moodle_parts, uploads,
 };
-use crate::error::quoted;
+use crate::base::error::quoted;
 
 /// A loose file with one of these endings is somebody's work, though we cannot run it.
 const OTHER_ENDINGS: &str = ".ipynb .py.txt .pyc .rar .7z .tar.xz .tar.bz2 .py.gz .gz .pdf .doc .docx \
@@ -71,7 +71,7 @@ pub fn is_class(path: &Path) -> bool {
     };
     // One agent's folder often has parts that it uses, its own archive, or an earlier version.
     let main = agents.remove(main).real.clone();
-    let (source, used) = (Source::read(&main), named_files(&main));
+    let (source, used) = (PythonSource::read(&main), named_files(&main));
     agents.retain(|other| {
         let name = file_name(&other.real);
         let is_used = used.iter().any(|file| file.split('/').next() == Some(&name));
@@ -205,7 +205,8 @@ impl Submission {
 
     /// Whether it is surely meant to play, unlike a script that trains or tests an agent.
     fn is_agent(&self) -> bool {
-        let plays = |file: &Path| file.ends_with(MAIN) || Source::read(file).defines_an_agent();
+        let plays =
+            |file: &Path| file.ends_with(MAIN) || PythonSource::read(file).defines_an_agent();
         self.flaw.is_none()
             && match find_entry(&self.real) {
                 Ok(entry) if is_python(&entry) => plays(&self.real.join(entry)),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::process::Failure;
 use super::tasks::{Schedstat, tasks_below};
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 const LONGEST_TICK: Duration = Duration::from_millis(20);
 

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::archive::is_archive;
 use super::class_folder::files_below;
-use super::source::Source;
-use crate::error::quoted;
-use crate::text::listed;
+use super::source::PythonSource;
+use crate::base::error::quoted;
+use crate::base::text::listed;
 
 pub const MAIN: &str = "main.py";
 /// Among several files that define an agent, one with such a name is meant.
-const USUAL_NAMES: [&str; 2] = ["agent.py", "submission.py"];
+const DEFAULT_NAMES: [&str; 2] = ["agent.py", "submission.py"];
 
 pub fn is_python(file: &str) -> bool {
     file.to_lowercase().ends_with(".py")
@@ -20,8 +20,8 @@ pub fn is_python(file: &str) -> bool {
 /// says why there is none.
 pub fn find_entry(folder: &Path) -> Result<String, String> {
     let files = files_below(folder);
-    let code: Vec<(&str, Source)> = (files.iter().filter(|file| is_python(file)))
-        .map(|file| (file.as_str(), Source::read(&folder.join(file))))
+    let code: Vec<(&str, PythonSource)> = (files.iter().filter(|file| is_python(file)))
+        .map(|file| (file.as_str(), PythonSource::read(&folder.join(file))))
         .collect();
     let name = |file: &str| file.rsplit('/').next().unwrap_or(file).to_owned();
     let is_imported = |file: &str| {
@@ -42,7 +42,7 @@ pub fn find_entry(folder: &Path) -> Result<String, String> {
     let preferences: [&dyn Fn(&str) -> bool; 5] = [
         &|file| Some(depth(file)) == shallowest,
         &|file| name(file) == MAIN,
-        &|file| USUAL_NAMES.contains(&&*name(file)),
+        &|file| DEFAULT_NAMES.contains(&&*name(file)),
         &|file| code.iter().any(|(own, source)| *own == file && source.defines_an_agent()),
         &|file| !is_python(file) || !is_imported(file),
     ];

@@ -7,11 +7,11 @@ use std::path::{self, Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
-use crate::error::{Error, Result};
-use crate::system::lock;
+use crate::base::error::{Error, Result};
+use crate::base::system::lock;
 
 /// Bounds the memory that an agent can cost by opening ever new files.
-const MOST_FILES: usize = 100_000;
+const MAX_FILES: usize = 100_000;
 
 /// The files that agents write. Such data is no input, whichever agent reads it.
 static OUTPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -19,12 +19,12 @@ static OUTPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 /// Clones share what they know.
 #[derive(Clone, Debug, Default)]
 pub struct FileVersions {
-    first: Arc<Mutex<BTreeMap<PathBuf, Version>>>,
+    first: Arc<Mutex<BTreeMap<PathBuf, FileVersion>>>,
     change: Arc<OnceLock<Error>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Version {
+struct FileVersion {
     checksum: u32,
     /// While this stays the same, the file need not be read again.
     stamp: Stamp,
@@ -45,9 +45,9 @@ impl FileVersions {
         if let Some(first) = lock(&self.first).get(&key) {
             return Some(first.checksum);
         }
-        let version = Version::read(path).ok()?;
+        let version = FileVersion::read(path).ok()?;
         let mut first = lock(&self.first);
-        let has_room = first.len() < MOST_FILES;
+        let has_room = first.len() < MAX_FILES;
         Some(if has_room { first.entry(key).or_insert(version).checksum } else { version.checksum })
     }
 
@@ -61,7 +61,7 @@ impl FileVersions {
         if path.metadata().is_ok_and(|about| Stamp::of(&about) == first.stamp) {
             return false;
         }
-        let same = match Version::read(path) {
+        let same = match FileVersion::read(path) {
             Ok(now) => Some(now).filter(|now| now.checksum == first.checksum),
             // A file that we cannot open, as when we are short of handles, may well be the same.
             Err(_) => return !path.is_file(),
@@ -103,7 +103,7 @@ impl FileVersions {
         let key = full_path(path);
         let is_known = lock(&self.first).contains_key(&key);
         let mut outputs = lock(&OUTPUTS);
-        if is_known || outputs.len() < MOST_FILES {
+        if is_known || outputs.len() < MAX_FILES {
             outputs.insert(key);
         }
     }
@@ -131,7 +131,7 @@ pub fn full_path(path: &Path) -> PathBuf {
     full
 }
 
-impl Version {
+impl FileVersion {
     fn read(path: &Path) -> io::Result<Self> {
         // Opening a pipe would wait for its writer, and the system's own files change all the time.
         let about = path.metadata()?;

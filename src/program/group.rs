@@ -1,9 +1,9 @@
-//! Ties a child, and whatever it starts, to our own life. Dropping a [`Group`] ends them all.
+//! Ties a child, and whatever it starts, to our own life. Dropping a [`ProcessGroup`] ends them all.
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
-pub use system::{Group, keep_watch_if_asked, start_watcher};
+pub use self::system::{ProcessGroup, keep_watch_if_asked, start_watcher};
 
 /// The command that runs this program again. Unset in a library user's program, which would not
 /// know what to do with a watcher's task.
@@ -41,12 +41,12 @@ mod system {
         }
     }
 
-    pub struct Group {
+    pub struct ProcessGroup {
         id: Pid,
         watcher: Option<Child>,
     }
 
-    impl Group {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             let Some(watcher) = start_watcher(WATCH) else {
                 let child = command.process_group(0).spawn()?;
@@ -70,7 +70,7 @@ mod system {
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
     }
 
-    impl Drop for Group {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             let _ = killpg(self.id, Signal::SIGKILL);
             if let Some(watcher) = &mut self.watcher {
@@ -99,11 +99,11 @@ mod system {
         None
     }
 
-    pub struct Group {
+    pub struct ProcessGroup {
         _job: Option<Job>,
     }
 
-    impl Group {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
             let mut limits = ExtendedLimitInfo::new();
@@ -127,9 +127,9 @@ mod system {
         None
     }
 
-    pub struct Group;
+    pub struct ProcessGroup;
 
-    impl Group {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             Ok((command.spawn()?, Self))
         }

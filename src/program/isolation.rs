@@ -12,10 +12,11 @@ use super::entry::is_python;
 use super::file_versions::full_path;
 use super::own_files::files_of_lone_script;
 use super::python::Interpreter;
-use super::sandbox::{self, Sandbox, Supervisor};
+use super::sandbox;
+use super::sandbox::{Sandbox, Supervisor};
 use super::scratch::Scratch;
 use super::snapshot::Snapshot;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The processes and threads that a confined program may have at once.
 pub const MAX_TASKS: usize = 256;
@@ -51,7 +52,7 @@ pub struct IsolatedProgram {
 }
 
 /// The folders of one process. No other process shares them, so none can spoil its games.
-pub struct Workspace {
+pub struct ProcessFolders {
     sandbox: Option<Sandbox>,
     supervisor: Option<Supervisor>,
     _folder: Scratch,
@@ -134,7 +135,7 @@ impl IsolatedProgram {
     }
 
     /// Makes a process's folders, and has `command` start in its copy.
-    pub(super) fn prepare(&self, command: &mut Command) -> io::Result<Workspace> {
+    pub(super) fn prepare(&self, command: &mut Command) -> io::Result<ProcessFolders> {
         let folder = Scratch::new()?;
         let [copy, scratch] = ["agent", "scratch"].map(|name| folder.path().join(name));
         self.snapshot.copy_to(&copy)?;
@@ -149,11 +150,11 @@ impl IsolatedProgram {
         command.envs(self.isolation.passed_variables()).envs(own);
         let confine = |memory| Sandbox::prepare(command, folder.path(), &self.readable, memory);
         let sandbox = self.isolation.confined_memory.map(confine).transpose()?;
-        Ok(Workspace { sandbox, supervisor: None, _folder: folder })
+        Ok(ProcessFolders { sandbox, supervisor: None, _folder: folder })
     }
 }
 
-impl Workspace {
+impl ProcessFolders {
     /// Enforces the limits on the `child` that was started from the prepared command.
     pub fn supervise(&mut self, child: &Child) -> io::Result<()> {
         self.supervisor =

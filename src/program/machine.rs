@@ -5,8 +5,8 @@ use std::sync::RwLock;
 use std::{env, fs, thread};
 
 use super::isolation::{MAX_TASKS, MAX_WRITTEN_BYTES};
-use crate::error::{Error, message, setting};
-use crate::text::size_text;
+use crate::base::error::{Error, message, setting};
+use crate::base::text::size_text;
 
 /// What libraries say when they are refused a thread or a process.
 const NO_TASKS: [&str; 4] = [

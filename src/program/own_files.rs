@@ -7,12 +7,12 @@ use super::archive::is_archive;
 use super::class_folder::{entries, file_name, files_below, stem_of};
 use super::entry::{MAIN, is_python};
 use super::file_versions::full_path;
-use super::source::Source;
+use super::source::PythonSource;
 
 const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent/";
 /// The search for a lone file's helpers ends at so many modules, and so many folders.
-const MOST_MODULES: usize = 1000;
-const MOST_FOLDERS: usize = 16;
+const MAX_MODULES: usize = 1000;
+const MAX_FOLDERS: usize = 16;
 
 /// The other files of the code at `path`, as paths from the folder of its main file. Logs and what
 /// the code writes are left out: they change as it plays, and its run could never be resumed.
@@ -27,7 +27,7 @@ pub fn own_files(path: &Path) -> Vec<String> {
 fn files_of_folder(folder: &Path) -> Vec<String> {
     let mut files = files_below(folder);
     let code = files.iter().filter(|file| is_python(file));
-    let code: Vec<Source> = code.map(|file| Source::read(&folder.join(file))).collect();
+    let code: Vec<PythonSource> = code.map(|file| PythonSource::read(&folder.join(file))).collect();
     files.retain(|file| file != MAIN && (is_python(file) || !is_output(file, &code)));
     files
 }
@@ -39,15 +39,13 @@ pub fn named_files(main: &Path) -> Vec<String> {
     let (mut modules, mut code) = (vec![main_name], Vec::new());
     // A folder that is named in quotes may be put on `sys.path`, or joined to a file's name.
     let (mut roots, mut data) = (vec![String::new()], BTreeSet::new());
-    while let Some(module) = modules.get(code.len()).filter(|_| code.len() < MOST_MODULES) {
-        let source = Source::read(&folder.join(module));
+    while let Some(module) = modules.get(code.len()).filter(|_| code.len() < MAX_MODULES) {
+        let source = PythonSource::read(&folder.join(module));
         let texts: BTreeSet<&str> =
             source.quoted().map(|text| text.trim_start_matches(KAGGLE_FOLDER)).collect();
         for text in texts.iter().filter(|text| folder.join(text).is_dir()) {
             let root = format!("{}/", text.trim_end_matches('/'));
-            if !["/", "./"].contains(&&*root)
-                && !roots.contains(&root)
-                && roots.len() < MOST_FOLDERS
+            if !["/", "./"].contains(&&*root) && !roots.contains(&root) && roots.len() < MAX_FOLDERS
             {
                 roots.push(root);
             }
@@ -67,7 +65,7 @@ pub fn named_files(main: &Path) -> Vec<String> {
         }
         code.push(source);
     }
-    let may_write_any = code.iter().any(Source::writes_unnamed_files);
+    let may_write_any = code.iter().any(PythonSource::writes_unnamed_files);
     data.retain(|file| !may_write_any && !is_output(file, &code));
     modules.into_iter().skip(1).chain(data).collect()
 }
@@ -79,7 +77,7 @@ pub fn is_log(file: &str) -> bool {
     !is_python(file) && words.any(|word| ["log", "logs", "logfile", "out", "err"].contains(&word))
 }
 
-fn is_output(file: &str, code: &[Source]) -> bool {
+fn is_output(file: &str, code: &[PythonSource]) -> bool {
     is_log(file) || code.iter().any(|source| source.writes(&file_name(Path::new(file))))
 }
 
@@ -88,7 +86,7 @@ fn is_output(file: &str, code: &[Source]) -> bool {
 pub fn files_of_lone_script(script: &Path) -> Vec<String> {
     let (folder, own_name) = (script.with_file_name(""), file_name(script));
     let neighbours = entries(&folder).unwrap_or_default();
-    let source_of = |name: &str| Source::read(&folder.join(name));
+    let source_of = |name: &str| PythonSource::read(&folder.join(name));
     let is_submission = |name: &str| match is_python(name) {
         true => name == MAIN || name == "random.py" || source_of(name).may_define_an_agent(),
         false => files_below(&folder.join(name)).iter().any(|file| {
@@ -105,7 +103,7 @@ pub fn files_of_lone_script(script: &Path) -> Vec<String> {
             && !is_submission(top)
     };
     let (mut modules, mut texts, mut read) = (vec![own_name.clone()], BTreeSet::new(), 0);
-    while let Some(module) = modules.get(read).filter(|_| read < MOST_MODULES) {
+    while let Some(module) = modules.get(read).filter(|_| read < MAX_MODULES) {
         let source = source_of(module);
         for name in source.imported_files(module.rsplit_once('/').map_or("", |(up, _)| up)) {
             modules.extend((!modules.contains(&name) && is_within(&name)).then_some(name));

@@ -9,12 +9,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock::Deadline;
-use super::group::Group;
-use super::isolation::{IsolatedProgram, Workspace};
-use super::journal::Journal;
+use super::group::ProcessGroup;
+use super::isolation::{IsolatedProgram, ProcessFolders};
 use super::machine::out_of_memory_kills;
-use crate::system::Stop;
-use crate::text::size_text;
+use super::output_log::OutputLog;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::Stop;
+use crate::base::text::size_text;
 
 const LONGEST_LINE: u64 = 64 << 10;
 /// A child that is this far ahead of its reader has to wait.
@@ -43,35 +44,35 @@ struct Overlong;
 
 pub struct Process {
     child: Child,
-    group: Option<Group>,
+    group: Option<ProcessGroup>,
     input: Option<Sender<String>>,
     output: Receiver<Result<String, Overlong>>,
     drain: Option<JoinHandle<()>>,
     /// What this process alone has printed, then what all of its program's have.
-    journals: [Journal; 2],
+    journals: [OutputLog; 2],
     stop: Stop,
     /// The system's count of them when the process started.
     out_of_memory_kills: u64,
     is_confined: bool,
-    workspace: Option<Workspace>,
+    workspace: Option<ProcessFolders>,
 }
 
 impl Process {
     pub fn start(
         mut command: Command,
         isolated: Option<&IsolatedProgram>,
-        journal: &Journal,
+        journal: &OutputLog,
         stop: &Stop,
     ) -> io::Result<Self> {
         let workspace = isolated.map(|program| program.prepare(&mut command)).transpose()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, group) = Group::spawn(&mut command)?;
+        let (mut child, group) = ProcessGroup::spawn(&mut command)?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three are piped")
         };
         let ((input, unsent), (heard, output)) = (channel(), sync_channel(WAITING_LINES));
-        let journals = [Journal::default(), journal.clone()];
+        let journals = [OutputLog::default(), journal.clone()];
         // Built before the threads, so that the child is ended if one cannot start.
         let mut process = Self {
             child,
@@ -158,7 +159,7 @@ impl Process {
 
     fn describe_crash(&mut self) -> Failure {
         wait_briefly(|| self.has_ended());
-        if let Some(breach) = self.workspace.as_ref().and_then(Workspace::breach) {
+        if let Some(breach) = self.workspace.as_ref().and_then(ProcessFolders::breach) {
             return Failure::Crash(breach.to_owned());
         }
         let how = match self.child.try_wait() {
@@ -218,7 +219,7 @@ fn read_lines(pipe: impl Read, lines: &SyncSender<Result<String, Overlong>>) {
     }
 }
 
-fn drain(mut pipe: impl Read, journals: &[Journal]) {
+fn drain(mut pipe: impl Read, journals: &[OutputLog]) {
     let mut buffer = [0; 8192];
     loop {
         match pipe.read(&mut buffer) {
@@ -226,5 +227,40 @@ fn drain(mut pipe: impl Read, journals: &[Journal]) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             _ => return,
         }
+    }
+}
+
+/// The program, then its arguments. Quotes protect spaces; a backslash is an ordinary
+/// character, as Windows paths need. That rules out `shlex`, which takes it for an escape.
+pub fn split_command(command: &str) -> Result<Vec<String>> {
+    let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, None);
+    for c in command.chars() {
+        match open_quote {
+            Some(quote) if c == quote => open_quote = None,
+            None if c == '"' || c == '\'' => {
+                open_quote = Some(c);
+                word.get_or_insert_default();
+            }
+            None if c.is_whitespace() => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(c),
+        }
+    }
+    words.extend(word);
+    if open_quote.is_some() || words.is_empty() {
+        return Err(Error::input(format!("{} is not a command", quoted(command)))
+            .fix("write the program and its arguments, and close every quote"));
+    }
+    Ok(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_quotes_and_spaces_are_special() {
+        let words = split_command(r#""C:\My Files\e.exe"  --name='a "b' '' $HOME;*"#).unwrap();
+        assert_eq!(words, [r"C:\My Files\e.exe", "--name=a \"b", "", "$HOME;*"]);
+        assert!(split_command("engine 'open").is_err() && split_command(" ").is_err());
     }
 }

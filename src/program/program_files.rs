@@ -9,8 +9,8 @@ use std::time::Duration;
 use super::file_versions::{FileVersions, full_path, is_output};
 use super::own_files::{is_log, named_files};
 use super::process::Failure;
-use crate::error::{Error, Result};
-use crate::system::lock;
+use crate::base::error::{Error, Result};
+use crate::base::system::lock;
 
 /// These run the engine that their arguments name, and differ from one machine to the next.
 const INTERPRETERS: [&str; 14] = [

@@ -9,13 +9,12 @@ use std::sync::{Mutex, OnceLock};
 use serde::Deserialize;
 
 use super::clock::Deadline;
-use super::command::split_command;
 use super::isolation::Isolation;
-use super::journal::Journal;
 use super::machine::{is_shortage, machine_error};
-use super::process::Process;
-use crate::error::{Error, Result, quoted};
-use crate::system::{Stop, lock};
+use super::output_log::OutputLog;
+use super::process::{Process, split_command};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::{Stop, lock};
 
 /// Makes a module of each name and source among its arguments, and runs the last argument. `-c`
 /// puts the working folder on the path, where a student's `random.py` would hide the real one.
@@ -67,7 +66,7 @@ impl Interpreter {
     /// The command that was given, or else `TTT_LAB_PYTHON`, or else ours or the system's.
     pub fn choose(command: Option<&str>) -> Result<Self> {
         command
-            .map_or_else(|| Ok(vec![usual_interpreter()]), split_command)
+            .map_or_else(|| Ok(vec![default_interpreter()]), split_command)
             .map(|words| Self { words, user_base: None })
     }
 
@@ -117,7 +116,7 @@ impl Interpreter {
         let refusal = |why: &dyn std::fmt::Display| {
             Error::input(cause(why)).fix("`:python=PATH` chooses the interpreter")
         };
-        let mut process = Process::start(command, None, &Journal::default(), &Stop::default())
+        let mut process = Process::start(command, None, &OutputLog::default(), &Stop::default())
             .map_err(|error| {
                 if is_shortage(&error) { machine_error(cause(&error)) } else { refusal(&error) }
             })?;
@@ -147,7 +146,7 @@ impl Interpreter {
     }
 }
 
-fn usual_interpreter() -> String {
+fn default_interpreter() -> String {
     static OF_SYSTEM: OnceLock<&str> = OnceLock::new();
     let chosen = std::env::var("TTT_LAB_PYTHON").ok().filter(|name| !name.is_empty());
     chosen.or(OWN_INTERPRETER.get().cloned()).unwrap_or_else(|| {

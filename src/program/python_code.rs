@@ -15,7 +15,7 @@ use super::own_files::own_files;
 use super::process::{Failure, Process};
 use super::program_files::ProgramFiles;
 use super::snapshot::{Snapshot, unreadable};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Starts each line from the host, since the interpreter may print before the host runs.
 const FROM_HOST: &str = "ttt-lab ";

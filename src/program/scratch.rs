@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, Weak};
 use tempfile::TempDir;
 
 use super::group::start_watcher;
-use crate::system::lock;
+use crate::base::system::lock;
 
 const PREFIX: &str = "ttt-lab-submission-";
 const SWEEP: &str = "--watch-submission";

@@ -14,8 +14,8 @@ use super::machine::{is_shortage, machine_error};
 use super::own_files::files_of_lone_script;
 use super::scratch::Scratch;
 use super::websites::{uploads, without_attempt};
-use crate::error::{Error, Result, quoted};
-use crate::text::{grouped, size_text};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::{grouped, size_text};
 
 /// How many archives may lie one within another.
 const MAX_NESTING: usize = 3;

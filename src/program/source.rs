@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 /// Past this, a file holds data.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 const WRITING_MODES: [&str; 9] = ["w", "wb", "wt", "w+", "a", "ab", "at", "a+", "r+"];
 const WRITING_CALLS: [&str; 9] = [
     ".write_text(",
@@ -21,13 +21,13 @@ const WRITING_CALLS: [&str; 9] = [
 const LONGEST_PATH: usize = 255;
 
 #[derive(Default)]
-pub struct Source(String);
+pub struct PythonSource(String);
 
-impl Source {
+impl PythonSource {
     /// Empty if it cannot be read.
     pub fn read(path: &Path) -> Self {
         let mut bytes = Vec::new();
-        let _ = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+        let _ = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
         Self(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
     }
 

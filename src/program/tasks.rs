@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 /// A thread. The first of a process has the process's id.
-pub struct Task {
+pub struct KernelThread {
     pub id: u32,
     process: u32,
 }
@@ -19,12 +19,12 @@ pub struct Schedstat {
 }
 
 /// The first is the child's own, unless it is gone.
-pub fn tasks_below(child: u32) -> Vec<Task> {
+pub fn tasks_below(child: u32) -> Vec<KernelThread> {
     let (mut tasks, mut processes) = (Vec::new(), vec![child]);
     while let Some(process) = processes.pop() {
         for entry in fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten() {
             let Ok(id) = entry.file_name().to_string_lossy().parse() else { continue };
-            let task = Task { id, process };
+            let task = KernelThread { id, process };
             processes.extend(task.read("children").split_whitespace().flat_map(str::parse::<u32>));
             tasks.push(task);
         }
@@ -32,7 +32,7 @@ pub fn tasks_below(child: u32) -> Vec<Task> {
     tasks
 }
 
-impl Task {
+impl KernelThread {
     /// Empty once the thread is gone.
     fn read(&self, file: &str) -> String {
         let bytes = fs::read(format!("/proc/{}/task/{}/{file}", self.process, self.id));
@@ -56,7 +56,7 @@ impl Task {
 }
 
 #[cfg(target_os = "linux")]
-impl Task {
+impl KernelThread {
     pub fn is_process(&self) -> bool {
         self.id == self.process
     }

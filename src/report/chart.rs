@@ -1,7 +1,7 @@
 //! What a chart shows, apart from how it is drawn.
 
 use super::palette::{ramp, shade};
-use crate::text::decimal;
+use crate::base::text::decimal;
 
 /// The score of two agents that are as strong as each other.
 pub const EVEN_SCORE: f64 = 0.5;

@@ -1,8 +1,16 @@
-//! All that a report holds.
+//! All that a report holds, and how its files are written.
+
+use std::path::Path;
 
 use super::chart::Chart;
 use super::leaderboard::Leaderboard;
-use crate::sheet::Sheet;
+use super::paper::PaperOptions;
+use super::workbook::ReportWorkbook;
+use super::{page, svg};
+use crate::base::error::{Result, Warning, WarningKind};
+use crate::base::system::Context;
+use crate::files::sheet::Sheet;
+use crate::store::{OutputSet, PAGE, WORKBOOK, remove_stale_notice};
 
 pub struct Figure {
     /// Names its SVG file and its sheet.
@@ -28,4 +36,46 @@ pub struct Document<'a> {
     pub figures: Vec<Figure>,
     pub sheets: &'a [(String, Sheet)],
     pub command: &'a str,
+}
+
+impl Document<'_> {
+    /// Returns the names of the files. `append` may add sheets at the end of the workbook, and
+    /// `write_more` writes the files `more`.
+    pub fn write(
+        &self,
+        folder: &Path,
+        paper: &PaperOptions,
+        context: &Context,
+        append: impl FnOnce(&mut ReportWorkbook) -> Result<()>,
+        more: &[&str],
+        write_more: impl FnOnce(&OutputSet) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        paper.check_columns(self.sheets)?;
+        let tables = paper.tables(self.sheets);
+        let mut names = vec![PAGE.to_owned(), WORKBOOK.to_owned()];
+        names.extend(self.figures.iter().map(Figure::file_name));
+        names.extend(tables.iter().map(|(name, _)| name.clone()));
+        names.extend(more.iter().map(|&name| name.to_owned()));
+        let files = OutputSet::claim(folder, &names, paper.if_edited)?;
+
+        ReportWorkbook::write(self, &files, append)?;
+        let drawings: Vec<String> =
+            self.figures.iter().map(|figure| svg::element(&figure.chart)).collect();
+        paper.write_charts(&files, &self.figures, &drawings, context)?;
+        for (name, sheet) in tables {
+            files.write(&name, sheet.to_latex(&paper.columns).as_bytes())?;
+        }
+        write_more(&files)?;
+        files.write(PAGE, page::html(self, &drawings).as_bytes())?;
+        for cause in files.objections() {
+            let words = format!(
+                "{cause}\n  it was kept, and is out of date: rename it, and `ttt-lab report` writes a new one"
+            );
+            context.warn(Warning::new(WarningKind::Doubt, words));
+        }
+        if files.objections().next().is_none() {
+            remove_stale_notice(folder);
+        }
+        Ok(names)
+    }
 }

@@ -4,14 +4,11 @@
 
 mod chart;
 mod document;
-mod files;
-mod grades_text;
 mod leaderboard;
 mod page;
 mod palette;
 mod paper;
 mod results_text;
-mod review_text;
 mod run;
 mod study;
 mod svg;
@@ -19,10 +16,8 @@ mod tree;
 mod workbook;
 
 pub use chart::{EVEN_SCORE, Plot, Point, Series, X};
-pub use grades_text::{agent_grades_text, evaluation_grades_text};
-pub use paper::Paper;
+pub use paper::PaperOptions;
 pub use results_text::rules_line;
-pub use review_text::{GameReview, blunders_text, verdict_text};
 pub use run::{conclusion, main_chart, report_run};
 pub use study::StudyPage;
 pub use svg::{Length, Sizing};

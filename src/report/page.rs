@@ -3,11 +3,11 @@
 use super::document::Document;
 use super::leaderboard::Leaderboard;
 use super::svg::escape;
-use crate::sheet::{Cell, Sheet};
-use crate::text::{counted, grouped};
+use crate::base::text::{counted, grouped};
+use crate::files::sheet::{Cell, Sheet};
 
 /// A longer table is easier to use in the workbook.
-const MOST_ROWS: usize = 300;
+const MAX_ROWS: usize = 300;
 /// More support for a finding would push the charts off the first screen.
 const LONGEST_UNFOLDED: usize = 1200;
 
@@ -81,12 +81,12 @@ pub fn note(text: &str) -> String {
 }
 
 /// A table that is written a row at a time.
-pub struct Grid {
+pub struct HtmlTable {
     head: String,
     rows: String,
 }
 
-impl Grid {
+impl HtmlTable {
     /// `alignment` has `<` for each column that is set to the left; others go right.
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>, alignment: &str) -> Self {
         let head = headings.into_iter().enumerate().map(|(at, heading)| {
@@ -125,10 +125,10 @@ pub fn text_cell(text: &str) -> String {
 }
 
 fn table(sheet: &Sheet) -> String {
-    let rows = &sheet.rows[..sheet.rows.len().min(MOST_ROWS)];
+    let rows = &sheet.rows[..sheet.rows.len().min(MAX_ROWS)];
     let columns = 0..sheet.columns.len();
     let alignment = columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' });
-    let mut grid = Grid::new(&sheet.columns, &alignment.collect::<String>());
+    let mut grid = HtmlTable::new(&sheet.columns, &alignment.collect::<String>());
     let places: Vec<_> = columns.map(|at| sheet.rounded_places(at)).collect();
     for row in rows {
         grid.row(row.iter().zip(&places).map(|(cell, &places)| match cell {
@@ -139,7 +139,7 @@ fn table(sheet: &Sheet) -> String {
     let mut html = grid.html("");
     if rows.len() < sheet.rows.len() {
         let all = grouped(sheet.rows.len() as u64);
-        html += &note(&format!("The first {MOST_ROWS} of {all} rows. See report.xlsx for more."));
+        html += &note(&format!("The first {MAX_ROWS} of {all} rows. See report.xlsx for more."));
     }
     html
 }

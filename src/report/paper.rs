@@ -1,15 +1,18 @@
 //! What a report makes for a paper: its charts at a chosen size, and its tables in LaTeX.
 
 use super::document::Figure;
-use super::svg::{self, Sizing};
-use crate::error::{Error, Result, Warning, WarningKind, did_you_mean, message, quoted, setting};
-use crate::sheet::Sheet;
+use super::svg;
+use super::svg::Sizing;
+use crate::base::error::{
+    Error, Result, Warning, WarningKind, did_you_mean, message, quoted, setting,
+};
+use crate::base::system::Context;
+use crate::files::sheet::Sheet;
 use crate::store::{IfEdited, OutputSet};
-use crate::system::Context;
 
 /// By default it changes nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Paper {
+pub struct PaperOptions {
     pub sizing: Sizing,
     pub has_latex: bool,
     /// Those of the LaTeX tables; empty for the main ones.
@@ -18,7 +21,7 @@ pub struct Paper {
     pub if_edited: IfEdited,
 }
 
-impl Paper {
+impl PaperOptions {
     /// The sheets that are wanted in LaTeX, each with the name of its file.
     pub(super) fn tables<'a>(&self, sheets: &'a [(String, Sheet)]) -> Vec<(String, &'a Sheet)> {
         let wanted = sheets.iter().filter(|_| self.has_latex || !self.columns.is_empty());

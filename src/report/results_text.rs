@@ -3,17 +3,17 @@
 use std::fmt;
 
 use super::leaderboard::{Leaderboard, Placing};
+use crate::arena::stats::Rating;
 use crate::arena::{
     Results, Spending, Standing, Summary, Tally, footnotes, group_standings, mark_if, score,
 };
+use crate::base::text::{grouped, table};
 use crate::board::Rules;
-use crate::stats::Rating;
-use crate::text::{grouped, table};
 
 /// More than this would scroll the standings off the screen; `summary.csv` has them all.
-const MOST_PAIRINGS_SHOWN: usize = 6;
+const MAX_PAIRINGS_SHOWN: usize = 6;
 /// A wider crosstable would not fit a terminal.
-const MOST_CROSSED: usize = 14;
+const MAX_CROSSED: usize = 14;
 
 pub fn rules_line(rules: Rules) -> String {
     format!("Rules: {} ({rules})", rules.in_words())
@@ -38,7 +38,7 @@ fn tables(tally: &Tally, board: &Leaderboard) -> Vec<String> {
     }
     let mut tables = Vec::new();
     let groups: Vec<_> = schedule.groups().filter(|group| group.len() > 2).collect();
-    if groups.is_empty() || schedule.pairings.len() <= MOST_PAIRINGS_SHOWN {
+    if groups.is_empty() || schedule.pairings.len() <= MAX_PAIRINGS_SHOWN {
         tables.push(pairings_table(summaries.iter().step_by(2), timing));
     }
     if schedule.is_gauntlet() {
@@ -47,8 +47,7 @@ fn tables(tally: &Tally, board: &Leaderboard) -> Vec<String> {
     }
     for group in groups {
         let standings = group_standings(tally, group);
-        tables
-            .extend((standings.len() <= MOST_CROSSED).then(|| crosstable(&standings, &summaries)));
+        tables.extend((standings.len() <= MAX_CROSSED).then(|| crosstable(&standings, &summaries)));
         tables.push(standings_table(&standings, timing));
     }
     tables

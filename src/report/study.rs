@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::chart::{Chart, Plot};
 use super::document::{Document, Figure};
-use super::paper::Paper;
+use super::paper::PaperOptions;
 use super::svg;
-use crate::error::Result;
-use crate::sheet::Sheet;
-use crate::system::Context;
+use crate::base::error::Result;
+use crate::base::system::Context;
+use crate::files::sheet::Sheet;
 
 pub struct StudyPage {
     pub title: String,
@@ -33,7 +33,12 @@ impl StudyPage {
     }
 
     /// Writes `report.html`, `report.xlsx` and an SVG file for each plot, and returns their names.
-    pub fn write(&self, folder: &Path, paper: &Paper, context: &Context) -> Result<Vec<String>> {
+    pub fn write(
+        &self,
+        folder: &Path,
+        paper: &PaperOptions,
+        context: &Context,
+    ) -> Result<Vec<String>> {
         let figure = |(stem, plot): &(String, Plot)| Figure {
             stem: stem.clone(),
             chart: Chart::Plot(plot.clone()),
@@ -57,8 +62,8 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::files::sheet::row;
     use crate::report::{Point, Series, X};
-    use crate::sheet::row;
 
     fn plot(x: impl Fn(f64) -> X, log_y: bool) -> Plot {
         let series = (1..=12).map(f64::from).map(|base| Series {
@@ -93,7 +98,7 @@ mod tests {
             command: "<script>".to_owned(),
         };
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let write = |folder: &Path| page.write(folder, &Paper::default(), &Context::new());
+        let write = |folder: &Path| page.write(folder, &PaperOptions::default(), &Context::new());
         let [names, _] = folders.each_ref().map(|folder| write(folder.path()).unwrap());
         assert_eq!(names.len(), 7);
         for name in names {

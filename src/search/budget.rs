@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::system::Stop;
+use crate::base::system::Stop;
 
 /// Nodes between looks at the clock and the stop flag.
 const POLL_EVERY: u64 = 2048;

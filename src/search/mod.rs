@@ -1,101 +1,12 @@
-//! Searches: minimax, alpha-beta as the textbook has it, with switches and tuned, and Monte Carlo.
+//! How a move is found: alpha-beta, Monte Carlo tree search, the solver and `strong`.
 
+mod alphabeta;
 mod budget;
-mod columns;
-mod custom;
-mod formula;
-mod game_tree;
 pub mod mcts;
-mod network;
-mod recorder;
-mod request;
-mod root;
-mod score;
-mod search_tree;
-mod switched;
-mod switches;
-mod symmetry;
-mod table;
-mod tally;
-mod textbook;
-mod work;
+pub mod solver;
+pub mod strong;
 
-pub use budget::Budget;
-pub use recorder::Recorder;
-pub use request::{Request, Scope, Search, Searched, Settings};
-pub use score::Value;
-pub use search_tree::{Bound, SearchTree, TreeNode};
-pub use switches::{MoveOrder, Narrowing, Switches, Wins};
-pub use table::default_table_bytes;
-pub use work::Work;
-
-use crate::cpu::Cpu;
-use crate::eval::{Custom, PreparedEvaluation};
-use crate::system::Stop;
-
-pub fn new_search(settings: &Settings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
-    match &settings.evaluation {
-        PreparedEvaluation::Formula(formula) => columns::new_search(formula, settings, cpu, stop)
-            .unwrap_or_else(|| formula::new_search(formula, settings, cpu, stop)),
-        PreparedEvaluation::Model(model)
-            if model.network().is_some() && settings.switches.is_tuned() =>
-        {
-            network::new_search(model, settings, stop)
-        }
-        PreparedEvaluation::Model(model) => {
-            custom::new_search(&Custom::of_model(model), settings, cpu, stop)
-        }
-        PreparedEvaluation::Custom(custom) => custom::new_search(custom, settings, cpu, stop),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::{Game, Side};
-    use crate::eval::{Definitions, Evaluation};
-
-    /// A fast path visits other nodes than the general search, which a budget of nodes forces.
-    fn takes_a_fast_path(board: &str, formula: &str) -> bool {
-        let rules = board.parse().unwrap();
-        let evaluation = Evaluation::from(formula).prepare(rules, &Definitions::default()).unwrap();
-        let mut game = Game::new(rules);
-        [1, 2, 2].into_iter().for_each(|nth| game.play_nth(nth));
-        let [unlimited, budgeted] = [false, true].map(|pays_for_nodes| {
-            let (switches, evaluation) = (Switches::DEFAULT, evaluation.clone());
-            let settings =
-                Settings { rules, switches, evaluation, table_bytes: 0, near: 0, pays_for_nodes };
-            let request = Request {
-                me: Side::O,
-                depth: 4,
-                scope: Scope::AllBest,
-                node_limit: u64::MAX,
-                deadline: None,
-                recorder: None,
-            };
-            let searched = new_search(&settings, Cpu::detect(), &Stop::default()).search(
-                &game,
-                request,
-                &mut Vec::new(),
-            );
-            (searched.nodes, searched.work.evals)
-        });
-        unlimited != budgeted
-    }
-
-    #[test]
-    fn each_fast_path_runs_on_the_boards_and_formulas_that_it_is_tested_with() {
-        for (board, formula, expected) in [
-            ("6x7", "standard", true),
-            ("15x4:gravity", "20000*me.line2 - 3*opp.threats", true),
-            ("4x16:gravity", "nilsson", true),
-            ("6x6:k=4", "standard", true),
-            ("9x9", "3*opp.line2 - me.open + 7*pattern(.XX.X)", true),
-            ("5x6:gravity", "min(line2, 3)*centre", true),
-            ("16x4:gravity", "nilsson", false),
-            ("4x4", "nilsson", false),
-        ] {
-            assert_eq!(takes_a_fast_path(board, formula), expected, "{formula} on {board}");
-        }
-    }
-}
+pub use alphabeta::{
+    Bound, MoveOrder, Narrowing, Scope, Search, SearchRequest, SearchSettings, SearchTree,
+    Searched, Switches, TreeNode, TreeRecorder, Value, Wins, Work, default_table_bytes, new_search,
+};

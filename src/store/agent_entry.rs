@@ -9,8 +9,8 @@ use super::folder::resume_command;
 use super::manifest::Manifest;
 use crate::agent::{AgentSpec, Entrant};
 use crate::arena::Role;
+use crate::base::error::{Error, Message, Result, message, quoted, setting};
 use crate::board::Rules;
-use crate::error::{Error, Message, Result, message, quoted, setting};
 use crate::eval::Definitions;
 use crate::program::ProgramFiles;
 

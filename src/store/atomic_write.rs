@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::error::Error;
+use super::folder::MANIFEST;
+use crate::base::error::Error;
 
 const DRAFT_PREFIX: &str = ".ttt-lab-draft-";
 /// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 /// A virus scanner or a sync client lets go of a file within moments.
 const RENAME_WAITS_MS: [u64; 4] = [5, 20, 75, 200];
 
@@ -99,7 +100,7 @@ fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
 /// The file that `path` leads to, which need not exist yet.
 pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let Ok(next) = fs::read_link(&path) else { return Ok(path) };
         path = folder_of(&path).join(next);
     }
@@ -122,6 +123,39 @@ pub fn remove_abandoned_drafts(folder: &Path) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// A folder within the run's.
+const REPLACED: &str = ".ttt-lab-replaced";
+
+/// Moves the files `names`, of which the manifest is the first, out of the new run's way. If the
+/// run before them is still kept, they are its unfinished successor's, and are removed: then it
+/// returns false.
+pub fn set_run_aside(folder: &Path, names: &[String]) -> io::Result<bool> {
+    // The manifest goes last, since it is what marks the others as ours.
+    let (kept, mut names) = (folder.join(REPLACED), names.iter().rev());
+    if kept.join(MANIFEST).exists() {
+        return names.try_for_each(|name| fs::remove_file(folder.join(name))).map(|()| false);
+    }
+    fs::create_dir_all(&kept)?;
+    let moved = names.try_for_each(|name| fs::rename(folder.join(name), kept.join(name)));
+    if moved.is_err() {
+        put_run_back(folder)?;
+    }
+    moved.map(|()| true)
+}
+
+pub fn put_run_back(folder: &Path) -> io::Result<()> {
+    let kept = folder.join(REPLACED);
+    for entry in fs::read_dir(&kept)?.collect::<io::Result<Vec<_>>>()? {
+        fs::rename(entry.path(), folder.join(entry.file_name()))?;
+    }
+    fs::remove_dir(kept)
+}
+
+/// What stays takes room, and does no other harm.
+pub fn discard_run_set_aside(folder: &Path) {
+    let _ = fs::remove_dir_all(folder.join(REPLACED));
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::arena::Schedule;
-use crate::error::{Warning, WarningKind, message, setting};
-use crate::system::Context;
+use crate::base::error::{Warning, WarningKind, message, setting};
+use crate::base::system::Context;
 
 /// Fits on any disk, so a small run starts without asking the system.
 const TRIFLING_BYTES: f64 = 1e7;

@@ -3,20 +3,24 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::de::DeserializeOwned;
 
-use super::atomic_write::{is_held_open, remove_abandoned_drafts, replace_file, write_failure};
-use super::header::{Header, is_manifest, listed_files};
+use super::atomic_write::{
+    discard_run_set_aside, is_held_open, put_run_back, remove_abandoned_drafts, replace_file,
+    set_run_aside, write_failure,
+};
+use super::header::{ManifestHeader, is_manifest, listed_files};
 use super::lock::Lock;
-pub use super::logs::{FORFEITS, GAMES, MOVES};
 use super::output_file::{Existing, in_use};
-use super::replaced_run;
 use super::stale_report::{remove_stale_notice, report_files, write_stale_notice};
-use crate::error::{Error, Message, Result, message, set, setting};
-use crate::input::read_text;
-use crate::text::path_word;
+use crate::base::error::{Error, Message, Result, message, set, setting};
+use crate::base::text::path_word;
+use crate::files::read_text;
+
+pub use super::logs::{FORFEITS, GAMES, MOVES};
 
 pub const MANIFEST: &str = "manifest.toml";
 pub const SUMMARY: &str = "summary.csv";
@@ -129,7 +133,7 @@ impl Folder {
             Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix()))?, fix())?;
         let existing = folder.replaceable(destination.force, more_files)?;
         if !existing.is_empty() {
-            let is_kept = replaced_run::set_aside(&folder.path, &existing);
+            let is_kept = set_run_aside(&folder.path, &existing);
             let is_kept = is_kept.map_err(|error| unwritable(&folder.path, &error).fix(fix()))?;
             (folder.restores_old_run, folder.more_files) = (is_kept.into(), more_files.to_vec());
         }
@@ -153,7 +157,7 @@ impl Folder {
 
     /// Once the run is complete, the one that it replaced is no longer needed.
     pub fn discard_replaced_run(&self) {
-        replaced_run::discard(&self.path);
+        discard_run_set_aside(&self.path);
     }
 
     /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
@@ -196,14 +200,14 @@ impl Folder {
         Ok(existing)
     }
 
-    /// Its manifest, or a part of it such as the [`Header`].
+    /// Its manifest, or a part of it such as the [`ManifestHeader`].
     pub fn manifest<M: DeserializeOwned>(&self) -> Result<M> {
         let path = self.file(MANIFEST);
-        Header::read(&read_text(&path)?).map_err(|error| error.within(path.display()))
+        ManifestHeader::read(&read_text(&path)?).map_err(|error| error.within(path.display()))
     }
 
     pub fn holds_experiment(&self) -> Result<bool> {
-        self.manifest().map(|header: Header| header.is_experiment())
+        self.manifest().map(|header: ManifestHeader| header.is_experiment())
     }
 
     pub fn file(&self, name: &str) -> PathBuf {
@@ -265,7 +269,7 @@ impl Drop for Folder {
             for name in OURS.into_iter().chain(self.more_files.iter().map(String::as_str)) {
                 let _ = self.remove(name);
             }
-            let _ = replaced_run::put_back(&self.path);
+            let _ = put_run_back(&self.path);
         }
     }
 }

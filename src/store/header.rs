@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub const EXPERIMENT_COMMAND: &str = "run";
 /// The layout of a run folder.
@@ -15,14 +15,14 @@ const FORMAT_VERSION: u32 = 1;
 const ENGINE_REVISION: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Header {
+pub struct ManifestHeader {
     format_version: u32,
     program_version: String,
     engine_revision: u32,
     pub command: String,
 }
 
-impl Header {
+impl ManifestHeader {
     pub fn new(command: &str) -> Self {
         Self {
             format_version: FORMAT_VERSION,

@@ -4,10 +4,10 @@ use super::agent_entry::AgentEntry;
 use super::reader::RunFolder;
 use crate::agent::Applicant;
 use crate::arena::Role;
-use crate::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::base::error::{Error, Result, Warning, WarningKind, quoted};
+use crate::base::system::Context;
+use crate::base::text::{listed, path_word};
 use crate::program::stem_of;
-use crate::system::Context;
-use crate::text::{listed, path_word};
 
 impl RunFolder {
     pub(crate) fn check_takes_latecomers(&self) -> Result<()> {

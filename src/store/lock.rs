@@ -6,8 +6,9 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use super::checksum::Checksum;
-use super::held_file::HeldFile;
 
 /// Each way to take one gives `None` if another process holds it.
 pub struct Lock(HeldFile);
@@ -53,6 +54,33 @@ impl Drop for Lock {
     fn drop(&mut self) {
         if self.is_in_place() {
             let _ = fs::remove_file(self.0.path());
+        }
+    }
+}
+
+pub struct HeldFile {
+    handle: Handle,
+    path: PathBuf,
+}
+
+impl HeldFile {
+    pub fn new(file: File, path: PathBuf) -> io::Result<Self> {
+        Ok(Self { handle: Handle::from_file(file)?, path })
+    }
+
+    pub fn file(&self) -> &File {
+        self.handle.as_file()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether its path still leads to it. A fault of another kind is left for a write to meet.
+    pub fn is_in_place(&self) -> bool {
+        match Handle::from_path(&self.path) {
+            Ok(found) => found == self.handle,
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
         }
     }
 }

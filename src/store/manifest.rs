@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::agent_entry::AgentEntry;
 use super::checksum::Checksum;
-use super::header::{Header, damaged};
+use super::header::{ManifestHeader, damaged};
 use super::logs::LOGS;
 use crate::agent::{Entrant, Exclusion, MAX_AGENTS, Roster, plays_randomly};
 use crate::arena::{Contest, Role, RunSettings, Schedule};
+use crate::base::error::{Error, Result};
+use crate::base::system::Context;
 use crate::board::Rules;
-use crate::error::{Error, Result};
 use crate::eval::{DEFAULT_EVALUATION, Definitions};
-use crate::system::Context;
 
 /// The key in `checksums` that stands for the manifest's own settings.
 const SETTINGS: &str = "settings";
@@ -24,7 +24,7 @@ const SETTINGS: &str = "settings";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(flatten)]
-    pub header: Header,
+    pub header: ManifestHeader,
     /// The CRC-32 of each log, up to the end of game `games_played`.
     checksums: BTreeMap<String, String>,
     #[serde(flatten)]
@@ -64,7 +64,7 @@ impl Manifest {
         let settings = contest.schedule.settings.clone();
         let agents = contest.entrants.iter().zip(&contest.schedule.roles);
         Self {
-            header: Header::new(command),
+            header: ManifestHeader::new(command),
             checksums: BTreeMap::new(),
             evals: formulas(&contest.definitions, settings.rules).collect(),
             settings,
@@ -99,15 +99,15 @@ impl Manifest {
     }
 
     pub fn read(text: &str) -> Result<Self> {
-        if Header::read::<Header>(text)?.is_experiment() {
+        if ManifestHeader::read::<ManifestHeader>(text)?.is_experiment() {
             return Err(Error::input("this is an experiment, which keeps no games")
                 .fix("name the folder of a tournament or a comparison"));
         }
         // Read alone, a fault in the settings keeps its line.
-        Header::read::<RunSettings>(text)?;
-        let mut manifest: Self = Header::read(text)?;
+        ManifestHeader::read::<RunSettings>(text)?;
+        let mut manifest: Self = ManifestHeader::read(text)?;
         if let Some(noted) = manifest.checksums.remove(SETTINGS) {
-            manifest.was_edited = noted != settings_checksum(Header::read(text)?);
+            manifest.was_edited = noted != settings_checksum(ManifestHeader::read(text)?);
         }
         Ok(manifest)
     }

@@ -7,17 +7,17 @@ use std::sync::Arc;
 
 use super::exact::ExactLogs;
 use super::folder::{Destination, Folder, PRINTED};
-use super::logs::Rows;
+use super::logs::LogRows;
 use super::manifest::Manifest;
 use super::reader::RunFolder;
-use super::recorder::Recorder;
+use super::run_writer::RunWriter;
 use crate::arena::{Batch, Results, Schedule, Shard, Tally};
-use crate::error::{Error, Result, message, set, setting};
-use crate::system::Context;
-use crate::text::{counted, grouped};
+use crate::base::error::{Error, Result, message, set, setting};
+use crate::base::system::Context;
+use crate::base::text::{counted, grouped};
 
 const BATCH_BYTES: usize = 256 << 10;
-const MOST_MISSING_NAMED: usize = 20;
+const MAX_MISSING_NAMED: usize = 20;
 
 /// Every shard of one run, once, in order.
 pub struct Shards {
@@ -97,9 +97,9 @@ impl Shards {
         let meter = context.meter("games merged", self.schedule.total_games());
         let (mut tally, format) = (Tally::new(self.schedule.clone()), &self.runs[0].format);
         let mut recorder =
-            Recorder::open(folder, self.manifest.clone(), format, &tally, Default::default())?;
+            RunWriter::open(folder, self.manifest.clone(), format, &tally, Default::default())?;
         let mut shards = self.runs.iter().map(ExactLogs::open).collect::<Result<Vec<_>>>()?;
-        let mut rows = Rows::new(format);
+        let mut rows = LogRows::new(format);
         while !tally.is_complete() && !context.stop.is_requested() {
             while !tally.is_complete() && rows.bytes() < BATCH_BYTES {
                 let at = ((self.schedule.fixture(tally.played()).pair - 1) % shards.len() as u64)
@@ -148,7 +148,7 @@ fn check_same_run(run: &RunFolder, other: &RunFolder) -> Result<()> {
 fn check_none_missing(found: &BTreeMap<u64, RunFolder>, count: u64) -> Result<()> {
     let missing = (0..count).filter(|index| !found.contains_key(index));
     let named: Vec<String> =
-        missing.take(MOST_MISSING_NAMED).map(|index| Shard { index, count }.to_string()).collect();
+        missing.take(MAX_MISSING_NAMED).map(|index| Shard { index, count }.to_string()).collect();
     let cause = match (&named[..], count - found.len() as u64) {
         ([], _) => return Ok(()),
         ([one], _) => format!("shard {one} is missing"),

@@ -4,10 +4,9 @@ mod agent_entry;
 mod atomic_write;
 mod checksum;
 mod disk;
-mod exact;
+pub mod exact;
 mod folder;
 mod header;
-mod held_file;
 mod job_inputs;
 mod latecomers;
 mod lock;
@@ -18,24 +17,23 @@ mod model_file;
 mod output_file;
 mod output_set;
 mod reader;
-mod recorder;
 mod recording;
 mod repeat;
-mod replaced_run;
+mod run_writer;
 mod seal;
 mod stale_report;
 
 pub use agent_entry::file_checksum;
 pub use checksum::Checksum;
-#[cfg(any(fuzzing, test))]
-pub use exact::ExactLogs;
 pub use folder::{
-    CHARTS, Destination, FORFEITS, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
+    CHARTS, Destination, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
     resume_command, table_charts,
 };
-pub use header::{EXPERIMENT_COMMAND, Header};
+pub use header::{EXPERIMENT_COMMAND, ManifestHeader};
 pub use job_inputs::JobInputs;
-pub use logs::{GAME_LOG, LOGS, MOVE_LOG, WORK_COLUMNS, column_names, game_cells, log_rows};
+pub use logs::{
+    FORFEITS, GAME_LOG, LOGS, MOVE_LOG, WORK_COLUMNS, column_names, game_cells, log_rows,
+};
 pub use manifest::Manifest;
 pub use merge::Shards;
 pub use model_file::ModelFile;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::atomic_write::folder_of;
 use super::job_inputs::JobInputs;
 use super::output_file::{Existing, OutputFile, or_force};
-use crate::error::{Error, Result, message, setting};
-use crate::model::{Checkpoint, is_model_file};
+use crate::base::error::{Error, Result, message, setting};
+use crate::eval::model::{Checkpoint, is_model_file};
 
 pub struct ModelFile {
     out: OutputFile,

@@ -13,8 +13,8 @@ use super::checksum::Checksum;
 use super::job_inputs::JobInputs;
 use super::lock::Lock;
 use super::seal::{Seal, matches_seal};
-use crate::error::{Error, Message, Result, message, setting};
-use crate::system::lock;
+use crate::base::error::{Error, Message, Result, message, setting};
+use crate::base::system::lock;
 
 /// What is at a path that we mean to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::atomic_write::{remove_abandoned_drafts, replace_with, write_failure};
 use super::lock::Lock;
 use super::output_file::{Existing, in_use};
 use super::seal::Seal;
-use crate::error::{Error, Result, message, setting};
+use crate::base::error::{Error, Result, message, setting};
 
 /// What to do about a file that may hold the user's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,16 +6,16 @@ use super::checksum::Checksum;
 use super::disk::warn_of_disk;
 use super::exact::ExactLogs;
 use super::folder::{Destination, Folder, MANIFEST};
-use super::logs::{Format, Rows};
+use super::logs::{LogFormat, LogRows};
 use super::manifest::Manifest;
 use super::reader::RunFolder;
-use super::recorder::Recorder;
+use super::run_writer::RunWriter;
 use crate::agent::{Entrant, Roster};
 use crate::arena::{Contest, Pace, Results, Tally, play_games};
-use crate::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::base::system::Context;
+use crate::base::text::{counted, grouped};
 use crate::eval::Definitions;
-use crate::system::Context;
-use crate::text::{counted, grouped};
 
 /// Plays into a new folder. If the job is cancelled, the results are those of the first games.
 pub fn record(
@@ -136,15 +136,15 @@ impl Recording {
 
     fn write_games(self, folder: &Folder, context: &Context) -> Result<Tally> {
         let Self { manifest, contest, mut tally, kept } = self;
-        let (format, before) = (Format::new(&tally.schedule), tally.played());
+        let (format, before) = (LogFormat::new(&tally.schedule), tally.played());
         let meter = context.meter("games", tally.schedule.total_games() - before);
-        let mut recorder = Recorder::open(folder, manifest, &format, &tally, kept)?;
+        let mut recorder = RunWriter::open(folder, manifest, &format, &tally, kept)?;
         if let Some(contest) = &contest {
-            let commit = |rows: &Rows, tally: &Tally| {
+            let commit = |rows: &LogRows, tally: &Tally| {
                 meter.set(tally.played() - before);
                 recorder.append(rows, tally)
             };
-            play_games(contest, &mut tally, context, || Rows::new(&format), commit)?;
+            play_games(contest, &mut tally, context, || LogRows::new(&format), commit)?;
         }
         recorder
             .finish(&mut tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;

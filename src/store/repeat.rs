@@ -4,8 +4,8 @@ use super::folder::OPENINGS;
 use super::manifest::Manifest;
 use crate::agent::Effort;
 use crate::arena::{Level, Openings, Role, RunSettings, Sides};
+use crate::base::text::shell_word;
 use crate::board::{Move, moves_text};
-use crate::text::shell_word;
 
 impl Manifest {
     /// For a POSIX shell. It writes to a new folder.

@@ -9,7 +9,7 @@ use super::folder::{CHARTS, HANDOUTS, MANIFEST, OPENINGS, PAGE, WORKBOOK, table_
 use super::header::listed_files;
 use super::output_file::Existing;
 use super::seal::Seal;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Says that the folder's report is out of date.
 pub const STALE_NOTICE: &str = "report-out-of-date.txt";

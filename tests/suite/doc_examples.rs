@@ -29,7 +29,7 @@ const WITH_THE_PACKAGE: [&str; 2] = ["README.md", "python.md"];
 /// Examples that would take minutes or need other people's files, and the smaller ones that are run.
 const SMALLER: [(&str, &str); 7] = [
     ("ttt-lab tune ", "ttt-lab tune --games 2000 "),
-    ("src/solver/connect4.book --time 60m --table 8G", "book --time 1s --table 16M"),
+    ("src/search/solver/connect4.book --time 60m --table 8G", "book --time 1s --table 16M"),
     ("slurm.sh 100 ", "slurm.sh 2 "),
     ("ab:8,ab:6 --games 1000000", "ab:8,ab:6 --games 8"),
     ("--positions Test_L1_R1", "--moves 32164625"),

@@ -3,26 +3,24 @@
 use std::sync::Arc;
 
 use super::deepening::{Allowance, MS, NODES};
-use super::switches::{self, MIRROR, ORDER, THREATS, WINDOW, WINS};
+use super::switches::{MIRROR, ORDER, THREATS, WINDOW, WINS};
+use super::{AgentKind, Main, switches};
 use crate::agent::choice::{Choice, Reason};
 use crate::agent::choose_move::{TIES, Ties, ValuedMoves};
-use crate::agent::interface::Agent;
-use crate::agent::kind::{Kind, Main};
-use crate::agent::limits::Limits;
+use crate::agent::interface::{Agent, MoveLimits};
 use crate::agent::options::{OptionHelp, Options};
-use crate::agent::recipe::Recipe;
-use crate::agent::workload::{Lookahead, Workload};
+use crate::agent::recipe::{Lookahead, Recipe, Workload};
+use crate::base::cpu::Cpu;
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result};
+use crate::base::system::Stop;
+use crate::base::text::{grouped, parse_size, size_text};
 use crate::board::{Game, MAX_DEPTH, MAX_SIDE, Move, Side};
-use crate::cpu::Cpu;
-use crate::error::{Error, Result};
 use crate::eval::PreparedEvaluation;
 use crate::search::{
-    Recorder, Request, Scope, Search, SearchTree, Settings, Switches, default_table_bytes,
-    new_search,
+    Scope, Search, SearchRequest, SearchSettings, SearchTree, Switches, TreeRecorder,
+    default_table_bytes, new_search,
 };
-use crate::stats::Dice;
-use crate::system::Stop;
-use crate::text::{grouped, parse_size, size_text};
 
 const MAX_TABLE_BYTES: u64 = 16 << 30;
 
@@ -36,16 +34,16 @@ const NEAR: OptionHelp = OptionHelp::new(
     "on a free board, search only cells within R of a stone; off by default",
 );
 
-pub const HEURISTIC: Kind = Kind {
+pub const HEURISTIC: AgentKind = AgentKind {
     name: "heuristic",
     synopsis: "heuristic",
     about: "the move with the best e(p): one move of look-ahead",
     main: Main::None,
     options: &[EVAL, TIES, NEAR],
-    configure: |options| Plan::minimax(1, Switches::MINIMAX).recipe(options),
+    configure: |options| SearchPlan::minimax(1, Switches::MINIMAX).recipe(options),
 };
 
-pub const MINIMAX: Kind = Kind {
+pub const MINIMAX: AgentKind = AgentKind {
     name: "minimax",
     synopsis: "minimax:D",
     about: "minimax to D plies, with no pruning",
@@ -54,28 +52,28 @@ pub const MINIMAX: Kind = Kind {
     configure: |options| {
         let depth = options.main_count("depth", 4, MAX_DEPTH)? as usize;
         let switches = Switches { wins: switches::read_wins(options)?, ..Switches::MINIMAX };
-        Plan::minimax(depth, switches).recipe(options)
+        SearchPlan::minimax(depth, switches).recipe(options)
     },
 };
 
-pub const ALPHA_BETA: Kind = Kind {
+pub const ALPHA_BETA: AgentKind = AgentKind {
     name: "ab",
     synopsis: "ab:D",
     about: "alpha-beta to D plies: minimax's moves, sooner",
     main: Main::Depth,
     options: &[EVAL, TIES, ORDER, THREATS, MIRROR, WINDOW, WINS, TT, NODES, MS, NEAR],
-    configure: |options| Plan::alpha_beta(options)?.recipe(options),
+    configure: |options| SearchPlan::alpha_beta(options)?.recipe(options),
 };
 
 /// What sets one of the three kinds apart.
-struct Plan {
+struct SearchPlan {
     switches: Switches,
     depth: usize,
     allowance: Option<Allowance>,
     table_bytes: u64,
 }
 
-impl Plan {
+impl SearchPlan {
     fn minimax(depth: usize, switches: Switches) -> Self {
         Self { switches, depth, allowance: None, table_bytes: 0 }
     }
@@ -106,9 +104,10 @@ impl Plan {
         let Allowance { nodes: most_nodes, ms: most_ms } = allowance.unwrap_or_default();
         let has_table = table_bytes > 0;
         let pays_for_nodes = most_nodes.is_some();
-        let settings = Settings { rules, switches, evaluation, table_bytes, near, pays_for_nodes };
+        let settings =
+            SearchSettings { rules, switches, evaluation, table_bytes, near, pays_for_nodes };
         let evaluation = Some(settings.evaluation.clone());
-        let build = move |stop: &Stop| Searcher {
+        let build = move |stop: &Stop| AlphaBetaAgent {
             search: new_search(&settings, Cpu::detect(), stop),
             evaluation: settings.evaluation.clone(),
             depth,
@@ -149,7 +148,7 @@ fn read_table_bytes(options: &mut Options, usual: u64) -> Result<u64> {
     Ok(bytes)
 }
 
-struct Searcher {
+struct AlphaBetaAgent {
     search: Box<dyn Search>,
     evaluation: PreparedEvaluation,
     /// With an allowance, the most that it may reach.
@@ -161,11 +160,11 @@ struct Searcher {
     fault: Option<String>,
 }
 
-fn unlimited(me: Side, depth: usize, scope: Scope) -> Request<'static> {
-    Request { me, depth, scope, node_limit: u64::MAX, deadline: None, recorder: None }
+fn unlimited(me: Side, depth: usize, scope: Scope) -> SearchRequest<'static> {
+    SearchRequest { me, depth, scope, node_limit: u64::MAX, deadline: None, recorder: None }
 }
 
-impl Searcher {
+impl AlphaBetaAgent {
     /// The error is a forfeit: what a failed evaluation gave must not become a move.
     fn value_moves(&mut self, game: &Game, scope: Scope) -> Result<&ValuedMoves, Choice> {
         let request = unlimited(game.to_move(), self.depth.min(game.empty_cells()), scope);
@@ -197,9 +196,9 @@ impl Searcher {
             return Err(Error::input("a search under `nodes=` or `ms=` has a tree for each depth")
                 .fix("give the depth alone, as in `ab:3`"));
         }
-        let recorder = Recorder::default();
-        let request = Request {
-            node_limit: most_nodes.saturating_add(Request::margin(game)),
+        let recorder = TreeRecorder::default();
+        let request = SearchRequest {
+            node_limit: most_nodes.saturating_add(SearchRequest::margin(game)),
             recorder: Some(&recorder),
             ..unlimited(game.to_move(), self.depth, self.ties.scope())
         };
@@ -216,7 +215,7 @@ impl Searcher {
     }
 }
 
-impl Agent for Searcher {
+impl Agent for AlphaBetaAgent {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
         let ties = self.ties;
         match self.value_moves(game, ties.scope()) {
@@ -225,7 +224,7 @@ impl Agent for Searcher {
         }
     }
 
-    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
         let (depth, allowance) = (self.depth, self.allowance);
         self.depth = depth.min(limits.depth.unwrap_or(depth));
         if let Some(most) = limits.nodes {

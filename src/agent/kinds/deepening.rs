@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use crate::agent::choose_move::ValuedMoves;
-use crate::agent::options::{MOST_MS, MOST_NODES, OptionHelp, Options};
+use crate::agent::options::{MAX_MS, MAX_NODES, OptionHelp, Options};
+use crate::base::error::Result;
 use crate::board::Game;
-use crate::error::Result;
-use crate::search::{Request, Search};
+use crate::search::{Search, SearchRequest};
 
 pub const NODES: OptionHelp = OptionHelp::new(
     "nodes",
@@ -31,13 +31,13 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn read(options: &mut Options) -> Result<Self> {
-        Ok(Self { nodes: options.count("nodes", MOST_NODES)?, ms: options.count("ms", MOST_MS)? })
+        Ok(Self { nodes: options.count("nodes", MAX_NODES)?, ms: options.count("ms", MAX_MS)? })
     }
 
     /// Room for the inner nodes, which are a small share of those visited.
     pub fn table_bytes(self) -> u64 {
-        let in_time = self.ms.map_or(MOST_NODES, |ms| ms * NODES_PER_MS);
-        let nodes = self.nodes.unwrap_or(MOST_NODES).min(in_time);
+        let in_time = self.ms.map_or(MAX_NODES, |ms| ms * NODES_PER_MS);
+        let nodes = self.nodes.unwrap_or(MAX_NODES).min(in_time);
         (nodes * 4).clamp(1 << 12, 1 << 24).next_power_of_two()
     }
 
@@ -48,11 +48,11 @@ impl Allowance {
         self,
         search: &mut dyn Search,
         game: &Game,
-        deepest: Request,
+        deepest: SearchRequest,
         found: &mut ValuedMoves,
     ) {
         let deadline = self.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
-        let first = search.search(game, Request { depth: 1, ..deepest }, &mut found.moves);
+        let first = search.search(game, SearchRequest { depth: 1, ..deepest }, &mut found.moves);
         found.count(first);
         found.depth = Some(1);
         for depth in 2..=deepest.depth {
@@ -64,7 +64,7 @@ impl Allowance {
             if is_proven || is_late || node_limit == 0 {
                 break;
             }
-            let request = Request { depth, node_limit, deadline, ..deepest };
+            let request = SearchRequest { depth, node_limit, deadline, ..deepest };
             let searched = search.search(game, request, &mut found.moves);
             found.count(searched);
             if !searched.is_finished {

@@ -1,26 +1,24 @@
 //! `mcts`.
 
 use super::deepening::MS;
+use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
 use crate::agent::choose_move::{TIES, Ties, ValuedMoves};
-use crate::agent::interface::Agent;
-use crate::agent::kind::{Kind, Main};
-use crate::agent::limits::Limits;
-use crate::agent::options::{MOST_MS, OptionHelp, Options};
-use crate::agent::recipe::Recipe;
-use crate::agent::workload::Workload;
+use crate::agent::interface::{Agent, MoveLimits};
+use crate::agent::options::{MAX_MS, OptionHelp, Options};
+use crate::agent::recipe::{Recipe, Workload};
+use crate::base::cpu::Cpu;
+use crate::base::dice::Dice;
+use crate::base::error::Result;
 use crate::board::Game;
-use crate::cpu::Cpu;
-use crate::error::Result;
 use crate::search::Scope;
-use crate::search::mcts::{MAX_PLAYOUTS, Request, Search, Settings};
-use crate::stats::Dice;
+use crate::search::mcts::{MAX_PLAYOUTS, MctsRequest, MctsSearch, MctsSettings};
 
 /// For results from -1 to 1; the same as 1 for results from 0 to 1.
-const USUAL_EXPLORATION: f64 = 2.0;
-const MOST_EXPLORATION: f64 = 100.0;
+const DEFAULT_EXPLORATION: f64 = 2.0;
+const MAX_EXPLORATION: f64 = 100.0;
 
-pub const MCTS: Kind = Kind {
+pub const MCTS: AgentKind = AgentKind {
     name: "mcts",
     synopsis: "mcts:N",
     about: "Monte Carlo tree search (UCT) with N random playouts",
@@ -43,11 +41,11 @@ fn configure(options: &mut Options) -> Result<Recipe> {
         true => MAX_PLAYOUTS,
         false => options.main_count("number of playouts", 1000, MAX_PLAYOUTS)?,
     };
-    let settings = Settings {
+    let settings = MctsSettings {
         rules: options.rules,
         playouts: playouts as u32,
-        ms: options.count("ms", MOST_MS)?,
-        exploration: options.number("c", USUAL_EXPLORATION, MOST_EXPLORATION)? as f32,
+        ms: options.count("ms", MAX_MS)?,
+        exploration: options.number("c", DEFAULT_EXPLORATION, MAX_EXPLORATION)? as f32,
         solve: options.switch("solve")?,
     };
     let ties = Ties::read(options)?;
@@ -66,7 +64,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
 }
 
 struct Mcts {
-    search: Box<dyn Search>,
+    search: Box<dyn MctsSearch>,
     ties: Ties,
     found: ValuedMoves,
 }
@@ -76,11 +74,11 @@ impl Mcts {
         &mut self,
         game: &Game,
         scope: Scope,
-        limits: Limits,
+        limits: MoveLimits,
         dice: &mut Dice,
     ) -> &ValuedMoves {
         let next_roll = dice.clone().word();
-        let request = Request { scope, node_limit: limits.nodes.unwrap_or(u64::MAX) };
+        let request = MctsRequest { scope, node_limit: limits.nodes.unwrap_or(u64::MAX) };
         self.found.nodes = Some(self.search.search(game, request, dice, &mut self.found.moves));
         self.found.is_by_chance = dice.clone().word() != next_roll;
         &self.found
@@ -89,20 +87,20 @@ impl Mcts {
 
 impl Agent for Mcts {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
-        self.choose_within(game, Limits::default(), dice)
+        self.choose_within(game, MoveLimits::default(), dice)
     }
 
-    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
         let ties = self.ties;
         self.value_moves(game, ties.scope(), limits, dice).choose(ties, game, dice)
     }
 
     fn best_moves(&mut self, game: &Game, dice: &mut Dice) -> Vec<Choice> {
         let ties = self.ties;
-        self.value_moves(game, ties.scope(), Limits::default(), dice).eligible(ties)
+        self.value_moves(game, ties.scope(), MoveLimits::default(), dice).eligible(ties)
     }
 
     fn all_moves(&mut self, game: &Game, dice: &mut Dice) -> Vec<Choice> {
-        self.value_moves(game, Scope::EveryMove, Limits::default(), dice).all()
+        self.value_moves(game, Scope::EveryMove, MoveLimits::default(), dice).all()
     }
 }

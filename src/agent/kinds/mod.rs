@@ -1,22 +1,22 @@
 //! The agents that a spec can name. A new kind is one file here, and one line in `KINDS`.
 
 pub mod alpha_beta;
+pub mod baselines;
 mod deepening;
 mod mcts;
 mod perfect;
 mod python;
-pub mod random;
 mod strong;
 mod switches;
 mod ugi;
-pub mod winblock;
 
-use super::kind::{COMMON_OPTIONS, Kind};
-use super::options::OptionHelp;
+use super::options::{OptionHelp, Options};
+use super::recipe::Recipe;
+use crate::base::error::Result;
 
-pub const KINDS: &[Kind] = &[
-    random::RANDOM,
-    winblock::WINBLOCK,
+pub const KINDS: &[AgentKind] = &[
+    baselines::RANDOM,
+    baselines::WINBLOCK,
     alpha_beta::HEURISTIC,
     alpha_beta::MINIMAX,
     alpha_beta::ALPHA_BETA,
@@ -36,4 +36,35 @@ pub fn every_option() -> Vec<&'static OptionHelp> {
         }
     }
     options
+}
+
+pub const COMMON_OPTIONS: &[OptionHelp] = &[
+    OptionHelp::new("name", "TEXT", "the name in results; by default the spec as typed"),
+    OptionHelp::new("noise", "P", "play a random move with probability P"),
+];
+
+/// The value with no key that may follow a kind, as in `ab:6`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Main {
+    None,
+    Depth,
+    Count,
+    File,
+}
+
+pub struct AgentKind {
+    pub name: &'static str,
+    pub synopsis: &'static str,
+    pub about: &'static str,
+    pub main: Main,
+    /// Beyond those that every kind takes.
+    pub options: &'static [OptionHelp],
+    /// Reads the options in the order in which a manifest records them.
+    pub configure: fn(&mut Options) -> Result<Recipe>,
+}
+
+impl AgentKind {
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.options.iter().chain(COMMON_OPTIONS).map(|option| option.key)
+    }
 }

@@ -1,19 +1,19 @@
 //! `perfect`: a move of best exact score.
 
+use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
 use crate::agent::choose_move::{TIES, Ties, ValuedMoves};
 use crate::agent::interface::Agent;
-use crate::agent::kind::{Kind, Main};
 use crate::agent::options::Options;
 use crate::agent::recipe::Recipe;
+use crate::base::dice::Dice;
+use crate::base::error::Result;
+use crate::base::system::Stop;
 use crate::board::{Game, Move};
-use crate::error::Result;
 use crate::search::Scope;
-use crate::solver::{DEFAULT_TABLE_BYTES, Limits, Solution, Solver, check_reach};
-use crate::stats::Dice;
-use crate::system::Stop;
+use crate::search::solver::{DEFAULT_TABLE_BYTES, Solution, Solver, SolverLimits, check_reach};
 
-pub const PERFECT: Kind = Kind {
+pub const PERFECT: AgentKind = AgentKind {
     name: "perfect",
     synopsis: "perfect",
     about: "a move of best exact score, on boards within the solver's reach",
@@ -44,7 +44,7 @@ impl Perfect {
     /// The moves in `scope` with their scores; `None` if told to stop.
     fn scored(&self, game: &Game, scope: Scope) -> Option<Vec<(Move, i32)>> {
         let mut inquiry =
-            self.solver.inquire(Limits { stop: Some(&self.stop), ..Limits::default() });
+            self.solver.inquire(SolverLimits { stop: Some(&self.stop), ..SolverLimits::default() });
         if scope == Scope::EveryMove {
             let score = |cell| Some((cell, -inquiry.score(&game.after(cell))?));
             return game.moves_in_reading_order().into_iter().map(score).collect();

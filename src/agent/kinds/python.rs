@@ -4,16 +4,16 @@ use std::process::Command;
 
 use serde_json::{Map, Value, json};
 
+use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::kind::{Kind, Main};
 use crate::agent::options::{OptionHelp, Options};
 use crate::agent::outside::{
-    CONFINE, COPY, ENV, Fault, MEMORY, Program, Protocol, STARTUP, Setting, TIMEOUT, Timeouts,
-    USUAL_TIMEOUT_MS, read_isolation,
+    CONFINE, COPY, DEFAULT_TIMEOUT_MS, ENV, Fault, MEMORY, OutsideProgram, ProgramSetting,
+    Protocol, STARTUP, TIMEOUT, Timeouts, read_isolation,
 };
 use crate::agent::recipe::Recipe;
+use crate::base::error::{Error, Result, quoted};
 use crate::board::{Game, Rules};
-use crate::error::{Error, Result, quoted};
 use crate::program::{Interpreter, IsolatedProgram, Process, ProgramFiles, PythonCode};
 
 const HOST: &str = include_str!("python_host.py");
@@ -21,7 +21,7 @@ const HOST: &str = include_str!("python_host.py");
 const ACT_MS: u64 = 2000;
 const LOADED: &str = "end to the loading of the file";
 
-pub const PYTHON: Kind = Kind {
+pub const PYTHON: AgentKind = AgentKind {
     name: "python",
     synopsis: "python:FILE",
     about: "a Kaggle ConnectX agent, or a class of them in a folder or an archive",
@@ -57,7 +57,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let fix = "name the agent's file, as in `python:agent.py` or `python:(C:\\my agent.py)`\n\
                in an agent's folder or archive, call the file to load `main.py`";
     let file = options.main_text().ok_or_else(|| Error::input("the file is missing").fix(fix))?;
-    let timeouts = Timeouts::read(options, USUAL_TIMEOUT_MS)?;
+    let timeouts = Timeouts::read(options, DEFAULT_TIMEOUT_MS)?;
     let mut interpreter = Interpreter::choose(options.text("python"))?;
     let reload = options.switch("reload")?;
     let function = options.text("function").map(str::to_owned);
@@ -78,12 +78,12 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     };
     let rules = options.rules;
     let python = Python { interpreter, function, params, code, isolated, reload, rules };
-    Ok(Recipe::outside(Program::new(python, timeouts)))
+    Ok(Recipe::outside(OutsideProgram::new(python, timeouts)))
 }
 
 fn read_params(text: Option<&str>) -> Result<Map<String, Value>> {
     let mut params = Map::new();
-    for setting in Setting::parse_list(text, "params=(depth=4,greedy=true)")? {
+    for setting in ProgramSetting::parse_list(text, "params=(depth=4,greedy=true)")? {
         let name = &setting.name;
         if name.is_empty() || params.insert(name.clone(), setting.typed_value()).is_some() {
             return Err(Error::input(format!("bad or repeated name {} in `params`", quoted(name)))

@@ -1,26 +1,24 @@
 //! `strong`: the best play that we can give within a budget, by any means.
 
 use super::deepening::{Allowance, MS, NODES};
+use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
 use crate::agent::choose_move::ValuedMoves;
-use crate::agent::interface::Agent;
-use crate::agent::kind::{Kind, Main};
-use crate::agent::limits::Limits;
+use crate::agent::interface::{Agent, MoveLimits};
 use crate::agent::options::Options;
-use crate::agent::recipe::Recipe;
-use crate::agent::workload::Workload;
+use crate::agent::recipe::{Recipe, Workload};
+use crate::base::dice::Dice;
+use crate::base::error::Result;
+use crate::base::system::Stop;
 use crate::board::Game;
-use crate::error::Result;
-use crate::stats::Dice;
-use crate::strong::{Engine, Found, Purse, Settings};
-use crate::system::Stop;
+use crate::search::strong::{Found, MoveBudget, StrongEngine, StrongSettings};
 
 /// Under a second on any usual board.
-const USUAL_NODES: u64 = 500_000;
+const DEFAULT_NODES: u64 = 500_000;
 /// A rough speed of the solver, which sizes the tables and says when to ask it.
 const NODES_PER_MS: u64 = 10_000;
 
-pub const STRONG: Kind = Kind {
+pub const STRONG: AgentKind = AgentKind {
     name: "strong",
     synopsis: "strong",
     about: "our best play on any board, within 500,000 nodes or the `nodes=` or `ms=` given",
@@ -33,15 +31,15 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let mut allowance = Allowance::read(options)?;
     let in_time = allowance.ms.map(|ms| ms * NODES_PER_MS);
     let nodes = allowance.nodes.into_iter().chain(in_time).min().unwrap_or_else(|| {
-        options.record("nodes", USUAL_NODES);
-        *allowance.nodes.insert(USUAL_NODES)
+        options.record("nodes", DEFAULT_NODES);
+        *allowance.nodes.insert(DEFAULT_NODES)
     });
-    let settings = Settings { rules: options.rules, nodes };
+    let settings = StrongSettings { rules: options.rules, nodes };
     Ok(Recipe {
         memory: 2 * settings.table_bytes(),
         workload: Workload::Budgeted { most_nodes: allowance.nodes, most_ms: allowance.ms },
         ..Recipe::new(move |stop| Strong {
-            engine: Engine::new(settings),
+            engine: StrongEngine::new(settings),
             allowance,
             stop: stop.clone(),
         })
@@ -49,7 +47,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
 }
 
 struct Strong {
-    engine: Engine,
+    engine: StrongEngine,
     allowance: Allowance,
     stop: Stop,
 }
@@ -58,10 +56,10 @@ impl Strong {
     fn think(
         &mut self,
         most_nodes: Option<u64>,
-        search: impl FnOnce(&mut Engine, &mut Purse) -> Found,
+        search: impl FnOnce(&mut StrongEngine, &mut MoveBudget) -> Found,
     ) -> Vec<Choice> {
         let nodes = self.allowance.nodes.into_iter().chain(most_nodes).min();
-        let mut purse = Purse::new(nodes, self.allowance.ms, &self.stop);
+        let mut purse = MoveBudget::new(nodes, self.allowance.ms, &self.stop);
         let Found { moves, depth } = search(&mut self.engine, &mut purse);
         let (nodes, depth) = (Some(purse.spent), (depth > 0).then_some(depth));
         let valued = ValuedMoves { moves, nodes, depth, work: None, is_by_chance: true };
@@ -76,10 +74,10 @@ impl Strong {
 
 impl Agent for Strong {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
-        self.choose_within(game, Limits::default(), dice)
+        self.choose_within(game, MoveLimits::default(), dice)
     }
 
-    fn choose_within(&mut self, game: &Game, limits: Limits, dice: &mut Dice) -> Choice {
+    fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
         self.think(limits.nodes, |engine, purse| engine.best_move(game, purse, dice))[0]
     }
 

@@ -1,7 +1,7 @@
 //! The options that switch the techniques of `ab`.
 
 use crate::agent::options::{OptionHelp, Options};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::search::{MoveOrder, Narrowing, Switches, Wins};
 
 pub const ORDER: OptionHelp = OptionHelp::new(

@@ -3,25 +3,25 @@
 use std::process::Command;
 
 use super::deepening::{MS, NODES};
+use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::kind::{Kind, Main};
-use crate::agent::options::{MOST_MS, MOST_NODES, OptionHelp, Options};
+use crate::agent::options::{MAX_MS, MAX_NODES, OptionHelp, Options};
 use crate::agent::outside::{
-    CONFINE, COPY, ENV, Fault, MEMORY, Program, Protocol, Replies, Reply, STARTUP, Setting,
-    TIMEOUT, Timeouts, USUAL_TIMEOUT_MS, read_isolation,
+    CONFINE, COPY, DEFAULT_TIMEOUT_MS, ENV, Fault, MEMORY, OutsideProgram, ProgramSetting,
+    Protocol, Replies, Reply, STARTUP, TIMEOUT, Timeouts, read_isolation,
 };
 use crate::agent::recipe::Recipe;
+use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::board::{Game, moves_text};
-use crate::error::{Error, Result, did_you_mean, quoted};
 use crate::program::{Deadline, IsolatedProgram, Process, ProgramFiles, printable, split_command};
 
-const USUAL_MOVETIME_MS: u64 = 100;
+const DEFAULT_MOVETIME_MS: u64 = 100;
 /// The option that tells an engine the rules.
 const GAME: &str = "Game";
-const MOST_OFFERS: usize = 1000;
-const MOST_DEPTH: u64 = 1000;
+const MAX_OFFERS: usize = 1000;
+const MAX_DEPTH: u64 = 1000;
 
-pub const UGI: Kind = Kind {
+pub const UGI: AgentKind = AgentKind {
     name: "ugi",
     synopsis: "ugi:cmd=(PROGRAM ARGS)",
     about: "an engine that speaks UGI",
@@ -50,13 +50,13 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let mut words = split_command(options.text("cmd").ok_or_else(|| {
         Error::input("the command is missing").fix("write it as in `ugi:cmd=(./engine --fast)`")
     })?)?;
-    let depth = options.count("depth", MOST_DEPTH)?;
-    let nodes = options.count("nodes", MOST_NODES)?;
+    let depth = options.count("depth", MAX_DEPTH)?;
+    let nodes = options.count("nodes", MAX_NODES)?;
     let ms = match depth.or(nodes) {
-        Some(_) => options.count("ms", MOST_MS)?,
-        None => Some(options.count_or("ms", USUAL_MOVETIME_MS, MOST_MS)?),
+        Some(_) => options.count("ms", MAX_MS)?,
+        None => Some(options.count_or("ms", DEFAULT_MOVETIME_MS, MAX_MS)?),
     };
-    let timeouts = Timeouts::read(options, MOST_MS.min(ms.unwrap_or(0) + USUAL_TIMEOUT_MS))?;
+    let timeouts = Timeouts::read(options, MAX_MS.min(ms.unwrap_or(0) + DEFAULT_TIMEOUT_MS))?;
     if let Some(ms) = ms.filter(|&ms| ms >= timeouts.move_ms) {
         return Err(Error::input(format!(
             "an engine that thinks for {ms} ms would always time out"
@@ -65,9 +65,10 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     }
     let go = [("depth", depth), ("nodes", nodes), ("movetime", ms)].into_iter();
     let go: String = go.filter_map(|(word, limit)| Some(format!(" {word} {}", limit?))).collect();
-    let mut settings = vec![Setting { name: GAME.to_owned(), value: options.rules.to_string() }];
-    settings.extend(Setting::parse_list(options.text("set"), "set=(Hash=64,Threads=1)")?);
-    let values = settings.iter().map(|Setting { name, value }| format!("{name}={value}"));
+    let mut settings =
+        vec![ProgramSetting { name: GAME.to_owned(), value: options.rules.to_string() }];
+    settings.extend(ProgramSetting::parse_list(options.text("set"), "set=(Hash=64,Threads=1)")?);
+    let values = settings.iter().map(|ProgramSetting { name, value }| format!("{name}={value}"));
     let arguments: Vec<String> = words[1..].iter().cloned().chain(values).collect();
     let files =
         ProgramFiles::of_command(&words[0], &arguments, options.definitions.file_versions());
@@ -75,12 +76,12 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     let isolated = read_isolation(options)?.map(|isolation| isolation.engine(&mut words, &values));
     let ugi =
         Ugi { words, settings, go: format!("go{go}"), files, isolated: isolated.transpose()? };
-    Ok(Recipe::outside(Program::new(ugi, timeouts)))
+    Ok(Recipe::outside(OutsideProgram::new(ugi, timeouts)))
 }
 
 struct Ugi {
     words: Vec<String>,
-    settings: Vec<Setting>,
+    settings: Vec<ProgramSetting>,
     go: String,
     files: ProgramFiles,
     isolated: Option<IsolatedProgram>,
@@ -114,7 +115,7 @@ impl Protocol for Ugi {
         let offers = self.set_up(process, timeouts)?;
         self.new_game(process, 0, timeouts)?;
         // Of two values for one option, the later holds.
-        let holds = |&(at, setting): &(usize, &Setting)| {
+        let holds = |&(at, setting): &(usize, &ProgramSetting)| {
             !self.settings[at + 1..]
                 .iter()
                 .any(|later| later.name.eq_ignore_ascii_case(&setting.name))
@@ -159,7 +160,7 @@ impl Ugi {
     fn set_up(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<Offer>, Fault> {
         process.send("ugi");
         let offers = wait_for("ugiok", process, timeouts.for_startup("`ugiok`"))?;
-        for Setting { name, value } in &self.settings {
+        for ProgramSetting { name, value } in &self.settings {
             process.send(&format!("setoption name {name} value {value}"));
         }
         process.send("isready");
@@ -187,7 +188,7 @@ impl Offer {
 }
 
 /// A warning, if the engine would ignore this setting.
-fn doubt(Setting { name, value }: &Setting, offers: &[Offer]) -> Option<String> {
+fn doubt(ProgramSetting { name, value }: &ProgramSetting, offers: &[Offer]) -> Option<String> {
     let (option, shown) = (quoted(name), quoted(value));
     match offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name)) {
         Some(Offer { choices, .. }) => {
@@ -226,7 +227,7 @@ fn wait_for(
         let line = process.receive(&mut deadline)?;
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [first, ..] if first == word => return Ok(offers),
-            ["option", ref rest @ ..] if offers.len() < MOST_OFFERS => {
+            ["option", ref rest @ ..] if offers.len() < MAX_OFFERS => {
                 offers.push(Offer::parse(rest))
             }
             [] | ["id", ..] => {}

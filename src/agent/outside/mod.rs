@@ -1,15 +1,11 @@
 //! Other programs as agents: what is said to them, and when they forfeit.
 
-mod fault;
-mod isolation;
+mod options;
 mod program;
 mod protocol;
 mod replies;
-mod settings;
 
-pub use fault::Fault;
-pub use isolation::{CONFINE, COPY, ENV, MEMORY, read_isolation};
-pub use program::{FailedTrial, Program};
-pub use protocol::{Protocol, STARTUP, TIMEOUT, Timeouts, USUAL_TIMEOUT_MS};
+pub use options::{CONFINE, COPY, ENV, MEMORY, ProgramSetting, read_isolation};
+pub use program::{FailedTrial, OutsideProgram};
+pub use protocol::{DEFAULT_TIMEOUT_MS, Fault, Protocol, STARTUP, TIMEOUT, Timeouts};
 pub use replies::{Replies, Reply};
-pub use settings::Setting;

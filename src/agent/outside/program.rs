@@ -2,25 +2,25 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::fault::Fault;
-use super::protocol::{Protocol, Timeouts};
+use super::protocol::{Fault, Protocol, Timeouts};
 use crate::agent::choice::Choice;
 use crate::agent::interface::Agent;
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::Stop;
 use crate::board::Game;
-use crate::error::{Error, Result, quoted};
 use crate::program::{
-    Failure, Journal, Process, ProgramFiles, machine_error, printable, shortage_behind, tracebacks,
+    Failure, OutputLog, Process, ProgramFiles, machine_error, printable, shortage_behind,
+    tracebacks,
 };
-use crate::stats::Dice;
-use crate::system::Stop;
 
 const ERROR_LINES_SHOWN: usize = 12;
 
 /// What all the processes of one entrant share.
-pub struct Program {
+pub struct OutsideProgram {
     protocol: Box<dyn Protocol>,
     timeouts: Timeouts,
-    journal: Journal,
+    journal: OutputLog,
     first_forfeit: OnceLock<String>,
     machine_fault: OnceLock<String>,
 }
@@ -41,7 +41,7 @@ impl FailedTrial {
     }
 }
 
-impl Program {
+impl OutsideProgram {
     pub fn new(protocol: impl Protocol + 'static, timeouts: Timeouts) -> Self {
         let (journal, first_forfeit, machine_fault) = Default::default();
         Self { protocol: Box::new(protocol), timeouts, journal, first_forfeit, machine_fault }
@@ -49,7 +49,7 @@ impl Program {
 
     /// Refuses a program that cannot get as far as a game, and warns of one that may not play it.
     pub fn try_out(&self, stop: &Stop) -> Result<Vec<String>, FailedTrial> {
-        let journal = Journal::default();
+        let journal = OutputLog::default();
         let trial = || {
             let mut process = self.start(&journal, stop)?;
             let warnings = self.protocol.try_out(&mut process, self.timeouts)?;
@@ -95,7 +95,7 @@ impl Program {
     }
 
     /// Looks into a fault of a process that has ended, whose last words are in `journal`.
-    fn note_machine_fault(&self, fault: &Fault, journal: &Journal) {
+    fn note_machine_fault(&self, fault: &Fault, journal: &OutputLog) {
         let shortage = || {
             let words = journal.last_lines(ERROR_LINES_SHOWN).join("\n") + &fault.detail;
             shortage_behind(&words).map(|lack| format!("an agent failed because {lack}"))
@@ -118,7 +118,7 @@ impl Program {
         outcome
     }
 
-    fn start(&self, journal: &Journal, stop: &Stop) -> Result<Process, Fault> {
+    fn start(&self, journal: &OutputLog, stop: &Stop) -> Result<Process, Fault> {
         let command = self.protocol.command();
         let name = quoted(&command.get_program().to_string_lossy());
         Process::start(command, self.protocol.isolated(), journal, stop)
@@ -132,7 +132,7 @@ impl Program {
 }
 
 struct OutsideAgent {
-    program: Arc<Program>,
+    program: Arc<OutsideProgram>,
     stop: Stop,
     process: Option<Process>,
     /// Whether the process has been told of the current game.
@@ -144,7 +144,7 @@ struct OutsideAgent {
 impl OutsideAgent {
     /// The process is put back only after a legal move, so any fault ends it.
     fn ask(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Fault> {
-        let Program { protocol, timeouts, journal, .. } = &*self.program;
+        let OutsideProgram { protocol, timeouts, journal, .. } = &*self.program;
         let is_in_game = std::mem::replace(&mut self.is_in_game, true) && self.process.is_some();
         let mut process = match self.process.take() {
             Some(process) => process,

@@ -2,15 +2,14 @@
 
 use std::process::Command;
 
-use super::fault::Fault;
-use crate::agent::choice::Choice;
-use crate::agent::options::{MOST_MS, OptionHelp, Options};
+use crate::agent::choice::{Choice, Reason};
+use crate::agent::options::{MAX_MS, OptionHelp, Options};
+use crate::base::error::Result;
 use crate::board::Game;
-use crate::error::Result;
-use crate::program::{Deadline, IsolatedProgram, Process, ProgramFiles};
+use crate::program::{Deadline, Failure, IsolatedProgram, Process, ProgramFiles};
 
-pub const USUAL_TIMEOUT_MS: u64 = 10_000;
-const USUAL_STARTUP_MS: u64 = 30_000;
+pub const DEFAULT_TIMEOUT_MS: u64 = 10_000;
+const DEFAULT_STARTUP_MS: u64 = 30_000;
 
 pub const TIMEOUT: OptionHelp = OptionHelp::new(
     "timeout",
@@ -61,10 +60,10 @@ pub struct Timeouts {
 }
 
 impl Timeouts {
-    pub fn read(options: &mut Options, usual_move_ms: u64) -> Result<Self> {
+    pub fn read(options: &mut Options, default_move_ms: u64) -> Result<Self> {
         Ok(Self {
-            move_ms: options.count_or("timeout", usual_move_ms, MOST_MS)?,
-            startup_ms: options.count_or("startup", USUAL_STARTUP_MS, MOST_MS)?,
+            move_ms: options.count_or("timeout", default_move_ms, MAX_MS)?,
+            startup_ms: options.count_or("startup", DEFAULT_STARTUP_MS, MAX_MS)?,
         })
     }
 
@@ -74,5 +73,27 @@ impl Timeouts {
 
     pub fn for_startup(self, awaited: &'static str) -> Deadline {
         Deadline::new(self.startup_ms, awaited)
+    }
+}
+
+pub struct Fault {
+    pub reason: Reason,
+    pub detail: String,
+    /// Whether the machine is to blame, so that the job stops and nobody forfeits.
+    pub is_machine: bool,
+}
+
+impl Fault {
+    pub fn illegal(detail: String) -> Self {
+        Self { reason: Reason::Illegal, detail, is_machine: false }
+    }
+}
+
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        let is_machine = matches!(failure, Failure::Machine(_));
+        let is_timeout = matches!(failure, Failure::Timeout(_));
+        let reason = if is_timeout { Reason::Timeout } else { Reason::Crash };
+        Self { reason, detail: failure.words(), is_machine }
     }
 }

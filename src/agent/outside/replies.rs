@@ -1,8 +1,8 @@
 //! Reads what a UGI engine says between `go` and its move.
 
 use crate::agent::choice::Choice;
+use crate::base::error::quoted;
 use crate::board::Game;
-use crate::error::quoted;
 use crate::search::Work;
 
 pub enum Reply {

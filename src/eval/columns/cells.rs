@@ -5,8 +5,8 @@
 
 use std::sync::LazyLock;
 
+use crate::base::cpu::MAX_WORDS;
 use crate::board::{DIRECTIONS, Move, Rules, Side};
-use crate::cpu::MOST_WORDS;
 
 /// A window's state is the sum of these over its stones, by side.
 pub const STONE: [u8; 2] = [1, 4];
@@ -20,14 +20,14 @@ pub const NEIGHBOURS: [isize; 6] = [-3, -1, 1, 3, -2, 2];
 /// The gain of a move that cannot be made: below all others, and far from overflow.
 pub const NO_MOVE: i32 = -1 << 28;
 
-pub const MOST_ROWS: usize = 15;
+pub const MAX_ROWS: usize = 15;
 /// Room for two rows above the board, and for three to each side of those.
-const STRIDE: usize = MOST_ROWS + 2 + 6;
+const STRIDE: usize = MAX_ROWS + 2 + 6;
 const MARGIN: usize = 3 * STRIDE + 3;
 /// Powers of two, so that a look-up needs no check.
 const PLACES: usize = 512;
 const OFFSETS: usize = 2 * PLACES;
-const _: () = assert!((MOST_WORDS + 6) * STRIDE <= PLACES);
+const _: () = assert!((MAX_WORDS + 6) * STRIDE <= PLACES);
 
 #[inline(always)]
 pub fn place(column: usize, row: usize) -> usize {
@@ -48,7 +48,7 @@ pub const fn is_in_window(distance: isize, window: usize) -> bool {
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub struct Cell {
+pub struct ColumnCell {
     pub windows: [i32; 4],
     /// By side, a bit for each neighbour that cannot become a new threat: it is taken, or is one.
     pub spent: [i32; 2],
@@ -56,7 +56,7 @@ pub struct Cell {
     pub places: [i32; 2],
 }
 
-impl Cell {
+impl ColumnCell {
     /// On the empty board; `row` may be above it.
     pub fn empty(column: usize, row: usize, places: [i32; 2], rules: Rules) -> Self {
         let cell = Move::at(column, row);
@@ -88,12 +88,12 @@ fn word(by_direction: impl Fn(usize) -> u8) -> i32 {
 
 /// Something on a cell that the cells around must know of.
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum ColumnMark {
     Stone(Side),
     Threat(Side),
 }
 
-impl Mark {
+impl ColumnMark {
     /// Where its effect on its own cell is.
     #[inline(always)]
     fn centre(self) -> usize {
@@ -116,13 +116,13 @@ struct Effects {
     /// Which of the `distinct` each kind of mark adds to a cell, by how far on the cell's place is.
     by_offset: [u8; 4 * OFFSETS],
     /// The first is nothing. Side by side they take few lines of the cache.
-    distinct: [Cell; 256],
+    distinct: [ColumnCell; 256],
     offsets: Vec<isize>,
 }
 
 impl Effects {
     #[inline(always)]
-    fn of(&self, mark: usize, place: usize) -> &Cell {
+    fn of(&self, mark: usize, place: usize) -> &ColumnCell {
         // The check of this index keeps the compiler from turning a short loop into slow gathers.
         &self.distinct[usize::from(self.by_offset[mark + place])]
     }
@@ -130,18 +130,20 @@ impl Effects {
 
 static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
     let offsets = around().map(|(.., offset)| offset).collect();
-    let mut effects = Effects { by_offset: [0; _], distinct: [Cell::default(); _], offsets };
+    let mut effects = Effects { by_offset: [0; _], distinct: [ColumnCell::default(); _], offsets };
     let mut count = 0;
     for side in [Side::X, Side::O] {
         for (way, distance, offset) in around() {
             let only_here = |byte| word(|at| if at == way { byte } else { 0 });
-            let (mut stone, mut threat) = (Cell::default(), Cell::default());
+            let (mut stone, mut threat) = (ColumnCell::default(), ColumnCell::default());
             stone.windows = std::array::from_fn(|window| {
                 only_here(STONE[side as usize] * u8::from(is_in_window(-distance, window)))
             });
             stone.spent = [only_here(neighbour_bit(-distance)); 2];
             threat.spent[side as usize] = only_here(neighbour_bit(-distance));
-            for (mark, effect) in [(Mark::Stone(side), stone), (Mark::Threat(side), threat)] {
+            for (mark, effect) in
+                [(ColumnMark::Stone(side), stone), (ColumnMark::Threat(side), threat)]
+            {
                 count += 1;
                 effects.by_offset[mark.centre().wrapping_add_signed(offset)] = count;
                 effects.distinct[usize::from(count)] = effect;
@@ -154,20 +156,20 @@ static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
 /// The cells at the root of a search, and the marks of the line that is being searched.
 ///
 /// A move uncovers just one cell, so the marks are added up for that one and never written to all.
-pub struct Cells {
-    at_root: [Cell; PLACES],
+pub struct ColumnCells {
+    at_root: [ColumnCell; PLACES],
     /// Each is where its effect on place 0 is. A cell has at most a stone and two threats.
     marks: [u16; 2 * PLACES],
     effects: &'static Effects,
 }
 
-impl Cells {
+impl ColumnCells {
     pub fn new() -> Self {
-        Self { at_root: [Cell::default(); _], marks: [0; _], effects: &EFFECTS }
+        Self { at_root: [ColumnCell::default(); _], marks: [0; _], effects: &EFFECTS }
     }
 
     /// `columns` has the cells of each, from the bottom.
-    pub fn restart(&mut self, columns: &[Vec<Cell>]) {
+    pub fn restart(&mut self, columns: &[Vec<ColumnCell>]) {
         for (column, cells) in columns.iter().enumerate() {
             self.at_root[place(column, 0)..][..cells.len()].copy_from_slice(cells);
         }
@@ -175,14 +177,14 @@ impl Cells {
 
     /// Puts `mark` after the first `marks`, and forgets any others.
     #[inline(always)]
-    pub fn mark(&mut self, marks: &mut usize, mark: Mark, place: usize) {
+    pub fn mark(&mut self, marks: &mut usize, mark: ColumnMark, place: usize) {
         self.marks[*marks % self.marks.len()] = (mark.centre() - place) as u16;
         *marks += 1;
     }
 
     /// The cell at `place`, after so many `marks`.
     #[inline(always)]
-    pub fn get<const SIDES: usize>(&self, place: usize, marks: usize) -> Cell {
+    pub fn get<const SIDES: usize>(&self, place: usize, marks: usize) -> ColumnCell {
         let mut cell = self.at_root[place % PLACES];
         for &mark in &self.marks[..marks % self.marks.len()] {
             cell.add::<SIDES>(self.effects.of(mark.into(), place));

@@ -1,11 +1,10 @@
 //! A weighted sum of features, as the tables that vectors of columns need.
 
-use super::cells::{Cell, MOST_ROWS, NO_MOVE, STONE};
-use super::digits::{Digit, digits};
+use super::cells::{ColumnCell, MAX_ROWS, NO_MOVE, STONE};
 use super::threats::ThreatWorth;
 use super::tops::Layer;
+use crate::base::cpu::{Lanes, MAX_WORDS, scale_of};
 use crate::board::{Move, Rules, Side};
-use crate::cpu::{Lanes, MOST_WORDS};
 use crate::eval::features::Owner;
 use crate::eval::linear::{Linear, Score};
 use crate::eval::plan::Remainder;
@@ -19,20 +18,15 @@ pub struct ColumnGains {
     digits: [Vec<Digit>; 2],
     threats: [ThreatWorth; 2],
     /// Each column of the empty board, and two cells above it.
-    pub empty: Vec<Vec<Cell>>,
+    pub empty: Vec<Vec<ColumnCell>>,
     pub(super) first_rows: [Layer<Lanes, 2>; 2],
 }
 
 impl ColumnGains {
     /// `None` if the board does not suit, or the sum has more than windows, cells and threats
     /// by row, or its weights are too large.
-    pub(in crate::eval) fn new(
-        linear: &Linear,
-        remainder: Remainder,
-        me: Side,
-        rules: Rules,
-    ) -> Option<Self> {
-        let fits = rules.rows() <= MOST_ROWS && rules.columns() <= MOST_WORDS;
+    pub fn new(linear: &Linear, remainder: Remainder, me: Side, rules: Rules) -> Option<Self> {
+        let fits = rules.rows() <= MAX_ROWS && rules.columns() <= MAX_WORDS;
         if !(fits && rules.gravity() && rules.k() == 4) || linear.shapes().next().is_some() {
             return None;
         }
@@ -69,7 +63,7 @@ impl ColumnGains {
             };
             let places =
                 if row < rules.rows() { [place(Side::X)?, place(Side::O)?] } else { [NO_MOVE; 2] };
-            Some(Cell::empty(column, row, places, rules))
+            Some(ColumnCell::empty(column, row, places, rules))
         };
         let column = |column| (0..rules.rows() + 2).map(|row| cell(column, row)).collect();
         let empty: Vec<_> = (0..rules.columns()).map(column).collect::<Option<_>>()?;
@@ -92,4 +86,38 @@ impl ColumnGains {
     pub(super) fn threats(&self, mover: Side) -> [ThreatWorth; 2] {
         [self.threats[mover as usize], self.threats[mover.other() as usize]]
     }
+}
+
+/// Digits run from -32 to 31, so that four of them add up within a byte.
+const BASE: Score = 64;
+const SCALES: [i16; 3] = [1, 64, 4096];
+
+/// One digit of each table, by a window's state, for a position with one side to move.
+pub struct Digit {
+    pub scale: i32,
+    pub moves: [i8; 16],
+    pub replies: [i8; 16],
+    /// What a reply gains beyond that if the move was in the same window.
+    pub pairs: [i8; 16],
+}
+
+/// Those of the three tables that are not all 0; `None` if a number needs too many.
+pub fn digits(mut tables: [[Score; 16]; 3]) -> Option<Vec<Digit>> {
+    let mut digits = Vec::new();
+    for scale in SCALES.map(scale_of) {
+        let [moves, replies, pairs] = tables.each_mut().map(take_lowest_digit);
+        if [moves, replies, pairs] != [[0; 16]; 3] {
+            digits.push(Digit { scale, moves, replies, pairs });
+        }
+    }
+    (tables == [[0; 16]; 3]).then_some(digits)
+}
+
+/// Leaves the higher digits in `table`.
+fn take_lowest_digit(table: &mut [Score; 16]) -> [i8; 16] {
+    table.each_mut().map(|value| {
+        let digit = (*value + BASE / 2).rem_euclid(BASE) - BASE / 2;
+        *value = (*value - digit) / BASE;
+        digit as i8
+    })
 }

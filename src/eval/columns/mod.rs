@@ -6,20 +6,19 @@
 #![expect(clippy::needless_range_loop, reason = "one index runs through several arrays of vectors")]
 
 mod cells;
-mod digits;
 mod gains;
 mod threats;
 mod tops;
 
-pub use cells::Cells;
+use crate::base::cpu::{Lanes, Vector, scale_of};
+use crate::board::Side;
 use cells::NO_MOVE;
-pub use gains::ColumnGains;
 use threats::{Changes, holding, is_no_threat, made_by};
-pub use tops::Tops;
 use tops::byte;
 
-use crate::board::Side;
-use crate::cpu::{Lanes, Vector, scale_of};
+pub use cells::ColumnCells;
+pub use gains::ColumnGains;
+pub use tops::ColumnTops;
 
 /// What a move seems to gain besides, for each window where it makes a threat. It outweighs the
 /// usual gains, since a move that forces the reply has the smaller tree.
@@ -39,14 +38,14 @@ const COLUMN_BITS: Lanes = {
 #[derive(Clone, Copy)]
 pub struct Survey<V> {
     pub gains: V,
-    /// The new threats, for [`Tops::after`], if it keeps track of them.
+    /// The new threats, for [`ColumnTops::after`], if it keeps track of them.
     pub made: V,
     /// A guess at how good the move is.
     pub promise: V,
 }
 
 /// Sets of columns have a bit for each.
-impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
+impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     /// The columns that are not full.
     #[inline(always)]
     pub fn open(&self) -> u32 {

@@ -1,9 +1,9 @@
 //! What the next two moves change in the threats, under a formula that weighs them.
 
 use super::cells::{STONE, neighbour_bit};
-use super::tops::{Tops, byte};
+use super::tops::{ColumnTops, byte};
+use crate::base::cpu::{Vector, scale_of};
 use crate::board::Side;
-use crate::cpu::{Vector, scale_of};
 use crate::eval::linear::Score;
 
 /// The bits of the neighbours in each window.
@@ -106,7 +106,7 @@ pub struct Changes<V> {
 impl<V: Vector> Changes<V> {
     /// `worth` is the mover's, then the other side's.
     #[inline(always)]
-    pub fn new<const SIDES: usize>(tops: &Tops<V, SIDES>, worth: [ThreatWorth; 2]) -> Self {
+    pub fn new<const SIDES: usize>(tops: &ColumnTops<V, SIDES>, worth: [ThreatWorth; 2]) -> Self {
         let (mover, other, windows) = (tops.mover, tops.mover.other(), tops.playable.windows);
         let [mine, theirs] = [worth[0].by_column(tops.heights), worth[1].by_column(tops.heights)];
         let (twos, on_top) =

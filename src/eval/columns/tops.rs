@@ -1,11 +1,13 @@
 //! The two lowest empty cells of every column, in vectors, kept up move by move.
 //!
-//! Word `n` of a vector belongs to column `n`, and is a word of that column's [`Cell`].
+//! Word `n` of a vector belongs to column `n`, and is a word of that column's [`ColumnCell`].
 
-use super::cells::{Cell, Cells, Mark, NEIGHBOURS, STONE, is_in_window, neighbour_bit, place};
+use super::cells::{
+    ColumnCell, ColumnCells, ColumnMark, NEIGHBOURS, STONE, is_in_window, neighbour_bit, place,
+};
 use super::gains::ColumnGains;
+use crate::base::cpu::{Lanes, MAX_WORDS, Vector};
 use crate::board::{DIRECTIONS, Side};
-use crate::cpu::{Lanes, MOST_WORDS, Vector};
 
 /// How a cell of one column lies to those of every column.
 struct Bearing {
@@ -19,14 +21,14 @@ struct Bearing {
     bits: Lanes,
 }
 
-static BEARINGS: [Bearing; MOST_WORDS] = {
+static BEARINGS: [Bearing; MAX_WORDS] = {
     const NONE: Lanes = Lanes([0; _]);
     let mut all = [const { Bearing { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
     let mut at = 0;
-    while at < MOST_WORDS * MOST_WORDS * 4 {
+    while at < MAX_WORDS * MAX_WORDS * 4 {
         let (bearing, lane, way): (&mut Bearing, _, _) =
-            (&mut all[at / 4 / MOST_WORDS], at / 4 % MOST_WORDS, at % 4);
-        let distance = (at / 4 / MOST_WORDS) as isize - lane as isize;
+            (&mut all[at / 4 / MAX_WORDS], at / 4 % MAX_WORDS, at % 4);
+        let distance = (at / 4 / MAX_WORDS) as isize - lane as isize;
         if distance == 0 && way == 0 {
             // A stone replaces its column's words, so only a threat just above is of interest.
             bearing.own.0[lane] = -1;
@@ -54,7 +56,7 @@ pub const fn byte(way: usize, byte: u8) -> i32 {
     i32::from_ne_bytes(bytes)
 }
 
-/// One [`Cell`] of each column. Its pairs are the mover's, then the other side's.
+/// One [`ColumnCell`] of each column. Its pairs are the mover's, then the other side's.
 #[derive(Clone, Copy)]
 pub struct Layer<V, const SIDES: usize> {
     pub windows: [V; 4],
@@ -64,11 +66,12 @@ pub struct Layer<V, const SIDES: usize> {
 
 impl Layer<Lanes, 2> {
     /// One row of the empty board, whose `columns` have these cells.
-    pub fn of_row(columns: &[Vec<Cell>], row: usize) -> Self {
+    pub fn of_row(columns: &[Vec<ColumnCell>], row: usize) -> Self {
         // Beyond the board, each column is as good as full.
         let outside = &columns[0][columns[0].len() - 1];
         let cell = |column| columns.get(column).map_or(outside, |cells: &Vec<_>| &cells[row]);
-        let lanes = |word: &dyn Fn(&Cell) -> i32| Lanes(std::array::from_fn(|at| word(cell(at))));
+        let lanes =
+            |word: &dyn Fn(&ColumnCell) -> i32| Lanes(std::array::from_fn(|at| word(cell(at))));
         Self {
             windows: std::array::from_fn(|at| lanes(&|cell| cell.windows[at])),
             spent: std::array::from_fn(|at| lanes(&|cell| cell.spent[at])),
@@ -79,17 +82,17 @@ impl Layer<Lanes, 2> {
 
 /// `SIDES` is 2 to keep track of threats, and 0 not to.
 #[derive(Clone, Copy)]
-pub struct Tops<V, const SIDES: usize> {
+pub struct ColumnTops<V, const SIDES: usize> {
     /// In all four bytes.
     pub(super) heights: V,
     pub(super) playable: Layer<V, SIDES>,
     pub(super) above: Layer<V, SIDES>,
     pub mover: Side,
-    /// How many of the marks in the [`Cells`] lead here.
+    /// How many of the marks in the [`ColumnCells`] lead here.
     marks: usize,
 }
 
-impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
+impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     pub fn empty(v: V, tables: &ColumnGains) -> Self {
         let [playable, above] = tables.first_rows.each_ref().map(|layer| Layer {
             windows: layer.windows.each_ref().map(|lanes| v.of(lanes)),
@@ -121,11 +124,11 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
 
     /// The position after a move in `column`, which makes the threats that `made` has a bit for.
     #[inline(always)]
-    pub fn after(&self, cells: &mut Cells, column: usize, made: i32) -> Self {
+    pub fn after(&self, cells: &mut ColumnCells, column: usize, made: i32) -> Self {
         let (v, mover, row) = (self.heights, self.mover, self.height(column));
         let bearing = &BEARINGS[column % V::WORDS];
         let mut marks = self.marks;
-        cells.mark(&mut marks, Mark::Stone(mover), place(column, row));
+        cells.mark(&mut marks, ColumnMark::Stone(mover), place(column, row));
         let uncovered = cells.get::<SIDES>(place(column, row + 2), marks);
 
         let (own, stone) = (v.of(&bearing.own), v.splat_byte(STONE[mover as usize]));
@@ -165,7 +168,7 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
 
     /// Those that the last move, on this column and row, has made.
     #[inline(always)]
-    fn mark_threats(&mut self, cells: &mut Cells, [column, row]: [usize; 2], made: i32) {
+    fn mark_threats(&mut self, cells: &mut ColumnCells, [column, row]: [usize; 2], made: i32) {
         let (v, mut made) = (self.heights, u32::from_le_bytes(made.to_ne_bytes()));
         while made != 0 {
             let bit = made.trailing_zeros() as usize;
@@ -173,7 +176,7 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
             let ((columns, rows), distance) = (DIRECTIONS[bit / 8], NEIGHBOURS[bit % 8]);
             let column = column.wrapping_add_signed(columns * distance);
             let row = row.wrapping_add_signed(rows * distance);
-            cells.mark(&mut self.marks, Mark::Threat(self.mover.other()), place(column, row));
+            cells.mark(&mut self.marks, ColumnMark::Threat(self.mover.other()), place(column, row));
             let bearing = &BEARINGS[column % V::WORDS];
             let [low, high] = self.in_line(bearing, v.splat_byte(row as u8));
             for (layer, is_in_line) in [(&mut self.playable, low), (&mut self.above, high)] {
@@ -190,7 +193,7 @@ impl<V: Vector, const SIDES: usize> Tops<V, SIDES> {
     }
 
     /// Makes this position the root of `cells`.
-    pub fn settle(&mut self, cells: &mut Cells) {
+    pub fn settle(&mut self, cells: &mut ColumnCells) {
         cells.settle(std::mem::take(&mut self.marks));
     }
 }

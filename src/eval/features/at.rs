@@ -2,13 +2,13 @@
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Move, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::Counter;
 
 /// The column and row of each cell, in order and once each.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct At(Vec<(usize, usize)>);
+pub struct NamedCells(Vec<(usize, usize)>);
 
-impl At {
+impl NamedCells {
     pub fn new(cells: &[Move]) -> Self {
         let mut cells: Vec<_> = cells.iter().map(|cell| (cell.column(), cell.row())).collect();
         cells.sort_unstable();
@@ -25,7 +25,7 @@ impl At {
     }
 }
 
-impl FeatureKind for At {
+impl FeatureKind for NamedCells {
     #[inline(always)]
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
         self.cells().filter(|&cell| stones.own.has(counter.layout.index(cell))).count() as i64

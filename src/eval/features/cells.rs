@@ -1,13 +1,13 @@
-//! `cells`.
+//! The features that count stones by where they stand: `cells`, `centre`, `corners`, `edges` and `stones`.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::{Counter, borders, is_central};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cells;
+pub struct CellWindows;
 
-impl FeatureKind for Cells {
+impl FeatureKind for CellWindows {
     const NAMED: &[(&str, Self, &str)] =
         &[("cells", Self, "for each own stone, the windows through its cell")];
 
@@ -30,6 +30,92 @@ impl FeatureKind for Cells {
 
     fn tabling(&self) -> Tabling<'_> {
         Tabling::ByWindow(Box::new(|own, _| own as i64))
+    }
+
+    fn symmetry(&self, _: Rules) -> Symmetry {
+        Symmetry::Full
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Border {
+    Corners,
+    Edges,
+}
+
+impl FeatureKind for Border {
+    const NAMED: &[(&str, Self, &str)] = &[
+        ("corners", Self::Corners, "own stones on the corners"),
+        ("edges", Self::Edges, "own stones on the rest of the border"),
+    ];
+    const YIELDS: bool = true;
+
+    #[inline(always)]
+    fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
+        let cells = if *self == Self::Corners { counter.corners } else { counter.edges };
+        (stones.own & cells).count().into()
+    }
+
+    fn ceiling(&self, rules: Rules) -> usize {
+        rules.cells()
+    }
+
+    fn tabling(&self) -> Tabling<'_> {
+        let wanted = if *self == Self::Corners { 2 } else { 1 };
+        Tabling::ByCell(Box::new(move |cell, rules| (borders(cell, rules) == wanted).into()))
+    }
+
+    fn symmetry(&self, _: Rules) -> Symmetry {
+        Symmetry::Full
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Centre;
+
+impl FeatureKind for Centre {
+    const NAMED: &[(&str, Self, &str)] =
+        &[("centre", Self, "own stones on the middle cell(s), or column(s) under gravity")];
+
+    #[inline(always)]
+    fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
+        (stones.own & counter.centre).count().into()
+    }
+
+    fn ceiling(&self, rules: Rules) -> usize {
+        rules.cells()
+    }
+
+    fn tabling(&self) -> Tabling<'_> {
+        Tabling::ByCell(Box::new(|cell, rules| is_central(cell, rules).into()))
+    }
+
+    fn symmetry(&self, _: Rules) -> Symmetry {
+        Symmetry::Full
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        matches!(name, "centre" | "center").then_some(Self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StoneCount;
+
+impl FeatureKind for StoneCount {
+    const NAMED: &[(&str, Self, &str)] = &[("stones", Self, "own stones")];
+
+    #[inline(always)]
+    fn count<B: Bits, const K: usize>(&self, _: &Counter<B, K>, stones: Stones<B>) -> i64 {
+        stones.own.count().into()
+    }
+
+    fn ceiling(&self, rules: Rules) -> usize {
+        rules.cells()
+    }
+
+    fn tabling(&self) -> Tabling<'_> {
+        Tabling::ByCell(Box::new(|_, _| 1))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

@@ -1,7 +1,7 @@
 //! What a feature must say about itself.
 
 use crate::board::{Bits, Move, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::Counter;
 use crate::eval::shape::Shape;
 
 pub trait FeatureKind: Clone + Eq + 'static {

@@ -1,13 +1,13 @@
-//! `line1`, `line2` and so on.
+//! The features that count windows: `open`, and `line1` and its kin.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Layout, MAX_SIDE, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::Counter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Line(usize);
+pub struct LineCount(usize);
 
-impl FeatureKind for Line {
+impl FeatureKind for LineCount {
     const NAMED: &[(&str, Self, &str)] = &[(
         "line1",
         Self(1),
@@ -72,4 +72,33 @@ pub fn open_windows<B: Bits, const K: usize>(
         matching = matching & if held >> bit & 1 == 1 { plane } else { !plane };
     }
     matching
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Open;
+
+impl FeatureKind for Open {
+    const NAMED: &[(&str, Self, &str)] =
+        &[("open", Self, "windows of k cells with no opposing stone")];
+
+    #[inline(always)]
+    fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
+        let (layout, mut total) = (&counter.layout, 0);
+        for step in layout.steps() {
+            total += layout.windows_in(layout.cells & !stones.other, step).count();
+        }
+        total.into()
+    }
+
+    fn ceiling(&self, rules: Rules) -> usize {
+        4 * rules.cells()
+    }
+
+    fn tabling(&self) -> Tabling<'_> {
+        Tabling::ByWindow(Box::new(|_, other| (other == 0).into()))
+    }
+
+    fn symmetry(&self, _: Rules) -> Symmetry {
+        Symmetry::Full
+    }
 }

@@ -1,22 +1,29 @@
-//! The features that a formula can name. Each has a file here, and a line in the list below.
+//! The features that a formula can name. Each has a type in a file here, and a line in the list below.
 
+mod at;
+mod cells;
 mod kind;
+mod line;
+mod pattern;
+mod table;
+mod threats;
+mod turn;
 
 use std::fmt;
 use std::sync::LazyLock;
 
-use kind::FeatureKind;
-pub use kind::{Stones, Symmetry, Tabling};
-pub use {at::At, pattern::Pattern, table::Table};
-
-use super::counter::Counter;
+use super::recount::Counter;
 use crate::board::{Bits, Rules};
+use kind::FeatureKind;
+
+pub use at::NamedCells;
+pub use kind::{Stones, Symmetry, Tabling};
+pub use pattern::Pattern;
+pub use table::WeightTable;
 
 /// Makes [`Feature`], which passes each call on to its [`FeatureKind`].
 macro_rules! features {
     ($($file:ident::$kind:ident,)*) => {
-        $(mod $file;)*
-
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Feature {
             $($kind($file::$kind),)*
@@ -74,30 +81,30 @@ macro_rules! features {
 }
 
 features! {
-    open::Open,
-    line::Line,
-    cells::Cells,
-    centre::Centre,
+    line::Open,
+    line::LineCount,
+    cells::CellWindows,
+    cells::Centre,
     threats::Threats,
-    stones::StoneCount,
+    cells::StoneCount,
     turn::Turn,
-    first::First,
-    border::Border,
-    forks::Forks,
-    at::At,
-    table::Table,
+    turn::First,
+    cells::Border,
+    threats::Forks,
+    at::NamedCells,
+    table::WeightTable,
     pattern::Pattern,
 }
 
 impl Feature {
     /// The count that stands for 1. Only a table with decimals counts in smaller units.
     pub fn unit(&self) -> f64 {
-        if let Self::Table(table) = self { table.unit() } else { 1.0 }
+        if let Self::WeightTable(table) = self { table.unit() } else { 1.0 }
     }
 }
 
 /// The feature that orders moves for a formula with no tables of its own.
-pub const OPEN: Feature = Feature::Open(open::Open);
+pub const OPEN: Feature = Feature::Open(line::Open);
 
 /// `Me` is the side that is searching, at every depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, DIRECTIONS, Layout, Move, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::Counter;
 use crate::eval::shape::{Letter, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Move, Rules};
-use crate::eval::counter::Counter;
 use crate::eval::grid::Grid;
+use crate::eval::recount::Counter;
 
 /// A double holds this many digits exactly, and a board full of such weights adds up in an `i64`.
-const MOST_DIGITS: u32 = 15;
+const MAX_DIGITS: u32 = 15;
 
 /// It counts in units of its finest decimal, so that sums are exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Table {
+pub struct WeightTable {
     rows: usize,
     columns: usize,
     /// By bit index.
@@ -20,17 +20,16 @@ pub struct Table {
     unit: i64,
 }
 
-impl Table {
+impl WeightTable {
     /// `numbers` has one for each cell, in reading order.
     pub fn new(numbers: &[f64], rules: Rules) -> Self {
-        let most = 10_i64.pow(MOST_DIGITS);
+        let most = 10_i64.pow(MAX_DIGITS);
         let in_units = |number: f64, unit: i64| (number * unit as f64).round();
         let is_enough = |&unit: &i64| {
             numbers.iter().all(|&number| in_units(number, unit) / unit as f64 == number)
                 || numbers.iter().any(|&number| in_units(number, 10 * unit).abs() > most as f64)
         };
-        let unit =
-            (0..MOST_DIGITS).map(|places| 10_i64.pow(places)).find(is_enough).unwrap_or(most);
+        let unit = (0..MAX_DIGITS).map(|places| 10_i64.pow(places)).find(is_enough).unwrap_or(most);
         let mut weights = vec![0; (rules.rows() + 1) * rules.columns()];
         for (cell, &number) in Move::all(rules).zip(numbers) {
             weights[cell.index(rules) as usize] = in_units(number, unit) as i64;
@@ -56,7 +55,7 @@ impl Table {
     }
 }
 
-impl FeatureKind for Table {
+impl FeatureKind for WeightTable {
     #[inline(always)]
     fn count<B: Bits, const K: usize>(&self, _: &Counter<B, K>, stones: Stones<B>) -> i64 {
         stones.own.indices().map(|index| self.weights[index as usize]).sum()

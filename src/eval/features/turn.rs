@@ -1,8 +1,8 @@
-//! `turn`.
+//! `turn` and `first`.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Rules};
-use crate::eval::counter::Counter;
+use crate::eval::recount::Counter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Turn;
@@ -21,6 +21,30 @@ impl FeatureKind for Turn {
 
     fn tabling(&self) -> Tabling<'_> {
         Tabling::Fixed(|_, is_to_move| is_to_move)
+    }
+
+    fn symmetry(&self, _: Rules) -> Symmetry {
+        Symmetry::Full
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct First;
+
+impl FeatureKind for First {
+    const NAMED: &[(&str, Self, &str)] = &[("first", Self, "1 for X")];
+
+    #[inline(always)]
+    fn count<B: Bits, const K: usize>(&self, _: &Counter<B, K>, stones: Stones<B>) -> i64 {
+        stones.is_x.into()
+    }
+
+    fn ceiling(&self, _: Rules) -> usize {
+        1
+    }
+
+    fn tabling(&self) -> Tabling<'_> {
+        Tabling::Fixed(|is_x, _| is_x)
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex, Weak};
 
 use serde_json::json;
 
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::{Stop, lock};
 use crate::board::{Game, Rules, Side};
-use crate::error::{Error, Result, quoted};
-use crate::eval::cached::Known;
+use crate::eval::cached::ValueCache;
 use crate::eval::custom::BatchFault;
 use crate::program::{
-    Deadline, Failure, FileVersions, Interpreter, Journal, Process, PythonCode, printable,
+    Deadline, Failure, FileVersions, Interpreter, OutputLog, Process, PythonCode, printable,
 };
-use crate::system::{Stop, lock};
 
 const HOST: &str = include_str!("evaluate_host.py");
 const LOADING_MS: u64 = 60_000;
@@ -20,19 +20,19 @@ const VALUE_SECONDS: u64 = 10;
 const BOARDS_A_REQUEST: usize = 24;
 
 /// Those in use. Agents and jobs that name the same file share its processes and its values.
-static LIVE: Mutex<Vec<Weak<Function>>> = Mutex::new(Vec::new());
+static LIVE: Mutex<Vec<Weak<PythonFunction>>> = Mutex::new(Vec::new());
 
-pub struct Function {
+pub struct PythonFunction {
     path: String,
     pub code: PythonCode,
     rules: Rules,
     /// Our process's id, since one that is forked from it cannot talk to our children.
     owner: u32,
     idle: Mutex<Vec<Process>>,
-    pub known: Known,
+    pub known: ValueCache,
 }
 
-impl Function {
+impl PythonFunction {
     /// Loads the file once, so that a fault in it is refused before any work.
     pub fn load(path: &str, rules: Rules, versions: FileVersions) -> Result<Arc<Self>> {
         let fix = "name the evaluation's file, as in `python:mine.py`";
@@ -108,7 +108,7 @@ impl Function {
     fn start(&self, stop: &Stop) -> Result<Process, String> {
         let command = Interpreter::choose(None).map_err(|error| error.cause())?.command(HOST);
         let program = quoted(&command.get_program().to_string_lossy());
-        let mut process = Process::start(command, None, &Journal::default(), stop)
+        let mut process = Process::start(command, None, &OutputLog::default(), stop)
             .map_err(|error| format!("cannot start {program}: {error}"))?;
         let deadline = || Deadline::new(LOADING_MS, "end to the loading of the file");
         self.code.hand_over(&mut process, deadline()).map_err(Failure::words)?;

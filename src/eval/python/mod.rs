@@ -4,18 +4,17 @@ mod function;
 
 use std::sync::Arc;
 
-use self::function::Function;
 use super::cached::CachedEvaluator;
 use super::custom::Custom;
 use super::evaluator::Evaluator;
-
+use crate::base::error::Result;
+use crate::base::system::Stop;
 use crate::board::{Game, Rules};
-use crate::error::Result;
 use crate::program::FileVersions;
-use crate::system::Stop;
+use function::PythonFunction;
 
 pub fn prepare(name: &str, file: &str, rules: Rules, versions: FileVersions) -> Result<Custom> {
-    let function = Function::load(file, rules, versions)?;
+    let function = PythonFunction::load(file, rules, versions)?;
     let (source, other_files) = (function.code.source().into(), function.code.files.clone());
     let build = move |stop: &Stop| -> Box<dyn Evaluator> {
         let (known, function, stop) = (function.known.clone(), function.clone(), stop.clone());

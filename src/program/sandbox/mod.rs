@@ -31,6 +31,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::isolation::MAX_WRITTEN_BYTES;
 use files::FileRules;
 use supervisor::Bounds;
+
 pub use supervisor::Supervisor;
 
 /// A child's confinement, from before it starts until its supervisor takes over.

@@ -18,9 +18,9 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal};
 
 use super::filter::{SIGNALS, SYS_FCHMODAT2};
+use crate::base::text::{grouped, size_text};
 use crate::program::isolation::{MAX_TASKS, MAX_WRITTEN_BYTES, MAX_WRITTEN_FILES};
-use crate::program::tasks::{Task, tasks_below};
-use crate::text::{grouped, size_text};
+use crate::program::tasks::{KernelThread, tasks_below};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -86,7 +86,7 @@ impl Watch {
             let tasks = tasks_below(self.child);
             let excess = self.excess(&tasks).map(|excess| breach.get_or_init(|| excess));
             // Once the child has ended, the processes that it leaves are out of sight.
-            if excess.is_some() || tasks.first().is_none_or(Task::has_ended) {
+            if excess.is_some() || tasks.first().is_none_or(KernelThread::has_ended) {
                 let _ = rustix::process::kill_process_group(self.group, Signal::KILL);
                 return;
             }
@@ -95,20 +95,20 @@ impl Watch {
         }
     }
 
-    fn excess(&self, tasks: &[Task]) -> Option<String> {
+    fn excess(&self, tasks: &[KernelThread]) -> Option<String> {
         if tasks.len() > MAX_TASKS {
             return Some(format!("it ran over {MAX_TASKS} processes and threads at once"));
         }
         let (processes, limit) =
             (tasks.iter().filter(|task| task.is_process()), self.bounds.memory);
         // Forked processes share pages. Dividing those among them is slow, so it is done last.
-        if processes.clone().map(Task::resident_bytes).sum::<u64>() > limit
-            && processes.clone().map(Task::proportional_bytes).sum::<u64>() > limit
+        if processes.clone().map(KernelThread::resident_bytes).sum::<u64>() > limit
+            && processes.clone().map(KernelThread::proportional_bytes).sum::<u64>() > limit
         {
             return Some(format!("it took over {} of memory", size_text(limit)));
         }
         let (usage, before) = (DiskUsage::of(&self.bounds.folder), self.bounds.initial_usage);
-        let unlinked: u64 = processes.map(Task::unlinked_bytes).sum();
+        let unlinked: u64 = processes.map(KernelThread::unlinked_bytes).sum();
         if usage.bytes + unlinked > before.bytes + MAX_WRITTEN_BYTES {
             return Some(format!("it wrote over {} to disk", size_text(MAX_WRITTEN_BYTES)));
         }

@@ -1,10 +1,10 @@
 //! The leaderboard's tables on the page.
 
 use super::{Leaderboard, Placing};
-use crate::report::page::{Grid, note, number_cell, text_cell};
+use crate::base::text::grouped;
+use crate::report::page::{HtmlTable, note, number_cell, text_cell};
 use crate::report::results_text::{rating_text, share_text};
 use crate::report::svg::escape;
-use crate::text::grouped;
 
 impl Leaderboard<'_> {
     /// The ranking, who forfeited and who was left out. Each name leads to its section.
@@ -25,7 +25,7 @@ impl Leaderboard<'_> {
         let rivals = self.shown_rivals();
         let headings = ["Rank", "Agent", "Score", "Elo (95% interval)"].map(String::from);
         let headings = headings.into_iter().chain(rivals.iter().map(|&rival| self.heading(rival)));
-        let mut grid = Grid::new(headings.chain(["Forfeits".to_owned()]), "><><");
+        let mut grid = HtmlTable::new(headings.chain(["Forfeits".to_owned()]), "><><");
         for placing in &self.placings {
             let standing = &placing.standing;
             let cells = [
@@ -43,7 +43,7 @@ impl Leaderboard<'_> {
 
     fn forfeits(&self) -> String {
         let headings = ["Agent", "Forfeits", "Games", "First in game", "Its cause"];
-        let mut grid = Grid::new(headings, "<>>><");
+        let mut grid = HtmlTable::new(headings, "<>>><");
         for placing in &self.placings {
             let Placing { standing, first_forfeit: Some(first), .. } = placing else { continue };
             let counts = [standing.spending.forfeits, standing.games(), first.game];
@@ -54,7 +54,7 @@ impl Leaderboard<'_> {
     }
 
     fn left_out(&self) -> String {
-        let mut grid = Grid::new(["Agent", "Reason", "Detail"], "<<<");
+        let mut grid = HtmlTable::new(["Agent", "Reason", "Detail"], "<<<");
         for (at, out) in self.schedule.excluded.iter().enumerate() {
             let name = link_cell(self.schedule.names.len() + at, out.agent());
             grid.row([name, text_cell(out.reason()), prose(out.detail())]);
@@ -64,7 +64,7 @@ impl Leaderboard<'_> {
 }
 
 /// Nothing if there are no rows.
-fn titled(title: &str, grid: &Grid) -> String {
+fn titled(title: &str, grid: &HtmlTable) -> String {
     if grid.is_empty() { String::new() } else { format!("<h2>{title}</h2>\n{}", grid.html("")) }
 }
 

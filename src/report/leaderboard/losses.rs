@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::arena::{GameRecord, Tally};
 use crate::board::{Game, Move, Outcome, Rules};
 use crate::program::tracebacks;
-use crate::solver::{Limits, Solver, is_in_reach};
+use crate::search::solver::{Solver, SolverLimits, is_in_reach};
 use crate::store::printed_by;
 
 /// The solver's nodes for one opening, and for all of a run's. An opening that takes more is not
@@ -78,8 +78,9 @@ impl OpeningSolver {
             return *self.outcomes.get(opening)?;
         }
         let game = Game::replaying(self.rules, opening);
-        let mut solver =
-            self.solver.inquire(Limits { nodes: Some(NODES_EACH), ..Limits::default() });
+        let mut solver = self
+            .solver
+            .inquire(SolverLimits { nodes: Some(NODES_EACH), ..SolverLimits::default() });
         let outcome = solver.result(&game).map(|result| match result {
             0 => Outcome::Draw,
             1.. => Outcome::Win(game.to_move()),

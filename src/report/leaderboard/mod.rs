@@ -1,20 +1,19 @@
 //! Every agent's place, with its results against each opponent. The terminal, the page and the
 //! workbook each show it in their own way.
 
-mod handouts;
 mod html;
 mod losses;
 mod sections;
 
+use crate::arena::{Forfeit, Schedule, Standing, Summary, Tally, standings};
+use crate::files::sheet::{Cell, Sheet, row};
+
 pub use losses::{Losses, OpeningSolver};
 
-use crate::arena::{Forfeit, Schedule, Standing, Summary, Tally, standings};
-use crate::sheet::{Cell, Sheet, row};
-
 /// With more, a column for each would not fit a page.
-const MOST_RIVALS_SHOWN: usize = 8;
+const MAX_RIVALS_SHOWN: usize = 8;
 /// With more agents, a list of them all is longer than a screen.
-const MOST_AT_A_GLANCE: usize = 24;
+const MAX_AT_A_GLANCE: usize = 24;
 
 pub struct Leaderboard<'a> {
     pub schedule: &'a Schedule,
@@ -61,12 +60,12 @@ impl<'a> Leaderboard<'a> {
     }
 
     pub fn is_crowded(&self) -> bool {
-        self.placings.len() > MOST_AT_A_GLANCE
+        self.placings.len() > MAX_AT_A_GLANCE
     }
 
     /// Those that get a column on a page or a screen.
     pub fn shown_rivals(&self) -> &[usize] {
-        if self.rivals.len() > MOST_RIVALS_SHOWN { &[] } else { &self.rivals }
+        if self.rivals.len() > MAX_RIVALS_SHOWN { &[] } else { &self.rivals }
     }
 
     pub fn heading(&self, rival: usize) -> String {

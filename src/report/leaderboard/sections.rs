@@ -1,13 +1,22 @@
 //! What each agent's author is told. A section needs nothing around it, so it can be handed over.
 
-use super::{Leaderboard, Losses, Placing};
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::losses::Losses;
+use super::{Leaderboard, Placing};
 use crate::agent::Exclusion;
 use crate::arena::{Forfeit, GameRecord, Summary};
+use crate::base::error::Result;
+use crate::base::text::{counted, grouped};
 use crate::board::{Game, Outcome, moves_text};
-use crate::report::page::{Grid, folded, note, number_cell, text_cell};
+use crate::report::page::{HtmlTable, folded, framed, note, number_cell, text_cell};
 use crate::report::results_text::{rating_text, score_text, share_text};
 use crate::report::svg::escape;
-use crate::text::{counted, grouped};
+use crate::store::{HANDOUTS, OutputSet};
 
 pub(super) struct Section<'a> {
     /// The agent's index, and past those of the schedule for one that was left out.
@@ -123,7 +132,7 @@ fn forfeits(count: u64, first: &Forfeit) -> String {
 
 fn meetings_table(meetings: &[Summary]) -> String {
     let headings = ["Opponent", "Wins", "Draws", "Losses", "Forfeits", "Score (95% interval)"];
-    let mut grid = Grid::new(headings, "<>>>><");
+    let mut grid = HtmlTable::new(headings, "<>>>><");
     for met in meetings {
         let counts = [met.wins(), met.draws(), met.losses(), met.forfeits()];
         let counts = counts.map(|count| number_cell(&grouped(count)));
@@ -152,4 +161,37 @@ fn lost_game(record: &GameRecord, kind: &str) -> String {
     );
     let moves = if moves.is_empty() { "none" } else { &moves };
     format!("{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n", note(&words), end.diagram())
+}
+
+/// In characters, of up to four bytes each, where a file's name may have 255.
+const LONGEST_STEM: usize = 60;
+
+impl Leaderboard<'_> {
+    /// Each page ends with the `notes`, which must name no agent.
+    pub fn write_handouts(&self, files: &OutputSet, notes: &[String]) -> Result<()> {
+        let notes: String = notes.iter().map(|text| note(text)).collect();
+        files.write_with(HANDOUTS, |draft| {
+            let (mut archive, mut taken) = (ZipWriter::new(draft), HashSet::new());
+            for Section { name, summary, details, .. } in self.sections() {
+                archive.start_file(free_name(name, &mut taken), SimpleFileOptions::default())?;
+                archive
+                    .write_all(framed(name, &format!("{summary}{details}{notes}")).as_bytes())?;
+            }
+            archive.finish().map(drop).map_err(io::Error::from)
+        })
+    }
+}
+
+/// The nearest name that any system allows a file, and that differs from those `taken` by more
+/// than its case.
+fn free_name(agent: &str, taken: &mut HashSet<String>) -> String {
+    let allowed = |c: char| if c.is_control() || "<>:\"/\\|?*".contains(c) { '_' } else { c };
+    let stem: String =
+        agent.trim_start_matches('.').chars().map(allowed).take(LONGEST_STEM).collect();
+    let (mut name, mut copy) = (format!("{stem}.html"), 1);
+    while !taken.insert(name.to_lowercase()) {
+        copy += 1;
+        name = format!("{stem} ({copy}).html");
+    }
+    name
 }

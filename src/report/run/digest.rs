@@ -7,7 +7,7 @@ use crate::board::{Outcome, Side};
 use crate::report::leaderboard::{Losses, OpeningSolver};
 
 /// The sequential test's path keeps between half of this many points and all.
-const MOST_STEPS: usize = 400;
+const MAX_STEPS: usize = 400;
 
 pub struct Digest {
     pub tally: Tally,
@@ -62,7 +62,7 @@ impl Digest {
         if self.tally.played().is_multiple_of(self.stride) {
             self.steps.extend(self.evidence());
         }
-        if self.steps.len() > MOST_STEPS {
+        if self.steps.len() > MAX_STEPS {
             self.stride *= 2;
             self.steps.retain(|(games, _)| games.is_multiple_of(self.stride));
         }

@@ -2,15 +2,16 @@
 
 use super::digest::Digest;
 use crate::arena::{Tally, group_standings, mark_if, score, standings};
+use crate::base::text::Places;
 use crate::eval::Grid;
 use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
 use crate::report::document::Figure;
-use crate::report::svg::{self, figure};
+use crate::report::svg;
+use crate::report::svg::figure;
 use crate::store::{CHARTS, Manifest, table_charts};
-use crate::text::Places;
 
 /// Past this many pairings, the crosstable says it better.
-const MOST_PAIRINGS: usize = 30;
+const MAX_PAIRINGS: usize = 30;
 
 /// A chart, and how to read it.
 type Drawn = Option<(Chart, &'static str)>;
@@ -126,7 +127,7 @@ fn ratings(tally: &Tally) -> Drawn {
 }
 
 fn scores(tally: &Tally) -> Drawn {
-    if tally.schedule.pairings.len() > MOST_PAIRINGS {
+    if tally.schedule.pairings.len() > MAX_PAIRINGS {
         return None;
     }
     let points = tally.summaries().into_iter().step_by(2).filter_map(|summary| {

@@ -5,25 +5,26 @@ mod figures;
 
 use super::document::Document;
 use super::leaderboard::{Leaderboard, Losses};
-use super::paper::Paper;
-use super::workbook::{Book, MOST_ROWS};
+use super::paper::PaperOptions;
+use super::workbook::{MAX_ROWS, ReportWorkbook};
+use crate::arena::verdict::{brief_verdict, verdict};
 use crate::arena::{RunSettings, Schedule, Tally, cautions, footnotes};
-use crate::error::{Result, Warning, WarningKind, message};
+use crate::base::error::{Result, Warning, WarningKind, message};
+use crate::base::system::{Context, Meter};
+use crate::base::text::{counted, grouped};
 use crate::store::{
     FORFEITS, GAME_LOG, HANDOUTS, MOVE_LOG, OPENINGS, PRINTED, RunFolder, column_names,
     explain_forfeits, game_cells,
 };
-use crate::study::{brief_verdict, verdict};
-use crate::system::{Context, Meter};
-use crate::text::{counted, grouped};
 use digest::Digest;
+
 pub use figures::main_chart;
 
 /// With more agents in a round robin, the verdict's list of who beats whom is past reading.
-const MOST_AGENTS_LISTED: usize = 32;
+const MAX_AGENTS_LISTED: usize = 32;
 
 /// Writes the report into the run's folder, and returns the names of its files.
-pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<Vec<String>> {
+pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> Result<Vec<String>> {
     let (mut digest, meter) = (
         Digest::new(run.schedule.clone(), run.manifest.has_submissions()),
         context.meter("games read", run.manifest.games_played),
@@ -95,11 +96,16 @@ pub fn report_run(run: &RunFolder, paper: &Paper, context: &Context) -> Result<V
 
 fn rows_that_fit(run: &RunFolder, digest: &Digest) -> u64 {
     let moves = if run.has_moves() { digest.chosen_moves } else { 0 };
-    [digest.tally.played(), moves].into_iter().filter(|rows| *rows <= MOST_ROWS).sum()
+    [digest.tally.played(), moves].into_iter().filter(|rows| *rows <= MAX_ROWS).sum()
 }
 
 /// Streams `games.csv` and `moves.csv` into sheets.
-fn append_logs(book: &mut Book, run: &RunFolder, digest: &Digest, meter: &Meter) -> Result<()> {
+fn append_logs(
+    book: &mut ReportWorkbook,
+    run: &RunFolder,
+    digest: &Digest,
+    meter: &Meter,
+) -> Result<()> {
     // The run may still be playing, so no more is taken than the charts have counted.
     let (games, moves, schedule) = (digest.tally.played(), digest.chosen_moves, &run.schedule);
     let rows = run.games()?.take(games as usize).zip(1..);
@@ -160,7 +166,7 @@ pub fn conclusion(tally: &Tally) -> Vec<String> {
             "No verdict: this is shard {shard} alone.\nJoin the shards with `ttt-lab merge`, and report that."
         )];
     }
-    let is_large = schedule.groups().any(|group| group.len() > MOST_AGENTS_LISTED);
+    let is_large = schedule.groups().any(|group| group.len() > MAX_AGENTS_LISTED);
     if is_large && schedule.settings.levels.is_empty() {
         return brief_verdict(tally);
     }

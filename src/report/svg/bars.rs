@@ -1,12 +1,11 @@
 //! Bars over categories. They lie level, so that a long name reads normally beside its own.
 
-use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, Room};
-use super::legend;
-use super::scale::{Scale, Span};
+use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, Room, draw_legend};
+use super::scale::{AxisScale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
+use crate::base::text::Places;
 use crate::report::chart::{Plot, Point, X};
 use crate::report::palette::{SHARES, Style, tint};
-use crate::text::Places;
 
 /// Of the picture's width.
 const LABEL_SHARE: f64 = 0.36;
@@ -14,7 +13,7 @@ const BAR: f64 = 16.0;
 
 /// The labels and the axis, once drawn.
 struct Frame<'a> {
-    scale: Scale,
+    scale: AxisScale,
     right: f64,
     top: f64,
     bottom: f64,
@@ -39,7 +38,7 @@ impl<'a> Frame<'a> {
         let left = left.max(48.0);
         let right = canvas.widen_for_axis(left, spare);
         let span = Span { from: left, to: right, upright: false };
-        let scale = Scale::new(values.iter().copied(), plot.log_y, span);
+        let scale = AxisScale::new(values.iter().copied(), plot.log_y, span);
         let gap = (10.0 + room.stretch / xs.len() as f64).max(3.0);
 
         let height = LINE * heading.len() as f64;
@@ -102,14 +101,14 @@ pub fn grouped(plot: &Plot, room: Room) -> Canvas {
     if let Some(x) = plot.reference.map(|value| scale.place(value)) {
         canvas.dashed_rule((x, top), (x, bottom));
     }
-    legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
+    draw_legend(&mut canvas, plot, |canvas, (x, y), series| {
         canvas.rect((x - 15.0, y - 6.0), 16.0, 12.0, tint(Style::of(series).colour));
         canvas.marker((x + 10.0, y), Style::of(series));
     });
     canvas
 }
 
-fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Scale) {
+fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &AxisScale) {
     let (zero, end) = (scale.place(0.0), scale.place(point.y));
     if scale.shows(point.y) && scale.shows(0.0) {
         canvas.rect((zero.min(end), y - 6.5), (end - zero).abs(), 13.0, tint(style.colour));
@@ -152,7 +151,7 @@ pub fn stacked(plot: &Plot, room: Room) -> Canvas {
             }
         }
     }
-    legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
+    draw_legend(&mut canvas, plot, |canvas, (x, y), series| {
         canvas.rect((x - 5.0, y - 6.0), 20.0, 12.0, colour(series));
     });
     canvas

@@ -1,8 +1,9 @@
 //! Shapes and text on a white picture that grows downwards.
 
-use super::text::{LINE, SIZE, escape, wrap};
+use super::text::{LINE, SIZE, escape, widest, wrap};
+use crate::base::text::decimal;
+use crate::report::chart::Plot;
 use crate::report::palette::{Marker, Style, ink_on};
-use crate::text::decimal;
 
 pub const WIDTH: f64 = 760.0;
 pub const MARGIN: f64 = 16.0;
@@ -11,7 +12,7 @@ pub const GRID: u32 = 0xE3E3E3;
 pub const AXIS: u32 = 0x888888;
 
 /// Pixels from the left and from the top.
-pub type At = (f64, f64);
+pub type TextPlace = (f64, f64);
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
@@ -66,7 +67,7 @@ impl Canvas {
     }
 
     /// One line, with its middle at height `y`.
-    pub fn text(&mut self, (x, y): At, anchor: Anchor, text: &str) {
+    pub fn text(&mut self, (x, y): TextPlace, anchor: Anchor, text: &str) {
         let anchor = match anchor {
             Anchor::Start => "",
             Anchor::Middle => r#" text-anchor="middle""#,
@@ -77,7 +78,7 @@ impl Canvas {
     }
 
     /// One centred line, in a colour that shows on `background`.
-    pub fn text_on(&mut self, (x, y): At, background: u32, text: &str) {
+    pub fn text_on(&mut self, (x, y): TextPlace, background: u32, text: &str) {
         let (y, ink, text) = (y + 0.35 * SIZE, ink_on(background), escape(text));
         self.add(format!(
             r##"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" fill="#{ink:06x}">{text}</text>"##
@@ -85,7 +86,7 @@ impl Canvas {
     }
 
     /// Several lines, with their middle at height `y`.
-    pub fn block(&mut self, (x, y): At, anchor: Anchor, lines: &[String]) {
+    pub fn block(&mut self, (x, y): TextPlace, anchor: Anchor, lines: &[String]) {
         let first = y - LINE * (lines.len() as f64 - 1.0) / 2.0;
         for (at, line) in lines.iter().enumerate() {
             self.text((x, first + LINE * at as f64), anchor, line);
@@ -107,28 +108,28 @@ impl Canvas {
         self.bottom += height;
     }
 
-    pub fn rect(&mut self, (x, y): At, width: f64, height: f64, colour: u32) {
+    pub fn rect(&mut self, (x, y): TextPlace, width: f64, height: f64, colour: u32) {
         self.add(format!(
             r##"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="#{colour:06x}"/>"##
         ));
     }
 
-    pub fn circle(&mut self, (x, y): At, radius: f64, colour: u32, is_filled: bool) {
+    pub fn circle(&mut self, (x, y): TextPlace, radius: f64, colour: u32, is_filled: bool) {
         let fill = if is_filled { format!("#{colour:06x}") } else { "none".to_owned() };
         self.add(format!(
             r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}" stroke="#{colour:06x}"/>"##
         ));
     }
 
-    pub fn rule(&mut self, from: At, to: At, colour: u32) {
+    pub fn rule(&mut self, from: TextPlace, to: TextPlace, colour: u32) {
         self.add(format!(r##"<path d="{}" stroke="#{colour:06x}"/>"##, path(&[from, to])));
     }
 
-    pub fn dashed_rule(&mut self, from: At, to: At) {
+    pub fn dashed_rule(&mut self, from: TextPlace, to: TextPlace) {
         self.group(r#"stroke-dasharray="4 3""#, |canvas| canvas.rule(from, to, INK));
     }
 
-    pub fn line(&mut self, points: &[At], Style { colour, dashed, .. }: Style) {
+    pub fn line(&mut self, points: &[TextPlace], Style { colour, dashed, .. }: Style) {
         let dash = if dashed { r#" stroke-dasharray="6 4""# } else { "" };
         self.add(format!(
             r##"<path d="{}" fill="none" stroke="#{colour:06x}" stroke-width="1.8" stroke-linejoin="round"{dash}/>"##,
@@ -137,7 +138,7 @@ impl Canvas {
     }
 
     /// The inside of `outline`, pale enough for other areas to show through.
-    pub fn area(&mut self, outline: &[At], colour: u32) {
+    pub fn area(&mut self, outline: &[TextPlace], colour: u32) {
         self.add(format!(
             r##"<path d="{}z" fill="#{colour:06x}" fill-opacity="0.18"/>"##,
             path(outline)
@@ -145,7 +146,7 @@ impl Canvas {
     }
 
     /// Hollow for a dashed style, so that it tells a series apart where there is no line.
-    pub fn marker(&mut self, (x, y): At, Style { colour, marker, dashed }: Style) {
+    pub fn marker(&mut self, (x, y): TextPlace, Style { colour, marker, dashed }: Style) {
         let shape = match marker {
             Marker::Circle => "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0z",
             Marker::Square => "m-3 -3h6v6h-6z",
@@ -161,7 +162,7 @@ impl Canvas {
     }
 
     /// A level or upright line, with a cap at each end that is bounded.
-    pub fn error_bar(&mut self, ends: [(At, bool); 2], upright: bool, colour: u32) {
+    pub fn error_bar(&mut self, ends: [(TextPlace, bool); 2], upright: bool, colour: u32) {
         self.rule(ends[0].0, ends[1].0, colour);
         let (across, down) = if upright { (3.5, 0.0) } else { (0.0, 3.5) };
         for ((x, y), _) in ends.into_iter().filter(|(_, bounded)| *bounded) {
@@ -202,7 +203,39 @@ impl Canvas {
     }
 }
 
-fn path(points: &[At]) -> String {
+fn path(points: &[TextPlace]) -> String {
     let steps: Vec<String> = points.iter().map(|(x, y)| format!("{x:.1} {y:.1}")).collect();
     format!("M{}", steps.join("L"))
+}
+
+const SAMPLE: f64 = 38.0;
+const GAP: f64 = 18.0;
+
+/// `sample` draws a series' look around a point, 15 pixels to either side at most.
+pub fn draw_legend(
+    canvas: &mut Canvas,
+    plot: &Plot,
+    sample: impl Fn(&mut Canvas, TextPlace, usize),
+) {
+    if matches!(&plot.series[..], [only] if only.name.is_empty() || only.name == plot.y_label) {
+        return;
+    }
+    let room = canvas.width - 2.0 * MARGIN;
+    // Two columns or more, unless the picture is too narrow for that.
+    let name_room = (room / 2.0).max(room.min(260.0)) - SAMPLE - GAP;
+    let names: Vec<Vec<String>> =
+        plot.series.iter().map(|series| wrap(&series.name, name_room)).collect();
+    let column = SAMPLE + widest(names.iter().flatten()) + GAP;
+    let columns = ((room / column) as usize).min(names.len()).max(1);
+    let left = (canvas.width - column * columns as f64 + GAP) / 2.0;
+    canvas.bottom += 10.0;
+    for (row, names) in names.chunks(columns).enumerate() {
+        let height = 5.0 + LINE * names.iter().map(Vec::len).fold(1, usize::max) as f64;
+        for (at, name) in names.iter().enumerate() {
+            let (x, y) = (left + column * at as f64, canvas.bottom + height / 2.0);
+            sample(canvas, (x + 15.0, y), row * columns + at);
+            canvas.block((x + SAMPLE, y), Anchor::Start, name);
+        }
+        canvas.bottom += height;
+    }
 }

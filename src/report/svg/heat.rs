@@ -2,14 +2,14 @@
 
 use super::canvas::{Anchor, Canvas, MARGIN, Room};
 use super::text::{LINE, widest, wrap};
+use crate::base::text::Places;
 use crate::report::chart::{HeatMap, Numbers};
 use crate::report::palette::{ramp, shade};
-use crate::text::Places;
 
 /// Of the picture's width.
 const LABEL_SHARE: f64 = 0.33;
 /// Past this many columns the cells lose their numbers, and the colours speak alone.
-const MOST_NUMBERED: usize = 24;
+const MAX_NUMBERED: usize = 24;
 /// A longer heading is wrapped.
 const WIDEST_HEADING: f64 = 90.0;
 const KEY_STEPS: u32 = 40;
@@ -19,7 +19,7 @@ pub fn draw(map: &HeatMap, room: Room) -> Canvas {
     let labels: Vec<Vec<String>> =
         map.rows.iter().map(|row| wrap(row, LABEL_SHARE * room.width)).collect();
     let (label_width, columns) = (widest(labels.iter().flatten()) + 8.0, map.columns.len());
-    let numbered = columns <= MOST_NUMBERED;
+    let numbered = columns <= MAX_NUMBERED;
     let fitting = ((room.width - 2.0 * MARGIN - label_width) / columns as f64).floor();
     let headings: Vec<_> = map.columns.iter().map(|name| wrap(name, WIDEST_HEADING)).collect();
     let heading_width = widest(headings.iter().flatten()) + 6.0;
@@ -39,9 +39,9 @@ pub fn draw(map: &HeatMap, room: Room) -> Canvas {
     }
     canvas.bottom += 18.0 + extra;
     let (colour, weights) = (map.colours(), Places::rounded(map.values()));
-    let usual_height = cell.min(40.0) + room.stretch / labels.len() as f64;
+    let default_height = cell.min(40.0) + room.stretch / labels.len() as f64;
     for (label, shares) in labels.iter().zip(&map.cells) {
-        let height = usual_height.max(LINE * label.len() as f64 + 4.0);
+        let height = default_height.max(LINE * label.len() as f64 + 4.0);
         let y = canvas.bottom + height / 2.0;
         canvas.block((left - 8.0, y), Anchor::End, label);
         for (column, share) in shares.iter().enumerate() {

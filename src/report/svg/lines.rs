@@ -1,8 +1,7 @@
 //! Lines with markers, over a numeric x.
 
-use super::canvas::{AXIS, Anchor, At, Canvas, GRID, MARGIN, Room, WIDTH};
-use super::legend;
-use super::scale::{Scale, Span};
+use super::canvas::{AXIS, Anchor, Canvas, GRID, MARGIN, Room, TextPlace, WIDTH, draw_legend};
+use super::scale::{AxisScale, Span};
 use super::text::{LINE, widest, wrap};
 use crate::report::chart::{Plot, Point, Series};
 use crate::report::palette::Style;
@@ -11,7 +10,7 @@ use crate::report::palette::Style;
 const HEIGHT: f64 = 320.0;
 const LEAST_HEIGHT: f64 = 70.0;
 /// More would hide the line.
-const MOST_MARKERS: usize = 45;
+const MAX_MARKERS: usize = 45;
 
 pub fn draw(plot: &Plot, room: Room) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
@@ -22,13 +21,13 @@ pub fn draw(plot: &Plot, room: Room) -> Canvas {
     // Zero is shown where it costs at most half of the height, or where nothing else gives scale.
     let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
     let zero = (low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0);
-    let ys = Scale::new(values().chain(zero), plot.log_y, upright);
+    let ys = AxisScale::new(values().chain(zero), plot.log_y, upright);
     let label = wrap(&plot.y_label, height);
     let label_width = LINE * label.len() as f64;
     let left = MARGIN + label_width + widest(ys.ticks.iter().map(|(_, text)| text)) + 18.0;
     let level = |to| {
         let xs = plot.points().filter_map(|point| point.x.number());
-        Scale::new(xs, plot.log_x, Span { from: left, to, upright: false })
+        AxisScale::new(xs, plot.log_x, Span { from: left, to, upright: false })
     };
     // The ticks depend on the axis's length, and that on the room for the last tick's label.
     let mut spare = 0.0;
@@ -67,7 +66,7 @@ pub fn draw(plot: &Plot, room: Room) -> Canvas {
     }
     canvas.bottom = bottom + 30.0;
     canvas.caption(left, right, &plot.x_label);
-    legend::draw(&mut canvas, plot, |canvas, (x, y), series| {
+    draw_legend(&mut canvas, plot, |canvas, (x, y), series| {
         canvas.line(&[(x - 15.0, y), (x + 15.0, y)], Style::of(series));
         canvas.marker((x, y), Style::of(series));
     });
@@ -75,7 +74,7 @@ pub fn draw(plot: &Plot, room: Room) -> Canvas {
 }
 
 /// The points that have a place on the level axis, from the left, each with its pixel.
-fn placed<'a>(series: &'a Series, xs: &Scale) -> Vec<(f64, &'a Point)> {
+fn placed<'a>(series: &'a Series, xs: &AxisScale) -> Vec<(f64, &'a Point)> {
     let place =
         |point: &'a Point| Some((xs.place(point.x.number().filter(|x| xs.shows(*x))?), point));
     let mut points: Vec<_> = series.points.iter().filter_map(place).collect();
@@ -89,8 +88,8 @@ fn draw_intervals(
     series: &Series,
     colour: u32,
     as_band: bool,
-    xs: &Scale,
-    ys: &Scale,
+    xs: &AxisScale,
+    ys: &AxisScale,
 ) {
     let ends = |point: &Point| point.interval.filter(|ends| ends.0 <= ends.1);
     for stretch in placed(series, xs).split(|(_, point)| ends(point).is_none()) {
@@ -108,14 +107,14 @@ fn draw_intervals(
     }
 }
 
-fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &Scale, ys: &Scale) {
+fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &AxisScale, ys: &AxisScale) {
     let shown = placed(series, xs).into_iter().filter(|(_, point)| ys.shows(point.y));
-    let spots: Vec<At> = shown.map(|(x, point)| (x, ys.place(point.y))).collect();
+    let spots: Vec<TextPlace> = shown.map(|(x, point)| (x, ys.place(point.y))).collect();
     if spots.len() > 1 {
         canvas.line(&spots, style);
     }
     // Counted from the end, so that the last point always has one.
-    let every = if spots.len() > MOST_MARKERS { spots.len().div_ceil(15) } else { 1 };
+    let every = if spots.len() > MAX_MARKERS { spots.len().div_ceil(15) } else { 1 };
     spots.iter().rev().step_by(every).for_each(|spot| canvas.marker(*spot, style));
 }
 

@@ -8,7 +8,6 @@
 mod bars;
 pub mod canvas;
 mod heat;
-mod legend;
 mod lines;
 mod scale;
 mod sizing;
@@ -16,6 +15,7 @@ pub mod text;
 
 use super::chart::Chart;
 use canvas::{Canvas, Room, WIDTH};
+
 pub use sizing::{Length, Sizing};
 pub use text::{escape, figure, width};
 

@@ -1,7 +1,7 @@
 //! An axis: its range, its round ticks, and where a value falls on it.
 
 use super::text::{LINE, widest, width};
-use crate::text::Places;
+use crate::base::text::Places;
 
 /// How an axis is laid on the picture.
 #[derive(Clone, Copy)]
@@ -12,7 +12,7 @@ pub struct Span {
     pub upright: bool,
 }
 
-pub struct Scale {
+pub struct AxisScale {
     log: bool,
     /// Logarithms, on a log scale.
     range: (f64, f64),
@@ -20,7 +20,7 @@ pub struct Scale {
     pub ticks: Vec<(f64, String)>,
 }
 
-impl Scale {
+impl AxisScale {
     /// Covers every value that can be shown, with as many ticks as have room for their labels.
     pub fn new(values: impl Iterator<Item = f64>, log: bool, span: Span) -> Self {
         let mut values: Vec<f64> = values.filter(|value| can_show(*value, log)).collect();
@@ -134,7 +134,7 @@ mod tests {
 
     fn labels(values: &[f64], log: bool) -> Vec<String> {
         let span = Span { from: 0.0, to: 600.0, upright: false };
-        let ticks = Scale::new(values.iter().copied(), log, span).ticks;
+        let ticks = AxisScale::new(values.iter().copied(), log, span).ticks;
         ticks.into_iter().map(|(_, label)| label).collect()
     }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::canvas::{Canvas, MARGIN, Room, WIDTH};
 use super::text::SIZE;
+use crate::base::text::decimal;
 use crate::report::chart::Chart;
-use crate::text::decimal;
 
 /// A name, and the pixels in one.
 type Unit = (&'static str, f64);
@@ -34,7 +34,7 @@ pub struct Sizing {
     pub is_untitled: bool,
 }
 
-pub struct Fitted {
+pub struct FittedChart {
     pub element: String,
     /// The text's size in points, if it had to shrink for the chart to fit.
     pub shrunk_to: Option<f64>,
@@ -67,7 +67,7 @@ impl fmt::Display for Length {
 
 impl Sizing {
     /// The size is always kept: a chart that needs more room is drawn smaller, text and all.
-    pub fn fit(&self, chart: &Chart) -> Fitted {
+    pub fn fit(&self, chart: &Chart) -> FittedChart {
         let title = if self.is_untitled { "" } else { chart.title() };
         let wanted = self.font_size.map_or(1.0, |points| points * POINTS.1 / SIZE);
         let mut zoom = wanted;
@@ -88,7 +88,7 @@ impl Sizing {
             let size = [width, height].map(|length| length - 2.0 * TRIM);
             let unit = self.width.or(self.height).map_or(PIXELS, |length| length.unit);
             let lengths = size.map(|length| Length { pixels: length * zoom, unit }.to_string());
-            return Fitted {
+            return FittedChart {
                 element: canvas.finish_part(chart.title(), TRIM, size, lengths),
                 shrunk_to: (zoom < wanted).then_some(zoom * SIZE / POINTS.1),
             };

@@ -1,6 +1,6 @@
 //! Measures, wraps and escapes text without a font.
 
-use crate::text::{decimal, grouped};
+use crate::base::text::{decimal, grouped};
 
 /// Size of ordinary text, and the distance between its lines, in pixels.
 pub const SIZE: f64 = 12.0;

@@ -1,10 +1,9 @@
 //! The small board at a node.
 
-use super::outline::DrawnNode;
-use super::pens::{BEST_COLOUR, cross};
+use super::outline::{BEST_COLOUR, DrawnNode, cross};
 use crate::board::{Move, Rules, Side};
 use crate::report::palette::{BLUE, ORANGE};
-use crate::report::svg::canvas::{AXIS, At, Canvas, GRID};
+use crate::report::svg::canvas::{AXIS, Canvas, GRID, TextPlace};
 
 /// Behind the stone that was just played.
 pub const LAST_MOVE: u32 = 0xFFE866;
@@ -26,7 +25,7 @@ impl SmallBoard {
         Self { rules, cell, width: cell * columns, height: cell * rows }
     }
 
-    pub fn draw(self, canvas: &mut Canvas, (left, top): At, node: &DrawnNode) {
+    pub fn draw(self, canvas: &mut Canvas, (left, top): TextPlace, node: &DrawnNode) {
         let Self { rules, cell: side, width, height } = self;
         let corner = |cell: Move| {
             (left + side * cell.column() as f64, top + height - side * (cell.row() + 1) as f64)
@@ -53,7 +52,7 @@ impl SmallBoard {
     }
 
     /// X is a cross or, where that would be too small to see, a disc. O is a ring.
-    pub fn stone(self, canvas: &mut Canvas, centre: At, owner: Side) {
+    pub fn stone(self, canvas: &mut Canvas, centre: TextPlace, owner: Side) {
         let radius = 0.27 * self.cell;
         match owner {
             Side::X if self.cell >= 10.0 => cross(canvas, centre, 0.9 * radius, BLUE),

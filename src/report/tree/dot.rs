@@ -1,7 +1,6 @@
 //! The tree in Graphviz's language, for those who want to lay it out or restyle it themselves.
 
-use super::outline::{BEST_LINE, CUT, DrawnNode, Outline};
-use super::pens::{BEST_COLOUR, CUT_COLOUR};
+use super::outline::{BEST_COLOUR, BEST_LINE, CUT, CUT_COLOUR, DrawnNode, Outline};
 
 pub fn draw(outline: &Outline) -> String {
     let mut caption = vec![outline.title.clone(), String::new()];

@@ -5,22 +5,22 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
-use super::search::TracedSearch;
+use super::TracedSearch;
 use crate::board::Move;
 use crate::search::{Bound, TreeNode, Value};
 
 #[derive(Serialize)]
-struct Root<'a> {
+struct JsonRoot<'a> {
     agent: &'a str,
     game: String,
     position: String,
     chosen: String,
     #[serde(flatten)]
-    node: Node<'a>,
+    node: JsonNode<'a>,
 }
 
 #[derive(Serialize)]
-struct Node<'a> {
+struct JsonNode<'a> {
     r#move: Option<String>,
     value: Json,
     bound: &'static str,
@@ -33,18 +33,18 @@ struct Node<'a> {
 }
 
 pub fn write(search: &TracedSearch, out: &mut impl Write) -> io::Result<()> {
-    let root = Root {
+    let root = JsonRoot {
         agent: search.agent,
         game: search.game.rules().to_string(),
         position: search.game.to_string(),
         chosen: search.tree.chosen.to_string(),
-        node: Node::of(&search.tree.root),
+        node: JsonNode::of(&search.tree.root),
     };
     serde_json::to_writer(&mut *out, &root)?;
     writeln!(out)
 }
 
-impl<'a> Node<'a> {
+impl<'a> JsonNode<'a> {
     fn of(node: &'a TreeNode) -> Self {
         Self {
             r#move: node.cell.as_ref().map(Move::to_string),
@@ -65,7 +65,7 @@ impl<'a> Node<'a> {
 
 /// So that the tree is never in memory twice.
 fn one_by_one<S: Serializer>(nodes: &[TreeNode], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(nodes.iter().map(Node::of))
+    serializer.collect_seq(nodes.iter().map(JsonNode::of))
 }
 
 fn json_of(value: Value) -> Json {

@@ -3,19 +3,17 @@
 mod board;
 mod dot;
 mod json;
-mod legend;
 mod outline;
-mod pens;
-mod search;
 mod svg;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::board::Game;
+use crate::search::SearchTree;
 use crate::store::{OutputFile, Seal};
 use outline::Outline;
-pub use search::TracedSearch;
 
 #[derive(Clone, Copy)]
 pub enum TreeFormat {
@@ -55,4 +53,11 @@ impl TreeFormat {
         file.write_sealed(seal, &draw(&outline))?;
         Ok(outline.note)
     }
+}
+
+pub struct TracedSearch<'a> {
+    pub agent: &'a str,
+    /// The position at the root.
+    pub game: &'a Game,
+    pub tree: SearchTree,
 }

@@ -1,19 +1,21 @@
 //! What a picture shows of a search: as many plies as can be read, and the words at each node.
 
-use super::search::TracedSearch;
+use super::TracedSearch;
+use crate::base::text::{counted, decimal, grouped};
 use crate::board::{Game, Move, moves_text};
+use crate::report::palette::{GREEN, VERMILION};
+use crate::report::svg::canvas::{AXIS, Canvas, TextPlace};
 use crate::report::svg::figure;
 use crate::search::{Bound, SearchTree, TreeNode, Value};
-use crate::text::{counted, decimal, grouped};
 
 /// The nodes of the last ply hang below their parent, in columns of at most this many.
 pub const COLUMN_LENGTH: usize = 9;
 /// A tree with no more columns than this is drawn whole.
-const MOST_COLUMNS: usize = 24;
+const MAX_COLUMNS: usize = 24;
 /// Any other is drawn to fit a slide. Its last ply takes more room, since it has windows to show.
-const MOST_COLUMNS_IF_SHORTENED: usize = 12;
+const MAX_COLUMNS_IF_SHORTENED: usize = 12;
 /// More untried moves than this are counted, not named.
-const MOST_NAMED_MOVES: usize = 8;
+const MAX_NAMED_MOVES: usize = 8;
 
 pub const BEST_LINE: &str = "the best line";
 pub const CUT: &str = "cut off: moves never tried";
@@ -45,7 +47,7 @@ impl Outline {
     pub fn of(search: &TracedSearch) -> Self {
         let TracedSearch { agent, game, tree } = search;
         let searched = height(&tree.root);
-        let room = |plies| if plies == searched { MOST_COLUMNS } else { MOST_COLUMNS_IF_SHORTENED };
+        let room = |plies| if plies == searched { MAX_COLUMNS } else { MAX_COLUMNS_IF_SHORTENED };
         let is_readable = |&plies: &usize| columns(&tree.root, plies) <= room(plies);
         let plies = (2..=searched).rfind(is_readable).unwrap_or(1);
         let root = DrawnNode::of(&tree.root, (*game).clone(), plies, Some(&best_line(tree)));
@@ -84,7 +86,7 @@ impl DrawnNode {
         let cut = match node.pruned.len() {
             _ if plies == 0 || node.is_from_table => None,
             0 => None,
-            1..=MOST_NAMED_MOVES => Some(moves_text(&node.pruned)),
+            1..=MAX_NAMED_MOVES => Some(moves_text(&node.pruned)),
             many => Some(format!("{many} moves")),
         };
         Self {
@@ -191,4 +193,40 @@ fn size(node: &TreeNode) -> u64 {
 
 fn any(node: &TreeNode, holds: fn(&TreeNode) -> bool) -> bool {
     holds(node) || node.children.iter().any(|child| any(child, holds))
+}
+
+pub const BEST_COLOUR: u32 = GREEN;
+pub const CUT_COLOUR: u32 = VERMILION;
+
+#[derive(Clone, Copy)]
+pub enum BranchStyle {
+    Plain,
+    Best,
+    Cut,
+}
+
+impl BranchStyle {
+    pub fn searched(is_on_best_line: bool) -> Self {
+        if is_on_best_line { Self::Best } else { Self::Plain }
+    }
+
+    /// A cut branch is dashed, and crossed out at its end.
+    pub fn draw(self, canvas: &mut Canvas, points: &[TextPlace]) {
+        let (colour, look) = match self {
+            Self::Plain => (AXIS, r#"stroke-width="1""#),
+            Self::Best => (BEST_COLOUR, r#"stroke-width="3.5" stroke-linecap="round""#),
+            Self::Cut => (CUT_COLOUR, r#"stroke-width="1.3" stroke-dasharray="4 3""#),
+        };
+        canvas.group(look, |canvas| {
+            points.windows(2).for_each(|ends| canvas.rule(ends[0], ends[1], colour));
+        });
+        if let (Self::Cut, Some(&end)) = (self, points.last()) {
+            canvas.group(r#"stroke-width="2.2""#, |canvas| cross(canvas, end, 4.5, colour));
+        }
+    }
+}
+
+pub fn cross(canvas: &mut Canvas, (x, y): TextPlace, reach: f64, colour: u32) {
+    canvas.rule((x - reach, y - reach), (x + reach, y + reach), colour);
+    canvas.rule((x - reach, y + reach), (x + reach, y - reach), colour);
 }

@@ -3,13 +3,12 @@
 //! Most nodes are in the last ply. They hang in columns below their parents, which keeps the
 //! picture near the shape of a slide.
 
-use super::board::SmallBoard;
-use super::legend;
-use super::outline::{COLUMN_LENGTH, DrawnNode, Outline};
-use super::pens::{Branch, CUT_COLOUR};
-use crate::report::svg::canvas::{Anchor, At, Canvas, MARGIN, WIDTH};
-use crate::report::svg::file;
-use crate::report::svg::text::{LINE, widest, width, wrap};
+use super::board::{LAST_MOVE, SmallBoard};
+use super::outline::{BEST_LINE, BranchStyle, COLUMN_LENGTH, CUT, CUT_COLOUR, DrawnNode, Outline};
+use crate::board::Side;
+use crate::report::svg::canvas::{Anchor, Canvas, MARGIN, TextPlace, WIDTH};
+use crate::report::svg::text::{LINE, widest, wrap};
+use crate::report::svg::{file, width};
 
 /// Room for the names of the levels.
 const LEFT: f64 = MARGIN + 72.0;
@@ -23,21 +22,21 @@ const TWIG: f64 = 11.0;
 /// For the names of untried moves, two to a line.
 const CUT_WIDTH: f64 = 42.0;
 /// If only the root's moves are drawn, they go side by side, up to this many.
-const MOST_ABREAST: usize = 12;
+const MAX_ABREAST: usize = 12;
 
 pub fn draw(outline: &Outline) -> String {
-    let layout = Layout::new(outline);
+    let layout = TreeLayout::new(outline);
     let tree_width = layout.span(&outline.root, 0);
     let mut canvas = Canvas::new(WIDTH.max(LEFT + tree_width + MARGIN), &outline.title);
     let top = canvas.bottom + GAP;
     layout.bands(&mut canvas, outline);
     let left = (LEFT + canvas.width - MARGIN - tree_width) / 2.0;
     layout.subtree(&mut canvas, &outline.root, 0, (left, top));
-    legend::draw(&mut canvas, outline, layout.board);
+    draw_legend(&mut canvas, outline, layout.board);
     file(&canvas.finish(&outline.title))
 }
 
-struct Layout {
+struct TreeLayout {
     board: SmallBoard,
     plies: usize,
     column_length: usize,
@@ -49,14 +48,14 @@ struct Layout {
     node_height: f64,
 }
 
-impl Layout {
+impl TreeLayout {
     fn new(outline: &Outline) -> Self {
         let Outline { root, plies, .. } = outline;
         let board = SmallBoard::new(root.game.rules());
         let lines = |ply| level(root, ply).iter().map(|node| 2 + node.details.len()).max();
         let text_height = |ply| LINE * lines(ply).unwrap_or(0) as f64;
         let column_length = match plies {
-            1 => root.children.len().div_ceil(MOST_ABREAST).max(1),
+            1 => root.children.len().div_ceil(MAX_ABREAST).max(1),
             _ => COLUMN_LENGTH,
         };
         let pitch = board.height.max(text_height(*plies)) + GAP;
@@ -125,7 +124,13 @@ impl Layout {
     }
 
     /// Draws within the node's span, from its top left corner. Returns the top of the node.
-    fn subtree(&self, canvas: &mut Canvas, node: &DrawnNode, ply: usize, (left, top): At) -> At {
+    fn subtree(
+        &self,
+        canvas: &mut Canvas,
+        node: &DrawnNode,
+        ply: usize,
+        (left, top): TextPlace,
+    ) -> TextPlace {
         let centre = left + self.span(node, ply) / 2.0;
         if let Some(cell) = node.cell {
             canvas.text((centre, top + LINE / 2.0), Anchor::Middle, &cell.to_string());
@@ -143,27 +148,33 @@ impl Layout {
         }
         for child in &node.children {
             let end = self.subtree(canvas, child, ply + 1, (x, y));
-            Branch::searched(child.is_on_best_line).draw(canvas, &[fork, end]);
+            BranchStyle::searched(child.is_on_best_line).draw(canvas, &[fork, end]);
             x += self.span(child, ply + 1);
         }
         if let Some(cut) = &node.cut {
             let x = x + CUT_WIDTH / 2.0;
-            Branch::Cut.draw(canvas, &[fork, (x, y + 4.0)]);
+            BranchStyle::Cut.draw(canvas, &[fork, (x, y + 4.0)]);
             untried_moves(canvas, (x, y + LINE + 6.0), Anchor::Middle, cut);
         }
         (centre, top)
     }
 
-    fn last_ply(&self, canvas: &mut Canvas, parent: &DrawnNode, fork: At, (left, top): At) {
+    fn last_ply(
+        &self,
+        canvas: &mut Canvas,
+        parent: &DrawnNode,
+        fork: TextPlace,
+        (left, top): TextPlace,
+    ) {
         let (mut x, mut bottom) = (left, top);
         let mut best = None;
         for (count, column) in self.columns(parent).into_iter().enumerate() {
             x = left + GAP / 2.0 + count as f64 * self.column_width(parent);
             let mut joint = (x, top);
-            Branch::Plain.draw(canvas, &[fork, joint]);
+            BranchStyle::Plain.draw(canvas, &[fork, joint]);
             for (place, node) in column.iter().enumerate() {
                 let y = top + self.pitch * (place as f64 + 0.5);
-                Branch::Plain.draw(canvas, &[joint, (x, y), (x + TWIG, y)]);
+                BranchStyle::Plain.draw(canvas, &[joint, (x, y), (x + TWIG, y)]);
                 self.hanging_node(canvas, (x + TWIG, y), node);
                 if node.is_on_best_line {
                     best = Some([fork, (x, top), (x, y), (x + TWIG - 2.0, y)]);
@@ -174,16 +185,16 @@ impl Layout {
         }
         if let Some(cut) = &parent.cut {
             let y = bottom + self.pitch / 2.0 + LINE / 2.0;
-            Branch::Cut.draw(canvas, &[(x, bottom), (x, y)]);
+            BranchStyle::Cut.draw(canvas, &[(x, bottom), (x, y)]);
             untried_moves(canvas, (x + TWIG, y), Anchor::Start, cut);
         }
         if let Some(points) = best {
-            Branch::Best.draw(canvas, &points);
+            BranchStyle::Best.draw(canvas, &points);
         }
     }
 
     /// A board with its words on the right, from the middle of its left side.
-    fn hanging_node(&self, canvas: &mut Canvas, (x, y): At, node: &DrawnNode) {
+    fn hanging_node(&self, canvas: &mut Canvas, (x, y): TextPlace, node: &DrawnNode) {
         self.board.draw(canvas, (x, y - self.board.height / 2.0), node);
         let (x, top) =
             (x + self.board.width + 6.0, y - LINE * (2 + node.details.len()) as f64 / 2.0);
@@ -194,7 +205,7 @@ impl Layout {
     }
 }
 
-fn value_and_details(canvas: &mut Canvas, (x, top): At, anchor: Anchor, node: &DrawnNode) {
+fn value_and_details(canvas: &mut Canvas, (x, top): TextPlace, anchor: Anchor, node: &DrawnNode) {
     canvas.group(r#"font-size="13" font-weight="bold""#, |canvas| {
         canvas.text((x, top + LINE / 2.0), anchor, &node.value);
     });
@@ -203,7 +214,7 @@ fn value_and_details(canvas: &mut Canvas, (x, top): At, anchor: Anchor, node: &D
 }
 
 /// From the middle of the first line.
-fn untried_moves(canvas: &mut Canvas, (x, y): At, anchor: Anchor, moves: &str) {
+fn untried_moves(canvas: &mut Canvas, (x, y): TextPlace, anchor: Anchor, moves: &str) {
     let lines = wrap(moves, CUT_WIDTH);
     canvas.group(&format!(r##"fill="#{CUT_COLOUR:06x}""##), |canvas| {
         canvas.block((x, y + LINE * (lines.len() - 1) as f64 / 2.0), anchor, &lines);
@@ -217,4 +228,38 @@ fn words_width(node: &DrawnNode) -> f64 {
 
 fn level(root: &DrawnNode, ply: usize) -> Vec<&DrawnNode> {
     (0..ply).fold(vec![root], |nodes, _| nodes.iter().flat_map(|node| &node.children).collect())
+}
+
+/// Longer lines are hard to follow.
+const WIDEST_TEXT: f64 = 1000.0;
+
+fn draw_legend(canvas: &mut Canvas, outline: &Outline, board: SmallBoard) {
+    let (mut x, y) = (MARGIN, canvas.bottom + 20.0);
+    let mut entry = |name: &str, room: f64, sample: &dyn Fn(&mut Canvas, TextPlace)| {
+        canvas.group(r#"stroke-width="1.6""#, |canvas| sample(canvas, (x + room / 2.0, y)));
+        canvas.text((x + room + 8.0, y), Anchor::Start, name);
+        x += room + width(name) + 26.0;
+    };
+    for (name, branch) in [(BEST_LINE, BranchStyle::Best), (CUT, BranchStyle::Cut)] {
+        entry(name, 36.0, &|canvas, (x, y)| branch.draw(canvas, &[(x - 14.0, y), (x + 14.0, y)]));
+    }
+    for side in [Side::X, Side::O] {
+        entry(&side.to_string(), 8.0, &|canvas, centre| board.stone(canvas, centre, side));
+    }
+    entry("the move just made", 12.0, &|canvas, (x, y)| {
+        canvas.rect((x - 6.0, y - 6.0), 12.0, 12.0, LAST_MOVE);
+    });
+    canvas.bottom = y + LINE;
+    let order = "Moves were searched from left to right, and down each column.";
+    paragraph(canvas, &format!("{} {order}", outline.key.join(" ")));
+    if let Some(note) = &outline.note {
+        canvas.group(r#"font-weight="bold""#, |canvas| paragraph(canvas, note));
+    }
+}
+
+fn paragraph(canvas: &mut Canvas, text: &str) {
+    for line in wrap(text, WIDEST_TEXT.min(canvas.width - 2.0 * MARGIN)) {
+        canvas.text((MARGIN, canvas.bottom + LINE / 2.0), Anchor::Start, &line);
+        canvas.bottom += LINE + 2.0;
+    }
 }

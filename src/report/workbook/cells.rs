@@ -1,11 +1,12 @@
 //! Writes a cell of a workbook, and says how much room it needs.
 
-use rust_xlsxwriter::{Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
+use super::write_header;
+use crate::files::sheet::{Cell, Sheet};
 use crate::report::svg;
-use crate::sheet::Cell;
 
-pub const MOST_CHARACTERS: usize = 32_000;
+pub const MAX_CHARACTERS: usize = 32_000;
 /// In pixels.
 pub const WIDEST_COLUMN: u32 = 1780;
 /// A spreadsheet keeps 15 digits.
@@ -38,9 +39,37 @@ pub fn write_cell(
         // Six decimals, as in the CSV files.
         Cell::Number(number) => sheet.write_number(row, column, (number * 1e6).round() / 1e6),
         Cell::Text(text) => {
-            let end = text.char_indices().nth(MOST_CHARACTERS).map_or(text.len(), |(at, _)| at);
+            let end = text.char_indices().nth(MAX_CHARACTERS).map_or(text.len(), |(at, _)| at);
             sheet.write_string(row, column, &text[..end])
         }
     }
     .map(drop)
+}
+
+/// In pixels. The names stay in view, so they must leave room for the rest.
+const WIDEST_NAMES: u32 = 380;
+
+/// Lays the leaderboard out to be read and marked from.
+pub fn draw_leaderboard(sheet: &mut Worksheet, name: &str, table: &Sheet) -> Result<(), XlsxError> {
+    write_header(sheet, name, &table.columns, &[])?;
+    let last_row = table.rows.len() as u32;
+    for (at, column) in table.columns.iter().enumerate() {
+        let cells = || table.rows.iter().map(|cells| &cells[at]);
+        let texts = column_width(cells().filter(|cell| matches!(cell, Cell::Text(_))));
+        let texts = if column == "agent" { texts.min(WIDEST_NAMES) } else { texts };
+        sheet.set_column_width_pixels(at as u16, texts.max(pixels(column) + 36))?;
+        (1..).zip(cells()).try_for_each(|(row, cell)| write_cell(sheet, row, at as u16, cell))?;
+        if cells().all(|cell| cell.number().is_none()) {
+            continue;
+        }
+        // The indent leaves room for the filter's button.
+        let right = Format::new().set_align(FormatAlign::Right);
+        sheet.set_cell_format(0, at as u16, &right.clone().set_indent(2).set_bold())?;
+        let is_share = column == "score" || column.starts_with("vs ");
+        // `_0` is a digit's width of space. LibreOffice drops the indent of some cells in a row.
+        let format = right.set_num_format(if is_share { "0.000_0_0" } else { "0_0_0" });
+        sheet.set_range_format(1, at as u16, last_row, at as u16, &format)?;
+    }
+    sheet.set_freeze_panes(1, 2)?.set_landscape().set_repeat_rows(0, 0)?;
+    sheet.autofilter(0, 0, last_row, table.columns.len() as u16 - 1).map(drop)
 }

@@ -13,14 +13,14 @@ use rust_xlsxwriter::{
 };
 
 use super::cells::{WIDEST_COLUMN, column_width, pixels, write_cell};
+use crate::files::sheet::{Cell, row};
 use crate::report::chart::{Chart, HeatMap, Plot, Point, X};
 use crate::report::palette::{Marker, SHARES, Style, ink_on, ramp, tint};
-use crate::sheet::{Cell, row};
 
 const PLOT_WIDTH: u32 = 720;
 const HEADER: u32 = 2;
 /// Excel's limit.
-const MOST_SERIES: usize = 255;
+const MAX_SERIES: usize = 255;
 
 pub fn draw(sheet: &mut Worksheet, chart: &Chart) -> Result<(), XlsxError> {
     // A printed chart should not be split over pages.
@@ -41,9 +41,9 @@ fn draw_plot(sheet: &mut Worksheet, plot: &Plot, kind: ChartType) -> Result<(), 
         ChartRange::new_from_range(&name, HEADER + 1, column, HEADER + xs.len() as u32, column)
     };
     let title = match plot.series.len() {
-        ..=MOST_SERIES => plot.title.clone(),
+        ..=MAX_SERIES => plot.title.clone(),
         all => format!(
-            "{} (the first {MOST_SERIES} of {all} series, which is all that a spreadsheet draws)",
+            "{} (the first {MAX_SERIES} of {all} series, which is all that a spreadsheet draws)",
             plot.title
         ),
     };
@@ -56,7 +56,7 @@ fn draw_plot(sheet: &mut Worksheet, plot: &Plot, kind: ChartType) -> Result<(), 
     write_column(sheet, 1, &plot.x_label, labels.collect())?;
 
     let (mut chart, mut column) = (SheetChart::new(kind), 2);
-    for (at, series) in plot.series.iter().enumerate().take(MOST_SERIES) {
+    for (at, series) in plot.series.iter().enumerate().take(MAX_SERIES) {
         let cells = |value: &dyn Fn(&Point) -> Option<f64>| {
             xs.iter().map(|x| series.at(x).and_then(value).into()).collect()
         };

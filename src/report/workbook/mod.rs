@@ -2,7 +2,6 @@
 
 mod cells;
 mod editable_chart;
-mod leaderboard;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,15 +10,15 @@ use rust_xlsxwriter::{
     DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError,
 };
 
-use self::cells::{MOST_CHARACTERS, column_width, pixels, write_cell};
 use super::document::Document;
-use crate::error::{Error, Result};
-use crate::sheet::{Cell, Sheet};
+use crate::base::error::{Error, Result};
+use crate::base::text::grouped;
+use crate::files::sheet::{Cell, Sheet};
 use crate::store::{OutputSet, WORKBOOK};
-use crate::text::grouped;
+use cells::{MAX_CHARACTERS, column_width, draw_leaderboard, pixels, write_cell};
 
 /// What a sheet holds under its header.
-pub const MOST_ROWS: u64 = 1_048_575;
+pub const MAX_ROWS: u64 = 1_048_575;
 /// The rows of a table that set the widths of its columns.
 const SAMPLE_ROWS: usize = 1000;
 const LONGEST_NAME: usize = 31;
@@ -27,7 +26,7 @@ const FRONT_WIDTH: u16 = 120;
 /// In points.
 const TALLEST_ROW: u32 = 409;
 
-pub struct Book {
+pub struct ReportWorkbook {
     workbook: Workbook,
     path: PathBuf,
     /// Of the sheets so far, in lower case, since case does not tell two apart.
@@ -36,7 +35,7 @@ pub struct Book {
     front_row: u32,
 }
 
-impl Book {
+impl ReportWorkbook {
     /// `append` may add sheets at the end.
     pub fn write(
         document: &Document,
@@ -58,7 +57,7 @@ impl Book {
         }
         if let Some(board) = document.leaderboard {
             let name = book.free_name("leaderboard");
-            let drawn = leaderboard::draw(book.workbook.add_worksheet(), &name, &board.sheet());
+            let drawn = draw_leaderboard(book.workbook.add_worksheet(), &name, &board.sheet());
             drawn.map_err(|error| book.failure(error))?;
         }
         for figure in &document.figures {
@@ -79,12 +78,12 @@ impl Book {
         count: u64,
         rows: &mut dyn Iterator<Item = Result<Vec<Cell>>>,
     ) -> Result<()> {
-        if count > MOST_ROWS {
+        if count > MAX_ROWS {
             let remark = format!(
                 "{name}.csv is too long for a sheet, so it is left out: it has {} rows, and a sheet \
                  holds {}. The other sheets count all of it.",
                 grouped(count),
-                grouped(MOST_ROWS)
+                grouped(MAX_ROWS)
             );
             return self.say(&remark, true).map_err(|error| self.failure(error));
         }
@@ -139,7 +138,7 @@ impl Book {
         let format = format.set_text_wrap().set_align(FormatAlign::Top);
         let front = self.workbook.worksheet_from_index(0)?;
         for line in text.lines() {
-            for part in line.chars().collect::<Vec<_>>().chunks(MOST_CHARACTERS) {
+            for part in line.chars().collect::<Vec<_>>().chunks(MAX_CHARACTERS) {
                 let part: String = part.iter().collect();
                 // Left to itself, LibreOffice can make the row a line too short.
                 let lines = pixels(&part) / (6 * u32::from(FRONT_WIDTH)) + 1;

@@ -7,14 +7,14 @@ mod request;
 mod tree;
 mod uct;
 
-pub use request::{MAX_PLAYOUTS, Request, Search, Settings};
-
+use crate::base::cpu::Cpu;
+use crate::base::system::Stop;
 use crate::board::{Bits, Kernel, Layout, with_kernel};
-use crate::cpu::Cpu;
-use crate::system::Stop;
 
-impl Settings {
-    pub fn new_search(self, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
+pub use request::{MAX_PLAYOUTS, MctsRequest, MctsSearch, MctsSettings};
+
+impl MctsSettings {
+    pub fn new_search(self, cpu: Cpu, stop: &Stop) -> Box<dyn MctsSearch> {
         with_kernel(self.rules, Builder { settings: self, cpu, stop })
     }
 
@@ -25,13 +25,13 @@ impl Settings {
 }
 
 struct Builder<'a> {
-    settings: Settings,
+    settings: MctsSettings,
     cpu: Cpu,
     stop: &'a Stop,
 }
 
 impl Kernel for Builder<'_> {
-    type Output = Box<dyn Search>;
+    type Output = Box<dyn MctsSearch>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
         Box::new(uct::Uct::new(layout, self.settings, self.cpu, self.stop))

@@ -1,16 +1,16 @@
 //! Positions, and uniformly random moves and games from them.
 
+use crate::base::dice::Dice;
 use crate::board::{Bits, Layout};
-use crate::stats::Dice;
 
 /// The stones of the side to move, and of the side that has just moved.
 #[derive(Clone, Copy)]
-pub struct Stones<B> {
+pub struct PlayoutStones<B> {
     pub mine: B,
     pub theirs: B,
 }
 
-impl<B: Bits> Stones<B> {
+impl<B: Bits> PlayoutStones<B> {
     #[inline(always)]
     pub fn occupied(self) -> B {
         self.mine | self.theirs
@@ -26,20 +26,20 @@ impl<B: Bits> Stones<B> {
 ///
 /// It draws among the root's moves and tries again if that one has gone, which is uniform and
 /// spares each playout the making of a list.
-pub struct Sampler<B> {
+pub struct PlayoutSampler<B> {
     /// Under gravity, the columns that have room at the root.
     columns: Vec<B>,
     /// Otherwise the root's empty cells, in any order.
     cells: Vec<u32>,
 }
 
-impl<B: Bits> Sampler<B> {
+impl<B: Bits> PlayoutSampler<B> {
     pub fn new() -> Self {
         Self { columns: Vec::new(), cells: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn start_at<const K: usize>(&mut self, layout: &Layout<B, K>, root: Stones<B>) {
+    pub fn start_at<const K: usize>(&mut self, layout: &Layout<B, K>, root: PlayoutStones<B>) {
         self.columns.clear();
         self.cells.clear();
         for cell in layout.playable(root.occupied()).indices() {
@@ -82,7 +82,7 @@ impl<B: Bits> Sampler<B> {
     pub fn play_out<const K: usize>(
         &mut self,
         layout: &Layout<B, K>,
-        mut position: Stones<B>,
+        mut position: PlayoutStones<B>,
         dice: &mut Dice,
     ) -> (u32, i32) {
         let taken = position.occupied();

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::playout::Stones;
+use super::playout::PlayoutStones;
 use crate::board::{Bits, Layout};
 
 /// Proofs up to this long are the shortest there are. Wins in one are never overlooked, which
@@ -25,7 +25,7 @@ impl Proof {
     #[inline(always)]
     pub fn at_sight<B: Bits, const K: usize>(
         layout: &Layout<B, K>,
-        position: Stones<B>,
+        position: PlayoutStones<B>,
         look_ahead: bool,
     ) -> Option<Self> {
         let replies = layout.playable(position.occupied());
@@ -62,7 +62,10 @@ impl Proof {
 /// The moves that win at once, or else those that stop a win at once, or else all.
 /// No other move can be better than these, so a proof may leave the others out.
 #[inline(always)]
-pub fn urgent_moves<B: Bits, const K: usize>(layout: &Layout<B, K>, position: Stones<B>) -> B {
+pub fn urgent_moves<B: Bits, const K: usize>(
+    layout: &Layout<B, K>,
+    position: PlayoutStones<B>,
+) -> B {
     let moves = layout.playable(position.occupied());
     for stones in [position.mine, position.theirs] {
         let urgent = moves & layout.completions(stones);

@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::playout::Stones;
+use super::playout::PlayoutStones;
 use super::proof::{EXACT_PLIES, Proof};
 use super::tree::{NodeId, UctTree};
 use crate::board::{Bits, Game, Layout, Move};
-use crate::search::request::Scope;
-use crate::search::root::sort_in_reading_order;
-use crate::search::score::Value;
+use crate::search::alphabeta::root::sort_in_reading_order;
+use crate::search::alphabeta::{Scope, Value};
 
 /// How much a move deserves to be played; the greater the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum MoveStanding {
     Loss(u16),
     Untried,
     /// Visits come first: a mean over few of them is mostly luck.
@@ -26,16 +25,16 @@ pub enum Standing {
 
 /// Adds the moves in `scope` to `found`, in reading order.
 pub fn report(
-    mut moves: Vec<(u32, Standing)>,
+    mut moves: Vec<(u32, MoveStanding)>,
     game: &Game,
     scope: Scope,
     found: &mut Vec<(Move, Value)>,
 ) {
     if scope != Scope::EveryMove {
         // A certain draw gives way only to a favourite that is expected to do better.
-        let favourite = moves.iter().map(|it| it.1).filter(|&it| it != Standing::Draw).max();
+        let favourite = moves.iter().map(|it| it.1).filter(|&it| it != MoveStanding::Draw).max();
         let best = match favourite {
-            Some(Standing::Tried { total: 1.., .. }) => favourite,
+            Some(MoveStanding::Tried { total: 1.., .. }) => favourite,
             _ => moves.iter().map(|it| it.1).max(),
         };
         moves.retain(|it| Some(it.1) == best);
@@ -49,25 +48,25 @@ pub fn report(
 pub fn standings<B: Bits, const K: usize>(
     tree: &UctTree<B>,
     layout: &Layout<B, K>,
-    root: Stones<B>,
+    root: PlayoutStones<B>,
     solve: bool,
-) -> Vec<(u32, Standing)> {
+) -> Vec<(u32, MoveStanding)> {
     let mut untried = layout.playable(root.occupied());
     let mut moves = Vec::with_capacity(untried.count() as usize);
     for node in tree.children(NodeId::ROOT) {
-        let tried = Standing::Tried { visits: tree.visits(node), total: tree.total(node) };
+        let tried = MoveStanding::Tried { visits: tree.visits(node), total: tree.total(node) };
         moves.push((tree.cell(node), tree.proof(node).filter(|_| solve).map_or(tried, From::from)));
         untried = untried ^ B::bit(tree.cell(node));
     }
     for cell in untried.indices() {
         // The search ends at its first win, and passes over moves that ignore a threat.
         let proof = solve.then(|| Proof::at_sight(layout, root.after(B::bit(cell)), true));
-        moves.push((cell, proof.flatten().map_or(Standing::Untried, From::from)));
+        moves.push((cell, proof.flatten().map_or(MoveStanding::Untried, From::from)));
     }
     moves
 }
 
-impl From<Proof> for Standing {
+impl From<Proof> for MoveStanding {
     fn from(proof: Proof) -> Self {
         match proof {
             Proof::Loss(plies) => Self::Loss(plies),
@@ -77,7 +76,7 @@ impl From<Proof> for Standing {
     }
 }
 
-impl Standing {
+impl MoveStanding {
     fn value(self, empty_cells: usize) -> Value {
         match self {
             Self::Loss(plies @ ..=EXACT_PLIES) => Value::Loss(plies.into()),

@@ -1,9 +1,8 @@
 //! What a Monte Carlo search is asked, whichever kernel answers.
 
+use crate::base::dice::Dice;
 use crate::board::{Game, Move, Rules};
-use crate::search::request::Scope;
-use crate::search::score::Value;
-use crate::stats::Dice;
+use crate::search::alphabeta::{Scope, Value};
 
 /// A move's summed results must fit an `i32`.
 pub const MAX_PLAYOUTS: u64 = 1_000_000_000;
@@ -11,7 +10,7 @@ pub const MAX_PLAYOUTS: u64 = 1_000_000_000;
 const PLAYOUTS_PER_MS: u64 = 10_000;
 
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct MctsSettings {
     pub rules: Rules,
     pub playouts: u32,
     /// The most time for one search.
@@ -22,7 +21,7 @@ pub struct Settings {
     pub solve: bool,
 }
 
-impl Settings {
+impl MctsSettings {
     /// The playouts that its tree needs room for.
     pub(super) fn likely_playouts(self) -> u32 {
         let in_time = self.ms.map_or(MAX_PLAYOUTS, |ms| ms * PLAYOUTS_PER_MS);
@@ -31,21 +30,21 @@ impl Settings {
 }
 
 #[derive(Clone, Copy)]
-pub struct Request {
+pub struct MctsRequest {
     pub scope: Scope,
     /// No playout but the first is begun that could pass it.
     pub node_limit: u64,
 }
 
 /// A search of any kernel. It keeps its memory from one call to the next, and nothing else.
-pub trait Search: Send {
+pub trait MctsSearch: Send {
     /// Searches a game that is not over, and returns the nodes visited.
     /// `found` becomes the moves in the scope, in reading order: the best so far, if it was told
     /// to stop.
     fn search(
         &mut self,
         game: &Game,
-        request: Request,
+        request: MctsRequest,
         dice: &mut Dice,
         found: &mut Vec<(Move, Value)>,
     ) -> u64;

@@ -2,27 +2,26 @@
 
 use std::time::{Duration, Instant};
 
-use super::playout::{Sampler, Stones};
+use super::playout::{PlayoutSampler, PlayoutStones};
 use super::proof::{Proof, urgent_moves};
 use super::report::{report, standings};
-use super::request::{Request, Search, Settings};
+use super::request::{MctsRequest, MctsSearch, MctsSettings};
 use super::tree::{NodeId, UctTree, room_for};
+use crate::base::cpu::Cpu;
+use crate::base::dice::Dice;
+use crate::base::system::Stop;
 use crate::board::{Bits, Game, Layout, Move};
-use crate::cpu::Cpu;
+use crate::search::alphabeta::{Scope, Value};
 use crate::search::budget::Budget;
-use crate::search::request::Scope;
-use crate::search::score::Value;
-use crate::stats::Dice;
-use crate::system::Stop;
 
 /// Below this many visits, which is nearly always, the logarithm comes from a table.
 const TABULATED_VISITS: u32 = 4096;
 
 pub struct Uct<B, const K: usize> {
     layout: Layout<B, K>,
-    settings: Settings,
+    settings: MctsSettings,
     tree: UctTree<B>,
-    sampler: Sampler<B>,
+    sampler: PlayoutSampler<B>,
     /// The nodes of the current simulation, the root first.
     path: Vec<NodeId>,
     /// [`reach`] by visits.
@@ -36,17 +35,17 @@ fn reach(exploration: f32, visits: u32) -> f32 {
     exploration * libm::logf(visits.max(1) as f32).sqrt()
 }
 
-impl<B: Bits, const K: usize> Search for Uct<B, K> {
+impl<B: Bits, const K: usize> MctsSearch for Uct<B, K> {
     fn search(
         &mut self,
         game: &Game,
-        request: Request,
+        request: MctsRequest,
         dice: &mut Dice,
         found: &mut Vec<(Move, Value)>,
     ) -> u64 {
         let [mine, theirs] = game.stones_from_mover();
-        let root = Stones { mine, theirs };
-        let Request { scope, node_limit } = request;
+        let root = PlayoutStones { mine, theirs };
+        let MctsRequest { scope, node_limit } = request;
         let deadline = self.settings.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
         let stop = self.stop.clone();
         let budget = Budget::new(node_limit, game.empty_cells() as u64, deadline, &stop);
@@ -62,13 +61,13 @@ impl<B: Bits, const K: usize> Search for Uct<B, K> {
 }
 
 impl<B: Bits, const K: usize> Uct<B, K> {
-    pub fn new(layout: Layout<B, K>, settings: Settings, cpu: Cpu, stop: &Stop) -> Self {
+    pub fn new(layout: Layout<B, K>, settings: MctsSettings, cpu: Cpu, stop: &Stop) -> Self {
         let tabulated = 0..settings.playouts.min(TABULATED_VISITS);
         Self {
             layout,
             settings,
             tree: UctTree::new(room_for(settings.likely_playouts())),
-            sampler: Sampler::new(),
+            sampler: PlayoutSampler::new(),
             path: Vec::new(),
             reaches: tabulated.map(|visits| reach(settings.exploration, visits)).collect(),
             cpu,
@@ -80,7 +79,7 @@ impl<B: Bits, const K: usize> Uct<B, K> {
     #[inline(always)]
     fn grow(
         &mut self,
-        root: Stones<B>,
+        root: PlayoutStones<B>,
         scope: Scope,
         mut budget: Budget,
         shared_dice: &mut Dice,
@@ -116,11 +115,11 @@ impl<B: Bits, const K: usize> Uct<B, K> {
     fn descend(
         &mut self,
         layout: &Layout<B, K>,
-        mut position: Stones<B>,
+        mut position: PlayoutStones<B>,
         scope: Scope,
         dice: &mut Dice,
-    ) -> (Stones<B>, Option<Proof>) {
-        let Settings { solve, exploration, .. } = self.settings;
+    ) -> (PlayoutStones<B>, Option<Proof>) {
+        let MctsSettings { solve, exploration, .. } = self.settings;
         let mut node = NodeId::ROOT;
         self.path.clear();
         self.path.push(node);
@@ -177,11 +176,11 @@ mod tests {
     use super::*;
     use crate::board::Rules;
 
-    const UNLIMITED: Request = Request { scope: Scope::AllBest, node_limit: u64::MAX };
+    const UNLIMITED: MctsRequest = MctsRequest { scope: Scope::AllBest, node_limit: u64::MAX };
 
     fn connect_four(playouts: u32, stop: &Stop) -> (Uct<u64, 4>, Game) {
         let rules: Rules = "6x7".parse().unwrap();
-        let settings = Settings { rules, playouts, ms: None, exploration: 2.0, solve: false };
+        let settings = MctsSettings { rules, playouts, ms: None, exploration: 2.0, solve: false };
         (Uct::new(Layout::new(rules), settings, Cpu::detect(), stop), Game::new(rules))
     }
 

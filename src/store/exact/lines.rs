@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::text::shell_word;
+use crate::base::error::{Error, Result};
+use crate::base::text::shell_word;
 
 const BUFFER_BYTES: usize = 32 << 10;
 /// Far above any row of ours, even with the longest names.

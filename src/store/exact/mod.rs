@@ -5,19 +5,18 @@
 
 mod lines;
 
-use lines::{ExactLines, changed};
-
 use super::checksum::Checksum;
 use super::logs::{
-    FORFEIT_LOG, GAME_LOG, GameColumns, LOGS, MOVE_LOG, MoveColumns, Rows, column_names,
+    FORFEIT_LOG, GAME_LOG, GameColumns, LOGS, LogRows, MOVE_LOG, MoveColumns, column_names,
     forfeit_detail,
 };
 use super::reader::RunFolder;
 use crate::arena::{Batch, Facts, GameRecord};
+use crate::base::error::Result;
+use crate::base::text::counted;
 use crate::board::Game;
-use crate::error::Result;
-use crate::input::{Header, Row};
-use crate::text::counted;
+use crate::files::{Row, TableHeader};
+use lines::{ExactLines, changed};
 
 /// Arrays are in the order of [`LOGS`].
 pub struct ExactLogs<'a> {
@@ -33,7 +32,7 @@ pub struct ExactLogs<'a> {
     row: Row,
     game: Game,
     record: GameRecord,
-    rows: Rows<'a>,
+    rows: LogRows<'a>,
 }
 
 impl<'a> ExactLogs<'a> {
@@ -54,7 +53,7 @@ impl<'a> ExactLogs<'a> {
             row: Row::read("", run.format.dialect.delimiter()),
             game: Game::new(run.schedule.settings.rules),
             record: GameRecord::blank(run.schedule.clone()),
-            rows: Rows::new(&run.format),
+            rows: LogRows::new(&run.format),
         })
     }
 
@@ -90,7 +89,7 @@ impl<'a> ExactLogs<'a> {
     }
 
     /// Adds the rows of the game that was just read to `rows`.
-    pub fn copy_rows(&self, rows: &mut Rows) {
+    pub fn copy_rows(&self, rows: &mut LogRows) {
         rows.logs.iter_mut().zip(&self.rows.logs).for_each(|(log, own)| log.extend(own));
     }
 
@@ -173,6 +172,9 @@ impl<'a> ExactLogs<'a> {
     }
 }
 
-fn header_of(run: &RunFolder, log: usize) -> Header {
-    Header { delimiter: run.format.dialect.delimiter(), names: column_names(log, &run.schedule) }
+fn header_of(run: &RunFolder, log: usize) -> TableHeader {
+    TableHeader {
+        delimiter: run.format.dialect.delimiter(),
+        names: column_names(log, &run.schedule),
+    }
 }

@@ -4,7 +4,7 @@
 use crate::agent::Choice;
 use crate::arena::{GameRecord, Schedule};
 use crate::board::{Move, Outcome, Side, moves_text};
-use crate::sheet::Cell;
+use crate::files::sheet::Cell;
 
 pub const GAMES: &str = "games.csv";
 pub const MOVES: &str = "moves.csv";
@@ -57,7 +57,7 @@ impl LoggedMove {
 
 /// What a field holds. `None` leaves it empty.
 #[derive(Clone, Copy)]
-pub enum Value<'a> {
+pub enum LogValue<'a> {
     Count(Option<u64>),
     Number(Option<f64>),
     /// One of ours, which needs no quotes.
@@ -70,7 +70,7 @@ pub enum Value<'a> {
 
 /// Takes a row's values, from left to right.
 pub trait Fields: Sized {
-    fn put(&mut self, value: Value);
+    fn put(&mut self, value: LogValue);
 
     /// The fields of [`put_result`], for which a writer may know a quicker way.
     fn put_result(&mut self, game: &GameRecord) {
@@ -86,9 +86,9 @@ pub fn put_game(row: &mut impl Fields, game: &GameRecord) {
     row.put_result(game);
     row.put(count(facts.plies));
     row.put(count(facts.opening_plies));
-    row.put(Value::Count(facts.nodes[0]));
-    row.put(Value::Count(facts.nodes[1]));
-    row.put(Value::Moves(&game.moves));
+    row.put(LogValue::Count(facts.nodes[0]));
+    row.put(LogValue::Count(facts.nodes[1]));
+    row.put(LogValue::Moves(&game.moves));
     if game.schedule.settings.timing {
         facts.nanoseconds.into_iter().for_each(|time| row.put(milliseconds(time)));
     }
@@ -103,29 +103,29 @@ pub fn put_result(row: &mut impl Fields, game: &GameRecord) {
         Outcome::Win(Side::O) => ("o", o),
         Outcome::Draw => ("draw", None),
     };
-    row.put(Value::Rules);
-    row.put(Value::Agent(x));
-    row.put(Value::Agent(o));
-    row.put(Value::Word(result));
-    row.put(Value::Agent(winner));
-    row.put(Value::Word(game.reason().word()));
+    row.put(LogValue::Rules);
+    row.put(LogValue::Agent(x));
+    row.put(LogValue::Agent(o));
+    row.put(LogValue::Word(result));
+    row.put(LogValue::Agent(winner));
+    row.put(LogValue::Word(game.reason().word()));
 }
 
 #[inline(always)]
 pub fn put_move(row: &mut impl Fields, logged: &LoggedMove, schedule: &Schedule) {
     row.put(count(logged.game));
     row.put(count(logged.ply as u64));
-    row.put(Value::Agent(Some(logged.agent)));
-    row.put(Value::Moves(&[logged.cell]));
-    row.put(Value::Number(logged.choice.value));
-    row.put(Value::Count(logged.choice.depth.map(u64::from)));
-    row.put(Value::Count(logged.choice.nodes));
+    row.put(LogValue::Agent(Some(logged.agent)));
+    row.put(LogValue::Moves(&[logged.cell]));
+    row.put(LogValue::Number(logged.choice.value));
+    row.put(LogValue::Count(logged.choice.depth.map(u64::from)));
+    row.put(LogValue::Count(logged.choice.nodes));
 
     if !schedule.is_first_revision {
         let choice = &logged.choice;
         [choice.evals(), choice.cutoffs(), choice.tt_hits()]
             .into_iter()
-            .for_each(|count| row.put(Value::Count(count)));
+            .for_each(|count| row.put(LogValue::Count(count)));
     }
     if schedule.settings.timing {
         row.put(milliseconds(logged.nanoseconds));
@@ -136,22 +136,22 @@ pub fn put_forfeit(row: &mut impl Fields, game: &GameRecord) {
     let (plies, seats) = (game.facts.plies, game.schedule.seats(&game.facts.fixture));
     row.put(count(game.number()));
     row.put(count(plies + 1));
-    row.put(Value::Agent(Some(seats[usize::from(plies) % 2])));
-    row.put(Value::Word(game.reason().word()));
-    row.put(Value::Text(&game.forfeit_detail));
+    row.put(LogValue::Agent(Some(seats[usize::from(plies) % 2])));
+    row.put(LogValue::Word(game.reason().word()));
+    row.put(LogValue::Text(&game.forfeit_detail));
 }
 
 #[inline(always)]
-fn count(count: impl Into<u64>) -> Value<'static> {
-    Value::Count(Some(count.into()))
+fn count(count: impl Into<u64>) -> LogValue<'static> {
+    LogValue::Count(Some(count.into()))
 }
 
-fn milliseconds(nanoseconds: u64) -> Value<'static> {
-    Value::Number(Some(nanoseconds as f64 / 1e6))
+fn milliseconds(nanoseconds: u64) -> LogValue<'static> {
+    LogValue::Number(Some(nanoseconds as f64 / 1e6))
 }
 
 pub fn game_cells(game: &GameRecord) -> Vec<Cell> {
-    let mut row = Cells::new(&game.schedule);
+    let mut row = CellsRow::new(&game.schedule);
     put_game(&mut row, game);
     row.cells
 }
@@ -165,7 +165,7 @@ pub fn log_rows(game: &GameRecord, log: usize) -> Vec<Vec<Cell>> {
             .collect(),
         _ if !game.reason().is_forfeit() => Vec::new(),
         _ => {
-            let mut row = Cells::new(&game.schedule);
+            let mut row = CellsRow::new(&game.schedule);
             put_forfeit(&mut row, game);
             vec![row.cells]
         }
@@ -173,31 +173,31 @@ pub fn log_rows(game: &GameRecord, log: usize) -> Vec<Vec<Cell>> {
 }
 
 pub fn move_cells(logged: &LoggedMove, schedule: &Schedule) -> Vec<Cell> {
-    let mut row = Cells::new(schedule);
+    let mut row = CellsRow::new(schedule);
     put_move(&mut row, logged, schedule);
     row.cells
 }
 
-struct Cells<'a> {
+struct CellsRow<'a> {
     schedule: &'a Schedule,
     cells: Vec<Cell>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CellsRow<'a> {
     fn new(schedule: &'a Schedule) -> Self {
         Self { schedule, cells: Vec::with_capacity(16) }
     }
 }
 
-impl Fields for Cells<'_> {
-    fn put(&mut self, value: Value) {
+impl Fields for CellsRow<'_> {
+    fn put(&mut self, value: LogValue) {
         self.cells.push(match value {
-            Value::Count(count) => count.into(),
-            Value::Number(number) => number.into(),
-            Value::Word(text) | Value::Text(text) => text.into(),
-            Value::Rules => self.schedule.settings.rules.to_string().into(),
-            Value::Agent(agent) => agent.map(|agent| self.schedule.names[agent].as_str()).into(),
-            Value::Moves(moves) => moves_text(moves).into(),
+            LogValue::Count(count) => count.into(),
+            LogValue::Number(number) => number.into(),
+            LogValue::Word(text) | LogValue::Text(text) => text.into(),
+            LogValue::Rules => self.schedule.settings.rules.to_string().into(),
+            LogValue::Agent(agent) => agent.map(|agent| self.schedule.names[agent].as_str()).into(),
+            LogValue::Moves(moves) => moves_text(moves).into(),
         });
     }
 }

@@ -10,4 +10,4 @@ pub use columns::{
     column_names, game_cells, log_rows, move_cells,
 };
 pub use row_reader::{GameColumns, MoveColumns, forfeit_detail, forfeit_game};
-pub use row_writer::{Format, Rows};
+pub use row_writer::{LogFormat, LogRows};

@@ -4,27 +4,27 @@
 use super::columns::{LoggedMove, WORK_COLUMNS};
 use crate::agent::{Choice, Reason};
 use crate::arena::{Facts, Fixture, GameRecord, Schedule, fingerprint};
+use crate::base::error::{Error, Result, quoted};
 use crate::board::{Game, Move, Outcome, Side};
-use crate::error::{Error, Result, quoted};
-use crate::input::{Header, Row};
+use crate::files::{Row, TableHeader};
 use crate::search::Work;
 
 /// Where `games.csv` has what cannot be worked out. Arrays hold X's column, then O's.
 pub struct GameColumns {
-    pub game: Column,
-    agents: [Column; 2],
-    result: Column,
-    reason: Column,
-    plies: Column,
-    opening_plies: Column,
-    nodes: [Column; 2],
-    moves: Column,
-    times: [Option<Column>; 2],
+    pub game: LogColumn,
+    agents: [LogColumn; 2],
+    result: LogColumn,
+    reason: LogColumn,
+    plies: LogColumn,
+    opening_plies: LogColumn,
+    nodes: [LogColumn; 2],
+    moves: LogColumn,
+    times: [Option<LogColumn>; 2],
 }
 
 impl GameColumns {
-    pub fn find(header: &Header, schedule: &Schedule) -> Result<Self> {
-        let column = |name| Column::find(header, name);
+    pub fn find(header: &TableHeader, schedule: &Schedule) -> Result<Self> {
+        let column = |name| LogColumn::find(header, name);
         let time = |name| schedule.settings.timing.then(|| column(name)).transpose();
         Ok(Self {
             game: column("game")?,
@@ -77,7 +77,7 @@ impl GameColumns {
         if !is_consistent {
             return Err(Error::input("`result` and `reason` are not what the moves lead to"));
         }
-        let nodes = |side: usize| self.nodes[side].optional(row, Column::count);
+        let nodes = |side: usize| self.nodes[side].optional(row, LogColumn::count);
         record.facts = Facts {
             fixture,
             outcome,
@@ -129,19 +129,19 @@ fn cell_named(word: &[u8]) -> Option<Move> {
 
 /// Where `moves.csv` has what cannot be worked out.
 pub struct MoveColumns {
-    pub game: Column,
-    ply: Column,
-    cell: Column,
-    value: Column,
-    depth: Column,
-    nodes: Column,
-    time: Option<Column>,
-    work: Vec<Column>,
+    pub game: LogColumn,
+    ply: LogColumn,
+    cell: LogColumn,
+    value: LogColumn,
+    depth: LogColumn,
+    nodes: LogColumn,
+    time: Option<LogColumn>,
+    work: Vec<LogColumn>,
 }
 
 impl MoveColumns {
-    pub fn find(header: &Header, schedule: &Schedule) -> Result<Self> {
-        let column = |name| Column::find(header, name);
+    pub fn find(header: &TableHeader, schedule: &Schedule) -> Result<Self> {
+        let column = |name| LogColumn::find(header, name);
         Ok(Self {
             game: column("game")?,
             ply: column("ply")?,
@@ -175,11 +175,11 @@ impl MoveColumns {
     /// All that the row adds to its game: how `cell` was chosen, and in how many nanoseconds.
     pub fn read_figures(&self, row: &Row, cell: Move) -> Result<(Choice, u64)> {
         let mut choice = Choice::from(cell);
-        choice.value = self.value.optional(row, Column::number)?;
-        choice.depth = self.depth.optional(row, Column::count)?;
-        choice.nodes = self.nodes.optional(row, Column::count)?;
+        choice.value = self.value.optional(row, LogColumn::number)?;
+        choice.depth = self.depth.optional(row, LogColumn::count)?;
+        choice.nodes = self.nodes.optional(row, LogColumn::count)?;
         if let [evals, cutoffs, tt_hits] = &self.work[..]
-            && let Some(evals) = evals.optional(row, Column::count)?
+            && let Some(evals) = evals.optional(row, LogColumn::count)?
         {
             choice.work =
                 Some(Work { evals, cutoffs: cutoffs.count(row)?, tt_hits: tt_hits.count(row)? });
@@ -189,28 +189,28 @@ impl MoveColumns {
 }
 
 /// The game that a row of `forfeits.csv` is about.
-pub fn forfeit_game(header: &Header, row: &Row) -> Result<u64> {
-    Column::find(header, "game")?.count(row)
+pub fn forfeit_game(header: &TableHeader, row: &Row) -> Result<u64> {
+    LogColumn::find(header, "game")?.count(row)
 }
 
 /// All that a row of `forfeits.csv` adds to its game.
-pub fn forfeit_detail(header: &Header, row: &Row) -> Result<String> {
-    let detail = row.untrimmed(Column::find(header, "detail")?.at);
+pub fn forfeit_detail(header: &TableHeader, row: &Row) -> Result<String> {
+    let detail = row.untrimmed(LogColumn::find(header, "detail")?.at);
     Ok(detail.strip_prefix('\'').unwrap_or(detail).to_owned())
 }
 
 /// From a column of milliseconds; 0 in a run that was not timed.
-fn nanoseconds(row: &Row, column: &Option<Column>) -> Result<u64> {
+fn nanoseconds(row: &Row, column: &Option<LogColumn>) -> Result<u64> {
     column.as_ref().map_or(Ok(0), |column| Ok((column.number(row)? * 1e6).round() as u64))
 }
 
-pub struct Column {
+pub struct LogColumn {
     at: usize,
     name: &'static str,
 }
 
-impl Column {
-    fn find(header: &Header, name: &'static str) -> Result<Self> {
+impl LogColumn {
+    fn find(header: &TableHeader, name: &'static str) -> Result<Self> {
         let found = header.column(name).map(|at| Self { at, name });
         found.ok_or_else(|| Error::input(format!("the header has no column `{name}`")))
     }

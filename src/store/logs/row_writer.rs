@@ -6,16 +6,16 @@
 use std::array;
 
 use super::columns::{
-    FORFEIT_LOG, Fields, GAME_LOG, LoggedMove, MOVE_LOG, Value, column_names, put_forfeit,
+    FORFEIT_LOG, Fields, GAME_LOG, LogValue, LoggedMove, MOVE_LOG, column_names, put_forfeit,
     put_game, put_move, put_result,
 };
 use crate::agent::Reason;
 use crate::arena::{Batch, GameRecord, Schedule};
 use crate::board::{Outcome, write_moves};
-use crate::sheet::Dialect;
+use crate::files::sheet::Dialect;
 
 /// What is the same in every row.
-pub struct Format {
+pub struct LogFormat {
     pub dialect: Dialect,
     /// Each log's first line.
     pub headers: [Vec<u8>; 3],
@@ -25,7 +25,7 @@ pub struct Format {
     log_moves: bool,
 }
 
-impl Format {
+impl LogFormat {
     pub fn new(schedule: &Schedule) -> Self {
         let dialect = schedule.settings.dialect().of_first_revision(schedule.is_first_revision);
         Self {
@@ -45,8 +45,8 @@ impl Format {
 }
 
 /// The rows of some consecutive games.
-pub struct Rows<'a> {
-    format: &'a Format,
+pub struct LogRows<'a> {
+    format: &'a LogFormat,
     pub logs: [Vec<u8>; 3],
     /// The lengths of the logs after each game.
     ends: Vec<[usize; 3]>,
@@ -62,8 +62,8 @@ struct KeptResult {
     fields: Vec<u8>,
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(format: &'a Format) -> Self {
+impl<'a> LogRows<'a> {
+    pub fn new(format: &'a LogFormat) -> Self {
         Self { format, logs: Default::default(), ends: Vec::new(), results: Default::default() }
     }
 
@@ -94,7 +94,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Batch for Rows<'_> {
+impl Batch for LogRows<'_> {
     fn push(&mut self, record: &GameRecord) {
         self.push_game(record);
         let opening = usize::from(record.facts.opening_plies);
@@ -118,28 +118,30 @@ impl Batch for Rows<'_> {
 
 struct CsvRow<'a> {
     out: &'a mut Vec<u8>,
-    format: &'a Format,
+    format: &'a LogFormat,
     delimiter: u8,
     results: &'a mut KeptResults,
 }
 
 impl Fields for CsvRow<'_> {
     #[inline(always)]
-    fn put(&mut self, value: Value) {
+    fn put(&mut self, value: LogValue) {
         let (out, format) = (&mut *self.out, self.format);
         match value {
-            Value::Count(None) | Value::Number(None) | Value::Agent(None) => {}
-            Value::Count(Some(digit @ ..10)) => out.push(b'0' + digit as u8),
-            Value::Count(Some(two @ ..100)) => {
+            LogValue::Count(None) | LogValue::Number(None) | LogValue::Agent(None) => {}
+            LogValue::Count(Some(digit @ ..10)) => out.push(b'0' + digit as u8),
+            LogValue::Count(Some(two @ ..100)) => {
                 out.extend([two as u8 / 10 + b'0', two as u8 % 10 + b'0']);
             }
-            Value::Count(Some(count)) => out.extend(itoa::Buffer::new().format(count).as_bytes()),
-            Value::Number(Some(number)) => out.extend(format.dialect.number(number).as_bytes()),
-            Value::Word(word) => out.extend(word.as_bytes()),
-            Value::Text(text) => out.extend(format.dialect.field(text)),
-            Value::Rules => out.extend(&format.rules),
-            Value::Agent(Some(agent)) => out.extend(&format.names[agent]),
-            Value::Moves(moves) => write_moves(moves, format.board_rows, out),
+            LogValue::Count(Some(count)) => {
+                out.extend(itoa::Buffer::new().format(count).as_bytes())
+            }
+            LogValue::Number(Some(number)) => out.extend(format.dialect.number(number).as_bytes()),
+            LogValue::Word(word) => out.extend(word.as_bytes()),
+            LogValue::Text(text) => out.extend(format.dialect.field(text)),
+            LogValue::Rules => out.extend(&format.rules),
+            LogValue::Agent(Some(agent)) => out.extend(&format.names[agent]),
+            LogValue::Moves(moves) => write_moves(moves, format.board_rows, out),
         }
         out.push(self.delimiter);
     }

@@ -3,19 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::log_table::{self, fault};
+use super::log_table;
+use super::log_table::fault;
 use crate::arena::{Fixture, GameRecord, Schedule};
+use crate::base::error::{Error, Result};
 use crate::board::Game;
-use crate::error::{Error, Result};
-use crate::input::Table;
+use crate::files::TableReader;
 use crate::store::logs::{GAME_LOG, GameColumns, column_names};
 use crate::store::manifest::Manifest;
 
 const CUT_SHORT: &str = "put back the file that the run wrote, or let `ttt-lab resume` complete it";
 
 /// The games of a run, in order. It ends after its first error.
-pub struct Games {
-    table: Table<'static>,
+pub struct GameReader {
+    table: TableReader<'static>,
     columns: GameColumns,
     schedule: Arc<Schedule>,
     /// What the manifest counts. A run that was killed has more.
@@ -27,7 +28,7 @@ pub struct Games {
     game: Game,
 }
 
-impl Games {
+impl GameReader {
     pub(super) fn open(path: &Path, schedule: Arc<Schedule>, manifest: &Manifest) -> Result<Self> {
         let table = log_table::open(path, &column_names(GAME_LOG, &schedule))?;
         let columns =
@@ -84,7 +85,7 @@ impl Games {
     }
 }
 
-impl Iterator for Games {
+impl Iterator for GameReader {
     type Item = Result<GameRecord>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,6 +1,5 @@
 //! Reads a run folder back, even after a spreadsheet has saved its files again.
 
-mod forfeits;
 mod games;
 mod log_table;
 mod moves;
@@ -10,22 +9,23 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use forfeits::explain_forfeits;
-use games::Games;
-use moves::Moves;
-
-use super::folder::{Folder, GAMES, MANIFEST, MOVES};
+use super::folder::{Folder, MANIFEST};
 use super::logs::{
-    FORFEIT_LOG, FORFEITS, Format, MOVE_LOG, column_names, forfeit_detail, log_rows, move_cells,
+    FORFEIT_LOG, FORFEITS, GAMES, LogFormat, MOVE_LOG, MOVES, column_names, forfeit_detail,
+    log_rows, move_cells,
 };
 use super::manifest::Manifest;
 use crate::arena::{GameRecord, Results, Schedule, Tally};
+use crate::base::error::{Error, Result};
+use crate::base::system::Context;
+use crate::base::text::{counted, grouped};
 use crate::board::Rules;
-use crate::error::{Error, Result};
-use crate::input::read_text;
-use crate::sheet::Cell;
-use crate::system::Context;
-use crate::text::{counted, grouped};
+use crate::files::read_text;
+use crate::files::sheet::Cell;
+use games::GameReader;
+use moves::Moves;
+
+pub use log_table::explain_forfeits;
 
 /// A tournament or a comparison that is on disk, finished or not.
 ///
@@ -45,7 +45,7 @@ pub struct RunFolder {
     pub(crate) folder: Folder,
     pub(crate) manifest: Manifest,
     pub(crate) schedule: Arc<Schedule>,
-    pub(super) format: Format,
+    pub(super) format: LogFormat,
 }
 
 impl fmt::Debug for RunFolder {
@@ -78,7 +78,7 @@ impl RunFolder {
         let placed = |error: Error| error.within(file.display());
         let manifest = Manifest::read(&read_text(&file)?).map_err(placed)?;
         let schedule = Arc::new(manifest.schedule().map_err(placed)?);
-        let format = Format::new(&schedule);
+        let format = LogFormat::new(&schedule);
         Ok(Self { folder, format, manifest, schedule })
     }
 
@@ -108,8 +108,8 @@ impl RunFolder {
         self.open_games()
     }
 
-    fn open_games(&self) -> Result<Games> {
-        Games::open(&self.folder.file(GAMES), self.schedule.clone(), &self.manifest)
+    fn open_games(&self) -> Result<GameReader> {
+        GameReader::open(&self.folder.file(GAMES), self.schedule.clone(), &self.manifest)
     }
 
     /// The game with this number, from 1.

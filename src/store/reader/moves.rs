@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use super::log_table::{self, fault};
+use super::log_table;
+use super::log_table::fault;
 use crate::agent::Choice;
 use crate::arena::{GameRecord, Schedule};
-use crate::error::{Error, Result};
-use crate::input::Table;
+use crate::base::error::{Error, Result};
+use crate::files::TableReader;
 use crate::store::logs::{LoggedMove, MOVE_LOG, MoveColumns, column_names};
 
 pub struct Moves<'a> {
-    table: Table<'static>,
+    table: TableReader<'static>,
     columns: MoveColumns,
     schedule: &'a Schedule,
 }

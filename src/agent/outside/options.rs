@@ -1,0 +1,91 @@
+//! The options that outside programs share: values to pass on, and how they are kept apart.
+
+use serde_json::Value;
+
+use crate::agent::options::{OptionHelp, Options};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::text::{parse_size, size_text};
+use crate::program::{Isolation, check_confinement};
+
+pub struct ProgramSetting {
+    pub name: String,
+    pub value: String,
+}
+
+impl ProgramSetting {
+    /// `example` shows the option that `text` is the value of.
+    pub fn parse_list(text: Option<&str>, example: &str) -> Result<Vec<Self>> {
+        let parse = |pair: &str| {
+            let (name, value) = pair.split_once('=').ok_or_else(|| {
+                Error::input(format!("bad setting {}", quoted(pair)))
+                    .fix(format!("write them as in `{example}`"))
+            })?;
+            Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
+        };
+        text.into_iter().flat_map(|pairs| pairs.split(',')).map(parse).collect()
+    }
+
+    /// A whole number, a number, a truth value or nothing, if it reads as one; or else text.
+    pub fn typed_value(&self) -> Value {
+        let text = self.value.as_str();
+        let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+        match text {
+            "true" | "True" => true.into(),
+            "false" | "False" => false.into(),
+            "null" | "None" => Value::Null,
+            _ => (text.parse::<i64>().ok().map(Value::from))
+                .or_else(|| text.parse::<u64>().ok().map(Value::from))
+                .or_else(|| text.parse().ok().filter(|x: &f64| x.is_finite()).map(Value::from))
+                .unwrap_or_else(|| unquoted('"').or(unquoted('\'')).unwrap_or(text).into()),
+        }
+    }
+}
+
+const DEFAULT_MEMORY: u64 = 2 << 30;
+const MEMORY_RANGE: std::ops::RangeInclusive<u64> = 16 << 20..=1024 << 30;
+
+pub const CONFINE: OptionHelp = OptionHelp::new(
+    "confine",
+    "on|off",
+    "shut an outside program off from your files and the network; on in a class",
+);
+pub const COPY: OptionHelp = OptionHelp::new(
+    "copy",
+    "on|off",
+    "run it in a private copy, with a clean environment; on in a class, or if confined",
+);
+pub const MEMORY: OptionHelp =
+    OptionHelp::new("memory", "SIZE", "the most that a confined program may take; 2G by default");
+pub const ENV: OptionHelp = OptionHelp::new(
+    "env",
+    "(NAME,...)",
+    "variables of yours that it gets in its clean environment",
+);
+
+/// `None` for a program that runs where it lies, with the user's rights and variables.
+pub fn read_isolation(options: &mut Options) -> Result<Option<Isolation>> {
+    let is_confined = options.has("confine") && options.switch("confine")?;
+    let is_copied = (is_confined || options.has("copy")) && options.switch("copy")?;
+    let size = |text: &str| parse_size(text).filter(|bytes| MEMORY_RANGE.contains(bytes));
+    let memory = options.word("memory", "a size from 16M to 1024G, such as 512M", size)?;
+    let names = options.text("env").into_iter().flat_map(|names| names.split(','));
+    let variables: Vec<String> = names.map(|name| name.trim().to_owned()).collect();
+    if let Some(bad) = variables.iter().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        return Err(Error::input(format!("{} is not the name of a variable", quoted(bad)))
+            .fix("set the variables in your shell, and name them as in `env=(MODEL_DIR,LEVEL)`"));
+    }
+    if is_confined && !is_copied {
+        return Err(Error::input("a confined program always runs in a copy")
+            .fix("leave out `copy=off`, or add `confine=off`"));
+    }
+    if memory.is_some() && !is_confined {
+        return Err(Error::input("`memory=` limits only a confined program")
+            .fix("leave it out, or give `confine=on`"));
+    }
+    let confined_memory = is_confined.then(|| memory.unwrap_or(DEFAULT_MEMORY));
+    if let Some(bytes) = confined_memory {
+        check_confinement()?;
+        options.record("memory", size_text(bytes));
+    }
+    Ok(is_copied.then_some(Isolation { variables, confined_memory }))
+}

@@ -1,0 +1,83 @@
+//! The shape of the game tree below a position.
+
+use crate::agent::{AgentSpec, Effort};
+use crate::base::dice::Dice;
+use crate::board::{Game, Move, Rules};
+use crate::search::Value;
+
+const PLAYOUTS: usize = 16;
+/// A few hundredths of a second.
+const TRIAL_NODES: u64 = 1_000_000;
+
+pub struct TreeShape {
+    pub rules: Rules,
+    pub stones: usize,
+    /// The moves to choose from at each ply, from here to the full board.
+    pub widths: Vec<f64>,
+    /// The plies after which a search that prunes has found a forced win, and looks no deeper.
+    pub horizon: usize,
+}
+
+impl TreeShape {
+    /// From counts alone, as if nobody won: quick, and never too small.
+    pub fn rough(game: &Game) -> Self {
+        let (rules, open) = (game.rules(), game.legal_moves().len());
+        let empty = if game.outcome().is_some() { 0 } else { game.empty_cells() };
+        let widths = (0..empty).map(|ply| open.min(empty - ply) as f64).collect();
+        Self { rules, stones: game.moves().len(), widths, horizon: default_horizon(rules) }
+    }
+
+    /// With the widths that seeded random games meet, as columns fill and lines end games.
+    pub fn surveyed(game: &Game) -> Self {
+        let mut shape = Self::rough(game);
+        let (mut games, mut dice) = (vec![game.clone(); PLAYOUTS], Dice::new(0));
+        for width in &mut shape.widths {
+            let (playing, mut moves) = (games.len(), 0);
+            games.retain_mut(|game| {
+                let legal = game.legal_moves().iter().copied();
+                let quiet: Vec<Move> = legal.filter(|&cell| !game.would_win(cell)).collect();
+                moves += quiet.len();
+                if !quiet.is_empty() {
+                    game.play_all(&[dice.pick(&quiet)]);
+                }
+                !quiet.is_empty()
+            });
+            *width = moves as f64 / playing.max(1) as f64;
+        }
+        shape
+    }
+
+    /// Surveyed, and with the forced win that a short search finds, if there is one.
+    pub fn searched(game: &Game) -> Self {
+        let shape = Self::surveyed(game);
+        let end = if game.outcome().is_some() { Some(0) } else { forced_end(game) };
+        let horizon = end.unwrap_or(usize::MAX).min(shape.horizon);
+        Self { horizon, ..shape }
+    }
+}
+
+/// A node's time as a multiple of the usual. Beyond five in a row, each length of line is counted
+/// apart, on every word of the board.
+pub fn node_weight(rules: Rules) -> f64 {
+    let (k, words) = (rules.k() as f64, rules.cells().div_ceil(64) as f64);
+    if rules.k() > 5 { k * k * words / 2.0 } else { 1.0 }
+}
+
+/// Short lines are soon forced, however large the board.
+fn default_horizon(rules: Rules) -> usize {
+    match (rules.k(), rules.gravity()) {
+        (2, _) => 3,
+        (3, false) => 5,
+        (3, true) | (4, false) => 9,
+        _ => usize::MAX,
+    }
+}
+
+/// In plies, of a game that is not over.
+fn forced_end(game: &Game) -> Option<usize> {
+    let nodes = TRIAL_NODES / node_weight(game.rules()) as u64;
+    let spec = AgentSpec::alpha_beta(Effort::Nodes(nodes)).first_ties();
+    let spec = if game.rules().gravity() { spec } else { spec.near(2) };
+    let choice = spec.build(game.rules()).ok()?.choose(game, &mut Dice::new(0));
+    choice.proof().and_then(Value::proven).map(|(_, plies)| plies)
+}

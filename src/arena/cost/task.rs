@@ -1,0 +1,210 @@
+//! How long a piece of a job will take.
+
+use std::collections::BTreeMap;
+
+use super::model::CostScenario;
+use super::shape::TreeShape;
+use crate::agent::{Entrant, Workload};
+use crate::arena::contest::Contest;
+use crate::base::dice::Dice;
+use crate::board::{Game, Rules};
+
+/// For the deepest searches the two outlooks part further than any luck could explain.
+const WIDEST_DOUBT: f64 = 10_000.0;
+/// Many positions are judged by this many of them.
+const SAMPLES: usize = 4;
+/// A close look takes a moment, so only so many tasks get one.
+const CLOSE_LOOKS: usize = 8;
+/// A sequential test may be over after this many games, whatever its limit.
+const SEQUENTIAL_GAMES: u64 = 100;
+
+/// One piece of a job.
+pub enum CostedWork {
+    Games(Contest),
+    /// Moves by each agent. Each position stands for so many like it.
+    Moves {
+        entrants: Vec<Entrant>,
+        like: Vec<(Game, usize)>,
+    },
+    /// An agent against itself.
+    SelfPlay {
+        entrant: Box<Entrant>,
+        rules: Rules,
+        games: u64,
+    },
+    /// Counting the move sequences up to a depth.
+    Perft {
+        start: Box<Game>,
+        depth: usize,
+    },
+}
+
+/// Of tasks that run one after another; `None` if at a glance they need under `trifle` seconds.
+pub fn estimate<'a>(tasks: &'a [CostedWork], threads: usize, trifle: f64) -> Option<Cost<'a>> {
+    let mut rough: Vec<_> = tasks.iter().map(|task| (task, task.cost(false))).collect();
+    if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < trifle {
+        return None;
+    }
+    rough.sort_by(|(_, one), (_, other)| other.likely.total_cmp(&one.likely));
+    let mut total = Cost::default();
+    for (rank, (task, rough)) in rough.into_iter().enumerate() {
+        // A rough figure may be far too high, so it can bring a warning but no refusal.
+        let cost = if rank < CLOSE_LOOKS { task.cost(true) } else { Cost { least: 0.0, ..rough } };
+        total.add(cost, 1.0 / task.parts().clamp(1, threads as u64) as f64);
+    }
+    Some(total)
+}
+
+/// In seconds.
+#[derive(Default)]
+pub struct Cost<'a> {
+    pub likely: f64,
+    pub least: f64,
+    /// The agent with the largest share, and its seconds.
+    pub slowest: Option<(f64, &'a str)>,
+}
+
+impl<'a> Cost<'a> {
+    fn of(name: Option<&'a str>, seconds: impl Fn(CostScenario) -> f64) -> Self {
+        let [likely, least] = [CostScenario::Likely, CostScenario::Least].map(seconds);
+        let least = least.max(likely / WIDEST_DOUBT);
+        Self { likely, least, slowest: name.map(|name| (likely, name)) }
+    }
+
+    fn add(&mut self, other: Self, times: f64) {
+        self.likely += other.likely * times;
+        self.least += other.least * times;
+        let slowest = other.slowest.map(|(seconds, name)| (seconds * times, name));
+        if slowest > self.slowest {
+            self.slowest = slowest;
+        }
+    }
+}
+
+impl CostedWork {
+    pub fn entrants(&self) -> &[Entrant] {
+        match self {
+            Self::Games(contest) => &contest.entrants,
+            Self::Moves { entrants, .. } => entrants,
+            Self::SelfPlay { entrant, .. } => std::slice::from_ref(entrant),
+            Self::Perft { .. } => &[],
+        }
+    }
+
+    /// One move by each agent in each position.
+    pub fn moves<'a>(entrants: &[Entrant], games: impl IntoIterator<Item = &'a Game>) -> Self {
+        let mut census = PositionKinds::default();
+        games.into_iter().for_each(|game| census.add(game));
+        census.moves_by(entrants)
+    }
+
+    /// On one thread. With `closely`, it plays and searches a little to see the shape of the tree.
+    fn cost(&self, closely: bool) -> Cost<'_> {
+        let survey = if closely { TreeShape::surveyed } else { TreeShape::rough };
+        let search = if closely { TreeShape::searched } else { TreeShape::rough };
+        let mut total = Cost::default();
+        match self {
+            Self::Games(contest) => {
+                let settings = &contest.schedule.settings;
+                let (mut game, mut dice) = (Game::new(settings.rules), Dice::new(0));
+                let has_openings = contest.schedule.has_any_openings();
+                let samples = if has_openings { SAMPLES } else { 1 };
+                for _ in 0..samples {
+                    if has_openings {
+                        settings.openings.draw(&mut game, &mut dice);
+                    }
+                    total.add(
+                        mean_game(contest, &search(&game)),
+                        self.parts() as f64 / samples as f64,
+                    );
+                }
+            }
+            Self::Moves { entrants, like } => {
+                for (shape, times) in like.iter().map(|(game, times)| (search(game), times)) {
+                    for entrant in entrants {
+                        let seconds =
+                            |outlook: CostScenario| outlook.move_seconds(entrant, &shape, 0);
+                        total.add(Cost::of(Some(&entrant.name), seconds), *times as f64);
+                    }
+                }
+            }
+            Self::SelfPlay { entrant, rules, games } => {
+                let shape = survey(&Game::new(*rules));
+                let seconds = |outlook: CostScenario| outlook.game_seconds(entrant, &shape, false);
+                total.add(Cost::of(None, seconds), 2.0 * *games as f64);
+            }
+            Self::Perft { start, depth } => {
+                let shape = survey(start);
+                total = Cost::of(None, |outlook| outlook.perft_seconds(&shape, *depth));
+            }
+        }
+        total
+    }
+
+    /// The pieces that threads can take side by side.
+    fn parts(&self) -> u64 {
+        match self {
+            Self::Games(Contest { schedule, .. }) => schedule
+                .total_games()
+                .min(schedule.settings.sprt.map_or(u64::MAX, |_| SEQUENTIAL_GAMES)),
+            Self::Moves { entrants, like } => {
+                (entrants.len() * like.iter().map(|(_, times)| times).sum::<usize>()) as u64
+            }
+            Self::SelfPlay { games, .. } => *games,
+            Self::Perft { .. } => u64::MAX,
+        }
+    }
+}
+
+/// The mean over the pairings.
+fn mean_game<'a>(contest: &'a Contest, shape: &TreeShape) -> Cost<'a> {
+    let Contest { schedule, entrants, .. } = contest;
+    // By agent, its pairings that are even, and those with `random` on one side only.
+    let mut seats = vec![[0; 2]; entrants.len()];
+    for pairing in &schedule.pairings {
+        let [first, second] = pairing.map(|at| entrants[at].is_plain_random());
+        pairing.iter().for_each(|&at| seats[at][usize::from(first != second)] += 1);
+    }
+    let mut total = Cost::default();
+    for (entrant, counts) in entrants.iter().zip(seats) {
+        let name = (!matches!(entrant.workload, Workload::Unknown)).then_some(&*entrant.name);
+        for (count, is_uneven) in counts.into_iter().zip([false, true]).filter(|seat| seat.0 > 0) {
+            let cost = Cost::of(name, |outlook| outlook.game_seconds(entrant, shape, is_uneven));
+            total.add(cost, f64::from(count) / schedule.pairings.len() as f64);
+        }
+    }
+    total
+}
+
+/// The unfinished positions of a job, in little memory: by plies, the first and their number.
+#[derive(Default)]
+pub struct PositionKinds(BTreeMap<usize, (Game, usize)>);
+
+impl PositionKinds {
+    pub fn add(&mut self, game: &Game) {
+        if game.outcome().is_none() {
+            self.0.entry(game.moves().len()).or_insert_with(|| (game.clone(), 0)).1 += 1;
+        }
+    }
+
+    /// `usize::MAX` if there is no position.
+    pub fn fewest_stones(&self) -> usize {
+        self.0.keys().next().copied().unwrap_or(usize::MAX)
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().map(|(_, count)| count).sum()
+    }
+
+    /// One move by each agent in each position. The emptiest stands for itself, and for each group
+    /// of the others its fullest, which is likely its cheapest.
+    pub fn moves_by(&self, entrants: &[Entrant]) -> CostedWork {
+        let mut games = self.0.values().flat_map(|(game, count)| std::iter::repeat_n(game, *count));
+        let emptiest = games.next().map(|game| (game.clone(), 1));
+        let others = self.total().saturating_sub(1);
+        let size = others.div_ceil(SAMPLES).max(1);
+        let sizes = (0..others).step_by(size).map(|start| size.min(others - start));
+        let groups = sizes.filter_map(|size| Some((games.nth(size - 1)?.clone(), size)));
+        CostedWork::Moves { entrants: entrants.to_vec(), like: groups.chain(emptiest).collect() }
+    }
+}

@@ -1,0 +1,323 @@
+//! What a run shows, in plain words.
+
+use super::cautions::constant_evaluations;
+use super::results::Results;
+use super::settings::{Level, Sides};
+use super::standings::{Standing, standings};
+use super::stats::{Counts, Hypothesis, Sprt, elo, holm};
+use super::summary::Summary;
+use super::tally::Tally;
+use crate::agent::Effort;
+use crate::base::text::{counted, decimal, grouped, listed};
+
+/// The chance of any false alarm, among all of a run's pairings.
+const FALSE_ALARMS: f64 = 0.05;
+/// After this many level pairs and no other, under 1 opening in 100 can tell two agents apart.
+const PAIRS_TO_BE_ALIKE: u64 = 500;
+
+/// One pairing, seen by whichever agent scored more.
+struct PairingResult {
+    summary: Summary,
+    is_clear: bool,
+}
+
+impl Results {
+    /// Who is stronger, by how much and how surely, in the words that `ttt-lab compare` prints.
+    pub fn verdict(&self) -> String {
+        verdict(&self.tally).join("\n\n")
+    }
+}
+
+/// A paragraph for each group of agents that met, a sentence or two to a line.
+pub fn verdict(tally: &Tally) -> Vec<String> {
+    with_reservations(findings_in_words(tally), tally)
+}
+
+/// For a tournament with too many agents to say who beats whom.
+pub fn brief_verdict(tally: &Tally) -> Vec<String> {
+    let advice = "The ratings' intervals show how much of the order may be luck.";
+    with_reservations(vec![format!("{}\n{advice}", leaders(tally, &setting(tally, 0)))], tally)
+}
+
+fn with_reservations(mut paragraphs: Vec<String>, tally: &Tally) -> Vec<String> {
+    paragraphs.extend(constant_evaluations(&tally.schedule));
+    if tally.summaries().iter().any(|pairing| pairing.totals.begins_alike()) {
+        paragraphs.push(
+            "Many games began alike, so this may not hold for other lines of play.\n\
+             Vary them with more random moves at the start, by `--openings`."
+                .into(),
+        );
+    }
+    if tally.schedule.settings.sides == Sides::Fixed {
+        let first = match &tally.schedule.names[..] {
+            [first, _] => first,
+            _ => "The first-listed agent of each pairing",
+        };
+        paragraphs.push(format!(
+            "{first} was always X, so this includes the advantage of the first move.\n\
+             To compare the agents alone, let the sides alternate."
+        ));
+    }
+    paragraphs
+}
+
+fn findings_in_words(tally: &Tally) -> Vec<String> {
+    let (schedule, summaries) = (&tally.schedule, tally.summaries());
+    if let Some(test) = schedule.settings.sprt {
+        return vec![sequential(&summaries[0], test, tally.decision(), &setting(tally, 0))];
+    }
+    let (both_views, _) = summaries.as_chunks::<2>();
+    let p_value = |[summary, _]: &[Summary; 2]| {
+        if summary.totals.is_replayed() { 1.0 } else { summary.counts.p_value() }
+    };
+    let adjusted = holm(&both_views.iter().map(p_value).collect::<Vec<_>>());
+    let findings: Vec<PairingResult> = std::iter::zip(both_views, adjusted)
+        .map(|([first, second], p_value)| PairingResult {
+            summary: if first.score() >= second.score() { first } else { second }.clone(),
+            is_clear: p_value < FALSE_ALARMS,
+        })
+        .collect();
+
+    let groups = findings.chunks(findings.len() / schedule.groups().count());
+    let mut paragraphs: Vec<String> = (groups.enumerate())
+        .map(|(group, findings)| match findings {
+            _ if findings.iter().all(|finding| always_level(&finding.summary, tally, group)) => {
+                alike(findings, &setting(tally, group), sees_every_end(tally, group))
+            }
+            [only] => one_pairing(only, &setting(tally, group)),
+            _ => many_pairings(findings, &setting(tally, group), tally),
+        })
+        .collect();
+    if findings.len() > 1 {
+        paragraphs.push(format!(
+            "This allows for all {} comparisons: the chance that any \"stronger\" is luck is under 5%.",
+            grouped(findings.len() as u64)
+        ));
+    }
+    paragraphs
+}
+
+/// Such as " at depth 6", or nothing.
+fn setting(tally: &Tally, group: usize) -> String {
+    let level = tally.schedule.settings.levels.get(group).map(|level| format!(" {level}"));
+    let sides =
+        if tally.schedule.settings.sides == Sides::Fixed { " with fixed sides" } else { "" };
+    level.unwrap_or_default() + sides
+}
+
+/// Whether the group's searches are too deep ever to call an evaluation.
+fn sees_every_end(tally: &Tally, group: usize) -> bool {
+    let settings = &tally.schedule.settings;
+    let longest_game = settings.rules.cells().saturating_sub(settings.openings.shortest());
+    let level = settings.levels.get(group);
+    matches!(level, Some(&Level(Effort::Depth(depth))) if depth >= longest_game)
+}
+
+/// Whether swapping sides never changed the result, and that cannot be put down to few games.
+fn always_level(summary: &Summary, tally: &Tally, group: usize) -> bool {
+    let are_many = matches!(summary.counts, Counts::Pairs([0, 0, (PAIRS_TO_BE_ALIKE..), 0, 0]))
+        && !summary.totals.is_replayed();
+    let are_perfect = summary.games() > 0 && sees_every_end(tally, group);
+    tally.schedule.settings.sides == Sides::Alternate && (are_many || are_perfect)
+}
+
+fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> String {
+    let first = &findings[0].summary;
+    let who = match findings {
+        [_] => format!("{} and {}", first.agent(), first.opponent()),
+        _ => "they all".to_owned(),
+    };
+    let why = if sees_every_end {
+        "The search sees to the end of every game and needs no evaluation, so more games will not help."
+    } else {
+        "Every opening gave the same result whichever of them had which side, so more games are unlikely to help."
+    };
+    format!(
+        "No difference: {who} play alike{setting}.\n{why}\n\
+         An evaluation matters most to a search that sees little: try a lower depth or a larger board."
+    )
+}
+
+fn one_pairing(PairingResult { summary, is_clear }: &PairingResult, setting: &str) -> String {
+    let (agent, opponent) = (summary.agent(), summary.opponent());
+    let (Some((low, high)), Some(score)) = (summary.score_interval(), summary.score()) else {
+        return no_verdict(&format!("{agent} and {opponent}"), setting);
+    };
+    let games = counted(summary.games(), "game");
+    let took = format!("{agent} took {} of the points in {games}", percent(score));
+    let range = format!("its true share is very likely {} to {}", percent(low), percent(high));
+    if *is_clear {
+        let lead = lead(summary);
+        return format!(
+            "{agent} is stronger than {opponent}{setting}, by {lead}.\n{took}; {range}."
+        );
+    }
+    format!(
+        "No difference found between {agent} and {opponent}{setting}.\n{took}; {range}.\n{}",
+        more_games(summary)
+    )
+}
+
+fn no_verdict(who: &str, setting: &str) -> String {
+    format!(
+        "No verdict on {who}{setting}: too few different games were played.\n\
+         Vary them with random openings, as in `--openings 4`."
+    )
+}
+
+/// Who scored most: a fact, and no claim that they are the strongest.
+fn leaders(tally: &Tally, setting: &str) -> String {
+    let mut agents = standings(tally);
+    agents.retain(|standing| !standing.is_opponent());
+    let best = agents[0].score();
+    let names = agents.iter().take_while(|standing| standing.score() == best);
+    let names = listed(&names.map(Standing::agent).collect::<Vec<_>>());
+    let against = if tally.schedule.is_gauntlet() { " against the fixed opponents" } else { "" };
+    let score = if agents.len() > 1 { "best score" } else { "score" };
+    let share = percent(best.unwrap_or(0.0));
+    format!("The {score}{against}{setting} is {share} of the points, by {names}.")
+}
+
+fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for name in
+        findings.iter().flat_map(|finding| [finding.summary.agent(), finding.summary.opponent()])
+    {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let unclear =
+        findings.iter().filter(|finding| !finding.is_clear).map(|finding| &finding.summary);
+    let (open, unjudged): (Vec<&Summary>, Vec<&Summary>) =
+        unclear.partition(|summary| summary.score_interval().is_some());
+    if unjudged.len() == findings.len() {
+        return no_verdict(&format!("the {}", names.len()), setting);
+    }
+    let beaten_by = |name: &str| -> Vec<String> {
+        let won =
+            findings.iter().filter(|finding| finding.is_clear && finding.summary.agent() == name);
+        won.map(|PairingResult { summary, .. }| {
+            format!("{} (by {})", summary.opponent(), lead(summary))
+        })
+        .collect()
+    };
+    names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
+    let mut lines = vec![match beaten_by(names[0]).len() {
+        _ if tally.schedule.is_gauntlet() => leaders(tally, setting),
+        0 if unjudged.is_empty() => {
+            format!("No difference found among the {}{setting}.", names.len())
+        }
+        all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
+        _ => format!("None is shown to be the strongest{setting}."),
+    }];
+    for name in names {
+        let beaten = beaten_by(name);
+        lines.extend(
+            (!beaten.is_empty()).then(|| format!("{name} is stronger than {}.", beaten.join(", "))),
+        );
+    }
+    let named = |pairings: &[&Summary]| {
+        let both = |summary: &&Summary| format!("{} and {}", summary.agent(), summary.opponent());
+        pairings.iter().map(both).collect::<Vec<_>>().join("; ")
+    };
+    if let Some(first) = open.first() {
+        if open.len() < findings.len() {
+            lines.push(format!("No difference found between {}.", named(&open)));
+        }
+        lines.push(more_games(first));
+    }
+    if !unjudged.is_empty() {
+        lines.push(no_verdict(&named(&unjudged), ""));
+    }
+    lines.join("\n")
+}
+
+fn sequential(
+    summary: &Summary,
+    test: Sprt,
+    decision: Option<Hypothesis>,
+    setting: &str,
+) -> String {
+    let (agent, opponent, games) =
+        (summary.agent(), summary.opponent(), counted(summary.games(), "game"));
+    let [low, high] = [test.elo0, test.elo1].map(gap);
+    let bounds = test.bounds();
+    let evidence = format!(
+        "The sequential test's evidence (LLR) is {:.2}; it stops at {:.2} or {:.2}.",
+        test.llr(&summary.counts),
+        bounds.low,
+        bounds.high
+    );
+    let (headline, accepted, rejected) = match decision {
+        _ if summary.totals.is_replayed() => {
+            return one_pairing(
+                &PairingResult { summary: summary.clone(), is_clear: false },
+                setting,
+            );
+        }
+        Some(Hypothesis::High) if test.elo0 >= 0.0 => {
+            (format!("is stronger than {opponent}"), &high, &low)
+        }
+        Some(Hypothesis::High) => {
+            (format!("is less than {} Elo behind {opponent}", -test.elo0), &high, &low)
+        }
+        Some(Hypothesis::Low) if test.elo1 <= 0.0 => {
+            (format!("is weaker than {opponent}"), &low, &high)
+        }
+        Some(Hypothesis::Low) => {
+            (format!("does not lead {opponent} by {} Elo", decimal(test.elo1)), &low, &high)
+        }
+        None => {
+            return format!(
+                "No decision between {low} and {high} for {agent}{setting}, after {games}.\n\
+                 {evidence}\nAllow more games, or set the two further apart."
+            );
+        }
+    };
+    format!(
+        "{agent} {headline}{setting}.\n\
+         After {games} the test accepts {accepted} and rejects {rejected}.\n{evidence}\n\
+         A test that stops early overstates the gap: to measure it, play a fixed number of games."
+    )
+}
+
+/// One of the sequential test's hypotheses.
+fn gap(elo: f64) -> String {
+    match elo {
+        0.0 => "equal strength".to_owned(),
+        ..0.0 => format!("a deficit of {} Elo", decimal(-elo)),
+        _ => format!("a lead of {} Elo", decimal(elo)),
+    }
+}
+
+fn lead(summary: &Summary) -> String {
+    let rating = summary.rating();
+    match (rating.elo, rating.low) {
+        (Some(elo), _) if elo < 0.95 => format!("about {elo:.1} Elo"),
+        (Some(elo), _) => format!("about {elo:.0} Elo"),
+        (None, low) => format!("at least {:.0} Elo", low.unwrap_or(0.0)),
+    }
+}
+
+/// The games that would show the largest round lead that this run could well have missed.
+fn more_games(summary: &Summary) -> String {
+    let needed = |share: f64| summary.counts.games_to_resolve(elo(share).unwrap_or(1.0));
+    let shares = [0.6, 0.55, 0.52, 0.51, 0.505, 0.502, 0.501, 0.5005];
+    let share =
+        shares.into_iter().find(|&share| needed(share) > 2 * summary.games()).unwrap_or(0.5001);
+    // Two significant digits, rounded up, and even.
+    let unit = 10_u64.pow(needed(share).max(100).ilog10() - 1);
+    let games = needed(share).div_ceil(unit).saturating_mul(unit);
+    format!(
+        "To detect a share of {}% (a lead of {:.1} Elo) would take about {} games: `--games {games}`.",
+        decimal(100.0 * share),
+        elo(share).unwrap_or(0.0),
+        grouped(games)
+    )
+}
+
+fn percent(share: f64) -> String {
+    let is_fine = (share - 0.5).abs() < 0.001 || share.min(1.0 - share) < 0.001;
+    format!("{:.*}%", if is_fine && share % 0.5 != 0.0 { 2 } else { 1 }, 100.0 * share)
+}

@@ -1,0 +1,147 @@
+//! Processor features, vectors and memory hints. All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+mod maxima;
+mod pair;
+mod portable;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::alloc::Layout;
+use std::ptr::NonNull;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+
+use pair::Pair;
+use portable::Portable;
+
+pub use vector::{Lanes, MAX_WORDS, Vector, VectorKernel, scale_of};
+
+/// Proof of what the processor can do.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub struct Cpu(InstructionSet);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum InstructionSet {
+    /// Only what the build's target always has.
+    Plain,
+    /// Vectors of 128 bits, by the best means that the processor has.
+    Portable,
+    /// Only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
+    #[cfg(target_arch = "x86_64")]
+    Modern,
+    /// Only where AVX-512 was detected too. Just [`Cpu::with_vector`] makes use of it.
+    #[cfg(target_arch = "x86_64")]
+    Widest,
+}
+
+impl Cpu {
+    pub const PORTABLE: Self = Self(InstructionSet::Portable);
+
+    /// The best path for this machine, unless `TTT_LAB_PORTABLE` is set.
+    pub fn detect() -> Self {
+        static LEVEL: OnceLock<InstructionSet> = OnceLock::new();
+        Self(*LEVEL.get_or_init(|| match std::env::var_os("TTT_LAB_PORTABLE") {
+            Some(word) if word == "plain" => InstructionSet::Plain,
+            Some(word) if word != "avx2" => InstructionSet::Portable,
+            #[cfg(target_arch = "x86_64")]
+            None if x86::Avx512::detect().is_some() => InstructionSet::Widest,
+            #[cfg(target_arch = "x86_64")]
+            _ if x86::Avx2::detect().is_some() => InstructionSet::Modern,
+            _ => InstructionSet::Portable,
+        }))
+    }
+
+    /// Runs `kernel` with the best vectors of this path.
+    pub fn with_vector<W: VectorKernel>(self, kernel: W) -> W::Output {
+        fn doubled<V: Vector, W: VectorKernel>(v: V, kernel: W) -> W::Output {
+            kernel.run(v, Pair::new(v))
+        }
+        #[cfg(target_arch = "x86_64")]
+        match (self.0, x86::Avx512::detect(), x86::Avx2::detect(), x86::Sse::detect()) {
+            (InstructionSet::Widest, Some(long), ..) => return kernel.run(long.half(), long),
+            (InstructionSet::Modern, _, Some(v), _) => return doubled(v, kernel),
+            (InstructionSet::Portable, .., Some(v)) => return doubled(Pair::new(v), kernel),
+            _ => {}
+        }
+        doubled(Pair::new(Portable::default()), kernel)
+    }
+
+    /// The vector for code that is inlined into [`run`](Self::run), unless that is [`Portable`].
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn avx2(self) -> Option<x86::Avx2> {
+        // SAFETY: those levels are set only after the features were detected.
+        matches!(self.0, InstructionSet::Modern | InstructionSet::Widest)
+            .then(|| unsafe { x86::Avx2::assumed() })
+    }
+
+    /// Runs `work`, compiled once with the modern features and once without.
+    ///
+    /// Only code that is inlined into `work` gains the features, so `work` and what it calls
+    /// are `#[inline(always)]`, and a recursive search passes through here at every level.
+    /// Within `work` the `Cpu` is a constant, so tests of it cost nothing.
+    #[inline(always)]
+    pub fn run<S, R>(self, state: S, work: impl FnOnce(Self, S) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        return match matches!(self.0, InstructionSet::Modern | InstructionSet::Widest) {
+            // SAFETY: those levels are set only after the features were detected.
+            true => unsafe { work.run_modern(state) },
+            // A direct call could be inlined. A recursive `work` would then call itself, and so
+            // could not be inlined into the modern copy, which would quietly lose its features.
+            false => std::hint::black_box(Copies::run_portable as fn(_, _) -> _)(work, state),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        work.run_portable(state)
+    }
+}
+
+/// The two copies of a closure. As its methods they are compiled once, with the module that wrote
+/// it. Free functions would be compiled again for each module that reaches them, if `inline`, and
+/// otherwise all on one thread.
+trait Copies<S, R>: FnOnce(Cpu, S) -> R + Sized {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
+    unsafe fn run_modern(self, state: S) -> R {
+        self(Cpu(InstructionSet::Modern), state)
+    }
+
+    fn run_portable(self, state: S) -> R {
+        self(Cpu::PORTABLE, state)
+    }
+}
+
+impl<S, R, W: FnOnce(Cpu, S) -> R> Copies<S, R> for W {}
+
+/// Asks for `value` to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch reads and writes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// `count` pairs of zeros, or `None` if there is no memory for them. Pages cost nothing until
+/// they are touched, and on Linux they are huge ones, since random access thrashes the TLB.
+pub fn zeroed_pairs(count: usize) -> Option<Box<[[AtomicU64; 2]]>> {
+    let layout = Layout::array::<[AtomicU64; 2]>(count).ok().filter(|layout| layout.size() > 0)?;
+    // SAFETY: the layout is not empty.
+    let start = NonNull::new(unsafe { std::alloc::alloc_zeroed(layout) })?.as_ptr();
+    #[cfg(target_os = "linux")]
+    {
+        let skipped = start.align_offset(4096).min(layout.size());
+        // SAFETY: the range lies within the allocation, and the advice changes no contents.
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), layout.size() - skipped, libc::MADV_HUGEPAGE)
+        };
+    }
+    // SAFETY: the global allocator gave this memory with the slice's layout, and zero is valid.
+    Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })
+}

@@ -1,0 +1,91 @@
+//! A row of 32-bit words that are worked on at once, whole or as four bytes each.
+
+/// The most words in a [`Vector`].
+pub const MAX_WORDS: usize = 16;
+
+/// A constant for vectors of any length, which read as much of it as they hold.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Lanes(pub [i32; MAX_WORDS]);
+
+/// Work that is generic over the kind of vector.
+pub trait VectorKernel {
+    type Output;
+
+    /// `short` has eight words, and `long` sixteen.
+    fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output;
+}
+
+/// Any vector is proof that the processor has its kind, so new ones are made from one.
+///
+/// Every method is inlined, for use within [`run`](Self::run). A mask is all ones or all zeros
+/// in each byte or word.
+pub trait Vector: Copy + Send + 'static {
+    const WORDS: usize;
+
+    /// Runs `work`, compiled for the processors that have this kind, as
+    /// [`Cpu::run`](super::Cpu::run) does.
+    fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R;
+
+    /// The first of `words`.
+    fn read(self, words: &[i32]) -> Self;
+    fn words(&self) -> &[i32];
+    fn splat(self, word: i32) -> Self;
+    /// The same 16 bytes throughout, for [`pick`](Self::pick).
+    fn table(self, bytes: &[i8; 16]) -> Self;
+
+    fn and(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    /// By this mask.
+    fn select(self, if_set: Self, if_clear: Self) -> Self;
+
+    /// From this table. Each byte of `at` is an index below 16, or from 128 up to pick 0.
+    fn pick(self, at: Self) -> Self;
+    fn bytes_equal(self, other: Self) -> Self;
+    /// Wraps.
+    fn bytes_plus(self, other: Self) -> Self;
+    /// Each word becomes the sum of its four signed bytes, times that word of `scale`, which
+    /// holds the same 16-bit number twice.
+    fn sum_bytes(self, scale: Self) -> Self;
+
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn equal(self, other: Self) -> Self;
+    fn shifted_left(self, bits: i32) -> Self;
+    /// Keeps the sign.
+    fn shifted_right(self, bits: i32) -> Self;
+    /// A bit for each word, set if it is negative.
+    fn signs(self) -> u32;
+    /// The words from `by` on, followed by the first of `next`. `by` is a constant below `WORDS`.
+    fn slide(self, next: Self, by: usize) -> Self;
+    /// In every word.
+    fn largest(self) -> Self;
+
+    #[inline(always)]
+    fn of(self, lanes: &Lanes) -> Self {
+        self.read(&lanes.0)
+    }
+
+    #[inline(always)]
+    fn splat_byte(self, byte: u8) -> Self {
+        self.splat(i32::from_ne_bytes([byte; 4]))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> Self {
+        self.equal(self.splat(0))
+    }
+
+    /// Word `n` becomes word `(n + by) % WORDS`.
+    #[inline(always)]
+    fn rotated(self, by: usize) -> Self {
+        self.slide(self, by)
+    }
+}
+
+/// `number` as [`Vector::sum_bytes`] takes it.
+pub const fn scale_of(number: i16) -> i32 {
+    (number as i32) << 16 | number as u16 as i32
+}

@@ -1,0 +1,115 @@
+//! Sentences that name settings, which each front end spells in its own way.
+
+use std::fmt::Display;
+
+/// How a setting is typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    /// `--log-moves`, `--games 10`.
+    Flag,
+    /// `log_moves`, `games = 10`.
+    Key,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Piece {
+    Words(String),
+    Setting { name: &'static str, value: Option<String> },
+}
+
+/// Made by [`message!`] from words, [`setting`] and [`set`], or from anything that prints.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Message(Vec<Piece>);
+
+/// Joins its parts, as in `message!["lower ", setting("threads")]`.
+macro_rules! message {
+    ($($part:expr),* $(,)?) => {
+        $crate::base::error::Message::join(vec![$($crate::base::error::Message::from($part)),*])
+    };
+}
+pub(crate) use message;
+
+/// A setting, by its key.
+pub fn setting(name: &'static str) -> Message {
+    Message(vec![Piece::Setting { name, value: None }])
+}
+
+/// A setting with a value.
+pub fn set(name: &'static str, value: impl Display) -> Message {
+    Message(vec![Piece::Setting { name, value: Some(value.to_string()) }])
+}
+
+impl<T: Display> From<T> for Message {
+    fn from(words: T) -> Self {
+        Self(vec![Piece::Words(words.to_string())])
+    }
+}
+
+impl Message {
+    pub fn join(parts: Vec<Self>) -> Self {
+        Self(parts.into_iter().flat_map(|part| part.0).collect())
+    }
+
+    pub fn with_keys(self, is_key: impl Fn(&str) -> bool) -> Self {
+        let settle = |piece| match piece {
+            Piece::Setting { name, .. } if is_key(name) => {
+                Piece::Words(piece.spelled(Spelling::Key))
+            }
+            other => other,
+        };
+        Self(self.0.into_iter().map(settle).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn spelled(&self, spelling: Spelling) -> String {
+        self.0.iter().map(|piece| piece.spelled(spelling)).collect()
+    }
+}
+
+impl Piece {
+    fn spelled(&self, spelling: Spelling) -> String {
+        let (name, value) = match self {
+            Self::Words(words) => return words.clone(),
+            Self::Setting { name, value } => (name, value.as_deref()),
+        };
+        let flag = name.replace('_', "-");
+        match (spelling, value) {
+            (Spelling::Flag, None) => format!("`--{flag}`"),
+            (Spelling::Flag, Some(words)) if words.contains(' ') => {
+                format!("`--{flag} \"{words}\"`")
+            }
+            (Spelling::Flag, Some(word)) => format!("`--{flag} {word}`"),
+            (Spelling::Key, None) => format!("`{name}`"),
+            (Spelling::Key, Some(number)) if number.parse::<f64>().is_ok() => {
+                format!("`{name} = {number}`")
+            }
+            (Spelling::Key, Some(text)) => format!("`{name} = \"{text}\"`"),
+        }
+    }
+}
+
+/// "did you mean `x`? " for the known name nearest to `typed`, or nothing if none is near.
+pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let distance = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
+    known
+        .into_iter()
+        .map(|name| (distance(name), name))
+        .filter(|(edits, name)| {
+            *edits <= name.len().div_ceil(3) || (typed.len() > 2 && name.starts_with(&typed))
+        })
+        .min_by_key(|(edits, _)| *edits)
+        .map_or_else(String::new, |(_, name)| format!("did you mean `{name}`? "))
+}
+
+/// The user's text in backquotes, shortened and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 100;
+    let shown: String =
+        text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let ellipsis = if text.chars().nth(LONGEST).is_some() { "..." } else { "" };
+    format!("`{shown}{ellipsis}`")
+}

@@ -1,0 +1,25 @@
+//! What a job gets from the machine: memory, threads, a way to be stopped, and one to report.
+
+mod context;
+mod in_order;
+mod memory;
+mod progress;
+
+use std::sync::{LockResult, Mutex, MutexGuard, PoisonError};
+
+pub use context::{Context, MAX_THREADS, Stop};
+pub use memory::{STACK_BYTES, check_memory};
+pub use progress::{Meter, Progress};
+
+/// Takes the lock even if a thread panicked while holding it. That panic is passed on by whoever
+/// joins the thread, and a second one here would only hide it.
+#[inline]
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    unpoisoned(shared.lock())
+}
+
+/// The same for the other ways into a lock, such as a wait on a condition.
+#[inline]
+pub fn unpoisoned<T>(taken: LockResult<T>) -> T {
+    taken.unwrap_or_else(PoisonError::into_inner)
+}

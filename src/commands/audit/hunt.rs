@@ -1,0 +1,126 @@
+//! Looks for a defeat by playing games, where the tree cannot be walked.
+
+use super::finding::{Defeat, Finding};
+use crate::agent::{Agent, AgentSpec, Choice, Effort, Entrant, Reason};
+use crate::base::dice::{Dice, DiceSource, Purpose};
+use crate::base::error::Result;
+use crate::base::system::Meter;
+use crate::board::{Game, Outcome, Side};
+use crate::eval::Definitions;
+
+/// The hunters take turns: the weak ones are cheap, and the strong ones see further.
+const HUNTER_NODES: [u64; 4] = [2_000, 16_000, 64_000, 256_000];
+/// A hunter opens with up to this many random moves, so that games differ against any agent.
+const MAX_RANDOM_MOVES: usize = 2;
+/// Games played after the first defeat, in case one is shorter.
+const FURTHER_GAMES: u64 = 8;
+/// A move that reports no nodes may come from another program, and take milliseconds.
+const UNCOUNTED_MOVE_NODES: u64 = 20_000;
+
+/// Fills in the games played, and the shortest defeat among them.
+pub fn hunt(
+    start: &Game,
+    seed: u64,
+    entrant: &Entrant,
+    budget: &mut AuditBudget,
+    finding: &mut Finding,
+) -> Result<()> {
+    let rules = start.rules();
+    let build = |nodes| {
+        let spec = AgentSpec::alpha_beta(Effort::Nodes(nodes));
+        let spec = if !rules.gravity() && rules.cells() > 49 { spec.near(2) } else { spec };
+        Ok(Entrant::new(&spec, rules, &Definitions::default())?.build(budget.meter.stop))
+    };
+    let mut hunters = HUNTER_NODES.into_iter().map(build).collect::<Result<Vec<_>>>()?;
+    let mut agent = entrant.build(budget.meter.stop);
+    let mut source = DiceSource::new(seed, Purpose::Hunt, finding.side as u64);
+    let (mut games, mut last_game) = (0, u64::MAX);
+    while games <= last_game {
+        let hunter = &mut *hunters[games as usize % HUNTER_NODES.len()];
+        let mut game = start.clone();
+        let dice = &mut source.dice(games);
+        let Some(ending) = play(&mut game, finding.side, &mut *agent, hunter, dice, budget) else {
+            break;
+        };
+        let forfeit = ending.err();
+        if forfeit.is_some() || ending == Ok(Outcome::Win(finding.side.other())) {
+            last_game = last_game.min(games + FURTHER_GAMES);
+            // A game that is played out says more than a forfeit, however short.
+            let rank = |defeat: &Defeat| (defeat.forfeit.is_some(), defeat.moves.len());
+            let defeat = Defeat { moves: game.moves().to_vec(), forfeit };
+            finding.defeat = finding.defeat.take().into_iter().chain([defeat]).min_by_key(rank);
+        }
+        games += 1;
+    }
+    finding.games = Some(games);
+    Ok(())
+}
+
+/// Plays to the end, or to a forfeit by the agent; `None` if the budget runs out first.
+fn play(
+    game: &mut Game,
+    side: Side,
+    agent: &mut dyn Agent,
+    hunter: &mut dyn Agent,
+    dice: &mut Dice,
+    budget: &mut AuditBudget,
+) -> Option<Result<Outcome, Reason>> {
+    agent.new_game();
+    let searches_from = game.moves().len() + 2 * dice.below(MAX_RANDOM_MOVES + 1);
+    while game.outcome().is_none() {
+        let choice = if game.to_move() == side {
+            agent.choose(game, dice)
+        } else if game.moves().len() < searches_from {
+            Choice::from(dice.pick(game.legal_moves())).with_nodes(0)
+        } else {
+            hunter.choose(game, dice)
+        };
+        let nodes = choice.nodes.unwrap_or_else(|| solving_nodes(game).max(UNCOUNTED_MOVE_NODES));
+        if !budget.charge_positions(1) || !budget.charge_nodes(nodes) {
+            return None;
+        }
+        if !choice.action.is_ok_and(|cell| game.play(cell).is_ok()) {
+            return Some(Err(choice.action.err().unwrap_or(Reason::Illegal)));
+        }
+    }
+    game.outcome().map(Ok)
+}
+
+/// Searching this many nodes takes about as long as storing one position.
+const NODES_PER_POSITION: u64 = 100;
+
+/// Searches are charged too, or a deep agent would take a thousand times as long as `random`.
+pub struct AuditBudget<'a> {
+    nodes_left: u64,
+    pub meter: &'a Meter<'a>,
+}
+
+impl<'a> AuditBudget<'a> {
+    pub fn new(positions: u64, meter: &'a Meter) -> Self {
+        Self { nodes_left: positions.saturating_mul(NODES_PER_POSITION), meter }
+    }
+
+    /// Each charge says whether the work may go on.
+    pub fn charge_positions(&mut self, positions: u64) -> bool {
+        self.charge_nodes(positions * NODES_PER_POSITION)
+    }
+
+    pub fn charge_nodes(&mut self, nodes: u64) -> bool {
+        let before = self.nodes_left;
+        self.nodes_left = before.saturating_sub(nodes);
+        self.meter.add(before / NODES_PER_POSITION - self.nodes_left / NODES_PER_POSITION);
+        nodes <= before && !self.meter.stop.is_requested()
+    }
+}
+
+impl Drop for AuditBudget<'_> {
+    fn drop(&mut self) {
+        self.charge_nodes(self.nodes_left);
+    }
+}
+
+/// The charge for a move whose nodes are not reported, as those of `perfect` are not.
+/// It doubles with each empty cell, roughly as the work of solving does, up to a limit.
+pub fn solving_nodes(game: &Game) -> u64 {
+    1 << game.empty_cells().saturating_sub(12).min(20)
+}

@@ -1,0 +1,92 @@
+//! Walks every reply to every choice of an agent, one ply at a time.
+//!
+//! Going by plies, the first defeat found is a shortest one even if the budget then runs out,
+//! and transpositions meet within a ply, so only one ply's boards are kept.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::finding::{Defeat, Finding};
+use super::hunt::{AuditBudget, solving_nodes};
+use crate::agent::Policy;
+use crate::base::dice::Dice;
+use crate::board::{Board, Game, Move, Outcome, Side};
+
+/// The most positions at one ply, whatever the budget: about 2 GB.
+const WIDEST_PLY: usize = 7_000_000;
+
+struct VisitedPosition {
+    /// The node before and the move from it, on the first path found. The start has none.
+    from: Option<(usize, Move)>,
+    /// That a game against `random` passes through here, by any path.
+    chance: f64,
+}
+
+/// Fills in the positions met, a shortest defeat, and the odds if the walk gets to the end.
+pub fn walk(start: &Game, policy: &mut Policy, budget: &mut AuditBudget, finding: &mut Finding) {
+    let mut nodes = vec![VisitedPosition { from: None, chance: 1.0 }];
+    finding.odds = expand(start, &mut nodes, policy, budget, finding);
+    finding.positions = Some(nodes.len() as u64);
+}
+
+fn expand(
+    start: &Game,
+    nodes: &mut Vec<VisitedPosition>,
+    policy: &mut Policy,
+    budget: &mut AuditBudget,
+    finding: &mut Finding,
+) -> Option<[f64; 3]> {
+    // An exact policy never rolls them.
+    let mut dice = Dice::new(0);
+    let [mut win, mut draw, mut loss] = [0.0; 3];
+    let mut next_ply: HashMap<[Board; 2], usize> = HashMap::new();
+    let (mut at, mut ply_end) = (0, 1);
+    while at < nodes.len() {
+        if at == ply_end {
+            next_ply.clear();
+            ply_end = nodes.len();
+        }
+        let game = replay(start, nodes, at);
+        let moves = if game.to_move() == finding.side {
+            let odds = policy.odds(&game, &mut dice);
+            let cost = odds.nodes.unwrap_or_else(|| solving_nodes(&game));
+            budget.charge_nodes(cost).then_some(odds.moves.ok()?)?
+        } else {
+            let chance = 1.0 / game.legal_moves().len() as f64;
+            game.legal_moves().iter().map(|&cell| (cell, chance)).collect()
+        };
+        for (cell, share) in moves {
+            let (next, chance) = (game.after(cell), nodes[at].chance * share);
+            match next.outcome() {
+                Some(Outcome::Draw) => draw += chance,
+                Some(Outcome::Win(winner)) if winner == finding.side => win += chance,
+                Some(Outcome::Win(_)) => {
+                    loss += chance;
+                    let defeat = || Defeat { moves: next.moves().to_vec(), forfeit: None };
+                    finding.defeat.get_or_insert_with(defeat);
+                }
+                None => match next_ply.entry([Side::X, Side::O].map(|side| *next.stones(side))) {
+                    Entry::Occupied(known) => nodes[*known.get()].chance += chance,
+                    Entry::Vacant(new) => {
+                        if nodes.len() - ply_end == WIDEST_PLY || !budget.charge_positions(1) {
+                            return None;
+                        }
+                        new.insert(nodes.len());
+                        nodes.push(VisitedPosition { from: Some((at, cell)), chance });
+                    }
+                },
+            }
+        }
+        at += 1;
+    }
+    Some([win, draw, loss])
+}
+
+fn replay(start: &Game, nodes: &[VisitedPosition], at: usize) -> Game {
+    let steps = std::iter::successors(nodes[at].from, |&(before, _)| nodes[before].from);
+    let mut moves: Vec<Move> = steps.map(|(_, cell)| cell).collect();
+    moves.reverse();
+    let mut game = start.clone();
+    game.play_all(&moves);
+    game
+}

@@ -1,0 +1,74 @@
+//! Every unfinished position that a game can reach, ply by ply.
+
+use std::{mem, vec};
+
+use super::distinct::{Seen, Selection};
+use crate::base::system::Stop;
+use crate::board::{Game, Move, Rules};
+
+/// The ways to place up to `plies` stones in turn. Some are no position, since a game ends at its
+/// first line.
+pub fn most_positions(rules: Rules, plies: usize) -> f64 {
+    let choose = |all: usize, some: usize| {
+        (0..some).fold(1.0, |ways, taken| ways * (all - taken) as f64 / (taken + 1) as f64)
+    };
+    // A free board fills as would one whose every cell is a column.
+    let height = if rules.gravity() { rules.rows() } else { 1 };
+    let mut shapes = vec![0.0; plies + 1];
+    shapes[0] = 1.0;
+    for _ in 0..rules.branching() {
+        for stones in (0..=plies).rev() {
+            shapes[stones] = shapes[stones.saturating_sub(height)..=stones].iter().sum();
+        }
+    }
+    shapes.iter().enumerate().map(|(stones, shapes)| shapes * choose(stones, stones / 2)).sum()
+}
+
+/// Gives each position as moves that reach it. It ends early on a request to stop.
+pub struct EveryPosition {
+    selection: Selection,
+    stop: Stop,
+    /// What is left of this ply.
+    current: vec::IntoIter<Box<[Move]>>,
+    /// What those before it lead to.
+    following: Vec<Box<[Move]>>,
+    seen: Seen,
+}
+
+impl EveryPosition {
+    pub fn new(selection: Selection, stop: Stop) -> Self {
+        let (seen, following) = (selection.nothing_seen(), vec![Box::default()]);
+        Self { selection, stop, current: vec::IntoIter::default(), following, seen }
+    }
+
+    fn add_children(&mut self, moves: &[Move]) {
+        let game = Game::replaying(self.selection.rules, moves);
+        for cell in game.moves_in_reading_order() {
+            let child: Box<[Move]> = [moves, &[cell]].concat().into();
+            if game.empty_cells() > 1 && !game.would_win(cell) && self.seen.insert(&child) {
+                self.following.push(child);
+            }
+        }
+    }
+}
+
+impl Iterator for EveryPosition {
+    type Item = Box<[Move]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.stop.check().ok()?;
+            if self.current.len() == 0 {
+                self.current = mem::take(&mut self.following).into_iter();
+                self.seen = self.selection.nothing_seen();
+            }
+            let moves = self.current.next()?;
+            if moves.len() < *self.selection.plies.end() {
+                self.add_children(&moves);
+            }
+            if self.selection.plies.contains(&moves.len()) {
+                return Some(moves);
+            }
+        }
+    }
+}

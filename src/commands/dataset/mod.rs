@@ -1,0 +1,316 @@
+//! `dataset`.
+
+mod distinct;
+mod every;
+mod sample;
+
+use std::ops::RangeInclusive;
+
+use super::by_name::{Answer, rows_answer};
+use super::grade::{most_empty_cells, result_word};
+use super::request::{
+    Command, HasSettings, Job, Settings, SolverSettings, Tabular, check_plies, check_range, setters,
+};
+use super::terminal::{Terminal, print_rows};
+use crate::base::dice::fresh_seed;
+use crate::base::error::{Error, Result, Warning, WarningKind, message, set, setting};
+use crate::base::system::{Context, Stop, check_memory};
+use crate::base::text::{counted, grouped};
+use crate::board::{Game, Move, Outcome, Rules, moves_text};
+use crate::files::sheet::{Columns, columns};
+use crate::search::solver::{Solution, Solver, SolverLimits, is_in_reach};
+
+pub use distinct::Selection;
+pub use every::{EveryPosition, most_positions};
+pub use sample::DatasetSample;
+
+/// Enough for all of 4x4, in about a gigabyte.
+const MAX_POSITIONS: u64 = 12_000_000;
+
+/// Distinct unfinished positions with their exact values, for training a model of your own.
+///
+/// ```
+/// use ttt_lab::{Context, Dataset, Job, Outcome, Rules};
+///
+/// let rows = Dataset::all(Rules::default()).plies(0..=1).unique(true).rows(&Context::new())?;
+/// // The empty board, and X in a corner, on an edge or in the centre.
+/// assert_eq!(rows.len(), 4);
+/// assert!(rows.iter().all(|row| row.outcome() == Outcome::Draw));
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Dataset {
+    rules: Rules,
+    sample: Option<u64>,
+    is_all: bool,
+    plies: Option<RangeInclusive<usize>>,
+    unique: bool,
+    seed: Option<u64>,
+    solver: SolverSettings,
+}
+
+/// A position with its exact value and its best moves: a row of [`Dataset`].
+#[derive(Clone, Debug)]
+pub struct LabelledPosition {
+    game: Game,
+    score: i32,
+    best: Vec<Move>,
+}
+
+impl Dataset {
+    /// Every position, those with few stones first.
+    pub fn all(rules: Rules) -> Self {
+        Self { rules, is_all: true, ..Self::default() }
+    }
+
+    /// So many positions, spread evenly over the plies; fewer if the board has no more.
+    pub fn sample(rules: Rules, size: u64) -> Self {
+        Self { rules, sample: Some(size), ..Self::default() }
+    }
+
+    setters! {
+        /// Sets the stones on the board. By default a sample has those that solve quickly.
+        plies: RangeInclusive<usize> => plies;
+        /// Keeps one position of each set that are turns or mirror images of one another.
+        unique: bool => unique;
+        /// Fixes the sample; by default it is fresh.
+        seed: u64 => seed;
+        /// Sets the bytes of the solver's table.
+        table: u64 => solver.table_bytes;
+        /// Says whether to use the opening book on 6x7.
+        book: bool => solver.uses_book;
+    }
+
+    fn default_plies(&self) -> RangeInclusive<usize> {
+        // With so many empty cells a position takes a few milliseconds.
+        let quick = match self.rules.k() {
+            _ if !self.rules.gravity() => 16,
+            ..=4 => 26,
+            _ => 20,
+        };
+        let cells = self.rules.cells();
+        (if self.is_all { 0 } else { cells.saturating_sub(quick) })..=cells - 1
+    }
+
+    fn selection(&self) -> Result<Selection> {
+        let plies = self.plies.clone().unwrap_or_else(|| self.default_plies());
+        check_plies(&plies, self.rules)?;
+        let held = match self.sample {
+            Some(size) => check_range(size, "sample", 1..=MAX_POSITIONS)?,
+            None if self.is_all => self.check_listable(*plies.end())?,
+            None => {
+                let fix = message!["add ", set("sample", 1000), " or ", setting("all")];
+                return Err(Error::input("a data set needs a size").fix(fix));
+            }
+        };
+        self.check_solvable(*plies.start())?;
+        // A position is remembered by two bytes a stone, and by what a hash table adds.
+        check_memory(held * (64 + 2 * *plies.end() as u64), 1).map_err(|error| {
+            error.fix(message!["lower ", setting("sample"), " or ", setting("plies")])
+        })?;
+        Ok(Selection { rules: self.rules, plies, folds_symmetries: self.unique })
+    }
+
+    /// Gives a bound on the positions of up to `plies` stones.
+    fn check_listable(&self, plies: usize) -> Result<u64> {
+        let most = |plies| most_positions(self.rules, plies) as u64;
+        if most(plies) <= MAX_POSITIONS {
+            return Ok(most(plies));
+        }
+        let cause = format!(
+            "{} is too large to list: it may have over {} positions of up to {plies} stones",
+            self.rules,
+            grouped(MAX_POSITIONS)
+        );
+        let mut fix = message!["take a sample, as in ", set("sample", 100_000)];
+        if self.check_solvable(0).is_ok() {
+            let last = (0..plies).take_while(|&plies| most(plies) <= MAX_POSITIONS).count() - 1;
+            fix = message![fix, ", or stay within ", set("plies", format!("0..{last}"))];
+        }
+        Err(Error::input(cause).fix(fix).about("all"))
+    }
+
+    fn check_solvable(&self, stones: usize) -> Result<()> {
+        let (rules, cells) = (self.rules, self.rules.cells());
+        let fewest = cells.saturating_sub(most_empty_cells(rules));
+        if stones >= fewest || is_in_reach(rules) {
+            return Ok(());
+        }
+        let cause = format!("{} empty cells on {rules} are too many to solve", cells - stones);
+        let fix =
+            message!["take a sample within ", set("plies", format!("{fewest}..{}", cells - 1))];
+        Err(Error::input(cause).fix(fix).about("plies"))
+    }
+
+    /// The error if no game got to `plies`. `longest` is as far as a sample's games got.
+    fn too_short(&self, plies: usize, longest: usize) -> Error {
+        let cause = format!("no game on {} was found to last {plies} plies", self.rules);
+        let fewest = self.rules.cells().saturating_sub(most_empty_cells(self.rules));
+        let fix = match longest {
+            0 => message!["lower ", setting("plies")],
+            _ if longest >= fewest => {
+                message!["stay within ", set("plies", format!("{fewest}..{longest}"))]
+            }
+            _ => message![
+                format!("the longest had {longest}; choose a smaller board or a longer line with "),
+                setting("game")
+            ],
+        };
+        Error::input(cause).fix(fix).about("plies")
+    }
+
+    /// `stones` are the fewest and the most that a position had.
+    fn remark_on_sample(
+        &self,
+        found: u64,
+        (fewest, most): (usize, usize),
+        seed: u64,
+        context: &Context,
+    ) {
+        if self.sample > Some(found) {
+            let words = format!("only {} turned up", counted(found, "distinct position"));
+            context.warn(Warning::new(WarningKind::Doubt, words));
+        }
+        context.note(message![
+            format!("The sample has {fewest} to {most} stones on the board, which "),
+            setting("plies"),
+            " changes; ",
+            set("seed", seed),
+            " repeats it."
+        ]);
+    }
+}
+
+impl Job for Dataset {
+    type Row = LabelledPosition;
+    type Output = ();
+
+    fn stream(
+        &self,
+        context: &Context,
+        sink: &mut dyn FnMut(LabelledPosition) -> Result<()>,
+    ) -> Result<()> {
+        let (selection, seed) = (self.selection()?, self.seed.unwrap_or_else(fresh_seed));
+        let (solver, plies) = (&self.solver.solver(self.rules)?, selection.plies.clone());
+        let (meter, stop) = (context.meter("positions", self.sample), context.stop.clone());
+        let size = self.sample.map(|size| size as usize);
+        let mut sample =
+            size.map(|size| DatasetSample::new(selection.clone(), size, seed, stop.clone()));
+        let positions: Box<dyn Iterator<Item = _> + Send> = match sample.as_mut().zip(size) {
+            Some((sample, size)) => Box::new(sample.take(size)),
+            None => Box::new(EveryPosition::new(selection, stop)),
+        };
+        let worker = |stop: Stop| {
+            move |moves: Box<[Move]>| {
+                LabelledPosition::solve(Game::replaying(self.rules, &moves), solver, &stop)
+            }
+        };
+        let (mut found, mut fewest, mut most) = (0, usize::MAX, 0);
+        context.map_in_order(positions, worker, |row: LabelledPosition| {
+            found += 1;
+            let stones = row.game.moves().len();
+            (fewest, most) = (fewest.min(stones), most.max(stones));
+            meter.add(1);
+            sink(row)
+        })?;
+        context.stop.check()?;
+        if found == 0 {
+            return Err(self.too_short(*plies.start(), sample.map_or(0, |sample| sample.longest())));
+        }
+        if self.sample.is_some() {
+            self.remark_on_sample(found, (fewest, most), seed, context);
+        }
+        Ok(())
+    }
+}
+
+impl LabelledPosition {
+    fn solve(game: Game, solver: &Solver, stop: &Stop) -> Result<Self> {
+        let found = solver
+            .inquire(SolverLimits { stop: Some(stop), ..SolverLimits::default() })
+            .best_moves(&game);
+        let (score, best) = found.ok_or_else(|| Error::interrupted("interrupted"))?;
+        Ok(Self { game, score, best })
+    }
+
+    /// The position, with moves that reach it.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// How the game ends under perfect play.
+    pub fn outcome(&self) -> Outcome {
+        Solution::new(&self.game, self.score).outcome()
+    }
+
+    /// For the side to move, on the scale of [`Solution::score`].
+    pub fn score(&self) -> i32 {
+        self.score
+    }
+
+    /// The moves that keep the score, in reading order.
+    pub fn best(&self) -> &[Move] {
+        &self.best
+    }
+}
+
+impl Tabular for Dataset {
+    fn columns(&self) -> Columns<LabelledPosition> {
+        let labels = columns![row: LabelledPosition;
+            "position" => moves_text(row.game.moves()),
+            "to_move" => row.game.to_move().to_string().to_lowercase(),
+            "outcome" => result_word(row.score),
+            "score" => row.score,
+            "best" => moves_text(&row.best),
+        ];
+        let width = self.rules.columns();
+        let cells = (0..self.rules.cells()).map(|at| Move::at(at % width, at / width));
+        cells.fold(labels, |columns, cell| {
+            columns.with(cell, move |row| {
+                row.game.stone(cell).map_or(0, |side| side as u64 + 1).into()
+            })
+        })
+    }
+
+    fn rules(&self) -> Option<Rules> {
+        Some(self.rules)
+    }
+}
+
+impl Command for Dataset {
+    const NAME: &str = "dataset";
+    const ABOUT: &str = "Write distinct positions with their exact values, to train a model on";
+    const EXAMPLES: &[&str] = &[
+        "ttt-lab dataset --game 3x3 --all --format csv",
+        "ttt-lab dataset --game 6x7 --sample 1000 --plies 20..30 --unique --format csv",
+    ];
+
+    fn print(self, terminal: &Terminal) -> Result<()> {
+        print_rows(self, terminal)
+    }
+
+    fn answer(self, context: &Context) -> Result<Answer> {
+        rows_answer(&self, context)
+    }
+}
+
+impl HasSettings for Dataset {
+    fn declare(settings: &mut Settings<Self>) {
+        settings.game(|job| &mut job.rules);
+        settings
+            .value("sample", "N", |job| &mut job.sample)
+            .help("Draw N distinct positions, spread evenly over the plies")
+            .alternative("all")
+            .excludes(&["all"]);
+        settings.switch("all", |job| &mut job.is_all).help("Give every position of a small board");
+        settings.value("plies", "LOW..HIGH", |job| &mut job.plies).help(
+            "Stones on the board, such as 8..20 [default: all, or in a sample those that solve quickly]",
+        );
+        settings
+            .switch("unique", |job| &mut job.unique)
+            .help("Keep one position of each set that are turns or mirror images of one another");
+        settings.seed(|job| &mut job.seed);
+        settings.group(|job| &mut job.solver);
+    }
+}

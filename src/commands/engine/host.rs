@@ -1,0 +1,143 @@
+//! The program that an engine serves. Some of its commands must be heard during a search.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::base::error::{Error, Result};
+use crate::base::system::Stop;
+use crate::base::text::size_text;
+use crate::files::LONGEST_LINE;
+
+/// A host that is this far ahead has to wait.
+const UNREAD_LINES: usize = 64;
+/// A script that ends in `go` and `quit` still gets the move of a search as short as this.
+const GRACE_AFTER_QUIT: Duration = Duration::from_millis(300);
+
+/// How long a search is left to run. Any is ended by `quit`.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    /// Until the host says `stop`, or this time is up.
+    UntilStop(Option<Duration>),
+    UntilQuit,
+}
+
+enum Event {
+    Command(String),
+    /// Unlike `quit`, this lets a search finish.
+    InputEnded(Result<()>),
+    SearchEnded,
+}
+
+pub struct Host<'a> {
+    output: &'a mut (dyn Write + Send),
+    events: Receiver<Event>,
+    sender: SyncSender<Event>,
+    /// Commands that have been heard and not yet obeyed.
+    waiting: VecDeque<String>,
+    end: Option<Result<()>>,
+    /// When any search must end, once the host has said `quit`.
+    last_moment: Option<Instant>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(input: impl Read + Send + 'static, output: &'a mut (dyn Write + Send)) -> Self {
+        let (sender, events) = sync_channel(UNREAD_LINES);
+        let commands = sender.clone();
+        thread::spawn(move || commands.send(Event::InputEnded(read_commands(input, &commands))));
+        Self { output, events, sender, waiting: VecDeque::new(), end: None, last_moment: None }
+    }
+
+    pub fn say(&mut self, line: impl Display) -> Result<()> {
+        writeln!(self.output, "{line}").and_then(|()| self.output.flush()).map_err(Error::printing)
+    }
+
+    /// `None` at the end of input.
+    pub fn next_command(&mut self) -> Result<Option<String>> {
+        self.wait_for(|_| true)?;
+        match (self.waiting.pop_front(), &self.end) {
+            (None, Some(Err(error))) => Err(error.clone()),
+            (command, _) => Ok(command),
+        }
+    }
+
+    /// Listens until a command is `wanted`, or the input ends.
+    pub fn wait_for(&mut self, wanted: impl Fn(&str) -> bool) -> Result<()> {
+        while self.end.is_none() && !self.waiting.iter().any(|command| wanted(command)) {
+            self.hear(self.events.recv().expect("we hold a sender"))?;
+        }
+        Ok(())
+    }
+
+    /// Runs `search`, and raises `stop` when `patience` runs out.
+    pub fn during<T>(&mut self, stop: &Stop, patience: Patience, search: impl FnOnce() -> T) -> T {
+        let ended = self.sender.clone();
+        thread::scope(|scope| {
+            scope.spawn(|| self.listen(stop, patience));
+            let found = search();
+            let _ = ended.send(Event::SearchEnded);
+            found
+        })
+    }
+
+    fn listen(&mut self, stop: &Stop, patience: Patience) {
+        let started = Instant::now();
+        loop {
+            let time_up = match patience {
+                Patience::UntilStop(_) if self.has_said_stop() => Some(started),
+                Patience::UntilStop(time) => time.and_then(|time| started.checked_add(time)),
+                Patience::UntilQuit => None,
+            };
+            let end = time_up.into_iter().chain(self.last_moment).min();
+            let end = end.filter(|_| !stop.is_requested());
+            let left = end.map_or(Duration::MAX, |end| end.duration_since(Instant::now()));
+            match self.events.recv_timeout(left) {
+                Ok(Event::SearchEnded) => return,
+                // A closed pipe is met again by `bestmove`.
+                Ok(event) => _ = self.hear(event),
+                Err(_) => stop.request(),
+            }
+        }
+    }
+
+    /// A `stop` may have come during an earlier search, from a host that runs ahead. It
+    /// belongs to the `go` before it.
+    fn has_said_stop(&self) -> bool {
+        let mut ours = self.waiting.iter().take_while(|line| !line.starts_with("go"));
+        ours.any(|line| line == "stop")
+    }
+
+    /// Answers `isready` at once, and keeps other commands for later.
+    fn hear(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Command(line) if line == "isready" => self.say("readyok")?,
+            Event::Command(line) => {
+                if line == "quit" {
+                    self.last_moment.get_or_insert(Instant::now() + GRACE_AFTER_QUIT);
+                }
+                self.waiting.push_back(line);
+            }
+            Event::InputEnded(end) => self.end = Some(end),
+            Event::SearchEnded => {}
+        }
+        Ok(())
+    }
+}
+
+fn read_commands(input: impl Read, events: &SyncSender<Event>) -> Result<()> {
+    let (mut input, mut line) = (BufReader::new(input), Vec::new());
+    while let Ok(1..) = input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line) {
+        if line.len() as u64 > LONGEST_LINE {
+            let cause = format!("a command is longer than {}", size_text(LONGEST_LINE));
+            return Err(Error::input(cause).fix("send UGI commands, one a line"));
+        }
+        if events.send(Event::Command(String::from_utf8_lossy(&line).trim().to_owned())).is_err() {
+            break;
+        }
+        line.clear();
+    }
+    Ok(())
+}

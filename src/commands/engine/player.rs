@@ -1,0 +1,75 @@
+//! The agent that an engine serves. Whatever the host does, a move is that agent's own.
+
+use super::host::{Host, Patience};
+use super::server::Go;
+use crate::agent::{Agent, AgentSpec, Choice, Entrant, Lookahead, MoveLimits, Workload};
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result};
+use crate::base::system::{Stop, check_memory};
+use crate::board::{Game, Rules};
+use crate::eval::Definitions;
+
+pub struct Player {
+    entrant: Entrant,
+    pub agent: Box<dyn Agent>,
+    stop: Stop,
+}
+
+impl Player {
+    pub fn new(spec: &AgentSpec, rules: Rules, definitions: &Definitions) -> Result<Self> {
+        let (entrant, stop) = (Entrant::new(spec, rules, definitions)?, Stop::default());
+        check_memory(entrant.memory, 1)?;
+        Ok(Self { agent: entrant.build(&stop), entrant, stop })
+    }
+
+    /// Listens to the host meanwhile.
+    pub fn choose(
+        &mut self,
+        game: &Game,
+        go: &Go,
+        dice: &mut Dice,
+        host: &mut Host,
+    ) -> Result<Choice> {
+        if self.stop.is_requested() {
+            // A request to stop cannot be taken back.
+            self.stop = Stop::default();
+            self.agent = self.entrant.build(&self.stop);
+        }
+        let stop = &self.stop.clone();
+        match self.entrant.workload {
+            Workload::Search(Lookahead { depth, most_nodes: None, most_ms: None, .. })
+                if go.limits.nodes.is_none() =>
+            {
+                let deepest = depth.min(go.limits.depth.unwrap_or(game.empty_cells()));
+                let search = || self.deepen(game, deepest, dice);
+                Ok(host.during(stop, Patience::UntilStop(go.time), search))
+            }
+            Workload::Search(_) | Workload::Playouts { .. } | Workload::Budgeted { .. } => {
+                let search = || self.agent.choose_within(game, go.limits, dice);
+                Ok(host.during(stop, Patience::UntilStop(go.time), search))
+            }
+            // These have no move until they have finished.
+            Workload::Unknown => {
+                let search =
+                    || Some(self.agent.choose(game, dice)).filter(|_| !stop.is_requested());
+                let choice = host.during(stop, Patience::UntilQuit, search);
+                choice.ok_or_else(|| Error::input("told to quit before the agent had a move"))
+            }
+        }
+    }
+
+    /// The choice of the deepest search that finishes; depth 1 always does.
+    ///
+    /// Each search starts afresh and from the same dice, so that the last one is the very search
+    /// that the agent makes in a tournament.
+    fn deepen(&mut self, game: &Game, deepest: usize, dice: &mut Dice) -> Choice {
+        let unrolled = dice.clone();
+        let mut search = |depth| {
+            *dice = unrolled.clone();
+            self.agent.choose_within(game, MoveLimits { depth: Some(depth), nodes: None }, dice)
+        };
+        let first = search(1);
+        let deeper = (2..=deepest).map(search).take_while(|_| !self.stop.is_requested());
+        deeper.last().unwrap_or(first)
+    }
+}

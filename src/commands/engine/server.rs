@@ -1,0 +1,195 @@
+//! The engine's answers to its host's commands.
+
+use std::io::{Read, Write};
+use std::time::Duration;
+
+use super::host::Host;
+use super::player::Player;
+use super::position::{Refusal, read_position};
+use crate::agent::{AgentSpec, Choice, MoveLimits};
+use crate::base::dice::Dice;
+use crate::base::error::{Error, ErrorKind, Result, quoted};
+use crate::board::{Game, Outcome, Rules, Side};
+use crate::eval::Definitions;
+use crate::search::Work;
+
+pub struct UgiServer {
+    spec: AgentSpec,
+    definitions: Definitions,
+    rules: Rules,
+    /// An error after rules that were refused, so that no move is given for the wrong game.
+    player: Result<Player>,
+    /// Likewise after a position that was refused.
+    game: Result<Game, Refusal>,
+    dice: Dice,
+}
+
+impl UgiServer {
+    pub fn new(spec: AgentSpec, definitions: Definitions, rules: Rules, seed: u64) -> Result<Self> {
+        let player = Ok(Player::new(&spec, rules, &definitions)?);
+        let (game, dice) = (Ok(Game::new(rules)), Dice::new(seed));
+        Ok(Self { spec, definitions, rules, player, game, dice })
+    }
+
+    /// Until `quit` or the end of `input`. A bad command gets `info string error: ...`.
+    pub fn serve(
+        mut self,
+        input: impl Read + Send + 'static,
+        mut output: impl Write + Send,
+    ) -> Result<()> {
+        let host = &mut Host::new(input, &mut output);
+        while let Some(command) = host.next_command()? {
+            let words: Vec<&str> = command.split_whitespace().collect();
+            if words.first() == Some(&"quit") {
+                break;
+            }
+            match self.obey(&words, host) {
+                Err(error) if error.kind() == ErrorKind::BadInput => {
+                    host.say(format!("info string error: {}", error.cause()))?;
+                    // The host is still waiting.
+                    match words[0] {
+                        "go" => host.say("bestmove none")?,
+                        "query" => host.say("response none")?,
+                        _ => {}
+                    }
+                }
+                done => done?,
+            }
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, words: &[&str], host: &mut Host) -> Result<()> {
+        match words {
+            ["ugi"] => host.say(self.introduction())?,
+            ["uginewgame"] => self.new_game(),
+            ["setoption", "name", name, "value", value] if name.eq_ignore_ascii_case("game") => {
+                self.set_rules(value)?;
+            }
+            // Hosts send the options `hash` and `threads` to every engine.
+            [] | ["stop"] | ["setoption", ..] => {}
+            ["position", rest @ ..] => {
+                self.game = read_position(self.rules, rest);
+                self.game.as_ref().map_err(|refusal| refusal.error.clone())?;
+            }
+            ["query", question] => host.say(format!("response {}", self.answer(question)?))?,
+            ["go", limits @ ..] => self.go(limits, host)?,
+            _ => return Err(Error::input(format!("unknown command {}", quoted(&words.join(" "))))),
+        }
+        Ok(())
+    }
+
+    fn introduction(&self) -> String {
+        let (version, agent, rules) = (env!("CARGO_PKG_VERSION"), self.spec.name(), self.rules);
+        format!(
+            "id name ttt-lab {version} {agent}\nid author the ttt-lab authors\n\
+             option name Game type string default {rules}\nugiok"
+        )
+    }
+
+    fn new_game(&mut self) {
+        self.game = Ok(Game::new(self.rules));
+        self.player.iter_mut().for_each(|player| player.agent.new_game());
+    }
+
+    fn set_rules(&mut self, text: &str) -> Result<()> {
+        self.player = text.parse().and_then(|rules| {
+            self.rules = rules;
+            Player::new(&self.spec, rules, &self.definitions)
+        });
+        self.new_game();
+        self.player.as_ref().map(drop).map_err(Error::clone)
+    }
+
+    /// A game that we cannot follow is over. A host such as cutegames knows no rules, and would
+    /// otherwise ask for moves for ever. It asks the first player whose turn it is, and then that
+    /// side whether the game is over, so we claim the turn too.
+    fn answer(&self, question: &str) -> Result<String> {
+        let (to_move, is_over, outcome) = match &self.game {
+            Ok(game) => (game.to_move(), game.outcome().is_some(), game.outcome()),
+            Err(refusal) => (Side::X, true, refusal.outcome),
+        };
+        Ok(match (question, outcome) {
+            ("p1turn", _) => (to_move == Side::X).to_string(),
+            ("gameover", _) => is_over.to_string(),
+            ("result", Some(Outcome::Win(side))) => format!("p{}win", side as usize + 1),
+            ("result", Some(Outcome::Draw)) => "draw".to_owned(),
+            ("result", None) => "none".to_owned(),
+            _ => return Err(Error::input(format!("unknown query {}", quoted(question)))),
+        })
+    }
+
+    fn go(&mut self, words: &[&str], host: &mut Host) -> Result<()> {
+        let game = self.game.as_ref().map_err(|refusal| refusal.error.clone())?;
+        let player = self.player.as_mut().map_err(|error| error.clone())?;
+        if game.outcome().is_some() {
+            return Err(Error::input("the game is over"));
+        }
+        let go = Go::read(words, game);
+        let choice = player.choose(game, &go, &mut self.dice, host)?;
+        if go.is_infinite {
+            host.wait_for(|command| ["stop", "quit"].contains(&command))?;
+        }
+        let forfeit = || Error::input(player.agent.forfeit_detail().unwrap_or("no move"));
+        let cell = choice.cell().ok_or_else(forfeit)?;
+        host.say(format!("info{} pv {cell}\nbestmove {cell}", figures(choice)))
+    }
+}
+
+fn figures(choice: Choice) -> String {
+    let figures = [
+        choice.depth.map(|depth| format!(" depth {depth}")),
+        choice.value().map(|value| format!(" score cp {}", (value * 100.0).round() as i64)),
+        // The host `monitors` cannot take a count of 0.
+        choice.nodes().filter(|&nodes| nodes > 0).map(|nodes| format!(" nodes {nodes}")),
+        choice.work.map(|Work { evals, cutoffs, tt_hits }| {
+            format!(" evals {evals} cutoffs {cutoffs} tt_hits {tt_hits}")
+        }),
+    ];
+    figures.into_iter().flatten().collect()
+}
+
+/// What we leave of a `movetime` for the answer to arrive in, unless a tenth of it is less.
+const MOVETIME_MARGIN: Duration = Duration::from_millis(20);
+/// What we keep on the clock for each move that we may yet have to make.
+const RESERVE_A_MOVE: Duration = Duration::from_millis(5);
+
+pub struct Go {
+    pub limits: MoveLimits,
+    /// When to ask for the best move so far.
+    pub time: Option<Duration>,
+    /// Whether the answer must wait for `stop`.
+    pub is_infinite: bool,
+}
+
+impl Go {
+    /// Words that we do not know are passed over, as the protocol asks.
+    pub fn read(words: &[&str], game: &Game) -> Self {
+        let number = |keys: &[&str]| {
+            let pair = words.windows(2).find(|pair| keys.contains(&pair[0]))?;
+            // A host whose clock has run out may send a time below zero.
+            pair[1].parse().ok().map(|number: i64| number.max(0) as u64)
+        };
+        let time = |keys: &[&str]| number(keys).map(Duration::from_millis);
+        let (left, increment) = match game.to_move() {
+            Side::X => (time(&["p1time", "wtime"]), time(&["p1inc", "winc"])),
+            Side::O => (time(&["p2time", "btime"]), time(&["p2inc", "binc"])),
+        };
+        let clock = left.map(|left| share_of_clock(left, increment.unwrap_or_default(), game));
+        let movetime = time(&["movetime"]).map(|time| time - MOVETIME_MARGIN.min(time / 10));
+        let depth = number(&["depth"]).map(|depth| depth.min(game.empty_cells() as u64).max(1));
+        Self {
+            limits: MoveLimits {
+                depth: depth.map(|depth| depth as usize),
+                nodes: number(&["nodes"]),
+            },
+            time: clock.into_iter().chain(movetime).min(),
+            is_infinite: words.contains(&"infinite"),
+        }
+    }
+}
+
+fn share_of_clock(left: Duration, increment: Duration, game: &Game) -> Duration {
+    let reserve = RESERVE_A_MOVE * (game.empty_cells() / 2) as u32;
+    (left.saturating_sub(reserve) / 4 + increment).min(left / 2)
+}

@@ -1,0 +1,146 @@
+//! Saves an experiment's jobs in its run folder, so that a stop at any moment can be resumed.
+//!
+//! Files are replaced in one step, and the manifest before the CSV file. So a CSV file is always
+//! the start of what the manifest records, and anything else in it is someone's edit.
+
+use std::collections::BTreeMap;
+
+use super::file::ExperimentFile;
+use super::jobs::PlannedJob;
+use super::manifest::{COPY, ExperimentManifest, ExperimentSetup, Finished, checksum};
+use super::report::{ExperimentResults, write_report};
+use super::study::Study;
+use super::study_csv::StudyCsv;
+use crate::base::error::{Error, Result};
+use crate::base::system::Context;
+use crate::files::sheet::{Cell, Dialect};
+use crate::files::{read_text, tidied};
+use crate::report::PaperOptions;
+use crate::store::{
+    Destination, EXPERIMENT_COMMAND, Folder, IfEdited, MANIFEST, ManifestHeader, PAGE, WORKBOOK,
+    retire_report,
+};
+
+pub struct ExperimentFolder {
+    pub folder: Folder,
+    pub manifest: ExperimentManifest,
+    /// The bytes of each study's CSV file, by the file's name.
+    tables: BTreeMap<String, Vec<u8>>,
+    /// The files that hold more or less than that.
+    cut: Vec<String>,
+}
+
+impl ExperimentFolder {
+    /// Claims a folder, and puts in it all that the jobs need.
+    pub fn start(
+        experiment: &ExperimentFile,
+        setup: ExperimentSetup,
+        jobs: &[PlannedJob],
+        destination: &Destination,
+    ) -> Result<Self> {
+        let dialect = Dialect::new(setup.decimal_comma);
+        let mut copies = vec![(COPY.to_owned(), experiment.text.clone().into_bytes())];
+        let mut inputs = Vec::new();
+        for (input, copy) in experiment.inputs.record(jobs.iter().flat_map(|job| &job.files))? {
+            copies.extend(copy.map(|bytes| (input.path.clone(), bytes)));
+            inputs.push(input);
+        }
+        let mut files: Vec<String> = copies.iter().map(|(name, _)| name.clone()).collect();
+        files.extend([PAGE, WORKBOOK].map(String::from));
+        let mut tables = BTreeMap::new();
+        for study in &experiment.studies {
+            files.push(study.file_name());
+            files.extend(study.chart_stems().map(|stem| format!("{stem}.svg")));
+            tables.insert(study.file_name(), dialect.line(study.columns()?.iter()));
+        }
+        let folder = Folder::claim(destination, EXPERIMENT_COMMAND, &files)?;
+        let manifest = ExperimentManifest {
+            header: ManifestHeader::new(EXPERIMENT_COMMAND),
+            setup,
+            complete: false,
+            experiment_checksum: checksum(experiment.text.as_bytes()),
+            files,
+            inputs,
+            jobs: BTreeMap::new(),
+        };
+        let recording = Self { folder, manifest, tables, cut: Vec::new() };
+        // The manifest goes first, since it is what lets `--force` remove the others.
+        recording.save_manifest()?;
+        copies.iter().try_for_each(|(name, bytes)| recording.folder.replace(name, bytes))?;
+        Ok(recording)
+    }
+
+    /// Takes up a folder again, and writes nothing yet.
+    pub fn reopen(folder: Folder) -> Result<(ExperimentFile, Self)> {
+        let mut manifest: ExperimentManifest = folder.manifest()?;
+        let revision = manifest.header.check_revision();
+        let copy = folder.file(COPY);
+        if !read_text(&copy).is_ok_and(|text| manifest.is_of(&tidied(text))) {
+            let what = if copy.exists() { "has changed since the run began" } else { "is missing" };
+            return Err(Error::input(format!("{} {what}", copy.display())).fix(
+                "put back the experiment file that was run, or start again with `ttt-lab run`",
+            ));
+        }
+        let experiment = ExperimentFile::read(&copy)?;
+        let (mut tables, mut cut) = (BTreeMap::new(), Vec::new());
+        for study in &experiment.studies {
+            let intact = StudyCsv::new(&folder.path, study, &manifest)?.exact_start()?;
+            manifest.jobs.entry(study.name.clone()).and_modify(|jobs| jobs.truncate(intact.jobs));
+            manifest.complete &= !intact.is_cut && intact.jobs == study.sweep.job_count();
+            cut.extend(intact.is_cut.then(|| study.file_name()));
+            tables.insert(study.file_name(), intact.bytes);
+        }
+        if !manifest.complete {
+            revision?;
+            experiment.inputs.check_unchanged()?;
+        }
+        Ok((experiment, Self { folder, manifest, tables, cut }))
+    }
+
+    pub fn holds(&self, job: &PlannedJob) -> bool {
+        job.number < self.manifest.jobs_of(&job.study_name).len()
+    }
+
+    /// Drops the torn ends of the files, which must be gone before the manifest forgets them.
+    pub fn mend(&mut self) -> Result<()> {
+        retire_report(&self.folder.path)?;
+        self.cut.drain(..).try_for_each(|name| self.folder.replace(&name, &self.tables[&name]))?;
+        self.save_manifest()
+    }
+
+    /// Saves the next job of `study`. `finished` gets the checksums of the rows.
+    pub fn add(&mut self, study: &Study, rows: &[Vec<Cell>], mut finished: Finished) -> Result<()> {
+        let lines: Vec<Vec<u8>> = rows.iter().map(|row| self.manifest.dialect().row(row)).collect();
+        finished.rows = lines.iter().map(|line| checksum(line)).collect();
+        self.manifest.jobs.entry(study.name.clone()).or_default().push(finished);
+        self.save_manifest()?;
+        let name = study.file_name();
+        let table = self.tables.entry(name.clone()).or_default();
+        table.extend(lines.concat());
+        self.folder.replace(&name, table)?;
+        self.folder.note_result()
+    }
+
+    /// Writes the report, and only then marks the run as complete.
+    pub fn finish(
+        &mut self,
+        experiment: &ExperimentFile,
+        context: &Context,
+    ) -> Result<ExperimentResults> {
+        self.manifest.complete = true;
+        let report = write_report(
+            &self.folder.path,
+            experiment,
+            &self.manifest,
+            &PaperOptions { if_edited: IfEdited::Keep, ..PaperOptions::default() },
+            context,
+        )?;
+        self.save_manifest()?;
+        self.folder.discard_replaced_run();
+        Ok(report)
+    }
+
+    fn save_manifest(&self) -> Result<()> {
+        self.folder.replace(MANIFEST, self.manifest.to_toml().as_bytes())
+    }
+}

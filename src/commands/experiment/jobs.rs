@@ -1,0 +1,239 @@
+//! Turns each study into its jobs, and checks them all, so that none is refused after others ran.
+
+use std::path::Path;
+
+use super::file::ExperimentFile;
+use super::inputs::NamedFile;
+use super::manifest::{ExperimentSetup, Input};
+use super::study::Study;
+use crate::agent::AgentSpec;
+use crate::arena::cost::{CostedWork, check_cost};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::system::Context;
+use crate::board::Rules;
+use crate::commands::request::{StudyJob, StudyPlan};
+use crate::eval::{Definitions, Evaluation};
+use crate::files::sheet::{Cell, Columns, Sheet, columns};
+
+/// A study at one combination of its swept values.
+pub struct PlannedJob {
+    pub(super) request: Box<dyn StudyJob>,
+    /// The study's place in the file, and its own in the study, from 0.
+    pub(super) study: usize,
+    pub(super) number: usize,
+    pub(super) study_name: String,
+    kind: &'static str,
+    /// Each swept variable, and its value.
+    values: Vec<(String, String)>,
+    rules: Rules,
+    agents: Vec<String>,
+    reference: Option<&'static str>,
+    size: String,
+    pub(super) files: Vec<NamedFile>,
+}
+
+impl PlannedJob {
+    /// Those of a dry run.
+    pub fn columns() -> Columns<Self> {
+        columns![job: PlannedJob;
+            "study" => job.study_name.as_str(),
+            "kind" => job.kind,
+            "values" => job.values_text(),
+            "rules" => job.rules.to_string(),
+            "agents" => job.agents.join(", "),
+            "size" => job.size.as_str(),
+        ]
+    }
+
+    /// Makes it read its openings or positions from the run's copy, which nobody else changes.
+    pub(super) fn read_copies(&mut self, folder: &Path, inputs: &[Input]) {
+        let Some((setting, path)) = self.request.parts().file else { return };
+        let file = self.files.iter().find(|file| file.copy_stem == Some(setting));
+        if let Some(input) =
+            inputs.iter().find(|input| Some(&input.named) == file.map(|file| &file.named))
+        {
+            *path = folder.join(&input.path);
+        }
+    }
+
+    /// Such as `depth=4 board=6x7`.
+    fn values_text(&self) -> String {
+        let pairs = self.values.iter().map(|(variable, value)| format!("{variable}={value}"));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    /// Such as `strength depth=4 board=6x7`.
+    pub(super) fn label(&self) -> String {
+        format!("{} {}", self.study_name, self.values_text()).trim_end().to_owned()
+    }
+
+    /// A row of its request, as one of the study's file.
+    pub(super) fn study_row(&self, study: &Study, cells: Vec<Cell>) -> Vec<Cell> {
+        let own = self
+            .request
+            .column_names()
+            .into_iter()
+            .zip(cells)
+            .filter(|(column, _)| study.keeps(column));
+        let values = self.values.iter().map(|(_, value)| Cell::read(value));
+        values.chain([self.rules.to_string().into()]).chain(own.map(|(_, cell)| cell)).collect()
+    }
+
+    pub(super) fn placed(&self, verdict: &str) -> String {
+        match self.values[..] {
+            [] => format!("On {}: {verdict}", self.rules),
+            _ => format!("With {}: {verdict}", self.values_text()),
+        }
+    }
+
+    /// The values that its rows can have in `column`, if they are known before it runs.
+    fn foreseen(&self, column: &str) -> Vec<String> {
+        match (self.values.iter().find(|(variable, _)| variable == column), column) {
+            (Some((_, value)), _) => vec![value.clone()],
+            (_, "rules") => vec![self.rules.to_string()],
+            (_, "agent" | "opponent") => {
+                self.agents.iter().cloned().chain(self.reference.map(String::from)).collect()
+            }
+            (_, "side") => vec!["x".into(), "o".into()],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl ExperimentFile {
+    pub fn jobs(&self, setup: ExperimentSetup, context: &Context) -> Result<Vec<PlannedJob>> {
+        let (mut jobs, mut tasks) = (Vec::new(), Vec::<CostedWork>::new());
+        for (at, study) in self.studies.iter().enumerate() {
+            let first = jobs.len();
+            for (number, values) in study.sweep.combinations().into_iter().enumerate() {
+                let mut request = study.request(&values)?;
+                let (tables, mut files) = self.table_files(study, &values)?;
+                let definitions = self.definitions(tables, study, &values)?;
+                files.extend(self.fill_in(&mut *request, definitions, setup));
+                let StudyPlan { rules, agents, reference, size, task } = request
+                    .plan(context)
+                    .map_err(|error| self.explain(study, study.blame(error)))?;
+                let values = study
+                    .sweep
+                    .variables()
+                    .zip(values)
+                    .map(|(name, value)| (name.into(), value.into()))
+                    .collect();
+                let (study_name, kind) = (study.name.clone(), study.kind.name);
+                jobs.push(PlannedJob {
+                    request,
+                    study: at,
+                    number,
+                    study_name,
+                    kind,
+                    values,
+                    rules,
+                    agents,
+                    reference,
+                    size,
+                    files,
+                });
+                tasks.push(task);
+            }
+            check_columns(study, &jobs[first..])?;
+        }
+        check_cost(&tasks, context).map(|()| jobs)
+    }
+
+    /// Gives a request what the whole experiment decides, and returns the files that it names.
+    fn fill_in(
+        &self,
+        request: &mut dyn StudyJob,
+        definitions: Definitions,
+        setup: ExperimentSetup,
+    ) -> Vec<NamedFile> {
+        setup.at_most.inspect(|&most| request.cap(most));
+        let (parts, mut files) = (request.parts(), Vec::new());
+        (*parts.seed, *parts.names) = (setup.seed, definitions.into());
+        let evaluations = parts.evaluations.iter_mut().filter_map(Evaluation::file_mut);
+        let agents = parts.agents.iter_mut().chain(parts.opponents);
+        for path in agents.filter_map(AgentSpec::file_mut).chain(evaluations) {
+            let found = self.inputs.locate(path).display().to_string();
+            files.push(NamedFile { named: std::mem::replace(path, found), copy_stem: None });
+        }
+        if let Some((setting, path)) = parts.file {
+            let named = path.display().to_string();
+            *path = self.inputs.locate(&named);
+            self.inputs.versions.first_checksum(path);
+            files.push(NamedFile { named, copy_stem: Some(setting) });
+        }
+        files
+    }
+
+    /// The numbers in the files that a job's tables name, and those files.
+    fn table_files(&self, study: &Study, values: &[&str]) -> Result<(Definitions, Vec<NamedFile>)> {
+        let (mut tables, mut files) = (self.inputs.definitions.clone(), Vec::new());
+        for entry in self.evals.iter().chain(&study.settings) {
+            let keep = |text: &str| tables.keep_tables(text, |file| self.inputs.locate(file));
+            let found = study.sweep.fill(entry, values).read(keep)?;
+            files.extend(
+                found.into_iter().map(|named| NamedFile { named, copy_stem: Some("table") }),
+            );
+        }
+        Ok((tables, files))
+    }
+
+    /// Adds the names under `[evals]` and `[tables]`.
+    fn definitions(
+        &self,
+        mut definitions: Definitions,
+        study: &Study,
+        values: &[&str],
+    ) -> Result<Definitions> {
+        for entry in &self.evals {
+            study
+                .sweep
+                .fill(entry, values)
+                .read(|formula| definitions.define(&entry.key, formula))?;
+        }
+        // A formula that needs another study's variable means nothing in this one.
+        let is_foreign = |name: &str| {
+            self.evals.iter().any(|entry| entry.key == name && study.sweep.lacks(entry).is_some())
+        };
+        for entry in &self.evals {
+            if !definitions.used_by(&entry.key).into_keys().any(is_foreign) {
+                entry.read(|_| definitions.check(&entry.key))?;
+            }
+        }
+        definitions.retain(|name| !is_foreign(name));
+        Ok(definitions)
+    }
+
+    /// Says why a name under `[evals]` is unknown to a study, if that is what `error` is about.
+    fn explain(&self, study: &Study, error: Error) -> Error {
+        let cause = error.cause().to_lowercase();
+        let mut named = self.evals.iter().filter(|entry| cause.contains(&quoted(&entry.key)));
+        match named.find_map(|entry| Some((&entry.key, study.sweep.lacks(entry)?))) {
+            Some((name, variable)) => error
+                .fix(format!("`{name}` needs `{{{variable}}}`: add it to this study's `sweep`")),
+            None => error,
+        }
+    }
+}
+
+/// Refuses jobs that would not make one table, and a chart of a column or a row that it will lack.
+fn check_columns(study: &Study, jobs: &[PlannedJob]) -> Result<()> {
+    let columns = study.columns()?;
+    let (swept, results) = columns.split_at(study.sweep.variables().count());
+    let refuse = |cause: String, fix| Err(Error::input(cause).fix(fix).within(&study.place));
+    if let Some(variable) = swept.iter().find(|variable| results.contains(variable)) {
+        return refuse(
+            format!("the sweep's `{variable}` is also a column of the results"),
+            "give it another name",
+        );
+    }
+    if jobs.iter().any(|job| job.request.column_names() != jobs[0].request.column_names()) {
+        return refuse(
+            "the sweep changes the study's columns".into(),
+            "make a study for each value",
+        );
+    }
+    study.plots(&Sheet { columns, rows: Vec::new() })?;
+    let foreseen = |column: &str| jobs.iter().flat_map(|job| job.foreseen(column)).collect();
+    study.charts.iter().try_for_each(|chart| chart.check_rows(foreseen))
+}

@@ -1,0 +1,82 @@
+//! An experiment's `manifest.toml`: its settings, and a record of each finished job.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::arena::stored_seed;
+use crate::files::sheet::Dialect;
+use crate::store::{Checksum, ManifestHeader};
+
+/// The run folder's copy of the experiment file.
+pub const COPY: &str = "experiment.toml";
+
+/// What the command decides, beyond the file.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ExperimentSetup {
+    #[serde(with = "stored_seed")]
+    pub seed: u64,
+    /// Caps the games of a pairing and the positions of a sample, for a quick trial.
+    pub at_most: Option<u64>,
+    pub decimal_comma: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExperimentManifest {
+    #[serde(flatten)]
+    pub header: ManifestHeader,
+    #[serde(flatten)]
+    pub setup: ExperimentSetup,
+    pub complete: bool,
+    /// Of the text of [`COPY`].
+    pub experiment_checksum: String,
+    /// All that the run writes, and so all that `--force` may remove.
+    pub files: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Input>,
+    /// By the name of their study, in order.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub jobs: BTreeMap<String, Vec<Finished>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Finished {
+    pub verdict: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Of each of its lines in the study's CSV file. They tell a file that was cut short, whose
+    /// whole lines are all ours, from one that was edited.
+    pub rows: Vec<String>,
+}
+
+/// What a run's manifest says of one file.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Input {
+    pub named: String,
+    /// The name of a copy in the run folder, or a program's full path.
+    pub path: String,
+    pub checksum: String,
+}
+
+impl ExperimentManifest {
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a manifest holds only what TOML can")
+    }
+
+    /// Whether `text` is the experiment as it was run.
+    pub fn is_of(&self, text: &str) -> bool {
+        checksum(text.as_bytes()) == self.experiment_checksum
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        Dialect::new(self.setup.decimal_comma).of_first_revision(self.header.is_first_revision())
+    }
+
+    pub fn jobs_of(&self, study: &str) -> &[Finished] {
+        self.jobs.get(study).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn checksum(bytes: &[u8]) -> String {
+    Checksum::of(bytes).text()
+}

@@ -1,0 +1,159 @@
+//! An experiment's page, workbook and charts, drawn from its run folder.
+
+use std::path::{Path, PathBuf};
+
+use super::charts::name_the_search;
+use super::file::ExperimentFile;
+use super::manifest::{COPY, ExperimentManifest, ExperimentSetup};
+use super::study_csv::StudyCsv;
+use crate::base::error::{Error, Result, Warning, WarningKind};
+use crate::base::system::Context;
+use crate::base::text::counted;
+use crate::report::{PaperOptions, StudyPage};
+use crate::store::{Folder, MANIFEST};
+
+/// How an [`Experiment`](crate::Experiment) ended. Its tables are CSV files in its folder.
+#[derive(Clone, Debug)]
+pub struct ExperimentResults {
+    question: String,
+    verdicts: Vec<String>,
+    seed: u64,
+    folder: PathBuf,
+    pub(crate) jobs: usize,
+    /// The names of the report's files.
+    pub(crate) files: Vec<String>,
+}
+
+impl ExperimentResults {
+    /// The question at the top of its file.
+    pub fn question(&self) -> &str {
+        &self.question
+    }
+
+    /// One for each comparison and each sequential test.
+    pub fn verdicts(&self) -> &[String] {
+        &self.verdicts
+    }
+
+    /// The seed that repeats it.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Where its files are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+/// The folder's experiment file may have been edited, to change the charts.
+pub fn report(
+    folder: &Folder,
+    paper: &PaperOptions,
+    context: &Context,
+) -> Result<ExperimentResults> {
+    let mut manifest: ExperimentManifest = folder.manifest()?;
+    let report = write_report(
+        &folder.path,
+        &ExperimentFile::read(&folder.file(COPY))?,
+        &manifest,
+        paper,
+        context,
+    )?;
+    let added: Vec<_> = report.files.iter().filter(|name| !manifest.files.contains(name)).collect();
+    // An unfinished run may be writing its manifest itself.
+    if manifest.complete && !added.is_empty() {
+        manifest.files.extend(added.into_iter().cloned());
+        folder.replace(MANIFEST, manifest.to_toml().as_bytes())?;
+    }
+    Ok(report)
+}
+
+/// What [`report`] would write, and the seed.
+pub fn read_page(folder: &Folder, context: &Context) -> Result<(StudyPage, u64)> {
+    let (manifest, experiment) = (folder.manifest()?, ExperimentFile::read(&folder.file(COPY))?);
+    page(&folder.path, &experiment, &manifest, context).map(|page| (page, manifest.setup.seed))
+}
+
+pub fn write_report(
+    folder: &Path,
+    experiment: &ExperimentFile,
+    manifest: &ExperimentManifest,
+    paper: &PaperOptions,
+    context: &Context,
+) -> Result<ExperimentResults> {
+    let page = page(folder, experiment, manifest, context)?;
+    Ok(ExperimentResults {
+        files: page.write(folder, paper, context)?,
+        question: page.title,
+        verdicts: page.verdict,
+        seed: manifest.setup.seed,
+        folder: folder.into(),
+        jobs: experiment.studies.iter().map(|study| study.sweep.job_count()).sum(),
+    })
+}
+
+fn page(
+    folder: &Path,
+    experiment: &ExperimentFile,
+    manifest: &ExperimentManifest,
+    context: &Context,
+) -> Result<StudyPage> {
+    let mut page = StudyPage {
+        title: experiment.question.clone(),
+        verdict: Vec::new(),
+        notes: Vec::new(),
+        plots: Vec::new(),
+        sheets: Vec::new(),
+        command: command(manifest.setup),
+    };
+    let is_edited = !manifest.is_of(&experiment.text);
+    let blame_edit = |error: Error| match is_edited {
+        true => error.fix(format!("{COPY} was edited: change only its question and its charts")),
+        false => error,
+    };
+    let (mut finished, mut total) = (0, 0);
+    for study in &experiment.studies {
+        let table = StudyCsv::new(folder, study, manifest)?;
+        let (sheet, jobs) = table.read().map_err(blame_edit)?;
+        let planned = study.sweep.job_count();
+        if manifest.complete && jobs != planned {
+            let planned = counted(planned as u64, "job");
+            return Err(blame_edit(
+                table.fault(format!("it holds {jobs} of the study's {planned}")),
+            ));
+        }
+        (finished, total) = (finished + jobs, total + planned);
+        if jobs == 0 {
+            continue;
+        }
+        for job in &manifest.jobs_of(&study.name)[..jobs] {
+            page.verdict.extend(job.verdict.clone());
+            page.notes.extend(job.warnings.iter().map(|warning| warning.replace("\n  ", "; ")));
+        }
+        for (stem, mut plot) in study.plots(&sheet)? {
+            name_the_search(&mut plot, study);
+            if plot.series.is_empty() && jobs == planned {
+                context.warn(Warning::new(WarningKind::Doubt, format!(
+                    "{stem}.svg has nothing to draw: no row of {} passes its `only` with a number \
+                     in both `x` and `y`\n  change the chart in the folder's {COPY}, and `ttt-lab \
+                     report` draws it again",
+                    study.file_name() )));
+            }
+            page.plots.push((stem, plot));
+        }
+        page.sheets.push((study.name.clone(), sheet));
+    }
+    if finished < total {
+        let total = counted(total as u64, "job");
+        let state = format!("The experiment is unfinished: this covers {finished} of its {total}.");
+        page.verdict.insert(0, state);
+    }
+    Ok(page)
+}
+
+fn command(ExperimentSetup { seed, at_most, decimal_comma }: ExperimentSetup) -> String {
+    let at_most = at_most.map(|most| format!(" --at-most {most}")).unwrap_or_default();
+    let decimal_comma = if decimal_comma { " --decimal-comma" } else { "" };
+    format!("# In this report's folder:\nttt-lab run {COPY} --seed {seed}{at_most}{decimal_comma}")
+}

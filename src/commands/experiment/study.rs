@@ -1,0 +1,184 @@
+//! One `[[study]]`: a kind of request, made for every combination of the swept values.
+
+use serde::Deserialize;
+
+use super::charts::{ChartSpec, Subject};
+use super::entry::{Entries, KeyValue, in_file_order, value_of};
+use super::sweep::Sweep;
+use super::syntax::check_known;
+use crate::arena::DEPTH;
+use crate::base::error::{Error, Result, did_you_mean, quoted};
+use crate::commands::request::{Argument, Form, Setting, StudyJob, StudyKind};
+use crate::files::sheet::Sheet;
+use crate::report::Plot;
+use crate::store::WORK_COLUMNS;
+
+const OWN_KEYS: [&str; 4] = ["name", "kind", "sweep", "chart"];
+
+#[derive(Deserialize)]
+pub struct StudyTable {
+    name: Option<KeyValue>,
+    kind: Option<KeyValue>,
+    #[serde(default)]
+    sweep: Vec<Entries>,
+    #[serde(default)]
+    chart: Vec<ChartSpec>,
+    /// Those of its kind of request.
+    #[serde(flatten)]
+    settings: Entries,
+}
+
+pub struct Study {
+    pub name: String,
+    pub kind: StudyKind,
+    pub place: String,
+    /// They may hold `{variable}`.
+    pub settings: Vec<KeyValue>,
+    pub sweep: Sweep,
+    /// At least one.
+    pub charts: Vec<ChartSpec>,
+}
+
+/// Such a column came later than the format, so it yields to a swept variable of its name.
+pub fn is_later_column(name: &str) -> bool {
+    WORK_COLUMNS.contains(&name) || [DEPTH, "estimates", "judge"].contains(&name)
+}
+
+/// Where the command has a bare operand, a study needs a word.
+fn key_of(setting: &Setting) -> &'static str {
+    setting.alias.filter(|_| setting.is_operand).unwrap_or(setting.name)
+}
+
+impl Study {
+    /// `game` is that of the whole file.
+    pub fn new(mut table: StudyTable, place: String, game: Option<&KeyValue>) -> Result<Self> {
+        let typed: Option<String> = value_of(&table.kind, "kind")?;
+        let kind = crate::commands::study_kinds()
+            .find(|kind| typed.as_ref().is_some_and(|typed| kind.name.eq_ignore_ascii_case(typed)));
+        let kind = kind.ok_or_else(|| {
+            let names: Vec<&str> = crate::commands::study_kinds().map(|kind| kind.name).collect();
+            let guess = did_you_mean(typed.as_deref().unwrap_or_default(), names.clone());
+            let cause = typed.map_or("the study has no `kind`".into(), |typed| {
+                format!("unknown kind {}", quoted(&typed))
+            });
+            Error::input(cause)
+                .fix(format!("{guess}the kinds are {}", names.join(", ")))
+                .within(table.kind.as_ref().map_or(&place, |entry| &entry.place))
+        })?;
+        if let Some(game) = game {
+            table.settings.entry("game".into()).or_insert(game.clone());
+        }
+        let name = match (value_of::<String>(&table.name, "name")?, &table.name) {
+            (Some(_), Some(entry)) => entry.read(file_stem)?,
+            _ => kind.name.to_owned(),
+        };
+        let charts = if table.chart.is_empty() { vec![ChartSpec::default()] } else { table.chart };
+        let sweep = Sweep::read(&in_file_order(table.sweep))?;
+        let study = Self {
+            name,
+            kind,
+            place,
+            settings: in_file_order(vec![table.settings]),
+            sweep,
+            charts,
+        };
+        study.check_keys().map(|()| study)
+    }
+
+    fn known_settings(&self) -> impl Iterator<Item = Setting> {
+        (self.kind.settings)().into_iter().filter(|setting| !setting.is_flag_only)
+    }
+
+    fn entry(&self, setting: &Setting) -> Option<&KeyValue> {
+        self.settings.iter().find(|entry| !setting.is_flag_only && entry.key == key_of(setting))
+    }
+
+    fn check_keys(&self) -> Result<()> {
+        let keys: Vec<&str> = OWN_KEYS
+            .into_iter()
+            .chain(self.known_settings().map(|setting| key_of(&setting)))
+            .collect();
+        self.settings
+            .iter()
+            .try_for_each(|entry| entry.read(|_| check_known(&entry.key, &keys)))?;
+        self.known_settings().try_for_each(|setting| {
+            match (self.entry(&setting), key_of(&setting)) {
+                (Some(entry), _) if matches!(setting.form, Form::One | Form::Switch) => {
+                    entry.check_sweepable()
+                }
+                (None, key) if setting.is_required => {
+                    Err(Error::input(format!("the study has no `{key}`"))
+                        .fix(format!("add `{key} = [\"...\", \"...\"]`"))
+                        .within(&self.place))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// That of one combination of the swept `values`.
+    pub fn request(&self, values: &[&str]) -> Result<Box<dyn StudyJob>> {
+        let given = |setting: &Setting| {
+            let texts = self.sweep.fill(self.entry(setting)?, values).texts();
+            Some(texts.into_iter().map(Argument::Text).collect())
+        };
+        (self.kind.read)(&given).map_err(|error| self.blame(error))
+    }
+
+    /// Gives the line of the setting at fault, and spells the study's settings as keys.
+    pub fn blame(&self, error: Error) -> Error {
+        let at_fault = self.known_settings().find(|setting| Some(setting.name) == error.setting());
+        let place = at_fault
+            .and_then(|setting| self.entry(&setting))
+            .map_or(&self.place, |entry| &entry.place);
+        error
+            .with_keys(|name| self.known_settings().any(|setting| setting.name == name))
+            .within(place)
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.csv", self.name)
+    }
+
+    /// Those of its CSV file: the swept values, the rules, then those of the matching command.
+    pub fn columns(&self) -> Result<Vec<String>> {
+        let own = self.request(&self.sweep.combinations()[0])?.column_names();
+        let own = own.into_iter().filter(|column| self.keeps(column));
+        Ok(self.sweep.variables().chain(["rules"]).map(str::to_owned).chain(own).collect())
+    }
+
+    /// Whether a column of its request is in its file.
+    pub fn keeps(&self, column: &str) -> bool {
+        column != "rules" && !(is_later_column(column) && self.sweep.has(column))
+    }
+
+    /// The names of its charts' files, less `.svg`.
+    pub fn chart_stems(&self) -> impl Iterator<Item = String> {
+        let stem = |number| {
+            if number == 1 { self.name.clone() } else { format!("{}.{number}", self.name) }
+        };
+        (1..=self.charts.len()).map(stem)
+    }
+
+    pub fn plots(&self, sheet: &Sheet) -> Result<Vec<(String, Plot)>> {
+        let subject = Subject {
+            name: &self.name,
+            place: &self.place,
+            sweep: &self.sweep,
+            default_x: self.kind.default_x,
+            default_y: self.kind.default_y,
+        };
+        let plot = |(stem, chart): (String, &ChartSpec)| Ok((stem, chart.plot(sheet, &subject)?));
+        self.chart_stems().zip(&self.charts).map(plot).collect()
+    }
+}
+
+/// A study's name also names its files.
+fn file_stem(name: &str) -> Result<String> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    if is_plain && (1..=30).contains(&name.len()) {
+        return Ok(name.to_lowercase());
+    }
+    Err(Error::input(format!("{} cannot name a study's files", quoted(name)))
+        .fix("use up to 30 letters, digits, `_` and `-`"))
+}

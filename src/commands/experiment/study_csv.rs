@@ -1,0 +1,125 @@
+//! A study's CSV file, read back and held to the manifest's checksums.
+
+use std::collections::{HashMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::manifest::{ExperimentManifest, Finished, checksum};
+use super::study::{Study, is_later_column};
+use crate::base::error::{Error, Result};
+use crate::files::sheet::{Cell, Dialect, Sheet};
+use crate::files::{Lines, TableHeader, TableReader};
+
+const RESTORE: &str =
+    "put back the file that the run wrote, or move it away and let `ttt-lab resume` make it again";
+
+pub struct StudyCsv<'a> {
+    path: PathBuf,
+    columns: Vec<String>,
+    dialect: Dialect,
+    jobs: &'a [Finished],
+}
+
+/// The start of a file that is as the run wrote it, up to the end of a job.
+pub struct ExactStart {
+    pub jobs: usize,
+    /// At least the header.
+    pub bytes: Vec<u8>,
+    /// Whether the file lacks a recorded row, or ends in part of one.
+    pub is_cut: bool,
+}
+
+impl<'a> StudyCsv<'a> {
+    pub fn new(folder: &Path, study: &Study, manifest: &'a ExperimentManifest) -> Result<Self> {
+        let mut columns = study.columns()?;
+        let is_too_new = |name: &str| is_later_column(name) && !study.sweep.has(name);
+        columns.retain(|name| !manifest.header.is_first_revision() || !is_too_new(name));
+        Ok(Self {
+            path: folder.join(study.file_name()),
+            columns,
+            dialect: manifest.dialect(),
+            jobs: manifest.jobs_of(&study.name),
+        })
+    }
+
+    /// Takes a file that is cut short or missing, and refuses one with any other change.
+    pub fn exact_start(&self) -> Result<ExactStart> {
+        let bytes = match fs::read(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read.map_err(|error| self.fault(format!("cannot read it: {error}")))?,
+        };
+        let changed = |line: usize| {
+            self.fault(format!(
+                "line {line} is not as the run wrote it: \
+                 the file was edited, or saved again by a spreadsheet"
+            ))
+        };
+        let header = self.dialect.line(self.columns.iter());
+        // A crash can leave zeros in place of the last bytes.
+        let written = &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |at| at + 1)];
+        let body = written.strip_prefix(&header[..]);
+        let body = body.or(header.starts_with(written).then_some(&[])).ok_or_else(|| changed(1))?;
+        let lines = body.split_inclusive(|&byte| byte == b'\n');
+        let lines: Vec<&[u8]> = lines.filter(|line| line.ends_with(b"\n")).collect();
+        let mut expected = checksums(self.jobs);
+        if let Some(at) = lines.iter().position(|line| expected.next() != Some(&checksum(line))) {
+            return Err(changed(at + 2));
+        }
+        let (mut start, mut rest) =
+            (ExactStart { jobs: 0, bytes: header, is_cut: false }, &lines[..]);
+        for job in self.jobs {
+            let Some(own) = rest.split_off(..job.rows.len()) else { break };
+            start.jobs += 1;
+            start.bytes.extend(own.concat());
+        }
+        start.is_cut = start.jobs < self.jobs.len() || bytes.len() > start.bytes.len();
+        Ok(start)
+    }
+
+    /// The rows of the jobs that the file holds whole, and how many jobs those are.
+    ///
+    /// A spreadsheet may have saved it again in any form, as long as every value is unchanged.
+    pub fn read(&self) -> Result<(Sheet, usize)> {
+        let all = Lines::open(&self.path).and_then(|lines| self.sheet(lines, self.jobs));
+        all.map(|sheet| (sheet, self.jobs.len())).or_else(|error| {
+            let Ok(ExactStart { jobs, bytes, .. }) = self.exact_start() else { return Err(error) };
+            Ok((self.sheet(Lines::new(&bytes[..], ""), &self.jobs[..jobs])?, jobs))
+        })
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::input(cause).fix(RESTORE).within(self.path.display())
+    }
+
+    /// The rows of `jobs`, picked out of `lines` by their checksums.
+    fn sheet(&self, lines: Lines, jobs: &[Finished]) -> Result<Sheet> {
+        let fits =
+            |header: &TableHeader| self.columns.iter().all(|name| header.column(name).is_some());
+        let mut table = TableReader::find(lines, fits)?.ok_or_else(|| {
+            self.fault(format!("no line names all of the columns {}", self.columns.join(", ")))
+        })?;
+        let places: Vec<_> =
+            self.columns.iter().flat_map(|name| table.header.column(name)).collect();
+        let mut found: HashMap<String, VecDeque<Vec<Cell>>> = HashMap::new();
+        while table.advance()? {
+            let row: Vec<_> =
+                places.iter().map(|&at| Cell::from_field(table.row.get(at))).collect();
+            found.entry(checksum(&self.dialect.row(&row))).or_default().push_back(row);
+        }
+        let take = |(at, checksum): (usize, &String)| {
+            found.get_mut(checksum).and_then(VecDeque::pop_front).ok_or_else(|| {
+                self.fault(format!(
+                    "the row that the run wrote on line {} is changed or gone: \
+                     it was edited, or a spreadsheet rounded or converted a value",
+                    at + 2
+                ))
+            })
+        };
+        let rows = checksums(jobs).enumerate().map(take).collect::<Result<_>>()?;
+        Ok(Sheet { columns: self.columns.clone(), rows })
+    }
+}
+
+fn checksums(jobs: &[Finished]) -> impl Iterator<Item = &String> {
+    jobs.iter().flat_map(|job| &job.rows)
+}

@@ -1,0 +1,209 @@
+//! How often agents play a best move or keep the result, and where they fail worst.
+
+use super::answers::SolvedPosition;
+use super::rate::Stage::{End, Middle, Opening};
+use super::rate::{Rate, StagedRate};
+use crate::agent::{Entrant, Policy, check_faults};
+use crate::base::dice::{DiceSource, Purpose};
+use crate::base::error::Result;
+use crate::base::system::{Context, Meter, Stop};
+use crate::board::{Game, Move, moves_text};
+use crate::files::Position;
+use crate::files::sheet::{Columns, columns};
+
+/// A batch of unfinished positions, and the answer to each.
+pub struct Marking<'a> {
+    pub positions: &'a [Position],
+    pub answers: &'a [SolvedPosition],
+    /// The positions in earlier batches.
+    pub before: usize,
+    pub seed: u64,
+    /// How many of each agent's blunders are kept.
+    pub most_blunders: usize,
+}
+
+/// How one agent's moves compare with perfect play: a row of [`Grade`](crate::Grade).
+#[derive(Clone, Debug, Default)]
+pub struct AgentGrade {
+    pub(crate) agent: String,
+    pub(crate) best: StagedRate,
+    pub(crate) keep: StagedRate,
+    /// Whether the rates cover all of its choices, and not one draw in each position.
+    pub(crate) is_exact: bool,
+    /// The positions where it gave no legal move, which earn nothing.
+    pub(crate) forfeits: u64,
+    estimates: u64,
+    /// The name of whoever made the estimates, if there are any.
+    pub(crate) judge: Option<String>,
+    blunders: Vec<Blunder>,
+}
+
+/// A position where an agent may give up the win or the draw.
+#[derive(Clone, Debug)]
+pub struct Blunder {
+    agent: String,
+    position: Position,
+    answer: SolvedPosition,
+    cell: Move,
+    /// `None` if the agent was asked for one move, which does not show how likely that is.
+    chance: Option<f64>,
+    /// The expected fall in the result: 2 from a win to a loss.
+    cost: f64,
+}
+
+impl Marking<'_> {
+    /// Adds the batch to its `grade`. `number` is the agent's place in the list, from 0. `meter` counts its moves.
+    pub fn grade(
+        &self,
+        entrant: &Entrant,
+        number: u64,
+        grade: &mut AgentGrade,
+        meter: &Meter,
+        context: &Context,
+    ) -> Result<()> {
+        let worker = |stop: Stop| {
+            let mut policy = Policy::new(entrant, &stop);
+            // The dice of `analyse`, so that both draw the same moves from one file.
+            let mut source = DiceSource::new(self.seed, Purpose::Analysis, number);
+            move |at: usize| {
+                let odds = policy
+                    .odds(&self.positions[at].game, &mut source.dice((self.before + at) as u64));
+                stop.check().map(|()| (at, policy.is_exact(), odds.moves.unwrap_or_default()))
+            }
+        };
+        grade.agent.clone_from(&entrant.name);
+        context.map_in_order(0..self.positions.len(), worker, |(at, is_exact, moves)| {
+            grade.is_exact = is_exact;
+            self.mark(at, &moves, grade);
+            meter.add(1);
+            Ok(())
+        })?;
+        // Among equals the latest position comes first: it is the easiest to understand.
+        let stones = |blunder: &Blunder| blunder.game().moves().len();
+        grade.blunders.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(stones(b).cmp(&stones(a))));
+        grade.blunders.truncate(self.most_blunders);
+        grade.blunders.shrink_to_fit();
+        check_faults(std::slice::from_ref(entrant))
+    }
+
+    fn mark(&self, at: usize, moves: &[(Move, f64)], grade: &mut AgentGrade) {
+        let (answer, game) = (&self.answers[at], &self.positions[at].game);
+        let fall = |cell| f64::from(answer.result - answer.result_after(cell));
+        let chance = |wanted: &dyn Fn(Move) -> bool| {
+            moves.iter().filter(|pair| wanted(pair.0)).map(|pair| pair.1).sum::<f64>()
+        };
+        grade.best.add(game, chance(&|cell| answer.best.contains(&cell)));
+        grade.keep.add(game, chance(&|cell| fall(cell) == 0.0));
+        grade.forfeits += u64::from(moves.is_empty());
+        grade.estimates += u64::from(answer.is_estimate);
+        let costs = moves.iter().map(|&(cell, chance)| (cell, chance * fall(cell)));
+        let worst = costs.clone().rev().max_by(|a, b| a.1.total_cmp(&b.1));
+        let Some((cell, _)) = worst.filter(|worst| worst.1 > 0.0 && self.most_blunders > 0) else {
+            return;
+        };
+        // Rounded, so that the order of a sum never ranks two equal blunders.
+        let cost = (costs.map(|pair| pair.1).sum::<f64>() * 1e9).round() / 1e9;
+        grade.blunders.push(Blunder {
+            agent: grade.agent.clone(),
+            position: self.positions[at].clone(),
+            answer: answer.clone(),
+            cell,
+            chance: grade.is_exact.then(|| chance(&|cell| fall(cell) > 0.0)),
+            cost,
+        });
+    }
+}
+
+impl Blunder {
+    /// The position, as [`Position::game`] gives it.
+    pub fn game(&self) -> &Game {
+        &self.position.game
+    }
+
+    /// The bad move that costs the agent most.
+    pub fn cell(&self) -> Move {
+        self.cell
+    }
+
+    /// The chance that the agent plays any move that gives up the result. It is NaN for an
+    /// agent whose choices cannot be listed, since that is asked for only one move.
+    pub fn chance(&self) -> f64 {
+        self.chance.unwrap_or(f64::NAN)
+    }
+
+    /// The moves of best score, in reading order.
+    pub fn best(&self) -> &[Move] {
+        &self.answer.best
+    }
+
+    /// Whether it is a judge that calls it a blunder, and not the solver.
+    pub fn is_estimate(&self) -> bool {
+        self.answer.is_estimate
+    }
+
+    /// They make a file of positions.
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: Blunder;
+            "position" => row.position.text.as_str(),
+            "agent" => row.agent.as_str(),
+            "move" => row.cell.to_string(),
+            "outcome" => row.answer.word(row.answer.result),
+            "outcome_after" => row.answer.word(row.answer.result_after(row.cell)),
+            "chance" => row.chance,
+            "best" => moves_text(row.best()),
+            "basis" => if row.is_estimate() { "estimate" } else { "exact" },
+        ]
+    }
+}
+
+impl AgentGrade {
+    /// The agent's name.
+    pub fn agent(&self) -> &str {
+        &self.agent
+    }
+
+    /// How often it plays a move of best score.
+    pub fn best_rate(&self) -> Rate {
+        self.best.whole
+    }
+
+    /// How often it keeps the win, draw or loss.
+    pub fn keep_rate(&self) -> Rate {
+        self.keep.whole
+    }
+
+    /// The positions that a judge marked, and not the solver. With any, the rates are estimates.
+    pub fn estimates(&self) -> u64 {
+        self.estimates
+    }
+
+    /// As many as the request asked for, the worst first.
+    pub fn blunders(&self) -> &[Blunder] {
+        &self.blunders
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: AgentGrade;
+            "agent" => row.agent(),
+            "positions" => row.best.whole.positions(),
+            "best_rate" => row.best.whole.share(),
+            "keep_rate" => row.keep.whole.share(),
+            "best_low" => row.best.whole.interval().unzip().0,
+            "best_high" => row.best.whole.interval().unzip().1,
+            "keep_low" => row.keep.whole.interval().unzip().0,
+            "keep_high" => row.keep.whole.interval().unzip().1,
+            "opening_positions" => row.best.during(Opening).positions(),
+            "opening_best_rate" => row.best.during(Opening).share(),
+            "opening_keep_rate" => row.keep.during(Opening).share(),
+            "middle_positions" => row.best.during(Middle).positions(),
+            "middle_best_rate" => row.best.during(Middle).share(),
+            "middle_keep_rate" => row.keep.during(Middle).share(),
+            "end_positions" => row.best.during(End).positions(),
+            "end_best_rate" => row.best.during(End).share(),
+            "end_keep_rate" => row.keep.during(End).share(),
+            "forfeits" => row.forfeits,
+            "estimates" => row.estimates,
+            "judge" => row.judge.as_deref(),
+        ]
+    }
+}

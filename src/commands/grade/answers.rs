@@ -1,0 +1,155 @@
+//! What perfect play, or else a judge, says of the positions to be graded.
+
+use crate::agent::Choice;
+use crate::base::error::{Error, Result};
+use crate::base::system::{Context, Meter, Stop};
+use crate::board::{Game, Move, Rules};
+use crate::commands::request::judge::{Judge, JudgeAtWork};
+use crate::files::Position;
+use crate::search::Value;
+use crate::search::solver::{LimitedSolver, Solver, SolverLimits};
+
+/// Results are 1, 0 and -1 for a win, a draw and a loss of the side that is to move.
+#[derive(Clone, Debug)]
+pub struct SolvedPosition {
+    pub result: i32,
+    /// The moves of best score, in reading order.
+    pub best: Vec<Move>,
+    /// The moves that give up the result, each with the result that it leaves.
+    pub errors: Vec<(Move, i32)>,
+    /// Whether it is a judge's, whose 0 stands for an open game too.
+    pub is_estimate: bool,
+}
+
+impl SolvedPosition {
+    fn solved(game: &Game, limited: &mut LimitedSolver) -> Option<Self> {
+        let (score, best) = limited.best_moves(game)?;
+        let (result, mut errors) = (score.signum(), Vec::new());
+        for cell in game.moves_in_reading_order().into_iter().filter(|cell| !best.contains(cell)) {
+            // Short of the best, anything but a win can only become a loss.
+            let left = if result > 0 { -limited.result(&game.after(cell))? } else { -1 };
+            errors.extend((left < result).then_some((cell, left)));
+        }
+        Some(Self { result, best, errors, is_estimate: false })
+    }
+
+    /// `valued` are the moves to which a judge gave a worth. Any other gets the worst of their
+    /// results, or loses if it leaves a win in one.
+    fn judged(game: &Game, valued: &[Choice]) -> Self {
+        let standing = |choice: &Choice| choice.foreseen_result().unwrap_or(0);
+        let rank = |choice: &Choice| (standing(choice), merit(choice));
+        let top = valued
+            .iter()
+            .map(rank)
+            .fold((-1, f64::NEG_INFINITY), |top, rank| if rank > top { rank } else { top });
+        let worst = valued.iter().map(standing).min().unwrap_or(0);
+        let (mut best, mut errors) = (Vec::new(), Vec::new());
+        for cell in game.moves_in_reading_order() {
+            let choice = valued.iter().find(|choice| choice.cell() == Some(cell));
+            let left = match choice {
+                Some(choice) => standing(choice),
+                None if game.after(cell).can_win() => -1,
+                None => worst,
+            };
+            best.extend((choice.map(rank) == Some(top)).then_some(cell));
+            errors.extend((left < top.0).then_some((cell, left)));
+        }
+        Self { result: top.0, best, errors, is_estimate: true }
+    }
+
+    pub fn result_after(&self, cell: Move) -> i32 {
+        self.errors.iter().find(|error| error.0 == cell).map_or(self.result, |error| error.1)
+    }
+
+    /// For one of its results; `None` where a judge sees no win or loss.
+    pub fn word(&self, result: i32) -> Option<&'static str> {
+        (result != 0 || !self.is_estimate).then(|| result_word(result))
+    }
+}
+
+/// Orders moves of one foreseen result: the soonest win, the highest value, the latest loss.
+fn merit(choice: &Choice) -> f64 {
+    /// Beyond any value that an agent gives to an end that it has not proven.
+    const PROVEN: f64 = 1e12;
+    match choice.worth() {
+        Some(Value::Win(plies)) => 2.0 * PROVEN - plies as f64,
+        Some(Value::EventualWin) => PROVEN,
+        Some(Value::EventualLoss) => -PROVEN,
+        Some(Value::Loss(plies)) => plies as f64 - 2.0 * PROVEN,
+        _ => choice.value().unwrap_or(0.0),
+    }
+}
+
+/// For a result or a score.
+pub fn result_word(result: i32) -> &'static str {
+    ["loss", "draw", "win"][(result.signum() + 1) as usize]
+}
+
+/// The most that the solver is asked about, on a board that it cannot play from the first move.
+pub fn most_empty_cells(rules: Rules) -> usize {
+    if rules.gravity() { 40 } else { 25 }
+}
+
+/// The worth of every move in positions that are not over.
+pub fn solve_moves(
+    solver: &Solver,
+    positions: &[Position],
+    meter: &Meter,
+    context: &Context,
+) -> Result<Vec<SolvedPosition>> {
+    Examiners { solver, judge: None, meter, context }.moves(positions)
+}
+
+/// The solver, and the judge of the positions that it cannot reach.
+pub struct Examiners<'a> {
+    pub solver: &'a Solver,
+    pub judge: Option<&'a Judge>,
+    pub meter: &'a Meter<'a>,
+    pub context: &'a Context,
+}
+
+impl Examiners<'_> {
+    /// The worth of every move in positions that are not over.
+    pub fn moves(&self, positions: &[Position]) -> Result<Vec<SolvedPosition>> {
+        self.ask(positions, SolvedPosition::solved, |game, judge| {
+            Ok(SolvedPosition::judged(game, &judge.all_moves(game)?))
+        })
+    }
+
+    /// The results alone, which is far quicker. `None` where the judge sees no end.
+    pub fn results(&self, positions: &[Position]) -> Result<Vec<Option<i32>>> {
+        self.ask(
+            positions,
+            |game, limited| limited.result(game).map(Some),
+            |game, judge| Ok(judge.best_moves(game)?[0].foreseen_result()),
+        )
+    }
+
+    fn ask<T: Send>(
+        &self,
+        positions: &[Position],
+        solve: fn(&Game, &mut LimitedSolver) -> Option<T>,
+        ask_judge: fn(&Game, &mut JudgeAtWork) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (&Self { solver, judge, meter, context }, mut answers) = (self, Vec::new());
+        let worker = |stop: Stop| {
+            let mut judge = judge.map(|judge| judge.on_thread(&stop));
+            move |Position { game, .. }: &Position| {
+                stop.check()?;
+                let limits = SolverLimits { stop: Some(&stop), ..SolverLimits::default() };
+                let answer = match judge.as_mut().filter(|at_work| at_work.judge.takes(game)) {
+                    Some(judge) => ask_judge(game, judge),
+                    None => solve(game, &mut solver.inquire(limits))
+                        .ok_or_else(|| Error::interrupted("interrupted")),
+                };
+                meter.add(1);
+                answer
+            }
+        };
+        context.map_in_order(positions.iter(), worker, |answer| {
+            answers.push(answer);
+            Ok(())
+        })?;
+        Ok(answers)
+    }
+}

@@ -1,0 +1,122 @@
+//! How well e(p), with no search, predicts the true outcome. Both are taken for X.
+
+use std::cmp::Ordering;
+
+use super::rate::Stage::{End, Middle, Opening};
+use super::rate::{Rate, StagedRate};
+use crate::board::Side;
+use crate::commands::request::judge::Judge;
+use crate::files::Position;
+use crate::files::sheet::{Columns, columns};
+
+/// How well one evaluation foretells the outcome of perfect play.
+#[derive(Clone, Debug)]
+pub struct EvaluationGrade {
+    name: String,
+    positions: usize,
+    pub(crate) sign: StagedRate,
+    concordance: Option<f64>,
+    estimates: u64,
+    judge: Option<String>,
+}
+
+/// An evaluation's marks so far.
+#[derive(Default)]
+pub struct EvaluationMarks {
+    sign: StagedRate,
+    /// Its values where X loses, draws and wins.
+    values: [Vec<f64>; 3],
+    estimates: u64,
+}
+
+impl EvaluationMarks {
+    /// `results` are 1, 0 or -1 for the side to move in each position, and `values` are for X. A
+    /// position with no result is left out.
+    pub fn add(
+        &mut self,
+        positions: &[Position],
+        results: &[Option<i32>],
+        values: Vec<f64>,
+        judge: Option<&Judge>,
+    ) {
+        for ((position, &result), value) in positions.iter().zip(results).zip(values) {
+            let Some(result) = result else { continue };
+            self.estimates += u64::from(judge.is_some_and(|judge| judge.takes(&position.game)));
+            let for_x = if position.to_move() == Side::X { result } else { -result };
+            self.values[(for_x + 1) as usize].push(value);
+            if for_x != 0 {
+                let mark = match (value * f64::from(for_x)).partial_cmp(&0.0) {
+                    Some(Ordering::Greater) => 1.0,
+                    Some(Ordering::Less) => 0.0,
+                    _ => 0.5,
+                };
+                self.sign.add(&position.game, mark);
+            }
+        }
+    }
+
+    pub fn grade(self, name: &str, judge: Option<&Judge>) -> EvaluationGrade {
+        let positions = self.values.iter().map(Vec::len).sum();
+        let concordance = concordance(self.values);
+        let (name, sign, estimates) = (name.to_owned(), self.sign, self.estimates);
+        let judge = judge.filter(|_| estimates > 0).map(|judge| judge.entrant.name.clone());
+        EvaluationGrade { name, positions, sign, concordance, estimates, judge }
+    }
+}
+
+impl EvaluationGrade {
+    /// The evaluation's name or formula.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Over the positions that are not drawn: how often its sign names the winner. 0 earns a half.
+    pub fn sign_rate(&self) -> Rate {
+        self.sign.whole
+    }
+
+    /// Over the pairs of positions with different outcomes: how often it ranks them rightly. A tie
+    /// earns a half.
+    pub fn concordance(&self) -> Option<f64> {
+        self.concordance
+    }
+
+    /// The positions whose outcome is a judge's word, and not the solver's.
+    pub fn estimates(&self) -> u64 {
+        self.estimates
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: EvaluationGrade;
+            "eval" => row.name(),
+            "positions" => row.positions,
+            "decided" => row.sign.whole.positions(),
+            "sign_rate" => row.sign.whole.share(),
+            "sign_low" => row.sign.whole.interval().unzip().0,
+            "sign_high" => row.sign.whole.interval().unzip().1,
+            "concordance" => row.concordance,
+            "opening_decided" => row.sign.during(Opening).positions(),
+            "opening_sign_rate" => row.sign.during(Opening).share(),
+            "middle_decided" => row.sign.during(Middle).positions(),
+            "middle_sign_rate" => row.sign.during(Middle).share(),
+            "end_decided" => row.sign.during(End).positions(),
+            "end_sign_rate" => row.sign.during(End).share(),
+            "estimates" => row.estimates,
+            "judge" => row.judge.as_deref(),
+        ]
+    }
+}
+
+/// `values` are those of losses, draws and wins. `None` if only one of these occurs.
+fn concordance(mut values: [Vec<f64>; 3]) -> Option<f64> {
+    values.iter_mut().for_each(|values| values.sort_unstable_by(f64::total_cmp));
+    let (mut halves, mut pairs) = (0, 0);
+    for (worse, better) in [(0, 1), (0, 2), (1, 2)].map(|(a, b)| (&values[a], &values[b])) {
+        for value in better {
+            let below = worse.partition_point(|other| other < value);
+            halves += (below + worse.partition_point(|other| other <= value)) as u64;
+            pairs += worse.len() as u64;
+        }
+    }
+    (pairs > 0).then(|| halves as f64 / (2 * pairs) as f64)
+}

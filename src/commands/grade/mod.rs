@@ -1,0 +1,209 @@
+//! `grade`.
+
+mod agents;
+mod answers;
+mod evaluations;
+mod positions;
+mod rate;
+mod request;
+mod sample;
+pub mod text;
+
+use std::ops::RangeInclusive;
+
+use super::request::judge::Judge;
+use super::request::{
+    Job, JudgeSettings, Lineup, Positions, SolverSettings, lineup_setters, setters,
+};
+use super::tournament::results::warn_of_programs;
+use crate::agent::{AgentSpec, Entrant};
+use crate::arena::cost::check_cost;
+use crate::base::error::{Result, Warning, WarningKind};
+use crate::base::system::Context;
+use crate::base::text::counted;
+use crate::eval::Evaluation;
+use crate::files::Position;
+use positions::{GradingSet, SkippedPositions};
+
+pub use agents::{AgentGrade, Blunder, Marking};
+pub use answers::{Examiners, SolvedPosition, most_empty_cells, result_word, solve_moves};
+pub use evaluations::{EvaluationGrade, EvaluationMarks};
+pub use rate::Rate;
+pub use sample::{default_plies, play_at_random, sample};
+
+/// The positions that are held at once. Each batch is solved, then put to each agent in turn.
+const BATCH: usize = 8192;
+
+/// Marks agents' moves, and evaluations with no search, against perfect play. In positions that
+/// the solver cannot reach, a judge stands in for it.
+///
+/// ```
+/// use ttt_lab::{AgentSpec, Context, Grade, Job, Rules};
+///
+/// let grades = Grade::new(Rules::default())
+///     .agents(AgentSpec::parse_list("random,ab:9")?)
+///     .sample(100)
+///     .run_in(&Context::new())?;
+/// let [random, deep] = grades.agents() else { unreachable!() };
+/// assert!(random.keep_rate().share() < Some(0.9) && deep.keep_rate().share() > Some(0.999));
+/// # Ok::<(), ttt_lab::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Grade {
+    pub(crate) lineup: Lineup,
+    evaluations: Vec<Evaluation>,
+    /// Its notation alone counts, unless `has_positions`.
+    positions: Positions,
+    has_positions: bool,
+    sample: Option<u64>,
+    most_positions: Option<usize>,
+    plies: Option<RangeInclusive<usize>>,
+    pub(crate) blunders: Option<usize>,
+    judge: JudgeSettings,
+    solver: SolverSettings,
+}
+
+/// All that a [`Grade`] found, which is nothing if every position was finished.
+#[derive(Clone, Debug, Default)]
+pub struct Grades {
+    agents: Vec<AgentGrade>,
+    evaluations: Vec<EvaluationGrade>,
+}
+
+impl Grades {
+    /// One for each agent, in order.
+    pub fn agents(&self) -> &[AgentGrade] {
+        &self.agents
+    }
+
+    /// One for each evaluation, in order.
+    pub fn evaluations(&self) -> &[EvaluationGrade] {
+        &self.evaluations
+    }
+
+    pub(crate) fn blunders(&self) -> Vec<Blunder> {
+        self.agents.iter().flat_map(AgentGrade::blunders).cloned().collect()
+    }
+}
+
+impl Grade {
+    lineup_setters!();
+
+    /// Enters evaluations.
+    pub fn evaluations(mut self, evaluations: impl IntoIterator<Item = Evaluation>) -> Self {
+        self.evaluations.extend(evaluations);
+        self
+    }
+
+    /// Grades on these positions, and not on a sample. Finished games are skipped.
+    pub fn positions(self, positions: impl Into<Positions>) -> Self {
+        Self { positions: positions.into(), has_positions: true, ..self }
+    }
+
+    setters! {
+        /// Draws so many distinct positions from random games; by default 1,000.
+        sample: u64 => sample;
+        /// Sets the stones on the board in the sample; by default those that solve quickly.
+        plies: RangeInclusive<usize> => plies;
+        /// Keeps so many of each agent's worst blunders.
+        blunders: usize => blunders;
+        /// Sets the agent that marks the positions beyond the solver's reach. It must value
+        /// [all its moves](crate::Agent::all_moves).
+        judge: AgentSpec => judge.spec;
+        /// Gives the solver the moves from this ply on, and the judge those before it.
+        solve_from: usize => judge.solve_from;
+    }
+}
+
+impl Job for Grade {
+    type Row = AgentGrade;
+    type Output = Grades;
+
+    fn stream(
+        &self,
+        context: &Context,
+        sink: &mut dyn FnMut(AgentGrade) -> Result<()>,
+    ) -> Result<Grades> {
+        let Lineup { rules, seed, ref names, .. } = self.lineup;
+        let prepare = |evaluation: &Evaluation| evaluation.prepare(rules, names.checked()?);
+        let prepared = self.evaluations.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+        let GradingSet { positions, total, census, judge, remark } = self.paper(context)?;
+        let judge = judge.as_ref();
+        let entrants = self
+            .lineup
+            .entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)), context)?;
+        check_cost(&[census.moves_by(&with_judge(&entrants, judge))], context)?;
+        remark.into_iter().for_each(|remark| context.note(remark));
+        let (mut skipped, mut graded, mut judged, mut unforeseen) =
+            (SkippedPositions::default(), 0, 0, 0);
+        let mut open = positions
+            .filter(|read| !read.as_ref().is_ok_and(|position| skipped.takes(position)))
+            .take(self.most_positions.unwrap_or(usize::MAX))
+            .peekable();
+        let solves = usize::from(!prepared.is_empty()) + usize::from(!entrants.is_empty());
+        let steps = total.map(|total| (total * (solves + entrants.len())) as u64);
+        let meter = &context.meter("solves and moves", steps);
+        let mut agents = vec![AgentGrade::default(); entrants.len()];
+        let mut marks: Vec<_> = prepared.iter().map(|_| EvaluationMarks::default()).collect();
+        while open.peek().is_some() {
+            let positions = &open.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
+            let (solver, before) = (self.solver.solver(rules)?, graded);
+            graded += positions.len();
+            let is_judged = |at: &&Position| judge.is_some_and(|judge| judge.takes(&at.game));
+            judged += positions.iter().filter(is_judged).count() as u64;
+            let examiners = Examiners { solver: &solver, judge, meter, context };
+            if !prepared.is_empty() {
+                let results = examiners.results(positions)?;
+                unforeseen += results.iter().filter(|result| result.is_none()).count() as u64;
+                for (marks, evaluation) in marks.iter_mut().zip(&prepared) {
+                    let values = evaluation.valuer(&context.stop)(positions)?;
+                    marks.add(positions, &results, values, judge);
+                }
+            }
+            if entrants.is_empty() {
+                continue;
+            }
+            let answers = &examiners.moves(positions)?;
+            drop(solver);
+            let most_blunders = self.blunders.unwrap_or(0);
+            let marking = Marking { positions, answers, before, seed, most_blunders };
+            for ((entrant, grade), number) in entrants.iter().zip(&mut agents).zip(0..) {
+                marking.grade(entrant, number, grade, meter, context)?;
+                grade.judge = judge.filter(|_| judged > 0).map(|of| of.entrant.name.clone());
+                if open.peek().is_none() {
+                    remark_on(grade, seed, context);
+                    sink(grade.clone())?;
+                }
+            }
+        }
+        drop(open);
+        skipped.remark(graded).into_iter().for_each(|remark| context.note(remark));
+        if unforeseen > 0 {
+            let open = counted(unforeseen, "position");
+            context.note(format!("No evaluation is marked on {open} where the judge sees no end."));
+        }
+        let doubt = judge.and_then(|judge| judge.warning(judged, graded as u64, "answer"));
+        doubt.into_iter().for_each(|warning| context.warn(warning));
+        warn_of_programs(&entrants, context);
+        let evaluations = marks.into_iter().zip(&self.evaluations);
+        let evaluations = evaluations.map(|(marks, of)| marks.grade(of.name(), judge)).collect();
+        Ok(if graded == 0 { Grades::default() } else { Grades { agents, evaluations } })
+    }
+}
+
+/// All who are asked about the positions, for an estimate of the time.
+fn with_judge(entrants: &[Entrant], judge: Option<&Judge>) -> Vec<Entrant> {
+    entrants.iter().chain(judge.map(|judge| &judge.entrant)).cloned().collect()
+}
+
+fn remark_on(grade: &AgentGrade, seed: u64, context: &Context) {
+    let AgentGrade { agent, forfeits, .. } = grade;
+    if *forfeits > 0 {
+        let words = format!("{agent} gave no legal move in {}", counted(*forfeits, "position"));
+        context.warn(Warning::new(WarningKind::Forfeit, words));
+    }
+    if !grade.is_exact {
+        context.note(format!("{agent} is marked on one move a position, with seed {seed}."));
+    }
+}

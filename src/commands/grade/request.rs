@@ -1,0 +1,185 @@
+//! `grade` as a command, and as a study in an experiment.
+
+use super::agents::{AgentGrade, Blunder};
+use super::evaluations::EvaluationGrade;
+use super::positions::{DEFAULT_SAMPLE, GradingSet};
+use super::text::{agent_grades_text, evaluation_grades_text};
+use super::{Grade, with_judge};
+use crate::arena::cost::CostedWork;
+use crate::base::error::{Error, Result, message, set};
+use crate::base::system::Context;
+use crate::base::text::counted;
+use crate::board::Rules;
+use crate::commands::by_name::{Answer, Table};
+use crate::commands::request::{
+    Command, Form, HasSettings, Job, Settings, StudyJob, StudyKind, StudyParts, StudyPlan,
+    StudyRows, Tabular,
+};
+use crate::commands::terminal::output::print;
+use crate::commands::terminal::{Terminal, print_rows};
+use crate::files::Position;
+use crate::files::sheet::Columns;
+
+impl Tabular for Grade {
+    fn columns(&self) -> Columns<AgentGrade> {
+        AgentGrade::columns()
+    }
+
+    fn rules(&self) -> Option<Rules> {
+        Some(self.lineup.rules)
+    }
+}
+
+impl Command for Grade {
+    const NAME: &str = "grade";
+    const ABOUT: &str = "Mark agents' moves, or evaluations, against perfect play";
+    const EXAMPLES: &[&str] = &[
+        "ttt-lab grade --agents random,ab:1..4 --sample 1000",
+        "ttt-lab grade --game 6x7 --agents ab:6 --sample 300 --blunders 5",
+        "ttt-lab grade --game 6x7 --eval standard,cells --positions mine.txt",
+        "ttt-lab grade --game 9x9 --agents ab:1..2 --sample 20 --judge strong:nodes=20000",
+    ];
+    const STUDY: Option<StudyKind> = Some(StudyKind::of::<Self>("grade", "keep_rate"));
+
+    fn print(self, terminal: &Terminal) -> Result<()> {
+        let has_agents = !self.lineup.agents.is_empty();
+        if has_agents && self.blunders.is_none() && !terminal.is_table() {
+            return print_rows(self, terminal);
+        }
+        let (grades, rules) = (self.run_in(&terminal.context)?, self.lineup.rules);
+        let (agents, evaluations) = (grades.agents(), grades.evaluations());
+        if terminal.is_table() && agents.is_empty() && evaluations.is_empty() {
+            return terminal.say_what_waits("");
+        }
+        terminal.state_rules(rules)?;
+        match (has_agents, terminal.is_table()) {
+            (false, true) => return print(evaluation_grades_text(evaluations)),
+            (false, false) => {
+                return terminal.print_sheet(&EvaluationGrade::columns().sheet(evaluations));
+            }
+            _ if agents.is_empty() => {}
+            _ => terminal.remark(agent_grades_text(agents))?,
+        }
+        let blunders = grades.blunders();
+        match self.blunders {
+            None => return Ok(()),
+            _ if !terminal.is_table() => {}
+            _ if blunders.is_empty() => return print("\nNo blunders."),
+            _ => print(
+                "\nThe worst blunders. `chance` is that of giving up the outcome, where it is known.\n",
+            )?,
+        }
+        terminal.print_sheet(&Blunder::columns().sheet(&blunders))
+    }
+
+    fn answer(self, context: &Context) -> Result<Answer> {
+        let grades = self.run_in(context)?;
+        if self.lineup.agents.is_empty() {
+            return Ok(Answer::of_sheet(EvaluationGrade::columns().sheet(grades.evaluations())));
+        }
+        let agents = AgentGrade::columns().sheet(grades.agents());
+        if self.blunders.is_none() {
+            return Ok(Answer::of_sheet(agents));
+        }
+        let blunders = Blunder::columns().sheet(&grades.blunders());
+        Ok(Answer::of_sheet(blunders).with_table("grades", Table::of(agents)))
+    }
+}
+
+impl HasSettings for Grade {
+    fn declare(settings: &mut Settings<Self>) {
+        settings.group(|job| &mut job.lineup);
+        settings.named("agents").alternative("eval");
+        settings
+            .evaluations("eval", |job| &mut job.evaluations)
+            .help("Instead of agents, evaluations with no search; may be repeated")
+            .excludes(&["agents"])
+            .signed()
+            .flag_only();
+        settings
+            .arguments("positions", "FILE", |job, given| {
+                job.has_positions = true;
+                job.positions.read(given)
+            })
+            .form(Form::One)
+            .help("A file with one position a line, or CSV or JSON; - is standard input");
+        settings.group(|job| &mut job.positions.notation);
+        settings
+            .value("sample", "N", |job| &mut job.sample)
+            .help("Draw N distinct positions from random games")
+            .alternative("positions")
+            .excludes(&["positions"]);
+        settings
+            .value("plies", "LOW..HIGH", |job| &mut job.plies)
+            .help(
+                "Stones on the board in the sample, such as 8..20 [default: those that \
+                 solve quickly, or with a judge the early ones]",
+            )
+            .excludes(&["positions"]);
+        settings
+            .value("blunders", "N", |job| &mut job.blunders)
+            .help(
+                "List each agent's N worst blunders; with `--format csv`, ready for \
+                 `analyse --positions -`",
+            )
+            .excludes(&["eval"])
+            .flag_only();
+        settings.group(|job| &mut job.judge);
+        settings.group(|job| &mut job.solver);
+    }
+}
+
+impl StudyJob for Grade {
+    fn parts(&mut self) -> StudyParts<'_> {
+        let file = self.positions.file.as_mut();
+        StudyParts {
+            file: file.map(|path| ("positions", path)),
+            opponents: self.judge.spec.as_mut_slice(),
+            evaluations: &mut self.evaluations,
+            ..self.lineup.parts()
+        }
+    }
+
+    fn cap(&mut self, most: u64) {
+        self.most_positions = Some(most as usize);
+    }
+
+    fn plan(&self, context: &Context) -> Result<StudyPlan> {
+        let (size, example, judge) = if self.has_positions {
+            let GradingSet { mut positions, total, judge, .. } = self.paper(context)?;
+            let is_open = |read: &Result<Position>| {
+                !read.as_ref().is_ok_and(|at| at.game.outcome().is_some())
+            };
+            let none = || {
+                Error::input("the game is over in every position, so there is nothing to grade")
+                    .fix(message![
+                        "give positions with a move to play, or use ",
+                        set("sample", DEFAULT_SAMPLE)
+                    ])
+            };
+            (total.unwrap_or(1), positions.find(is_open).ok_or_else(none)??, judge)
+        } else {
+            let example = self.draw(1, context)?.0.swap_remove(0);
+            let judge = self.appoint_judge(example.game.moves().len(), context)?;
+            (self.sample_size()?, example, judge)
+        };
+        let entrants = self.lineup.entrants(context.thread_count().min(size), context)?;
+        let asked = with_judge(&entrants, judge.as_ref());
+        let task = CostedWork::Moves { entrants: asked, like: vec![(example.game, size)] };
+        Ok(StudyPlan {
+            size: counted(size as u64, "position"),
+            ..self.lineup.plan(&entrants, task)
+        })
+    }
+
+    fn column_names(&self) -> Vec<String> {
+        AgentGrade::columns().names()
+    }
+
+    fn study_rows(&self, context: &Context) -> Result<StudyRows> {
+        Ok(StudyRows {
+            rows: AgentGrade::columns().sheet(&self.rows(context)?).rows,
+            verdict: None,
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! Seeded samples of distinct, unfinished positions, spread evenly over the stages.
+
+use std::collections::{HashSet, VecDeque};
+use std::ops::RangeInclusive;
+
+use super::rate::Stage;
+use crate::base::dice::{Dice, DiceSource, Purpose};
+use crate::base::error::Result;
+use crate::base::system::Stop;
+use crate::board::{Board, Game, Move, Rules, Side};
+use crate::files::Position;
+
+/// A ply is given up after this many vain tries in a row, and more for each position found.
+/// On a small board that finds all but surely every position there is.
+const PATIENCE: usize = 300;
+const PATIENCE_PER_FIND: usize = 50;
+
+/// From where positions solve in a fraction of a second, to the last with a choice of moves.
+pub fn default_plies(rules: Rules) -> RangeInclusive<usize> {
+    let most_empty_cells = if rules.gravity() { 30 } else { 16 };
+    rules.cells().saturating_sub(most_empty_cells)..=rules.cells().saturating_sub(2)
+}
+
+/// With a judge: the opening and the middle. On a large board, real games end within the opening.
+pub fn judged_plies(rules: Rules) -> RangeInclusive<usize> {
+    let last_stage = if rules.cells() <= 100 { Stage::Middle } else { Stage::Opening };
+    let most = last_stage.plies(rules).1.min(66);
+    most.min(2)..=most
+}
+
+/// `size` positions from random games, by ply; fewer if no more are found.
+pub fn sample(
+    rules: Rules,
+    size: usize,
+    plies: RangeInclusive<usize>,
+    seed: u64,
+    stop: &Stop,
+) -> Result<Vec<Position>> {
+    let dice = DiceSource::new(seed, Purpose::Sample, 0).dice(0);
+    let mut sampler =
+        PositionSampler { rules, stop, dice, seen: HashSet::new(), found: vec![0; rules.cells()] };
+    let mut games = Vec::new();
+    // In most late positions of careless play the mover wins at once, which tests nothing.
+    for is_careful in [true, false] {
+        let of = |stage| plies.clone().filter(|&ply| Stage::after(ply, rules) == stage).collect();
+        // Stages take turns, as do the plies of each; those that run dry drop out.
+        let mut stages: VecDeque<VecDeque<usize>> = Stage::ALL.into_iter().map(of).collect();
+        while games.len() < size {
+            let Some(mut stage) = stages.pop_front() else { break };
+            while let Some(ply) = stage.pop_front() {
+                if let Some(game) = sampler.find(ply, is_careful) {
+                    games.push(game);
+                    stage.push_back(ply);
+                    stages.push_back(stage);
+                    break;
+                }
+                if sampler.found[ply] == 0 {
+                    // No game lasted this long, so trying for longer ones would only waste time.
+                    stage.retain(|&other| other < ply);
+                }
+            }
+        }
+    }
+    stop.check()?;
+    // The slowest to solve come first, so that no thread is left with one at the end.
+    games.sort_by_key(|game| game.moves().len());
+    Ok(games.into_iter().map(Position::played).collect())
+}
+
+struct PositionSampler<'a> {
+    rules: Rules,
+    stop: &'a Stop,
+    dice: Dice,
+    seen: HashSet<[Board; 2]>,
+    /// How many positions there are so far, by ply.
+    found: Vec<usize>,
+}
+
+impl PositionSampler<'_> {
+    fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
+        for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
+            self.stop.check().ok()?;
+            let careful_plies = if is_careful { ply } else { 0 };
+            let mut game = Game::new(self.rules);
+            if !play_at_random(&mut game, ply, careful_plies, &mut self.dice) {
+                continue;
+            }
+            if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
+                self.found[ply] += 1;
+                return Some(game);
+            }
+        }
+        None
+    }
+}
+
+/// Adds random moves until `game` has `plies`. None ends the game, and none of the game's first
+/// `careful_plies` leaves a win in one. False if it gets to where there is no such move.
+pub fn play_at_random(
+    game: &mut Game,
+    plies: usize,
+    careful_plies: usize,
+    dice: &mut Dice,
+) -> bool {
+    let mut untried = Vec::new();
+    for ply in game.moves().len()..plies {
+        game.legal_moves().clone_into(&mut untried);
+        let mut refutation = None;
+        loop {
+            if untried.is_empty() {
+                return false;
+            }
+            game.play_all(&[untried.swap_remove(dice.below(untried.len()))]);
+            if game.outcome().is_none() {
+                refutation =
+                    (ply < careful_plies).then(|| winning_move(game, refutation)).flatten();
+                if refutation.is_none() {
+                    break;
+                }
+            }
+            game.undo();
+        }
+    }
+    true
+}
+
+/// A move that wins at once. One threat refutes nearly every move, so the `likely` one goes first.
+fn winning_move(game: &Game, likely: Option<Move>) -> Option<Move> {
+    // Under gravity there are few moves, and a threat may stop being playable.
+    let likely = likely.filter(|&cell| !game.rules().gravity() && game.stone(cell).is_none());
+    likely.into_iter().chain(game.legal_moves().iter().copied()).find(|&cell| game.would_win(cell))
+}

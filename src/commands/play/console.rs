@@ -1,0 +1,79 @@
+//! Prompts and their answers, from a keyboard or a script.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::base::error::{Error, Result};
+use crate::base::system::Stop;
+use crate::commands::terminal::output::print;
+
+/// The rest of a longer line is dropped unread, so that no input can fill the memory.
+const LONGEST_LINE: u64 = 1000;
+/// How soon a wait notices Ctrl-C.
+const POLL: Duration = Duration::from_millis(50);
+
+pub struct Console {
+    /// Whether the input is a terminal.
+    pub is_typed: bool,
+    lines: Receiver<String>,
+    stop: Stop,
+}
+
+impl Console {
+    pub fn new(stop: &Stop) -> Self {
+        let (sender, lines) = sync_channel(0);
+        // A read cannot be interrupted, so it has a thread: Ctrl-C then ends the program in
+        // good order, and outside agents with it.
+        thread::spawn(move || std::iter::from_fn(read_line).try_for_each(|line| sender.send(line)));
+        Self { is_typed: io::stdin().is_terminal(), lines, stop: stop.clone() }
+    }
+
+    /// The answer, trimmed; `None` at the end of input.
+    pub fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        let mut out = io::stdout();
+        write!(out, "{prompt} ").and_then(|()| out.flush()).map_err(Error::printing)?;
+        let answer = loop {
+            match self.lines.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => self.check_stop()?,
+                answer => break answer.ok(),
+            }
+        };
+        // A terminal has shown what was typed; a script's answers are shown to match.
+        if answer.is_none() || !self.is_typed {
+            print(answer.as_deref().unwrap_or_default())?;
+        }
+        self.check_stop().map(|()| answer)
+    }
+
+    pub fn wait(&self, time: Duration) -> Result<()> {
+        let started = Instant::now();
+        while let Some(left) = time.checked_sub(started.elapsed()) {
+            self.check_stop()?;
+            thread::sleep(left.min(POLL));
+        }
+        Ok(())
+    }
+
+    /// On Ctrl-C, ends the line that shows `^C`, and fails.
+    pub fn check_stop(&self) -> Result<()> {
+        self.stop.check().or_else(|interrupted| print("").and(Err(interrupted)))
+    }
+}
+
+/// Input that cannot be read has ended, as when a terminal is closed. So has an endless line.
+fn read_line() -> Option<String> {
+    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
+    if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+        let skipped = input.take(crate::files::LONGEST_LINE).skip_until(b'\n').ok()?;
+        if skipped as u64 == crate::files::LONGEST_LINE {
+            return None;
+        }
+        bytes.extend(b"...");
+    }
+    let line =
+        String::from_utf8_lossy(&bytes).replace(|c: char| c.is_control() || c == '\u{feff}', " ");
+    (length > 0).then(|| line.trim().to_owned())
+}

@@ -1,0 +1,134 @@
+//! `replay`.
+
+use std::path::PathBuf;
+
+use super::by_name::Answer;
+use super::request::{Command, HasSettings, Job, Settings};
+use super::review::text::{GameReview, verdict_text};
+use super::review::{Judging, Review, ReviewedMove};
+use super::terminal::Terminal;
+use super::terminal::output::print;
+use super::terminal::picture::{Picture, figures, forfeit_words};
+use crate::agent::Reason;
+use crate::arena::{GameRecord, Step};
+use crate::base::error::Result;
+use crate::base::system::Context;
+use crate::base::text::{counted, grouped};
+use crate::board::{Outcome, Side};
+use crate::files::sheet::Sheet;
+use crate::search::Value;
+use crate::store::RunFolder;
+
+#[derive(Default)]
+pub struct Replay {
+    folder: PathBuf,
+    number: Option<u64>,
+    is_reviewed: bool,
+    judging: Judging,
+}
+
+pub struct Replayed {
+    pub record: GameRecord,
+    /// Each of its moves, if a review was asked for.
+    pub reviewed: Vec<ReviewedMove>,
+}
+
+impl Replay {
+    pub fn open(self, context: &Context) -> Result<Replayed> {
+        let record = RunFolder::open(&self.folder)?.game(self.number.unwrap_or(1))?;
+        let mut reviewed = Vec::new();
+        if self.is_reviewed || self.judging.judge.is_given() {
+            let mut job = Review::of_run(self.folder).number(record.number());
+            job.judging = self.judging;
+            reviewed = job.rows(context)?;
+        }
+        Ok(Replayed { record, reviewed })
+    }
+}
+
+impl Replayed {
+    pub fn sheet(&self) -> Sheet {
+        let steps: Vec<Step> = self.record.steps().collect();
+        let mut sheet = Step::columns(self.record.schedule.settings.timing).sheet(&steps);
+        if !self.reviewed.is_empty() {
+            let verdicts = ReviewedMove::columns().sheet(&self.reviewed);
+            sheet.widen(verdicts, &["verdict", "best", "lost_game", "basis"]);
+        }
+        sheet
+    }
+}
+
+impl Command for Replay {
+    const NAME: &str = "replay";
+    const ABOUT: &str = "Show one game of a run, move by move";
+    const EXAMPLES: &[&str] = &[
+        "ttt-lab tournament --agents ab:4,random --games 10 --log-moves --out mine",
+        "ttt-lab replay mine --number 3",
+        "ttt-lab replay mine --number 3 --review",
+    ];
+
+    fn print(self, terminal: &Terminal) -> Result<()> {
+        let replayed = self.open(&terminal.context)?;
+        let Replayed { record, reviewed } = &replayed;
+        terminal.state_rules(record.schedule.settings.rules)?;
+        let [x, o] = [Side::X, Side::O].map(|side| record.agent(side));
+        terminal.remark(format!("Game {}: {x} is X, {o} is O", grouped(record.number())))?;
+        if terminal.is_table() {
+            for (at, step) in record.steps().enumerate() {
+                print_board(step)?;
+                reviewed.get(at).map(verdict_text).map_or(Ok(()), print)?;
+            }
+        } else {
+            terminal.print_sheet(&replayed.sheet())?;
+        }
+        terminal.remark(format!("\n{}", ending(record)))?;
+        if !reviewed.is_empty() {
+            terminal.remark(GameReview { moves: reviewed, starter: Side::X }.conclusion())?;
+        }
+        if !record.schedule.settings.log_moves {
+            terminal.remark("A run with `--log-moves` also keeps each move's value and nodes.")?;
+        }
+        Ok(())
+    }
+
+    fn answer(self, context: &Context) -> Result<Answer> {
+        Ok(Answer::of_sheet(self.open(context)?.sheet()))
+    }
+}
+
+impl HasSettings for Replay {
+    fn declare(settings: &mut Settings<Self>) {
+        settings
+            .value("folder", "DIR", |typed| &mut typed.folder)
+            .help("The folder of a tournament or a comparison")
+            .operand()
+            .required();
+        settings
+            .value("number", "N", |typed| &mut typed.number)
+            .help("Which game: its number in the `game` column of games.csv [default: 1]")
+            .alias("n");
+        settings
+            .switch("review", |typed| &mut typed.is_reviewed)
+            .help("Judge each move, and name the one that lost the game");
+        settings.group(|typed| &mut typed.judging);
+    }
+}
+
+fn print_board(Step { game, cell, agent, choice, milliseconds, .. }: Step) -> Result<()> {
+    let notes = figures(&choice, choice.value.map(Value::Estimate), milliseconds);
+    let (ply, side, who) =
+        (game.moves().len(), game.to_move().other(), agent.as_deref().unwrap_or("opening"));
+    print(format!("\nMove {ply}: {side} ({who}) plays {cell}{notes}\n{}", Picture::of(&game)))
+}
+
+fn ending(record: &GameRecord) -> String {
+    let moves = counted(record.moves().len() as u64, "move");
+    let Outcome::Win(winner) = record.outcome() else {
+        return format!("A draw after {moves}: the board is full.");
+    };
+    let why = match record.reason() {
+        Reason::Line => format!("{} in a row", record.schedule.settings.rules.k()),
+        forfeit => format!("{} {}", record.agent(winner.other()), forfeit_words(forfeit)),
+    };
+    format!("{winner} wins ({}) after {moves}: {why}.", record.agent(winner))
+}

@@ -1,0 +1,92 @@
+//! What a front end hands to a setting: text as it is typed, or an object that no text can name.
+
+use std::ffi::OsString;
+
+use super::check_values::as_text;
+use crate::agent::AgentSpec;
+use crate::base::error::{Error, Result, message, setting};
+use crate::board::Game;
+use crate::eval::{Evaluation, split_lists};
+
+/// One value of a setting in a [`Call`](crate::by_name::Call).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Argument {
+    /// What would follow the flag.
+    Text(OsString),
+    /// For a flag that takes no value, or `on` and `off`.
+    Switch(bool),
+    /// Wherever an agent's spec can stand.
+    Agent(Box<AgentSpec>),
+    /// Wherever an evaluation's name can stand.
+    Evaluation(Evaluation),
+    /// One of several `positions`, in place of their file: moves, or a board.
+    Position(String),
+    /// One of several `positions`, in place of their file.
+    Game(Box<Game>),
+}
+
+impl From<&str> for Argument {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<AgentSpec> for Argument {
+    fn from(spec: AgentSpec) -> Self {
+        Self::Agent(spec.into())
+    }
+}
+
+impl Argument {
+    /// `name` is the setting's, which takes nothing but text here.
+    pub(crate) fn text(&self, name: &'static str) -> Result<&OsString> {
+        let noun = match self {
+            Self::Text(text) => return Ok(text),
+            Self::Switch(_) => "true or false",
+            Self::Agent(_) => "an agent",
+            Self::Evaluation(_) => "an evaluation",
+            Self::Position(_) | Self::Game(_) => "a position",
+        };
+        Err(Error::input(message![setting(name), " cannot be ", noun]).about(name))
+    }
+}
+
+pub fn texts(arguments: &[Argument], name: &'static str) -> Result<Vec<OsString>> {
+    arguments.iter().map(|argument| argument.text(name).cloned()).collect()
+}
+
+/// Each object alone, and the texts between them together.
+fn runs(arguments: &[Argument]) -> impl Iterator<Item = &[Argument]> {
+    arguments.chunk_by(|one, next| matches!((one, next), (Argument::Text(_), Argument::Text(_))))
+}
+
+fn words(arguments: &[Argument], name: &'static str) -> Result<Vec<String>> {
+    arguments.iter().map(|argument| Ok(as_text(argument.text(name)?)?.to_owned())).collect()
+}
+
+pub fn read_agents(arguments: &[Argument], name: &'static str) -> Result<Vec<AgentSpec>> {
+    let mut specs = Vec::new();
+    for run in runs(arguments) {
+        if let [Argument::Agent(spec)] = run {
+            specs.push(AgentSpec::clone(spec));
+            continue;
+        }
+        // A shell splits `ab:6, random` in two, so the words are joined again.
+        let words = words(run, name)?;
+        let lists: Vec<&str> = words.iter().map(|word| word.trim_matches([',', ' '])).collect();
+        specs.extend(AgentSpec::parse_list(&lists.join(","))?);
+    }
+    Ok(specs)
+}
+
+pub fn read_evaluations(arguments: &[Argument], name: &'static str) -> Result<Vec<Evaluation>> {
+    let mut all = Vec::new();
+    for run in runs(arguments) {
+        match run {
+            [Argument::Evaluation(evaluation)] => all.push(evaluation.clone()),
+            _ => all.extend(split_lists(&words(run, name)?).iter().map(|text| (&**text).into())),
+        }
+    }
+    Ok(all)
+}

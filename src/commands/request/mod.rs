@@ -1,0 +1,25 @@
+//! What all jobs have in common: how one is asked for, and how it is run.
+
+mod argument;
+mod check_values;
+mod job;
+pub mod judge;
+mod lineup;
+mod names;
+mod positions;
+mod run;
+mod settings;
+mod study;
+
+pub use argument::Argument;
+pub(crate) use check_values::{FromText, bad_value, check_range, one_of};
+pub use job::Job;
+pub(crate) use job::{Command, Gives, Registered, Tabular, setters};
+pub(crate) use judge::{JudgeSettings, JudgedWork, SolverSettings};
+pub(crate) use lineup::{Lineup, lineup_setters};
+pub(crate) use names::Names;
+pub use positions::Positions;
+pub(crate) use positions::{PositionStream, check_plies};
+pub(crate) use run::{Restated, RunRequest, run_setters};
+pub(crate) use settings::{Form, HasSettings, Setting, Settings};
+pub(crate) use study::{StudyJob, StudyKind, StudyParts, StudyPlan, StudyRows};

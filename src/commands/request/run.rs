@@ -1,0 +1,325 @@
+//! The settings that `tournament` and `compare` share.
+
+use std::path::Path;
+
+use super::check_values::{FromText, bad_value, one_of};
+use super::names::Names;
+use super::settings::{Form, HasSettings, Settings};
+use super::study::StudyParts;
+use crate::arena::stats::Sprt;
+use crate::arena::{Openings, RunSettings, Shard, Sides};
+use crate::base::error::{Error, Result, message, set, setting};
+use crate::board::{Notation, Rules};
+use crate::store::Destination;
+
+const MAX_SEQUENTIAL_GAMES: u64 = 1_000_000;
+
+/// A run's settings, and what does not decide its results.
+#[derive(Clone, Debug)]
+pub struct RunRequest {
+    pub settings: RunSettings,
+    /// Which settings were given, of those whose defaults depend on others.
+    pub has_games: bool,
+    pub has_openings: bool,
+    pub has_seed: bool,
+    most_games: Option<u64>,
+    pub names: Names,
+    /// Of a file of openings.
+    pub notation: Notation,
+    /// Whether it is written to its destination.
+    pub is_stored: bool,
+    pub destination: Destination,
+}
+
+impl RunRequest {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            settings: RunSettings::new(rules),
+            has_games: false,
+            has_openings: false,
+            has_seed: false,
+            most_games: None,
+            names: Names::default(),
+            notation: Notation::default(),
+            is_stored: false,
+            destination: Destination::default(),
+        }
+    }
+
+    pub fn set_openings(&mut self, openings: Openings) {
+        (self.settings.openings, self.has_openings) = (openings, true);
+    }
+
+    pub fn cap(&mut self, most: u64) {
+        self.most_games = Some(most.next_multiple_of(2));
+    }
+
+    pub fn final_settings(&self) -> RunSettings {
+        let is_open_ended = self.settings.sprt.is_some() && !self.has_games;
+        let games = if is_open_ended { MAX_SEQUENTIAL_GAMES } else { self.settings.games };
+        let mut settings = self.settings.clone();
+        if !self.has_openings {
+            settings.use_default_openings();
+        }
+        if let Openings::File(_, notation) = &mut settings.openings {
+            *notation = self.notation;
+        }
+        RunSettings { games: games.min(self.most_games.unwrap_or(games)), ..settings }
+    }
+
+    pub fn parts(&mut self) -> StudyParts<'_> {
+        let RunSettings { seed, openings, .. } = &mut self.settings;
+        let file =
+            if let Openings::File(path, _) = openings { Some(("openings", path)) } else { None };
+        StudyParts {
+            seed,
+            names: &mut self.names,
+            agents: &mut [],
+            opponents: &mut [],
+            evaluations: &mut [],
+            file,
+        }
+    }
+
+    fn test(&mut self, name: &'static str) -> Result<&mut Sprt> {
+        let refuse = || {
+            Error::input(message![setting(name), " is for a sequential test"])
+                .fix(message!["add ", set("sprt", "0,20")])
+        };
+        self.settings.sprt.as_mut().ok_or_else(refuse)
+    }
+}
+
+impl Default for RunRequest {
+    fn default() -> Self {
+        Self::new(Rules::default())
+    }
+}
+
+/// The builder methods of a job whose field `run` is a [`RunRequest`].
+macro_rules! run_setters {
+    () => {
+        /// Sets the games in each pairing; in a sequential test, the most.
+        pub fn games(mut self, games: u64) -> Self {
+            (self.run.settings.games, self.run.has_games) = (games, true);
+            self
+        }
+
+        /// Fixes every random choice.
+        pub fn seed(mut self, seed: u64) -> Self {
+            (self.run.settings.seed, self.run.has_seed) = (seed, true);
+            self
+        }
+
+        /// Puts the rating of the agent with this name at 0. By default the mean is at 0, or the
+        /// opponent of a gauntlet that has only one.
+        pub fn anchor(mut self, name: &str) -> Self {
+            self.run.settings.anchor = Some(name.to_owned());
+            self
+        }
+
+        /// Starts each pair of games with the same `plies` random moves; 0 for the empty board.
+        /// By default a tournament has up to 4, wherever its games would otherwise begin alike.
+        pub fn openings(mut self, plies: usize) -> Self {
+            self.run.set_openings($crate::arena::Openings::Random(plies));
+            self
+        }
+
+        /// Starts each pair of games from one of the positions in a file.
+        pub fn openings_from(mut self, file: impl Into<std::path::PathBuf>) -> Self {
+            self.run.set_openings($crate::arena::Openings::File(file.into(), Default::default()));
+            self
+        }
+
+        /// Stops as soon as it is clear whether the first-listed leads by `low` or by `high` Elo.
+        /// `alpha` is the chance of wrongly choosing `high`, and `beta` that of the other error.
+        pub fn sprt(mut self, low: f64, high: f64, alpha: f64, beta: f64) -> Self {
+            self.run.settings.sprt =
+                Some($crate::arena::stats::Sprt { elo0: low, elo1: high, alpha, beta });
+            self
+        }
+
+        /// Plays only share `number` of `count`, from 1, for a [`Merge`](crate::Merge) to join.
+        pub fn shard(mut self, number: u64, count: u64) -> $crate::base::error::Result<Self> {
+            self.run.settings.shard = Some($crate::arena::Shard::new(number, count)?);
+            Ok(self)
+        }
+
+        /// Writes the run's files into `folder`, which is created if need be.
+        pub fn out(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+            (self.run.destination.path, self.run.is_stored) = (Some(folder.into()), true);
+            self
+        }
+
+        $crate::commands::request::setters! {
+            /// Gives formulas the names that its evaluations use.
+            definitions: $crate::eval::Definitions => run.names;
+            /// Reads the leftmost column in a file of openings as number 0 or, by default, 1.
+            columns_from: usize => run.notation.columns_from;
+            /// Reads the moves in a file of openings as steps right and up from the centre.
+            offsets: bool => run.notation.offsets;
+            /// Keeps only the openings that are drawn or nearly so.
+            balanced: bool => run.settings.balanced;
+            /// Says who plays X.
+            sides: $crate::arena::Sides => run.settings.sides;
+            /// Has the folder hold `moves.csv` too, with each move's value and nodes.
+            log_moves: bool => run.settings.log_moves;
+            /// Adds time columns, which differ from run to run.
+            timing: bool => run.settings.timing;
+            /// Writes CSV with semicolons and decimal commas.
+            decimal_comma: bool => run.settings.decimal_comma;
+            /// Replaces a run that is already in the folder.
+            force: bool => run.destination.force;
+        }
+    };
+}
+pub(crate) use run_setters;
+
+impl HasSettings for RunRequest {
+    fn declare(settings: &mut Settings<Self>) {
+        settings.game(|run| &mut run.settings.rules);
+        settings.group(|run| &mut run.names);
+        settings
+            .with("games", "N", |run, games| {
+                (run.settings.games, run.has_games) = (games, true);
+                Ok(())
+            })
+            .help(
+                "Games in each pairing; with --sprt, the most [default: 1000; in compare \
+                 10000 on small boards]",
+            );
+        settings
+            .with("openings", "N|FILE", |run, openings| {
+                run.set_openings(openings);
+                Ok(())
+            })
+            .help(
+                "Start each pair of games with N random plies, or with a position from a \
+                 file [default: up to 4; in a tournament 0 against random or winblock, with fixed \
+                 sides, or on a board of up to 16 cells]",
+            );
+        settings.value("anchor", "NAME", |run| &mut run.settings.anchor).help(
+            "The agent whose rating is 0 [default: a gauntlet's only opponent, or else the mean]",
+        );
+        settings.group(|run| &mut run.notation);
+        settings
+            .switch("balanced", |run| &mut run.settings.balanced)
+            .help("Keep only the openings that are drawn or nearly so");
+        settings
+            .value("sprt", "LO,HI", |run| &mut run.settings.sprt)
+            .help("Stop as soon as it is clear whether the first-listed leads by LO or by HI Elo")
+            .form(Form::Commas)
+            .signed();
+        settings
+            .with("alpha", "P", |run, alpha| run.test("alpha").map(|test| test.alpha = alpha))
+            .help(
+                "The sequential test's chance of choosing HI when the truth is LO \
+                 [default: 0.05]",
+            );
+        settings
+            .with("beta", "P", |run, beta| run.test("beta").map(|test| test.beta = beta))
+            .help("Its chance of choosing LO when the truth is HI [default: 0.05]");
+        settings
+            .value("sides", "SIDES", |run| &mut run.settings.sides)
+            .help("Who plays X: each in turn, or always the first-listed [default: alternate]")
+            .choices(&["alternate", "fixed"]);
+        settings
+            .value("shard", "I/N", |run| &mut run.settings.shard)
+            .help("Play only share I of N, for `ttt-lab merge` to join; needs --seed")
+            .signed()
+            .flag_only();
+        settings.group(|run| &mut run.destination);
+        settings
+            .switch("log_moves", |run| &mut run.settings.log_moves)
+            .help("Also write moves.csv, with a row for every move")
+            .flag_only();
+        settings
+            .switch("timing", |run| &mut run.settings.timing)
+            .help("Add time columns, which differ from run to run");
+        settings.switch("decimal_comma", |run| &mut run.settings.decimal_comma).flag_only();
+        settings
+            .with("seed", "N", |run, seed| {
+                (run.settings.seed, run.has_seed) = (seed, true);
+                Ok(())
+            })
+            .flag_only();
+    }
+}
+
+impl FromText for Openings {
+    /// A number of plies, or else the path of a file of positions.
+    fn from_text(text: &str, name: &'static str) -> Result<Self> {
+        match text.trim().parse() {
+            Ok(plies) => Ok(Self::Random(plies)),
+            Err(_) if text.parse::<f64>().is_ok() && !Path::new(text).exists() => {
+                Err(Error::input(format!("an opening cannot have {text} plies")).fix(message![
+                    "give a small whole number, such as ",
+                    set(name, 4),
+                    ", or a file"
+                ]))
+            }
+            Err(_) => Ok(Self::File(text.into(), Notation::default())),
+        }
+    }
+}
+
+impl FromText for Sprt {
+    fn from_text(text: &str, name: &'static str) -> Result<Self> {
+        let elo = |text: &str| text.trim().parse().ok();
+        let (elo0, elo1) = text
+            .split_once(',')
+            .and_then(|(low, high)| elo(low).zip(elo(high)))
+            .ok_or_else(|| {
+                bad_value(
+                    text,
+                    name,
+                    message!["write two Elo leads, the lower first, as in ", set(name, "0,20")],
+                )
+            })?;
+        Ok(Self { elo0, elo1, alpha: 0.05, beta: 0.05 })
+    }
+}
+
+impl FromText for Sides {
+    fn from_text(text: &str, name: &'static str) -> Result<Self> {
+        one_of(text, name, &[("alternate", Self::Alternate), ("fixed", Self::Fixed)])
+    }
+}
+
+impl FromText for Shard {
+    fn from_text(text: &str, _: &'static str) -> Result<Self> {
+        text.to_owned().try_into()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Restated {
+    seed: Option<u64>,
+    pub decimal_comma: bool,
+}
+
+impl Restated {
+    /// Refuses what would be ignored, given what the run recorded.
+    pub fn check(&self, seed: u64, decimal_comma: bool) -> Result<()> {
+        if let Some(given) = self.seed.filter(|given| *given != seed) {
+            return Err(Error::input(format!("the run has seed {seed}, not {given}"))
+                .fix(message!["leave out ", setting("seed")]));
+        }
+        if self.decimal_comma && !decimal_comma {
+            return Err(Error::input(message![
+                "the run began without ",
+                setting("decimal_comma"),
+                ", and its files keep their form"
+            ])
+            .fix("leave it out; `ttt-lab report` writes a workbook that opens in any locale"));
+        }
+        Ok(())
+    }
+}
+
+impl HasSettings for Restated {
+    fn declare(settings: &mut Settings<Self>) {
+        settings.seed(|given| &mut given.seed);
+        settings.switch("decimal_comma", |given| &mut given.decimal_comma);
+    }
+}

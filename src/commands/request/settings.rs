@@ -1,0 +1,252 @@
+//! A request's settings, declared once. The command line offers them as flags, an
+//! experiment as keys, and Python as keywords. All hand in text, which is read here.
+
+use std::ffi::OsString;
+
+use serde::Serialize;
+
+use super::argument::{Argument, read_agents, read_evaluations, texts};
+use super::check_values::FromText;
+use crate::agent::AgentSpec;
+use crate::base::error::{Error, Result, message, setting};
+use crate::eval::Evaluation;
+use crate::store::Destination;
+
+/// A request, or a group of settings that several requests share.
+pub trait HasSettings: Sized + 'static {
+    /// In the order in which they are read, and shown in the help.
+    fn declare(settings: &mut Settings<Self>);
+}
+
+/// What a front end must know of a setting.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Setting {
+    pub name: &'static str,
+    /// Stands for its value in the help, as `N` does.
+    pub placeholder: &'static str,
+    pub help: &'static str,
+    pub form: Form,
+    /// Another name for the flag; a single letter is its short form.
+    pub alias: Option<&'static str>,
+    /// The settings that it cannot be given with.
+    pub excludes: &'static [&'static str],
+    /// All the words that it takes, if they are few.
+    pub choices: &'static [&'static str],
+    pub is_required: bool,
+    /// On the command line it is required unless this one is given.
+    pub alternative: Option<&'static str>,
+    /// Whether it is typed with no flag before it.
+    pub is_operand: bool,
+    pub may_start_with_dash: bool,
+    /// Whether the studies of an experiment lack it.
+    pub is_flag_only: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub enum Form {
+    Switch,
+    #[default]
+    One,
+    /// One text on the command line, with commas; a list in an experiment.
+    Commas,
+    /// The flag may be repeated.
+    Repeated,
+    /// Several words may follow the flag.
+    Words,
+}
+
+/// What was given for a setting, if anything.
+pub type GivenArguments<'a> = &'a dyn Fn(&Setting) -> Option<Vec<Argument>>;
+type Reader<R> = Box<dyn Fn(&mut R, &[Argument]) -> Result<()>>;
+
+pub struct Settings<R>(Vec<(Setting, Reader<R>)>);
+
+impl<R: HasSettings> Settings<R> {
+    fn declared() -> Self {
+        let mut settings = Self(Vec::new());
+        R::declare(&mut settings);
+        settings
+    }
+
+    pub fn list() -> Vec<Setting> {
+        Self::declared().0.into_iter().map(|(setting, _)| setting).collect()
+    }
+
+    /// The request that the `given` arguments stand for.
+    pub fn read(given: GivenArguments) -> Result<R>
+    where
+        R: Default,
+    {
+        let (settings, mut request) = (Self::declared().0, R::default());
+        for (own, read) in &settings {
+            let Some(arguments) = given(own) else { continue };
+            let mut others = settings.iter().map(|(other, _)| other);
+            if let Some(other) =
+                others.find(|other| own.excludes.contains(&other.name) && given(other).is_some())
+            {
+                let cause =
+                    message![setting(own.name), " cannot be used with ", setting(other.name)];
+                return Err(Error::input(cause).fix("keep one").about(own.name));
+            }
+            read(&mut request, &arguments).map_err(|error| error.about(own.name))?;
+        }
+        Ok(request)
+    }
+
+    /// A setting that `read` takes all the texts of.
+    pub fn list_of(
+        &mut self,
+        name: &'static str,
+        placeholder: &'static str,
+        read: impl Fn(&mut R, &[OsString]) -> Result<()> + 'static,
+    ) -> &mut Setting {
+        self.arguments(name, placeholder, move |request, all| read(request, &texts(all, name)?))
+    }
+
+    /// A setting that takes objects as well as texts.
+    pub fn arguments(
+        &mut self,
+        name: &'static str,
+        placeholder: &'static str,
+        read: impl Fn(&mut R, &[Argument]) -> Result<()> + 'static,
+    ) -> &mut Setting {
+        let setting = Setting { name, placeholder, form: Form::Repeated, ..Setting::default() };
+        let at = self.0.len();
+        self.0.push((setting, Box::new(read)));
+        &mut self.0[at].0
+    }
+
+    /// A setting of one value, which `store` puts in its place.
+    pub fn with<T: FromText>(
+        &mut self,
+        name: &'static str,
+        placeholder: &'static str,
+        store: impl Fn(&mut R, T) -> Result<()> + 'static,
+    ) -> &mut Setting {
+        let read =
+            move |request: &mut R, all: &[Argument]| store(request, T::from_arguments(all, name)?);
+        self.arguments(name, placeholder, read).form(Form::One)
+    }
+
+    /// A setting that fills one field.
+    pub fn value<T: FromText + 'static>(
+        &mut self,
+        name: &'static str,
+        placeholder: &'static str,
+        field: fn(&mut R) -> &mut T,
+    ) -> &mut Setting {
+        self.with(name, placeholder, move |request, value| {
+            *field(request) = value;
+            Ok(())
+        })
+    }
+
+    pub fn switch(&mut self, name: &'static str, field: fn(&mut R) -> &mut bool) -> &mut Setting {
+        self.value(name, "", field).form(Form::Switch)
+    }
+
+    /// All the settings of a field.
+    pub fn group<G: HasSettings>(&mut self, field: fn(&mut R) -> &mut G) {
+        for (setting, read) in Settings::<G>::declared().0 {
+            self.0.push((setting, Box::new(move |request, all| read(field(request), all))));
+        }
+    }
+
+    /// One that was declared, to adjust it.
+    pub fn named(&mut self, name: &str) -> &mut Setting {
+        let mut all = self.0.iter_mut().map(|(setting, _)| setting);
+        all.find(|setting| setting.name == name).expect("the setting is declared")
+    }
+
+    pub fn without(&mut self, name: &str) {
+        self.0.retain(|(setting, _)| setting.name != name);
+    }
+
+    pub fn game<T: FromText + 'static>(&mut self, field: fn(&mut R) -> &mut T) {
+        self.value("game", "RULES", field).help(
+            "The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, \
+                 ... [default: 3x3]",
+        );
+    }
+
+    pub fn seed<T: FromText + 'static>(&mut self, field: fn(&mut R) -> &mut T) {
+        self.value("seed", "N", field).flag_only();
+    }
+
+    pub fn agents(&mut self, field: fn(&mut R) -> &mut Vec<AgentSpec>) -> &mut Setting {
+        self.specs("agents", field)
+            .help("One or more agents, such as ab:6,heuristic (see `ttt-lab list agents`)")
+    }
+
+    pub fn specs(
+        &mut self,
+        name: &'static str,
+        field: fn(&mut R) -> &mut Vec<AgentSpec>,
+    ) -> &mut Setting {
+        let read = move |request: &mut R, arguments: &[Argument]| {
+            read_agents(arguments, name).map(|specs| *field(request) = specs)
+        };
+        self.arguments(name, "SPEC,SPEC", read).form(Form::Words)
+    }
+
+    /// A setting of one agent.
+    pub fn agent(&mut self, name: &'static str, store: fn(&mut R, AgentSpec)) -> &mut Setting {
+        let read = move |request: &mut R, arguments: &[Argument]| {
+            let [spec] = read_agents(arguments, name)?.try_into().map_err(|all: Vec<_>| {
+                Error::input(message![setting(name), " is given ", all.len(), " agents"])
+                    .fix("name one")
+            })?;
+            store(request, spec);
+            Ok(())
+        };
+        self.arguments(name, "SPEC", read).form(Form::One)
+    }
+
+    pub fn evaluations(
+        &mut self,
+        name: &'static str,
+        field: fn(&mut R) -> &mut Vec<Evaluation>,
+    ) -> &mut Setting {
+        self.arguments(name, "EVAL", move |request, arguments| {
+            read_evaluations(arguments, name).map(|all| *field(request) = all)
+        })
+    }
+}
+
+impl HasSettings for Destination {
+    fn declare(settings: &mut Settings<Self>) {
+        settings
+            .value("out", "DIR", |to| &mut to.path)
+            .help("The run folder [default: a new one under results/runs]")
+            .flag_only();
+        settings
+            .switch("force", |to| &mut to.force)
+            .help("Replace a run that is already in the folder")
+            .flag_only();
+    }
+}
+
+/// Methods that each set one field of a [`Setting`].
+macro_rules! marks {
+    ($($name:ident($($argument:ident: $kind:ty)?) => $field:ident = $value:expr;)*) => {$(
+        pub fn $name(&mut self, $($argument: $kind)?) -> &mut Self {
+            self.$field = $value;
+            self
+        }
+    )*};
+}
+
+impl Setting {
+    marks! {
+        help(help: &'static str) => help = help;
+        form(form: Form) => form = form;
+        alias(alias: &'static str) => alias = Some(alias);
+        excludes(names: &'static [&'static str]) => excludes = names;
+        choices(words: &'static [&'static str]) => choices = words;
+        required() => is_required = true;
+        alternative(name: &'static str) => alternative = Some(name);
+        operand() => is_operand = true;
+        signed() => may_start_with_dash = true;
+        flag_only() => is_flag_only = true;
+    }
+}

@@ -1,0 +1,86 @@
+//! What an experiment needs of a request, to check it with the others and keep its rows.
+
+use std::path::PathBuf;
+
+use super::names::Names;
+use super::settings::{GivenArguments, HasSettings, Setting, Settings};
+use crate::agent::AgentSpec;
+use crate::arena::cost::CostedWork;
+use crate::base::error::Result;
+use crate::base::system::Context;
+use crate::board::Rules;
+use crate::eval::Evaluation;
+use crate::files::sheet::Cell;
+
+/// A request that a study of an experiment can make.
+pub trait StudyJob {
+    fn parts(&mut self) -> StudyParts<'_>;
+
+    /// Caps its games or positions, for a quick trial.
+    fn cap(&mut self, _most: u64) {}
+
+    /// Makes every quick check, and does no work.
+    fn plan(&self, context: &Context) -> Result<StudyPlan>;
+
+    /// Does the slow work that may yet refuse the request, before any job's files are written.
+    fn settle(&mut self, _context: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    fn column_names(&self) -> Vec<String>;
+
+    fn study_rows(&self, context: &Context) -> Result<StudyRows>;
+}
+
+/// What an experiment fills in for all of its jobs.
+pub struct StudyParts<'a> {
+    pub seed: &'a mut u64,
+    pub names: &'a mut Names,
+    pub agents: &'a mut [AgentSpec],
+    pub opponents: &'a mut [AgentSpec],
+    pub evaluations: &'a mut [Evaluation],
+    /// A file of positions that the run keeps a copy of, under the name of its setting.
+    pub file: Option<(&'static str, &'a mut PathBuf)>,
+}
+
+pub struct StudyPlan {
+    pub rules: Rules,
+    pub agents: Vec<String>,
+    /// What a row may have under `agent`, though it is none.
+    pub reference: Option<&'static str>,
+    /// Such as `1,000 games`; it may be empty.
+    pub size: String,
+    pub task: CostedWork,
+}
+
+pub struct StudyRows {
+    pub rows: Vec<Vec<Cell>>,
+    pub verdict: Option<String>,
+}
+
+/// A value of `kind` in an experiment file.
+#[derive(Clone, Copy)]
+pub struct StudyKind {
+    pub name: &'static str,
+    /// The column that its chart shows by default.
+    pub default_y: &'static str,
+    /// If its rows are a curve, the column that they run along.
+    pub default_x: Option<&'static str>,
+    pub settings: fn() -> Vec<Setting>,
+    pub read: fn(GivenArguments) -> Result<Box<dyn StudyJob>>,
+}
+
+impl StudyKind {
+    pub const fn of<R>(name: &'static str, default_y: &'static str) -> Self
+    where
+        R: StudyJob + HasSettings + Default,
+    {
+        Self {
+            name,
+            default_y,
+            default_x: None,
+            settings: Settings::<R>::list,
+            read: |given| Ok(Box::new(Settings::<R>::read(given)?)),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Puts each position of a game to the solver or, beyond its reach, to a judge.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::moves::{PlayedGame, ReviewedMove};
+use crate::agent::Choice;
+use crate::base::error::{Error, Result};
+use crate::base::system::{Stop, lock};
+use crate::board::{Bits, Board, Game, Move, Side};
+use crate::commands::request::judge::{Judge, JudgeAtWork};
+use crate::search::solver::{Solver, SolverLimits};
+
+/// How moves are judged. All threads share it.
+pub struct Method {
+    pub solver: Solver,
+    /// `None` if the solver takes every move.
+    pub judge: Option<Judge>,
+    /// Counts need no list of the best moves, which is most of the solver's work.
+    pub lists_best: bool,
+    /// The threads that join in each position, if there are more of them than games.
+    pub helpers: usize,
+    pub memory: Memory,
+}
+
+/// One thread's share of a review.
+pub struct Appraiser<'a> {
+    method: &'a Method,
+    judge: Option<JudgeAtWork<'a>>,
+    stop: Stop,
+}
+
+impl<'a> Appraiser<'a> {
+    pub fn new(method: &'a Method, stop: Stop) -> Self {
+        Self { method, judge: method.judge.as_ref().map(|judge| judge.on_thread(&stop)), stop }
+    }
+
+    pub fn review(&mut self, played: PlayedGame) -> Result<Vec<ReviewedMove>> {
+        let mut game = Game::replaying(played.rules, &played.moves);
+        // From the end: each position fills the table for the one before it, and bounds its score.
+        let (mut after, mut steps) = (self.appraise(&game, None)?, Vec::new());
+        for &cell in played.moves[played.given_plies..].iter().rev() {
+            game.undo();
+            let before = self.appraise(&game, after.score.map(|score| -score))?;
+            // Else the judge's last move would get the blame for all that the judge had missed.
+            if before.score.is_none() && after.score.is_some() && !ends_at_once(&game.after(cell)) {
+                after = Arc::new(self.ask_judge(&game.after(cell))?);
+            }
+            steps.push([before.clone(), mem::replace(&mut after, before)]);
+        }
+        steps.reverse();
+        Ok(ReviewedMove::of_game(played, steps))
+    }
+
+    /// `floor` is the score of one of the moves, if that is known.
+    fn appraise(&mut self, game: &Game, floor: Option<i32>) -> Result<Arc<Appraisal>> {
+        self.stop.check()?;
+        let Method { memory, judge, .. } = self.method;
+        if !judge.as_ref().is_some_and(|judge| judge.takes(game)) || ends_at_once(game) {
+            memory.recall_or(game, || self.solve(game, floor))
+        } else if self.judge.as_mut().is_some_and(JudgeAtWork::depends_on_position_alone) {
+            memory.recall_or(game, || self.ask_judge(game))
+        } else {
+            self.ask_judge(game).map(Arc::new)
+        }
+    }
+
+    fn solve(&self, game: &Game, floor: Option<i32>) -> Result<Appraisal> {
+        let helpers = || self.method.helpers;
+        let limits = SolverLimits {
+            stop: Some(&self.stop),
+            helpers: Some(&helpers),
+            ..SolverLimits::default()
+        };
+        let mut solver = self.method.solver.inquire(limits);
+        let solved =
+            solver.score_within(game, floor.unwrap_or(i32::MIN), i32::MAX).and_then(|score| {
+                let best =
+                    if self.method.lists_best { solver.moves_worth(game, score)? } else { vec![] };
+                Some(Appraisal::solved(score, best))
+            });
+        solved.ok_or_else(|| Error::interrupted("interrupted"))
+    }
+
+    fn ask_judge(&mut self, game: &Game) -> Result<Appraisal> {
+        let judge = self.judge.as_mut().expect("without one, the solver takes every move");
+        judge.best_moves(game).map(|best| Appraisal::judged(&best))
+    }
+}
+
+/// Whether the game is over, or must be within two moves. The solver sees that on any board.
+fn ends_at_once(game: &Game) -> bool {
+    game.can_win() || game.legal_moves().iter().all(|&cell| game.after(cell).can_win())
+}
+
+#[derive(Clone, Debug)]
+pub struct Appraisal {
+    /// 1, 0 or -1 for a win, a draw or a loss; `None` if the judge sees no end.
+    pub result: Option<i32>,
+    /// Only the solver gives one.
+    pub score: Option<i32>,
+    /// In reading order.
+    pub best: Vec<Move>,
+}
+
+impl Appraisal {
+    pub fn solved(score: i32, best: Vec<Move>) -> Self {
+        Self { result: Some(score.signum()), score: Some(score), best }
+    }
+
+    /// From a judge's best moves.
+    pub fn judged(choices: &[Choice]) -> Self {
+        let result = choices.first().and_then(Choice::foreseen_result);
+        Self { result, score: None, best: choices.iter().filter_map(Choice::cell).collect() }
+    }
+
+    /// The result, where an open game counts as a draw does.
+    pub fn standing(&self) -> i32 {
+        self.result.unwrap_or(0)
+    }
+}
+
+/// So many take about 30 MB.
+const MAX_POSITIONS: usize = 100_000;
+
+type PositionKey = [Board; 2];
+/// Filled by the first thread to ask, while any others wait for it.
+type Slot = Arc<OnceLock<Result<Arc<Appraisal>>>>;
+
+#[derive(Default)]
+pub struct Memory(Mutex<HashMap<PositionKey, Slot>>);
+
+impl Memory {
+    pub fn recall_or(
+        &self,
+        game: &Game,
+        appraise: impl FnOnce() -> Result<Appraisal>,
+    ) -> Result<Arc<Appraisal>> {
+        self.slot(game).get_or_init(|| appraise().map(Arc::new)).clone()
+    }
+
+    fn slot(&self, game: &Game) -> Slot {
+        let mut slots = lock(&self.0);
+        if slots.len() >= MAX_POSITIONS {
+            // Early positions cost the most, and come again most often.
+            let ply = |[x, o]: &PositionKey| (x.count() + o.count()) as usize;
+            let mean = slots.keys().map(ply).sum::<usize>() / slots.len();
+            slots.retain(|stones, _| ply(stones) < mean);
+        }
+        slots.entry([Side::X, Side::O].map(|side| *game.stones(side))).or_default().clone()
+    }
+}

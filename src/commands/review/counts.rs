@@ -1,0 +1,161 @@
+//! Verdicts counted by agent and by ply.
+
+use std::collections::BTreeMap;
+
+use super::moves::{MoveVerdict, ReviewedMove};
+use crate::board::Side;
+use crate::commands::grade::Rate;
+use crate::files::sheet::{Columns, columns};
+
+/// What a [`Review`](crate::Review) found in all. Moves of an opening are not counted.
+#[derive(Clone, Debug, Default)]
+pub struct BlunderCounts {
+    agents: Vec<BlunderCount>,
+    plies: BTreeMap<usize, BlunderCount>,
+}
+
+/// The verdicts on one agent's moves, or on all the moves at one ply.
+#[derive(Clone, Debug, Default)]
+pub struct BlunderCount {
+    agent: Option<String>,
+    ply: Option<usize>,
+    games: u64,
+    /// By [`MoveVerdict`].
+    verdicts: [u64; 3],
+    already_lost: u64,
+    lost_games: u64,
+    estimates: u64,
+    /// Sums over the games, which show how far blunders come in bursts.
+    blunders_squared: f64,
+    blunders_by_moves: f64,
+    moves_squared: f64,
+}
+
+impl BlunderCounts {
+    /// In the order in which they first played. A game that was given has `X` and `O`.
+    pub fn by_agent(&self) -> impl Iterator<Item = &BlunderCount> {
+        self.agents.iter()
+    }
+
+    /// For each ply at which an agent moved, in order.
+    pub fn by_ply(&self) -> impl Iterator<Item = &BlunderCount> {
+        self.plies.values()
+    }
+
+    pub(crate) fn add_game(&mut self, rows: &[ReviewedMove]) {
+        let chosen = || rows.iter().filter(|row| !row.is_opening());
+        for row in chosen() {
+            let blank = || BlunderCount { ply: Some(row.ply()), ..BlunderCount::default() };
+            self.plies.entry(row.ply()).or_insert_with(blank).add_game([row]);
+        }
+        for (side, mark) in [(Side::X, "X"), (Side::O, "O")] {
+            let mut own = chosen().filter(|row| row.side() == side).peekable();
+            if let Some(name) = own.peek().map(|row| row.agent().unwrap_or(mark)) {
+                self.of_agent(name).add_game(own);
+            }
+        }
+    }
+
+    fn of_agent(&mut self, name: &str) -> &mut BlunderCount {
+        let known = self.agents.iter().position(|count| count.agent() == Some(name));
+        let at = known.unwrap_or_else(|| {
+            self.agents.push(BlunderCount { agent: Some(name.into()), ..BlunderCount::default() });
+            self.agents.len() - 1
+        });
+        &mut self.agents[at]
+    }
+}
+
+impl BlunderCount {
+    fn add_game<'a>(&mut self, rows: impl IntoIterator<Item = &'a ReviewedMove>) {
+        let (mut moves, mut blunders) = (0.0, 0.0);
+        for row in rows {
+            self.verdicts[row.verdict() as usize] += 1;
+            self.already_lost += u64::from(row.was_lost());
+            self.lost_games += u64::from(row.lost_the_game());
+            self.estimates += u64::from(row.is_estimate());
+            moves += 1.0;
+            blunders += f64::from(row.is_blunder());
+        }
+        self.games += 1;
+        self.blunders_squared += blunders * blunders;
+        self.blunders_by_moves += blunders * moves;
+        self.moves_squared += moves * moves;
+    }
+
+    /// The agent, in a count by agent.
+    pub fn agent(&self) -> Option<&str> {
+        self.agent.as_deref()
+    }
+
+    /// The ply, in a count by ply.
+    pub fn ply(&self) -> Option<usize> {
+        self.ply
+    }
+
+    /// All the moves counted.
+    pub fn moves(&self) -> u64 {
+        self.verdicts.iter().sum()
+    }
+
+    /// The moves with this verdict.
+    pub fn count(&self, verdict: MoveVerdict) -> u64 {
+        self.verdicts[verdict as usize]
+    }
+
+    /// The moves made in a lost position, where none can be a blunder.
+    pub fn already_lost(&self) -> u64 {
+        self.already_lost
+    }
+
+    /// The blunders that [lost a game](ReviewedMove::lost_the_game).
+    pub fn lost_games(&self) -> u64 {
+        self.lost_games
+    }
+
+    /// The verdicts that are [estimates](ReviewedMove::is_estimate).
+    pub fn estimates(&self) -> u64 {
+        self.estimates
+    }
+
+    /// The share of the moves that are blunders.
+    pub fn blunder_rate(&self) -> f64 {
+        self.count(MoveVerdict::Blunder) as f64 / self.moves() as f64
+    }
+
+    /// Wilson's 95% interval for the rate. The moves of one game are not independent, so it is
+    /// taken over fewer moves, by Kish's design effect.
+    pub fn blunder_interval(&self) -> (f64, f64) {
+        let (rate, moves) = (self.blunder_rate(), self.moves() as f64);
+        let spread = self.blunders_squared - 2.0 * rate * self.blunders_by_moves
+            + rate * rate * self.moves_squared;
+        // With no blunder this is 0/0, which `max` takes for 1.
+        let effect = (spread / (moves * rate * (1.0 - rate))).max(1.0);
+        let independent = (moves / effect).round().max(1.0) as u64;
+        Rate::of_share(rate, independent).interval().expect("there is a move")
+    }
+
+    pub(crate) fn columns_by_agent() -> Columns<Self> {
+        columns![row: BlunderCount; "agent" => row.agent()].and(Self::columns())
+    }
+
+    pub(crate) fn columns_by_ply() -> Columns<Self> {
+        columns![row: BlunderCount; "ply" => row.ply].and(Self::columns())
+    }
+
+    fn columns() -> Columns<Self> {
+        columns![row: BlunderCount;
+            "games" => row.games,
+            "moves" => row.moves(),
+            "best" => row.count(MoveVerdict::Best),
+            "keeps" => row.count(MoveVerdict::Keeps),
+            "blunders" => row.count(MoveVerdict::Blunder),
+            "blunder_rate" => row.blunder_rate(),
+            "blunder_low" => row.blunder_interval().0,
+            "blunder_high" => row.blunder_interval().1,
+            "already_lost" => row.already_lost,
+            "lost_games" => row.lost_games,
+            "estimates" => row.estimates,
+        ]
+    }
+}

@@ -1,0 +1,231 @@
+//! The verdict on each move of a game, and the move that lost it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::appraiser::Appraisal;
+use crate::agent::Reason;
+use crate::arena::GameRecord;
+use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
+use crate::commands::grade::result_word;
+use crate::files::sheet::{Columns, columns};
+
+/// A game to review. It need not be over.
+#[derive(Debug)]
+pub struct PlayedGame {
+    pub rules: Rules,
+    pub moves: Vec<Move>,
+    /// The moves that only set up a position, and get no verdict.
+    pub given_plies: usize,
+    number: u64,
+    /// X and O, if it is from a run.
+    agents: Option<[String; 2]>,
+    opening_plies: usize,
+    /// Who gave no legal move, if that is how it ended.
+    forfeiter: Option<Side>,
+}
+
+impl PlayedGame {
+    pub fn after(game: &Game, given_plies: usize) -> Self {
+        Self {
+            rules: game.rules(),
+            moves: game.moves().to_vec(),
+            given_plies,
+            number: 1,
+            agents: None,
+            opening_plies: 0,
+            forfeiter: None,
+        }
+    }
+}
+
+impl From<GameRecord> for PlayedGame {
+    fn from(record: GameRecord) -> Self {
+        Self {
+            rules: record.schedule.settings.rules,
+            given_plies: 0,
+            number: record.number(),
+            agents: Some([Side::X, Side::O].map(|side| record.agent(side).to_owned())),
+            opening_plies: record.facts.opening_plies.into(),
+            forfeiter: match record.outcome() {
+                Outcome::Win(winner) if record.reason() != Reason::Line => Some(winner.other()),
+                _ => None,
+            },
+            moves: record.moves,
+        }
+    }
+}
+
+/// How a move compares with the best that there was. It prints as in the column `verdict`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MoveVerdict {
+    /// No move is better.
+    Best,
+    /// The same outcome by a worse score: a slower win, or a quicker loss.
+    Keeps,
+    /// A worse outcome.
+    Blunder,
+}
+
+impl fmt::Display for MoveVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(["best", "keeps", "blunder"][*self as usize])
+    }
+}
+
+/// A move and the verdict on it: a row of [`Review`](crate::Review).
+#[derive(Clone, Debug)]
+pub struct ReviewedMove {
+    played: Arc<PlayedGame>,
+    /// The moves before it.
+    stones: usize,
+    before: Arc<Appraisal>,
+    /// For the opponent, whose turn it then is.
+    after: Arc<Appraisal>,
+    lost_the_game: bool,
+}
+
+impl ReviewedMove {
+    /// `steps` have the position before each move, and the one after it.
+    pub(super) fn of_game(played: PlayedGame, steps: Vec<[Arc<Appraisal>; 2]>) -> Vec<Self> {
+        let played = Arc::new(played);
+        let row = |(stones, [before, after]): (usize, [Arc<Appraisal>; 2])| Self {
+            played: played.clone(),
+            stones,
+            before,
+            after,
+            lost_the_game: false,
+        };
+        let mut rows: Vec<_> = (played.given_plies..).zip(steps).map(row).collect();
+        // After a forfeit the side that lost may not be the one that was lost on the board.
+        let lost_side = rows.last().and_then(Self::lost_side);
+        let loser = lost_side.filter(|&lost| played.forfeiter.is_none_or(|side| side == lost));
+        let is_last_chance = |row: &&mut Self| Some(row.side()) == loser && !row.was_lost();
+        if let Some(row) = rows.iter_mut().rfind(is_last_chance) {
+            row.lost_the_game = row.is_blunder() && row.lost_side() == loser;
+        }
+        rows
+    }
+
+    /// The game's number in its run; 1 for a game that was given.
+    pub fn game(&self) -> u64 {
+        self.played.number
+    }
+
+    /// The move's number in the game, from 1.
+    pub fn ply(&self) -> usize {
+        self.stones + 1
+    }
+
+    /// Who played it.
+    pub fn side(&self) -> Side {
+        Side::after(self.stones)
+    }
+
+    /// The agent that chose it. A move of the opening has none, and nor has a game that was given.
+    pub fn agent(&self) -> Option<&str> {
+        let agents = self.played.agents.as_ref().filter(|_| !self.is_opening())?;
+        Some(&agents[self.side() as usize])
+    }
+
+    /// Whether it is from a run's opening, which no agent chose.
+    pub fn is_opening(&self) -> bool {
+        self.stones < self.played.opening_plies
+    }
+
+    /// The move.
+    pub fn cell(&self) -> Move {
+        self.played.moves[self.stones]
+    }
+
+    /// How it compares with the [`best`](Self::best).
+    pub fn verdict(&self) -> MoveVerdict {
+        let keeps_score = self.score().is_some() && self.score() == self.score_after();
+        if keeps_score || self.best().contains(&self.cell()) {
+            MoveVerdict::Best
+        } else if -self.after.standing() < self.before.standing() {
+            MoveVerdict::Blunder
+        } else {
+            MoveVerdict::Keeps
+        }
+    }
+
+    /// The best moves that there were, in reading order.
+    pub fn best(&self) -> &[Move] {
+        &self.before.best
+    }
+
+    /// The mover's score before the move, as [`Solution::score`](crate::Solution::score) has it,
+    /// if the solver reached it.
+    pub fn score(&self) -> Option<i32> {
+        self.before.score
+    }
+
+    /// The mover's score after it.
+    pub fn score_after(&self) -> Option<i32> {
+        self.after.score.map(|score| -score)
+    }
+
+    /// Whether the verdict rests on a judge, and not on the solver alone.
+    pub fn is_estimate(&self) -> bool {
+        self.score().is_none() || self.score_after().is_none()
+    }
+
+    /// Whether it is the loser's last blunder, after which the winner never let go. In a game
+    /// that is not over, the loser is the side that is lost.
+    pub fn lost_the_game(&self) -> bool {
+        self.lost_the_game
+    }
+
+    pub(crate) fn is_blunder(&self) -> bool {
+        self.verdict() == MoveVerdict::Blunder
+    }
+
+    /// Whether the mover was lost already, and so could not blunder.
+    pub(crate) fn was_lost(&self) -> bool {
+        self.before.standing() < 0
+    }
+
+    pub(crate) fn forfeiter(&self) -> Option<Side> {
+        self.played.forfeiter
+    }
+
+    /// The side that is lost after the move.
+    pub(crate) fn lost_side(&self) -> Option<Side> {
+        match self.after.standing() {
+            0 => None,
+            1.. => Some(self.side()),
+            _ => Some(self.side().other()),
+        }
+    }
+
+    /// For the mover, before the move; `None` if the judge sees no end.
+    pub(crate) fn outcome_word(&self) -> Option<&'static str> {
+        self.before.result.map(result_word)
+    }
+
+    pub(crate) fn outcome_word_after(&self) -> Option<&'static str> {
+        self.after.result.map(|result| result_word(-result))
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: ReviewedMove;
+            "game" => row.game(),
+            "ply" => row.ply(),
+            "agent" => row.agent(),
+            "move" => row.cell().to_string(),
+            "verdict" => row.verdict().to_string(),
+            "best" => moves_text(row.best()),
+            "side" => row.side().to_string().to_lowercase(),
+            "opening" => u64::from(row.is_opening()),
+            "outcome" => row.outcome_word(),
+            "outcome_after" => row.outcome_word_after(),
+            "score" => row.score(),
+            "score_after" => row.score_after(),
+            "lost_game" => u64::from(row.lost_the_game),
+            "basis" => if row.is_estimate() { "estimate" } else { "exact" },
+            "position" => moves_text(&row.played.moves[..row.stones]),
+        ]
+    }
+}

@@ -1,0 +1,135 @@
+//! Standard error while a job runs: its progress bar and its warnings. And stopping on a signal.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, Once};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use super::output::tell;
+use crate::base::error::{Warning, WarningKind};
+use crate::base::system::{Progress, Stop, lock};
+
+pub struct Screen {
+    is_quiet: bool,
+    stop: Stop,
+    bar: Mutex<Option<ProgressBar>>,
+    /// They come after the results, unless the work goes on.
+    waiting: Mutex<Vec<Warning>>,
+    said: Mutex<HashSet<String>>,
+}
+
+impl Screen {
+    pub fn new(is_quiet: bool, stop: Stop) -> Self {
+        Self {
+            is_quiet,
+            stop,
+            bar: Mutex::default(),
+            waiting: Mutex::default(),
+            said: Mutex::default(),
+        }
+    }
+
+    pub fn show(&self, progress: &Progress) {
+        // Until the work starts, as while a file is read, a signal ends the program at once.
+        self.catch_signals();
+        if progress.is_over() {
+            return *lock(&self.bar) = None;
+        }
+        self.say_warnings();
+        let mut bar = lock(&self.bar);
+        let bar = bar.get_or_insert_with(|| self.new_bar(progress));
+        bar.set_position(progress.done());
+        bar.set_message(progress.note().to_owned());
+    }
+
+    pub fn warn(&self, warning: Warning) {
+        match warning.kind() {
+            // An experiment comes to the same class or file in each of its jobs.
+            WarningKind::Class | WarningKind::Skipped
+                if !lock(&self.said).insert(warning.to_string()) => {}
+            WarningKind::LongJob
+            | WarningKind::Setup
+            | WarningKind::Class
+            | WarningKind::Skipped => {
+                self.suspend(|| tell(format!("warning: {}", warning.with_flags())))
+            }
+            WarningKind::Resuming => self.suspend(|| tell(warning.with_flags())),
+            _ => lock(&self.waiting).push(warning),
+        }
+    }
+
+    pub fn say_warnings(&self) {
+        for warning in
+            lock(&self.waiting).extract_if(.., |warning| warning.kind() != WarningKind::Note)
+        {
+            self.suspend(|| tell(format!("warning: {}", warning.with_flags())));
+        }
+    }
+
+    pub fn take_notes(&self) -> Vec<String> {
+        lock(&self.waiting).drain(..).map(|note| note.with_flags()).collect()
+    }
+
+    /// Takes the bar away while `print` prints.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        let bar = lock(&self.bar).clone().filter(|bar| !bar.is_hidden());
+        match bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    /// It shows on a terminal only, and clears itself when dropped.
+    fn new_bar(&self, progress: &Progress) -> ProgressBar {
+        let bar = if self.is_quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new(progress.total().unwrap_or(0))
+        };
+        if bar.is_hidden() {
+            return bar;
+        }
+        // A bar that filled the line would wrap when Ctrl-C is echoed, and could not be cleared.
+        let template = match (progress.total(), progress.unit()) {
+            (Some(_), unit) => format!(
+                "{{bar:16}} {{human_pos}}/{{human_len}} {unit}, {{rate}}/s, {{eta}} left {{msg}}"
+            ),
+            (None, _) => "{spinner} {msg} ({elapsed})".to_owned(),
+        };
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let _ = match state.per_sec() {
+                slow @ ..10.0 => write!(out, "{slow:.2}"),
+                fast => write!(out, "{}", HumanCount(fast as u64)),
+            };
+        };
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        bar.set_style(style.with_key("rate", rate));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        bar.with_finish(ProgressFinish::AndClear)
+    }
+
+    /// Has Ctrl-C and SIGTERM cancel the job. A hang-up is left alone, so that `nohup` works.
+    pub fn catch_signals(&self) {
+        static CAUGHT: Once = Once::new();
+        CAUGHT.call_once(|| {
+            let (raised, mut first) = (self.stop.clone(), None);
+            // Without a handler a signal still ends the program, only less tidily.
+            let _ = ctrlc::set_handler(move || {
+                // `timeout` sends its signal twice at once, which is not a user who has lost patience.
+                if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
+                    std::process::exit(130);
+                }
+                raised.request();
+            });
+            #[cfg(unix)]
+            let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, self.stop.flag());
+        });
+    }
+}
+
+/// Makes a write past the limit on a file's size fail as one to a full disk does.
+pub fn survive_file_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Stop::default().flag());
+}

@@ -1,0 +1,74 @@
+//! The games of a run that has no folder, packed in memory.
+
+use std::sync::Arc;
+
+use crate::agent::Choice;
+use crate::arena::{Facts, GameRecord, Schedule};
+use crate::base::error::{Error, Result, message, set};
+use crate::base::text::size_text;
+use crate::board::Move;
+use crate::commands::by_name::table::{refused, reserve};
+
+/// Some six million games of Connect Four.
+const MAX_BYTES: usize = 1 << 30;
+
+/// Each list holds its part of every game, one game after another.
+#[derive(Default)]
+pub struct KeptGames {
+    facts: Vec<Facts>,
+    moves: Vec<Move>,
+    log: Vec<(Choice, u64)>,
+    forfeit_details: Vec<String>,
+    /// Of all that were offered. Past the limit none is kept.
+    bytes: usize,
+    /// Whether the system has refused the memory. Then too none is kept.
+    is_refused: bool,
+}
+
+impl KeptGames {
+    pub fn push(&mut self, game: &GameRecord) {
+        self.bytes += size_of::<Facts>() + size_of_val(game.moves()) + size_of_val(&game.log[..]);
+        if game.reason().is_forfeit() {
+            self.bytes += game.forfeit_detail.len();
+            self.forfeit_details.push(game.forfeit_detail.clone());
+        }
+        if self.bytes <= MAX_BYTES && !self.is_refused {
+            self.is_refused = (reserve(&mut self.facts, 1))
+                .and_then(|()| reserve(&mut self.moves, game.moves().len()))
+                .and_then(|()| reserve(&mut self.log, game.log.len()))
+                .is_err();
+        }
+        if self.bytes > MAX_BYTES || self.is_refused {
+            return *self =
+                Self { bytes: self.bytes, is_refused: self.is_refused, ..Self::default() };
+        }
+        self.facts.push(game.facts);
+        self.moves.extend_from_slice(game.moves());
+        self.log.extend_from_slice(&game.log);
+    }
+
+    pub fn games(&self, schedule: &Arc<Schedule>) -> Result<impl Iterator<Item = GameRecord>> {
+        if self.bytes > MAX_BYTES {
+            let most = size_text(MAX_BYTES as u64);
+            return Err(Error::input(format!("the games took over {most}, and were not kept"))
+                .fix(message!["to have them written to a folder, add ", set("out", "mine")]));
+        }
+        if self.is_refused {
+            return Err(refused());
+        }
+        let (mut moves, mut log) = (self.moves.iter().copied(), self.log.iter().copied());
+        let mut details = self.forfeit_details.iter();
+        Ok(self.facts.iter().map(move |&facts| {
+            // With no log of moves there is nothing to take.
+            let chosen = usize::from(facts.plies - facts.opening_plies);
+            let detail = facts.reason.is_forfeit().then(|| details.next()).flatten();
+            GameRecord {
+                schedule: schedule.clone(),
+                facts,
+                moves: moves.by_ref().take(facts.plies.into()).collect(),
+                log: log.by_ref().take(chosen).collect(),
+                forfeit_detail: detail.cloned().unwrap_or_default(),
+            }
+        }))
+    }
+}

@@ -1,0 +1,120 @@
+//! A training from its first game to its last, with the points of its curve and its checkpoints.
+
+use std::time::{Duration, Instant};
+
+use super::curve::{CurvePoint, CurveTest};
+use super::learner::Learner;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::system::{Context, Meter};
+use crate::eval::model::Checkpoint;
+use crate::store::ModelFile;
+
+/// At most this much work is lost to a kill.
+const SAVE_EVERY: Duration = Duration::from_secs(20);
+
+/// How long a training goes on.
+#[derive(Clone, Copy)]
+pub enum TrainingLength {
+    /// Until the model has played so many in all.
+    Games(u64),
+    /// The marking does not count.
+    Time(Duration),
+}
+
+pub struct TrainingRun<'a> {
+    pub length: TrainingLength,
+    /// Of the curve, besides the one before any game.
+    pub points: u32,
+    pub exam: &'a CurveTest<'a>,
+    pub file: Option<&'a ModelFile>,
+}
+
+impl TrainingRun<'_> {
+    /// However it ends, the file holds every game that was played.
+    pub fn run(
+        &self,
+        learner: &mut Learner,
+        context: &Context,
+        sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
+    ) -> Result<()> {
+        let ended = self.play_and_mark(learner, context, sink);
+        // A model of no games is worth a file only as a way to go on after Ctrl-C.
+        let is_interrupted =
+            ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
+        if is_interrupted && learner.games_played() == 0 {
+            self.save(learner, ModelFile::save)?;
+        }
+        ended
+    }
+
+    fn play_and_mark(
+        &self,
+        learner: &mut Learner,
+        context: &Context,
+        sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
+    ) -> Result<()> {
+        let total = if let TrainingLength::Games(games) = self.length { Some(games) } else { None };
+        let first = learner.games_played();
+        let meter = context.meter("games", total.map(|total| total - first));
+        let mut marked = None;
+        for point in 0..=self.points {
+            let Some(stretch) = self.stretch_to(point, first) else { continue };
+            let played = self.play(stretch, learner, &meter);
+            if point == self.points && played.is_ok() {
+                self.save(learner, ModelFile::finish)?;
+            } else if learner.games_played() > 0 {
+                self.save(learner, ModelFile::save)?;
+            }
+            played?;
+            if marked.replace(learner.games_played()) != marked {
+                let point = self.exam.mark(&learner.checkpoint.model, context)?;
+                point.summary().score().inspect(|score| meter.note(format!("score {score:.2}")));
+                sink(point)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What is played before a point; `None` if an earlier training, of `first` games, passed it.
+    fn stretch_to(&self, point: u32, first: u64) -> Option<TrainingLength> {
+        match self.length {
+            TrainingLength::Games(games) => Some(games * u64::from(point) / u64::from(self.points))
+                .filter(|&games| games >= first)
+                .map(TrainingLength::Games),
+            TrainingLength::Time(time) => {
+                Some(TrainingLength::Time(time / self.points * point.min(1)))
+            }
+        }
+    }
+
+    fn play(&self, stretch: TrainingLength, learner: &mut Learner, meter: &Meter) -> Result<()> {
+        let (began, mut saved) = (Instant::now(), Instant::now());
+        loop {
+            let now = Instant::now();
+            if match stretch {
+                TrainingLength::Games(games) => learner.games_played() >= games,
+                TrainingLength::Time(time) => now - began >= time,
+            } {
+                return Ok(());
+            }
+            if now - saved >= SAVE_EVERY {
+                self.save(learner, ModelFile::save)?;
+                saved = Instant::now();
+            }
+            learner.play_game(meter.stop)?;
+            meter.add(1);
+        }
+    }
+
+    fn save(
+        &self,
+        learner: &mut Learner,
+        write: fn(&ModelFile, &Checkpoint) -> Result<()>,
+    ) -> Result<()> {
+        learner.checkpoint.games = match self.length {
+            TrainingLength::Games(games) => games,
+            TrainingLength::Time(_) => learner.games_played(),
+        };
+        self.file.map_or(Ok(()), |file| write(file, &learner.checkpoint))
+    }
+}

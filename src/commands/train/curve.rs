@@ -1,0 +1,185 @@
+//! The learning curve: a model is graded on one sample of solved positions, and plays one opponent.
+
+use crate::agent::{AgentSpec, Effort, Entrant};
+use crate::arena::{Contest, Openings, RunSettings, Sides, Summary, Tally};
+use crate::base::error::{Error, Result, message, setting};
+use crate::base::system::Context;
+use crate::base::text::counted;
+use crate::board::Rules;
+use crate::commands::grade;
+use crate::commands::grade::{AgentGrade, Marking, Rate, SolvedPosition};
+use crate::eval::model::Model;
+use crate::eval::{Definitions, Evaluation};
+use crate::files::Position;
+use crate::files::sheet::{Columns, columns};
+use crate::search::solver::{Solver, is_in_reach};
+
+/// Every training on a board is graded on the same positions, so that their curves compare.
+const SAMPLE_SEED: u64 = 1;
+
+#[derive(Clone, Copy, Debug)]
+pub struct CurveTestSettings {
+    /// Of the search that the model is marked in.
+    pub depth: usize,
+    pub sample: usize,
+    pub games: u64,
+    pub openings: Option<usize>,
+    pub sides: Sides,
+}
+
+/// What is set before a model at each point of its curve.
+pub struct CurveTest<'a> {
+    pub rules: Rules,
+    pub settings: CurveTestSettings,
+    pub against: &'a AgentSpec,
+    pub definitions: &'a Definitions,
+    /// Empty until it is solved, and beyond the solver's reach.
+    sample: (Vec<Position>, Vec<SolvedPosition>),
+}
+
+/// How good a model was after so many games: a row of [`Train`](crate::Train).
+#[derive(Clone, Debug)]
+pub struct CurvePoint {
+    games: u64,
+    grade: AgentGrade,
+    summary: Summary,
+}
+
+impl Default for CurveTestSettings {
+    fn default() -> Self {
+        Self { depth: 1, sample: 500, games: 500, openings: None, sides: Sides::Alternate }
+    }
+}
+
+impl<'a> CurveTest<'a> {
+    pub fn new(
+        rules: Rules,
+        settings: CurveTestSettings,
+        against: &'a AgentSpec,
+        definitions: &'a Definitions,
+    ) -> Self {
+        Self { rules, settings, against, definitions, sample: Default::default() }
+    }
+
+    /// Draws and solves the sample. Returns why there is none, if one was wanted.
+    pub fn solve_sample(&mut self, context: &Context) -> Result<Option<String>> {
+        let (rules, size) = (self.rules, self.settings.sample);
+        if size == 0 {
+            return Ok(None);
+        }
+        if !is_in_reach(rules) {
+            return Ok(Some(format!("{rules} is beyond the solver's reach")));
+        }
+        let positions =
+            grade::sample(rules, size, grade::default_plies(rules), SAMPLE_SEED, &context.stop)?;
+        if positions.is_empty() {
+            return Ok(Some(format!("random games on {rules} end too early to give a sample")));
+        }
+        let meter = context.meter("positions solved", positions.len() as u64);
+        let answers = grade::solve_moves(&Solver::new(rules)?, &positions, &meter, context)?;
+        self.sample = (positions, answers);
+        Ok(None)
+    }
+
+    /// What the columns mean. `no_rates` is what [`solve_sample`](Self::solve_sample) returned.
+    pub fn description(&self, no_rates: Option<String>) -> String {
+        let (depth, games) = (self.settings.depth, counted(self.settings.games, "game"));
+        let rates = match (no_rates, self.sample.0.len() as u64) {
+            (Some(why), _) => format!(" The rates are blank: {why}."),
+            (None, 0) => String::new(),
+            (None, size) => format!(" The rates are on {}.", counted(size, "solved position")),
+        };
+        let against = self.against.name();
+        format!(
+            "The score is that of ab:{depth} with the model, in {games} against {against}.{rates}\n\
+             At 0 games the model knows nothing, so the figures there are those of ab:{depth} alone."
+        )
+    }
+
+    /// The match of each point, with `evaluation` in the model's place.
+    pub fn contest(&self, evaluation: Evaluation, seed: u64, context: &Context) -> Result<Contest> {
+        let CurveTestSettings { games, openings, sides, .. } = self.settings;
+        let openings = openings.map_or_else(|| Openings::default_for(self.rules), Openings::Random);
+        let settings = RunSettings { seed, games, openings, sides, ..RunSettings::new(self.rules) };
+        let agents = [self.candidate(evaluation), self.against.clone()];
+        Contest::new(settings, &agents, self.definitions, context)
+    }
+
+    pub fn mark(&self, model: &Model, context: &Context) -> Result<CurvePoint> {
+        model.check_room_for_copy()?;
+        let (evaluation, seed) = (Evaluation::of_model(model), model.training.seed);
+        let ((positions, answers), inner) = (&self.sample, &context.inner());
+        let mut grade = AgentGrade::default();
+        let candidate = self.candidate(evaluation.clone());
+        let entrant = Entrant::new(&candidate, self.rules, self.definitions)?;
+        let marking = Marking { positions, answers, before: 0, seed, most_blunders: 0 };
+        marking.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
+        let tally = self.contest(evaluation, seed, inner)?.tally(inner, |_| {})?;
+        context.stop.check()?;
+        check_no_forfeit(&tally)?;
+        let summary = tally.summaries().swap_remove(0);
+        Ok(CurvePoint { games: model.games_played, grade, summary })
+    }
+
+    fn candidate(&self, evaluation: Evaluation) -> AgentSpec {
+        let search = AgentSpec::alpha_beta(Effort::Depth(self.settings.depth));
+        search.evaluation(evaluation).named("model")
+    }
+}
+
+/// A game that was won by forfeit would pass for something that the model has learned.
+fn check_no_forfeit(tally: &Tally) -> Result<()> {
+    let mut forfeits = tally.schedule.names.iter().zip(&tally.first_forfeits);
+    let Some((name, forfeit)) = forfeits.find_map(|(name, first)| Some((name, first.as_ref()?)))
+    else {
+        return Ok(());
+    };
+    Err(Error::failed(format!(
+        "{name} forfeited a game of the curve's match ({})",
+        forfeit.cause()
+    ))
+    .fix(message![
+        "a forfeit says nothing about the model: mend that agent, or choose another with ",
+        setting("against")
+    ]))
+}
+
+impl CurvePoint {
+    /// The games of training so far.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// How often it plays a move of best score. Beyond the solver's reach it has no positions.
+    pub fn best_rate(&self) -> Rate {
+        self.grade.best_rate()
+    }
+
+    /// How often it keeps the win, draw or loss.
+    pub fn keep_rate(&self) -> Rate {
+        self.grade.keep_rate()
+    }
+
+    /// Its results against the fixed opponent.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    pub(crate) fn columns() -> Columns<Self> {
+        columns![row: CurvePoint;
+            "games" => row.games,
+            "best_rate" => row.best_rate().share(),
+            "keep_rate" => row.keep_rate().share(),
+            "score" => row.summary.score(),
+            "score_low" => row.summary.score_interval().unzip().0,
+            "score_high" => row.summary.score_interval().unzip().1,
+            "best_low" => row.best_rate().interval().unzip().0,
+            "best_high" => row.best_rate().interval().unzip().1,
+            "keep_low" => row.keep_rate().interval().unzip().0,
+            "keep_high" => row.keep_rate().interval().unzip().1,
+            "wins" => row.summary.wins(),
+            "draws" => row.summary.draws(),
+            "losses" => row.summary.losses(),
+        ]
+    }
+}

@@ -1,0 +1,149 @@
+//! One game of training, and the error that it shows in the value of each of its positions.
+
+use crate::agent::Agent;
+use crate::base::dice::Dice;
+use crate::base::error::{Error, Result};
+use crate::board::{Bits, Board, Game, Layout, Move, Outcome, Side};
+use crate::eval::model::{ModelValues, Training};
+
+/// An opponent in place of self-play.
+pub struct Rival<'a> {
+    pub agent: &'a mut dyn Agent,
+    pub side: Side,
+}
+
+/// A position before a move. Values are for X.
+struct EpisodeStep {
+    value: f64,
+    /// That of the position after the move which the mover would choose.
+    next_value: f64,
+    /// Whether the move was a random one instead.
+    has_strayed: bool,
+}
+
+pub struct Episode {
+    pub game: Game,
+    /// For the position before each move, what its value should have been less what it was.
+    pub errors: Vec<f64>,
+    steps: Vec<EpisodeStep>,
+    layout: Layout<Board, 0>,
+}
+
+impl Episode {
+    pub fn new(training: &Training) -> Self {
+        let (game, layout) = (Game::new(training.rules), Layout::new(training.rules));
+        Self { game, errors: Vec::new(), steps: Vec::new(), layout }
+    }
+
+    pub fn play<V: ModelValues>(
+        &mut self,
+        values: &V,
+        training: &Training,
+        mut rival: Option<Rival>,
+        dice: &mut Dice,
+    ) -> Result<()> {
+        self.game.restart();
+        self.steps.clear();
+        rival.iter_mut().for_each(|rival| rival.agent.new_game());
+        let (mut cursor, random_plies) = (values.cursor(), dice.below(training.random_starts + 1));
+        while self.game.outcome().is_none() {
+            let (side, is_opening) = (self.game.to_move(), self.game.moves().len() < random_plies);
+            let value = V::to_value(values.score(&cursor, side));
+            let (chosen, next_value, may_stray) = match &mut rival {
+                Some(rival) if rival.side == side => {
+                    let cell = self.ask(rival.agent, dice)?;
+                    (cell, self.value_after(values, &cursor, cell), false)
+                }
+                _ => {
+                    let (cell, value) = self.best_move(values, &cursor, dice);
+                    (cell, value, !self.game.would_win(cell))
+                }
+            };
+            let strays = is_opening || may_stray && dice.fraction() < training.exploration;
+            let cell = if strays { dice.pick(self.game.legal_moves()) } else { chosen };
+            self.steps.push(EpisodeStep { value, next_value, has_strayed: cell != chosen });
+            values.play(&mut cursor, cell.index(training.rules), side);
+            self.game.play_all(&[cell]);
+        }
+        self.find_errors(training.lambda, rival.map(|rival| rival.side));
+        Ok(())
+    }
+
+    fn ask(&self, agent: &mut dyn Agent, dice: &mut Dice) -> Result<Move> {
+        let cell = agent.choose(&self.game, dice).cell();
+        cell.filter(|cell| self.game.legal_moves().contains(cell)).ok_or_else(|| {
+            let why = agent.forfeit_detail().map(|why| format!(": {why}")).unwrap_or_default();
+            Error::failed(format!("the opponent gave no legal move{why}")).fix(
+                "a forfeit teaches nothing about the board: mend the opponent, or choose another",
+            )
+        })
+    }
+
+    fn value_after<V: ModelValues>(&self, values: &V, cursor: &V::Cursor, cell: Move) -> f64 {
+        let (game, side) = (&self.game, self.game.to_move());
+        match game.empty_cells() {
+            _ if game.would_win(cell) => side.sign() as f64,
+            1 => 0.0,
+            _ => V::to_value(values.score_after(cursor, cell.index(game.rules()), side)),
+        }
+    }
+
+    /// A win, or else any of the moves that the model likes best, with the value that it leads to.
+    fn best_move<V: ModelValues>(
+        &self,
+        values: &V,
+        cursor: &V::Cursor,
+        dice: &mut Dice,
+    ) -> (Move, f64) {
+        let (game, side) = (&self.game, self.game.to_move());
+        let last = (game.empty_cells() == 1).then(|| game.legal_moves()[0]);
+        if let Some(cell) = last.or_else(|| self.winning_move()) {
+            return (cell, self.value_after(values, cursor, cell));
+        }
+        let (mut best, mut best_score, mut ties) = (game.legal_moves()[0], i64::MIN, 0);
+        for &cell in game.legal_moves() {
+            let score = side.sign() * values.score_after(cursor, cell.index(game.rules()), side);
+            if score >= best_score {
+                ties = if score > best_score { 1 } else { ties + 1 };
+                if ties == 1 || dice.below(ties) == 0 {
+                    (best, best_score) = (cell, score);
+                }
+            }
+        }
+        (best, V::to_value(side.sign() * best_score))
+    }
+
+    fn winning_move(&self) -> Option<Move> {
+        let game = &self.game;
+        if game.rules().gravity() {
+            return game.legal_moves().iter().copied().find(|&cell| game.would_win(cell));
+        }
+        let [mine, theirs] = game.stones_from_mover::<Board>();
+        let wins = self.layout.completions(mine) & !(mine | theirs);
+        wins.indices().next().map(|index| Move::of_index(index, game.rules()))
+    }
+
+    /// Each position's target is its λ-return: the next value, blended with the next target. This
+    /// is what eligibility traces add up to by the end of a game. A random move says nothing of
+    /// the positions before it, so the blend stops there, as in Watkins's Q(λ).
+    fn find_errors(&mut self, lambda: f64, rival: Option<Side>) {
+        self.errors.clear();
+        let mut target = match self.game.outcome() {
+            Some(Outcome::Win(winner)) => winner.sign() as f64,
+            _ => 0.0,
+        };
+        let mut is_next_learned = true;
+        for (ply, step) in self.steps.iter().enumerate().rev() {
+            target = match step.has_strayed {
+                true => step.next_value,
+                false if is_next_learned => step.next_value + lambda * (target - step.next_value),
+                false => target,
+            };
+            // Against a rival it learns only the positions that its own moves lead to. The others
+            // are those that it chooses among when it has the other side, and are worth far less.
+            is_next_learned = rival.is_none_or(|rival| rival == Side::after(ply));
+            self.errors.push(if is_next_learned { target - step.value } else { 0.0 });
+        }
+        self.errors.reverse();
+    }
+}

@@ -1,0 +1,70 @@
+//! Plays a model's games one after another, and learns from each.
+
+use super::episode::{Episode, Rival};
+use super::td::NetworkUpdate;
+use crate::agent::{Agent, Entrant};
+use crate::base::dice::{DiceSource, Purpose};
+use crate::base::error::Result;
+use crate::base::system::Stop;
+use crate::board::Side;
+use crate::eval::model::{Checkpoint, Learned, Model, ModelValues, ValueTable};
+
+/// A game depends on its number and on the model so far, so it does not matter where it stopped.
+pub struct Learner {
+    pub checkpoint: Checkpoint,
+    opponent: Option<Box<dyn Agent>>,
+    episode: Episode,
+    update: Option<NetworkUpdate>,
+    dice: DiceSource,
+}
+
+impl Learner {
+    pub fn new(checkpoint: Checkpoint, opponent: Option<&Entrant>, stop: &Stop) -> Self {
+        let opponent = opponent.map(|entrant| entrant.build(stop));
+        let training = &checkpoint.model.training;
+        let dice = DiceSource::new(training.seed, Purpose::Training, 0);
+        Self { episode: Episode::new(training), update: None, dice, opponent, checkpoint }
+    }
+
+    pub fn games_played(&self) -> u64 {
+        self.checkpoint.model.games_played
+    }
+
+    /// A game that fails teaches nothing, and nor does one whose opponent was told to stop.
+    pub fn play_game(&mut self, stop: &Stop) -> Result<()> {
+        let Self { checkpoint, opponent, episode, update, dice } = self;
+        let Model { training, games_played, learned, .. } = &mut checkpoint.model;
+        let side = Side::after(1 + (*games_played % 2) as usize);
+        let rival = opponent.as_mut().map(|agent| Rival { agent: &mut **agent, side });
+        let dice = &mut dice.dice(*games_played);
+        match learned {
+            Learned::Network(network) => {
+                let played = episode.play(network, training, rival, dice);
+                stop.check().and(played)?;
+                update.get_or_insert_with(|| NetworkUpdate::new(network, training.rate)).learn(
+                    network,
+                    &mut checkpoint.squares,
+                    episode,
+                );
+            }
+            Learned::Table(table) => {
+                let played = episode.play(table, training, rival, dice);
+                stop.check().and(played)?;
+                table.reserve(episode.game.moves().len())?;
+                learn_by_q(table, episode, training.rate);
+            }
+        }
+        *games_played += 1;
+        Ok(())
+    }
+}
+
+/// Moves the value of each position of the game towards its target.
+/// Q-learning. The value of a move is kept as that of the position which it leads to.
+fn learn_by_q(table: &mut ValueTable, episode: &Episode, rate: f64) {
+    let (game, mut cursor) = (&episode.game, table.cursor());
+    for (ply, (cell, error)) in game.moves().iter().zip(&episode.errors).enumerate() {
+        table.adjust(&cursor, rate * error);
+        table.play(&mut cursor, cell.index(game.rules()), Side::after(ply));
+    }
+}

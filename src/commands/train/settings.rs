@@ -1,0 +1,145 @@
+//! The settings of `train`, as they are typed.
+
+use super::Train;
+use super::study::TrainingStudy;
+use crate::base::error::Result;
+use crate::base::system::Context;
+use crate::base::text::{grouped, table};
+use crate::commands::by_name::{Answer, rows_and_output};
+use crate::commands::grade::Rate;
+use crate::commands::request::{
+    Command, FromText, Gives, HasSettings, Settings, StudyKind, one_of,
+};
+use crate::commands::terminal::Terminal;
+use crate::commands::terminal::output::print;
+use crate::eval::model::LearningMethod;
+
+impl Command for Train {
+    const NAME: &str = "train";
+    const ABOUT: &str = "Learn an evaluation by self-play, and print its learning curve";
+    const EXAMPLES: &[&str] = &[
+        "ttt-lab train --game 3x3 --method q --out ttt.model",
+        "ttt-lab train --game 6x7 --games 2000000 --out c4.model",
+        "ttt-lab compare standard model:c4.model --game 6x7 --depth 4",
+    ];
+    const GIVES: Option<Gives> = Some(Gives::Model);
+    const STUDY: Option<StudyKind> = Some(StudyKind {
+        default_x: Some("games"),
+        ..StudyKind::of::<TrainingStudy>("train", "score")
+    });
+
+    fn print(mut self, terminal: &Terminal) -> Result<()> {
+        self.out.get_or_insert("trained.model".into());
+        terminal.run(&self, |points, _| {
+            let rate = |rate: Rate| with_interval(rate.share(), rate.interval());
+            let rows = points.iter().map(|point| {
+                let score =
+                    with_interval(point.summary().score(), point.summary().score_interval());
+                vec![
+                    grouped(point.games()),
+                    rate(point.best_rate()),
+                    rate(point.keep_rate()),
+                    score,
+                ]
+            });
+            let header = ["Games", "Plays a best move", "Keeps the result", "Score (95% interval)"];
+            print(table(&header, "><<<", rows))
+        })
+    }
+
+    fn answer(self, context: &Context) -> Result<Answer> {
+        let (mut answer, trained) = rows_and_output(&self, context)?;
+        answer.evaluation = Some(trained.evaluation());
+        Ok(answer.with_fact("seed", trained.seed().to_string()))
+    }
+}
+
+impl HasSettings for Train {
+    fn declare(settings: &mut Settings<Self>) {
+        settings.game(|job| &mut job.rules);
+        settings
+            .value("out", "FILE", |job| &mut job.out)
+            .help("The model to write [default: trained.model]")
+            .flag_only();
+        settings
+            .value("method", "METHOD", |job| &mut job.method)
+            .help("An n-tuple network, on any board, or a table, on a small one [default: td]")
+            .choices(&["td", "q"]);
+        settings
+            .value("games", "N", |job| &mut job.games)
+            .help("Games to learn from [default: 100,000 or 500,000, by the board]");
+        settings
+            .value("time", "TIME", |job| &mut job.time)
+            .help("Train for so long, as in 10m, in place of a number of games")
+            .excludes(&["games"])
+            .flag_only();
+        settings
+            .value("rate", "R", |job| &mut job.rate)
+            .help("The learning rate [default: 0.04 for td, 0.2 for q]");
+        settings
+            .value("exploration", "P", |job| &mut job.exploration)
+            .help("The chance of a random move [default: from 0.03 to 0.3, by the board]");
+        settings.value("random_starts", "N", |job| &mut job.random_starts).help(
+            "Start each game with 0 to N random moves [default: 7, or half of a small board]",
+        );
+        settings
+            .value("lambda", "L", |job| &mut job.lambda)
+            .help("How far back a result reaches, from 0 to 1 [default: 0.7 for td, 0 for q]");
+        settings.value("tuples", "TUPLES", |job| &mut job.tuples).help(
+            "What the network looks at, such as patches:40x8,lines:4 or walks:70x8 or \"a1 b2 c3\" \
+             [default: by the board]",
+        );
+        settings
+            .agent("opponent", |job, spec| job.opponent = Some(spec))
+            .help("Learn against this agent, and not by self-play");
+        declare_curve(settings);
+        settings.group(|job| &mut job.names);
+        settings
+            .switch("resume", |job| &mut job.resume)
+            .help("Go on with the model in the file, by its own settings")
+            .flag_only();
+        settings
+            .switch("force", |job| &mut job.force)
+            .help("Replace a file that is already there, once the new model is finished")
+            .excludes(&["resume"])
+            .flag_only();
+        settings.seed(|job| &mut job.seed);
+    }
+}
+
+/// None of these changes the model.
+fn declare_curve(settings: &mut Settings<Train>) {
+    settings
+        .value("points", "N", |job| &mut job.points)
+        .help("Points on the learning curve, besides the one at 0 games [default: 10]");
+    settings
+        .value("depth", "D", |job| &mut job.exam.depth)
+        .help("At each point, mark the model in a search this deep [default: 1]");
+    settings
+        .value("sample", "N", |job| &mut job.exam.sample)
+        .help("Grade it on N solved positions; 0 for none [default: 500]");
+    settings
+        .agent("against", |job, spec| job.against = spec)
+        .help("Play it against this agent [default: ab:2]");
+    settings
+        .value("match_games", "N", |job| &mut job.exam.games)
+        .help("The games of that match [default: 500]");
+    settings
+        .value("match_openings", "N", |job| &mut job.exam.openings)
+        .help("The random plies that start each pair of them [default: up to 4]");
+    settings
+        .value("match_sides", "SIDES", |job| &mut job.exam.sides)
+        .help("Who plays X in them: each in turn, or always the model [default: alternate]")
+        .choices(&["alternate", "fixed"]);
+}
+
+impl FromText for LearningMethod {
+    fn from_text(text: &str, name: &'static str) -> Result<Self> {
+        one_of(text, name, &[("td", Self::Td), ("q", Self::Q)])
+    }
+}
+
+fn with_interval(share: Option<f64>, interval: Option<(f64, f64)>) -> String {
+    let interval = interval.map(|(low, high)| format!(" ({low:.3} to {high:.3})"));
+    share.map(|share| format!("{share:.3}{}", interval.unwrap_or_default())).unwrap_or_default()
+}

@@ -1,0 +1,85 @@
+//! TD(λ) for an n-tuple network, with a rate for each weight.
+//!
+//! Thill, Bagheri, Koch and Konen (CIG 2014) showed that traces and such rates both pay. The rate
+//! here is AdaGrad's (Duchi, Hazan and Singer, 2011): it falls with the errors that a weight has
+//! seen, so that rare patterns learn quickly and common ones settle.
+
+use super::episode::Episode;
+use crate::board::Side;
+use crate::eval::model::{Network, UNIT};
+
+/// Stands for errors before the first, which would otherwise take a whole step however small.
+const FIRST_SQUARES: f32 = 1.0;
+
+pub struct NetworkUpdate {
+    /// In the units of a weight.
+    rate: f32,
+    /// By placement.
+    tracks: Vec<Track>,
+    /// By ply, the sum of the earlier errors with X to move, and with O.
+    errors_before: Vec<[f32; 2]>,
+}
+
+/// A placement keeps to one weight for many plies, and their errors reach it as one.
+#[derive(Clone, Copy)]
+struct Track {
+    weight: u32,
+    since_ply: u32,
+    /// A weight that stays 0, or `u32::MAX`.
+    fixed: u32,
+}
+
+impl NetworkUpdate {
+    pub fn new(network: &Network, rate: f64) -> Self {
+        let track = |(&start, &shape): (&u32, &u32)| {
+            // A sliding shape is empty in nearly all of its places, whose errors would swamp that weight.
+            let fixed = if network.shapes[shape as usize].slides { start } else { u32::MAX };
+            Track { weight: start, since_ply: 0, fixed }
+        };
+        let tracks = network.wiring.starts.iter().zip(&network.wiring.shapes).map(track).collect();
+        Self { rate: (rate * UNIT) as f32, tracks, errors_before: Vec::new() }
+    }
+
+    pub fn learn(&mut self, network: &mut Network, squares: &mut [[f32; 2]], episode: &Episode) {
+        let Self { rate, ref mut tracks, ref mut errors_before } = *self;
+        let (wiring, weights) = (&network.wiring, &mut network.weights[..]);
+        let mut sums = [0.0; 2];
+        errors_before.clear();
+        errors_before.push(sums);
+        for (ply, &error) in episode.errors.iter().enumerate() {
+            sums[ply % 2] += error as f32;
+            errors_before.push(sums);
+        }
+        let mut settle = |track: &Track, until: [f32; 2]| {
+            if track.weight == track.fixed {
+                return;
+            }
+            let (at, since) = (track.weight as usize, errors_before[track.since_ply as usize]);
+            let (weights, squares) = (&mut weights[at], &mut squares[at]);
+            let errors = [0, 1].map(|side| until[side] - since[side]);
+            *squares = [0, 1].map(|side| squares[side] + errors[side] * errors[side]);
+            let steps =
+                [0, 1].map(|side| rate * errors[side] / (squares[side] + FIRST_SQUARES).sqrt());
+            *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
+        };
+        for (track, &start) in tracks.iter_mut().zip(&wiring.starts) {
+            (track.weight, track.since_ply) = (start, 0);
+        }
+        for (ply, cell) in episode.game.moves().iter().enumerate() {
+            for change in wiring.changes(cell.index(episode.game.rules()), Side::after(ply)) {
+                let track = &mut tracks[change.placement as usize];
+                settle(track, errors_before[ply + 1]);
+                (track.weight, track.since_ply) = (track.weight + change.step, ply as u32 + 1);
+            }
+        }
+        tracks.iter().for_each(|track| settle(track, sums));
+    }
+}
+
+/// To the nearest whole number, for a size under 2^22. A step is never larger than its rate.
+/// Adding 1.5 * 2^23 leaves the answer in the low bits, far sooner than a cast with its checks.
+#[inline(always)]
+fn rounded(step: f32) -> i32 {
+    const SHIFT: f32 = 12_582_912.0;
+    (step + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
+}

@@ -1,0 +1,176 @@
+//! A formula as terms and their weights.
+
+use super::tuning::TUNED;
+use super::weights::weight_text;
+use crate::base::error::{Error, Result, message, quoted, set};
+use crate::board::{Move, Rules, moves_text};
+use crate::eval::{Definitions, Formula, Grid, is_condition};
+
+const MAX_TERMS: usize = 64;
+
+pub struct Terms {
+    terms: Vec<TunedTerm>,
+    /// What each weight multiplies.
+    pub formulas: Vec<Formula>,
+    /// As the formula was written.
+    pub weights: Vec<f64>,
+}
+
+enum TunedTerm {
+    /// Without its sign and leading number. It has one weight.
+    Plain(String),
+    /// After its `me.` or `opp.` or nothing. Each group of cells has one weight.
+    Table { side: &'static str, groups: CellGroups },
+}
+
+impl Terms {
+    pub fn read(text: &str, definitions: &Definitions, rules: Rules, untied: bool) -> Result<Self> {
+        let whole = definitions.parse(text, rules)?;
+        if whole.terms().len() > MAX_TERMS {
+            return Err(Error::input(format!(
+                "{} terms are too many to tune",
+                whole.terms().len()
+            ))
+            .fix(format!("the most is {MAX_TERMS}; terms in parentheses share a weight")));
+        }
+        let (weights, texts): (Vec<f64>, Vec<String>) = whole.terms().map(split_weight).unzip();
+        // The file would define `tuned` by itself.
+        if let Some(text) = texts.iter().find(|text| definitions.used_by(text).contains_key(TUNED))
+        {
+            return Err(Error::input(format!(
+                "the term {} depends on `{TUNED}`, which is to be the result's name",
+                quoted(text)
+            ))
+            .fix(message![
+                "rename `",
+                TUNED,
+                "` in its file, or tune it whole with ",
+                set("eval", TUNED)
+            ]));
+        }
+        let mut read = Self { terms: Vec::new(), formulas: Vec::new(), weights: Vec::new() };
+        for (weight, text) in weights.into_iter().zip(texts) {
+            let formula = definitions.parse(&text, rules)?;
+            let Some((side, table)) = formula.lone_table() else {
+                read.terms.push(TunedTerm::Plain(text));
+                read.formulas.push(formula);
+                read.weights.push(weight);
+                continue;
+            };
+            let groups = CellGroups::new(rules, untied);
+            for cells in groups.iter() {
+                let total: f64 = cells.iter().map(|&cell| table.number(cell)).sum();
+                let stones = format!("{side}at({})", moves_text(cells));
+                read.formulas.push(Formula::parse(&stones, rules)?);
+                read.weights.push(weight * total / cells.len() as f64);
+            }
+            read.terms.push(TunedTerm::Table { side, groups });
+        }
+        Ok(read)
+    }
+
+    pub fn formula(&self, mut weights: &[f64]) -> String {
+        let term = |term: &TunedTerm| {
+            let count =
+                if let TunedTerm::Table { groups, .. } = term { groups.iter().len() } else { 1 };
+            let own;
+            (own, weights) = weights.split_at(count);
+            match term {
+                TunedTerm::Plain(text) if own[0] < 0.0 => {
+                    format!("- {}*{text}", weight_text(-own[0]))
+                }
+                TunedTerm::Plain(text) => format!("+ {}*{text}", weight_text(own[0].abs())),
+                TunedTerm::Table { side, groups } => format!("+ {side}table({})", groups.grid(own)),
+            }
+        };
+        let terms: Vec<String> = self.terms.iter().map(term).collect();
+        terms.join(" ").trim_start_matches("+ ").to_owned()
+    }
+}
+
+/// `- 8*line3` as -8 and `line3`.
+fn split_weight(term: &str) -> (f64, String) {
+    // A comment in a pasted table ends with its line.
+    let has_comment = term.contains('#') && term.contains('\n');
+    let words: Vec<&str> = term.split_whitespace().collect();
+    let term = if has_comment { term.to_owned() } else { words.join(" ") };
+    if is_condition(&term) {
+        return (1.0, format!("({term})"));
+    }
+    let unsigned = term.trim_start_matches('+').trim_start();
+    let (sign, unsigned) = unsigned
+        .strip_prefix(['-', '−', '–'])
+        .map_or((1.0, unsigned), |rest| (-1.0, rest.trim_start()));
+    let weighted = unsigned
+        .split_once('*')
+        .filter(|(_, rest)| !rest.starts_with('*'))
+        .and_then(|(number, rest)| Some((number.trim().parse().ok()?, rest)));
+    let (weight, text) =
+        weighted.filter(|(weight, _): &(f64, _)| weight.is_finite()).unwrap_or((1.0, unsigned));
+    (sign * weight, text.trim().to_owned())
+}
+
+pub struct CellGroups {
+    rules: Rules,
+    groups: Vec<Vec<Move>>,
+}
+
+impl CellGroups {
+    /// Each cell with its images under the turns and flips that keep the rules, unless `untied`.
+    pub fn new(rules: Rules, untied: bool) -> Self {
+        let symmetries = match (untied, rules.gravity()) {
+            (true, _) => 1,
+            (false, true) => 2,
+            (false, false) => rules.symmetries(),
+        };
+        let mut groups: Vec<Vec<Move>> = Vec::new();
+        for cell in Move::all(rules) {
+            let is_image = |first: Move| (0..symmetries).any(|at| first.image(at, rules) == cell);
+            match groups.iter_mut().find(|group| is_image(group[0])) {
+                Some(group) => group.push(cell),
+                None => groups.push(vec![cell]),
+            }
+        }
+        Self { rules, groups }
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Vec<Move>> {
+        self.groups.iter()
+    }
+
+    /// The table in which each group has its one of `weights`.
+    pub fn grid(&self, weights: &[f64]) -> Grid {
+        let mut rows = vec![vec![0.0; self.rules.columns()]; self.rules.rows()];
+        for (group, &weight) in self.groups.iter().zip(weights) {
+            group.iter().for_each(|cell| rows[cell.row()][cell.column()] = weight);
+        }
+        rows.reverse();
+        Grid(rows)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Game, Side};
+
+    #[test]
+    fn a_formula_keeps_its_value_when_split_and_joined() {
+        let (definitions, rules) = (Definitions::default(), Rules::CONNECT_FOUR);
+        let game = Game::from_moves(rules, "44533256").unwrap();
+        let value = |text: &str| definitions.parse(text, rules).unwrap().value(&game, Side::X);
+        for text in [
+            "-2*me.line1 - 0.5*opp.line2/4 + cells",
+            "galli",
+            "allis",
+            "me.open + 1 > 7",
+            "-me.open < 3",
+            "1 - -3*me.cells",
+            "2*me.line1 and not opp.line3",
+            "2**3*cells - me.line1^2",
+        ] {
+            let terms = Terms::read(text, &definitions, rules, true).unwrap();
+            assert_eq!(value(&terms.formula(&terms.weights)), value(text), "{text}");
+        }
+    }
+}

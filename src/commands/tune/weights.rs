@@ -1,0 +1,101 @@
+//! Weights as short numbers. Only their ratios matter, so they are scaled first.
+//!
+//! A term's spread is how much it varies from one position to another.
+
+use std::collections::BTreeMap;
+
+use super::tuning::{TUNED, Tuning};
+use crate::base::error::Result;
+use crate::base::text::decimal;
+use crate::eval::{read_sheet, with_numbers};
+
+/// How far the term that matters most moves the value, which leaves whole numbers fine enough.
+const SWAY: f64 = 100.0;
+/// A term that moves the value by less is noise, and would push the sum off the exact path.
+const LEAST_SWAY: f64 = 1e-4;
+
+/// For a trial: rounding moves the value by at most about 1 for each term.
+pub fn coarse(weights: &[f64], spreads: &[f64]) -> Vec<f64> {
+    scaled(weights, spreads).map(|(weight, spread)| round(weight, places_for(spread))).collect()
+}
+
+/// For the result: as [`coarse`], but a small weight keeps two digits, since it may break ties.
+pub fn rounded(weights: &[f64], spreads: &[f64]) -> Vec<f64> {
+    let keep = |(weight, spread): (f64, f64)| match weight.abs() * spread {
+        ..LEAST_SWAY => 0.0,
+        _ => round(weight, places_for(spread).max(1 - magnitude(weight))),
+    };
+    scaled(weights, spreads).map(keep).collect()
+}
+
+/// Up to six decimals, or more where those would leave under three digits.
+pub fn weight_text(weight: f64) -> String {
+    match weight {
+        0.0 | 1e-4.. => decimal(weight),
+        _ => round(weight, 2 - magnitude(weight)).to_string(),
+    }
+}
+
+/// Each weight with its term's spread. A term that never varies gets 0.
+fn scaled(weights: &[f64], spreads: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+    let terms = weights.iter().copied().zip(spreads.iter().copied());
+    let sway = terms.clone().map(|(weight, spread)| weight.abs() * spread).fold(0.0, f64::max);
+    terms.map(move |(weight, spread)| {
+        (if spread > 0.0 && sway > 0.0 { SWAY * weight / sway } else { 0.0 }, spread)
+    })
+}
+
+fn places_for(spread: f64) -> i32 {
+    match spread {
+        ..=2.0 => 0,
+        ..=20.0 => 1,
+        _ => magnitude(spread / 2.0).max(2) + 1,
+    }
+}
+
+/// The power of ten of the first digit.
+fn magnitude(number: f64) -> i32 {
+    libm::log10(number.abs()).floor() as i32
+}
+
+fn round(number: f64, places: i32) -> f64 {
+    let scale = libm::pow(10.0, places.into());
+    (number * scale).round() / scale
+}
+
+impl Tuning<'_> {
+    /// Its text: the result, with the user's names that it may depend on.
+    pub fn weights_file(&self, tuned: &str) -> Result<String> {
+        let mut used = self.definitions.used_by(tuned);
+        // The file may be far from that of a table.
+        let whole = with_numbers(tuned, |file| Ok(read_sheet(file.as_ref())?.to_string()))?;
+        used.insert(TUNED, &whole);
+        let Tuning { rules, depth, games, seed, .. } = self;
+        let table =
+            toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");
+        let about = format!("# on {rules} at depth {depth}, with {games} games and seed {seed}");
+        Ok(format!("# Weights fitted by ttt-lab tune\n{about}\n\n{table}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_term_keeps_its_share_however_large_its_values() {
+        for spread in [0.01, 1.0, 15.0, 300.0, 1e4, 1e7, 1e11] {
+            for round in [coarse, rounded] {
+                let weights = round(&[1.0, 0.37 / spread], &[1.0, spread]);
+                let written: f64 = weight_text(weights[1]).parse().unwrap();
+                assert!((written * spread - 37.0).abs() <= 1.0, "{spread}: {written}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_small_weight_keeps_two_digits_and_a_constant_term_gets_none() {
+        let weights = rounded(&[1000.0, -1.234, 5.0, 1e-9], &[1.0, 1.0, 0.0, 1.0]);
+        assert_eq!(weights, [100.0, -0.12, 0.0, 0.0]);
+    }
+}

@@ -1,0 +1,17 @@
+//! What training makes: an n-tuple network or a table of values, and the file that keeps it.
+
+pub mod file;
+mod folding;
+mod network;
+mod settings;
+mod shape;
+mod table;
+mod trained;
+mod tuples;
+mod wiring;
+
+pub use file::{Checkpoint, decode, is_model_file};
+pub use network::{Network, UNIT};
+pub use settings::{LearningMethod, Opponent, Training};
+pub use table::ValueTable;
+pub use trained::{Learned, Model, ModelValues};

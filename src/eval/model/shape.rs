@@ -1,0 +1,66 @@
+//! One n-tuple, and all the places on the board where it shares its weights.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, Result};
+use crate::board::{Move, Rules};
+
+pub const MAX_CELLS: usize = 15;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TupleShape {
+    /// Column and row of each, in rising order.
+    cells: Vec<(u8, u8)>,
+    /// Whether it is also laid wherever else it fits. Under gravity it keeps to its rows.
+    pub slides: bool,
+}
+
+impl TupleShape {
+    pub fn new(cells: impl IntoIterator<Item = Move>, slides: bool) -> Self {
+        let mut cells: Vec<_> =
+            cells.into_iter().map(|cell| (cell.column() as u8, cell.row() as u8)).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        Self { cells, slides }
+    }
+
+    pub fn check(&self, rules: Rules) -> Result<()> {
+        if !(1..=MAX_CELLS).contains(&self.cells.len()) || !self.cells.is_sorted_by(|a, b| a < b) {
+            return Err(Error::input(format!("a tuple has from 1 to {MAX_CELLS} cells")));
+        }
+        match self.shifted((0, 0), rules) {
+            Some(_) => Ok(()),
+            None => {
+                let corner = Move::at(rules.columns() - 1, rules.rows() - 1);
+                Err(Error::input("a tuple has a cell that is off the board")
+                    .fix(format!("the board runs from a1 to {corner}")))
+            }
+        }
+    }
+
+    /// Its cells in each place and in each mirror image of that, always in the same order.
+    pub fn placements(&self, rules: Rules) -> Vec<Vec<Move>> {
+        let shifts = |slides: bool, length: usize| {
+            let most = if slides { length as isize - 1 } else { 0 };
+            -most..=most
+        };
+        let rises = shifts(self.slides && !rules.gravity(), rules.rows());
+        let mut seen = HashSet::new();
+        shifts(self.slides, rules.columns())
+            .flat_map(|right| rises.clone().filter_map(move |up| self.shifted((right, up), rules)))
+            .flat_map(|cells| {
+                let image = move |at| cells.iter().map(|cell| cell.image(at, rules)).collect();
+                (0..rules.symmetries_of_play()).map(image)
+            })
+            .filter(|cells: &Vec<Move>| seen.insert(cells.clone()))
+            .collect()
+    }
+
+    fn shifted(&self, by: (isize, isize), rules: Rules) -> Option<Vec<Move>> {
+        let shift =
+            |&(column, row): &(u8, u8)| Move::at(column.into(), row.into()).offset(by, 1, rules);
+        self.cells.iter().map(shift).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Which weight each placed tuple points to, and how a stone changes that.
+//!
+//! What a tuple sees is a number with one digit for each of its parts, so a stone adds a constant.
+//!
+//! Without gravity a part is a cell: 0 empty, 1 X, 2 O. Under gravity it is a stack of cells in one
+//! column. Its digit starts at 0, gains 1 once its lowest cell is playable, and gains `2^j` for an
+//! X and `2 * 2^j` for an O on its cell `j`. So it tells a playable cell from any other empty one,
+//! and no weight is kept for a stone that floats: for 8 cells, some 7,000 weights and not 65,536.
+
+use super::shape::TupleShape;
+use crate::base::error::{Error, Result};
+use crate::base::text::grouped;
+use crate::board::{MAX_BITS, Move, Rules, Side};
+
+/// For each side to move. Training takes 24 bytes for each, so 768M in all.
+pub const MAX_WEIGHTS: u64 = 1 << 25;
+const MAX_PLACEMENTS: usize = 100_000;
+
+/// What one stone does to one placement.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub placement: u32,
+    pub step: u32,
+}
+
+#[derive(Clone)]
+pub struct Wiring {
+    /// By placement, the weight that it points to on the empty board.
+    pub starts: Vec<u32>,
+    /// By placement, the number of its shape.
+    pub shapes: Vec<u32>,
+    pub weights: usize,
+    /// By the stone's bit index, then its side. No placement is in a list twice.
+    changes: Vec<[Vec<Change>; 2]>,
+}
+
+impl Wiring {
+    pub fn new(shapes: &[TupleShape], rules: Rules) -> Result<Self> {
+        let changes = vec![Default::default(); MAX_BITS];
+        let mut wiring = Self { starts: Vec::new(), shapes: Vec::new(), weights: 0, changes };
+        for (shape, number) in shapes.iter().zip(0..) {
+            shape.check(rules)?;
+            let mut states = 0;
+            for cells in shape.placements(rules) {
+                states = wiring.connect(&cells, rules);
+                wiring.starts.push(wiring.weights as u32);
+                wiring.shapes.push(number);
+            }
+            let weights = wiring.weights as u64 + u64::from(states);
+            if weights > MAX_WEIGHTS || wiring.starts.len() > MAX_PLACEMENTS {
+                return Err(Error::input("the network is too large").fix(format!(
+                    "use fewer or shorter tuples: the most is {} weights for each side, in {} places",
+                    grouped(MAX_WEIGHTS),
+                    grouped(MAX_PLACEMENTS as u64)
+                )));
+            }
+            wiring.weights = weights as usize;
+        }
+        Ok(wiring)
+    }
+
+    #[inline(always)]
+    pub fn changes(&self, cell: u32, side: Side) -> &[Change] {
+        &self.changes[cell as usize][side as usize]
+    }
+
+    /// What a stone adds to the weight that a placement points to.
+    pub fn step(&self, placement: usize, cell: u32, side: Side) -> u32 {
+        let change = self.changes(cell, side).iter().find(|it| it.placement as usize == placement);
+        change.map_or(0, |change| change.step)
+    }
+
+    /// With only some of its placements.
+    pub fn keeping(&self, is_kept: &[bool]) -> Self {
+        let kept: Vec<_> = (0..is_kept.len()).filter(|&at| is_kept[at]).collect();
+        let renumbered = |change: &Change| {
+            let placement = kept.binary_search(&(change.placement as usize)).ok()? as u32;
+            Some(Change { placement, ..*change })
+        };
+        let of_stone = |changes: &Vec<Change>| changes.iter().filter_map(renumbered).collect();
+        Self {
+            starts: kept.iter().map(|&at| self.starts[at]).collect(),
+            shapes: kept.iter().map(|&at| self.shapes[at]).collect(),
+            weights: self.weights,
+            changes: self.changes.iter().map(|sides| sides.each_ref().map(of_stone)).collect(),
+        }
+    }
+
+    /// Wires the next placement, and returns how many states it has: at most 4 for each cell.
+    fn connect(&mut self, cells: &[Move], rules: Rules) -> u32 {
+        let mut unit = 1;
+        for (below, part) in parts(cells, rules) {
+            if let Some(below) = below {
+                self.add(below.index(rules), [unit; 2]);
+            }
+            for (height, cell) in part.iter().enumerate() {
+                self.add(cell.index(rules), [unit << height, (2 * unit) << height]);
+            }
+            unit *= (2 << part.len()) - u32::from(below.is_none());
+        }
+        unit
+    }
+
+    /// The cell below a stack is never the tuple's own, or it would be part of that stack.
+    fn add(&mut self, cell: u32, steps: [u32; 2]) {
+        let placement = self.starts.len() as u32;
+        for (changes, step) in self.changes[cell as usize].iter_mut().zip(steps) {
+            changes.push(Change { placement, step });
+        }
+    }
+}
+
+/// Those of a placement, each with the cell that it rests on.
+pub fn parts(cells: &[Move], rules: Rules) -> impl Iterator<Item = (Option<Move>, &[Move])> {
+    let parts = cells.chunk_by(move |low, high| rules.gravity() && low.above() == *high);
+    parts.map(move |part| (part[0].offset((0, -1), 1, rules).filter(|_| rules.gravity()), part))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::base::dice::Dice;
+    use crate::board::Game;
+    use crate::eval::model::tuples::Tuples;
+
+    #[test]
+    fn two_positions_share_a_weight_just_if_a_tuple_sees_the_same_in_both() {
+        for (board, tuples) in [
+            ("6x7", "walks:6x5,patches:3x6,lines:3,a1 a3 a4 b2"),
+            ("4x5:k=3:free", "walks:3x4,lines:3"),
+        ] {
+            let (rules, mut dice) = (board.parse::<Rules>().unwrap(), Dice::new(1));
+            let shapes = tuples.parse::<Tuples>().unwrap().shapes(rules, &mut dice).unwrap();
+            let wiring = Wiring::new(&shapes, rules).unwrap();
+            let placements: Vec<_> = shapes.iter().flat_map(|it| it.placements(rules)).collect();
+            let (mut by_sight, mut by_weight) = (HashMap::new(), HashMap::new());
+            for _ in 0..60 {
+                let (mut game, mut weights) = (Game::new(rules), wiring.starts.clone());
+                while game.outcome().is_none() {
+                    for (at, cells) in placements.iter().enumerate() {
+                        let look =
+                            |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
+                        let sight = (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
+                        assert!((weights[at] as usize) < wiring.weights);
+                        assert_eq!(
+                            *by_sight.entry(sight.clone()).or_insert(weights[at]),
+                            weights[at]
+                        );
+                        assert_eq!(*by_weight.entry(weights[at]).or_insert(sight.clone()), sight);
+                    }
+                    let cell = dice.pick(game.legal_moves());
+                    for change in wiring.changes(cell.index(rules), game.to_move()) {
+                        weights[change.placement as usize] += change.step;
+                    }
+                    game.play_all(&[cell]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Reads and writes tables and users' text files, and reads files of positions.
+
+mod decoder;
+mod lines;
+mod pasted;
+mod positions;
+pub mod sheet;
+mod table;
+
+pub use decoder::{LARGEST_FILE, LONGEST_LINE, name_of};
+pub use lines::{Lines, is_pipe, read_text};
+pub use pasted::{retyped, tidied, without_titles};
+pub use positions::{MAX_POSITIONS, Position, PositionFormat, PositionReader};
+pub use table::{Row, TableHeader, TableReader};

@@ -1,0 +1,272 @@
+//! Position files with no header: one position a line, or a board on several, perhaps under titles.
+
+use std::collections::VecDeque;
+
+use super::line::{LineReader, is_position};
+use super::position::{Position, PositionFormat};
+use super::side::{is_side_column, read_sentence};
+use super::skipped::Skipped;
+use super::titles::{count_titles, skip_titles};
+use super::words::{Brackets, without_comment};
+use super::{Records, json};
+use crate::base::error::{Error, Result, quoted};
+use crate::board::Side;
+use crate::board::pasted::{is_frame, is_list, is_row};
+use crate::files::decoder::{LONGEST_LINE, Line};
+use crate::files::lines::{Lines, is_blank};
+use crate::files::table::{DELIMITERS, bare};
+
+/// The lines ahead that may show how a doubtful one is meant.
+const LOOK_AHEAD: usize = 10_000;
+
+pub struct Headerless<'a> {
+    lines: Lines<'a>,
+    reader: LineReader,
+    /// The text of the position that was reached, with its first line.
+    record: Line,
+    /// Whether that is a board on several lines, whose frame may still be to come.
+    is_grid: bool,
+    /// Whether the next line is a sentence such as `O to move`, above a grid.
+    has_heading_next: bool,
+    /// The rest of a list of positions.
+    listed: VecDeque<String>,
+    skipped: Skipped,
+}
+
+impl<'a> Headerless<'a> {
+    /// The first position is among the `lines` that have been peeked at.
+    pub fn new(lines: Lines<'a>, format: PositionFormat, skipped: Skipped) -> Result<Self> {
+        let (reader, record) = (LineReader::new(format), Line { number: 0, text: String::new() });
+        let mut file = Self {
+            lines,
+            reader,
+            record,
+            is_grid: false,
+            has_heading_next: false,
+            listed: VecDeque::new(),
+            skipped,
+        };
+        if !file.lines.is_pipe() {
+            file.lines.peek(LOOK_AHEAD)?;
+        }
+        file.skip_titles()?;
+        file.learn_from_what_follows();
+        Ok(file)
+    }
+
+    fn skip_titles(&mut self) -> Result<()> {
+        // Excel may start a file with a note of its separator.
+        while self
+            .lines
+            .peek(0)?
+            .is_some_and(|top| top.text.starts_with("sep=") || is_blank(without_comment(&top.text)))
+        {
+            if let Some(line) = self.take_line()?.filter(|line| !is_blank(&line.text)) {
+                self.skipped.add_line(line.number, &line.text);
+            }
+        }
+        let rows: Vec<_> = self.lines.peeked().map(|line| without_comment(&line.text)).collect();
+        let top = self.lines.peeked().next().map_or(1, |line| line.number);
+        let titles = count_titles(&rows, self.reader.format);
+        let titles = titles.map_err(|error| error.within(self.lines.place(top)))?;
+        for Line { number, text } in self.lines.peeked().take(titles) {
+            let mut names =
+                text.split(DELIMITERS).map(bare).skip_while(|_| !text.contains(DELIMITERS));
+            if let Some(name) = names.find(|name| is_side_column(name)) {
+                return Err(Error::input(format!("the header has {}, but no position", quoted(name)))
+                    .fix("name a column `position`, `moves` or `board`, or number the cells from `pos_1`")
+                    .within(self.lines.place(*number)));
+            }
+        }
+        self.reader.mover =
+            skip_titles(&mut self.lines, titles, self.reader.format, &self.skipped)?;
+        Ok(())
+    }
+
+    fn learn_from_what_follows(&mut self) {
+        self.lines.peeked().for_each(|line| self.reader.learn_from(line));
+    }
+
+    /// The next line, without its comment.
+    fn take_line(&mut self) -> Result<Option<Line>> {
+        let Some(mut line) = self.lines.next().transpose()? else { return Ok(None) };
+        let length = without_comment(&line.text).len();
+        self.skipped.add_comment(line.number, &line.text.split_off(length));
+        Ok(Some(line))
+    }
+
+    /// Reports a line of a grid's frame that could also be moves, as `1 2 3 4 5 6 7` could.
+    fn skip_frame(&self, line: &Line) {
+        if line.text.contains(char::is_numeric) && self.reader.format.moves(&line.text).is_ok() {
+            self.skipped.add_line(line.number, &line.text);
+        }
+    }
+
+    /// The next line with more than a comment.
+    fn next_line(&mut self) -> Result<Option<Line>> {
+        while let Some(line) = self.take_line()? {
+            if !is_blank(&line.text) {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether `line` belongs to the frame of a grid. Alone, `1 2 3 4 5 6 7` would be moves.
+    fn is_around_a_grid(&mut self, line: &str) -> Result<bool> {
+        let rules = self.reader.format.rules;
+        if !is_frame(line, rules) {
+            return Ok(false);
+        }
+        // So is `0 1 2` above letters, but among numbers it is a row.
+        let is_like_a_row = is_row(line, rules);
+        if is_like_a_row && line.contains('|') && self.has_numbered_cells_next()? {
+            return Ok(false);
+        }
+        for ahead in 0..2 {
+            if self.is_grid && !is_like_a_row {
+                return Ok(true);
+            }
+            let Some(next) = self.lines.glance(ahead)?.map(|next| next.text.clone()) else { break };
+            if self.starts_a_grid(&next) {
+                return Ok(!is_like_a_row
+                    || next.contains(['X', 'O', 'x', 'o', '|'])
+                    || next.contains("- "));
+            }
+            if !is_frame(&next, rules) {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the rows to come show empty cells by their numbers, so that `1 | 2 | 3` is a row too.
+    fn has_numbered_cells_next(&mut self) -> Result<bool> {
+        let rules = self.reader.format.rules;
+        let is_beyond_labels = |word: &str| {
+            word.trim().parse().is_ok_and(|n: usize| n > rules.rows().max(rules.columns()))
+        };
+        // There may be a rule above each row.
+        for ahead in 0..2 * (rules.rows() - 1) {
+            let Some(next) = self.lines.glance(ahead)? else { break };
+            if is_row(&next.text, rules) && next.text.split('|').any(is_beyond_labels) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn starts_a_grid(&self, line: &str) -> bool {
+        let format = self.reader.format;
+        is_row(line, format.rules) && !is_position(line, format) && format.moves(line).is_err()
+    }
+
+    /// Adds the other rows, and a sentence below them such as `O to move`.
+    fn gather_grid(&mut self) -> Result<()> {
+        let (rules, mut rows, mut last) = (self.reader.format.rules, 1, self.record.number);
+        loop {
+            if rows == rules.rows() && self.is_heading_after(last)? {
+                self.has_heading_next = true;
+                return Ok(());
+            }
+            let next =
+                if rows < rules.rows() { self.lines.peek(0)? } else { self.lines.glance(0)? };
+            let Some(line) = next else { return Ok(()) };
+            let text = without_comment(&line.text);
+            last = line.number;
+            let is_caption = self.reader.mover.is_none() && read_sentence(text).is_some();
+            match is_row(text, rules) {
+                true if rows < rules.rows() => rows += 1,
+                false if is_frame(text, rules) => {
+                    self.take_line()?.inspect(|line| self.skip_frame(line));
+                    continue;
+                }
+                false if is_caption => {}
+                _ => return Ok(()),
+            }
+            // Only the side matters of a caption, and `.` would read as a cell.
+            let caption = read_sentence(text).filter(|_| is_caption).as_ref().map(Side::to_string);
+            self.record.text.extend(["\n", caption.as_deref().unwrap_or(text)]);
+            self.take_line()?;
+            if is_caption {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether a sentence comes next that stands apart from line `last`, and right above a grid.
+    fn is_heading_after(&mut self, last: usize) -> Result<bool> {
+        let is_apart = |line: &&Line| line.number > last + 1 && read_sentence(&line.text).is_some();
+        let Some(number) = self.lines.glance(0)?.filter(is_apart).map(|line| line.number) else {
+            return Ok(false);
+        };
+        Ok(self.lines.glance(1)?.is_some_and(|below| below.number == number + 1))
+    }
+
+    /// Adds lines until the brackets close.
+    fn gather_list(&mut self) -> Result<()> {
+        let (mut brackets, mut checked) = (Brackets::default(), 0);
+        while brackets.close_in(&self.record.text[checked..]).is_none() {
+            checked = self.record.text.len();
+            let Some(line) = self.next_line()?.filter(|_| checked as u64 <= LONGEST_LINE) else {
+                return Err(json::unclosed().within(self.place()));
+            };
+            self.record.text.extend([" ", &line.text]);
+        }
+        self.listed = json::listed_positions(&self.record.text, self.reader.format.rules);
+        self.record.text = self.listed.pop_front().unwrap_or(std::mem::take(&mut self.record.text));
+        Ok(())
+    }
+}
+
+impl Records for Headerless<'_> {
+    fn advance(&mut self) -> Result<bool> {
+        if let Some(text) = self.listed.pop_front() {
+            self.record.text = text;
+            return Ok(true);
+        }
+        while let Some(line) = self.next_line()? {
+            // Under a title such as `O to move`, another changes the side.
+            let may_head = self.reader.mover.is_some() || self.has_heading_next;
+            if let Some(side) = read_sentence(&line.text).filter(|_| may_head) {
+                self.reader.mover = Some(side);
+                self.skipped.add_title(&line);
+            } else if self.is_around_a_grid(&line.text)? {
+                self.skip_frame(&line);
+            } else {
+                let is_open_list =
+                    is_list(&line.text) && Brackets::default().close_in(&line.text).is_none();
+                (self.is_grid, self.record) =
+                    (!is_open_list && self.starts_a_grid(&line.text), line);
+                if self.is_grid {
+                    self.gather_grid()?;
+                } else if is_list(&self.record.text) {
+                    self.gather_list()?;
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn position(&mut self) -> Result<Position> {
+        if self.is_grid && self.record.text.contains('\n') {
+            let LineReader { format, mover, .. } = self.reader;
+            return Position::from_board_for(format.rules, &self.record.text, mover);
+        }
+        self.reader.learn_from(&self.record);
+        self.reader.read(&self.record).or_else(|error| {
+            self.lines.glance(LOOK_AHEAD).map_err(|_| error)?;
+            self.learn_from_what_follows();
+            self.reader.read(&self.record)
+        })
+    }
+
+    fn line(&self) -> usize {
+        self.record.number
+    }
+
+    fn place(&self) -> String {
+        self.lines.place(self.line())
+    }
+}

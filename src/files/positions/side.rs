@@ -1,0 +1,102 @@
+//! The side to move, as people state it.
+
+use crate::base::error::{Error, Result, quoted};
+use crate::board::Side;
+use crate::files::lines::is_gap;
+
+/// A column of one of these names always states the side to move.
+const COLUMNS: [&str; 4] = ["turn", "tomove", "player", "mark"];
+/// From the best-known React tutorial; it holds `true` or `false`.
+const X_IS_NEXT: &str = "xisnext";
+/// One of these does wherever it holds a side.
+const LIKELY_COLUMNS: [&str; 15] = [
+    "side",
+    "color",
+    "colour",
+    X_IS_NEXT,
+    "sidetomove",
+    "stm",
+    "toplay",
+    "mover",
+    "next",
+    "nextplayer",
+    "nextturn",
+    "currentplayer",
+    "currentturn",
+    "playertomove",
+    "whoseturn",
+];
+const ENDINGS: [&str; 6] = ["tomove", "toplay", "'sturn", "'smove", "turn", "next"];
+/// After `X` or `O`, these begin a label.
+const VERBS: [&str; 8] = ["wins", "won", "loses", "lost", "draws", "has", "is", "can"];
+
+/// In lower case, and without what may stand between words.
+pub fn squeezed(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_', ' ', '.'], "")
+}
+
+pub fn is_side_column(name: &str) -> bool {
+    COLUMNS.iter().chain(&LIKELY_COLUMNS).any(|known| *known == squeezed(name))
+}
+
+/// The side that `field` states, in the column called `name`.
+pub fn read_side_field(name: &str, field: &str) -> Result<Option<Side>> {
+    match (field.strip_suffix(".0").unwrap_or(field), read_side(field)) {
+        (truth, _) if squeezed(name) == X_IS_NEXT && !truth.is_empty() => {
+            Ok(Some(if ["true", "1"].contains(&&*squeezed(truth)) { Side::X } else { Side::O }))
+        }
+        ("1" | "+1", _) => Ok(Some(Side::X)),
+        ("2" | "-1", _) => Ok(Some(Side::O)),
+        (_, None) if !field.is_empty() && COLUMNS.contains(&&*squeezed(name)) => {
+            Err(Error::input(format!("{} is no side to move, in {}", quoted(field), quoted(name)))
+                .fix("write `x` or 1 for X, and `o`, 2 or -1 for O; or rename the column"))
+        }
+        (_, side) => Ok(side),
+    }
+}
+
+/// `o`, or a sentence that says the same.
+pub fn read_side(text: &str) -> Option<Side> {
+    match split_letter(text.trim_matches(is_gap))? {
+        (side, "") => Some(side),
+        _ => read_sentence(text),
+    }
+}
+
+/// Such as `O to move`, which may be followed by a full stop and more.
+pub fn read_sentence(text: &str) -> Option<Side> {
+    let (side, rest) = split_letter(text.trim_matches(is_gap))?;
+    let ending = rest.split(['.', ':', ',', ';', '\t']).next().map(squeezed)?;
+    ENDINGS
+        .iter()
+        .any(|known| ending == *known || ending.starts_with("to") && ending.starts_with(known))
+        .then_some(side)
+}
+
+/// A sentence anywhere in a label or a title, as in `Puzzles (O to move)`, or a `turn=o`.
+pub fn find_sentence(text: &str) -> Option<Side> {
+    let named = |part: &str| {
+        let (name, side) = part.split_once(['=', ':'])?;
+        read_side(side).filter(|_| is_side_column(name))
+    };
+    let mut parts =
+        text.split(['(', ')', '[', ']', ',', ';', '\t']).flat_map(|part| part.split(" - "));
+    parts.find_map(|part| named(part).or_else(|| part.split(':').find_map(read_sentence)))
+}
+
+/// What follows a board: the side to move, if that comes first, and the label.
+pub fn split_side(text: &str) -> (Option<Side>, &str) {
+    let text = text.trim_matches(is_gap);
+    let (word, rest) = text.split_once(is_gap).unwrap_or((text, ""));
+    let is_result = VERBS.contains(&&*squeezed(rest.split(' ').next().unwrap_or_default()));
+    match (read_sentence(text), read_side(word)) {
+        (Some(side), _) => (Some(side), text),
+        (None, Some(side)) if !is_result => (Some(side), rest),
+        _ => (find_sentence(text), text),
+    }
+}
+
+fn split_letter(text: &str) -> Option<(Side, &str)> {
+    let x = text.strip_prefix(['x', 'X']).map(|rest| (Side::X, rest));
+    x.or(text.strip_prefix(['o', 'O']).map(|rest| (Side::O, rest)))
+}

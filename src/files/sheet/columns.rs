@@ -1,0 +1,54 @@
+//! The one definition of a table: its columns, and how each gets its cell from a row.
+
+use super::{Cell, Sheet};
+
+type NamedCell<R> = (String, Box<dyn Fn(&R) -> Cell + Send + Sync>);
+
+pub struct Columns<R>(Vec<NamedCell<R>>);
+
+/// As in `columns![row: Summary; "agent" => row.agent(), "wins" => row.wins()]`.
+macro_rules! columns {
+    ($row:ident: $kind:ty; $($name:literal => $value:expr),* $(,)?) => {
+        $crate::files::sheet::Columns::<$kind>::none()
+            $(.with($name, |$row: &$kind| $crate::files::sheet::Cell::from($value)))*
+    };
+}
+pub(crate) use columns;
+
+impl<R> Columns<R> {
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    /// Adds a trailing column.
+    pub fn with(
+        mut self,
+        name: impl ToString,
+        cell: impl Fn(&R) -> Cell + Send + Sync + 'static,
+    ) -> Self {
+        self.0.push((name.to_string(), Box::new(cell)));
+        self
+    }
+
+    pub fn and(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    /// Adds trailing columns that only some settings bring.
+    pub fn and_if(self, wanted: bool, more: Self) -> Self {
+        if wanted { self.and(more) } else { self }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.0.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    pub fn cells(&self, row: &R) -> Vec<Cell> {
+        self.0.iter().map(|(_, cell)| cell(row)).collect()
+    }
+
+    pub fn sheet(&self, rows: &[R]) -> Sheet {
+        Sheet { columns: self.names(), rows: rows.iter().map(|row| self.cells(row)).collect() }
+    }
+}

@@ -1,0 +1,248 @@
+//! Rows of typed cells, and how they are written so that a spreadsheet reads them unchanged.
+
+mod columns;
+mod guard;
+mod latex;
+mod latex_layout;
+
+use std::io::{self, Write};
+
+use crate::base::text::{Places, decimal, grouped};
+
+pub use columns::Columns;
+pub(crate) use columns::columns;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// Undefined or unbounded.
+    Empty,
+    Whole(i128),
+    Number(f64),
+    Text(String),
+}
+
+macro_rules! cell_from {
+    ($($source:ty => $make:expr),* $(,)?) => {$(
+        impl From<$source> for Cell {
+            fn from(value: $source) -> Self {
+                $make(value)
+            }
+        }
+    )*};
+}
+
+cell_from! {
+    u64 => |count: u64| Cell::Whole(count.into()),
+    i32 => |count: i32| Cell::Whole(count.into()),
+    usize => |count: usize| Cell::Whole(count as i128),
+    f64 => |number: f64| if number.is_finite() { Cell::Number(number) } else { Cell::Empty },
+    String => Cell::Text,
+    &str => |text: &str| Cell::Text(text.to_owned()),
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl Cell {
+    /// A number if `text` is one, and otherwise text.
+    pub fn read(text: &str) -> Self {
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Number);
+        let typed = text.parse().ok().map(Self::Whole).or(number);
+        typed.unwrap_or_else(|| if text.is_empty() { Self::Empty } else { text.into() })
+    }
+
+    /// The cell that a CSV field stands for, in either dialect.
+    pub fn from_field(field: &str) -> Self {
+        match (field.strip_prefix('\''), Self::read(&field.replace(',', "."))) {
+            (Some(guarded), _) => guarded.into(),
+            (None, Self::Text(_)) => field.into(),
+            (None, typed) => typed,
+        }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(count) => Some(count as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Whole(count) => count.to_string(),
+            Self::Number(number) => decimal(*number),
+            Self::Text(text) => text.clone(),
+        }
+    }
+
+    /// For people to read. `places` are those of its column, if that has decimals.
+    pub fn shown(&self, places: Option<Places>) -> String {
+        match (self, self.number().zip(places)) {
+            (_, Some((number, places))) => places.write(number),
+            (Self::Whole(count), _) => u64::try_from(*count).map_or_else(|_| self.text(), grouped),
+            _ => self.text(),
+        }
+    }
+}
+
+/// A row of cells from values of any type that a cell can hold.
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::files::sheet::Cell::from($value)),*] };
+}
+pub(crate) use row;
+
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Sheet {
+    /// `columns` are separated by commas.
+    pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        let columns = columns.split(',').map(str::to_owned).collect();
+        Self { columns, rows: rows.into_iter().collect() }
+    }
+
+    /// Adds the `named` columns of a sheet that has as many rows.
+    pub fn widen(&mut self, other: Self, named: &[&str]) {
+        for (at, name) in
+            other.columns.iter().enumerate().filter(|(_, name)| named.contains(&name.as_str()))
+        {
+            self.columns.push(name.clone());
+            self.rows
+                .iter_mut()
+                .zip(&other.rows)
+                .for_each(|(row, more)| row.push(more[at].clone()));
+        }
+    }
+
+    /// In any letter case.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().filter_map(move |row| row.get(column))
+    }
+
+    pub fn has_text(&self, column: usize) -> bool {
+        self.cells(column).any(|cell| matches!(cell, Cell::Text(_)))
+    }
+
+    /// The decimals that show all of a column; `None` if it has only counts.
+    pub fn exact_places(&self, column: usize) -> Option<Places> {
+        self.fractional(&[column]).map(Places::exact)
+    }
+
+    /// The decimals that a reader needs. An estimate and the ends of its interval get the same.
+    pub fn rounded_places(&self, column: usize) -> Option<Places> {
+        let is_alike = |at: &usize| stem(&self.columns[*at]) == stem(&self.columns[column]);
+        let alike: Vec<usize> = (0..self.columns.len()).filter(is_alike).collect();
+        self.fractional(&alike).map(Places::rounded)
+    }
+
+    /// The numbers in these columns, unless all are counts.
+    fn fractional(&self, columns: &[usize]) -> Option<Vec<f64>> {
+        let cells = || columns.iter().flat_map(|&column| self.cells(column));
+        let has_decimals = cells().any(|cell| matches!(cell, Cell::Number(_)));
+        has_decimals.then(|| cells().filter_map(Cell::number).collect())
+    }
+
+    pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
+        let mut bytes = dialect.line(self.columns.iter());
+        bytes.extend(self.rows.iter().flat_map(|row| dialect.row(row)));
+        bytes
+    }
+}
+
+/// `keep` for each of `keep_rate`, `keep_low` and `keep_high`.
+fn stem(name: &str) -> &str {
+    ["_low", "_high", "_rate"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
+}
+
+/// Commas and decimal points, or semicolons and decimal commas.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dialect {
+    decimal_comma: bool,
+    /// Runs of the first engine revision guarded less, and are checked to the byte.
+    guards_starts_only: bool,
+}
+
+impl Dialect {
+    pub fn new(decimal_comma: bool) -> Self {
+        Self { decimal_comma, guards_starts_only: false }
+    }
+
+    pub fn of_first_revision(self, is_first: bool) -> Self {
+        Self { guards_starts_only: is_first, ..self }
+    }
+
+    pub fn delimiter(self) -> u8 {
+        if self.decimal_comma { b';' } else { b',' }
+    }
+
+    pub fn number(self, number: f64) -> String {
+        let text = decimal(number);
+        if self.decimal_comma { text.replace('.', ",") } else { text }
+    }
+
+    /// One CSV line, with its line break.
+    pub fn row(self, cells: &[Cell]) -> Vec<u8> {
+        self.line(cells.iter().map(|cell| match cell {
+            Cell::Number(number) => self.number(*number),
+            Cell::Text(text) if self.guards_starts_only => guard::start_only(text),
+            Cell::Text(text) => guard::whole(text, if self.decimal_comma { ',' } else { ';' }),
+            _ => cell.text(),
+        }))
+    }
+
+    /// One text cell, ready to be copied into many lines.
+    pub fn field(self, text: &str) -> Vec<u8> {
+        let mut bytes = self.row(&[text.into()]);
+        bytes.pop();
+        bytes
+    }
+
+    pub fn line(self, fields: impl Iterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter())
+            .buffer_capacity(256)
+            .from_writer(Vec::new());
+        let written = writer.write_record(fields).ok().and_then(|()| writer.into_inner().ok());
+        written.expect("memory takes any single record")
+    }
+}
+
+/// One row as a JSON object.
+pub fn write_json(out: &mut impl Write, columns: &[String], cells: &[Cell]) -> io::Result<()> {
+    for (at, (column, cell)) in columns.iter().zip(cells).enumerate() {
+        out.write_all(if at == 0 { b"{" } else { b", " })?;
+        serde_json::to_writer(&mut *out, column)?;
+        out.write_all(b": ")?;
+        match cell {
+            Cell::Empty => out.write_all(b"null")?,
+            Cell::Whole(count) => write!(out, "{count}")?,
+            Cell::Number(number) => out.write_all(decimal(*number).as_bytes())?,
+            Cell::Text(text) => serde_json::to_writer(&mut *out, text)?,
+        }
+    }
+    out.write_all(b"}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimal_commas_come_with_semicolons() {
+        let cells = row![0.617, "a;b", "a,b", f64::NAN, 12_u64];
+        assert_eq!(Dialect::new(true).row(&cells), b"0,617;\"a;b\";a,b;;12\n");
+        assert_eq!(Dialect::default().row(&cells), b"0.617,a;b,\"a,b\",,12\n");
+    }
+}

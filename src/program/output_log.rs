@@ -1,0 +1,72 @@
+//! What a program printed beside its moves, in bounded memory.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::base::system::lock;
+use crate::base::text::grouped;
+
+/// This much is kept of the start, and as much of the end, where a last error would be.
+const KEPT_BYTES: usize = 32 << 10;
+
+#[derive(Clone, Default)]
+pub struct OutputLog(Arc<Mutex<Kept>>);
+
+#[derive(Default)]
+struct Kept {
+    start: Vec<u8>,
+    dropped: u64,
+    end: VecDeque<u8>,
+}
+
+impl OutputLog {
+    pub fn append(&self, bytes: &[u8]) {
+        let mut kept = self.kept();
+        let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - kept.start.len()));
+        kept.start.extend(first);
+        kept.end.extend(rest);
+        let excess = kept.end.len().saturating_sub(KEPT_BYTES);
+        kept.end.drain(..excess);
+        kept.dropped += excess as u64;
+    }
+
+    pub fn text(&self) -> String {
+        let kept = self.kept();
+        let mut bytes = kept.start.clone();
+        if kept.dropped > 0 {
+            bytes.extend(format!("\n[{} bytes left out]\n", grouped(kept.dropped)).bytes());
+        }
+        bytes.extend(&kept.end);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Up to `count` of the last lines that are not blank, each made [`printable`].
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        let text = self.text();
+        let lines = text.lines().rev().filter(|line| !line.trim().is_empty());
+        let mut lines: Vec<_> = lines.take(count).map(printable).collect();
+        lines.reverse();
+        lines
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Kept> {
+        lock(&self.0)
+    }
+}
+
+/// A program's words as one short line that cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().take(300).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// Each of Python's tracebacks in what a program printed, with its last line, the error.
+pub fn tracebacks(printed: &str) -> impl Iterator<Item = String> {
+    const HEADING: &str = "Traceback (most recent call last):\n";
+    const MAX_FRAME_LINES: usize = 60;
+
+    printed.split(HEADING).skip(1).map(|rest| {
+        let frames = rest.lines().take_while(|line| line.starts_with(' ')).count();
+        let lines = rest.lines().take(frames + 1).skip(frames.saturating_sub(MAX_FRAME_LINES));
+        HEADING.to_owned() + &lines.map(printable).collect::<Vec<_>>().join("\n")
+    })
+}

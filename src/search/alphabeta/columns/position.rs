@@ -1,0 +1,168 @@
+//! The position at the root of the search on columns, in one kind of vector.
+
+use std::sync::Arc;
+
+use super::Pass;
+use super::walk::{ColumnNode, ColumnStep, ColumnWalk};
+use crate::base::cpu::{Lanes, MAX_WORDS, Vector, VectorKernel};
+use crate::board::{Bits, Game, Move};
+use crate::eval::{ColumnCells, ColumnGains, ColumnTops, Score, Survey};
+use crate::search::alphabeta::request::SearchSettings;
+use crate::search::alphabeta::score::Window;
+use crate::search::alphabeta::table::TranspositionTable;
+
+/// All that lies below the root, so that the root is compiled once for every kind of vector.
+pub trait SubtreeSearch: Send {
+    fn forget(&mut self);
+    /// Makes `game` the root. `at_start` is the value of the empty board for X.
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening;
+    /// For a safe move at the root that does not win.
+    fn value_of_move(
+        &mut self,
+        pass: &mut Pass,
+        column: usize,
+        depth: usize,
+        window: Window,
+    ) -> Score;
+}
+
+/// The moves at the root. A set of columns has a bit for each.
+pub struct Opening {
+    pub open: u32,
+    pub wins: u32,
+    pub safe: u32,
+    /// Higher is tried sooner.
+    pub ranks: [i32; MAX_WORDS],
+    pub rows: [u8; MAX_WORDS],
+}
+
+pub struct Choose<'a> {
+    pub settings: &'a SearchSettings,
+    pub has_threats: bool,
+}
+
+impl VectorKernel for Choose<'_> {
+    type Output = Box<dyn SubtreeSearch>;
+
+    fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output {
+        match (self.settings.rules.columns() <= S::WORDS, self.has_threats) {
+            (true, false) => ColumnPosition::<_, u64, 0>::boxed(short, self.settings),
+            (true, true) => ColumnPosition::<_, u64, 2>::boxed(short, self.settings),
+            (false, false) => ColumnPosition::<_, u128, 0>::boxed(long, self.settings),
+            (false, true) => ColumnPosition::<_, u128, 2>::boxed(long, self.settings),
+        }
+    }
+}
+
+/// What a search keeps from move to move. Two `B` have 16 bits for each word of a `V`.
+pub struct ColumnWorkspace<B> {
+    pub cells: ColumnCells,
+    pub table: TranspositionTable<B>,
+    /// By column, the lowest bits of a move's rank: its nearness to the centre, and the column.
+    pub tie_breaks: Lanes,
+    /// The column that last refuted a move with three plies left, as a set. Trying it first
+    /// saves no nodes, but lets the processor start on it before the moves are ranked.
+    pub killer: u32,
+    /// Bit indices from a cell to its right-hand neighbour.
+    pub stride: u32,
+}
+
+struct ColumnPosition<V, B, const SIDES: usize> {
+    v: V,
+    space: ColumnWorkspace<B>,
+    root: Option<ReachedPosition<V, B, SIDES>>,
+    /// The moves that lead to the root. The next search mostly needs only two more.
+    moves: Vec<Move>,
+}
+
+struct ReachedPosition<V, B, const SIDES: usize> {
+    gains: Arc<ColumnGains>,
+    node: ColumnNode<V, B, SIDES>,
+    survey: Survey<V>,
+}
+
+impl<V: Vector, B: Bits, const SIDES: usize> ColumnPosition<V, B, SIDES> {
+    fn boxed(v: V, settings: &SearchSettings) -> Box<dyn SubtreeSearch> {
+        let width = settings.rules.columns();
+        let tie_break = |column: usize| (15 - (2 * column + 1).abs_diff(width) / 2) << 4 | column;
+        let space = ColumnWorkspace {
+            cells: ColumnCells::new(),
+            table: TranspositionTable::new(settings.table_bytes),
+            tie_breaks: Lanes(std::array::from_fn(|column| tie_break(column) as i32)),
+            killer: 0,
+            stride: settings.rules.rows() as u32 + 1,
+        };
+        Box::new(Self { v, space, root: None, moves: Vec::new() })
+    }
+}
+
+impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V, B, SIDES> {
+    fn forget(&mut self) {
+        self.space.table.clear();
+    }
+
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening {
+        let Self { v, space, root, moves } = self;
+        let root = match root {
+            Some(root) if Arc::ptr_eq(&root.gains, gains) && game.moves().starts_with(moves) => {
+                root
+            }
+            _ => {
+                space.cells.restart(&gains.empty);
+                moves.clear();
+                let node = ColumnNode {
+                    tops: ColumnTops::empty(*v, gains),
+                    key: [B::EMPTY; 2],
+                    value: at_start,
+                };
+                root.insert(ReachedPosition {
+                    gains: gains.clone(),
+                    survey: node.survey(gains),
+                    node,
+                })
+            }
+        };
+        let ReachedPosition { node, survey, .. } = root;
+        for &cell in &game.moves()[moves.len()..] {
+            *node = node.child(&mut space.cells, ColumnStep::of(survey, cell.column()));
+            *survey = node.survey(gains);
+            node.tops.settle(&mut space.cells);
+            moves.push(cell);
+        }
+        space.killer = 0;
+        v.run(
+            (&node.tops, &*survey),
+            #[inline(always)]
+            |(tops, survey)| {
+                let (open, wins, safe) = (tops.open(), tops.wins(), tops.safe_moves());
+                let mut opening = Opening { open, wins, safe, ranks: [0; _], rows: [0; _] };
+                opening.ranks[..V::WORDS].copy_from_slice(space.ranks(survey).words());
+                for column in 0..V::WORDS {
+                    opening.rows[column] = tops.height(column) as u8;
+                }
+                opening
+            },
+        )
+    }
+
+    fn value_of_move(
+        &mut self,
+        pass: &mut Pass,
+        column: usize,
+        depth: usize,
+        window: Window,
+    ) -> Score {
+        let ReachedPosition { gains, node, survey, .. } =
+            self.root.as_ref().expect("the root is set up");
+        let mut walk = ColumnWalk { pass, space: &mut self.space, gains };
+        -walk.value_after(node, ColumnStep::of(survey, column), depth - 1, window.negated())
+    }
+}
+
+impl<B> ColumnWorkspace<B> {
+    /// Higher is tried sooner, and the lowest four bits are the column.
+    #[inline(always)]
+    pub fn ranks<V: Vector>(&self, survey: &Survey<V>) -> V {
+        survey.promise.shifted_left(8).or(survey.promise.of(&self.tie_breaks))
+    }
+}

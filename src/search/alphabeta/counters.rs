@@ -1,0 +1,56 @@
+//! The account that one search keeps of itself.
+
+use std::ops::AddAssign;
+
+use super::recorder::{TreeRecorder, Visit};
+use crate::search::budget::Budget;
+
+pub struct SearchCounters<'a> {
+    /// It counts the nodes.
+    pub budget: Budget<'a>,
+    pub work: Work,
+    pub recorder: Option<&'a TreeRecorder>,
+}
+
+impl SearchCounters<'_> {
+    /// Call it once for each node but the root, as the search leaves it.
+    #[inline(always)]
+    pub fn record(&self, visit: Visit) {
+        if let Some(recorder) = self.recorder {
+            recorder.note(visit);
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_cutoff_if(&mut self, has_untried_move: bool) {
+        self.work.cutoffs += u64::from(has_untried_move);
+    }
+
+    #[inline(always)]
+    pub fn count_table_hit(&mut self) {
+        self.work.tt_hits += 1;
+        if let Some(recorder) = self.recorder {
+            recorder.note_table_hit();
+        }
+    }
+}
+
+/// Counted as it happens, never worked out afterwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// Times that e(p) was worked out, for a leaf or to order moves.
+    pub evals: u64,
+    /// Nodes that were left with at least one move untried.
+    pub cutoffs: u64,
+    /// Nodes settled by the table.
+    pub tt_hits: u64,
+}
+
+impl AddAssign for Work {
+    #[inline(always)]
+    fn add_assign(&mut self, more: Self) {
+        self.evals += more.evals;
+        self.cutoffs += more.cutoffs;
+        self.tt_hits += more.tt_hits;
+    }
+}

@@ -1,0 +1,108 @@
+//! The switched search with a formula. It is compiled for three kernels only, to keep builds short.
+
+use std::sync::Arc;
+
+use super::tree::{FormulaTree, FormulaWorkspace};
+use crate::base::cpu::Cpu;
+use crate::base::system::Stop;
+use crate::board::{Bits, Board, Game, Layout, Move, Side};
+use crate::eval::{Formula, Score};
+use crate::search::alphabeta::game_tree::{GuidedTree, ReadingOrder};
+use crate::search::alphabeta::request::{Search, SearchRequest, SearchSettings, Searched};
+use crate::search::alphabeta::root::{RootTask, Symmetries};
+use crate::search::alphabeta::score::{Scale, Value};
+use crate::search::alphabeta::switched::Switched;
+
+pub fn new_search(
+    formula: &Arc<Formula>,
+    settings: &SearchSettings,
+    cpu: Cpu,
+    stop: &Stop,
+) -> Box<dyn Search> {
+    let rules = settings.rules;
+    let new = match ((rules.rows() + 1) * rules.columns(), rules.k()) {
+        (..=64, 3) => GuidedSearch::<u64, 3>::boxed,
+        (..=64, 4) => GuidedSearch::<u64, 4>::boxed,
+        _ => GuidedSearch::<Board, 0>::boxed,
+    };
+    new(formula, settings, cpu, stop)
+}
+
+struct GuidedSearch<B, const K: usize> {
+    formula: Arc<Formula>,
+    settings: SearchSettings,
+    reading_order: ReadingOrder,
+    space: Box<FormulaWorkspace<B, K>>,
+    switched: Switched,
+    stop: Stop,
+}
+
+impl<B: Bits, const K: usize> GuidedSearch<B, K> {
+    fn boxed(
+        formula: &Arc<Formula>,
+        settings: &SearchSettings,
+        cpu: Cpu,
+        stop: &Stop,
+    ) -> Box<dyn Search> {
+        Box::new(Self {
+            formula: formula.clone(),
+            settings: settings.clone(),
+            reading_order: ReadingOrder::new(settings.rules),
+            space: Box::new(FormulaWorkspace::new(Layout::new(settings.rules), settings)),
+            switched: Switched::new(settings, cpu),
+            stop: stop.clone(),
+        })
+    }
+}
+
+impl<B: Bits, const K: usize> Search for GuidedSearch<B, K> {
+    fn forget(&mut self) {
+        self.space.table.clear();
+        self.switched.forget();
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        request: SearchRequest,
+        found: &mut Vec<(Move, Value)>,
+    ) -> Searched {
+        let Self { formula, settings, reading_order, space, switched, stop } = self;
+        let request = &request.within(game);
+        let (mut tree, node) =
+            FormulaTree::new(space, reading_order, formula.plans(), game, request, stop);
+        let symmetries = Symmetries::of(game, settings, tree.symmetry());
+        switched.search(&mut tree, &node, &RootTask { game, request, symmetries }, found)
+    }
+}
+
+impl<'a, B: Bits, const K: usize> GuidedTree<'a> for FormulaTree<'a, B, K> {
+    fn scale(&self) -> Scale {
+        Scale::Units(self.plan.scale())
+    }
+
+    fn safe_moves(&self, node: &Self::Node) -> B {
+        let moves = self.playable(node.mine | node.theirs);
+        moves & node.my_threats | self.layout.safe_moves(moves, node.their_threats & !node.mine)
+    }
+
+    /// From scratch, since the tables are made for the side that is to move at the leaves.
+    fn estimate(&mut self, cpu: Cpu, node: &Self::Node) -> f64 {
+        self.tally.work.evals += 1;
+        let to_move = Side::after((node.mine | node.theirs).count() as usize);
+        let (plan, counter) = (self.plans.plan(self.me, to_move), &self.space.counter);
+        plan.to_number(match to_move == self.me {
+            true => plan.score(cpu, counter, [node.mine, node.theirs]),
+            false => -plan.score(cpu, counter, [node.theirs, node.mine]),
+        })
+    }
+
+    /// A leaf's gain would cost as much as the leaf.
+    fn gain(&mut self, cell: u32, depth: usize) -> Score {
+        if depth == 1 {
+            return 0;
+        }
+        self.tally.work.evals += 1;
+        self.step(depth, cell).gain()
+    }
+}

@@ -1,0 +1,114 @@
+//! The order in which the tuned search tries moves.
+//!
+//! A node that has a refutation nearly always finds it among its few greediest moves, and a
+//! node that has none must try them all. So a few are picked out, and the rest go unsorted.
+
+use super::kept_plies::best_moves;
+use super::tree::{FormulaNode, FormulaTree, Leaves};
+use crate::base::cpu::Cpu;
+use crate::board::{Bits, MAX_BITS};
+use crate::eval::{PatternStep, Score};
+
+/// How many moves are tried in order of their gain.
+const SORTED: usize = 3;
+/// What a key has room for.
+const MAX_PROMISE: Score = 1 << 43;
+
+/// The moves to try at one node. If one of them is in `first`, it comes before the rest.
+#[derive(Clone, Copy)]
+pub struct Candidates<B> {
+    pub moves: B,
+    pub first: B,
+    /// Whether the node has other moves, which lose at once.
+    pub skips_some: bool,
+}
+
+/// The moves of one node that are still to be tried.
+pub struct OrderedMoves<B> {
+    left: B,
+    /// The bit indices of the moves to try first, 16 bits each, from the lowest.
+    queue: u64,
+    queued: u32,
+}
+
+impl<B: Bits> OrderedMoves<B> {
+    #[inline(always)]
+    pub fn has_more(&self) -> bool {
+        self.left.any()
+    }
+}
+
+impl<B: Bits> Iterator for OrderedMoves<B> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if !self.left.any() {
+            return None;
+        }
+        let cell = if self.queued > 0 { self.queue as u32 % 512 } else { self.left.lowest() };
+        (self.queue, self.queued) = (self.queue >> 16, self.queued.saturating_sub(1));
+        self.left = self.left ^ B::bit(cell);
+        Some(cell)
+    }
+}
+
+impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
+    /// By gain, then by the windows through the cell.
+    #[inline(always)]
+    pub fn order(
+        &mut self,
+        cpu: Cpu,
+        node: &FormulaNode<B>,
+        Candidates { moves, first, .. }: Candidates<B>,
+        depth: usize,
+    ) -> OrderedMoves<B> {
+        if !moves.without_lowest().any() {
+            return OrderedMoves { left: moves, queue: 0, queued: 0 };
+        }
+        let others = moves & !first;
+        let mut best = [i64::MIN; SORTED];
+        match &mut self.space.kept {
+            // Elsewhere than at the root, two or more moves are all the empty cells.
+            Some(kept) if self.kept_table.is_some() && depth < kept.root_depth() => {
+                best = best_moves(
+                    cpu,
+                    kept.copy(depth, self.movers[depth % 2].owner),
+                    first.any().then(|| first.lowest()),
+                )
+                .map(i64::from);
+            }
+            _ => {
+                for cell in others.indices() {
+                    let (step, worth) =
+                        (self.step(depth, cell), self.space.worth[cell as usize % MAX_BITS]);
+                    let promise = match self.leaves {
+                        Leaves::Mixed(mixed) => {
+                            let value = self.mixed_value(cpu, mixed, node, depth, cell, step);
+                            PatternStep::new(
+                                value.clamp(-MAX_PROMISE, MAX_PROMISE),
+                                step.may_threaten(),
+                            )
+                        }
+                        _ => step,
+                    };
+                    let mut key = promise.0 << 16 | i64::from(worth) << 9 | i64::from(cell);
+                    for kept in &mut best {
+                        (*kept, key) = (key.max(*kept), key.min(*kept));
+                    }
+                }
+            }
+        }
+        let queue = best.iter().rev().fold(0, |queue, &key| queue << 16 | (key as u64 % 512));
+        self.tally.work.evals += u64::from(others.count());
+        let queued = others.count().min(SORTED as u32);
+        match moves & first {
+            hint if hint.any() => OrderedMoves {
+                left: moves,
+                queue: queue << 16 | u64::from(hint.lowest()),
+                queued: queued + 1,
+            },
+            _ => OrderedMoves { left: moves, queue, queued },
+        }
+    }
+}

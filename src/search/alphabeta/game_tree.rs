@@ -1,0 +1,83 @@
+//! What a search needs of the positions that it walks.
+
+use super::counters::SearchCounters;
+use super::score::Scale;
+use super::table::TranspositionTable;
+use crate::base::cpu::Cpu;
+use crate::board::{Bits, Move, Rules};
+use crate::eval::Score;
+
+/// The positions below one root, to one depth, with their evaluation kept up move by move.
+///
+/// A move is its cell's bit index, and `depth` is the plies left before it is made.
+pub trait GameTree<'a> {
+    type Set: Bits;
+    /// What is known of a position besides what the tree keeps up itself.
+    type Node;
+    type Moves: Iterator<Item = u32>;
+
+    fn tally(&mut self) -> &mut SearchCounters<'a>;
+    fn table(&mut self) -> &mut TranspositionTable<Self::Set>;
+
+    /// The stones of the side to move, then of the other.
+    fn stones(&self, node: &Self::Node) -> [Self::Set; 2];
+    /// In reading order.
+    fn moves(&self, node: &Self::Node) -> Self::Moves;
+    fn is_win(&self, node: &Self::Node, cell: u32) -> bool;
+    /// The score of a winning move for its maker.
+    fn win_score(&self, depth: usize) -> Score;
+    /// The score for its maker of a last move that does not win. It counts its own eval.
+    fn leaf(&mut self, cpu: Cpu, node: &Self::Node, cell: u32) -> Score;
+    fn play(&mut self, node: &Self::Node, cell: u32, depth: usize) -> Self::Node;
+    fn undo(&mut self, cell: u32, depth: usize);
+}
+
+/// What the techniques of the switched search need besides. Each method counts its own evals.
+pub trait GuidedTree<'a>: GameTree<'a> {
+    fn scale(&self) -> Scale;
+    /// The moves that win, and those after which the other side cannot win at once.
+    fn safe_moves(&self, node: &Self::Node) -> Self::Set;
+    /// e(p) of the position that the tree stands at, which is not over, for the side to move.
+    fn estimate(&mut self, cpu: Cpu, node: &Self::Node) -> f64;
+    /// A cheap guess at how good `cell` is for the side to move.
+    fn gain(&mut self, cell: u32, depth: usize) -> Score;
+
+    /// Scores the leaves after all of `moves` now, if it prefers that, and says whether it did.
+    fn score_together(&mut self, _moves: &[u32]) -> bool {
+        false
+    }
+}
+
+/// Puts sets of moves in reading order. Under gravity their bits already are, and it is empty.
+pub struct ReadingOrder(Vec<u32>);
+
+impl ReadingOrder {
+    pub fn new(rules: Rules) -> Self {
+        Self(Move::all(rules).filter(|_| !rules.gravity()).map(|cell| cell.index(rules)).collect())
+    }
+
+    #[inline(always)]
+    pub fn of<B>(&self, moves: B) -> InReadingOrder<'_, B> {
+        InReadingOrder { left: moves, unread: self.0.iter() }
+    }
+}
+
+pub struct InReadingOrder<'a, B> {
+    left: B,
+    unread: std::slice::Iter<'a, u32>,
+}
+
+impl<B: Bits> Iterator for InReadingOrder<'_, B> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if !self.left.any() {
+            return None;
+        }
+        let left = self.left;
+        let cell = self.unread.find(|&&cell| left.has(cell)).map_or(left.lowest(), |&cell| cell);
+        self.left = left ^ B::bit(cell);
+        Some(cell)
+    }
+}

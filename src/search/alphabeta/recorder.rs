@@ -1,0 +1,167 @@
+//! Writes down each node as a search leaves it, and makes a tree of them afterwards.
+
+use std::cell::{Cell, OnceCell, RefCell};
+
+use super::root::Symmetries;
+use super::score::{INFINITY, Value, Window};
+use crate::board::{Bits, Board, Game, Layout, Move};
+use crate::eval::Score;
+
+/// A move that has been searched. The window and the value are its maker's.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub cell: u32,
+    /// The plies left before the move.
+    pub depth: usize,
+    pub window: Window,
+    pub value: Score,
+}
+
+/// Serves one search. The hot loops hold it by a shared reference, and so it has cells.
+#[derive(Default)]
+pub struct TreeRecorder {
+    /// The visits whose parent has not been left yet.
+    open: RefCell<Vec<Branch>>,
+    is_from_table: Cell<bool>,
+    root: OnceCell<TreeNode>,
+}
+
+struct Branch {
+    visit: Visit,
+    is_from_table: bool,
+    children: Vec<Branch>,
+}
+
+/// What it takes to turn visits into a tree.
+pub(crate) struct Legend<'a> {
+    pub layout: Layout<Board, 0>,
+    pub near: usize,
+    /// The plies left at the root.
+    pub depth: usize,
+    pub symmetries: Symmetries,
+    pub value_of: &'a dyn Fn(Score) -> Value,
+}
+
+impl TreeRecorder {
+    /// Its children are the deeper visits that came just before it.
+    #[cold]
+    #[inline(never)]
+    pub fn note(&self, visit: Visit) {
+        let mut open = self.open.borrow_mut();
+        let others = open.partition_point(|branch| branch.visit.depth >= visit.depth);
+        let children = open.split_off(others);
+        open.push(Branch { visit, is_from_table: self.is_from_table.take(), children });
+    }
+
+    /// Says that the table settled the visit that comes next.
+    #[inline(always)]
+    pub(crate) fn note_table_hit(&self) {
+        self.is_from_table.set(true);
+    }
+
+    pub(crate) fn finish(&self, game: &Game, value: Score, legend: &Legend) {
+        let branches = self.open.take();
+        let images = |branch: &Branch| legend.symmetries.images::<Board>(branch.visit.cell);
+        let tried = branches.iter().map(images).fold(Board::EMPTY, |all, more| all | more);
+        self.root.get_or_init(|| TreeNode {
+            cell: None,
+            value: (legend.value_of)(value),
+            bound: Bound::Exact,
+            alpha: None,
+            beta: None,
+            is_from_table: false,
+            children: branches.iter().map(|branch| legend.node(game, branch)).collect(),
+            pruned: legend.untried(game, tried),
+        });
+    }
+
+    /// The root, if the search finished.
+    pub fn into_root(self) -> Option<TreeNode> {
+        self.root.into_inner()
+    }
+}
+
+impl Legend<'_> {
+    fn node(&self, parent: &Game, branch: &Branch) -> TreeNode {
+        let &Branch { visit, is_from_table, ref children } = branch;
+        let cell = Move::of_index(visit.cell, parent.rules());
+        let game = parent.after(cell);
+        let is_by_max = (self.depth - visit.depth).is_multiple_of(2);
+        let (window, value) = match is_by_max {
+            true => (visit.window, visit.value),
+            false => (visit.window.negated(), -visit.value),
+        };
+        let tried = children.iter().fold(Board::EMPTY, |all, it| all | Board::bit(it.visit.cell));
+        let has_moves = visit.depth > 1 && game.outcome().is_none() && !is_from_table;
+        let pruned = if has_moves { self.untried(&game, tried) } else { Vec::new() };
+        let children: Vec<_> = children.iter().map(|child| self.node(&game, child)).collect();
+        let is_complete = !is_from_table
+            && pruned.is_empty()
+            && children.iter().all(|child| child.bound == Bound::Exact);
+        let finite = |score: Score| (score.abs() < INFINITY).then(|| (self.value_of)(score));
+        TreeNode {
+            cell: Some(cell),
+            value: (self.value_of)(value),
+            bound: match value {
+                _ if is_complete => Bound::Exact,
+                _ if value <= window.alpha => Bound::AtMost,
+                _ if value >= window.beta => Bound::AtLeast,
+                _ => Bound::Exact,
+            },
+            alpha: finite(window.alpha),
+            beta: finite(window.beta),
+            is_from_table,
+            children,
+            pruned,
+        }
+    }
+
+    fn untried(&self, game: &Game, tried: Board) -> Vec<Move> {
+        let [mine, theirs] = game.stones_from_mover::<Board>();
+        let left = self.layout.playable_near(mine | theirs, self.near) & !tried;
+        let mut moves = game.moves_in_reading_order();
+        moves.retain(|&cell| left.has(self.layout.index(cell)));
+        moves
+    }
+}
+
+// A search written down node by node, as a lecture draws it.
+//
+// Every value, α and β is from the view of the side to move at the root, which is MAX.
+
+/// The search behind one move.
+#[derive(Clone, Debug)]
+pub struct SearchTree {
+    pub root: TreeNode,
+    /// The move that the agent plays. It may have no node, as when its mirror image was searched.
+    pub chosen: Move,
+}
+
+/// One visit to a position. A move that is searched again, with another window, has a node for
+/// each visit, so a tree has as many nodes as the search counted.
+#[derive(Clone, Debug)]
+pub struct TreeNode {
+    /// The move that led here; the root has none.
+    pub cell: Option<Move>,
+    /// For MAX. A win's or a loss's plies count from the root.
+    pub value: Value,
+    pub bound: Bound,
+    /// What MAX was sure of on entering the node; `None` is −∞.
+    pub alpha: Option<Value>,
+    /// What MIN could hold MAX to on entering the node; `None` is +∞.
+    pub beta: Option<Value>,
+    /// Whether the table gave the value, so that no move was tried.
+    pub is_from_table: bool,
+    /// In the order searched.
+    pub children: Vec<TreeNode>,
+    /// The moves left untried, in reading order.
+    pub pruned: Vec<Move>,
+}
+
+/// How a node's true value stands to the one that the search returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    AtLeast,
+    AtMost,
+}

@@ -1,0 +1,187 @@
+//! The root of a search, where the best moves and their ties are found.
+
+use super::counters::SearchCounters;
+use super::game_tree::GameTree;
+use super::recorder::Legend;
+use super::request::{Scope, SearchRequest, SearchSettings, Searched};
+use super::score::{INFINITY, Value, Window};
+use super::switches::{MoveOrder, Switches, Wins};
+use crate::board::{Bits, Game, Layout, Move, Rules, Side};
+use crate::eval::{Score, Symmetry};
+
+pub struct Root {
+    switches: Switches,
+    near: usize,
+    /// The moves that are in the scope, by bit index.
+    scored: Vec<(u32, Score)>,
+    /// What the latest pass over the moves gave.
+    value: Score,
+}
+
+/// One search of one position.
+#[derive(Clone, Copy)]
+pub struct RootTask<'a> {
+    pub game: &'a Game,
+    /// Its depth is at most the number of empty cells.
+    pub request: &'a SearchRequest<'a>,
+    pub symmetries: Symmetries,
+}
+
+impl Root {
+    pub fn new(settings: &SearchSettings) -> Self {
+        Self { switches: settings.switches, near: settings.near, scored: Vec::new(), value: 0 }
+    }
+
+    pub fn forget(&mut self) {
+        self.scored.clear();
+    }
+
+    /// A move that a shallower search of this position found best.
+    #[inline(always)]
+    pub fn earlier_best(&self) -> Option<u32> {
+        self.scored.first().map(|&(cell, _)| cell)
+    }
+
+    /// The value that the latest search of this position gave, if there was one.
+    pub fn earlier_value(&self) -> Option<Score> {
+        self.earlier_best().map(|_| self.value)
+    }
+
+    /// Whether a move that only equals the best so far must be told from a worse one.
+    #[inline(always)]
+    pub fn proves_ties(&self, scope: Scope) -> bool {
+        match scope {
+            Scope::AllBest => true,
+            Scope::FirstBest => self.switches.order != MoveOrder::Reading,
+            Scope::FoundBest | Scope::EveryMove => false,
+        }
+    }
+
+    /// Finds those of `moves` that are in the scope, and returns the best value or a bound outside
+    /// `window`. If none beats its alpha, the moves found earlier stay.
+    #[inline(always)]
+    pub fn score_moves<'a, T: GameTree<'a>>(
+        &mut self,
+        tree: &mut T,
+        moves: impl Iterator<Item = u32>,
+        task: &RootTask,
+        window: Window,
+        value_of: impl FnMut(&mut T, u32, Window) -> Score,
+    ) -> Score {
+        self.score_moves_in::<T::Set, T>(tree, T::tally, moves, task, window, value_of)
+    }
+
+    /// The same for a search that has no [`GameTree`]. A `B` holds any set of moves.
+    #[inline(always)]
+    pub fn score_moves_in<'a, B: Bits, T>(
+        &mut self,
+        tree: &mut T,
+        tally: impl Fn(&mut T) -> &mut SearchCounters<'a>,
+        moves: impl Iterator<Item = u32>,
+        task: &RootTask,
+        window: Window,
+        mut value_of: impl FnMut(&mut T, u32, Window) -> Score,
+    ) -> Score {
+        let scope = task.request.scope;
+        // A value equal to alpha may be only a bound, so to prove a tie alpha stands one lower.
+        let tie_margin = Score::from(self.proves_ties(scope));
+        let (mut best, mut done) = (-INFINITY, B::EMPTY);
+        for cell in moves {
+            if best >= window.beta || tally(tree).budget.is_spent() {
+                break;
+            }
+            if done.has(cell) {
+                continue;
+            }
+            let floor = if scope == Scope::EveryMove { -INFINITY } else { best - tie_margin };
+            let window = window.above(floor);
+            let value = value_of(tree, cell, window);
+            let alike: B = task.symmetries.images(cell);
+            if value > window.alpha {
+                let is_new_list =
+                    if scope == Scope::EveryMove { !done.any() } else { value > best };
+                if is_new_list {
+                    self.scored.clear();
+                }
+                let kept = if scope == Scope::FoundBest { B::bit(cell) } else { alike };
+                kept.indices().for_each(|cell| self.scored.push((cell, value)));
+            }
+            (best, done) = (best.max(value), done | alike);
+        }
+        self.value = best;
+        best
+    }
+
+    /// What [`Search::search`](super::Search::search) returns and leaves in `found`.
+    pub fn report(
+        &self,
+        &RootTask { game, request, symmetries }: &RootTask,
+        SearchCounters { budget, work, recorder }: &SearchCounters,
+        to_number: &dyn Fn(Score) -> f64,
+        found: &mut Vec<(Move, Value)>,
+    ) -> Searched {
+        let is_finished = !budget.ran_out && !budget.would_pass(0);
+        let searched = Searched { nodes: budget.nodes, work: *work, is_finished };
+        if !is_finished {
+            return searched;
+        }
+        let (rules, depth) = (game.rules(), request.depth);
+        let to_end = (depth == game.empty_cells()).then_some(depth);
+        let value_of = |score| match Value::of(score, to_end, to_number) {
+            Value::Win(_) if self.switches.wins == Wins::Any => Value::EventualWin,
+            Value::Loss(_) if self.switches.wins == Wins::Any => Value::EventualLoss,
+            value => value,
+        };
+        found.clear();
+        found.extend(
+            self.scored.iter().map(|&(cell, score)| (Move::of_index(cell, rules), value_of(score))),
+        );
+        sort_in_reading_order(found, game);
+        if let Some(recorder) = recorder {
+            let (layout, near) = (Layout::new(rules), self.near);
+            let legend = Legend { layout, near, depth, symmetries, value_of: &value_of };
+            recorder.finish(game, self.value, &legend);
+        }
+        searched
+    }
+}
+
+pub fn sort_in_reading_order(found: &mut [(Move, Value)], game: &Game) {
+    found.sort_unstable_by_key(|(cell, _)| cell.reading_key(game.rules()));
+}
+
+/// The turns and flips of the board that leave a position and its evaluation as they are.
+#[derive(Clone, Copy)]
+pub struct Symmetries {
+    rules: Rules,
+    /// A bit for each, numbered as in `Move::image`.
+    set: u64,
+}
+
+impl Symmetries {
+    /// Those that a search may use, if its leaves have this `symmetry`.
+    pub fn of(game: &Game, settings: &SearchSettings, symmetry: Symmetry) -> Self {
+        let rules = game.rules();
+        let most = match symmetry {
+            // On an empty board `near` allows one cell, which may be off the middle.
+            _ if !settings.switches.mirror || settings.near > 0 => 1,
+            Symmetry::None => 1,
+            Symmetry::Full if !rules.gravity() => rules.symmetries(),
+            Symmetry::Full | Symmetry::LeftRight => 2,
+        };
+        let holds = |&symmetry: &usize| {
+            game.moves().iter().enumerate().all(|(ply, cell)| {
+                game.stones(Side::after(ply)).has(cell.image(symmetry, rules).index(rules))
+            })
+        };
+        Self { rules, set: (1..most).filter(holds).fold(0, |set, symmetry| set | 1 << symmetry) }
+    }
+
+    /// `cell` and its images, by bit index.
+    #[inline(always)]
+    pub fn images<B: Bits>(self, cell: u32) -> B {
+        let image =
+            |symmetry| Move::of_index(cell, self.rules).image(symmetry as usize, self.rules);
+        self.set.indices().fold(B::bit(cell), |set, at| set | B::bit(image(at).index(self.rules)))
+    }
+}

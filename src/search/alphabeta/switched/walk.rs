@@ -1,0 +1,148 @@
+//! The switched search below its root: the textbook's recursion, with a call to each technique.
+
+use super::order::{OrderContext, Orderer};
+use super::windows::scout;
+use crate::base::cpu::Cpu;
+use crate::board::Bits;
+use crate::eval::Score;
+use crate::search::alphabeta::game_tree::GuidedTree;
+use crate::search::alphabeta::recorder::Visit;
+use crate::search::alphabeta::score::{Best, Window};
+use crate::search::alphabeta::switches::{Narrowing, Switches};
+
+pub struct SwitchedWalk<'w> {
+    pub switches: Switches,
+    pub orderer: &'w mut Orderer,
+    /// Lists of moves that no node is using.
+    pub spare_lists: &'w mut Vec<Vec<u32>>,
+    pub root_depth: usize,
+    pub cpu: Cpu,
+}
+
+impl SwitchedWalk<'_> {
+    /// Puts `moves` in order, and returns whether they are leaves that have all been scored.
+    pub fn arrange<'a, T: GuidedTree<'a>>(
+        &mut self,
+        tree: &mut T,
+        node: &T::Node,
+        moves: &mut [u32],
+        depth: usize,
+        hint: T::Set,
+    ) -> bool {
+        self.orderer.sort(self.cpu, tree, node, moves, self.place(depth), hint);
+        depth == 1 && tree.score_together(moves)
+    }
+
+    /// Value of playing `cell` for the side that plays it, or a bound outside `window`.
+    /// `may_scout` says that an earlier move is expected to be better.
+    pub fn try_move<'a, T: GuidedTree<'a>>(
+        &mut self,
+        tree: &mut T,
+        node: &T::Node,
+        cell: u32,
+        depth: usize,
+        window: Window,
+        may_scout: bool,
+    ) -> Score {
+        let window = if self.switches.prunes { window } else { Window::FULL };
+        let has_subtree = depth > 1 && !tree.is_win(node, cell);
+        let scouts = self.switches.narrowing == Narrowing::Pvs && may_scout && has_subtree;
+        let mut search = |window| self.value_of_move(tree, node, cell, depth, window);
+        if scouts { scout(window, search) } else { search(window) }
+    }
+
+    fn value_of_move<'a, T: GuidedTree<'a>>(
+        &mut self,
+        tree: &mut T,
+        node: &T::Node,
+        cell: u32,
+        depth: usize,
+        window: Window,
+    ) -> Score {
+        if depth > 1 && tree.tally().budget.is_spent() {
+            return 0;
+        }
+        tree.tally().budget.nodes += 1;
+        let value = if tree.is_win(node, cell) {
+            tree.win_score(depth)
+        } else if depth == 1 {
+            tree.leaf(self.cpu, node, cell)
+        } else {
+            let child = tree.play(node, cell, depth);
+            let value = -self.value_of_node(tree, &child, depth - 1, window.negated());
+            tree.undo(cell, depth);
+            value
+        };
+        tree.tally().record(Visit { cell, depth, window, value });
+        value
+    }
+
+    fn value_of_node<'a, T: GuidedTree<'a>>(
+        &mut self,
+        tree: &mut T,
+        node: &T::Node,
+        depth: usize,
+        window: Window,
+    ) -> Score {
+        let stones = tree.stones(node);
+        let slot = tree.table().slot(stones);
+        let known = tree.table().recall(slot, stones, depth);
+        if let Some(value) = known.as_ref().and_then(|known| known.settles(window)) {
+            tree.tally().count_table_hit();
+            return value;
+        }
+        let mut moves = self.spare_lists.pop().unwrap_or_default();
+        moves.clear();
+        moves.extend(tree.moves(node));
+        let mut untried = moves.len();
+        if let Some(safe) = moves_to_try(self.switches, tree, node, depth) {
+            moves.retain(|&cell| safe.has(cell));
+        }
+        if moves.is_empty() {
+            self.spare_lists.push(moves);
+            tree.tally().count_cutoff_if(true);
+            return loss(tree, depth);
+        }
+        let hint = known.map_or(T::Set::EMPTY, |known| T::Set::bit(known.best));
+        let are_scored = self.arrange(tree, node, &mut moves, depth, hint);
+
+        let mut best = Best::NONE;
+        for (index, &cell) in moves.iter().enumerate() {
+            let value = self.try_move(tree, node, cell, depth, window.above(best.value), index > 0);
+            untried -= 1;
+            if value > best.value {
+                best = Best { value, cell };
+            }
+            // A leaf that has been scored is a node, whether or not it was needed.
+            if !are_scored && (best.value >= window.beta || tree.tally().budget.is_spent()) {
+                break;
+            }
+        }
+        self.spare_lists.push(moves);
+        if best.value >= window.beta {
+            self.orderer.note_refutation(best.cell, self.place(depth));
+        }
+        tree.tally().count_cutoff_if(untried > 0);
+        tree.table().store(slot, stones, depth, window, best);
+        best.value
+    }
+
+    fn place(&self, depth: usize) -> OrderContext {
+        OrderContext { ply: self.root_depth - depth, depth }
+    }
+}
+
+/// `None` if all must be tried. With one ply left, minimax does not see the loss either.
+pub fn moves_to_try<'a, T: GuidedTree<'a>>(
+    switches: Switches,
+    tree: &T,
+    node: &T::Node,
+    depth: usize,
+) -> Option<T::Set> {
+    (switches.threats && depth > 1).then(|| tree.safe_moves(node))
+}
+
+/// The value of a move that is skipped with `depth` plies left.
+pub fn loss<'a>(tree: &impl GuidedTree<'a>, depth: usize) -> Score {
+    -tree.win_score(depth - 1)
+}

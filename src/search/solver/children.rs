@@ -1,0 +1,197 @@
+//! Makes and ranks the moves of a board with gravity, for the solver.
+//!
+//! The loops over all columns have no branches, so that the compiler runs them in vectors.
+
+use super::follow_up::FollowUp;
+use crate::board::{Bits, Game, Layout};
+
+/// What a move's rank gains for each threat that its side then has, for two threats on top of
+/// each other, for each started window through its cell, and for each step towards the centre.
+/// Fitted to positions from games between noisy agents.
+const THREAT: i32 = 32;
+const STACKED_THREATS: i32 = 16;
+const STARTED_WINDOW: i32 = 4;
+const CENTRALITY: i32 = 4;
+/// What it loses for lying right under its own threat, which the opponent then blocks.
+const SPENT_THREAT: i32 = 14;
+
+/// A position where the side to move has no win in one.
+#[derive(Clone, Copy)]
+pub struct FallingNode<B> {
+    pub mine: B,
+    pub theirs: B,
+    /// Empty cells where the other side would complete a line.
+    their_threats: B,
+    /// The moves that do not lose at once.
+    pub moves: B,
+    pub stones: i32,
+}
+
+impl<B: Bits> FallingNode<B> {
+    #[inline(always)]
+    fn after(&self, stone: B, threats: B, replies: B) -> Self {
+        Self {
+            mine: self.theirs,
+            theirs: self.mine | stone,
+            their_threats: threats,
+            moves: replies,
+            stones: self.stones + 1,
+        }
+    }
+}
+
+/// By column, the mover's threats after its move there, and the opponent's safe replies.
+pub struct Children<B, const LANES: usize> {
+    threats: [B; LANES],
+    replies: [B; LANES],
+    /// Whether a move leaves no safe reply.
+    pub any_wins: bool,
+}
+
+impl<B: Bits, const LANES: usize> Children<B, LANES> {
+    #[inline(always)]
+    pub fn node(&self, parent: &FallingNode<B>, column: usize, stone: B) -> FallingNode<B> {
+        parent.after(stone, self.threats[column], self.replies[column])
+    }
+}
+
+/// The columns that have a safe move, the most promising first.
+pub struct ChildOrder<const LANES: usize> {
+    /// Each is `rank << 5 | column`, or 0.
+    keys: [i32; LANES],
+    last: i32,
+}
+
+impl<const LANES: usize> ChildOrder<LANES> {
+    /// There must be one left.
+    #[inline(always)]
+    pub fn next(&mut self) -> usize {
+        let mut next = 0;
+        for key in self.keys {
+            next = next.max(if key < self.last { key } else { 0 });
+        }
+        self.last = next;
+        (next & 31) as usize % LANES
+    }
+}
+
+pub struct Expander<B, const K: usize, const LANES: usize, const ROWS: usize> {
+    layout: Layout<B, K>,
+    pub columns: [B; LANES],
+    /// By column, the key of a move with nothing else for or against it.
+    plain_keys: [i32; LANES],
+    /// By bit index and direction, the first cells of the windows through a cell.
+    through: Vec<[B; 4]>,
+    follow_up: FollowUp<B>,
+}
+
+impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B, K, LANES, ROWS> {
+    pub fn new(layout: Layout<B, K>) -> Self {
+        let off_centre =
+            |column: usize| (2 * column + 1).abs_diff(layout.rules.columns()) as i32 / 2;
+        let plain_key = |column| (1000 - CENTRALITY * off_centre(column)) << 5 | column as i32;
+        let starts =
+            |cell, step| (1..layout.k()).fold(B::bit(cell), |starts, _| starts | starts >> step);
+        let bits = 0..layout.stride * layout.rules.columns() as u32;
+        Self {
+            layout,
+            through: bits.map(|cell| layout.steps().map(|step| starts(cell, step))).collect(),
+            columns: std::array::from_fn(|column| layout.select(|cell| cell.column() == column)),
+            plain_keys: std::array::from_fn(plain_key),
+            follow_up: FollowUp::new(&layout),
+        }
+    }
+
+    #[inline(always)]
+    pub fn layout(&self) -> Layout<B, K> {
+        let mut layout = self.layout;
+        layout.stride = if ROWS == 0 { layout.stride } else { ROWS as u32 + 1 };
+        layout
+    }
+
+    #[inline(never)]
+    pub fn unmirrored(&self, key: B) -> B {
+        self.layout().unmirrored(key)
+    }
+
+    /// Spare lanes of a vector cost nothing; those of a loop do.
+    #[inline(always)]
+    fn lanes(&self) -> std::ops::Range<usize> {
+        0..if LANES <= 8 { LANES } else { self.layout.rules.columns() }
+    }
+
+    pub fn root(&self, game: &Game) -> FallingNode<B> {
+        let ([mine, theirs], layout) = (game.stones_from_mover(), &self.layout);
+        let their_threats = layout.completions(theirs) & !mine;
+        let moves = layout.safe_moves(layout.playable(mine | theirs), their_threats);
+        FallingNode { mine, theirs, their_threats, moves, stones: game.moves().len() as i32 }
+    }
+
+    #[inline(always)]
+    pub fn child(&self, node: &FallingNode<B>, stone: B) -> FallingNode<B> {
+        let (layout, occupied) = (self.layout(), node.mine | node.theirs | stone);
+        let threats = layout.completions(node.mine | stone) & !occupied;
+        node.after(stone, threats, layout.safe_moves(layout.playable(occupied), threats))
+    }
+
+    #[inline(always)]
+    pub fn children(&self, node: &FallingNode<B>) -> Children<B, LANES> {
+        let (mut threats, mut replies, mut winners) =
+            ([B::EMPTY; LANES], [B::EMPTY; LANES], B::EMPTY);
+        for column in self.lanes() {
+            let stone = node.moves & self.columns[column];
+            let child = self.child(node, stone);
+            (threats[column], replies[column]) = (child.their_threats, child.moves);
+            winners = winners | if child.moves.any() { B::EMPTY } else { stone };
+        }
+        Children { threats, replies, any_wins: winners.any() }
+    }
+
+    #[inline(always)]
+    pub fn order(&self, node: &FallingNode<B>, children: &Children<B, LANES>) -> ChildOrder<LANES> {
+        let layout = self.layout();
+        let empty = layout.cells & !(node.mine | node.theirs);
+        // A threat right above one of the opponent's is seldom carried out.
+        let useful = !((node.their_threats & empty) << 1);
+        let mut started = [B::EMPTY; 4];
+        for (way, step) in layout.steps().into_iter().enumerate() {
+            started[way] =
+                layout.windows_in(empty | node.mine, step) & !layout.windows_in(empty, step);
+        }
+        let mut keys = [0; LANES];
+        for cell in node.moves.indices() {
+            let (stone, column) = (B::bit(cell), (cell / layout.stride) as usize % LANES);
+            let threats = children.threats[column];
+            let mut rank = THREAT * (threats & useful).count() as i32
+                + STACKED_THREATS * i32::from((threats & threats << 1 & useful).any())
+                - SPENT_THREAT * i32::from((stone << 1 & threats).any());
+            for (starts, through) in started.iter().zip(&self.through[cell as usize]) {
+                rank += STARTED_WINDOW * (*starts & *through).count() as i32;
+            }
+            keys[column] = (rank << 5) + self.plain_keys[column];
+        }
+        ChildOrder { keys, last: i32::MAX }
+    }
+
+    /// A score that the side to move cannot beat, because the other can follow up.
+    #[inline(always)]
+    pub fn follow_up_ceiling(&self, node: &FallingNode<B>) -> i32 {
+        let stones = [node.mine, node.theirs];
+        let empty_cells = self.layout.rules.cells() as i32 - node.stones;
+        self.follow_up
+            .ceiling(&self.layout(), stones, node.their_threats, empty_cells)
+            .unwrap_or(i32::MAX)
+    }
+
+    /// A score that the side to move reaches by one move, and then following up.
+    #[inline(always)]
+    pub fn follow_up_floor(&self, node: &FallingNode<B>, children: &Children<B, LANES>) -> i32 {
+        let mut ceiling = i32::MAX;
+        for cell in node.moves.indices() {
+            let column = (cell / self.layout().stride) as usize % LANES;
+            ceiling =
+                ceiling.min(self.follow_up_ceiling(&children.node(node, column, B::bit(cell))));
+        }
+        -ceiling
+    }
+}

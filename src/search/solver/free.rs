@@ -1,0 +1,238 @@
+//! The solver's kernel for free placement.
+//!
+//! A test of the score asks whether one side, the attacker, can win by a certain ply. Only the
+//! windows that can be filled by then matter. A cell in none of them is dead: playing it is a
+//! pass, and in these games an extra stone never hurts, so it is not tried.
+
+use super::prover::{Aids, BusyPositions, Prover};
+use super::solution::win_with;
+use super::table::LockedTable;
+use crate::base::cpu::Cpu;
+use crate::board::{Bits, Game, Layout, MAX_BITS, Move};
+use crate::search::budget::Budget;
+
+/// With more stones, symmetric twins are too rare to be worth looking for.
+const SYMMETRY_UP_TO: i32 = 8;
+/// From so many plies, a move is worth sharing out among threads.
+const SHARED_FROM: i32 = 9;
+
+pub struct Free<B> {
+    layout: Layout<B, 0>,
+    windows: Vec<B>,
+    /// For each turn or flip of the board but the identity, where each bit goes.
+    symmetries: Vec<Vec<u32>>,
+    table: LockedTable<B>,
+}
+
+impl<B: Bits> Free<B> {
+    pub fn new(layout: Layout<B, 0>, table_bytes: u64) -> Self {
+        let rules = layout.rules;
+        let mut windows = Vec::new();
+        for step in layout.steps() {
+            for start in layout.windows_in(layout.cells, step).indices() {
+                let cells = (0..rules.k() as u32).map(|at| B::bit(start + at * step));
+                windows.push(cells.fold(B::EMPTY, |window, cell| window | cell));
+            }
+        }
+        let symmetry = |flips| {
+            let mut images = vec![0; layout.stride as usize * rules.columns()];
+            Move::all(rules).for_each(|cell| {
+                images[layout.index(cell) as usize] = layout.index(cell.image(flips, rules))
+            });
+            images
+        };
+        let symmetries = (1..rules.symmetries()).map(symmetry).collect();
+        Self { layout, windows, symmetries, table: LockedTable::new(rules.cells(), table_bytes) }
+    }
+
+    /// One image of the position, nearly always the same for all of its twins.
+    fn key(&self, stones: [B; 2], count: i32) -> [B; 2] {
+        if count > SYMMETRY_UP_TO {
+            return stones;
+        }
+        let image = |images: &Vec<u32>| {
+            stones.map(|set| {
+                set.indices().fold(B::EMPTY, |image, at| image | B::bit(images[at as usize]))
+            })
+        };
+        self.symmetries
+            .iter()
+            .map(image)
+            .chain([stones])
+            .min_by_key(|image| image.map(B::fold))
+            .unwrap_or(stones)
+    }
+}
+
+impl<B: Bits> Prover for Free<B> {
+    fn test(&self, game: &Game, alpha: i32, Aids { busy, .. }: Aids, budget: &mut Budget) -> i32 {
+        let stones: [B; 2] = game.stones_from_mover();
+        let mut run = FreeTest {
+            prover: self,
+            budget,
+            busy,
+            gaps: Vec::new(),
+            moves: Vec::new(),
+            urgency: [0; _],
+        };
+        let mut ends = [0; 3];
+        for side in 0..2 {
+            let open = self.windows.iter().filter(|&&window| !(window & stones[1 - side]).any());
+            run.gaps.extend(open.map(|&window| window & !stones[side]));
+            ends[side + 1] = run.gaps.len();
+        }
+        let node = FreeNode {
+            stones,
+            count: game.moves().len() as i32,
+            gaps: [(0, ends[1]), (ends[1], ends[2])],
+        };
+        alpha + i32::from(run.beats(Cpu::detect(), &node, alpha))
+    }
+}
+
+struct FreeNode<B> {
+    /// The mover's, then the other's.
+    stones: [B; 2],
+    count: i32,
+    /// For each, the stretch of `FreeTest::gaps` with its windows as they were a move ago.
+    gaps: [(usize, usize); 2],
+}
+
+struct FreeTest<'a, 'b, B> {
+    prover: &'a Free<B>,
+    budget: &'a mut Budget<'b>,
+    busy: Option<&'a BusyPositions>,
+    /// The empty cells of each live window, for every node on the path.
+    gaps: Vec<B>,
+    /// Likewise the moves, as `urgency << 9 | cell`, in rising order.
+    moves: Vec<u64>,
+    urgency: [u64; MAX_BITS],
+}
+
+/// One side's windows that can still be filled in time.
+struct Prospects<B> {
+    gaps: (usize, usize),
+    cells: B,
+    /// Cells that complete a window.
+    threats: B,
+    /// The sum of 2^-(empty cells) over the windows, in units of `2^-ONE`.
+    potential: u64,
+}
+
+const ONE: u32 = 20;
+
+impl<B: Bits> FreeTest<'_, '_, B> {
+    /// Whether the score is above `alpha`.
+    #[inline(always)]
+    fn beats(&mut self, cpu: Cpu, node: &FreeNode<B>, alpha: i32) -> bool {
+        let (gaps, moves) = (self.gaps.len(), self.moves.len());
+        let answer = cpu.run(
+            &mut *self,
+            #[inline(always)]
+            move |cpu, run| run.decide(cpu, node, alpha),
+        );
+        self.gaps.truncate(gaps);
+        self.moves.truncate(moves);
+        answer
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, cpu: Cpu, node: &FreeNode<B>, alpha: i32) -> bool {
+        self.budget.nodes += 1;
+        let cells = self.prover.layout.rules.cells() as i32;
+        let attacks = alpha >= 0;
+        let plies_left = cells - 2 * alpha.max(-alpha - 1) - node.count;
+        debug_assert!(
+            plies_left <= 0 || win_with(node.count + plies_left, cells) > alpha.max(-alpha - 1)
+        );
+        let mine = self.prospects(node, 0, (plies_left + 1) / 2);
+        let theirs = self.prospects(node, 1, plies_left / 2);
+        if mine.threats.any() {
+            return true;
+        }
+        if theirs.threats.without_lowest().any() {
+            return false;
+        }
+        // Erdős and Selfridge: a blocker who moves first stops any windows of potential below 1.
+        if if attacks { 2 * mine.potential } else { theirs.potential } < 1 << ONE {
+            return !attacks;
+        }
+        let child = |cell| FreeNode {
+            stones: [node.stones[1], node.stones[0] | B::bit(cell)],
+            count: node.count + 1,
+            gaps: [theirs.gaps, mine.gaps],
+        };
+        let (key, mut known) = (self.prover.key(node.stones, node.count), None);
+        let first_move = self.moves.len();
+        if theirs.threats.any() {
+            self.moves.push(theirs.threats.lowest().into());
+        } else {
+            if let Some(bound) = known.insert(self.prover.table.recall(key)).settles(alpha) {
+                return bound > alpha;
+            }
+            self.push_moves(&mine, &theirs);
+        }
+
+        let nodes_before = self.budget.nodes;
+        let mut wins = false;
+        if let Some(busy) = self.busy.filter(|_| plies_left >= SHARED_FROM) {
+            let cells: Vec<u32> =
+                self.moves[first_move..].iter().rev().map(|&key| key as u32 % 512).collect();
+            busy.try_moves(cells.into_iter().map(|cell| (cell, child(cell).stones)), |cell| {
+                let settled = self.prover.table.recall(key).settles(alpha);
+                wins = settled.map_or_else(
+                    || !self.beats(cpu, &child(cell), -alpha - 1),
+                    |bound| bound > alpha,
+                );
+                wins || settled.is_some() || self.budget.is_spent()
+            });
+        } else {
+            for at in (first_move..self.moves.len()).rev() {
+                if self.budget.is_spent() || wins {
+                    break;
+                }
+                wins = !self.beats(cpu, &child(self.moves[at] as u32 % 512), -alpha - 1);
+            }
+        }
+        if let Some(known) = known.filter(|_| !self.budget.ran_out) {
+            let found = alpha + i32::from(wins);
+            self.prover
+                .table
+                .store(key, known.learn(alpha, found, self.budget.nodes - nodes_before));
+        }
+        wins
+    }
+
+    #[inline(always)]
+    fn prospects(&mut self, node: &FreeNode<B>, side: usize, moves_left: i32) -> Prospects<B> {
+        let start = self.gaps.len();
+        let (mut cells, mut threats, mut potential) = (B::EMPTY, B::EMPTY, 0);
+        for at in node.gaps[side].0..node.gaps[side].1 {
+            let gap = self.gaps[at] & !node.stones[side];
+            let missing = gap.count();
+            if !(gap & node.stones[1 - side]).any() && missing as i32 <= moves_left {
+                self.gaps.push(gap);
+                cells = cells | gap;
+                threats = threats | if missing == 1 { gap } else { B::EMPTY };
+                potential += 1 << (ONE - missing);
+            }
+        }
+        Prospects { gaps: (start, self.gaps.len()), cells, threats, potential }
+    }
+
+    /// The live cells, by the potential of the windows through them.
+    #[inline(always)]
+    fn push_moves(&mut self, mine: &Prospects<B>, theirs: &Prospects<B>) {
+        for &gap in &self.gaps[mine.gaps.0..theirs.gaps.1] {
+            let weight = 1 << (ONE - gap.count());
+            gap.indices().for_each(|cell| self.urgency[cell as usize % MAX_BITS] += weight);
+        }
+        let start = self.moves.len();
+        for cell in (mine.cells | theirs.cells).indices() {
+            self.moves.push(
+                std::mem::take(&mut self.urgency[cell as usize % MAX_BITS]) << 9 | u64::from(cell),
+            );
+        }
+        self.moves[start..].sort_unstable();
+    }
+}

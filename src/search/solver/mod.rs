@@ -1,0 +1,19 @@
+//! Exact values: who wins with perfect play, and how soon.
+
+mod book;
+mod book_builder;
+mod children;
+mod driver;
+mod falling;
+mod follow_up;
+mod free;
+mod prover;
+mod solution;
+mod table;
+
+pub use book::key as book_key;
+pub use book_builder::BookBuilder;
+pub use driver::{
+    DEFAULT_TABLE_BYTES, LimitedSolver, Solver, SolverLimits, check_reach, is_in_reach,
+};
+pub use solution::Solution;

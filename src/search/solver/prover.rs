@@ -1,0 +1,100 @@
+//! The one question that a solver's kernel answers.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::falling::Falling;
+use super::free::Free;
+use crate::base::error::Result;
+use crate::board::{Bits, Board, Game, Layout, MAX_SIDE, Rules, hash_below};
+use crate::search::budget::Budget;
+
+/// What may shorten a test. Neither changes its answer.
+#[derive(Clone, Copy)]
+pub struct Aids<'a> {
+    pub use_book: bool,
+    /// Where the other threads are that share the test.
+    pub busy: Option<&'a BusyPositions>,
+}
+
+pub trait Prover: Send + Sync {
+    /// Is the score above `alpha`? Returns a lower bound above `alpha` if so, and otherwise an
+    /// upper bound at or below it. The answer means nothing if `budget` runs out.
+    ///
+    /// The game must not be over, and the side to move must have no win in one.
+    fn test(&self, game: &Game, alpha: i32, aids: Aids, budget: &mut Budget) -> i32;
+}
+
+/// Only lines of four under gravity gain enough from a kernel of their own.
+pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
+    let bits = rules.cells() + rules.columns();
+    let is_four_falling = rules.gravity() && rules.k() == 4;
+    match (bits, is_four_falling, rules.columns() <= 8) {
+        // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
+        (..=64, true, true) if rules.rows() == 6 => falling::<u64, 4, 8, 6>(rules, bytes),
+        (..=64, true, true) => falling::<u64, 4, 8, 0>(rules, bytes),
+        (..=64, true, false) => falling::<u64, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=128, true, _) => falling::<u128, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=64, false, _) => general::<u64>(rules, bytes),
+        (..=128, false, _) => general::<u128>(rules, bytes),
+        _ => general::<Board>(rules, bytes),
+    }
+}
+
+fn falling<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
+    rules: Rules,
+    bytes: u64,
+) -> Result<Box<dyn Prover>> {
+    Ok(Box::new(Falling::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
+}
+
+fn general<B: Bits>(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
+    match rules.gravity() {
+        true => falling::<B, 0, MAX_SIDE, 0>(rules, bytes),
+        false => Ok(Box::new(Free::<B>::new(Layout::new(rules), bytes))),
+    }
+}
+
+// Lets several threads search one position, sharing its table.
+//
+// Each runs the whole search, but leaves for last the moves that another is on. The idea is
+// Jean-Christophe Weill's ABDADA. It changes the order of moves alone, and so never a score.
+
+const SLOTS: usize = 1 << 12;
+
+/// Hashes of the positions that threads are in. A lost or a false entry only costs time.
+pub struct BusyPositions(Vec<AtomicU64>);
+
+impl BusyPositions {
+    pub fn new() -> Self {
+        Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// Calls `settles` with each of `moves` until it is true. Each comes with where it leads.
+    #[inline(never)]
+    pub fn try_moves<M, B: Bits>(
+        &self,
+        mut moves: impl Iterator<Item = (M, [B; 2])>,
+        mut settles: impl FnMut(M) -> bool,
+    ) {
+        // The first move most often settles the test, so all threads work within it.
+        if moves.next().is_none_or(|(first, _)| settles(first)) {
+            return;
+        }
+        let mut deferred = Vec::new();
+        for (step, position) in moves {
+            let hash = hash_below(position, usize::MAX);
+            let slot = &self.0[hash_below(position, SLOTS)];
+            if slot.swap(hash as u64, Relaxed) == hash as u64 {
+                deferred.push(step);
+                continue;
+            }
+            let is_settled = settles(step);
+            slot.store(0, Relaxed);
+            if is_settled {
+                return;
+            }
+        }
+        deferred.into_iter().any(settles);
+    }
+}

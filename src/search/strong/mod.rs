@@ -1,0 +1,28 @@
+//! The engine of `strong`: a selective search with a fitted evaluation, checked by the solver.
+//!
+//! Stored runs depend on its moves: a change to them needs a new engine revision.
+
+mod accumulator;
+mod budget;
+mod engine;
+mod evaluation;
+mod features;
+#[cfg(any(feature = "strong-data", test))]
+mod fit;
+mod network;
+mod pattern;
+mod position;
+mod root;
+mod search;
+mod selectivity;
+mod shape;
+mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod weights;
+
+pub use budget::MoveBudget;
+pub use engine::{Found, StrongEngine, StrongSettings};
+#[cfg(feature = "strong-data")]
+pub use fit::write_data;

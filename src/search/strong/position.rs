@@ -1,0 +1,296 @@
+//! A board that keeps the shapes of every empty cell up to date, move by move.
+
+use super::pattern;
+use super::shape::{
+    Class, ClassTable, LineCells, ShapeFinder, Shapes, THREATS, Threat, class_table,
+};
+use crate::base::cpu::Cpu;
+use crate::base::dice::Dice;
+use crate::board::{Bits, Board, DIRECTIONS, Game, MAX_BITS, Move, Rules};
+
+/// A cell's bit index.
+pub type CellShapes = u32;
+
+/// Where a line's first cell lies among its bits, which leaves room for an edge before it.
+const MARGIN: u32 = 20;
+
+/// What a move changed of one line through a cell.
+#[derive(Clone, Copy)]
+struct Overwritten {
+    /// Four times the cell, and the direction.
+    slot: u16,
+    pattern: u16,
+    shapes: Shapes,
+}
+
+/// Where a cell lies on one of its lines.
+#[derive(Clone, Copy, Default)]
+struct CellPlace {
+    line: u8,
+    bit: u8,
+}
+
+/// What it takes to undo a move.
+struct Played {
+    /// The length of `overwritten` before it.
+    kept: usize,
+    threats: [[Board; THREATS]; 2],
+}
+
+/// Sides are numbers here: 0 for X and 1 for O.
+pub struct StrongPosition {
+    rules: Rules,
+    cpu: Cpu,
+    finder: ShapeFinder,
+    classes: &'static ClassTable,
+    places: Box<[[CellPlace; 4]; MAX_BITS]>,
+    /// From a cell to the next along each direction.
+    steps: [i32; 4],
+    keys: Vec<[u64; 2]>,
+    /// By line and side, the opposing stones and all that is off the board.
+    obstacles: Vec<[u64; 2]>,
+    /// A cell with a stone keeps those that it had, and likewise its patterns.
+    shapes: [Shapes; MAX_BITS],
+    patterns: [[u16; 4]; MAX_BITS],
+    /// Only the weights of a free board look at [`Threat::Builds`].
+    keeps_builds: bool,
+    threats: [[Board; THREATS]; 2],
+    empty: Board,
+    playable: Board,
+    key: u64,
+    moves: Vec<CellShapes>,
+    played: Vec<Played>,
+    overwritten: Vec<Overwritten>,
+}
+
+impl StrongPosition {
+    pub fn new(rules: Rules) -> Self {
+        Self::keeping_builds(rules, !rules.gravity() && !pattern::suits(rules))
+    }
+
+    /// For weights, even on a board that the network plays.
+    #[cfg(any(feature = "strong-data", test))]
+    pub fn for_weights(rules: Rules) -> Self {
+        Self::keeping_builds(rules, !rules.gravity())
+    }
+
+    fn keeping_builds(rules: Rules, keeps_builds: bool) -> Self {
+        let (stride, mut dice) = (rules.rows() as i32 + 1, Dice::new(0));
+        let mut position = Self {
+            rules,
+            cpu: Cpu::detect(),
+            finder: ShapeFinder::new(rules.k()),
+            classes: class_table(rules.gravity()),
+            places: Box::new([Default::default(); _]),
+            steps: DIRECTIONS.map(|(across, up)| across as i32 * stride + up as i32),
+            keys: (0..MAX_BITS).map(|_| [dice.word(), dice.word()]).collect(),
+            obstacles: Vec::new(),
+            shapes: [Shapes::default(); _],
+            patterns: [[0; 4]; _],
+            keeps_builds,
+            threats: [[Board::EMPTY; THREATS]; 2],
+            empty: !Board::EMPTY,
+            playable: Board::EMPTY,
+            key: dice.word(),
+            moves: Vec::new(),
+            played: Vec::new(),
+            overwritten: Vec::new(),
+        };
+        for (way, step) in DIRECTIONS.into_iter().enumerate() {
+            let is_first = |cell: &Move| cell.offset(step, -1, rules).is_none();
+            Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, way));
+        }
+        for cell in Game::new(rules).legal_moves() {
+            position.playable.insert(cell.index(rules));
+        }
+        position
+    }
+
+    fn add_line(&mut self, first: Move, way: usize) {
+        let rules = self.rules;
+        let cells: Vec<_> =
+            (0..).map_while(|at| first.offset(DIRECTIONS[way], at, rules)).collect();
+        let (line, edges) = (self.obstacles.len() as u8, !(((1 << cells.len()) - 1) << MARGIN));
+        self.obstacles.push([edges; 2]);
+        for (cell, bit) in cells.into_iter().zip(MARGIN..) {
+            self.places[cell.index(rules) as usize][way] = CellPlace { line, bit: bit as u8 };
+            let line = self.finder.line([edges >> (bit + 1 - rules.k() as u32); 2]);
+            self.refresh(cell.index(rules), way, line);
+        }
+    }
+
+    /// Takes back and plays moves until it shows `game`.
+    pub fn set(&mut self, game: &Game) {
+        let rules = self.rules;
+        let cells = game.moves().iter().map(|cell| cell.index(rules));
+        let shared = cells.clone().zip(&self.moves).take_while(|(new, old)| new == *old).count();
+        (shared..self.moves.len()).for_each(|_| self.undo());
+        cells.skip(shared).for_each(|cell| self.play(cell));
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn moves(&self) -> &[CellShapes] {
+        &self.moves
+    }
+
+    pub fn stones(&self) -> usize {
+        self.moves.len()
+    }
+
+    pub fn mover(&self) -> usize {
+        self.moves.len() % 2
+    }
+
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    pub fn playable(&self) -> Board {
+        self.playable
+    }
+
+    /// The empty cells, playable or not, where a stone of `side` would do this.
+    #[inline(always)]
+    pub fn cells_that(&self, side: usize, threat: Threat) -> Board {
+        self.threats[side][threat as usize] & self.empty
+    }
+
+    /// By side.
+    #[inline(always)]
+    pub fn classes(&self, cell: CellShapes) -> [Class; 2] {
+        let shapes = self.shapes[cell as usize % MAX_BITS];
+        [0, 1].map(|side| self.classes[usize::from(shapes.of(side))])
+    }
+
+    /// By side.
+    #[inline(always)]
+    pub fn upright_shapes(&self, cell: CellShapes) -> [usize; 2] {
+        [0, 1].map(|side| usize::from(self.shapes[cell as usize % MAX_BITS].of(side) & 15))
+    }
+
+    /// By direction.
+    #[inline(always)]
+    pub fn patterns(&self, cell: CellShapes) -> [u16; 4] {
+        self.patterns[cell as usize % MAX_BITS]
+    }
+
+    /// By cell, those that share a window with it.
+    pub fn reaches(&self) -> Vec<Board> {
+        let (rules, mut reaches) = (self.rules, vec![Board::EMPTY; MAX_BITS]);
+        let k = rules.k() as isize;
+        for (cell, way) in Move::all(rules).flat_map(|cell| DIRECTIONS.map(|way| (cell, way))) {
+            for other in (1 - k..k).filter_map(|steps| cell.offset(way, steps, rules)) {
+                reaches[cell.index(rules) as usize].insert(other.index(rules));
+            }
+        }
+        reaches
+    }
+
+    /// Whether two cells are the same, or near enough along a line to share a window.
+    #[inline(always)]
+    pub fn are_in_line(&self, one: CellShapes, other: CellShapes) -> bool {
+        let [one, other] = [one, other].map(|cell| self.places[cell as usize % MAX_BITS]);
+        let k = self.rules.k() as u8;
+        one.iter().zip(other).any(|(a, b)| a.line == b.line && a.bit.abs_diff(b.bit) < k)
+    }
+
+    pub fn play(&mut self, cell: CellShapes) {
+        self.cpu.run(
+            (self, cell),
+            #[inline(always)]
+            |_, (position, cell)| position.put(cell),
+        );
+    }
+
+    #[inline(always)]
+    fn put(&mut self, cell: CellShapes) {
+        let (side, reach) = (self.mover(), self.rules.k() as u32 - 1);
+        self.moves.push(cell);
+        self.played.push(Played { kept: self.overwritten.len(), threats: self.threats });
+        self.key ^= self.keys[cell as usize][side];
+        self.empty.remove(cell);
+        self.playable.remove(cell);
+        if self.rules.gravity() && self.has_room_above(cell) {
+            self.playable.insert(cell + 1);
+        }
+        let finder = self.finder;
+        for way in 0..4 {
+            let (place, step) = (self.places[cell as usize % MAX_BITS][way], self.steps[way]);
+            let (line, at) = (&mut self.obstacles[usize::from(place.line)], u32::from(place.bit));
+            line[1 - side] |= 1 << at;
+            let obstacles = *line;
+            // Under gravity, only the top of a column has an upright shape that matters.
+            let span = if way == 0 && self.rules.gravity() { 1 } else { reach };
+            let near = ((2_u64 << (2 * span)) - 1) << (at - span);
+            for bit in (near & !(obstacles[0] | obstacles[1])).indices() {
+                let other = cell.wrapping_add_signed((bit as i32 - at as i32) * step);
+                self.refresh(other, way, finder.line(obstacles.map(|it| it >> (bit - reach))));
+            }
+        }
+    }
+
+    pub fn undo(&mut self) {
+        let last = self.moves.pop().zip(self.played.pop());
+        let (cell, Played { kept, threats }) = last.expect("a move was played");
+        let side = self.mover();
+        self.threats = threats;
+        self.key ^= self.keys[cell as usize][side];
+        self.empty.insert(cell);
+        self.playable.insert(cell);
+        if self.rules.gravity() {
+            self.playable.remove(cell + 1);
+        }
+        for place in self.places[cell as usize % MAX_BITS] {
+            self.obstacles[usize::from(place.line)][1 - side] &= !(1 << place.bit);
+        }
+        for &Overwritten { slot, pattern, shapes } in &self.overwritten[kept..] {
+            let cell = usize::from(slot) / 4 % MAX_BITS;
+            (self.shapes[cell], self.patterns[cell][usize::from(slot) % 4]) = (shapes, pattern);
+        }
+        self.overwritten.truncate(kept);
+    }
+
+    /// The row of a cell, from 0.
+    #[inline(always)]
+    pub fn row(&self, cell: CellShapes) -> usize {
+        usize::from(self.places[cell as usize % MAX_BITS][0].bit) - MARGIN as usize
+    }
+
+    #[inline(always)]
+    pub fn column(&self, cell: CellShapes) -> usize {
+        usize::from(self.places[cell as usize % MAX_BITS][1].bit) - MARGIN as usize
+    }
+
+    fn has_room_above(&self, cell: CellShapes) -> bool {
+        self.row(cell) + 1 < self.rules.rows()
+    }
+
+    /// A move does this to no cell twice, since two cells share one line at most.
+    #[inline(always)]
+    fn refresh(&mut self, cell: CellShapes, way: usize, line: LineCells) {
+        let at = cell as usize % MAX_BITS;
+        let (old, new) = (self.shapes[at], self.shapes[at].with(way, line));
+        let pattern = std::mem::replace(&mut self.patterns[at][way], line.pattern());
+        self.overwritten.push(Overwritten { slot: (4 * at + way) as u16, pattern, shapes: old });
+        self.shapes[at] = new;
+        let mut update = |threat: Threat| {
+            for (side, threats) in self.threats.iter_mut().enumerate() {
+                let flips = old.makes(side, threat) != new.makes(side, threat);
+                threats[threat as usize].flip_if(cell, flips);
+            }
+        };
+        if self.keeps_builds {
+            update(Threat::Builds);
+        }
+        if old.may_threaten_unlike(new) {
+            update(Threat::Wins);
+            if !self.rules.gravity() {
+                update(Threat::Forks);
+                update(Threat::Forces);
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Iterative deepening over the moves of one position.
+
+use std::cmp::Reverse;
+
+use super::evaluation::{INFINITY, LIKELY, MAX_ESTIMATE, StrongScore, WIN, is_decisive, is_proven};
+use super::position::CellShapes;
+use super::search::{NodeContext, StrongSearch};
+use super::shape::Threat;
+use crate::base::dice::Dice;
+use crate::board::{Bits, Game, MAX_BITS};
+use crate::search::budget::Budget;
+
+/// The best move is first searched within so much of its last score.
+const ASPIRATION: StrongScore = 150;
+
+#[derive(Clone, Copy)]
+pub struct RootMove {
+    pub cell: CellShapes,
+    /// From the last search of it that finished; for all but the best, it may be an upper bound.
+    pub score: Option<StrongScore>,
+    /// How far its promise falls short of the most promising move's.
+    deficit: i32,
+}
+
+impl RootMove {
+    fn is_settled(&self) -> bool {
+        self.score.is_some_and(is_proven)
+    }
+
+    /// Its score, or a bound at or below `alpha`, which is the best of the moves `tried`.
+    fn search(
+        self,
+        searcher: &mut StrongSearch,
+        at: NodeContext,
+        tried: u32,
+        alpha: StrongScore,
+        budget: &mut Budget,
+    ) -> StrongScore {
+        let settled = match self.score {
+            Some(last) if last == 2 - WIN => Some(last),
+            _ if tried > 0 => {
+                let reduction = searcher.selectivity.reduction(at.depth, tried, self.deficit, true);
+                Some(searcher.scout(self.cell, at, reduction, alpha, budget))
+                    .filter(|&it| it <= alpha)
+            }
+            Some(last) if !is_decisive(last) => {
+                let window = [last - ASPIRATION, last + ASPIRATION];
+                let score = searcher.try_move(self.cell, at, window, budget);
+                ((score - last).abs() < ASPIRATION).then_some(score)
+            }
+            _ => None,
+        };
+        settled.unwrap_or_else(|| searcher.try_move(self.cell, at, [alpha, INFINITY], budget))
+    }
+}
+
+pub struct StrongRoot {
+    /// The best first.
+    pub moves: Vec<RootMove>,
+    /// Of the last round that finished.
+    pub depth: i32,
+}
+
+impl StrongRoot {
+    /// Takes `searcher` to a game that is not over. The dice settle ties.
+    pub fn new(searcher: &mut StrongSearch, game: &Game, dice: &mut Dice) -> Self {
+        searcher.position.set(game);
+        searcher.table.start_turn();
+        let mut cells: Vec<_> = searcher.position.playable().members().collect();
+        for end in (1..cells.len()).rev() {
+            cells.swap(end, dice.below(end + 1));
+        }
+        let position = &searcher.position;
+        let mut promises = [0; MAX_BITS];
+        let keep = |cell, promise| promises[cell as usize] = promise;
+        searcher.evaluation.promises(position, position.playable(), keep);
+        let me = position.mover();
+        let [wins, threats] = [me, 1 - me].map(|side| position.cells_that(side, Threat::Wins));
+        let blocks = threats & position.playable();
+        let judged = |cell: CellShapes| {
+            let loses = blocks.indices().any(|block| block != cell)
+                || position.rules().gravity() && threats.has(cell + 1);
+            let score = if wins.has(cell) { Some(WIN - 1) } else { loses.then_some(2 - WIN) };
+            RootMove { cell, score, deficit: -promises[cell as usize] }
+        };
+        let mut moves: Vec<_> = cells.into_iter().map(judged).collect();
+        moves.sort_by_key(|it| (Reverse(it.score.unwrap_or(0)), !blocks.has(it.cell), it.deficit));
+        let least = moves[0].deficit;
+        moves.iter_mut().for_each(|it| it.deficit = (it.deficit - least).max(0));
+        Self { moves, depth: 0 }
+    }
+
+    /// Searches ever deeper for the best move, until the result is proven or the budget is spent.
+    pub fn deepen(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
+        let mut rounds_since_proof = 0;
+        while self.depth < deepest(searcher) && !budget.poll() {
+            if let Some(score) = self.moves[0].score.filter(|&score| is_proven(score)) {
+                // A shorter win may turn up, but seldom many rounds later.
+                rounds_since_proof += 1;
+                if rounds_since_proof > 2 || WIN - score.abs() <= 3 {
+                    break;
+                }
+            }
+            self.find_best(searcher, budget);
+        }
+    }
+
+    /// One round. If it is cut short, a move that has beaten the last round's best comes first.
+    fn find_best(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
+        let (place, mut alpha) = (NodeContext { depth: self.depth + 1, ply: 0 }, -INFINITY);
+        for at in 0..self.moves.len() {
+            let listed @ RootMove { score: last, deficit, .. } = self.moves[at];
+            let is_lost = last.is_some_and(|last| last < -LIKELY);
+            let is_doubtful = deficit > searcher.selectivity.most_deficit_at_root;
+            if is_doubtful && alpha >= -MAX_ESTIMATE || is_lost && alpha >= -LIKELY {
+                continue;
+            }
+            let score = listed.search(searcher, place, at as u32, alpha, budget);
+            if budget.ran_out {
+                // On a free board, most of the moves that are left would lose at once.
+                if searcher.position.rules().gravity() {
+                    self.avoid_a_loss(at);
+                }
+                return;
+            }
+            // A proof stands, even if the table has lost it and this round is too shallow to see it.
+            let score = last.filter(|&last| is_proven(last) && !is_proven(score)).unwrap_or(score);
+            self.moves[at].score = Some(score);
+            if score > alpha {
+                alpha = score;
+                self.moves[..=at].rotate_right(1);
+            }
+        }
+        self.depth = place.depth;
+    }
+
+    /// A move that the round has not reached is better than one that it has shown to lose.
+    fn avoid_a_loss(&mut self, unreached: usize) {
+        let doom = |listed: &RootMove| {
+            let score = listed.score.unwrap_or(0);
+            usize::from(score < -MAX_ESTIMATE) + usize::from(score < -LIKELY)
+        };
+        let other = (unreached..self.moves.len()).min_by_key(|&at| doom(&self.moves[at]));
+        if let Some(at) = other.filter(|&at| doom(&self.moves[at]) < doom(&self.moves[0])) {
+            self.moves[..=at].rotate_right(1);
+        }
+    }
+
+    /// Searches every move ever deeper with a full window, so that each score is that move's own.
+    pub fn value_each(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
+        while self.depth < deepest(searcher) && !self.moves.iter().all(RootMove::is_settled) {
+            let mut round = self.moves.clone();
+            for listed in round.iter_mut().filter(|listed| !listed.is_settled()) {
+                let (place, window) =
+                    (NodeContext { depth: self.depth + 1, ply: 0 }, [-INFINITY, INFINITY]);
+                listed.score = Some(searcher.try_move(listed.cell, place, window, budget));
+            }
+            // Scores of two depths cannot be compared.
+            if budget.ran_out {
+                return;
+            }
+            round.sort_by_key(|listed| Reverse(listed.score));
+            (self.moves, self.depth) = (round, self.depth + 1);
+        }
+    }
+}
+
+/// With reductions, a search must be deeper than the game is long to see all of it.
+fn deepest(searcher: &StrongSearch) -> i32 {
+    let empty_cells = searcher.position.rules().cells() - searcher.position.stones();
+    (2 * empty_cells).min(100) as i32
+}

@@ -1,0 +1,202 @@
+//! What a stone on an empty cell would make of one line through it, and of all four.
+//!
+//! The names are gomoku's, whatever the length of a line: a four lacks one stone, a three two.
+
+use std::sync::{LazyLock, OnceLock};
+
+use super::pattern;
+
+/// No window through the cell is free of opposing stones.
+const DEAD: u16 = 0;
+const ALIVE: u16 = 1;
+/// This and `THREE` each begin a run of three shapes: in one window, in two, and in more.
+const TWO: u16 = 2;
+const THREE: u16 = 5;
+const FOUR: u16 = 8;
+/// A four that either of two cells would complete.
+const OPEN_FOUR: u16 = 9;
+const FIVE: u16 = 10;
+pub const SHAPES: usize = 11;
+
+/// The longest line whose shapes are looked up, and not worked out each time.
+const LONGEST_TABLED: usize = 5;
+
+/// One line through an empty cell: X's shape at bit 0, O's at bit 16, and the pattern between them.
+#[derive(Clone, Copy)]
+pub struct LineCells(u32);
+
+impl LineCells {
+    /// Its number, if lines have the length that patterns are for.
+    #[inline(always)]
+    pub fn pattern(self) -> u16 {
+        self.0 as u16 >> 4
+    }
+}
+
+/// The shapes of a cell: sixteen bits for each side, and in them four for each direction.
+#[derive(Clone, Copy, Default)]
+pub struct Shapes(u32);
+
+/// The bits of one direction, for both sides.
+const WAY: u32 = 0x000F_000F;
+/// The bit that only a four or a five has, in every direction.
+const FORCING: u16 = 0x1111 * FOUR;
+
+impl Shapes {
+    #[inline(always)]
+    pub fn with(self, way: usize, line: LineCells) -> Self {
+        Self(self.0 & !(WAY << (4 * way)) | (line.0 & WAY) << (4 * way))
+    }
+
+    #[inline(always)]
+    pub fn of(self, side: usize) -> u16 {
+        (self.0 >> (16 * side)) as u16
+    }
+
+    /// If not, they make the same threats, other than [`Threat::Builds`]. They differ in one direction.
+    #[inline(always)]
+    pub fn may_threaten_unlike(self, other: Self) -> bool {
+        let forcing = (self.0 | other.0) >> 3 & 0x1111_1111;
+        (self.0 ^ other.0) & (forcing * 15) != 0
+    }
+
+    #[inline(always)]
+    pub fn makes(self, side: usize, threat: Threat) -> bool {
+        let shapes = self.of(side);
+        let forcing = shapes & FORCING;
+        match threat {
+            Threat::Wins => forcing & shapes << 2 != 0,
+            Threat::Forks => forcing & (shapes << 2 | shapes << 3 | forcing.wrapping_sub(1)) != 0,
+            Threat::Forces => forcing != 0,
+            Threat::Builds => shapes & !(0x1111 * ALIVE) != 0,
+        }
+    }
+}
+
+/// Finds shapes for one length of line.
+#[derive(Clone, Copy)]
+pub struct ShapeFinder {
+    k: u32,
+    /// By X's obstacles and O's around the cell.
+    table: Option<&'static [LineCells]>,
+}
+
+impl ShapeFinder {
+    pub fn new(k: usize) -> Self {
+        static TABLES: [OnceLock<Vec<LineCells>>; LONGEST_TABLED + 1] =
+            [const { OnceLock::new() }; _];
+        let untabled = Self { k: k as u32, table: None };
+        let (reach, near) = (k as u32 - 1, (1 << (k - 1)) - 1);
+        let spread = |bits: u64| bits & near | (bits >> reach & near) << k;
+        let entry = |key: u64| {
+            let obstacles = [spread(key), spread(key >> (2 * reach))];
+            let pattern = if k == pattern::K { pattern::number(obstacles) } else { 0 };
+            LineCells(untabled.line(obstacles).0 | u32::from(pattern) << 4)
+        };
+        let fill = || (0..1 << (4 * reach)).map(entry).collect();
+        Self { table: TABLES.get(k).map(|table| &table.get_or_init(fill)[..]), ..untabled }
+    }
+
+    /// `obstacles` are each side's opposing stones and the edges of the board,
+    /// along a line that has the cell at bit k - 1.
+    #[inline(always)]
+    pub fn line(self, obstacles: [u64; 2]) -> LineCells {
+        let Some(table) = self.table else {
+            let [x, o] = obstacles;
+            let [x, o] = [shape(o & !x, x, self.k), shape(x & !o, o, self.k)];
+            return LineCells(u32::from(x) | u32::from(o) << 16);
+        };
+        let (reach, near) = (self.k - 1, (1 << (self.k - 1)) - 1);
+        let [x, o] = obstacles.map(|bits| bits & near | bits >> 1 & near << reach);
+        table[(x | o << (2 * reach)) as usize]
+    }
+}
+
+#[inline(never)]
+fn shape(own: u64, obstacles: u64, k: u32) -> u16 {
+    let own = own | 1 << (k - 1);
+    let (mut fewest, mut windows, mut gaps) = (u32::MAX, 0, 0);
+    for window in (0..k).map(|start| ((1 << k) - 1) << start).filter(|it| it & obstacles == 0) {
+        let lacking = (window & !own).count_ones();
+        if lacking < fewest {
+            (fewest, windows, gaps) = (lacking, 0, 0);
+        }
+        if lacking == fewest {
+            (windows, gaps) = (windows + 1, gaps | window & !own);
+        }
+    }
+    match fewest {
+        u32::MAX => DEAD,
+        0 => FIVE,
+        1 if gaps.is_power_of_two() => FOUR,
+        1 => OPEN_FOUR,
+        2 => THREE + windows.min(3) - 1,
+        3 => TWO + windows.min(3) - 1,
+        _ if fewest < k - 1 => TWO,
+        _ => ALIVE,
+    }
+}
+
+/// A cell's four shapes for one side, in whichever directions, and whether they win.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Class(u16);
+
+/// Every [`Class::number`] is below it.
+pub const CLASSES: usize = 1024;
+
+/// What a stone on a cell would do.
+#[derive(Clone, Copy)]
+pub enum Threat {
+    Wins,
+    /// Leaves two cells that win.
+    Forks,
+    /// Leaves one or more.
+    Forces,
+    /// Makes a two or more.
+    Builds,
+}
+
+pub const THREATS: usize = 4;
+
+impl Class {
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        usize::from(self.0) % CLASSES
+    }
+
+    #[inline(always)]
+    pub fn wins(self) -> bool {
+        usize::from(self.0) >= CLASSES
+    }
+}
+
+/// By its number, the shapes of each class, the best first.
+pub static SHAPES_OF_CLASS: LazyLock<Vec<[u16; 4]>> = LazyLock::new(|| {
+    (0..=u16::MAX)
+        .map(|packed| [12, 8, 4, 0].map(|shift| packed >> shift & 15))
+        .filter(|shapes| shapes[0] <= FIVE && shapes.iter().rev().is_sorted())
+        .collect()
+});
+
+/// The class of four shapes that are packed in four bits each.
+pub type ClassTable = [Class; 1 << 16];
+
+/// Under gravity the upright shape is left out, since it means little above the top of a column.
+pub fn class_table(gravity: bool) -> &'static ClassTable {
+    static TABLES: [OnceLock<Box<ClassTable>>; 2] = [const { OnceLock::new() }; _];
+    TABLES[usize::from(gravity)].get_or_init(|| {
+        let mut table = Box::new([Class::default(); _]);
+        for (class, packed) in table.iter_mut().zip(0..=u16::MAX) {
+            let [upright, across, rising, falling] = [0, 4, 8, 12].map(|at| packed >> at & 15);
+            let kept = if gravity { DEAD } else { upright };
+            *class = classify([kept, across, rising, falling], upright == FIVE);
+        }
+        table
+    })
+}
+
+fn classify(mut shapes: [u16; 4], wins_upright: bool) -> Class {
+    shapes.sort_unstable_by(|a, b| b.cmp(a));
+    let Ok(number) = SHAPES_OF_CLASS.binary_search(&shapes) else { return Class::default() };
+    Class((usize::from(shapes[0] == FIVE || wins_upright) * CLASSES + number) as u16)
+}
