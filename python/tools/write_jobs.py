@@ -59,6 +59,7 @@ TYPES = {
     "MOVES": "Position",
     "ROWS": "Position",
     "NAME=FORMULA": "Definitions",
+    "NAME": "str",
     "NAME,NAME": "Several[str]",
     "N|FILE": "int | Path",
     "LO,HI": "str | tuple[float, float]",

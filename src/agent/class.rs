@@ -19,7 +19,7 @@ use crate::program::{
     ClassFolder, MAIN, Submission, find_entry, in_quotes, is_class, printable, unreadable,
 };
 
-/// A third of a lone agent's, since the whole class waits for one that never loads.
+/// The time to load is a third of a lone agent's, since the whole class waits for one that never loads.
 const STARTUP_MS: u64 = 10_000;
 
 /// An agent that was asked for, under a name that may not be its own alone.
@@ -27,17 +27,17 @@ pub struct Applicant {
     pub name: String,
     /// Whether `name=` gave it.
     pub has_own_name: bool,
-    /// Its path, if it is a member of a class.
+    /// The path of its submission, if it is a member of a class.
     pub submission: Option<String>,
     pub trial: Result<Entrant, Rejection>,
 }
 
 /// Why a member of a class cannot play.
 pub struct Rejection {
-    /// One word.
+    /// The word for it in `excluded.csv`.
     pub reason: &'static str,
     pub error: Error,
-    /// Python's, if it raised an error while loading; or else empty.
+    /// Python's traceback, if loading raised an error; or else empty.
     pub traceback: String,
 }
 
@@ -50,7 +50,7 @@ pub struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    /// In the order of `specs`. Refuses an agent that cannot load, unless it is one of a class.
+    /// Tries out `specs` in order. Refuses an agent that cannot load, unless it is one of a class.
     pub fn hold(self, specs: &[AgentSpec]) -> Result<Vec<Applicant>> {
         check_count(specs.len() as u64)?;
         let mut applicants: Vec<Applicant> = Vec::new();
@@ -84,7 +84,7 @@ impl Trials<'_> {
         let class = ClassFolder::read(folder).map_err(|error| unreadable(folder, &error))?;
         let ClassFolder { submissions, others, .. } = &class;
         check_count(submissions.iter().filter(|member| member.flaw.is_none()).count() as u64)?;
-        if folder.join(MAIN).exists() {
+        if class.has_main() {
             self.warn(format!(
                 "{} is taken for a class, since it holds other agents beside `{MAIN}`\n  \
                  to enter it as one agent, add `:name=NAME`",
@@ -179,7 +179,7 @@ pub fn as_latecomer(late: &AgentSpec, classes: &[String]) -> Result<AgentSpec> {
     if classes.iter().any(holds) {
         classes.retain(holds);
     }
-    let mut specs = classes.iter().map(|class| late.with_options_of(class));
+    let mut specs = classes.iter().map(|class| with_options_of(class, late));
     let Some(first) = specs.next() else { return Ok(late.clone()) };
     if specs.any(|other| other.arguments.texts() != first.arguments.texts()) {
         let texts: Vec<&str> = classes.iter().map(AgentSpec::text).collect();
@@ -189,6 +189,15 @@ pub fn as_latecomer(late: &AgentSpec, classes: &[String]) -> Result<AgentSpec> {
         return Err(late.blame(Error::input(cause).fix(fix)));
     }
     Ok(with_class_defaults(first))
+}
+
+/// `late`, with every option of `class` that it does not set itself.
+fn with_options_of(class: &AgentSpec, late: &AgentSpec) -> AgentSpec {
+    let confine = late.arguments.get("confine").and_then(|given| given.text());
+    let mut options = class.arguments.texts();
+    // Only a confined program can have a limit on memory.
+    options.retain(|key, _| *key != "memory" || confine != Some("off"));
+    options.into_iter().fold(late.clone(), |late, (key, value)| late.with_default(key, value))
 }
 
 /// Refuses a class with nobody to enter. That is mostly the fault of the spec, or of the folder.

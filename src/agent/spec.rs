@@ -151,12 +151,6 @@ impl AgentSpec {
         self
     }
 
-    /// The same agent, with every option of `class` that it does not set itself.
-    pub(super) fn with_options_of(&self, class: &Self) -> Self {
-        let options = class.arguments.texts().into_iter();
-        options.fold(self.clone(), |late, (key, value)| late.with_default(key, value))
-    }
-
     /// The spec as it was typed, whatever its name.
     pub(super) fn text(&self) -> &str {
         &self.text

@@ -57,7 +57,7 @@ impl Contest {
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         let mut schedule = Schedule {
             excluded,
-            classes: class_specs(agents),
+            classes: [class_specs(agents), class_specs(opponents)].concat(),
             plays_randomly: entrants
                 .iter()
                 .map(|own| plays_randomly(own.spec.as_deref()))

@@ -21,6 +21,8 @@ const MAX_ENTRIES: u64 = 10_000;
 /// Room for the header, the name and the padding of each entry of a tar file.
 const TAR_OVERHEAD: u64 = 8192 * MAX_ENTRIES;
 const LONGEST_LINK: u64 = 4096;
+/// These are not unpacked: one student's can exceed the limits of a whole class's download.
+const TOOL_FOLDERS: [&str; 5] = [".git", ".venv", "venv", "node_modules", "__MACOSX"];
 pub const ARCHIVE_ENDINGS: [&str; 4] = [".tar.gz", ".tgz", ".tar", ".zip"];
 
 pub fn is_archive(path: &str) -> bool {
@@ -106,7 +108,7 @@ enum EntryContent<'a> {
         bytes: &'a mut dyn Read,
         mode: u32,
     },
-    /// To a path from the top of the archive.
+    /// The link's target, as a path from the top of the archive.
     Link(PathBuf),
 }
 
@@ -168,10 +170,15 @@ impl Unpacker<'_> {
     }
 
     fn add(&mut self, name: &Path, content: EntryContent) -> io::Result<()> {
+        if name.iter().any(|part| TOOL_FOLDERS.iter().any(|tool| part == *tool)) {
+            return Ok(());
+        }
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
             let most = grouped(MAX_ENTRIES);
-            return Err(io::Error::other(format!("it holds over {most} files and folders")));
+            return Err(io::Error::other(format!(
+                "it holds over {most} files and folders; if it holds a class, unpack it and name the folder"
+            )));
         }
         let name = inside(name).ok_or_else(|| refusal(name, "lies outside the archive"))?;
         let path = self.folder.join(&name);
@@ -186,8 +193,9 @@ impl Unpacker<'_> {
                 keep_executable(&file, mode)
             }
             EntryContent::Link(target) => {
-                let target =
-                    inside(&target).ok_or_else(|| refusal(&name, "leads out of the archive"))?;
+                let Some(target) = inside(&target) else {
+                    return refuse_link(&name, "leads out of the archive");
+                };
                 self.links.push(ArchiveLink { name, target });
                 Ok(())
             }
@@ -211,7 +219,8 @@ impl Unpacker<'_> {
         {
             let (path, target) = (self.folder.join(name), self.folder.join(target));
             if !target.is_file() {
-                return Err(refusal(name, "is a link, but not to a file of the archive"));
+                refuse_link(name, "is a link, but not to a file of the archive")?;
+                continue;
             }
             fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
             fs::hard_link(target, path)?;
@@ -235,6 +244,11 @@ fn inside(path: &Path) -> Option<PathBuf> {
         }
     }
     Some(plain)
+}
+
+/// A bad link within a folder is only left out, since that folder may be one student's among many.
+fn refuse_link(name: &Path, fault: &str) -> io::Result<()> {
+    if name.iter().count() > 1 { Ok(()) } else { Err(refusal(name, fault)) }
 }
 
 fn refusal(name: &Path, fault: &str) -> io::Error {

@@ -19,7 +19,7 @@ const OTHER_ENDINGS: &str = ".ipynb .py.txt .pyc .rar .7z .tar.xz .tar.bz2 .py.g
     .odt .rtf .pages .html .java .jar .class .c .cc .cpp .cs .js .ts .rs .go .m .r .exe";
 /// A folder with one of these names, and with no Python in it, is nobody's submission.
 const DATA_FOLDERS: &str = "assets data docs images logs models output results weights";
-const LITTER: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+const TOOL_FILES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 /// A walk ends past this, so that a huge folder cannot hold up a run.
 pub const MAX_FILES: usize = 10_000;
 /// How many folders and archives a download may lie within.
@@ -27,7 +27,7 @@ const MAX_WRAPPERS: usize = 4;
 
 #[derive(Default)]
 pub struct ClassFolder {
-    /// In the order of their stems, whatever the case.
+    /// The submissions in the order of their stems, whatever the case.
     pub submissions: Vec<Submission>,
     /// The names of what is nobody's, such as a README.
     pub others: Vec<String>,
@@ -38,7 +38,7 @@ pub struct ClassFolder {
 }
 
 pub struct Submission {
-    /// It may lead through an archive, as in `download.zip/ann.py`.
+    /// The path as typed. It may lead through an archive, as in `download.zip/ann.py`.
     pub path: PathBuf,
     /// The name that it plays under.
     pub stem: String,
@@ -49,7 +49,7 @@ pub struct Submission {
 }
 
 pub struct Flaw {
-    /// One word.
+    /// The word for it in `excluded.csv`.
     pub reason: &'static str,
     pub detail: String,
 }
@@ -57,29 +57,12 @@ pub struct Flaw {
 /// Whether a folder or an archive holds the work of a class, and not one agent.
 pub fn is_class(path: &Path) -> bool {
     let Ok((real, _unpacked)) = resolve(path, true) else { return false };
-    let is_folder = path.is_dir();
-    if !real.is_dir() || is_folder && real.join(MAIN).symlink_metadata().is_err() {
+    if !real.is_dir() || path.is_dir() && real.join(MAIN).symlink_metadata().is_err() {
         return real.is_dir();
     }
-    let Ok(class) = ClassFolder::read(path) else { return false };
-    let mut agents: Vec<&Submission> =
-        class.submissions.iter().filter(|own| own.is_agent()).collect();
-    let Some(main) = agents.iter().position(|own| own.real.ends_with(MAIN)) else {
-        let are_files =
-            agents.iter().all(|own| own.real.is_file() && !is_archive(&file_name(&own.real)));
-        return class.is_download || agents.len() > 1 + usize::from(are_files);
-    };
-    // One agent's folder often has parts that it uses, its own archive, or an earlier version.
-    let main = agents.remove(main).real.clone();
-    let (source, used) = (PythonSource::read(&main), named_files(&main));
-    agents.retain(|other| {
-        let name = file_name(&other.real);
-        let is_used = used.iter().any(|file| file.split('/').next() == Some(&name));
-        !is_used && !source.quoted().any(|text| text.contains(&name))
-    });
-    class.is_download && !agents.is_empty()
-        || agents.len() > 1
-        || is_folder && agents.iter().any(|other| other.is_module())
+    ClassFolder::read(path).is_ok_and(|class| {
+        class.is_download && !class.has_main() || class.separate_agents().len() > 1
+    })
 }
 
 impl ClassFolder {
@@ -91,8 +74,9 @@ impl ClassFolder {
 
     /// Looks into the folders and archives that a download comes in.
     fn read_within(path: &Path, wrappers: usize) -> io::Result<Self> {
-        let mut class = Self::as_it_lies(path)?;
-        let is_alone = class.submissions.len() == 1;
+        let mut class = Self::read_top_level(path)?;
+        let may_hold_code = |own: &&Submission| own.flaw.is_none() || own.real.is_dir();
+        let is_alone = class.submissions.iter().filter(may_hold_code).count() == 1;
         for submission in std::mem::take(&mut class.submissions) {
             let is_named_by_website = class.is_download && submission.has_website_name();
             let may_be_class = !submission.is_module() && !is_named_by_website && wrappers > 0;
@@ -102,6 +86,12 @@ impl ClassFolder {
                 may_be_class.then(|| Self::read_within(&submission.path, wrappers - 1).ok());
             match inner.flatten() {
                 Some(inner) if inner.is_whole_class(is_export, &submission) => class.extend(inner),
+                Some(mut section) if section.is_section() => {
+                    for member in &mut section.submissions {
+                        member.stem = format!("{}-{}", submission.stem, member.stem);
+                    }
+                    class.extend(section);
+                }
                 inner => {
                     class.unpacked.extend(inner.into_iter().flat_map(|inner| inner.unpacked));
                     class.submissions.push(submission);
@@ -111,14 +101,42 @@ impl ClassFolder {
         Ok(class)
     }
 
+    /// Whether a lone `main.py` is among the submissions.
+    pub fn has_main(&self) -> bool {
+        self.submissions.iter().any(|own| own.real.ends_with(MAIN))
+    }
+
+    /// The agents that are no part of another. One agent's folder often has modules that look like
+    /// agents, and beside its `main.py` the archive that was made from it.
+    fn separate_agents(&self) -> Vec<&Submission> {
+        let mut agents: Vec<&Submission> =
+            self.submissions.iter().filter(|own| own.is_agent()).collect();
+        for user in agents.clone().iter().filter(|own| own.is_module()) {
+            let (source, used) = (PythonSource::read(&user.real), named_files(&user.real));
+            let paths = || used.iter().map(String::as_str).chain(source.quoted());
+            agents.retain(|other| {
+                let name = file_name(&other.real);
+                other.real == user.real || !paths().any(|path| path.split('/').any(|p| p == name))
+            });
+        }
+        if self.has_main() && !self.is_download && agents.len() == 2 {
+            agents.retain(|own| !is_archive(&file_name(&own.real)));
+        }
+        agents
+    }
+
     /// Whether what was found within `wrapper` is the work of several people, and not of one.
     fn is_whole_class(&self, is_export: bool, wrapper: &Submission) -> bool {
         let from_moodle =
             self.submissions.iter().any(|own| moodle_parts(&file_name(&own.real)).is_some());
-        let has_main = self.submissions.iter().any(|own| own.real.ends_with(MAIN));
-        let several = self.submissions.iter().filter(|own| own.is_agent()).count() > 1;
         let has_list = wrapper.real.join(GRADESCOPE_LIST).exists();
-        from_moodle || has_list || is_export && !has_main && (self.is_download || several)
+        let several = || self.is_download && !self.has_main() || self.separate_agents().len() > 1;
+        from_moodle || has_list || is_export && several()
+    }
+
+    /// Whether this is one group of a class, such as Monday's: it has several agents' folders.
+    fn is_section(&self) -> bool {
+        !self.has_main() && self.separate_agents().iter().filter(|own| !own.is_module()).count() > 1
     }
 
     fn extend(&mut self, inner: Self) {
@@ -128,7 +146,7 @@ impl ClassFolder {
         self.unpacked.extend(inner.unpacked);
     }
 
-    fn as_it_lies(path: &Path) -> io::Result<Self> {
+    fn read_top_level(path: &Path) -> io::Result<Self> {
         let (folder, unpacked) = resolve(path, true)?;
         let (mut class, mut paths) = (Self { unpacked, ..Self::default() }, entries(&folder)?);
         let submission = |real: &Path, stem: &str, flaw: Option<String>| Submission {
@@ -163,12 +181,12 @@ impl ClassFolder {
             let flaw = format!("the download lists {}, and does not hold it", quoted(&name));
             class.submissions.push(submission(&folder.join(name), &author, Some(flaw)));
         }
-        class.sort_out_parts();
+        class.merge_parts();
         Ok(class)
     }
 
     /// Finds what belongs to another submission: a helper, a data file, a report beside the code.
-    fn sort_out_parts(&mut self) {
+    fn merge_parts(&mut self) {
         let scripts =
             self.submissions.iter().filter(|own| own.is_module() && !own.has_website_name());
         let parts = scripts.flat_map(|script| files_of_lone_script(&script.real));
@@ -180,7 +198,12 @@ impl ClassFolder {
         };
         let entered = self.submissions.iter().filter(|own| own.flaw.is_none());
         let entered: HashSet<String> = entered.map(author).collect();
-        self.submissions.retain(|own| own.flaw.is_none() || !entered.contains(&author(own)));
+        self.submissions.retain(|own| {
+            let name = file_name(&own.real);
+            // Gradescope has one folder for each person, so two with one name are namesakes.
+            let is_report = entered.contains(&author(own)) && !is_gradescope_folder(&name);
+            own.flaw.is_none() || !is_report && !parts.contains(&name)
+        });
         // A module has functions, so it would load, and then forfeit every game.
         for helper in
             self.submissions.iter_mut().filter(|own| parts.contains(&file_name(&own.real)))
@@ -261,7 +284,7 @@ pub fn files_below(top: &Path) -> Vec<String> {
     files
 }
 
-/// Sorted, and without what tools leave: `.DS_Store`, `._ann.py`, `__MACOSX`, `__pycache__`, a
+/// The entries of a folder, sorted, and without what tools leave: `.DS_Store`, `._ann.py`, `__MACOSX`, `__pycache__`, a
 /// virtual environment, a run of ours.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let paths =
@@ -269,10 +292,10 @@ pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| {
         let (name, holds) = (file_name(path), |file| path.join(file).exists());
-        let is_litter = name.starts_with('.') || LITTER.contains(&&*name);
+        let is_tool_file = name.starts_with('.') || TOOL_FILES.contains(&&*name);
         let is_run = holds("manifest.toml") && !holds(MAIN);
         let is_environment = holds("pyvenv.cfg") && !holds(MAIN);
-        !is_litter && !is_run && !is_environment
+        !is_tool_file && !is_run && !is_environment
     });
     paths.sort();
     Ok(paths)

@@ -10,16 +10,25 @@ use crate::base::text::listed;
 
 pub const MAIN: &str = "main.py";
 /// Among several files that define an agent, one with such a name is meant.
-const DEFAULT_NAMES: [&str; 2] = ["agent.py", "submission.py"];
+pub const DEFAULT_NAMES: [&str; 2] = ["agent.py", "submission.py"];
 
 pub fn is_python(file: &str) -> bool {
     file.to_lowercase().ends_with(".py")
 }
 
+/// Whether pytest would take the file for a test.
+fn is_test(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    is_python(name) && (name.starts_with("test_") || name.ends_with("_test.py"))
+}
+
 /// The path from `folder` of the Python file to load, or of the archive that holds it. The error
 /// says why there is none.
 pub fn find_entry(folder: &Path) -> Result<String, String> {
-    let files = files_below(folder);
+    let mut files = files_below(folder);
+    if files.iter().any(|file| is_python(file) && !is_test(file)) {
+        files.retain(|file| !is_test(file));
+    }
     let code: Vec<(&str, PythonSource)> = (files.iter().filter(|file| is_python(file)))
         .map(|file| (file.as_str(), PythonSource::read(&folder.join(file))))
         .collect();

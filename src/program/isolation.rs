@@ -27,9 +27,9 @@ pub const MAX_WRITTEN_FILES: u64 = 10_000;
 
 /// What a program needs in order to start. The last three are for Windows.
 const KEPT_VARIABLES: &str = "PATH LANG LC_ALL LC_CTYPE LD_LIBRARY_PATH PYTHONHOME PYTHONHASHSEED SYSTEMROOT PATHEXT COMSPEC";
-/// Each of these names the scratch folder.
+/// The variables that are set to the scratch folder.
 const SCRATCH_VARIABLES: &str = "HOME TMPDIR TEMP TMP USERPROFILE";
-/// Each of these is 1, since games are played on every core already.
+/// Libraries' counts of threads. Each is set to 1, since games are played on every core already.
 const THREAD_VARIABLES: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS \
     BLIS_NUM_THREADS VECLIB_MAXIMUM_THREADS NUMEXPR_NUM_THREADS NUMBA_NUM_THREADS \
     TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS RAYON_NUM_THREADS POLARS_MAX_THREADS";
@@ -146,6 +146,8 @@ impl IsolatedProgram {
         let own: Vec<(OsString, OsString)> = own.collect();
         command.current_dir(copy).env_clear();
         command.envs(SCRATCH_VARIABLES.split(' ').map(|name| (name, &scratch)));
+        // Without these, Python's `getpass.getuser()` raises an error.
+        command.envs([("USER", "agent"), ("LOGNAME", "agent")]);
         command.envs(THREAD_VARIABLES.split(' ').map(|name| (name, "1")));
         command.envs(self.isolation.passed_variables()).envs(own);
         let confine = |memory| Sandbox::prepare(command, folder.path(), &self.readable, memory);

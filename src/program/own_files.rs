@@ -13,6 +13,13 @@ const KAGGLE_FOLDER: &str = "/kaggle_simulations/agent/";
 /// The search for a lone file's helpers ends at so many modules, and so many folders.
 const MAX_MODULES: usize = 1000;
 const MAX_FOLDERS: usize = 16;
+/// A module with one of these in its name is shared code, even if it looks like an agent.
+const HELPER_WORDS: &str = "util helper common base tools shared";
+/// A lone file gets a file beside it by naming it only if it has one of these endings, which weights
+/// and libraries have, and none of the words of a teacher's records.
+const DATA_ENDINGS: &str =
+    "json npy npz pkl pickle joblib pt pth h5 keras onnx safetensors bin dat so";
+const TEACHER_WORDS: &str = "mark grade score result roster student solution answer secret token";
 
 /// The other files of the code at `path`, as paths from the folder of its main file. Logs and what
 /// the code writes are left out: they change as it plays, and its run could never be resumed.
@@ -87,8 +94,17 @@ pub fn files_of_lone_script(script: &Path) -> Vec<String> {
     let (folder, own_name) = (script.with_file_name(""), file_name(script));
     let neighbours = entries(&folder).unwrap_or_default();
     let source_of = |name: &str| PythonSource::read(&folder.join(name));
+    let scripts: Vec<String> =
+        neighbours.iter().map(|path| file_name(path)).filter(|name| is_python(name)).collect();
+    let is_shared = |name: &str| {
+        let importers =
+            scripts.iter().filter(|own| source_of(own).imports(&name[..name.len() - 3]));
+        !source_of(name).has_function_named_agent()
+            && (has_any(name, HELPER_WORDS) || importers.count() > 1)
+    };
     let is_submission = |name: &str| match is_python(name) {
-        true => name == MAIN || name == "random.py" || source_of(name).may_define_an_agent(),
+        true if name == MAIN || name == "random.py" => true,
+        true => source_of(name).may_define_an_agent() && !is_shared(name),
         false => files_below(&folder.join(name)).iter().any(|file| {
             file.ends_with(MAIN)
                 || is_python(file) && source_of(&format!("{name}/{file}")).may_define_an_agent()
@@ -111,8 +127,6 @@ pub fn files_of_lone_script(script: &Path) -> Vec<String> {
         texts.extend(source.quoted().map(plain_name));
         read += 1;
     }
-    let scripts: Vec<String> =
-        neighbours.iter().map(|path| file_name(path)).filter(|name| is_python(name)).collect();
     // The longest stem wins, so `ann_lee.json` goes to `ann_lee.py` and not to `ann.py`.
     let author_of = |name: &str| {
         let has_stem = |script: &&String| {
@@ -129,12 +143,25 @@ pub fn files_of_lone_script(script: &Path) -> Vec<String> {
         full_path(".".as_ref()).starts_with(full_path(&Path::new(".").join(&folder)));
     let is_own_data = |name: &String| match author_of(name) {
         Some(author) => *author == own_name,
-        None => texts.contains(name) && !is_working_folder && !is_named_by_others(name),
+        None => {
+            let is_data = DATA_ENDINGS.split(' ').any(|end| name.ends_with(&format!(".{end}")));
+            let may_be_teacher_s = is_working_folder || !is_data || has_any(name, TEACHER_WORDS);
+            texts.contains(name) && !may_be_teacher_s && !is_named_by_others(name)
+        }
     };
     let mut data: BTreeSet<String> =
         neighbours.iter().map(|path| file_name(path)).chain(texts.clone()).collect();
     data.retain(|name| stem_of(name.as_ref()).is_none() && is_own_data(name) && is_within(name));
+    let named_folders = texts.iter().filter_map(|text| text.split('/').next());
+    for top in named_folders.filter(|top| author_of(top) == Some(&own_name)) {
+        let files = files_below(&folder.join(top)).into_iter().map(|file| format!("{top}/{file}"));
+        data.extend(files.filter(|file| !folder.join(top).is_symlink() && is_within(file)));
+    }
     modules.into_iter().skip(1).chain(data).collect()
+}
+
+fn has_any(name: &str, words: &str) -> bool {
+    words.split(' ').any(|word| name.to_lowercase().contains(word))
 }
 
 fn plain_name(text: &str) -> String {

@@ -23,7 +23,7 @@ const NOTICE_MS: u64 = 1000;
 pub struct ProgramFiles {
     /// Where relative names start.
     folder: PathBuf,
-    /// Each by the name under which a manifest records it.
+    /// The path of each file, by the name under which a manifest records it.
     paths: Mutex<BTreeMap<String, PathBuf>>,
     versions: FileVersions,
     change: OnceLock<Error>,
@@ -98,7 +98,7 @@ impl ProgramFiles {
         self.change.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// For a program that does not tell us what it reads.
+    /// Checks every file, for a program that does not tell us what it reads.
     pub fn check_all(&self) -> Result<(), Failure> {
         self.all().iter().try_for_each(|path| self.check_version(path))
     }
@@ -135,8 +135,8 @@ impl ProgramFiles {
         result
     }
 
-    /// Counts a module that the program has loaded, however it came by the name.
-    pub fn add_module(&self, path: &Path) {
+    /// Counts a file that the program has loaded, however it came by the name.
+    pub fn add_input(&self, path: &Path) {
         let shared = self.folder.ancestors().enumerate().find_map(|(steps_up, ancestor)| {
             let parts = path.strip_prefix(ancestor).ok()?.iter().map(|part| part.to_string_lossy());
             Some("../".repeat(steps_up) + &parts.collect::<Vec<_>>().join("/"))
@@ -153,7 +153,7 @@ impl ProgramFiles {
         }
     }
 
-    /// As the program finds it: in its own folder, or else in ours.
+    /// The file that the program finds under `name`: in its own folder, or else in ours.
     fn locate(&self, name: &str) -> PathBuf {
         let own = self.folder.join(name);
         if own.exists() { own } else { full_path(name.as_ref()) }
@@ -163,7 +163,7 @@ impl ProgramFiles {
         lock(&self.paths).values().cloned().collect()
     }
 
-    fn is_log(&self, path: &Path) -> bool {
+    pub fn is_log(&self, path: &Path) -> bool {
         let name = path.strip_prefix(&self.folder).ok().or(path.file_name().map(Path::new));
         name.is_some_and(|name| is_log(&name.to_string_lossy()))
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::archive::{is_archive, outer_archive, read_whole};
-use super::class_folder::files_below;
+use super::class_folder::{file_name, files_below};
 use super::clock::Deadline;
 use super::entry::{MAIN, find_entry};
 use super::file_versions::FileVersions;
@@ -15,6 +15,7 @@ use super::own_files::own_files;
 use super::process::{Failure, Process};
 use super::program_files::ProgramFiles;
 use super::snapshot::{Snapshot, unreadable};
+use super::source::PythonSource;
 use crate::base::error::Result;
 
 /// Starts each line from the host, since the interpreter may print before the host runs.
@@ -26,9 +27,9 @@ pub struct PythonCode {
     /// The main file. If the code runs in private copies, the path is from the top of each.
     file: PathBuf,
     source: Vec<u8>,
-    /// Of an archive. Its bytes are not kept, since a class may bring a hundred large ones.
+    /// An archive's CRC-32. Its bytes are not kept, since a class may bring a hundred large ones.
     archive_checksum: Option<[u8; 4]>,
-    /// Of an archive, or of code that runs in private copies.
+    /// The files of an archive, or of code that runs in private copies.
     pub snapshot: Option<Arc<Snapshot>>,
     pub files: Arc<ProgramFiles>,
 }
@@ -102,21 +103,33 @@ impl PythonCode {
 
     /// What follows the host's next `ok`.
     pub fn answer(&self, process: &mut Process, deadline: Deadline) -> Result<String, Failure> {
-        self.answer_and_modules(process, deadline).map(|(answer, _)| answer)
+        self.answer_and_inputs(process, deadline).map(|(answer, _)| answer)
     }
 
-    /// Waits for the code to load, and counts the modules that it imports among its files.
+    /// Waits for the code to load, and counts the modules and the data that it reads among its files.
     pub fn await_loading(&self, process: &mut Process, deadline: Deadline) -> Result<(), Failure> {
-        let (_, modules) = self.answer_and_modules(process, deadline)?;
-        modules.iter().for_each(|module| self.files.add_module(module));
+        let (_, [modules, data]) = self.answer_and_inputs(process, deadline)?;
+        modules.iter().for_each(|module| self.files.add_input(module));
+        if !data.is_empty() {
+            let source = PythonSource::read(&self.file);
+            let may_change = |path: &Path| {
+                self.files.is_log(path)
+                    || source.writes_unnamed_files()
+                    || source.writes(&file_name(path))
+            };
+            data.iter()
+                .filter(|path| !may_change(path))
+                .for_each(|path| self.files.add_input(path));
+        }
         Ok(())
     }
 
-    fn answer_and_modules(
+    /// The answer, with the modules and the data files that the code loaded on the way to it.
+    fn answer_and_inputs(
         &self,
         process: &mut Process,
         mut deadline: Deadline,
-    ) -> Result<(String, Vec<PathBuf>), Failure> {
+    ) -> Result<(String, [Vec<PathBuf>; 2]), Failure> {
         let (mut modules, mut data) = (Vec::new(), Vec::new());
         let answer = loop {
             let line = match process.receive(&mut deadline) {
@@ -142,7 +155,7 @@ impl PythonCode {
         if answer.is_err() {
             self.files.check_none_removed()?;
         }
-        Ok((answer?, modules))
+        Ok((answer?, [modules, data]))
     }
 }
 

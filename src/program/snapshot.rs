@@ -27,7 +27,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Copies the `files` in `folder` that have these names.
+    /// Copies the named `files` of `folder`.
     pub fn of_files(folder: &Path, files: &[String]) -> Result<Self> {
         let snapshot = Self { folder: new_scratch()?, _download: Vec::new() };
         for name in files {
@@ -125,7 +125,12 @@ fn originals(path: &Path) -> io::Result<(Vec<Original>, Option<String>)> {
 }
 
 fn files_of_folder(folder: &Path) -> io::Result<Vec<Original>> {
-    let (top, names) = (folder.canonicalize()?, files_below(folder));
+    let (top, mut names) = (folder.canonicalize()?, files_below(folder));
+    // A hidden file may be data, though it is never a submission or the file to load.
+    let hidden = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).filter(|p| p.is_file());
+    let is_data =
+        |name: &String| name.starts_with('.') && !name.starts_with("._") && name != ".DS_Store";
+    names.extend(hidden.map(|path| file_name(&path)).filter(is_data));
     if names.len() >= MAX_FILES {
         return Err(io::Error::other(format!(
             "it holds {} files or more",
@@ -146,9 +151,10 @@ fn files_of_folder(folder: &Path) -> io::Result<Vec<Original>> {
 /// Code may count on an empty folder, such as `logs`.
 fn copy_folders(source: &Path, target: &Path) -> io::Result<()> {
     let folders = entries(source)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
-    folders
-        .take(MAX_FILES)
-        .try_for_each(|folder| fs::create_dir_all(target.join(file_name(&folder))))
+    folders.take(MAX_FILES).try_for_each(|folder| {
+        let copy = target.join(file_name(&folder));
+        fs::create_dir_all(&copy).and_then(|()| copy_folders(&folder, &copy))
+    })
 }
 
 /// The copy can be written, whatever the original's mode.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// Past this, a file holds data.
+/// Only this much of a file is read, since the rest of a longer one is data.
 const MAX_BYTES: u64 = 1 << 20;
 const WRITING_MODES: [&str; 9] = ["w", "wb", "wt", "w+", "a", "ab", "at", "a+", "r+"];
 const WRITING_CALLS: [&str; 9] = [
@@ -24,7 +24,7 @@ const LONGEST_PATH: usize = 255;
 pub struct PythonSource(String);
 
 impl PythonSource {
-    /// Empty if it cannot be read.
+    /// A file that cannot be read gives an empty source.
     pub fn read(path: &Path) -> Self {
         let mut bytes = Vec::new();
         let _ = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
@@ -42,21 +42,45 @@ impl PythonSource {
 
     /// Whether a name at its top level has `agent` in it, or is a function of an observation.
     pub fn may_define_an_agent(&self) -> bool {
-        self.0.to_lowercase().lines().filter(|line| line.starts_with(char::is_alphabetic)).any(
-            |line| match words(line).take(3).collect::<Vec<_>>()[..] {
-                ["def", name, first] => name.contains("agent") || first.starts_with("obs"),
-                ["def" | "class", name, ..] | [name, ..] => name.contains("agent"),
-                [] => false,
-            },
-        )
+        self.defines_an_agent()
+            || self
+                .0
+                .to_lowercase()
+                .lines()
+                .filter(|line| line.starts_with(char::is_alphabetic))
+                .any(|line| match words(line).take(3).collect::<Vec<_>>()[..] {
+                    ["def" | "class", name, ..] | [name, ..] => name.contains("agent"),
+                    [] => false,
+                })
     }
 
-    /// Whether it has a function at its top level that is called an agent, or takes an observation.
+    /// Whether a function at its top level is called an agent, or takes an observation.
     pub fn defines_an_agent(&self) -> bool {
-        self.0.to_lowercase().lines().filter(|line| line.starts_with("def ")).any(|line| {
-            matches!(words(line).take(3).collect::<Vec<_>>()[..],
-                [_, name, first] if ["agent", "my_agent"].contains(&name) || first.starts_with("obs"))
-        })
+        let takes_observation = |line: &str| match words(line).collect::<Vec<_>>()[..] {
+            [_, _, first, ..] if first.to_lowercase().starts_with("obs") => true,
+            [_, _, first, ref rest @ ..] => {
+                let reads_rules = |name| self.reads(name, "columns") || self.reads(name, "inarow");
+                self.reads(first, "board")
+                    && (self.reads(first, "mark") || rest.iter().copied().any(reads_rules))
+            }
+            _ => false,
+        };
+        self.has_function_named_agent() || self.functions().any(takes_observation)
+    }
+
+    pub fn has_function_named_agent(&self) -> bool {
+        let mut names = self.functions().filter_map(|line| words(line).nth(1));
+        names.any(|name| ["agent", "my_agent"].contains(&&*name.to_lowercase()))
+    }
+
+    /// The first line of each function at its top level.
+    fn functions(&self) -> impl Iterator<Item = &str> {
+        self.0.lines().filter(|line| line.starts_with("def "))
+    }
+
+    /// Whether the code reads `variable.field`, or the same by key.
+    fn reads(&self, variable: &str, field: &str) -> bool {
+        [".", "[\"", "['"].iter().any(|link| self.0.contains(&format!("{variable}{link}{field}")))
     }
 
     /// The files that its imports may stand for. It lies in the folder `package`.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::class_folder::{entries, file_name};
+use super::entry::{DEFAULT_NAMES, MAIN, is_python};
+use super::source::PythonSource;
 
 const MOODLE_MARK: &str = "_assignsubmission_";
 pub const GRADESCOPE_LIST: &str = "submission_metadata.yml";
@@ -33,8 +35,25 @@ pub fn uploads(folder: &Path) -> BTreeMap<String, Vec<Upload>> {
         };
         by_author.entry(author).or_insert_with(Vec::new).push(Upload { path, name });
     }
-    by_author.retain(|author, _| !unlike.contains(author));
+    by_author.retain(|author, files| !unlike.contains(author) && !are_of_several_people(files));
     by_author
+}
+
+/// Whether files that are named like Canvas's, such as `cs_101_1001_ann.py`, are separate agents.
+fn are_of_several_people(files: &[Upload]) -> bool {
+    let name = |file: &Upload| without_attempt(&file.name).unwrap_or_else(|| file.name.clone());
+    let is_entry = |file: &Upload| name(file) == MAIN || DEFAULT_NAMES.contains(&&*name(file));
+    if files.len() < 2
+        || files.iter().any(|file| is_entry(file) || file_name(&file.path).contains(MOODLE_MARK))
+    {
+        return false;
+    }
+    let code = files.iter().filter(|file| is_python(&file.name));
+    let code: Vec<_> = code.map(|file| (name(file), PythonSource::read(&file.path))).collect();
+    let is_imported =
+        |name: &str| code.iter().any(|(_, other)| other.imports(&name[..name.len() - 3]));
+    let agents = code.iter().filter(|(name, own)| own.defines_an_agent() && !is_imported(name));
+    agents.map(|(name, _)| name).collect::<HashSet<_>>().len() > 1
 }
 
 /// The author and the file's own name in `Ann Lee_12_assignsubmission_file_main.py`. A folder's name
@@ -47,8 +66,9 @@ pub fn moodle_parts(name: &str) -> Option<(&str, &str)> {
 /// The author, the file's number and its own name in `lee_LATE_1004_5004_main.py`.
 fn canvas_parts(name: &str) -> Option<(String, &str, String)> {
     let words: Vec<&str> = name.split('_').collect();
-    let at = (1..words.len().saturating_sub(2))
-        .find(|&at| is_number(words[at]) && is_number(words[at + 1]))?;
+    // One digit is part of a title, as in `connect_4_1001_ann.py`.
+    let is_id = |at: usize| words[at].len() > 1 && is_number(words[at]);
+    let at = (1..words.len().saturating_sub(2)).find(|&at| is_id(at) && is_id(at + 1))?;
     let author = words[..=at].iter().filter(|word| !word.eq_ignore_ascii_case("late")).copied();
     Some((author.collect::<Vec<_>>().join("_"), words[at + 1], words[at + 2..].join("_")))
 }

@@ -213,6 +213,20 @@ fn a_link_brings_no_file_from_outside_into_the_copy() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_class_of_opponents_passes_its_options_to_latecomers_too() {
+    let at = class_of_one("import getpass; getpass.getuser()");
+    at.write("marks.txt", "A+");
+    let peek = format!("open('{}')", at.lab.path("marks.txt").display());
+    at.write("bob.py", &kaggle_mock(&format!("{peek}; {FIRST_FREE}")));
+    at.ok("tournament --agents random --against python:class:memory=1G --games 2 --out run");
+    at.ok("add run --agents python:bob.py:confine=off:name=free");
+    at.assert_no_forfeits();
+    at.ok("add run --agents python:bob.py:name=confined");
+    assert!(at.lab.read("run/forfeits.csv").contains("PermissionError"));
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn latecomers_are_confined_and_one_named_agent_is_only_if_asked() {
     let at = class_of_one("pass");
     at.write("marks.txt", "A+");

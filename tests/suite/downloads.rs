@@ -189,3 +189,69 @@ fn a_handout_says_when_the_opening_was_lost() {
     assert!(page.contains(&words) && !page.contains("first defeat"), "{page}");
     assert!(handout(&at, "bob").contains("The defeat below is not one of those"));
 }
+
+const OTHERWISE_NAMED: &str =
+    "def choose(s, c): return [i for i in range(c.columns) if not s.board[i]][0]";
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_is_found_in_any_wrapping_whatever_its_functions_are_called() {
+    let at = lab_with(&["pair/main.py", "nested/main.py", "nested/bob/main.py", "hw/3/ann.py"]);
+    at.write("pair/max.py", OTHERWISE_NAMED);
+    at.write("hw/3/main.py", OTHERWISE_NAMED);
+    at.write("hw/rubric.pdf", "");
+    at.script("shutil.make_archive('pair', 'zip', 'pair')");
+    assert_eq!([people(&at, "pair"), people(&at, "pair.zip")], [["main", "max"]; 2]);
+    assert_eq!(people(&at, "nested"), ["bob", "main"]);
+    assert_eq!(people(&at, "hw")[..2], ["ann", "main"]);
+
+    let at = lab_with(&["all/mon/ann.py", "all/mon/bo/main.py", "all/mon/cy/main.py", "all/di.py"]);
+    assert_eq!(people(&at, "all"), ["di", "mon-ann", "mon-bo", "mon-cy"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn numbers_in_names_and_namesakes_merge_nobody() {
+    let names = ["connect_4_1001_ann", "connect_4_1002_bob", "cs_101_1003_cy", "cs_101_1004_di"];
+    let at = lab_with(&["export/submission_1/main.py", "export/submission_2/essay.pdf=-"]);
+    names.iter().for_each(|name| at.write(&format!("class/{name}.py"), OTHERWISE_NAMED));
+    assert_eq!(people(&at, "class"), names);
+    let entry = |number| format!("submission_{number}:\n  :submitters:\n  - :name: Ann\n");
+    at.write("export/submission_metadata.yml", &(entry(1) + &entry(2)));
+    let found = people(&at, "export");
+    assert!(found.len() == 2 && found[1].ends_with("`essay.pdf`"), "{found:?}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_student_gets_shared_code_and_own_data_and_nothing_of_others() {
+    let at = lab_with(&["class/ann.py=moves", "class/bob.py=moves", "class/cy.py=di"]);
+    at.write("class/moves.py", "def valid_moves(obs, cfg): pass");
+    at.write("class/di.py", OTHERWISE_NAMED);
+    for (agent, read) in [("ed", "ed_data/w.txt"), ("flo", "marks.csv"), ("gus/bot", ".weights")] {
+        at.write(&format!("class/{agent}.py"), &format!("open('{read}')\n{OTHERWISE_NAMED}"));
+    }
+    for file in ["ed_data/w.txt", "marks.csv", "gus/.weights", "gus/test_bot.py"] {
+        at.write(&format!("class/{file}"), "def test_agent(): pass");
+    }
+    let found = people(&at, "class");
+    assert_eq!(found[..5], ["ann", "bob", "di", "ed", "gus"]);
+    let reasons = ["cy: crash: ModuleNotFound", "flo: crash: FileNotFound", "moves: helper"];
+    assert_eq!(found.len(), 8, "{found:?}");
+    assert!(found[5..].iter().zip(reasons).all(|(row, why)| row.starts_with(why)), "{found:?}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn one_student_s_environment_does_not_spoil_the_download() {
+    let at = lab_with(&["all/submission_1/main.py", "all/submission_2/main.py"]);
+    at.script(
+        "import zipfile\nshutil.make_archive('all', 'zip', 'all')\n\
+         with zipfile.ZipFile('all.zip', 'a') as it:\n  \
+           link = zipfile.ZipInfo('submission_2/env/bin/python')\n  \
+           link.create_system, link.external_attr = 3, 0o120777 << 16\n  \
+           it.writestr(link, '/usr/bin/python3')\n  \
+           for i in range(10001): it.writestr(f'submission_2/.git/{i}', '')",
+    );
+    assert_eq!(people(&at, "all.zip"), ["submission_1", "submission_2"]);
+}

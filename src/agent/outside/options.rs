@@ -72,7 +72,7 @@ pub fn read_isolation(options: &mut Options) -> Result<Option<Isolation>> {
     let variables: Vec<String> = names.map(|name| name.trim().to_owned()).collect();
     if let Some(bad) = variables.iter().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
         return Err(Error::input(format!("{} is not the name of a variable", quoted(bad)))
-            .fix("set the variables in your shell, and name them as in `env=(MODEL_DIR,LEVEL)`"));
+            .fix("set the variables in your shell, and name them as in `env=(LEVEL,VERBOSE)`"));
     }
     if is_confined && !is_copied {
         return Err(Error::input("a confined program always runs in a copy")
