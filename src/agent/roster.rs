@@ -16,7 +16,7 @@ pub struct Exclusion {
     pub(crate) agent: String,
     pub(crate) reason: String,
     pub(crate) detail: String,
-    /// Python's, or else empty.
+    /// Python's traceback, or else empty.
     pub(crate) traceback: String,
 }
 

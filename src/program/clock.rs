@@ -9,7 +9,7 @@ use crate::base::text::grouped;
 
 const LONGEST_TICK: Duration = Duration::from_millis(20);
 
-/// It stands still while ttt-lab is suspended, and on Linux while the program waits for a core.
+/// A time limit. It pauses while ttt-lab is suspended, and on Linux while the program waits for a core.
 pub struct Deadline {
     limit: Duration,
     /// What is waited for, such as "move".

@@ -26,7 +26,7 @@ mod system {
 
     const WATCH: &str = "--watch-outside-agent";
 
-    /// Never returns in a watcher. Otherwise notes that this program can be one.
+    /// Acts as a group's watcher and never returns, if `task` asks for that. Otherwise sets [`WATCHER`].
     pub fn keep_watch_if_asked(task: &OsStr) {
         if task == WATCH {
             let _ = io::copy(&mut io::stdin(), &mut io::sink());

@@ -40,7 +40,7 @@ pub use snapshot::unreadable;
 
 /// Never returns in a copy of this program that was started to clear up after it.
 pub fn keep_watch_if_asked(task: &OsStr) {
-    scratch::sweep_if_asked(task);
+    scratch::watch_folder_if_asked(task);
     group::keep_watch_if_asked(task);
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use crate::base::system::lock;
 use crate::base::text::grouped;
 
-/// This much is kept of the start, and as much of the end, where a last error would be.
+/// How much of a log's start is kept, and as much of its end, where a last error would be.
 const KEPT_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Default)]

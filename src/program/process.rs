@@ -20,9 +20,9 @@ use crate::base::text::size_text;
 const LONGEST_LINE: u64 = 64 << 10;
 /// A child that is this far ahead of its reader has to wait.
 const WAITING_LINES: usize = 64;
-/// For a child to leave by itself, and for its last words to arrive.
+/// How long a child gets to exit by itself, and for its last output to arrive.
 const GRACE_MS: u64 = 200;
-/// For the last answer of a child that has ended to arrive.
+/// How long to wait for the last answer of a child that has ended.
 const LAST_WORDS: Duration = Duration::from_millis(20);
 
 /// Why no answer came, in words.
@@ -48,10 +48,10 @@ pub struct Process {
     input: Option<Sender<String>>,
     output: Receiver<Result<String, Overlong>>,
     drain: Option<JoinHandle<()>>,
-    /// What this process alone has printed, then what all of its program's have.
-    journals: [OutputLog; 2],
+    /// The output of this process alone, then that of all its program's processes.
+    output_logs: [OutputLog; 2],
     stop: Stop,
-    /// The system's count of them when the process started.
+    /// The system's count of processes killed for lack of memory, when this one started.
     out_of_memory_kills: u64,
     is_confined: bool,
     workspace: Option<ProcessFolders>,
@@ -61,7 +61,7 @@ impl Process {
     pub fn start(
         mut command: Command,
         isolated: Option<&IsolatedProgram>,
-        journal: &OutputLog,
+        output_log: &OutputLog,
         stop: &Stop,
     ) -> io::Result<Self> {
         let workspace = isolated.map(|program| program.prepare(&mut command)).transpose()?;
@@ -72,7 +72,7 @@ impl Process {
             unreachable!("all three are piped")
         };
         let ((input, unsent), (heard, output)) = (channel(), sync_channel(WAITING_LINES));
-        let journals = [OutputLog::default(), journal.clone()];
+        let output_logs = [OutputLog::default(), output_log.clone()];
         // Built before the threads, so that the child is ended if one cannot start.
         let mut process = Self {
             child,
@@ -80,7 +80,7 @@ impl Process {
             input: Some(input),
             output,
             drain: None,
-            journals: journals.clone(),
+            output_logs: output_logs.clone(),
             stop: stop.clone(),
             out_of_memory_kills: out_of_memory_kills(),
             is_confined: isolated.is_some_and(IsolatedProgram::is_confined),
@@ -90,7 +90,7 @@ impl Process {
         thread::Builder::new()
             .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &heard))?;
-        process.drain = Some(thread::Builder::new().spawn(move || drain(stderr, &journals))?);
+        process.drain = Some(thread::Builder::new().spawn(move || drain(stderr, &output_logs))?);
         Ok(process)
     }
 
@@ -103,7 +103,7 @@ impl Process {
         self.stop = stop.clone();
     }
 
-    /// A child that has gone is noticed when its answer is due.
+    /// Sends a line. If the child has gone, that is noticed when its answer is due.
     pub fn send(&self, line: &str) {
         if let Some(input) = &self.input {
             let _ = input.send(format!("{line}\n"));
@@ -144,10 +144,10 @@ impl Process {
     /// Keeps a line of output that is no part of the protocol.
     pub fn note(&self, line: &str) {
         let line = format!("{line}\n");
-        self.journals.iter().for_each(|journal| journal.append(line.as_bytes()));
+        self.output_logs.iter().for_each(|output_log| output_log.append(line.as_bytes()));
     }
 
-    /// Closes its input, and gives it a moment to leave by itself.
+    /// Closes the child's input, and gives it a moment to exit by itself.
     pub fn dismiss(&mut self) {
         self.input = None;
         wait_briefly(|| self.has_ended());
@@ -178,7 +178,7 @@ impl Process {
             _ => "it closed its output".to_owned(),
         };
         self.end();
-        Failure::Crash(match self.journals[0].last_lines(1).pop() {
+        Failure::Crash(match self.output_logs[0].last_lines(1).pop() {
             Some(last) => format!("{how} after printing: {last}"),
             None => how,
         })
@@ -219,11 +219,11 @@ fn read_lines(pipe: impl Read, lines: &SyncSender<Result<String, Overlong>>) {
     }
 }
 
-fn drain(mut pipe: impl Read, journals: &[OutputLog]) {
+fn drain(mut pipe: impl Read, output_logs: &[OutputLog]) {
     let mut buffer = [0; 8192];
     loop {
         match pipe.read(&mut buffer) {
-            Ok(length @ 1..) => journals.iter().for_each(|to| to.append(&buffer[..length])),
+            Ok(length @ 1..) => output_logs.iter().for_each(|to| to.append(&buffer[..length])),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             _ => return,
         }

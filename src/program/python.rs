@@ -24,7 +24,7 @@ for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
     sys.modules[name] = type(sys)(name)
     exec(source, vars(sys.modules[name]))
 exec(sys.argv[-1])";
-/// Each may import those before it.
+/// The host's modules, each of which may import those before it.
 const MODULES: [[&str; 2]; 6] = [
     ["ttt_lab_files", include_str!("ttt_lab_files.py")],
     ["ttt_lab_imports", include_str!("ttt_lab_imports.py")],

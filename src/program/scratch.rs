@@ -14,7 +14,7 @@ use crate::base::system::lock;
 const PREFIX: &str = "ttt-lab-submission-";
 const SWEEP: &str = "--watch-submission";
 
-/// All that exist at one time lie in one folder, so that a whole class needs one watcher.
+/// The parent of all scratch folders that exist at one time, so that a class needs only one watcher.
 static SHARED: Mutex<Weak<Watched>> = Mutex::new(Weak::new());
 
 pub struct Scratch {
@@ -39,7 +39,7 @@ impl Scratch {
 
 struct Watched {
     folder: TempDir,
-    /// It is told the folder, and removes it when the system closes our pipe to it.
+    /// The process that removes the folder when the system closes our pipe to it.
     watcher: Option<Child>,
     process: u32,
 }
@@ -69,8 +69,8 @@ impl Drop for Watched {
     }
 }
 
-/// Never returns in a folder's watcher.
-pub fn sweep_if_asked(task: &OsStr) {
+/// Acts as a folder's watcher and never returns, if `task` asks for that.
+pub fn watch_folder_if_asked(task: &OsStr) {
     if task == SWEEP {
         let folder = io::read_to_string(io::stdin()).unwrap_or_default();
         let name = Path::new(&folder).file_name().unwrap_or_default();

@@ -14,11 +14,11 @@ pub struct KernelThread {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Schedstat {
     pub running: Duration,
-    /// Spent waiting for a core. The kernel adds a wait only when it ends.
+    /// The time spent waiting for a core. The kernel adds a wait only when it ends.
     pub waiting: Duration,
 }
 
-/// The first is the child's own, unless it is gone.
+/// The threads of `child` and its descendants. The child's own is first, unless it is gone.
 pub fn tasks_below(child: u32) -> Vec<KernelThread> {
     let (mut tasks, mut processes) = (Vec::new(), vec![child]);
     while let Some(process) = processes.pop() {
@@ -33,13 +33,13 @@ pub fn tasks_below(child: u32) -> Vec<KernelThread> {
 }
 
 impl KernelThread {
-    /// Empty once the thread is gone.
+    /// A file of the thread's folder in `/proc`; empty once the thread is gone.
     fn read(&self, file: &str) -> String {
         let bytes = fs::read(format!("/proc/{}/task/{}/{file}", self.process, self.id));
         String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
     }
 
-    /// The letter after its name, which may hold parentheses itself.
+    /// The thread's state: the letter after its name, which may hold parentheses itself.
     fn state(&self) -> Option<char> {
         self.read("stat").rsplit_once(") ")?.1.chars().next()
     }
@@ -65,12 +65,12 @@ impl KernelThread {
         matches!(self.state(), None | Some('Z' | 'X'))
     }
 
-    /// Its process's memory, apart from the files that it maps.
+    /// The memory of the thread's process, apart from the files that it maps.
     pub fn resident_bytes(&self) -> u64 {
         self.sizes("status", &["RssAnon:", "RssShmem:", "VmSwap:"])
     }
 
-    /// The same, with each shared page divided among those that share it.
+    /// The process's memory, with each shared page divided among the processes that share it.
     pub fn proportional_bytes(&self) -> u64 {
         self.sizes("smaps_rollup", &["Pss_Anon:", "Pss_Shmem:", "SwapPss:"])
     }

@@ -20,7 +20,7 @@ const ERROR_LINES_SHOWN: usize = 12;
 pub struct OutsideProgram {
     protocol: Box<dyn Protocol>,
     timeouts: Timeouts,
-    journal: OutputLog,
+    output_log: OutputLog,
     first_forfeit: OnceLock<String>,
     machine_fault: OnceLock<String>,
 }
@@ -28,9 +28,9 @@ pub struct OutsideProgram {
 /// A program that did not get as far as a game.
 pub struct FailedTrial {
     pub fault: Fault,
-    /// The last that it printed, and what to try.
+    /// The last lines that the program printed, and what to try.
     pub advice: String,
-    /// Python's last, or else empty.
+    /// Python's last traceback, or else empty.
     pub traceback: String,
 }
 
@@ -43,15 +43,15 @@ impl FailedTrial {
 
 impl OutsideProgram {
     pub fn new(protocol: impl Protocol + 'static, timeouts: Timeouts) -> Self {
-        let (journal, first_forfeit, machine_fault) = Default::default();
-        Self { protocol: Box::new(protocol), timeouts, journal, first_forfeit, machine_fault }
+        let (output_log, first_forfeit, machine_fault) = Default::default();
+        Self { protocol: Box::new(protocol), timeouts, output_log, first_forfeit, machine_fault }
     }
 
     /// Refuses a program that cannot get as far as a game, and warns of one that may not play it.
     pub fn try_out(&self, stop: &Stop) -> Result<Vec<String>, FailedTrial> {
-        let journal = OutputLog::default();
+        let output_log = OutputLog::default();
         let trial = || {
-            let mut process = self.start(&journal, stop)?;
+            let mut process = self.start(&output_log, stop)?;
             let warnings = self.protocol.try_out(&mut process, self.timeouts)?;
             self.dismiss(process);
             Ok(warnings)
@@ -61,11 +61,11 @@ impl OutsideProgram {
             false => self.checking_files(self.files().find_outputs(trial)),
         };
         tried.map_err(|fault| {
-            self.note_machine_fault(&fault, &journal);
-            let lines = journal.last_lines(ERROR_LINES_SHOWN);
+            self.note_machine_fault(&fault, &output_log);
+            let lines = output_log.last_lines(ERROR_LINES_SHOWN);
             let printed: String = lines.iter().map(|line| format!("| {line}\n")).collect();
             let fault = Fault { detail: printable(&fault.detail), ..fault };
-            let traceback = tracebacks(&journal.text()).last().unwrap_or_default();
+            let traceback = tracebacks(&output_log.text()).last().unwrap_or_default();
             FailedTrial { fault, advice: printed + self.protocol.advice(), traceback }
         })
     }
@@ -77,7 +77,7 @@ impl OutsideProgram {
 
     /// The start and the end of what its processes have printed beside their moves.
     pub fn printed(&self) -> String {
-        self.journal.text()
+        self.output_log.text()
     }
 
     pub fn checksum(&self) -> Option<u32> {
@@ -94,10 +94,10 @@ impl OutsideProgram {
         self.machine_fault.get().map_or(Ok(()), |why| Err(machine_error(why)))
     }
 
-    /// Looks into a fault of a process that has ended, whose last words are in `journal`.
-    fn note_machine_fault(&self, fault: &Fault, journal: &OutputLog) {
+    /// Looks into a fault of a process that has ended, whose last words are in `output_log`.
+    fn note_machine_fault(&self, fault: &Fault, output_log: &OutputLog) {
         let shortage = || {
-            let words = journal.last_lines(ERROR_LINES_SHOWN).join("\n") + &fault.detail;
+            let words = output_log.last_lines(ERROR_LINES_SHOWN).join("\n") + &fault.detail;
             shortage_behind(&words).map(|lack| format!("an agent failed because {lack}"))
         };
         if let Some(why) = fault.is_machine.then(|| fault.detail.clone()).or_else(shortage) {
@@ -105,7 +105,7 @@ impl OutsideProgram {
         }
     }
 
-    /// The reason and its detail.
+    /// The reason and the detail of the program's first forfeit.
     pub fn first_forfeit(&self) -> Option<&str> {
         self.first_forfeit.get().map(String::as_str)
     }
@@ -118,10 +118,10 @@ impl OutsideProgram {
         outcome
     }
 
-    fn start(&self, journal: &OutputLog, stop: &Stop) -> Result<Process, Fault> {
+    fn start(&self, output_log: &OutputLog, stop: &Stop) -> Result<Process, Fault> {
         let command = self.protocol.command();
         let name = quoted(&command.get_program().to_string_lossy());
-        Process::start(command, self.protocol.isolated(), journal, stop)
+        Process::start(command, self.protocol.isolated(), output_log, stop)
             .map_err(|error| Failure::Machine(format!("cannot start {name}: {error}")).into())
     }
 
@@ -137,19 +137,19 @@ struct OutsideAgent {
     process: Option<Process>,
     /// Whether the process has been told of the current game.
     is_in_game: bool,
-    /// Of the last choice.
+    /// The fault in the last choice, if it had one.
     fault: Option<Fault>,
 }
 
 impl OutsideAgent {
     /// The process is put back only after a legal move, so any fault ends it.
     fn ask(&mut self, game: &Game, dice: &mut Dice) -> Result<Choice, Fault> {
-        let OutsideProgram { protocol, timeouts, journal, .. } = &*self.program;
+        let OutsideProgram { protocol, timeouts, output_log, .. } = &*self.program;
         let is_in_game = std::mem::replace(&mut self.is_in_game, true) && self.process.is_some();
         let mut process = match self.process.take() {
             Some(process) => process,
             None => {
-                let mut process = self.program.start(journal, &self.stop)?;
+                let mut process = self.program.start(output_log, &self.stop)?;
                 protocol.greet(&mut process, *timeouts)?;
                 process
             }
@@ -171,7 +171,7 @@ impl Agent for OutsideAgent {
         self.fault = None;
         let asked = self.ask(game, dice);
         self.program.checking_files(asked).unwrap_or_else(|fault| {
-            self.program.note_machine_fault(&fault, &self.program.journal);
+            self.program.note_machine_fault(&fault, &self.program.output_log);
             let (reason, detail) = (fault.reason, printable(&fault.detail));
             if !self.stop.is_requested() {
                 self.program.first_forfeit.get_or_init(|| format!("{}: {detail}", reason.word()));

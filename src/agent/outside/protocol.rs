@@ -25,7 +25,7 @@ pub const STARTUP: OptionHelp = OptionHelp::new(
 /// How to talk to one kind of program.
 pub trait Protocol: Send + Sync {
     fn command(&self) -> Command;
-    /// `None` if it runs where it lies, with the user's rights.
+    /// How the program is isolated; `None` if it runs in place, with the user's rights.
     fn isolated(&self) -> Option<&IsolatedProgram>;
     fn files(&self) -> &ProgramFiles;
     /// Whether the protocol checks each file as it is read. If not, all are checked at every move.
@@ -34,12 +34,12 @@ pub trait Protocol: Send + Sync {
     }
     /// What to try if the program does not start.
     fn advice(&self) -> &'static str;
-    /// Once for each process.
+    /// Does the handshake, once for each process.
     fn greet(&self, process: &mut Process, timeouts: Timeouts) -> Result<(), Fault>;
     fn new_game(&self, process: &mut Process, seed: u32, timeouts: Timeouts) -> Result<(), Fault>;
     /// Greets a process and readies it for a game. Each warning's later lines give the fix.
     fn try_out(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<String>, Fault>;
-    /// A move on the board, which may yet be illegal.
+    /// Asks for a move, which is on the board but may be illegal.
     fn choose(
         &self,
         process: &mut Process,

@@ -9,7 +9,7 @@ pub enum Reply {
     /// A move, which may yet be illegal, with the latest figures.
     Best(Choice),
     Figures,
-    /// No part of the protocol.
+    /// A line that is no part of the protocol.
     Chatter,
 }
 
@@ -27,7 +27,7 @@ pub struct Replies {
 }
 
 impl Replies {
-    /// The error says why a `bestmove` names no move.
+    /// Reads a line of the engine's. The error says why a `bestmove` names no move.
     pub fn hear(&mut self, line: &str, game: &Game) -> Result<Reply, String> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["bestmove", ref rest @ ..] => {
@@ -44,7 +44,7 @@ impl Replies {
         }
     }
 
-    /// Only if the engine gave all of it.
+    /// The counts of the engine's search, only if it gave all of them.
     fn work(&self) -> Option<Work> {
         Some(Work { evals: self.evals?, cutoffs: self.cutoffs?, tt_hits: self.tt_hits? })
     }

@@ -19,7 +19,7 @@ const SAMPLE_SEED: u64 = 1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CurveTestSettings {
-    /// Of the search that the model is marked in.
+    /// The depth of the search in which the model is tested.
     pub depth: usize,
     pub sample: usize,
     pub games: u64,
@@ -27,13 +27,13 @@ pub struct CurveTestSettings {
     pub sides: Sides,
 }
 
-/// What is set before a model at each point of its curve.
+/// The test that a model takes at each point of its curve.
 pub struct CurveTest<'a> {
     pub rules: Rules,
     pub settings: CurveTestSettings,
     pub against: &'a AgentSpec,
     pub definitions: &'a Definitions,
-    /// Empty until it is solved, and beyond the solver's reach.
+    /// The positions and their answers: empty until solved, and beyond the solver's reach.
     sample: (Vec<Position>, Vec<SolvedPosition>),
 }
 
@@ -160,7 +160,7 @@ impl CurvePoint {
         self.grade.keep_rate()
     }
 
-    /// Its results against the fixed opponent.
+    /// The model's results against the fixed opponent.
     pub fn summary(&self) -> &Summary {
         &self.summary
     }

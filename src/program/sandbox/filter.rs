@@ -15,7 +15,7 @@ pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     None
 };
 
-/// Has this number on every processor. Later calls are refused as unknown, since nobody has checked
+/// `fchmodat2` has this number everywhere. Later calls are refused as unknown, since nobody has checked
 /// what they reach, and libraries fall back on older ones.
 pub const SYS_FCHMODAT2: c_long = 452;
 
@@ -29,11 +29,11 @@ const METADATA: &[c_long] = &[
     SYS_chmod,
 ];
 
-/// Each names its target process first.
+/// The calls that send a signal. Each names its target process first.
 pub const SIGNALS: &[c_long] =
     &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
-/// These succeed and do nothing. A process must stay in its group, by which it is ended, and must
+/// Calls that succeed and do nothing. A process must stay in its group, by which it is ended, and must
 /// not change anybody's priority.
 const IGNORED: &[c_long] = &[
     SYS_setsid,
@@ -67,7 +67,7 @@ const FORBIDDEN: &[c_long] = &[
     SYS_unshare, SYS_setns, SYS_bpf, SYS_userfaultfd, SYS_syslog,
 ];
 
-/// Libraries take these for features that the file system lacks.
+/// Calls that are refused in a way that libraries take for a feature that the file system lacks.
 #[rustfmt::skip]
 const UNSUPPORTED: &[c_long] = &[
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr,
@@ -76,7 +76,7 @@ const UNSUPPORTED: &[c_long] = &[
     SYS_fallocate,
 ];
 
-/// Libraries take these for calls that the kernel lacks. Each hides its arguments from a filter,
+/// Calls that are refused as if the kernel lacked them. Each hides its arguments from a filter,
 /// or holds memory that nothing counts.
 #[rustfmt::skip]
 const UNKNOWN: &[c_long] = &[

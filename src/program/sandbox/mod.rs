@@ -30,13 +30,13 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::isolation::MAX_WRITTEN_BYTES;
 use files::FileRules;
-use supervisor::Bounds;
+use supervisor::ChildLimits;
 
 pub use supervisor::Supervisor;
 
 /// A child's confinement, from before it starts until its supervisor takes over.
 pub struct Sandbox {
-    bounds: Bounds,
+    bounds: ChildLimits,
     /// The child sends its filter's listener through this.
     socket: UnixDatagram,
 }
@@ -91,7 +91,7 @@ impl Sandbox {
         };
         // SAFETY: `confine` only makes system calls, on memory that was allocated before the fork.
         unsafe { command.pre_exec(confine) };
-        Ok(Self { bounds: Bounds::new(folder, memory)?, socket })
+        Ok(Self { bounds: ChildLimits::new(folder, memory)?, socket })
     }
 
     /// Watches over the `child` that was started from the prepared command.

@@ -25,24 +25,24 @@ use crate::program::tasks::{KernelThread, tasks_below};
 const CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What a child is held to.
-pub struct Bounds {
-    /// The only one in which it may change anything.
+pub struct ChildLimits {
+    /// The only folder in which the child may change anything.
     folder: PathBuf,
     memory: u64,
     initial_usage: DiskUsage,
 }
 
-impl Bounds {
+impl ChildLimits {
     pub fn new(folder: &Path, memory: u64) -> io::Result<Self> {
         Ok(Self { folder: folder.canonicalize()?, memory, initial_usage: DiskUsage::of(folder) })
     }
 }
 
-/// Dropping it ends the supervision.
+/// Enforces a child's limits until it is dropped.
 pub struct Supervisor(Arc<OnceLock<String>>);
 
 impl Supervisor {
-    pub(super) fn start(bounds: Bounds, listener: OwnedFd, child: u32) -> io::Result<Self> {
+    pub(super) fn start(bounds: ChildLimits, listener: OwnedFd, child: u32) -> io::Result<Self> {
         let (breach, group) =
             (Arc::default(), rustix::process::getpgid(Pid::from_raw(child as i32))?);
         let watch = Watch { bounds, listener, child, group, breach: Arc::downgrade(&breach) };
@@ -57,7 +57,7 @@ impl Supervisor {
 }
 
 struct Watch {
-    bounds: Bounds,
+    bounds: ChildLimits,
     listener: OwnedFd,
     child: u32,
     group: Pid,

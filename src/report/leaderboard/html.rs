@@ -63,7 +63,7 @@ impl Leaderboard<'_> {
     }
 }
 
-/// Nothing if there are no rows.
+/// A table under a heading; nothing if it has no rows.
 fn titled(title: &str, grid: &HtmlTable) -> String {
     if grid.is_empty() { String::new() } else { format!("<h2>{title}</h2>\n{}", grid.html("")) }
 }
@@ -84,7 +84,7 @@ fn link_cell(section: usize, name: &str) -> String {
     )
 }
 
-/// With a bar as long as the score, so that a long column can be read at a glance.
+/// A score with a bar of that length, so that a long column can be read at a glance.
 fn score_cell(score: Option<f64>) -> String {
     score.map_or_else(
         || number_cell(""),

@@ -17,11 +17,11 @@ const NODES_IN_ALL: u64 = 100_000_000;
 #[derive(Clone, Default)]
 pub struct Losses {
     pub(super) by_forfeit: Option<GameRecord>,
-    /// From an opening that is not known to be lost.
+    /// The first defeat from an opening that is not known to be lost.
     pub(super) on_the_board: Option<GameRecord>,
     /// How many of its defeats began from an opening that perfect play would lose too.
     pub(super) from_lost_openings: u64,
-    /// Python's, for its first forfeit.
+    /// Python's traceback of the first forfeit.
     pub(super) traceback: Option<String>,
 }
 
@@ -66,13 +66,13 @@ pub struct OpeningSolver {
 }
 
 impl OpeningSolver {
-    /// `None` on a board that the solver does not reach.
+    /// Gives `None` on a board that the solver does not reach.
     pub fn new(rules: Rules) -> Option<Self> {
         let solver = is_in_reach(rules).then(|| Solver::with_table(rules, 64 << 20).ok())??;
         Some(Self { rules, solver, outcomes: HashMap::new(), nodes_left: NODES_IN_ALL })
     }
 
-    /// `None` for the empty board too, since the side that it favours is not luck.
+    /// An opening's outcome, if known. The empty board has none, since its bias is not luck.
     fn outcome(&mut self, opening: &[Move]) -> Option<Outcome> {
         if opening.is_empty() || self.nodes_left == 0 || self.outcomes.contains_key(opening) {
             return *self.outcomes.get(opening)?;

@@ -10,22 +10,22 @@ use crate::files::sheet::{Cell, Sheet, row};
 
 pub use losses::{Losses, OpeningSolver};
 
-/// With more, a column for each would not fit a page.
+/// The most rivals that get a column each, since more would not fit a page.
 const MAX_RIVALS_SHOWN: usize = 8;
-/// With more agents, a list of them all is longer than a screen.
+/// The most agents in a short list, since more would not fit a screen.
 const MAX_AT_A_GLANCE: usize = 24;
 
 pub struct Leaderboard<'a> {
     pub schedule: &'a Schedule,
-    /// Best first.
+    /// The agents, best first.
     pub placings: Vec<Placing<'a>>,
-    /// Those that the agents meet: a gauntlet's opponents, or everybody, best first.
+    /// The agents that are met: a gauntlet's opponents, or everybody, best first.
     rivals: Vec<usize>,
 }
 
 pub struct Placing<'a> {
     pub standing: Standing,
-    /// One for each of its opponents, in the order of the rivals.
+    /// The results against each opponent, in the order of the rivals.
     meetings: Vec<Summary>,
     pub first_forfeit: Option<&'a Forfeit>,
     losses: Option<&'a Losses>,
@@ -63,7 +63,7 @@ impl<'a> Leaderboard<'a> {
         self.placings.len() > MAX_AT_A_GLANCE
     }
 
-    /// Those that get a column on a page or a screen.
+    /// The rivals that get a column on a page or a screen.
     pub fn shown_rivals(&self) -> &[usize] {
         if self.rivals.len() > MAX_RIVALS_SHOWN { &[] } else { &self.rivals }
     }
@@ -109,7 +109,7 @@ impl<'a> Leaderboard<'a> {
 }
 
 impl Placing<'_> {
-    /// Its name, marked if it is a gauntlet's opponent.
+    /// The agent's name, marked if it is a gauntlet's opponent.
     pub fn label(&self) -> String {
         let mark = if self.standing.is_opponent() { " (opponent)" } else { "" };
         format!("{}{mark}", self.standing.agent())

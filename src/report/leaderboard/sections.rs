@@ -19,10 +19,10 @@ use crate::report::svg::escape;
 use crate::store::{HANDOUTS, OutputSet};
 
 pub(super) struct Section<'a> {
-    /// The agent's index, and past those of the schedule for one that was left out.
+    /// The agent's index. One that was left out is numbered after those of the schedule.
     number: usize,
     pub name: &'a str,
-    /// As HTML, like the rest.
+    /// The summary line, as HTML like the rest.
     pub summary: String,
     pub details: String,
 }
@@ -40,7 +40,7 @@ impl Leaderboard<'_> {
         format!("<h2>Agent by agent</h2>\n{}", self.sections().map(section).collect::<String>())
     }
 
-    /// A gauntlet's opponents have none.
+    /// A section for each agent but a gauntlet's opponents.
     pub(super) fn sections(&self) -> impl Iterator<Item = Section<'_>> {
         let agents = self.placings.iter().filter(|placing| !placing.standing.is_opponent());
         let excluded = self.schedule.excluded.iter().zip(self.schedule.names.len()..);
@@ -142,7 +142,7 @@ fn meetings_table(meetings: &[Summary]) -> String {
     grid.html("")
 }
 
-/// With its moves, since the author may not have the run's folder.
+/// Shows a lost game with its moves, since the author may not have the run's folder.
 fn lost_game(record: &GameRecord, kind: &str) -> String {
     let (rules, moves) = (record.schedule.settings.rules, moves_text(record.moves()));
     let (Outcome::Win(winner), Ok(end)) = (record.outcome(), Game::from_moves(rules, &moves))
@@ -163,11 +163,11 @@ fn lost_game(record: &GameRecord, kind: &str) -> String {
     format!("{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n", note(&words), end.diagram())
 }
 
-/// In characters, of up to four bytes each, where a file's name may have 255.
+/// The most characters in a handout's name: each takes up to four of the 255 bytes allowed.
 const LONGEST_STEM: usize = 60;
 
 impl Leaderboard<'_> {
-    /// Each page ends with the `notes`, which must name no agent.
+    /// Writes a page for each agent. It ends with the `notes`, which must name no agent.
     pub fn write_handouts(&self, files: &OutputSet, notes: &[String]) -> Result<()> {
         let notes: String = notes.iter().map(|text| note(text)).collect();
         files.write_with(HANDOUTS, |draft| {
