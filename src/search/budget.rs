@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use crate::base::system::Stop;
 
-/// Nodes between looks at the clock and the stop flag.
+/// Nodes between checks of the clock and the stop flag.
 const POLL_EVERY: u64 = 2048;
 
 pub struct Budget<'a> {
     pub nodes: u64,
-    /// The count at which to look again; 0 once spent.
-    alarm: u64,
+    /// The node count above which `is_spent` next polls; 0 once the budget is spent.
+    next_poll: u64,
     pub limit: u64,
     deadline: Option<Instant>,
     stop: &'a Stop,
@@ -21,28 +21,28 @@ impl<'a> Budget<'a> {
     /// `margin` is the most nodes that can be visited between two calls of `is_spent`.
     pub fn new(limit: u64, margin: u64, deadline: Option<Instant>, stop: &'a Stop) -> Self {
         let limit = limit.saturating_sub(margin);
-        Self { nodes: 0, alarm: limit.min(POLL_EVERY), limit, deadline, stop, ran_out: false }
+        Self { nodes: 0, next_poll: limit.min(POLL_EVERY), limit, deadline, stop, ran_out: false }
     }
 
-    /// Once true it stays true, and the search unwinds with values that mean nothing.
+    /// Whether the search must stop. Once true it stays true, and later values are meaningless.
     #[inline(always)]
     pub fn is_spent(&mut self) -> bool {
-        self.nodes > self.alarm && self.poll()
+        self.nodes > self.next_poll && self.poll()
     }
 
     #[inline(always)]
-    pub fn would_pass(&self, more_nodes: u64) -> bool {
+    pub fn would_exceed(&self, more_nodes: u64) -> bool {
         self.nodes + more_nodes > self.limit
     }
 
     /// Makes the next [`is_spent`](Self::is_spent) look at the clock and the stop flag.
-    pub fn look_at_clock(&mut self) {
-        self.alarm = 0;
+    pub fn force_poll(&mut self) {
+        self.next_poll = 0;
     }
 
     /// Ends the search as if it had run out.
-    pub fn give_up(&mut self) {
-        (self.ran_out, self.alarm) = (true, 0);
+    pub fn abort(&mut self) {
+        (self.ran_out, self.next_poll) = (true, 0);
     }
 
     #[cold]
@@ -50,7 +50,7 @@ impl<'a> Budget<'a> {
         let late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         self.ran_out =
             self.ran_out || self.nodes > self.limit || self.stop.is_requested() || late();
-        self.alarm = if self.ran_out { 0 } else { self.limit.min(self.nodes + POLL_EVERY) };
+        self.next_poll = if self.ran_out { 0 } else { self.limit.min(self.nodes + POLL_EVERY) };
         self.ran_out
     }
 }

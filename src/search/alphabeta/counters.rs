@@ -1,4 +1,4 @@
-//! The account that one search keeps of itself.
+//! Counts the nodes, evaluations, cutoffs and table hits of one search.
 
 use std::ops::AddAssign;
 
@@ -6,14 +6,14 @@ use super::recorder::{TreeRecorder, Visit};
 use crate::search::budget::Budget;
 
 pub struct SearchCounters<'a> {
-    /// It counts the nodes.
+    /// Holds the node count as well as the limits.
     pub budget: Budget<'a>,
     pub work: Work,
     pub recorder: Option<&'a TreeRecorder>,
 }
 
 impl SearchCounters<'_> {
-    /// Call it once for each node but the root, as the search leaves it.
+    /// Passes a node to the recorder. Call it on leaving each node except the root.
     #[inline(always)]
     pub fn record(&self, visit: Visit) {
         if let Some(recorder) = self.recorder {
@@ -35,7 +35,7 @@ impl SearchCounters<'_> {
     }
 }
 
-/// Counted as it happens, never worked out afterwards.
+/// Search statistics. Each is counted as it happens, never estimated afterwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Work {
     /// Times that e(p) was worked out, for a leaf or to order moves.

@@ -5,7 +5,7 @@ use super::game_tree::{GameTree, GuidedTree, ReadingOrder};
 use super::request::{Search, SearchRequest, SearchSettings, Searched};
 use super::root::{RootTask, Symmetries};
 use super::score::{Scale, Value, WIN, score_of};
-use super::switched::Switched;
+use super::switched::SwitchedSearch;
 use super::switches::Wins;
 use super::table::TranspositionTable;
 use crate::base::cpu::Cpu;
@@ -13,9 +13,9 @@ use crate::base::system::Stop;
 use crate::board::{Board, Game, Layout, MAX_BITS, Move, Side};
 use crate::eval::{Custom, Evaluator, Score, Symmetry};
 
-/// So many of a node's leaves are asked of a remote evaluator one by one. A cutoff seldom comes
-/// later, so the rest are sent together.
-const LEAVES_ALONE: usize = 2;
+/// How many of a node's leaves go to a remote evaluator one by one. A cutoff seldom comes later, so
+/// the rest are sent as a batch.
+const UNBATCHED_LEAVES: usize = 2;
 
 pub fn new_search(
     custom: &Custom,
@@ -24,7 +24,7 @@ pub fn new_search(
     stop: &Stop,
 ) -> Box<dyn Search> {
     let rules = settings.rules;
-    let space = CustomWorkspace {
+    let workspace = CustomWorkspace {
         settings: settings.clone(),
         custom: custom.clone(),
         // The search decides when to stop, since depth 1 must always end with a move.
@@ -34,30 +34,34 @@ pub fn new_search(
         batch: [0; _],
         table: TranspositionTable::new(settings.table_bytes),
     };
-    Box::new(CustomSearch { space, switched: Switched::new(settings, cpu), stop: stop.clone() })
+    Box::new(CustomSearch {
+        workspace,
+        switched: SwitchedSearch::new(settings, cpu),
+        stop: stop.clone(),
+    })
 }
 
 struct CustomSearch {
-    space: CustomWorkspace,
-    switched: Switched,
+    workspace: CustomWorkspace,
+    switched: SwitchedSearch,
     stop: Stop,
 }
 
-/// What a search keeps from move to move.
+/// State kept between searches.
 struct CustomWorkspace {
     settings: SearchSettings,
     custom: Custom,
     evaluator: Box<dyn Evaluator>,
     layout: Layout<Board, 0>,
     reading_order: ReadingOrder,
-    /// By the last move's bit index, what the leaves of the latest batch are worth to me.
+    /// The scores for `me` of the latest batch of leaves, by the bit index of the last move.
     batch: [Score; MAX_BITS],
     table: TranspositionTable<Board>,
 }
 
 impl Search for CustomSearch {
     fn forget(&mut self) {
-        self.space.table.clear();
+        self.workspace.table.clear();
         self.switched.forget();
     }
 
@@ -67,39 +71,40 @@ impl Search for CustomSearch {
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let Self { space, switched, stop } = self;
-        if space.custom.check().is_err() {
+        let Self { workspace, switched, stop } = self;
+        if workspace.custom.check().is_err() {
             return Searched::default();
         }
         let request = &request.within(game);
-        let symmetry = if space.evaluator.is_symmetric() { Symmetry::Full } else { Symmetry::None };
-        let symmetries = Symmetries::of(game, &space.settings, symmetry);
-        space.evaluator.start(game, request.me);
+        let symmetry =
+            if workspace.evaluator.is_symmetric() { Symmetry::Full } else { Symmetry::None };
+        let symmetries = Symmetries::of(game, &workspace.settings, symmetry);
+        workspace.evaluator.start(game, request.me);
         let mut tree = CustomTree {
             game: game.clone(),
             me: request.me,
-            tally: request.tally(game, stop),
+            counters: request.counters(game, stop),
             last_win: WIN - 1 - request.depth as Score,
-            in_batches: space.evaluator.prefers_batches(),
-            is_remote: space.evaluator.remembers_values(),
+            in_batches: workspace.evaluator.prefers_batches(),
+            is_remote: workspace.evaluator.remembers_values(),
             later_leaves: Vec::new(),
             may_stop: request.depth > 1,
-            space,
+            workspace,
         };
         switched.search(&mut tree, &(), &RootTask { game, request, symmetries }, found)
     }
 }
 
 struct CustomTree<'a> {
-    space: &'a mut CustomWorkspace,
+    workspace: &'a mut CustomWorkspace,
     game: Game,
     me: Side,
-    tally: SearchCounters<'a>,
+    counters: SearchCounters<'a>,
     /// The score of a win with no plies left.
     last_win: Score,
     in_batches: bool,
     is_remote: bool,
-    /// The moves to the leaves that a remote evaluator gets together, if the first is reached.
+    /// Moves whose leaves go to a remote evaluator as one batch, if the search reaches the first.
     later_leaves: Vec<u32>,
     may_stop: bool,
 }
@@ -111,43 +116,44 @@ impl CustomTree<'_> {
 
     fn playable(&self) -> Board {
         let [mine, theirs] = self.stones(&());
-        self.space.layout.playable_near(mine | theirs, self.space.settings.near)
+        self.workspace.layout.playable_near(mine | theirs, self.workspace.settings.near)
     }
 
-    /// What the tree's position is worth to me. A fault ends the search.
+    /// The current position's value for `me`. An evaluator error aborts the search.
     fn value(&mut self) -> f64 {
         if self.in_batches || self.is_remote {
             let game = self.game.clone();
             return self.values(&[game]).first().copied().unwrap_or_default();
         }
-        self.tally.work.evals += 1;
-        let value = self.space.evaluator.value(&self.game, self.me);
-        self.space.custom.checked(value, &self.game).unwrap_or_else(|_| {
-            self.tally.budget.give_up();
+        self.counters.work.evals += 1;
+        let value = self.workspace.evaluator.value(&self.game, self.me);
+        self.workspace.custom.checked(value, &self.game).unwrap_or_else(|_| {
+            self.counters.budget.abort();
             0.0
         })
     }
 
-    /// What each of `games` is worth to me. A fault ends the search, and gives none.
+    /// The values of `games` for `me`. An evaluator error aborts the search and gives an empty
+    /// list.
     fn values(&mut self, games: &[Game]) -> Vec<f64> {
-        self.tally.work.evals += games.len() as u64;
-        self.ask(games)
+        self.counters.work.evals += games.len() as u64;
+        self.evaluate_batch(games)
     }
 
-    fn ask(&mut self, games: &[Game]) -> Vec<f64> {
+    fn evaluate_batch(&mut self, games: &[Game]) -> Vec<f64> {
         if self.may_stop {
             // A batch can take as long as thousands of nodes.
-            self.tally.budget.look_at_clock();
+            self.counters.budget.force_poll();
         }
-        let CustomWorkspace { custom, evaluator, .. } = self.space;
+        let CustomWorkspace { custom, evaluator, .. } = self.workspace;
         if custom.check().is_err() {
-            self.tally.budget.give_up();
+            self.counters.budget.abort();
             return Vec::new();
         }
         let values = custom.batch(&mut **evaluator, &Vec::from_iter(games), self.me);
         evaluator.start(&self.game, self.me);
         values.unwrap_or_else(|_| {
-            self.tally.budget.give_up();
+            self.counters.budget.abort();
             Vec::new()
         })
     }
@@ -164,12 +170,12 @@ impl<'a> GameTree<'a> for CustomTree<'a> {
     type Node = ();
     type Moves = std::vec::IntoIter<u32>;
 
-    fn tally(&mut self) -> &mut SearchCounters<'a> {
-        &mut self.tally
+    fn counters(&mut self) -> &mut SearchCounters<'a> {
+        &mut self.counters
     }
 
     fn table(&mut self) -> &mut TranspositionTable<Board> {
-        &mut self.space.table
+        &mut self.workspace.table
     }
 
     fn stones(&self, (): &()) -> [Board; 2] {
@@ -178,7 +184,7 @@ impl<'a> GameTree<'a> for CustomTree<'a> {
 
     fn moves(&self, (): &()) -> Self::Moves {
         let mut moves = Vec::with_capacity(self.game.legal_moves().len());
-        moves.extend(self.space.reading_order.of(self.playable()));
+        moves.extend(self.workspace.reading_order.of(self.playable()));
         moves.into_iter()
     }
 
@@ -187,7 +193,7 @@ impl<'a> GameTree<'a> for CustomTree<'a> {
     }
 
     fn win_score(&self, depth: usize) -> Score {
-        match self.space.settings.switches.wins {
+        match self.workspace.settings.switches.wins {
             Wins::Soonest => self.last_win + depth as Score,
             Wins::Any => self.last_win,
         }
@@ -196,12 +202,12 @@ impl<'a> GameTree<'a> for CustomTree<'a> {
     fn leaf(&mut self, _: Cpu, (): &(), cell: u32) -> Score {
         let for_me = match self.in_batches {
             _ if self.game.empty_cells() == 1 => 0,
-            true => self.space.batch[cell as usize],
+            true => self.workspace.batch[cell as usize],
             false => {
                 if self.later_leaves.first() == Some(&cell) {
-                    // The evaluator remembers them, and each counts once the search needs it.
+                    // The evaluator caches this batch; a leaf counts as an eval only when used.
                     let (_, games) = self.open_leaves(&self.later_leaves);
-                    self.ask(&games);
+                    self.evaluate_batch(&games);
                 }
                 self.play(&(), cell, 1);
                 let value = self.value();
@@ -215,12 +221,12 @@ impl<'a> GameTree<'a> for CustomTree<'a> {
     fn play(&mut self, (): &(), cell: u32, _: usize) {
         let cell = self.cell(cell);
         self.game.play_all(&[cell]);
-        self.space.evaluator.played(&self.game, cell);
+        self.workspace.evaluator.played(&self.game, cell);
     }
 
     fn undo(&mut self, _: u32, _: usize) {
         if let Some(cell) = self.game.undo() {
-            self.space.evaluator.undone(&self.game, cell);
+            self.workspace.evaluator.undone(&self.game, cell);
         }
     }
 }
@@ -232,7 +238,7 @@ impl<'a> GuidedTree<'a> for CustomTree<'a> {
 
     fn safe_moves(&self, (): &()) -> Board {
         let ([mine, theirs], moves, layout) =
-            (self.stones(&()), self.playable(), &self.space.layout);
+            (self.stones(&()), self.playable(), &self.workspace.layout);
         let wins = moves & layout.completions(mine);
         wins | layout.safe_moves(moves, layout.completions(theirs) & !mine)
     }
@@ -241,20 +247,20 @@ impl<'a> GuidedTree<'a> for CustomTree<'a> {
         if self.game.to_move() == self.me { self.value() } else { -self.value() }
     }
 
-    /// The evaluator's own guess, which is not e(p) and so is no eval.
+    /// The evaluator's move-ordering hint. It is not e(p), so it does not count as an eval.
     fn gain(&mut self, cell: u32, _: usize) -> Score {
         let cell = self.cell(cell);
-        score_of(self.space.evaluator.gain(&self.game, cell))
+        score_of(self.workspace.evaluator.gain(&self.game, cell))
     }
 
-    fn score_together(&mut self, moves: &[u32]) -> bool {
+    fn score_batch(&mut self, moves: &[u32]) -> bool {
         if self.in_batches {
             let (cells, games) = self.open_leaves(moves);
             for (cell, value) in cells.into_iter().zip(self.values(&games)) {
-                self.space.batch[cell as usize] = score_of(value);
+                self.workspace.batch[cell as usize] = score_of(value);
             }
         } else if self.is_remote {
-            self.later_leaves = moves.iter().copied().skip(LEAVES_ALONE).collect();
+            self.later_leaves = moves.iter().copied().skip(UNBATCHED_LEAVES).collect();
         }
         self.in_batches
     }

@@ -7,48 +7,49 @@ use crate::base::cpu::Cpu;
 use crate::board::{Bits, Move, Rules};
 use crate::eval::Score;
 
-/// The positions below one root, to one depth, with their evaluation kept up move by move.
+/// The game tree below one root, to one depth, with an incremental evaluation.
 ///
 /// A move is its cell's bit index, and `depth` is the plies left before it is made.
 pub trait GameTree<'a> {
     type Set: Bits;
-    /// What is known of a position besides what the tree keeps up itself.
+    /// The per-position state that the search passes down; the tree holds the rest.
     type Node;
     type Moves: Iterator<Item = u32>;
 
-    fn tally(&mut self) -> &mut SearchCounters<'a>;
+    fn counters(&mut self) -> &mut SearchCounters<'a>;
     fn table(&mut self) -> &mut TranspositionTable<Self::Set>;
 
     /// The stones of the side to move, then of the other.
     fn stones(&self, node: &Self::Node) -> [Self::Set; 2];
-    /// In reading order.
+    /// The moves to search, in reading order.
     fn moves(&self, node: &Self::Node) -> Self::Moves;
     fn is_win(&self, node: &Self::Node, cell: u32) -> bool;
-    /// The score of a winning move for its maker.
+    /// The score of a winning move, for the side that plays it.
     fn win_score(&self, depth: usize) -> Score;
-    /// The score for its maker of a last move that does not win. It counts its own eval.
+    /// The score of a last move that does not win, for the side that plays it. Counts the eval.
     fn leaf(&mut self, cpu: Cpu, node: &Self::Node, cell: u32) -> Score;
     fn play(&mut self, node: &Self::Node, cell: u32, depth: usize) -> Self::Node;
     fn undo(&mut self, cell: u32, depth: usize);
 }
 
-/// What the techniques of the switched search need besides. Each method counts its own evals.
+/// The extra operations that the switched search needs. Each method counts its own evals.
 pub trait GuidedTree<'a>: GameTree<'a> {
     fn scale(&self) -> Scale;
     /// The moves that win, and those after which the other side cannot win at once.
     fn safe_moves(&self, node: &Self::Node) -> Self::Set;
-    /// e(p) of the position that the tree stands at, which is not over, for the side to move.
+    /// e(p) of the current, unfinished position, for the side to move.
     fn estimate(&mut self, cpu: Cpu, node: &Self::Node) -> f64;
     /// A cheap guess at how good `cell` is for the side to move.
     fn gain(&mut self, cell: u32, depth: usize) -> Score;
 
-    /// Scores the leaves after all of `moves` now, if it prefers that, and says whether it did.
-    fn score_together(&mut self, _moves: &[u32]) -> bool {
+    /// Scores the leaves after `moves` as one batch if the evaluator prefers, and returns whether
+    /// it did.
+    fn score_batch(&mut self, _moves: &[u32]) -> bool {
         false
     }
 }
 
-/// Puts sets of moves in reading order. Under gravity their bits already are, and it is empty.
+/// The cells' bit indices in reading order. Empty under gravity, where bit order is reading order.
 pub struct ReadingOrder(Vec<u32>);
 
 impl ReadingOrder {

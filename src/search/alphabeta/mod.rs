@@ -48,7 +48,7 @@ mod tests {
     use crate::board::{Game, Side};
     use crate::eval::{Definitions, Evaluation};
 
-    /// A fast path visits other nodes than the general search, which a budget of nodes forces.
+    /// Detects a fast path by its counts, which differ from those under a node budget.
     fn takes_a_fast_path(board: &str, formula: &str) -> bool {
         let rules = board.parse().unwrap();
         let evaluation = Evaluation::from(formula).prepare(rules, &Definitions::default()).unwrap();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::counters::SearchCounters;
 use super::recorder::Visit;
 use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
-use super::root::{Root, RootTask, Symmetries};
+use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Best, Value, WinScores, Window};
 use super::table::TranspositionTable;
 use crate::base::system::Stop;
@@ -39,13 +39,13 @@ fn network_of(model: &Model) -> &Network {
 
 struct NetworkSearch<B, const K: usize> {
     model: Arc<Model>,
-    /// It is kept from one search to the next, and stands after `cursor_moves`.
+    /// The network's incremental state after `cursor_moves`, kept between searches.
     cursor: NetworkCursor,
     cursor_moves: Vec<Move>,
     settings: SearchSettings,
     layout: Layout<B, K>,
     table: TranspositionTable<B>,
-    root: Root,
+    root: RootSearch,
     ranked: Vec<(i32, u32)>,
     stop: Stop,
 }
@@ -59,7 +59,7 @@ impl<B: Bits, const K: usize> NetworkSearch<B, K> {
             settings: settings.clone(),
             layout: Layout::new(settings.rules),
             table: TranspositionTable::new(settings.table_bytes),
-            root: Root::new(settings),
+            root: RootSearch::new(settings),
             ranked: Vec::new(),
             stop: stop.clone(),
         })
@@ -95,7 +95,7 @@ impl<B: Bits, const K: usize> Search for NetworkSearch<B, K> {
             near: self.settings.near,
             table: &mut self.table,
             ranked: &mut self.ranked,
-            tally: request.tally(game, &self.stop),
+            counters: request.counters(game, &self.stop),
             wins: WinScores::new(depth),
             at_leaves,
             ends_in_draw: depth == game.empty_cells(),
@@ -104,28 +104,28 @@ impl<B: Bits, const K: usize> Search for NetworkSearch<B, K> {
         let playable = walk.playable(node.stones);
         let wins = playable & self.layout.completions(node.stones[0]);
         let moves = if wins.any() && request.scope != Scope::EveryMove { wins } else { playable };
-        walk.tally.count_cutoff_if(moves != playable);
+        walk.counters.count_cutoff_if(moves != playable);
         walk.rank(&node, moves, self.root.earlier_best(), depth);
         let order = std::mem::take(walk.ranked);
         let symmetries = Symmetries::of(game, &self.settings, Symmetry::Full);
         let task = RootTask { game, request, symmetries };
         self.root.score_moves_in::<B, _>(
             &mut walk,
-            |walk| &mut walk.tally,
+            |walk| &mut walk.counters,
             order.iter().map(|&(_, cell)| cell),
             &task,
             Window::FULL,
             |walk, cell, window| walk.root_move(&node, wins, cell, depth, window),
         );
-        self.root.report(&task, &walk.tally, &Network::to_value, found)
+        self.root.report(&task, &walk.counters, &Network::to_value, found)
     }
 }
 
 struct NetworkNode<B> {
-    /// Those of the side to move, then of the other.
+    /// The stones of the side to move, then of the other.
     stones: [B; 2],
     mover: Side,
-    /// For X, by the weights of the side that is to move at the leaves.
+    /// The network's output for X, with the weights of the side to move at the leaves.
     sum: Score,
 }
 
@@ -136,15 +136,14 @@ struct NetworkWalk<'a, B, const K: usize> {
     layout: &'a Layout<B, K>,
     near: usize,
     table: &'a mut TranspositionTable<B>,
-    /// The moves of each node on the way here, with their gains.
+    /// A stack of the gains and moves of each node on the current path.
     ranked: &'a mut Vec<(i32, u32)>,
-    tally: SearchCounters<'a>,
+    counters: SearchCounters<'a>,
     wins: WinScores,
     at_leaves: Side,
     /// Whether the last ply fills the board.
     ends_in_draw: bool,
-    /// By cell and side, what that stone last gained for its maker. Near the leaves that is a
-    /// good guess, and is free.
+    /// By cell and side, what that move last gained. Near the leaves this orders moves at no cost.
     gains: [[i32; 2]; MAX_BITS],
 }
 
@@ -168,12 +167,12 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
     #[inline(always)]
     fn sum_after(&mut self, node: &NetworkNode<B>, cell: u32) -> Score {
         let change = self.network.change(self.cursor, cell, node.mover, self.at_leaves);
-        self.note(node, cell, change)
+        self.record_gain(node, cell, change)
     }
 
     /// Keeps a move's gain, and gives the sum after it.
     #[inline(always)]
-    fn note(&mut self, node: &NetworkNode<B>, cell: u32, change: Score) -> Score {
+    fn record_gain(&mut self, node: &NetworkNode<B>, cell: u32, change: Score) -> Score {
         *self.gain(cell, node.mover) = (node.mover.sign() * change) as i32;
         node.sum + change
     }
@@ -184,7 +183,7 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         for cell in moves.indices() {
             let is_stale = depth > 2 || *self.gain(cell, node.mover) == UNKNOWN_GAIN;
             if is_stale && depth > 1 && moves.without_lowest().any() {
-                self.tally.work.evals += 1;
+                self.counters.work.evals += 1;
                 self.sum_after(node, cell);
             }
             let gain = if Some(cell) == first { i32::MAX } else { *self.gain(cell, node.mover) };
@@ -201,20 +200,20 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         depth: usize,
         window: Window,
     ) -> Score {
-        self.tally.budget.nodes += 1;
+        self.counters.budget.nodes += 1;
         let [mine, theirs] = node.stones;
         let replies = self.playable([mine | B::bit(cell), theirs]);
         let value = if wins.has(cell) {
             self.wins.at(depth)
         } else if depth > 1 && (replies & self.layout.completions(theirs)).any() {
-            self.tally.count_cutoff_if(true);
+            self.counters.count_cutoff_if(true);
             -self.wins.at(depth - 1)
         } else if depth > 1 {
             -self.visit(node, cell, depth - 1, window.negated())
         } else {
             self.leaf(node, cell)
         };
-        self.tally.record(Visit { cell, depth, window, value });
+        self.counters.record(Visit { cell, depth, window, value });
         value
     }
 
@@ -223,7 +222,7 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         if self.ends_in_draw {
             return 0;
         }
-        self.tally.work.evals += 1;
+        self.counters.work.evals += 1;
         node.mover.sign() * self.sum_after(node, cell)
     }
 
@@ -236,27 +235,27 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         if depth > 1
             && let Some(value) = self.wins.settle(moves.any(), depth, window)
         {
-            self.tally.count_cutoff_if(true);
+            self.counters.count_cutoff_if(true);
             return value;
         }
         let slot = self.table.slot(stones);
-        let known = self.table.recall(slot, stones, depth);
-        if let Some(value) = known.as_ref().and_then(|known| known.settles(window)) {
-            self.tally.count_table_hit();
+        let known = self.table.probe(slot, stones, depth);
+        if let Some(value) = known.as_ref().and_then(|known| known.cutoff_value(window)) {
+            self.counters.count_table_hit();
             return value;
         }
         let change = self.network.shift(self.cursor, last, parent.mover, self.at_leaves);
         let node = NetworkNode {
             stones,
             mover: parent.mover.other(),
-            sum: self.note(parent, last, change),
+            sum: self.record_gain(parent, last, change),
         };
         let (best, untried) = match depth {
             1 => self.try_leaves(&node, moves, window),
             _ => self.try_moves(&node, moves, known.map(|known| known.best), depth, window),
         };
         self.network.shift_back(self.cursor, last, parent.mover);
-        self.tally.count_cutoff_if(untried.any() || moves != playable);
+        self.counters.count_cutoff_if(untried.any() || moves != playable);
         self.table.store(slot, stones, depth, window, best);
         best.value
     }
@@ -274,13 +273,13 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         let (start, mut best) = (self.ranked.len(), Best::NONE);
         self.rank(node, untried, first, depth);
         for at in start..self.ranked.len() {
-            if best.value >= window.beta || self.tally.budget.is_spent() {
+            if best.value >= window.beta || self.counters.budget.is_spent() {
                 break;
             }
             let (cell, window) = (self.ranked[at].1, window.above(best.value));
-            self.tally.budget.nodes += 1;
+            self.counters.budget.nodes += 1;
             let value = -self.visit(node, cell, depth - 1, window.negated());
-            self.tally.record(Visit { cell, depth, window, value });
+            self.counters.record(Visit { cell, depth, window, value });
             untried = untried ^ B::bit(cell);
             if value > best.value {
                 best = Best { value, cell };
@@ -290,7 +289,7 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         (best, untried)
     }
 
-    /// The first leaf mostly ends it, or else none does, so the rest are not put in order.
+    /// Tries the likeliest leaf first and the rest unsorted: a later leaf seldom causes a cutoff.
     #[inline(always)]
     fn try_leaves(&mut self, node: &NetworkNode<B>, mut untried: B, window: Window) -> (Best, B) {
         let rank = |cell| i64::from(*self.gain(cell, node.mover)) << 32 | i64::from(cell);
@@ -298,8 +297,8 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
             (untried.indices().map(rank).fold(i64::MIN, i64::max) as u32, Best::NONE);
         loop {
             let (value, window) = (self.leaf(node, cell), window.above(best.value));
-            self.tally.budget.nodes += 1;
-            self.tally.record(Visit { cell, depth: 1, window, value });
+            self.counters.budget.nodes += 1;
+            self.counters.record(Visit { cell, depth: 1, window, value });
             untried = untried ^ B::bit(cell);
             if value > best.value {
                 best = Best { value, cell };

@@ -1,4 +1,4 @@
-//! Writes down each node as a search leaves it, and makes a tree of them afterwards.
+//! Records each node as a search leaves it, and builds the search tree afterwards.
 
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -7,7 +7,7 @@ use super::score::{INFINITY, Value, Window};
 use crate::board::{Bits, Board, Game, Layout, Move};
 use crate::eval::Score;
 
-/// A move that has been searched. The window and the value are its maker's.
+/// A searched move. The window and the value are for the side that played it.
 #[derive(Clone, Copy)]
 pub struct Visit {
     pub cell: u32,
@@ -17,23 +17,23 @@ pub struct Visit {
     pub value: Score,
 }
 
-/// Serves one search. The hot loops hold it by a shared reference, and so it has cells.
+/// Records one search. It uses interior mutability because the hot loops hold a shared reference.
 #[derive(Default)]
 pub struct TreeRecorder {
     /// The visits whose parent has not been left yet.
-    open: RefCell<Vec<Branch>>,
+    open: RefCell<Vec<RecordedVisit>>,
     is_from_table: Cell<bool>,
     root: OnceCell<TreeNode>,
 }
 
-struct Branch {
+struct RecordedVisit {
     visit: Visit,
     is_from_table: bool,
-    children: Vec<Branch>,
+    children: Vec<RecordedVisit>,
 }
 
-/// What it takes to turn visits into a tree.
-pub(crate) struct Legend<'a> {
+/// The facts about a search that are needed to turn its visits into a tree.
+pub(crate) struct TreeContext<'a> {
     pub layout: Layout<Board, 0>,
     pub near: usize,
     /// The plies left at the root.
@@ -43,35 +43,35 @@ pub(crate) struct Legend<'a> {
 }
 
 impl TreeRecorder {
-    /// Its children are the deeper visits that came just before it.
+    /// Records a visit, taking the deeper visits just before it as its children.
     #[cold]
     #[inline(never)]
     pub fn note(&self, visit: Visit) {
         let mut open = self.open.borrow_mut();
         let others = open.partition_point(|branch| branch.visit.depth >= visit.depth);
         let children = open.split_off(others);
-        open.push(Branch { visit, is_from_table: self.is_from_table.take(), children });
+        open.push(RecordedVisit { visit, is_from_table: self.is_from_table.take(), children });
     }
 
-    /// Says that the table settled the visit that comes next.
+    /// Marks the next visit as answered by the transposition table.
     #[inline(always)]
     pub(crate) fn note_table_hit(&self) {
         self.is_from_table.set(true);
     }
 
-    pub(crate) fn finish(&self, game: &Game, value: Score, legend: &Legend) {
+    pub(crate) fn finish(&self, game: &Game, value: Score, context: &TreeContext) {
         let branches = self.open.take();
-        let images = |branch: &Branch| legend.symmetries.images::<Board>(branch.visit.cell);
+        let images = |branch: &RecordedVisit| context.symmetries.images::<Board>(branch.visit.cell);
         let tried = branches.iter().map(images).fold(Board::EMPTY, |all, more| all | more);
         self.root.get_or_init(|| TreeNode {
             cell: None,
-            value: (legend.value_of)(value),
+            value: (context.value_of)(value),
             bound: Bound::Exact,
             alpha: None,
             beta: None,
             is_from_table: false,
-            children: branches.iter().map(|branch| legend.node(game, branch)).collect(),
-            pruned: legend.untried(game, tried),
+            children: branches.iter().map(|branch| context.node(game, branch)).collect(),
+            pruned: context.untried(game, tried),
         });
     }
 
@@ -81,9 +81,9 @@ impl TreeRecorder {
     }
 }
 
-impl Legend<'_> {
-    fn node(&self, parent: &Game, branch: &Branch) -> TreeNode {
-        let &Branch { visit, is_from_table, ref children } = branch;
+impl TreeContext<'_> {
+    fn node(&self, parent: &Game, branch: &RecordedVisit) -> TreeNode {
+        let &RecordedVisit { visit, is_from_table, ref children } = branch;
         let cell = Move::of_index(visit.cell, parent.rules());
         let game = parent.after(cell);
         let is_by_max = (self.depth - visit.depth).is_multiple_of(2);
@@ -125,11 +125,9 @@ impl Legend<'_> {
     }
 }
 
-// A search written down node by node, as a lecture draws it.
-//
-// Every value, α and β is from the view of the side to move at the root, which is MAX.
-
-/// The search behind one move.
+/// The search behind one move, node by node.
+///
+/// Every value, α and β is from the view of the side to move at the root, which is MAX.
 #[derive(Clone, Debug)]
 pub struct SearchTree {
     pub root: TreeNode,
@@ -143,7 +141,7 @@ pub struct SearchTree {
 pub struct TreeNode {
     /// The move that led here; the root has none.
     pub cell: Option<Move>,
-    /// For MAX. A win's or a loss's plies count from the root.
+    /// The value for MAX. The plies to a win or a loss count from the root.
     pub value: Value,
     pub bound: Bound,
     /// What MAX was sure of on entering the node; `None` is −∞.
@@ -152,7 +150,7 @@ pub struct TreeNode {
     pub beta: Option<Value>,
     /// Whether the table gave the value, so that no move was tried.
     pub is_from_table: bool,
-    /// In the order searched.
+    /// The moves tried, in the order searched.
     pub children: Vec<TreeNode>,
     /// The moves left untried, in reading order.
     pub pruned: Vec<Move>,

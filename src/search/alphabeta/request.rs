@@ -1,4 +1,4 @@
-//! What a depth-limited search is asked, whichever one answers.
+//! The settings, request and result that all depth-limited searches share.
 
 use std::time::Instant;
 
@@ -16,11 +16,12 @@ pub struct SearchSettings {
     pub rules: Rules,
     pub switches: Switches,
     pub evaluation: PreparedEvaluation,
-    /// 0 for no table.
+    /// The size of the transposition table; 0 for none.
     pub table_bytes: u64,
     /// Search only cells this near a stone; 0 for all.
     pub near: usize,
-    /// Under a budget of nodes every formula takes the general search, so that all pay alike.
+    /// Whether a node budget applies. It turns the fast paths off, so all formulas count nodes
+    /// alike.
     pub pays_for_nodes: bool,
 }
 
@@ -43,7 +44,7 @@ pub struct SearchRequest<'a> {
     pub scope: Scope,
     pub node_limit: u64,
     pub deadline: Option<Instant>,
-    /// It changes nothing that the search does.
+    /// Records the tree without changing the search.
     pub recorder: Option<&'a TreeRecorder>,
 }
 
@@ -55,13 +56,13 @@ pub struct Searched {
     pub is_finished: bool,
 }
 
-/// A search of any kernel. Dispatch is once a move, never once a node.
+/// A search for any board. Dynamic dispatch happens once per move, never per node.
 pub trait Search: Send {
-    /// Forgets every earlier search. Searches between two calls must share their position.
+    /// Clears all that earlier searches stored. Call it before searching a different position.
     fn forget(&mut self);
 
     /// Searches a game that is not over.
-    /// If it finishes, `found` holds the moves in the scope, in reading order; else it is untouched.
+    /// Only a finished search writes `found`: the moves in the scope, in reading order.
     fn search(
         &mut self,
         game: &Game,
@@ -71,22 +72,22 @@ pub trait Search: Send {
 }
 
 impl<'a> SearchRequest<'a> {
-    /// The same, but no deeper than `game` can last.
+    /// This request with its depth capped at the number of empty cells.
     #[inline(always)]
     pub(crate) fn within(self, game: &Game) -> Self {
         Self { depth: self.depth.min(game.empty_cells()), ..self }
     }
 
-    /// With the root counted.
+    /// New counters for this request, with the root already counted.
     #[inline(always)]
-    pub(crate) fn tally(&self, game: &Game, stop: &'a Stop) -> SearchCounters<'a> {
+    pub(crate) fn counters(&self, game: &Game, stop: &'a Stop) -> SearchCounters<'a> {
         let mut budget = Budget::new(self.node_limit, Self::margin(game), self.deadline, stop);
         budget.nodes = 1;
         SearchCounters { budget, work: Work::default(), recorder: self.recorder }
     }
 
-    /// How far short of its limit a search may give up. Between two looks at the budget come at
-    /// most one move, and each answer with a reply.
+    /// How many nodes short of its limit a search may stop. Between two budget checks it visits at
+    /// most one move, every answer to it, and one reply to each.
     #[inline(always)]
     pub fn margin(game: &Game) -> u64 {
         2 * game.legal_moves().len() as u64 + 1

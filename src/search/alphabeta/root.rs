@@ -2,19 +2,19 @@
 
 use super::counters::SearchCounters;
 use super::game_tree::GameTree;
-use super::recorder::Legend;
+use super::recorder::TreeContext;
 use super::request::{Scope, SearchRequest, SearchSettings, Searched};
 use super::score::{INFINITY, Value, Window};
 use super::switches::{MoveOrder, Switches, Wins};
 use crate::board::{Bits, Game, Layout, Move, Rules, Side};
 use crate::eval::{Score, Symmetry};
 
-pub struct Root {
+pub struct RootSearch {
     switches: Switches,
     near: usize,
-    /// The moves that are in the scope, by bit index.
+    /// The bit index and score of each move in the scope.
     scored: Vec<(u32, Score)>,
-    /// What the latest pass over the moves gave.
+    /// The best value from the latest pass over the moves.
     value: Score,
 }
 
@@ -22,12 +22,12 @@ pub struct Root {
 #[derive(Clone, Copy)]
 pub struct RootTask<'a> {
     pub game: &'a Game,
-    /// Its depth is at most the number of empty cells.
+    /// The request, with its depth capped at the number of empty cells.
     pub request: &'a SearchRequest<'a>,
     pub symmetries: Symmetries,
 }
 
-impl Root {
+impl RootSearch {
     pub fn new(settings: &SearchSettings) -> Self {
         Self { switches: settings.switches, near: settings.near, scored: Vec::new(), value: 0 }
     }
@@ -57,8 +57,8 @@ impl Root {
         }
     }
 
-    /// Finds those of `moves` that are in the scope, and returns the best value or a bound outside
-    /// `window`. If none beats its alpha, the moves found earlier stay.
+    /// Scores `moves`, keeps the ones in the scope, and returns the best value or a bound outside
+    /// `window`. If no move beats alpha, the moves kept earlier stay.
     #[inline(always)]
     pub fn score_moves<'a, T: GameTree<'a>>(
         &mut self,
@@ -68,15 +68,15 @@ impl Root {
         window: Window,
         value_of: impl FnMut(&mut T, u32, Window) -> Score,
     ) -> Score {
-        self.score_moves_in::<T::Set, T>(tree, T::tally, moves, task, window, value_of)
+        self.score_moves_in::<T::Set, T>(tree, T::counters, moves, task, window, value_of)
     }
 
-    /// The same for a search that has no [`GameTree`]. A `B` holds any set of moves.
+    /// [`score_moves`](Self::score_moves) without a [`GameTree`]. `B` must hold any set of moves.
     #[inline(always)]
     pub fn score_moves_in<'a, B: Bits, T>(
         &mut self,
         tree: &mut T,
-        tally: impl Fn(&mut T) -> &mut SearchCounters<'a>,
+        counters: impl Fn(&mut T) -> &mut SearchCounters<'a>,
         moves: impl Iterator<Item = u32>,
         task: &RootTask,
         window: Window,
@@ -87,7 +87,7 @@ impl Root {
         let tie_margin = Score::from(self.proves_ties(scope));
         let (mut best, mut done) = (-INFINITY, B::EMPTY);
         for cell in moves {
-            if best >= window.beta || tally(tree).budget.is_spent() {
+            if best >= window.beta || counters(tree).budget.is_spent() {
                 break;
             }
             if done.has(cell) {
@@ -112,7 +112,7 @@ impl Root {
         best
     }
 
-    /// What [`Search::search`](super::Search::search) returns and leaves in `found`.
+    /// Fills `found` and builds the result of [`Search::search`](super::Search::search).
     pub fn report(
         &self,
         &RootTask { game, request, symmetries }: &RootTask,
@@ -120,7 +120,7 @@ impl Root {
         to_number: &dyn Fn(Score) -> f64,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let is_finished = !budget.ran_out && !budget.would_pass(0);
+        let is_finished = !budget.ran_out && !budget.would_exceed(0);
         let searched = Searched { nodes: budget.nodes, work: *work, is_finished };
         if !is_finished {
             return searched;
@@ -139,8 +139,8 @@ impl Root {
         sort_in_reading_order(found, game);
         if let Some(recorder) = recorder {
             let (layout, near) = (Layout::new(rules), self.near);
-            let legend = Legend { layout, near, depth, symmetries, value_of: &value_of };
-            recorder.finish(game, self.value, &legend);
+            let context = TreeContext { layout, near, depth, symmetries, value_of: &value_of };
+            recorder.finish(game, self.value, &context);
         }
         searched
     }
@@ -150,16 +150,16 @@ pub fn sort_in_reading_order(found: &mut [(Move, Value)], game: &Game) {
     found.sort_unstable_by_key(|(cell, _)| cell.reading_key(game.rules()));
 }
 
-/// The turns and flips of the board that leave a position and its evaluation as they are.
+/// The rotations and reflections that keep a position and its evaluation unchanged.
 #[derive(Clone, Copy)]
 pub struct Symmetries {
     rules: Rules,
-    /// A bit for each, numbered as in `Move::image`.
+    /// One bit per symmetry, numbered as in `Move::image`.
     set: u64,
 }
 
 impl Symmetries {
-    /// Those that a search may use, if its leaves have this `symmetry`.
+    /// The symmetries of `game` that a search may use, given the `symmetry` of its evaluation.
     pub fn of(game: &Game, settings: &SearchSettings, symmetry: Symmetry) -> Self {
         let rules = game.rules();
         let most = match symmetry {

@@ -1,4 +1,4 @@
-//! Scores, windows of them, and values as they are reported.
+//! Scores, alpha-beta windows, and the values reported to users.
 
 use crate::eval::Score;
 
@@ -23,9 +23,9 @@ fn number_of(score: Score) -> f64 {
 /// How scores stand for the numbers that an evaluation gives.
 #[derive(Clone, Copy)]
 pub enum Scale {
-    /// So many make 1.
+    /// Fixed point, with this many score units to 1.
     Units(i64),
-    /// By [`score_of`].
+    /// The bits of the float, as [`score_of`] maps them.
     Bits,
 }
 
@@ -48,7 +48,8 @@ impl Scale {
     }
 }
 
-/// A value inside it is exact; any other is a bound on the side where it fell.
+/// An alpha-beta window. A result inside it is exact; any other is a bound on the side where it
+/// fell.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub alpha: Score,
@@ -58,7 +59,7 @@ pub struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: -INFINITY, beta: INFINITY };
 
-    /// As the other side sees it.
+    /// The window from the opponent's view.
     #[inline(always)]
     pub fn negated(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
@@ -78,7 +79,7 @@ impl Window {
 /// The scores of wins in a search to one depth.
 #[derive(Clone, Copy)]
 pub struct WinScores {
-    /// That of a win with no plies left.
+    /// The score of a win with no plies left.
     last: Score,
 }
 
@@ -99,10 +100,11 @@ impl WinScores {
         self.at(depth) - 2
     }
 
-    /// For such a side, the value or a bound outside the window, where no move needs to be tried.
+    /// Mate distance pruning for a side with no win in one: the value, or a bound outside `window`,
+    /// if no move needs to be tried.
     #[inline(always)]
     pub fn settle(self, has_safe_move: bool, depth: usize, window: Window) -> Option<Score> {
-        // After a safe move, no loss comes before the other side's second.
+        // After a safe move, the opponent can win no sooner than with its second move.
         let (floor, ceiling) = (1 - self.soonest(depth), self.soonest(depth));
         if !has_safe_move {
             Some(-self.at(depth - 1))
@@ -142,7 +144,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// `to_end` is the plies left in the game, if the search saw them all.
+    /// Converts a score. `to_end` is the plies left in the game, if the search saw them all.
     pub(crate) fn of(
         score: Score,
         to_end: Option<usize>,

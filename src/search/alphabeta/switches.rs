@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy)]
 pub struct Switches {
-    /// Without it the search is minimax.
+    /// Whether to use alpha-beta pruning; without it the search is minimax.
     pub prunes: bool,
     pub order: MoveOrder,
     /// Skip moves that lose at once.
@@ -60,7 +60,7 @@ impl Switches {
         self.order == MoveOrder::Reading && !self.threats && self.narrowing == Narrowing::Full
     }
 
-    /// Whether they ask for just what the tuned search does below the root.
+    /// Whether the switches match exactly what the tuned search does below the root.
     pub(crate) fn is_tuned(self) -> bool {
         self.order == MoveOrder::Fastest
             && self.threats

@@ -6,13 +6,13 @@ use super::score::{Best, INFINITY, Window};
 use crate::board::{Bits, Rules, hash_below};
 use crate::eval::Score;
 
-/// A size that suits the tree: a small table stays in the cache, which matters more than hits.
+/// A table size that suits the tree. Staying in the CPU cache matters more than extra hits.
 pub fn default_table_bytes(rules: Rules, depth: usize) -> u64 {
     let best_case_leaves = (rules.branching() as u64).saturating_pow(depth as u32 / 2);
     best_case_leaves.saturating_mul(128).clamp(1 << 12, 1 << 24).next_power_of_two()
 }
 
-/// A slot that recalls and stores nothing.
+/// A slot index for which probes miss and stores do nothing.
 pub const NO_SLOT: usize = usize::MAX;
 
 /// The whole position is the key, so no two can collide.
@@ -27,17 +27,17 @@ struct TableEntry<B> {
     is_upper_bound: bool,
 }
 
-/// What the table knows of a position.
-pub struct Recall {
+/// The bounds and best move that a probe found for a position.
+pub struct TableHit {
     pub lower: Score,
     pub upper: Score,
     /// The bit index of the best move found, perhaps at another depth.
     pub best: u32,
 }
 
-/// Holds positions for the choice of one move.
+/// A transposition table for the searches of one root position.
 ///
-/// A position's stones fix its distance from that root, so win scores need no adjusting.
+/// A position's stones fix its distance from the root, so win scores need no adjusting.
 pub struct TranspositionTable<B> {
     entries: Box<[TableEntry<B>]>,
     epoch: u16,
@@ -49,7 +49,7 @@ impl<B: Bits> TranspositionTable<B> {
         Self { entries: zeroed_slice_box(bytes as usize / size_of::<TableEntry<B>>()), epoch: 1 }
     }
 
-    /// Forgets everything, in constant time but for once in 65,535.
+    /// Empties the table by starting a new epoch. Entries are rewritten only when the epoch wraps.
     pub fn clear(&mut self) {
         if self.epoch == u16::MAX {
             self.entries.iter_mut().for_each(|entry| entry.epoch = 0);
@@ -63,23 +63,23 @@ impl<B: Bits> TranspositionTable<B> {
         hash_below(stones, self.entries.len())
     }
 
-    /// The same among the first `most` slots.
+    /// [`slot`](Self::slot), limited to the first `most` slots.
     #[inline(always)]
     pub fn slot_below(&self, stones: [B; 2], most: usize) -> usize {
         hash_below(stones, self.entries.len().min(most))
     }
 
     #[inline(always)]
-    pub fn recall(&self, slot: usize, stones: [B; 2], depth: usize) -> Option<Recall> {
+    pub fn probe(&self, slot: usize, stones: [B; 2], depth: usize) -> Option<TableHit> {
         let entry = self.entries.get(slot)?;
-        // One test, since a stale entry for the same position would be hard to predict.
+        // Key and epoch share one branch, since a stale entry would be hard to predict.
         let differences = (entry.stones[0] ^ stones[0]) | (entry.stones[1] ^ stones[1]);
         if (differences | B::from_word((entry.epoch ^ self.epoch).into())).any() {
             return None;
         }
         // A deeper value would be better, but it would not be minimax's at this depth.
         let usable = usize::from(entry.depth) == depth;
-        Some(Recall {
+        Some(TableHit {
             lower: if usable & entry.is_lower_bound { entry.value } else { -INFINITY },
             upper: if usable & entry.is_upper_bound { entry.value } else { INFINITY },
             best: entry.best.into(),
@@ -110,10 +110,10 @@ impl<B: Bits> TranspositionTable<B> {
     }
 }
 
-impl Recall {
-    /// The value to return, if what is known settles a search with this window.
+impl TableHit {
+    /// The value to return without searching, if the stored bounds decide this window.
     #[inline(always)]
-    pub fn settles(&self, Window { alpha, beta }: Window) -> Option<Score> {
+    pub fn cutoff_value(&self, Window { alpha, beta }: Window) -> Option<Score> {
         if self.lower >= beta {
             Some(self.lower)
         } else {
@@ -132,12 +132,12 @@ mod tests {
         let (stones, slot) = ([1, 2], table.slot([1, 2]));
         table.store(slot, stones, 3, Window::FULL, Best { value: 5, cell: 0 });
         assert_eq!(
-            table.recall(slot, stones, 3).and_then(|known| known.settles(Window::FULL)),
+            table.probe(slot, stones, 3).and_then(|known| known.cutoff_value(Window::FULL)),
             Some(5)
         );
         for _ in 0..3 * usize::from(u16::MAX) {
             table.clear();
-            assert!(table.recall(slot, stones, 3).is_none());
+            assert!(table.probe(slot, stones, 3).is_none());
         }
     }
 }

@@ -19,7 +19,7 @@ pub fn value_of_move<'a, T: GameTree<'a>>(
     depth: usize,
     window: Option<Window>,
 ) -> Score {
-    tree.tally().budget.nodes += 1;
+    tree.counters().budget.nodes += 1;
     let value = if tree.is_win(node, cell) {
         tree.win_score(depth)
     } else if depth == 1 {
@@ -34,7 +34,7 @@ pub fn value_of_move<'a, T: GameTree<'a>>(
         tree.undo(cell, depth);
         -value
     };
-    tree.tally().record(Visit { cell, depth, window: window.unwrap_or(Window::FULL), value });
+    tree.counters().record(Visit { cell, depth, window: window.unwrap_or(Window::FULL), value });
     value
 }
 
@@ -48,14 +48,15 @@ fn value_of_node<'a, T: GameTree<'a>>(
 ) -> Score {
     let (bounds, stones) = (window.unwrap_or(Window::FULL), tree.stones(node));
     let slot = tree.table().slot(stones);
-    if let Some(value) = tree.table().recall(slot, stones, depth).and_then(|it| it.settles(bounds))
+    if let Some(value) =
+        tree.table().probe(slot, stones, depth).and_then(|it| it.cutoff_value(bounds))
     {
-        tree.tally().count_table_hit();
+        tree.counters().count_table_hit();
         return value;
     }
     let (mut best, mut moves) = (Best::NONE, tree.moves(node));
     while let Some(cell) = moves.next() {
-        if tree.tally().budget.is_spent() {
+        if tree.counters().budget.is_spent() {
             return 0;
         }
         let window = window.map(|window| window.above(best.value));
@@ -64,7 +65,7 @@ fn value_of_node<'a, T: GameTree<'a>>(
             best = Best { value, cell };
         }
         if best.value >= bounds.beta {
-            tree.tally().count_cutoff_if(moves.next().is_some());
+            tree.counters().count_cutoff_if(moves.next().is_some());
             break;
         }
     }

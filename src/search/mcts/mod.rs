@@ -15,7 +15,7 @@ pub use request::{MAX_PLAYOUTS, MctsRequest, MctsSearch, MctsSettings};
 
 impl MctsSettings {
     pub fn new_search(self, cpu: Cpu, stop: &Stop) -> Box<dyn MctsSearch> {
-        with_kernel(self.rules, Builder { settings: self, cpu, stop })
+        with_kernel(self.rules, UctBuilder { settings: self, cpu, stop })
     }
 
     /// The most memory that one search's tree can take.
@@ -24,13 +24,13 @@ impl MctsSettings {
     }
 }
 
-struct Builder<'a> {
+struct UctBuilder<'a> {
     settings: MctsSettings,
     cpu: Cpu,
     stop: &'a Stop,
 }
 
-impl Kernel for Builder<'_> {
+impl Kernel for UctBuilder<'_> {
     type Output = Box<dyn MctsSearch>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
@@ -44,6 +44,6 @@ impl Kernel for TreeBytes {
     type Output = u64;
 
     fn run<B: Bits, const K: usize>(self, _: Layout<B, K>) -> u64 {
-        (tree::room_for(self.0) * size_of::<tree::Siblings<B>>()) as u64
+        (tree::groups_needed(self.0) * size_of::<tree::SiblingGroup<B>>()) as u64
     }
 }

@@ -22,14 +22,14 @@ impl<B: Bits> PlayoutStones<B> {
     }
 }
 
-/// Draws moves in the positions below one root.
+/// Samples random moves in the positions below one root.
 ///
-/// It draws among the root's moves and tries again if that one has gone, which is uniform and
-/// spares each playout the making of a list.
+/// A draw picks one of the root's moves and retries if it is no longer legal. This rejection
+/// sampling is uniform, and saves building a move list in each playout.
 pub struct PlayoutSampler<B> {
     /// Under gravity, the columns that have room at the root.
     columns: Vec<B>,
-    /// Otherwise the root's empty cells, in any order.
+    /// On a free board, the root's empty cells in any order.
     cells: Vec<u32>,
 }
 
@@ -52,11 +52,11 @@ impl<B: Bits> PlayoutSampler<B> {
         }
     }
 
-    /// A uniform one of `moves`: some of the legal moves of one position, and at least one.
+    /// Picks uniformly from `moves`, a non-empty subset of one position's legal moves.
     #[inline(always)]
     pub fn one_of(&self, moves: B, dice: &mut Dice) -> u32 {
         if self.cells.is_empty() {
-            return self.drop_into(moves, dice).lowest();
+            return self.random_drop(moves, dice).lowest();
         }
         loop {
             let cell = self.cells[dice.below(self.cells.len())];
@@ -67,7 +67,7 @@ impl<B: Bits> PlayoutSampler<B> {
     }
 
     #[inline(always)]
-    fn drop_into(&self, moves: B, dice: &mut Dice) -> B {
+    fn random_drop(&self, moves: B, dice: &mut Dice) -> B {
         loop {
             let cell = moves & self.columns[dice.below(self.columns.len())];
             if cell.any() {
@@ -91,7 +91,7 @@ impl<B: Bits> PlayoutSampler<B> {
         if layout.rules.gravity() {
             for played in 0..room {
                 let moves = layout.playable(position.occupied());
-                position = position.after(self.drop_into(moves, dice));
+                position = position.after(self.random_drop(moves, dice));
                 if layout.has_line(position.theirs) {
                     return result(played + 1);
                 }
@@ -99,7 +99,7 @@ impl<B: Bits> PlayoutSampler<B> {
         } else {
             let mut left = self.cells.len();
             for played in 0..room {
-                position = position.after(B::bit(self.deal(&mut left, taken, dice)));
+                position = position.after(B::bit(self.next_shuffled(&mut left, taken, dice)));
                 if layout.has_line(position.theirs) {
                     return result(played + 1);
                 }
@@ -108,10 +108,10 @@ impl<B: Bits> PlayoutSampler<B> {
         (room, 0)
     }
 
-    /// The next cell of a shuffle of the first `left`, passing over those `taken` in the tree.
-    /// A shuffle is uniform from any order, so the last playout's is never undone.
+    /// The next cell of a Fisher-Yates shuffle of the first `left` cells, skipping any that are
+    /// `taken`. A shuffle is uniform from any starting order, so `cells` is never reset.
     #[inline(always)]
-    fn deal(&mut self, left: &mut usize, taken: B, dice: &mut Dice) -> u32 {
+    fn next_shuffled(&mut self, left: &mut usize, taken: B, dice: &mut Dice) -> u32 {
         loop {
             let at = dice.below(*left);
             let cell = self.cells[at];

@@ -20,10 +20,10 @@ pub enum Proof {
 }
 
 impl Proof {
-    /// Of the move that led to `position`: whether it ended the game or, if `look_ahead`, left
-    /// a win in one.
+    /// The proof of the move that led to `position`, if that move ended the game or, with
+    /// `look_ahead`, allows a win in one.
     #[inline(always)]
-    pub fn at_sight<B: Bits, const K: usize>(
+    pub fn immediate<B: Bits, const K: usize>(
         layout: &Layout<B, K>,
         position: PlayoutStones<B>,
         look_ahead: bool,
@@ -40,7 +40,7 @@ impl Proof {
         }
     }
 
-    /// Of the move to which this one is the best reply.
+    /// The proof of the previous move, given that this move is the best reply to it.
     pub fn one_ply_earlier(self) -> Self {
         match self {
             Self::Loss(plies) => Self::Win(Reverse(plies + 1)),

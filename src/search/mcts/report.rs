@@ -11,10 +11,10 @@ use crate::search::alphabeta::{Scope, Value};
 
 /// How much a move deserves to be played; the greater the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MoveStanding {
+pub enum MoveRank {
     Loss(u16),
     Untried,
-    /// Visits come first: a mean over few of them is mostly luck.
+    /// Visits are compared first, since a mean over few visits is mostly luck.
     Tried {
         visits: u32,
         total: i32,
@@ -25,16 +25,16 @@ pub enum MoveStanding {
 
 /// Adds the moves in `scope` to `found`, in reading order.
 pub fn report(
-    mut moves: Vec<(u32, MoveStanding)>,
+    mut moves: Vec<(u32, MoveRank)>,
     game: &Game,
     scope: Scope,
     found: &mut Vec<(Move, Value)>,
 ) {
     if scope != Scope::EveryMove {
-        // A certain draw gives way only to a favourite that is expected to do better.
-        let favourite = moves.iter().map(|it| it.1).filter(|&it| it != MoveStanding::Draw).max();
+        // A proven draw is played unless the most visited move has a positive mean.
+        let favourite = moves.iter().map(|it| it.1).filter(|&it| it != MoveRank::Draw).max();
         let best = match favourite {
-            Some(MoveStanding::Tried { total: 1.., .. }) => favourite,
+            Some(MoveRank::Tried { total: 1.., .. }) => favourite,
             _ => moves.iter().map(|it| it.1).max(),
         };
         moves.retain(|it| Some(it.1) == best);
@@ -44,29 +44,29 @@ pub fn report(
     sort_in_reading_order(found, game);
 }
 
-/// Every legal move, by bit index.
-pub fn standings<B: Bits, const K: usize>(
+/// The bit index and rank of every legal move.
+pub fn move_ranks<B: Bits, const K: usize>(
     tree: &UctTree<B>,
     layout: &Layout<B, K>,
     root: PlayoutStones<B>,
     solve: bool,
-) -> Vec<(u32, MoveStanding)> {
+) -> Vec<(u32, MoveRank)> {
     let mut untried = layout.playable(root.occupied());
     let mut moves = Vec::with_capacity(untried.count() as usize);
     for node in tree.children(NodeId::ROOT) {
-        let tried = MoveStanding::Tried { visits: tree.visits(node), total: tree.total(node) };
+        let tried = MoveRank::Tried { visits: tree.visits(node), total: tree.total(node) };
         moves.push((tree.cell(node), tree.proof(node).filter(|_| solve).map_or(tried, From::from)));
         untried = untried ^ B::bit(tree.cell(node));
     }
     for cell in untried.indices() {
         // The search ends at its first win, and passes over moves that ignore a threat.
-        let proof = solve.then(|| Proof::at_sight(layout, root.after(B::bit(cell)), true));
-        moves.push((cell, proof.flatten().map_or(MoveStanding::Untried, From::from)));
+        let proof = solve.then(|| Proof::immediate(layout, root.after(B::bit(cell)), true));
+        moves.push((cell, proof.flatten().map_or(MoveRank::Untried, From::from)));
     }
     moves
 }
 
-impl From<Proof> for MoveStanding {
+impl From<Proof> for MoveRank {
     fn from(proof: Proof) -> Self {
         match proof {
             Proof::Loss(plies) => Self::Loss(plies),
@@ -76,7 +76,7 @@ impl From<Proof> for MoveStanding {
     }
 }
 
-impl MoveStanding {
+impl MoveRank {
     fn value(self, empty_cells: usize) -> Value {
         match self {
             Self::Loss(plies @ ..=EXACT_PLIES) => Value::Loss(plies.into()),

@@ -1,4 +1,4 @@
-//! What a Monte Carlo search is asked, whichever kernel answers.
+//! The settings and request of a Monte Carlo search.
 
 use crate::base::dice::Dice;
 use crate::board::{Game, Move, Rules};
@@ -22,7 +22,7 @@ pub struct MctsSettings {
 }
 
 impl MctsSettings {
-    /// The playouts that its tree needs room for.
+    /// The number of playouts to size the tree for.
     pub(super) fn likely_playouts(self) -> u32 {
         let in_time = self.ms.map_or(MAX_PLAYOUTS, |ms| ms * PLAYOUTS_PER_MS);
         in_time.min(self.playouts.into()) as u32
@@ -32,11 +32,11 @@ impl MctsSettings {
 #[derive(Clone, Copy)]
 pub struct MctsRequest {
     pub scope: Scope,
-    /// No playout but the first is begun that could pass it.
+    /// No playout after the first is started if it could exceed this many nodes.
     pub node_limit: u64,
 }
 
-/// A search of any kernel. It keeps its memory from one call to the next, and nothing else.
+/// A Monte Carlo search for any board. Between calls it keeps its allocations, but no statistics.
 pub trait MctsSearch: Send {
     /// Searches a game that is not over, and returns the nodes visited.
     /// `found` becomes the moves in the scope, in reading order: the best so far, if it was told

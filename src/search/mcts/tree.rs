@@ -4,15 +4,16 @@ use super::proof::Proof;
 use crate::board::Bits;
 
 const LANES: usize = 8;
-/// A count and not a size, so that a tree fills at the same playout on every platform.
+/// The tree's limit, in groups and not bytes so that it fills at the same playout on every
+/// platform.
 const MAX_GROUPS: usize = 1 << 20;
 /// Group 0 holds the root alone, so no link leads to it.
 const NO_GROUP: u32 = 0;
 /// Added to every mean, so that scores are positive and compare as their bits do.
-const LIFT: f32 = 2.0;
+const MEAN_OFFSET: f32 = 2.0;
 
 /// The groups that a search can need: the root's own, and at most one for each playout.
-pub fn room_for(playouts: u32) -> usize {
+pub fn groups_needed(playouts: u32) -> usize {
     (playouts as usize + 1).min(MAX_GROUPS)
 }
 
@@ -39,11 +40,11 @@ impl NodeId {
 /// A node with more has a chain of groups, the newest first. Memory thus follows the moves that
 /// were tried, however many are legal.
 #[derive(Clone, Copy)]
-pub struct Siblings<B> {
-    /// `LIFT` plus the mean result. This and `doubt` are 0 in a lane that must not be chosen.
-    worth: [f32; LANES],
-    /// 1 / sqrt(visits).
-    doubt: [f32; LANES],
+pub struct SiblingGroup<B> {
+    /// `MEAN_OFFSET` plus the mean result, or 0 in a lane that must not be selected.
+    mean_value: [f32; LANES],
+    /// 1 / sqrt(visits), or 0 in a lane that must not be selected.
+    exploration_bonus: [f32; LANES],
     visits: [u32; LANES],
     /// Summed results for the side that plays the move.
     total: [i32; LANES],
@@ -52,19 +53,19 @@ pub struct Siblings<B> {
     cell: [u16; LANES],
     len: u32,
     older: u32,
-    /// The parent's moves that have no node yet. Kept up in the newest group only.
+    /// The parent's moves that have no node yet. Only the newest group's copy is current.
     untried: B,
 }
 
 pub struct UctTree<B> {
-    groups: Vec<Siblings<B>>,
-    room: usize,
+    groups: Vec<SiblingGroup<B>>,
+    capacity: usize,
 }
 
 impl<B: Bits> UctTree<B> {
-    const BARE: Siblings<B> = Siblings {
-        worth: [0.0; LANES],
-        doubt: [0.0; LANES],
+    const EMPTY_GROUP: SiblingGroup<B> = SiblingGroup {
+        mean_value: [0.0; LANES],
+        exploration_bonus: [0.0; LANES],
         visits: [0; LANES],
         total: [0; LANES],
         children: [NO_GROUP; LANES],
@@ -75,19 +76,19 @@ impl<B: Bits> UctTree<B> {
         untried: B::EMPTY,
     };
 
-    /// Takes all of its `room` at once: pages cost nothing until they are used.
-    pub fn new(room: usize) -> Self {
-        Self { groups: Vec::with_capacity(room), room }
+    /// Allocates the whole `capacity` at once, since pages cost nothing until they are used.
+    pub fn new(capacity: usize) -> Self {
+        Self { groups: Vec::with_capacity(capacity), capacity }
     }
 
-    /// Leaves the root alone, unvisited.
+    /// Resets the tree to an unvisited root.
     pub fn clear(&mut self) {
         self.groups.clear();
-        self.groups.push(Self::BARE);
+        self.groups.push(Self::EMPTY_GROUP);
     }
 
     #[inline(always)]
-    fn read<T: Copy>(&self, node: NodeId, field: impl Fn(&Siblings<B>) -> &[T; LANES]) -> T {
+    fn read<T: Copy>(&self, node: NodeId, field: impl Fn(&SiblingGroup<B>) -> &[T; LANES]) -> T {
         let (group, lane) = node.place();
         field(&self.groups[group])[lane]
     }
@@ -136,10 +137,10 @@ impl<B: Bits> UctTree<B> {
     pub fn add_child(&mut self, parent: NodeId, cell: u32, untried: B) -> Option<NodeId> {
         let mut newest = self.newest_group(parent);
         if newest == NO_GROUP || self.groups[newest as usize].len == LANES as u32 {
-            if self.groups.len() == self.room {
+            if self.groups.len() == self.capacity {
                 return None;
             }
-            self.groups.push(Siblings { older: newest, ..Self::BARE });
+            self.groups.push(SiblingGroup { older: newest, ..Self::EMPTY_GROUP });
             newest = self.groups.len() as u32 - 1;
             let (group, lane) = parent.place();
             self.groups[group].children[lane] = newest;
@@ -151,19 +152,20 @@ impl<B: Bits> UctTree<B> {
         Some(NodeId::new(newest, group.len - 1))
     }
 
-    /// The child with the highest `mean + reach / sqrt(visits)`, of a parent that has one to
-    /// choose. Children were added in random order, so a tie favours no part of the board.
+    /// The child with the highest `mean + exploration_scale / sqrt(visits)`; one must be
+    /// selectable. Children were added in random order, so a tie favours no part of the board.
     #[inline(always)]
-    pub fn most_promising(&self, parent: NodeId, reach: f32) -> NodeId {
+    pub fn select_child(&self, parent: NodeId, exploration_scale: f32) -> NodeId {
         const LANE_BITS: u32 = LANES as u32 - 1;
         let (mut best, mut best_group) = (0, NO_GROUP);
         let mut at = self.newest_group(parent);
         while at != NO_GROUP {
             let group = &self.groups[at as usize];
-            // The lane rides in a score's last bits, so a maximum finds it with no branch.
+            // The lane number replaces a score's lowest bits, so `max` finds it with no branch.
             let mut top = 0;
             for lane in 0..LANES {
-                let score = group.worth[lane] + reach * group.doubt[lane];
+                let score =
+                    group.mean_value[lane] + exploration_scale * group.exploration_bonus[lane];
                 top = top.max(score.to_bits() & !LANE_BITS | lane as u32);
             }
             if top > best {
@@ -182,27 +184,27 @@ impl<B: Bits> UctTree<B> {
         group.visits[lane] += 1;
         group.total[lane] += result;
         let share = 1.0 / group.visits[lane] as f32;
-        group.worth[lane] = LIFT + group.total[lane] as f32 * share;
-        group.doubt[lane] = share.sqrt();
+        group.mean_value[lane] = MEAN_OFFSET + group.total[lane] as f32 * share;
+        group.exploration_bonus[lane] = share.sqrt();
     }
 
-    /// From now on a visit to `node` ends there, with the proof's result.
+    /// Marks `node` as proven, so that later visits end there with the proof's result.
     #[inline(always)]
     pub fn set_proof(&mut self, node: NodeId, proof: Proof) {
         let (group, lane) = node.place();
         self.groups[group].proof[lane] = Some(proof);
     }
 
-    /// Drops the estimate of a proven node. A draw still competes for visits, at its true worth,
-    /// so that its parent's mean stays fair; a win or a loss is never chosen again.
+    /// Replaces the estimate of a proven node. A draw still competes for visits, at its true value,
+    /// so that its parent's mean stays fair; a win or a loss is never selected again.
     pub fn settle(&mut self, node: NodeId, proof: Proof) {
         self.set_proof(node, proof);
         let (group, lane) = node.place();
         let group = &mut self.groups[group];
         if proof == Proof::Draw {
-            (group.total[lane], group.worth[lane]) = (0, LIFT);
+            (group.total[lane], group.mean_value[lane]) = (0, MEAN_OFFSET);
         } else {
-            (group.worth[lane], group.doubt[lane]) = (0.0, 0.0);
+            (group.mean_value[lane], group.exploration_bonus[lane]) = (0.0, 0.0);
         }
     }
 
@@ -223,6 +225,6 @@ mod tests {
 
     #[test]
     fn the_largest_tree_fits_the_memory_that_the_manual_states() {
-        assert!(room_for(u32::MAX) * size_of::<Siblings<Board>>() <= 280 << 20);
+        assert!(groups_needed(u32::MAX) * size_of::<SiblingGroup<Board>>() <= 280 << 20);
     }
 }

@@ -1,12 +1,12 @@
-//! The simulations: down the tree, one new node, a playout, and back up.
+//! The UCT loop: selection, expansion, playout and backpropagation.
 
 use std::time::{Duration, Instant};
 
 use super::playout::{PlayoutSampler, PlayoutStones};
 use super::proof::{Proof, urgent_moves};
-use super::report::{report, standings};
+use super::report::{move_ranks, report};
 use super::request::{MctsRequest, MctsSearch, MctsSettings};
-use super::tree::{NodeId, UctTree, room_for};
+use super::tree::{NodeId, UctTree, groups_needed};
 use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
 use crate::base::system::Stop;
@@ -24,14 +24,14 @@ pub struct Uct<B, const K: usize> {
     sampler: PlayoutSampler<B>,
     /// The nodes of the current simulation, the root first.
     path: Vec<NodeId>,
-    /// [`reach`] by visits.
-    reaches: Vec<f32>,
+    /// [`exploration_scale`] for each visit count below `TABULATED_VISITS`.
+    exploration_scales: Vec<f32>,
     cpu: Cpu,
     stop: Stop,
 }
 
-/// The parent's share of the exploration term. `libm` rounds alike on every platform.
-fn reach(exploration: f32, visits: u32) -> f32 {
+/// The parent's factor of the exploration term. `libm` rounds the same on every platform.
+fn exploration_scale(exploration: f32, visits: u32) -> f32 {
     exploration * libm::logf(visits.max(1) as f32).sqrt()
 }
 
@@ -55,7 +55,7 @@ impl<B: Bits, const K: usize> MctsSearch for Uct<B, K> {
             |_, uct| uct.grow(root, scope, budget, dice),
         );
         found.clear();
-        report(standings(&self.tree, &self.layout, root, self.settings.solve), game, scope, found);
+        report(move_ranks(&self.tree, &self.layout, root, self.settings.solve), game, scope, found);
         nodes
     }
 }
@@ -66,10 +66,12 @@ impl<B: Bits, const K: usize> Uct<B, K> {
         Self {
             layout,
             settings,
-            tree: UctTree::new(room_for(settings.likely_playouts())),
+            tree: UctTree::new(groups_needed(settings.likely_playouts())),
             sampler: PlayoutSampler::new(),
             path: Vec::new(),
-            reaches: tabulated.map(|visits| reach(settings.exploration, visits)).collect(),
+            exploration_scales: tabulated
+                .map(|visits| exploration_scale(settings.exploration, visits))
+                .collect(),
             cpu,
             stop: stop.clone(),
         }
@@ -133,9 +135,10 @@ impl<B: Bits, const K: usize> Uct<B, K> {
                 None => break layout.playable(position.occupied()),
             }
             let visits = self.tree.visits(node);
-            let tabulated = self.reaches.get(visits as usize).copied();
-            let reach = tabulated.unwrap_or_else(|| reach(exploration, visits));
-            node = self.tree.most_promising(node, reach);
+            let tabulated = self.exploration_scales.get(visits as usize).copied();
+            let exploration_scale =
+                tabulated.unwrap_or_else(|| exploration_scale(exploration, visits));
+            node = self.tree.select_child(node, exploration_scale);
             self.path.push(node);
             position = position.after(B::bit(self.tree.cell(node)));
             if let Some(proof) = self.tree.proof(node) {
@@ -146,15 +149,15 @@ impl<B: Bits, const K: usize> Uct<B, K> {
         let Some(child) = self.tree.add_child(node, cell, untried) else { return (position, None) };
         self.path.push(child);
         position = position.after(B::bit(cell));
-        let proof = Proof::at_sight(layout, position, solve);
+        let proof = Proof::immediate(layout, position, solve);
         if let Some(proof) = proof {
             self.tree.set_proof(child, proof);
         }
         (position, proof)
     }
 
-    /// Carries the proof of the last node of `path` up as far as it holds.
-    /// True once the root has nothing left to find out.
+    /// Propagates the proof of the last node of `path` towards the root, as far as it holds.
+    /// Returns whether the root is solved.
     fn back_up(&mut self, mut proof: Proof, scope: Scope) -> bool {
         for pair in self.path.windows(2).rev() {
             let (parent, node) = (pair[0], pair[1]);

@@ -11,7 +11,7 @@ type BookRecord = [u8; 7];
 
 /// No position in a book has more stones.
 pub const BOOK_PLIES: usize = 10;
-/// So many fill a megabyte.
+/// The most positions in a book, which keeps the file within a megabyte.
 pub const MAX_POSITIONS: usize = 1_000_000 / size_of::<BookRecord>();
 
 #[derive(Clone, Copy)]

@@ -69,7 +69,7 @@ impl BookBuilder {
                 let Some(score) = self.score(game) else { return Ok(()) };
                 for &cell in game.legal_moves().iter().filter(|&&cell| !game.would_win(cell)) {
                     let moves = [game.moves(), &[cell]].concat();
-                    waiting.entry(cheapness(moves.len(), score)).or_default().push(moves);
+                    waiting.entry(solving_order(moves.len(), score)).or_default().push(moves);
                 }
             }
         }
@@ -85,8 +85,8 @@ impl BookBuilder {
     }
 }
 
-/// Ranks a position before it is solved. Each stone makes it cheaper, and so does a short game:
-/// every move from a position that is quickly lost leads to one that is as quickly won.
-fn cheapness(stones: usize, parent_score: i32) -> i32 {
+/// The order in which to solve positions, lowest (hardest) first. A position is easier with more
+/// stones, and when its parent is quickly lost, since it is then as quickly won.
+fn solving_order(stones: usize, parent_score: i32) -> i32 {
     3 * stones as i32 + (-parent_score).max(0)
 }

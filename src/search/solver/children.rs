@@ -12,12 +12,12 @@ const THREAT: i32 = 32;
 const STACKED_THREATS: i32 = 16;
 const STARTED_WINDOW: i32 = 4;
 const CENTRALITY: i32 = 4;
-/// What it loses for lying right under its own threat, which the opponent then blocks.
+/// The penalty for playing right under one's own threat, which the opponent then blocks.
 const SPENT_THREAT: i32 = 14;
 
 /// A position where the side to move has no win in one.
 #[derive(Clone, Copy)]
-pub struct FallingNode<B> {
+pub struct GravityNode<B> {
     pub mine: B,
     pub theirs: B,
     /// Empty cells where the other side would complete a line.
@@ -27,7 +27,7 @@ pub struct FallingNode<B> {
     pub stones: i32,
 }
 
-impl<B: Bits> FallingNode<B> {
+impl<B: Bits> GravityNode<B> {
     #[inline(always)]
     fn after(&self, stone: B, threats: B, replies: B) -> Self {
         Self {
@@ -50,20 +50,21 @@ pub struct Children<B, const LANES: usize> {
 
 impl<B: Bits, const LANES: usize> Children<B, LANES> {
     #[inline(always)]
-    pub fn node(&self, parent: &FallingNode<B>, column: usize, stone: B) -> FallingNode<B> {
+    pub fn node(&self, parent: &GravityNode<B>, column: usize, stone: B) -> GravityNode<B> {
         parent.after(stone, self.threats[column], self.replies[column])
     }
 }
 
 /// The columns that have a safe move, the most promising first.
 pub struct ChildOrder<const LANES: usize> {
-    /// Each is `rank << 5 | column`, or 0.
+    /// By column, `rank << 5
+    ///  column`, or 0 if the column has no safe move.
     keys: [i32; LANES],
     last: i32,
 }
 
 impl<const LANES: usize> ChildOrder<LANES> {
-    /// There must be one left.
+    /// The next column to try. At least one must be left.
     #[inline(always)]
     pub fn next(&mut self) -> usize {
         let mut next = 0;
@@ -75,17 +76,19 @@ impl<const LANES: usize> ChildOrder<LANES> {
     }
 }
 
-pub struct Expander<B, const K: usize, const LANES: usize, const ROWS: usize> {
+pub struct MoveGenerator<B, const K: usize, const LANES: usize, const ROWS: usize> {
     layout: Layout<B, K>,
     pub columns: [B; LANES],
-    /// By column, the key of a move with nothing else for or against it.
+    /// By column, the ordering key from centrality alone.
     plain_keys: [i32; LANES],
     /// By bit index and direction, the first cells of the windows through a cell.
     through: Vec<[B; 4]>,
     follow_up: FollowUp<B>,
 }
 
-impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B, K, LANES, ROWS> {
+impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
+    MoveGenerator<B, K, LANES, ROWS>
+{
     pub fn new(layout: Layout<B, K>) -> Self {
         let off_centre =
             |column: usize| (2 * column + 1).abs_diff(layout.rules.columns()) as i32 / 2;
@@ -114,28 +117,28 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B,
         self.layout().unmirrored(key)
     }
 
-    /// Spare lanes of a vector cost nothing; those of a loop do.
+    /// The columns to loop over. Spare lanes are free in a vector, but not in a scalar loop.
     #[inline(always)]
     fn lanes(&self) -> std::ops::Range<usize> {
         0..if LANES <= 8 { LANES } else { self.layout.rules.columns() }
     }
 
-    pub fn root(&self, game: &Game) -> FallingNode<B> {
+    pub fn root(&self, game: &Game) -> GravityNode<B> {
         let ([mine, theirs], layout) = (game.stones_from_mover(), &self.layout);
         let their_threats = layout.completions(theirs) & !mine;
         let moves = layout.safe_moves(layout.playable(mine | theirs), their_threats);
-        FallingNode { mine, theirs, their_threats, moves, stones: game.moves().len() as i32 }
+        GravityNode { mine, theirs, their_threats, moves, stones: game.moves().len() as i32 }
     }
 
     #[inline(always)]
-    pub fn child(&self, node: &FallingNode<B>, stone: B) -> FallingNode<B> {
+    pub fn child(&self, node: &GravityNode<B>, stone: B) -> GravityNode<B> {
         let (layout, occupied) = (self.layout(), node.mine | node.theirs | stone);
         let threats = layout.completions(node.mine | stone) & !occupied;
         node.after(stone, threats, layout.safe_moves(layout.playable(occupied), threats))
     }
 
     #[inline(always)]
-    pub fn children(&self, node: &FallingNode<B>) -> Children<B, LANES> {
+    pub fn children(&self, node: &GravityNode<B>) -> Children<B, LANES> {
         let (mut threats, mut replies, mut winners) =
             ([B::EMPTY; LANES], [B::EMPTY; LANES], B::EMPTY);
         for column in self.lanes() {
@@ -148,14 +151,14 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B,
     }
 
     #[inline(always)]
-    pub fn order(&self, node: &FallingNode<B>, children: &Children<B, LANES>) -> ChildOrder<LANES> {
+    pub fn order(&self, node: &GravityNode<B>, children: &Children<B, LANES>) -> ChildOrder<LANES> {
         let layout = self.layout();
         let empty = layout.cells & !(node.mine | node.theirs);
         // A threat right above one of the opponent's is seldom carried out.
         let useful = !((node.their_threats & empty) << 1);
         let mut started = [B::EMPTY; 4];
-        for (way, step) in layout.steps().into_iter().enumerate() {
-            started[way] =
+        for (direction, step) in layout.steps().into_iter().enumerate() {
+            started[direction] =
                 layout.windows_in(empty | node.mine, step) & !layout.windows_in(empty, step);
         }
         let mut keys = [0; LANES];
@@ -173,9 +176,9 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B,
         ChildOrder { keys, last: i32::MAX }
     }
 
-    /// A score that the side to move cannot beat, because the other can follow up.
+    /// An upper bound on the mover's score, from the opponent's [`FollowUp`] strategy.
     #[inline(always)]
-    pub fn follow_up_ceiling(&self, node: &FallingNode<B>) -> i32 {
+    pub fn follow_up_ceiling(&self, node: &GravityNode<B>) -> i32 {
         let stones = [node.mine, node.theirs];
         let empty_cells = self.layout.rules.cells() as i32 - node.stones;
         self.follow_up
@@ -183,9 +186,10 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Expander<B,
             .unwrap_or(i32::MAX)
     }
 
-    /// A score that the side to move reaches by one move, and then following up.
+    /// A lower bound on the mover's score, from playing one move and then the [`FollowUp`]
+    /// strategy.
     #[inline(always)]
-    pub fn follow_up_floor(&self, node: &FallingNode<B>, children: &Children<B, LANES>) -> i32 {
+    pub fn follow_up_floor(&self, node: &GravityNode<B>, children: &Children<B, LANES>) -> i32 {
         let mut ceiling = i32::MAX;
         for cell in node.moves.indices() {
             let column = (cell / self.layout().stride) as usize % LANES;

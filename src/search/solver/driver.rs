@@ -1,10 +1,10 @@
-//! Finds exact scores by a series of yes-or-no tests.
+//! Finds exact scores by a series of null-window tests.
 
 use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use super::prover::{Aids, BusyPositions, Prover, new_prover};
+use super::prover::{BusyPositions, Prover, TestOptions, new_prover};
 use super::solution::{Solution, win_with};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::system::{STACK_BYTES, Stop, check_memory};
@@ -37,20 +37,20 @@ impl std::fmt::Debug for Solver {
     }
 }
 
-/// When to give up. The default never does.
+/// When the solver gives up. By default it never does.
 #[derive(Clone, Copy, Default)]
 pub struct SolverLimits<'a> {
     pub nodes: Option<u64>,
     pub deadline: Option<Instant>,
     pub stop: Option<&'a Stop>,
-    /// Told each range that the score is known to lie in.
+    /// Called with the score's lower and upper bound before each test.
     pub watch: Option<&'a dyn Fn(i32, i32)>,
-    /// Asked before each test how many more threads may join in.
+    /// Called before each test for the number of helper threads to start.
     pub helpers: Option<&'a dyn Fn() -> usize>,
 }
 
-/// Questions to a solver that share one set of [`SolverLimits`]. Each gives `None` once they are
-/// passed. An answer never depends on what the solver remembers; only the nodes do.
+/// A solver whose queries share one set of [`SolverLimits`], and return `None` once a limit is
+/// passed. The table's contents affect the node count, but never an answer.
 pub struct LimitedSolver<'a> {
     solver: &'a Solver,
     budget: Budget<'a>,
@@ -170,25 +170,30 @@ impl LimitedSolver<'_> {
         Some(low)
     }
 
-    /// The answer is this thread's. Its helpers only fill the table.
+    /// Runs one null-window test. This thread gives the answer; helper threads only fill the table.
     fn test(&mut self, game: &Game, alpha: i32) -> i32 {
         let (prover, use_book) = (&self.solver.prover, self.solver.use_book);
         let helpers = self.limits.helpers.map_or(0, |helpers| helpers());
         if helpers == 0 {
-            return prover.test(game, alpha, Aids { use_book, busy: None }, &mut self.budget);
+            return prover.test(
+                game,
+                alpha,
+                TestOptions { use_book, busy: None },
+                &mut self.budget,
+            );
         }
         let (busy, done) = (BusyPositions::new(), Stop::default());
-        let aids = Aids { use_book, busy: Some(&busy) };
+        let options = TestOptions { use_book, busy: Some(&busy) };
         let help = || {
             let mut budget = Budget::new(u64::MAX, 0, None, &done);
-            prover.test(game, alpha, aids, &mut budget);
+            prover.test(game, alpha, options, &mut budget);
             budget.nodes
         };
         thread::scope(|scope| {
             let start =
                 |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
             let threads: Vec<_> = (0..helpers).flat_map(start).collect();
-            let bound = prover.test(game, alpha, aids, &mut self.budget);
+            let bound = prover.test(game, alpha, options, &mut self.budget);
             done.request();
             self.budget.nodes += threads.into_iter().flat_map(|thread| thread.join()).sum::<u64>();
             bound
@@ -214,7 +219,7 @@ fn next_test(low: i32, high: i32, empty_cells: i32) -> i32 {
     }
 }
 
-/// About a second's work.
+/// The node limit of the trial solve: about a second's work.
 const TRIAL_NODES: u64 = 3_000_000;
 
 /// Whether early positions take seconds at most. The answer is the same on every machine.
@@ -224,15 +229,15 @@ pub fn is_in_reach(rules: Rules) -> bool {
     is_small || rules == Rules::CONNECT_FOUR || passes_trial(rules)
 }
 
-/// A large board can still be easy, when its lines are very short or very long.
+/// Tries to solve every first move, since a large board with very short or long lines can be easy.
 fn passes_trial(rules: Rules) -> bool {
     let Ok(solver) = Solver::with_table(rules, 16 << 20) else { return false };
     // A node costs more on a larger board.
     let nodes = TRIAL_NODES * 25 / rules.cells().max(25) as u64;
-    let mut inquiry =
+    let mut limited =
         solver.inquire(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
     let start = Game::new(rules);
-    start.legal_moves().iter().all(|&cell| inquiry.score(&start.after(cell)).is_some())
+    start.legal_moves().iter().all(|&cell| limited.score(&start.after(cell)).is_some())
 }
 
 pub fn check_reach(rules: Rules) -> Result<()> {

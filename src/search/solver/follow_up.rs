@@ -30,8 +30,8 @@ impl<B: Bits> FollowUp<B> {
         let waiting_threats = their_threats & empty & !playable;
         let mut uppers = self.uppers;
         if empty_cells % 2 == 1 {
-            // One cell too many, unless a threat on a lower cell ends its column early:
-            // below that threat the cells pair up the other way.
+            // The odd cell breaks the pairing, unless a threat on a lower cell ends its column
+            // early: below that threat the cells pair up the other way.
             let threats = waiting_threats & !uppers;
             if !threats.any() {
                 return None;

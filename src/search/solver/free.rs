@@ -4,27 +4,27 @@
 //! windows that can be filled by then matter. A cell in none of them is dead: playing it is a
 //! pass, and in these games an extra stone never hurts, so it is not tried.
 
-use super::prover::{Aids, BusyPositions, Prover};
+use super::prover::{BusyPositions, Prover, TestOptions};
 use super::solution::win_with;
 use super::table::LockedTable;
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, Game, Layout, MAX_BITS, Move};
 use crate::search::budget::Budget;
 
-/// With more stones, symmetric twins are too rare to be worth looking for.
+/// With more stones, symmetric positions are too rare to be worth looking for.
 const SYMMETRY_UP_TO: i32 = 8;
-/// From so many plies, a move is worth sharing out among threads.
+/// With at least this many plies to go, a node's moves are shared among threads.
 const SHARED_FROM: i32 = 9;
 
-pub struct Free<B> {
+pub struct FreeProver<B> {
     layout: Layout<B, 0>,
     windows: Vec<B>,
-    /// For each turn or flip of the board but the identity, where each bit goes.
+    /// For each rotation or reflection except the identity, where each bit goes.
     symmetries: Vec<Vec<u32>>,
     table: LockedTable<B>,
 }
 
-impl<B: Bits> Free<B> {
+impl<B: Bits> FreeProver<B> {
     pub fn new(layout: Layout<B, 0>, table_bytes: u64) -> Self {
         let rules = layout.rules;
         let mut windows = Vec::new();
@@ -45,7 +45,7 @@ impl<B: Bits> Free<B> {
         Self { layout, windows, symmetries, table: LockedTable::new(rules.cells(), table_bytes) }
     }
 
-    /// One image of the position, nearly always the same for all of its twins.
+    /// The table key: one image of the position, nearly always shared by all symmetric positions.
     fn key(&self, stones: [B; 2], count: i32) -> [B; 2] {
         if count > SYMMETRY_UP_TO {
             return stones;
@@ -64,8 +64,14 @@ impl<B: Bits> Free<B> {
     }
 }
 
-impl<B: Bits> Prover for Free<B> {
-    fn test(&self, game: &Game, alpha: i32, Aids { busy, .. }: Aids, budget: &mut Budget) -> i32 {
+impl<B: Bits> Prover for FreeProver<B> {
+    fn test(
+        &self,
+        game: &Game,
+        alpha: i32,
+        TestOptions { busy, .. }: TestOptions,
+        budget: &mut Budget,
+    ) -> i32 {
         let stones: [B; 2] = game.stones_from_mover();
         let mut run = FreeTest {
             prover: self,
@@ -91,35 +97,36 @@ impl<B: Bits> Prover for Free<B> {
 }
 
 struct FreeNode<B> {
-    /// The mover's, then the other's.
+    /// The stones of the side to move, then of the other.
     stones: [B; 2],
     count: i32,
-    /// For each, the stretch of `FreeTest::gaps` with its windows as they were a move ago.
+    /// By side, the range of `FreeTest::gaps` that holds its live windows as of the previous move.
     gaps: [(usize, usize); 2],
 }
 
 struct FreeTest<'a, 'b, B> {
-    prover: &'a Free<B>,
+    prover: &'a FreeProver<B>,
     budget: &'a mut Budget<'b>,
     busy: Option<&'a BusyPositions>,
     /// The empty cells of each live window, for every node on the path.
     gaps: Vec<B>,
-    /// Likewise the moves, as `urgency << 9 | cell`, in rising order.
+    /// The moves of every node on the path, as `urgency << 9
+    ///  cell`, in rising order.
     moves: Vec<u64>,
     urgency: [u64; MAX_BITS],
 }
 
 /// One side's windows that can still be filled in time.
-struct Prospects<B> {
+struct LiveWindows<B> {
     gaps: (usize, usize),
     cells: B,
     /// Cells that complete a window.
     threats: B,
-    /// The sum of 2^-(empty cells) over the windows, in units of `2^-ONE`.
+    /// The sum of 2^-(empty cells) over the windows, in units of `2^-POTENTIAL_BITS`.
     potential: u64,
 }
 
-const ONE: u32 = 20;
+const POTENTIAL_BITS: u32 = 20;
 
 impl<B: Bits> FreeTest<'_, '_, B> {
     /// Whether the score is above `alpha`.
@@ -145,8 +152,8 @@ impl<B: Bits> FreeTest<'_, '_, B> {
         debug_assert!(
             plies_left <= 0 || win_with(node.count + plies_left, cells) > alpha.max(-alpha - 1)
         );
-        let mine = self.prospects(node, 0, (plies_left + 1) / 2);
-        let theirs = self.prospects(node, 1, plies_left / 2);
+        let mine = self.live_windows(node, 0, (plies_left + 1) / 2);
+        let theirs = self.live_windows(node, 1, plies_left / 2);
         if mine.threats.any() {
             return true;
         }
@@ -154,7 +161,7 @@ impl<B: Bits> FreeTest<'_, '_, B> {
             return false;
         }
         // Erdős and Selfridge: a blocker who moves first stops any windows of potential below 1.
-        if if attacks { 2 * mine.potential } else { theirs.potential } < 1 << ONE {
+        if if attacks { 2 * mine.potential } else { theirs.potential } < 1 << POTENTIAL_BITS {
             return !attacks;
         }
         let child = |cell| FreeNode {
@@ -167,7 +174,7 @@ impl<B: Bits> FreeTest<'_, '_, B> {
         if theirs.threats.any() {
             self.moves.push(theirs.threats.lowest().into());
         } else {
-            if let Some(bound) = known.insert(self.prover.table.recall(key)).settles(alpha) {
+            if let Some(bound) = known.insert(self.prover.table.probe(key)).settles(alpha) {
                 return bound > alpha;
             }
             self.push_moves(&mine, &theirs);
@@ -179,7 +186,7 @@ impl<B: Bits> FreeTest<'_, '_, B> {
             let cells: Vec<u32> =
                 self.moves[first_move..].iter().rev().map(|&key| key as u32 % 512).collect();
             busy.try_moves(cells.into_iter().map(|cell| (cell, child(cell).stones)), |cell| {
-                let settled = self.prover.table.recall(key).settles(alpha);
+                let settled = self.prover.table.probe(key).settles(alpha);
                 wins = settled.map_or_else(
                     || !self.beats(cpu, &child(cell), -alpha - 1),
                     |bound| bound > alpha,
@@ -198,13 +205,13 @@ impl<B: Bits> FreeTest<'_, '_, B> {
             let found = alpha + i32::from(wins);
             self.prover
                 .table
-                .store(key, known.learn(alpha, found, self.budget.nodes - nodes_before));
+                .store(key, known.with_result(alpha, found, self.budget.nodes - nodes_before));
         }
         wins
     }
 
     #[inline(always)]
-    fn prospects(&mut self, node: &FreeNode<B>, side: usize, moves_left: i32) -> Prospects<B> {
+    fn live_windows(&mut self, node: &FreeNode<B>, side: usize, moves_left: i32) -> LiveWindows<B> {
         let start = self.gaps.len();
         let (mut cells, mut threats, mut potential) = (B::EMPTY, B::EMPTY, 0);
         for at in node.gaps[side].0..node.gaps[side].1 {
@@ -214,17 +221,17 @@ impl<B: Bits> FreeTest<'_, '_, B> {
                 self.gaps.push(gap);
                 cells = cells | gap;
                 threats = threats | if missing == 1 { gap } else { B::EMPTY };
-                potential += 1 << (ONE - missing);
+                potential += 1 << (POTENTIAL_BITS - missing);
             }
         }
-        Prospects { gaps: (start, self.gaps.len()), cells, threats, potential }
+        LiveWindows { gaps: (start, self.gaps.len()), cells, threats, potential }
     }
 
-    /// The live cells, by the potential of the windows through them.
+    /// Pushes the live cells as moves, sorted by the potential of the windows through them.
     #[inline(always)]
-    fn push_moves(&mut self, mine: &Prospects<B>, theirs: &Prospects<B>) {
+    fn push_moves(&mut self, mine: &LiveWindows<B>, theirs: &LiveWindows<B>) {
         for &gap in &self.gaps[mine.gaps.0..theirs.gaps.1] {
-            let weight = 1 << (ONE - gap.count());
+            let weight = 1 << (POTENTIAL_BITS - gap.count());
             gap.indices().for_each(|cell| self.urgency[cell as usize % MAX_BITS] += weight);
         }
         let start = self.moves.len();

@@ -1,19 +1,19 @@
-//! The one question that a solver's kernel answers.
+//! The null-window test that each solver kernel implements, and how threads share one.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::falling::Falling;
-use super::free::Free;
+use super::free::FreeProver;
+use super::gravity::GravityProver;
 use crate::base::error::Result;
 use crate::board::{Bits, Board, Game, Layout, MAX_SIDE, Rules, hash_below};
 use crate::search::budget::Budget;
 
-/// What may shorten a test. Neither changes its answer.
+/// Ways to speed up a test. Neither changes its answer.
 #[derive(Clone, Copy)]
-pub struct Aids<'a> {
+pub struct TestOptions<'a> {
     pub use_book: bool,
-    /// Where the other threads are that share the test.
+    /// The positions that other threads on this test are searching.
     pub busy: Option<&'a BusyPositions>,
 }
 
@@ -22,47 +22,46 @@ pub trait Prover: Send + Sync {
     /// upper bound at or below it. The answer means nothing if `budget` runs out.
     ///
     /// The game must not be over, and the side to move must have no win in one.
-    fn test(&self, game: &Game, alpha: i32, aids: Aids, budget: &mut Budget) -> i32;
+    fn test(&self, game: &Game, alpha: i32, options: TestOptions, budget: &mut Budget) -> i32;
 }
 
-/// Only lines of four under gravity gain enough from a kernel of their own.
+/// Picks the kernel for `rules`. Only lines of four under gravity gain enough from specialised
+/// ones.
 pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     let bits = rules.cells() + rules.columns();
-    let is_four_falling = rules.gravity() && rules.k() == 4;
-    match (bits, is_four_falling, rules.columns() <= 8) {
+    let is_gravity_four = rules.gravity() && rules.k() == 4;
+    match (bits, is_gravity_four, rules.columns() <= 8) {
         // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
-        (..=64, true, true) if rules.rows() == 6 => falling::<u64, 4, 8, 6>(rules, bytes),
-        (..=64, true, true) => falling::<u64, 4, 8, 0>(rules, bytes),
-        (..=64, true, false) => falling::<u64, 4, MAX_SIDE, 0>(rules, bytes),
-        (..=128, true, _) => falling::<u128, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=64, true, true) if rules.rows() == 6 => gravity::<u64, 4, 8, 6>(rules, bytes),
+        (..=64, true, true) => gravity::<u64, 4, 8, 0>(rules, bytes),
+        (..=64, true, false) => gravity::<u64, 4, MAX_SIDE, 0>(rules, bytes),
+        (..=128, true, _) => gravity::<u128, 4, MAX_SIDE, 0>(rules, bytes),
         (..=64, false, _) => general::<u64>(rules, bytes),
         (..=128, false, _) => general::<u128>(rules, bytes),
         _ => general::<Board>(rules, bytes),
     }
 }
 
-fn falling<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
+fn gravity<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
     rules: Rules,
     bytes: u64,
 ) -> Result<Box<dyn Prover>> {
-    Ok(Box::new(Falling::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
+    Ok(Box::new(GravityProver::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
 }
 
 fn general<B: Bits>(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     match rules.gravity() {
-        true => falling::<B, 0, MAX_SIDE, 0>(rules, bytes),
-        false => Ok(Box::new(Free::<B>::new(Layout::new(rules), bytes))),
+        true => gravity::<B, 0, MAX_SIDE, 0>(rules, bytes),
+        false => Ok(Box::new(FreeProver::<B>::new(Layout::new(rules), bytes))),
     }
 }
 
-// Lets several threads search one position, sharing its table.
-//
-// Each runs the whole search, but leaves for last the moves that another is on. The idea is
-// Jean-Christophe Weill's ABDADA. It changes the order of moves alone, and so never a score.
-
 const SLOTS: usize = 1 << 12;
 
-/// Hashes of the positions that threads are in. A lost or a false entry only costs time.
+/// Hashes of the positions that threads are searching. A lost or false entry only costs time.
+///
+/// Each thread runs the whole search on a shared table, but defers moves that another is on:
+/// Jean-Christophe Weill's ABDADA. This changes only the move order, and so never a score.
 pub struct BusyPositions(Vec<AtomicU64>);
 
 impl BusyPositions {
@@ -70,7 +69,7 @@ impl BusyPositions {
         Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
 
-    /// Calls `settles` with each of `moves` until it is true. Each comes with where it leads.
+    /// Calls `settles` on each move until it returns true. `moves` pairs a move with its position.
     #[inline(never)]
     pub fn try_moves<M, B: Bits>(
         &self,

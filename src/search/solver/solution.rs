@@ -23,7 +23,7 @@ impl Solution {
             return Self { score, outcome: Outcome::Draw, plies: game.empty_cells() };
         }
         let winner = if score > 0 { game.to_move() } else { game.to_move().other() };
-        // Two stones give this score, and only one of them is the winner's.
+        // Two consecutive stone numbers give this score, and only one of them is the winner's.
         let latest = game.rules().cells() + 2 - 2 * score.unsigned_abs() as usize;
         let last_stone = latest - usize::from(latest % 2 == winner as usize);
         Self { score, outcome: Outcome::Win(winner), plies: last_stone - game.moves().len() }

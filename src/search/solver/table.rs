@@ -1,4 +1,4 @@
-//! The solver's memory, which threads can share. Keys are exact, so none can collide.
+//! The solver's transposition tables, which threads can share. Keys are exact, so none can collide.
 //!
 //! A bucket has two entries: the one that cost most to find, and the newest.
 
@@ -12,21 +12,21 @@ use crate::base::system::lock;
 use crate::base::text::size_text;
 use crate::board::{Bits, hash_below};
 
-/// What is known of a position's score.
+/// The proven lower and upper bound on a position's score.
 #[derive(Clone, Copy)]
-pub struct Knowledge {
+pub struct ScoreBounds {
     pub lower: i32,
     pub upper: i32,
-    /// The logarithm of the nodes that it took.
+    /// The base-2 logarithm of the nodes spent on the position, which decides replacement.
     pub work: u32,
 }
 
-impl Knowledge {
+impl ScoreBounds {
     pub const NONE: Self = Self { lower: -999, upper: 999, work: 0 };
 
     /// Adds the result of a test against `alpha`.
     #[inline(always)]
-    pub fn learn(self, alpha: i32, value: i32, nodes: u64) -> Self {
+    pub fn with_result(self, alpha: i32, value: i32, nodes: u64) -> Self {
         let work = self.work.max((nodes | 1).ilog2());
         if value > alpha {
             Self { lower: value, work, ..self }
@@ -51,7 +51,7 @@ fn no_memory(bytes: u64) -> Error {
         .fix(message!["lower ", setting("table")])
 }
 
-/// One word an entry, for keys of one word.
+/// A lock-free table with one 64-bit word per entry, for keys of up to 64 bits.
 ///
 /// ```text
 /// 63        20 19  14 13    7 6     0
@@ -69,7 +69,7 @@ pub struct PackedTable {
 const TAG_BITS: u32 = 44;
 
 impl PackedTable {
-    /// Whether so few bytes leave the tag enough room for keys of `key_bits`.
+    /// Whether a table of `bytes` has enough buckets for bucket and tag to identify a key.
     pub fn fits(key_bits: u32, bytes: u64) -> bool {
         key_bits <= 64 && bytes / 16 >= 1 << key_bits.saturating_sub(TAG_BITS)
     }
@@ -94,13 +94,13 @@ impl PackedTable {
     }
 
     #[inline(always)]
-    pub fn recall(&self, key: u64) -> Knowledge {
+    pub fn probe(&self, key: u64) -> ScoreBounds {
         let ([costly, newest], tag) = self.locate(key);
         let own = |entry: &AtomicU64| {
             Some(entry.load(Relaxed) ^ tag).filter(|data| data >> (64 - TAG_BITS) == 0)
         };
         let data = own(costly).or(own(newest)).unwrap_or(0) as u32;
-        Knowledge {
+        ScoreBounds {
             lower: (data & 127) as i32 - 64,
             upper: 63 - (data >> 7 & 127) as i32,
             work: data >> 14,
@@ -108,7 +108,7 @@ impl PackedTable {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: u64, known: Knowledge) {
+    pub fn store(&self, key: u64, known: ScoreBounds) {
         let ([costly, newest], tag) = self.locate(key);
         let bounds = (known.lower.max(-64) + 64) | (63 - known.upper.min(63)) << 7;
         let entry = tag | u64::from(known.work << 14 | bounds as u32);
@@ -119,7 +119,7 @@ impl PackedTable {
     }
 }
 
-/// Whole keys behind a lock for each bucket, for boards whose keys outgrow a word.
+/// A table of whole keys with a lock per bucket, for keys that [`PackedTable`] cannot hold.
 pub struct LockedTable<B> {
     /// A page is made when it is first written, so that an easy position starts at once.
     pages: Vec<OnceLock<Box<[Bucket<B>; PAGE]>>>,
@@ -137,14 +137,14 @@ struct SolverEntry<B> {
 }
 
 impl<B: Bits> SolverEntry<B> {
-    fn new(key: [B; 2], known: Knowledge) -> Self {
+    fn new(key: [B; 2], known: ScoreBounds) -> Self {
         let bounds = [known.lower as i16, known.upper as i16];
         Self { key, bounds, work: known.work as u8 }
     }
 }
 
 impl<B: Bits> LockedTable<B> {
-    /// No larger than a board of this many cells could fill.
+    /// A table of up to `bytes`, but no larger than a board of `cells` could fill.
     pub fn new(cells: usize, bytes: u64) -> Self {
         let buckets =
             (bytes / size_of::<Bucket<B>>() as u64).min(3_u64.saturating_pow(cells as u32) / 4);
@@ -163,20 +163,22 @@ impl<B: Bits> LockedTable<B> {
         page.get().inspect(|page| prefetch(&page[at]));
     }
 
-    pub fn recall(&self, key: [B; 2]) -> Knowledge {
+    pub fn probe(&self, key: [B; 2]) -> ScoreBounds {
         let (page, at) = self.locate(key);
-        let Some(page) = page.get() else { return Knowledge::NONE };
+        let Some(page) = page.get() else { return ScoreBounds::NONE };
         let bucket = lock(&page[at]);
-        bucket.iter().find(|entry| entry.key == key).map_or(Knowledge::NONE, |entry| Knowledge {
-            lower: entry.bounds[0].into(),
-            upper: entry.bounds[1].into(),
-            work: entry.work.into(),
+        bucket.iter().find(|entry| entry.key == key).map_or(ScoreBounds::NONE, |entry| {
+            ScoreBounds {
+                lower: entry.bounds[0].into(),
+                upper: entry.bounds[1].into(),
+                work: entry.work.into(),
+            }
         })
     }
 
-    pub fn store(&self, key: [B; 2], known: Knowledge) {
+    pub fn store(&self, key: [B; 2], known: ScoreBounds) {
         let (page, at) = self.locate(key);
-        let unused = |_| Mutex::new([SolverEntry::new([B::EMPTY; 2], Knowledge::NONE); 2]);
+        let unused = |_| Mutex::new([SolverEntry::new([B::EMPTY; 2], ScoreBounds::NONE); 2]);
         let page = page.get_or_init(|| Box::new(std::array::from_fn(unused)));
         let mut bucket = lock(&page[at]);
         let displaces = bucket[0].key == key || known.work >= bucket[0].work.into();
@@ -184,13 +186,13 @@ impl<B: Bits> LockedTable<B> {
     }
 }
 
-/// The faster of the two that can hold a board with gravity, whose key is one bitboard.
-pub enum FallingTable<B> {
+/// The table for a gravity board, whose key is one bitboard: packed if it fits, which is faster.
+pub enum GravityTable<B> {
     Packed(PackedTable),
     Locked(LockedTable<B>),
 }
 
-impl<B: Bits> FallingTable<B> {
+impl<B: Bits> GravityTable<B> {
     pub fn new(key_bits: u32, cells: usize, bytes: u64) -> Result<Self> {
         if size_of::<B>() == 8 && PackedTable::fits(key_bits, bytes) {
             PackedTable::new(key_bits, bytes).map(Self::Packed)
@@ -208,15 +210,15 @@ impl<B: Bits> FallingTable<B> {
     }
 
     #[inline(always)]
-    pub fn recall(&self, key: B) -> Knowledge {
+    pub fn probe(&self, key: B) -> ScoreBounds {
         match self {
-            Self::Packed(table) => table.recall(key.fold()),
-            Self::Locked(table) => table.recall([key, B::EMPTY]),
+            Self::Packed(table) => table.probe(key.fold()),
+            Self::Locked(table) => table.probe([key, B::EMPTY]),
         }
     }
 
     #[inline(always)]
-    pub fn store(&self, key: B, known: Knowledge) {
+    pub fn store(&self, key: B, known: ScoreBounds) {
         match self {
             Self::Packed(table) => table.store(key.fold(), known),
             Self::Locked(table) => table.store([key, B::EMPTY], known),

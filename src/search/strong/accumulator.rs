@@ -1,11 +1,13 @@
-//! What the network sees of a position, worked out again only for the cells that have changed.
+//! The network's first layer, updated incrementally for the cells that moves have affected.
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::network::{Activity, HIDDEN, LANES, MAX_ACTIVITY, ONE, POOLING, StrongNetwork, facing};
-use super::position::{CellShapes, StrongPosition};
+use super::network::{
+    Activation, HIDDEN, LANES, MAX_ACTIVATION, ONE, POOLING, StrongNetwork, oriented_for,
+};
+use super::position::{CellIndex, StrongPosition};
 use super::weights::UNIT;
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, Board, MAX_BITS};
@@ -13,58 +15,59 @@ use crate::board::{Bits, Board, MAX_BITS};
 pub struct Accumulator {
     network: Arc<StrongNetwork>,
     cpu: Cpu,
-    /// By cell, those whose patterns a stone there changes.
-    reaches: Vec<Board>,
-    /// Of the position that the rest is for.
-    moves: Vec<CellShapes>,
-    activities: Box<[Activity; MAX_BITS]>,
+    /// By cell, the cells whose patterns a stone there changes.
+    affected_cells: Vec<Board>,
+    /// The moves of the position that the fields below describe.
+    moves: Vec<CellIndex>,
+    activations: Box<[Activation; MAX_BITS]>,
     total: [i32; LANES],
     hidden: [f32; HIDDEN],
 }
 
 impl Accumulator {
     pub fn new(network: Arc<StrongNetwork>, position: &StrongPosition) -> Self {
-        let mut sight = Self {
+        let mut accumulator = Self {
             network,
             cpu: Cpu::detect(),
-            reaches: position.reaches(),
+            affected_cells: position.affected_cells(),
             moves: position.moves().to_vec(),
-            activities: bytemuck::zeroed_box(),
+            activations: bytemuck::zeroed_box(),
             total: [0; _],
             hidden: [0.0; _],
         };
-        sight.refresh(position, position.playable());
-        sight
+        accumulator.refresh(position, position.playable());
+        accumulator
     }
 
-    /// For the side to move. The expected result is tanh of it, in [`UNIT`]s.
-    pub fn worth(&mut self, position: &StrongPosition) -> i32 {
-        self.look_at(position);
-        (self.network.head.worth(&self.hidden) * UNIT) as i32
+    /// The value for the side to move, in [`UNIT`]s. Its tanh is the expected result.
+    pub fn evaluate(&mut self, position: &StrongPosition) -> i32 {
+        self.update(position);
+        (self.network.head.evaluate(&self.hidden) * UNIT) as i32
     }
 
     /// Visits `cells`, each with the logarithm of its odds of being the best move, in [`UNIT`]s.
     #[inline(always)]
-    pub fn promises(
+    pub fn move_scores(
         &mut self,
         position: &StrongPosition,
         cells: Board,
-        mut visit: impl FnMut(CellShapes, i32),
+        mut visit: impl FnMut(CellIndex, i32),
     ) {
-        self.look_at(position);
+        self.update(position);
         self.cpu.run(
             (),
             #[inline(always)]
             |_, ()| {
-                let wanted = facing(position.mover(), self.network.head.taste(&self.hidden));
-                let mut taste = [0_i16; LANES];
+                let wanted = oriented_for(position.mover(), self.network.head.policy(&self.hidden));
+                let mut policy = [0_i16; LANES];
                 for at in 0..LANES {
-                    taste[at] = (wanted[at] * UNIT) as i16;
+                    policy[at] = (wanted[at] * UNIT) as i16;
                 }
                 for cell in cells.members() {
-                    let (activity, mut sum) = (&self.activities[cell as usize % MAX_BITS].0, 0_i32);
+                    let (activation, mut sum) =
+                        (&self.activations[cell as usize % MAX_BITS].0, 0_i32);
                     for at in 0..LANES {
-                        sum = sum.wrapping_add(i32::from(activity[at]) * i32::from(taste[at]));
+                        sum = sum.wrapping_add(i32::from(activation[at]) * i32::from(policy[at]));
                     }
                     visit(cell, sum / ONE as i32);
                 }
@@ -73,28 +76,28 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn look_at(&mut self, position: &StrongPosition) {
+    fn update(&mut self, position: &StrongPosition) {
         self.cpu.run(
             (self, position),
             #[inline(always)]
-            |_, (sight, position)| sight.catch_up(position),
+            |_, (accumulator, position)| accumulator.apply_moves(position),
         );
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, position: &StrongPosition) {
+    fn apply_moves(&mut self, position: &StrongPosition) {
         let moves = position.moves();
         let shared = self.moves.iter().zip(moves).take_while(|(old, new)| old == new).count();
         let mut changed = Board::EMPTY;
         for &cell in self.moves[shared..].iter().chain(&moves[shared..]) {
-            changed = changed | self.reaches[cell as usize];
+            changed = changed | self.affected_cells[cell as usize];
         }
         if changed.any() {
             self.moves.truncate(shared);
             self.moves.extend(&moves[shared..]);
             for &cell in &moves[shared..] {
                 let old =
-                    std::mem::replace(&mut self.activities[cell as usize], Zeroable::zeroed());
+                    std::mem::replace(&mut self.activations[cell as usize], Zeroable::zeroed());
                 for at in 0..LANES {
                     self.total[at] -= i32::from(old.0[at]);
                 }
@@ -105,13 +108,13 @@ impl Accumulator {
 
     #[inline(always)]
     fn refresh(&mut self, position: &StrongPosition, cells: Board) {
-        let (network, activities) = (&*self.network, &mut *self.activities);
+        let (network, activations) = (&*self.network, &mut *self.activations);
         let mut cells = cells.members().peekable();
         while cells.peek().is_some() {
             let mut change = [0_i16; LANES];
-            for cell in cells.by_ref().take((i16::MAX / MAX_ACTIVITY) as usize) {
-                let new = network.activity(position.patterns(cell));
-                let old = std::mem::replace(&mut activities[cell as usize % MAX_BITS], new);
+            for cell in cells.by_ref().take((i16::MAX / MAX_ACTIVATION) as usize) {
+                let new = network.activation(position.patterns(cell));
+                let old = std::mem::replace(&mut activations[cell as usize % MAX_BITS], new);
                 for (at, change) in change.iter_mut().enumerate() {
                     *change = change.wrapping_add(new.0[at].wrapping_sub(old.0[at]));
                 }
@@ -124,6 +127,6 @@ impl Accumulator {
         for (pooled, &total) in pooled.iter_mut().zip(&self.total) {
             *pooled = total as f32 * (POOLING / ONE);
         }
-        self.hidden = network.head.hidden(&facing(position.mover(), pooled));
+        self.hidden = network.head.hidden(&oriented_for(position.mover(), pooled));
     }
 }

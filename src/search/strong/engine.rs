@@ -1,26 +1,67 @@
-//! Plans a move: the search proposes, and the solver checks where it can.
+//! Chooses a move within a budget: the search proposes, and the solver checks where it can.
 
-use super::budget::MoveBudget;
+use std::time::{Duration, Instant};
+
 use super::evaluation::{is_proven, to_value};
-use super::position::CellShapes;
+use super::position::CellIndex;
 use super::root::{RootMove, StrongRoot};
 use super::search::StrongSearch;
 use crate::base::dice::Dice;
+use crate::base::system::Stop;
 use crate::board::{Game, Move, Rules};
 use crate::search::alphabeta::Value;
-use crate::search::solver::{LimitedSolver, Solution, Solver, book_key};
+use crate::search::budget::Budget;
+use crate::search::solver::{LimitedSolver, Solution, Solver, SolverLimits, book_key};
 
-/// Each is the number of parts into which a move's budget is cut for that step.
+/// Budget divisors: a step with divisor n may use 1/n of the move's budget.
 const ALL: u32 = 1;
 const FIRST_SEARCH: u32 = 4;
 const LATER_SEARCH: u32 = 20;
-const GLANCE_FOR_A_WIN: u32 = 4;
-const GLANCE_AT_ALL_MOVES: u32 = 10;
+const QUICK_WIN_TEST: u32 = 4;
+const QUICK_MOVE_TESTS: u32 = 10;
 
-/// A move that the search expects this much of is preferred to a proven draw.
-const WORTH_A_RISK: i32 = 500;
+/// An unsolved move that scores above this is preferred to a proven draw.
+const MIN_SCORE_OVER_DRAW: i32 = 500;
 
-/// The size of an engine, from the nodes that it can expect to have for a move.
+/// The most nodes that the search or the solver visits after its limit.
+const OVERSHOOT: u64 = 2;
+const SOLVER_OVERSHOOT: u64 = 64;
+
+/// The nodes and time for one move, shared by search and solver. Either limit ends the move.
+pub struct MoveBudget<'a> {
+    nodes: u64,
+    time: Option<Duration>,
+    started: Instant,
+    stop: &'a Stop,
+    pub spent: u64,
+}
+
+impl<'a> MoveBudget<'a> {
+    pub fn new(nodes: Option<u64>, ms: Option<u64>, stop: &'a Stop) -> Self {
+        let (nodes, time) = (nodes.unwrap_or(u64::MAX), ms.map(Duration::from_millis));
+        Self { nodes, time, started: Instant::now(), stop, spent: 0 }
+    }
+
+    /// The nodes and deadline for 1/`parts` of the budget, or for what is left if that is less.
+    fn part(&self, parts: u32) -> (u64, Option<Instant>) {
+        let nodes = (self.nodes / u64::from(parts)).min(self.nodes.saturating_sub(self.spent));
+        (nodes, self.time.map(|time| (Instant::now() + time / parts).min(self.started + time)))
+    }
+
+    pub fn for_search(&self, parts: u32) -> Budget<'a> {
+        let (nodes, deadline) = self.part(parts);
+        Budget::new(nodes, OVERSHOOT, deadline, self.stop)
+    }
+
+    /// The solver's limits for 1/`parts` of the budget; `None` if that is too little to start.
+    pub fn for_solver(&self, parts: u32) -> Option<SolverLimits<'a>> {
+        let (nodes, deadline) = self.part(parts);
+        let nodes = Some(nodes.checked_sub(SOLVER_OVERSHOOT)?);
+        Some(SolverLimits { nodes, deadline, stop: Some(self.stop), ..SolverLimits::default() })
+    }
+}
+
+/// The board and the expected nodes per move, which set the engine's size.
 #[derive(Clone, Copy)]
 pub struct StrongSettings {
     pub rules: Rules,
@@ -28,14 +69,14 @@ pub struct StrongSettings {
 }
 
 impl StrongSettings {
-    /// Of the search's table, and also of the solver's.
+    /// The size of the search's table, and also of the solver's.
     pub fn table_bytes(self) -> u64 {
         let positions = 3_u64.saturating_pow(self.rules.cells() as u32);
         (self.nodes.min(positions) * 8).clamp(1 << 12, 1 << 27).next_power_of_two()
     }
 
-    /// Whether the solver stands a fair chance.
-    fn asks_solver(self, game: &Game) -> bool {
+    /// Whether the solver has a fair chance of solving `game` within the budget.
+    fn uses_solver(self, game: &Game) -> bool {
         let doublings = self.nodes.max(1).ilog2() as usize;
         let reach = if self.rules.gravity() { 2 * doublings } else { doublings + 6 };
         game.empty_cells() <= reach || self.rules == Rules::CONNECT_FOUR
@@ -45,7 +86,7 @@ impl StrongSettings {
 pub struct StrongEngine {
     settings: StrongSettings,
     searcher: StrongSearch,
-    /// Made when a game first needs it.
+    /// The solver, built when a game first needs it.
     solver: Option<Solver>,
 }
 
@@ -60,37 +101,51 @@ impl StrongEngine {
         Self { settings, searcher, solver: None }
     }
 
-    /// What it remembers changes its moves, so a game must not depend on the one before.
+    /// Clears the tables. They affect the moves, and a game must not depend on the one before.
     pub fn forget(&mut self) {
         self.searcher.table.clear();
         self.solver = None;
     }
 
-    /// One move, in a game that is not over.
-    pub fn best_move(&mut self, game: &Game, purse: &mut MoveBudget, dice: &mut Dice) -> Found {
+    /// Chooses one move in a game that is not over.
+    pub fn best_move(
+        &mut self,
+        game: &Game,
+        move_budget: &mut MoveBudget,
+        dice: &mut Dice,
+    ) -> Found {
         if let Some(cell) = winning_move(game).filter(|_| !game.can_win()) {
             return Found { moves: vec![(cell, Value::EventualWin)], depth: 0 };
         }
         let mut root = StrongRoot::new(&mut self.searcher, game, dice);
-        let asks_solver = self.settings.asks_solver(game);
-        self.deepen(&mut root, purse, if asks_solver { FIRST_SEARCH } else { ALL });
+        let uses_solver = self.settings.uses_solver(game);
+        self.deepen(&mut root, move_budget, if uses_solver { FIRST_SEARCH } else { ALL });
         let depth = root.depth as usize;
-        let (cell, value) =
-            if asks_solver { self.check(game, root, purse) } else { root.moves[0].valued() };
+        let (cell, value) = if uses_solver {
+            self.check_with_solver(game, root, move_budget)
+        } else {
+            root.moves[0].valued()
+        };
         Found { moves: vec![(Move::of_index(cell, game.rules()), value)], depth }
     }
 
-    /// Every move, in reading order.
-    pub fn all_moves(&mut self, game: &Game, purse: &mut MoveBudget, dice: &mut Dice) -> Found {
+    /// Values every move, in reading order.
+    pub fn all_moves(
+        &mut self,
+        game: &Game,
+        move_budget: &mut MoveBudget,
+        dice: &mut Dice,
+    ) -> Found {
         let mut root = StrongRoot::new(&mut self.searcher, game, dice);
-        let asks_solver = self.settings.asks_solver(game);
-        let mut budget = purse.for_search(if asks_solver { FIRST_SEARCH } else { ALL });
+        let uses_solver = self.settings.uses_solver(game);
+        let mut budget = move_budget.for_search(if uses_solver { FIRST_SEARCH } else { ALL });
         root.value_each(&mut self.searcher, &mut budget);
-        purse.spent += budget.nodes;
+        move_budget.spent += budget.nodes;
         let mut valued = |(cell, value)| {
             let cell = Move::of_index(cell, game.rules());
-            let solve = || self.ask(purse, ALL, |solver| solver.score(&game.after(cell)));
-            let score = asks_solver.then(solve).flatten();
+            let solve =
+                || self.query_solver(move_budget, ALL, |solver| solver.score(&game.after(cell)));
+            let score = uses_solver.then(solve).flatten();
             (cell, score.map_or(value, |score| Solution::new(game, -score).value()))
         };
         let mut moves: Vec<_> = root.moves.iter().map(|listed| valued(listed.valued())).collect();
@@ -98,74 +153,79 @@ impl StrongEngine {
         Found { moves, depth: root.depth as usize }
     }
 
-    fn deepen(&mut self, root: &mut StrongRoot, purse: &mut MoveBudget, parts: u32) {
-        let mut budget = purse.for_search(parts);
+    fn deepen(&mut self, root: &mut StrongRoot, move_budget: &mut MoveBudget, parts: u32) {
+        let mut budget = move_budget.for_search(parts);
         root.deepen(&mut self.searcher, &mut budget);
-        purse.spent += budget.nodes;
+        move_budget.spent += budget.nodes;
     }
 
-    fn ask<T>(
+    fn query_solver<T>(
         &mut self,
-        purse: &mut MoveBudget,
+        move_budget: &mut MoveBudget,
         parts: u32,
         question: impl FnOnce(&mut LimitedSolver) -> Option<T>,
     ) -> Option<T> {
-        let limits = purse.for_solver(parts)?;
-        // To play on without it would give other moves for the same seed.
+        let limits = move_budget.for_solver(parts)?;
+        // Playing on without a solver would give other moves for the same seed.
         let new = || {
             Solver::with_table(self.settings.rules, self.settings.table_bytes())
                 .expect("the agent's memory was checked before it was built")
         };
         let mut solver = self.solver.get_or_insert_with(new).inquire(limits);
         let answer = question(&mut solver);
-        purse.spent += solver.nodes();
+        move_budget.spent += solver.nodes();
         answer
     }
 
-    /// The move to play, once the solver has said what it can of those that the search prefers.
-    fn check(
+    /// Checks the search's preferred moves with the solver, and returns the move to play.
+    fn check_with_solver(
         &mut self,
         game: &Game,
         root: StrongRoot,
-        purse: &mut MoveBudget,
-    ) -> (CellShapes, Value) {
+        move_budget: &mut MoveBudget,
+    ) -> (CellIndex, Value) {
         let preferred: Vec<_> = root.moves.iter().map(|listed| listed.cell).collect();
-        let (cell, value) = self.settle_result(game, root, purse);
+        let (cell, value) = self.settle_result(game, root, move_budget);
         if !matches!(value, Value::EventualWin | Value::EventualLoss) {
             return (cell, value);
         }
-        // What is left goes to winning sooner, or losing later.
-        let exact =
-            self.ask(purse, ALL, |solver| solver.best_moves(game)).and_then(|(score, best)| {
+        // The rest of the budget goes to finding a faster win or a slower loss.
+        let exact = self.query_solver(move_budget, ALL, |solver| solver.best_moves(game)).and_then(
+            |(score, best)| {
                 let is_best =
-                    |&cell: &CellShapes| best.contains(&Move::of_index(cell, game.rules()));
+                    |&cell: &CellIndex| best.contains(&Move::of_index(cell, game.rules()));
                 Some((preferred.into_iter().find(is_best)?, Solution::new(game, score).value()))
-            });
+            },
+        );
         exact.unwrap_or((cell, value))
     }
 
-    /// Solving one good move costs far less than solving the position, and a partial answer helps.
+    /// Solves the moves one by one, best first, for a win, draw or loss. That costs far less than
+    /// solving the position, and a partial answer still helps.
     fn settle_result(
         &mut self,
         game: &Game,
         mut root: StrongRoot,
-        purse: &mut MoveBudget,
-    ) -> (CellShapes, Value) {
+        move_budget: &mut MoveBudget,
+    ) -> (CellIndex, Value) {
         let first = root.moves[0];
         if first.score.is_some_and(is_proven) {
             return first.valued();
         }
         // If this finds a win, the table then shows the move.
-        self.ask(purse, GLANCE_FOR_A_WIN, |solver| solver.score_within(game, 0, 1));
+        self.query_solver(move_budget, QUICK_WIN_TEST, |solver| solver.score_within(game, 0, 1));
         let mut draw = None;
-        // A glance finds what the book or the table holds, and then each move gets all that is left.
-        for parts in [GLANCE_AT_ALL_MOVES * root.moves.len() as u32, ALL] {
+        // A quick pass finds what the book or table holds; then each move gets the remaining
+        // budget.
+        for parts in [QUICK_MOVE_TESTS * root.moves.len() as u32, ALL] {
             let mut at = 0;
             while let Some(listed) = root.moves.get(at).copied() {
                 let after = game.after(Move::of_index(listed.cell, game.rules()));
                 // With a draw in hand, only a win is of interest.
                 let worst = i32::from(draw.is_none());
-                match self.ask(purse, parts, |solver| solver.score_within(&after, -1, worst)) {
+                match self.query_solver(move_budget, parts, |solver| {
+                    solver.score_within(&after, -1, worst)
+                }) {
                     None if parts == ALL => break,
                     None => at += 1,
                     Some(..0) => return (listed.cell, Value::EventualWin),
@@ -174,42 +234,43 @@ impl StrongEngine {
                         root.moves.remove(at);
                         if at == 0 && parts == ALL && root.moves.len() > 1 {
                             root.depth = 0;
-                            self.deepen(&mut root, purse, LATER_SEARCH);
+                            self.deepen(&mut root, move_budget, LATER_SEARCH);
                         }
                     }
                 }
             }
             if parts != ALL && root.moves.len() > 1 && root.moves[0].cell != first.cell {
                 root.depth = 0;
-                self.deepen(&mut root, purse, LATER_SEARCH);
+                self.deepen(&mut root, move_budget, LATER_SEARCH);
             }
         }
-        let hope = root.moves.first();
-        match (draw, hope) {
-            (Some(_), Some(hope)) if hope.score.is_some_and(|it| it > WORTH_A_RISK) => {
-                hope.valued()
+        let unsolved = root.moves.first();
+        match (draw, unsolved) {
+            (Some(_), Some(unsolved))
+                if unsolved.score.is_some_and(|it| it > MIN_SCORE_OVER_DRAW) =>
+            {
+                unsolved.valued()
             }
-            // The move draws, but the position may hold more.
+            // This move draws, but an unsolved one may win, so the value is not proven.
             (Some(draw), Some(_)) => (draw, Value::Estimate(0.0)),
             (Some(draw), None) => (draw, Value::Draw(game.empty_cells())),
-            (None, Some(hope)) => hope.valued(),
+            (None, Some(unsolved)) => unsolved.valued(),
             (None, None) => (first.cell, Value::EventualLoss),
         }
     }
 }
 
 impl RootMove {
-    fn valued(&self) -> (CellShapes, Value) {
+    fn valued(&self) -> (CellIndex, Value) {
         (self.cell, self.score.map_or(Value::Unknown, to_value))
     }
 }
 
-// A way for X to win Connect Four against every defence, as far as the solver needs one.
-//
-// The solver's book holds scores for any early position. This follows X's chosen lines alone, and so
-// can go on until a glance is enough for the solver. `repertoire.bin` is a sorted list of 7-byte
-// big-endian keys, each of a position in which X has just moved and wins.
-
+/// One record of the repertoire: lines by which X wins Connect Four against every defence.
+///
+/// The solver's book scores any early position. The repertoire follows only X's chosen lines, and
+/// so can go on until the solver finds the win quickly. `repertoire.bin` is a sorted list of 7-byte
+/// big-endian keys, each of a position in which X has just moved and wins.
 type RepertoireRecord = [u8; 7];
 
 pub fn record(game: &Game) -> RepertoireRecord {

@@ -1,9 +1,9 @@
-//! Gives a position its worth and a move its promise, by the best means for the board.
+//! Evaluates positions and scores moves, with the network or the weights as the board allows.
 
 use super::accumulator::Accumulator;
 use super::network::StrongNetwork;
 use super::pattern;
-use super::position::{CellShapes, StrongPosition};
+use super::position::{CellIndex, StrongPosition};
 use super::weights::{UNIT, Weights};
 use crate::board::Board;
 use crate::search::alphabeta::Value;
@@ -15,43 +15,45 @@ pub enum StrongEvaluation {
 
 impl StrongEvaluation {
     pub fn fitted(position: &StrongPosition) -> Self {
-        match pattern::suits(position.rules()) {
+        match pattern::supports(position.rules()) {
             true => Self::Network(Box::new(Accumulator::new(StrongNetwork::fitted(), position))),
             false => Self::Weights(Weights::fitted(position.rules())),
         }
     }
 
-    /// For the side to move. The expected result is tanh of it, in [`UNIT`](super::weights::UNIT)s.
+    /// The value for the side to move, in [`UNIT`](super::weights::UNIT)s. Its tanh is the expected
+    /// result.
     #[inline(always)]
-    pub fn worth(&mut self, position: &StrongPosition) -> i32 {
+    pub fn evaluate(&mut self, position: &StrongPosition) -> i32 {
         match self {
-            Self::Weights(weights) => weights.worth(position),
-            Self::Network(sight) => sight.worth(position),
+            Self::Weights(weights) => weights.evaluate(position),
+            Self::Network(accumulator) => accumulator.evaluate(position),
         }
     }
 
-    /// Visits `cells`, each with the logarithm of its odds of being the best move, up to a constant.
+    /// Visits `cells`, each with its log odds of being the best move, up to a constant.
     #[inline(always)]
-    pub fn promises(
+    pub fn move_scores(
         &mut self,
         position: &StrongPosition,
         cells: Board,
-        mut visit: impl FnMut(CellShapes, i32),
+        mut visit: impl FnMut(CellIndex, i32),
     ) {
         match self {
             Self::Weights(weights) => {
-                cells.members().for_each(|cell| visit(cell, weights.promise(position, cell)));
+                cells.members().for_each(|cell| visit(cell, weights.move_score(position, cell)));
             }
-            Self::Network(sight) => sight.promises(position, cells, visit),
+            Self::Network(accumulator) => accumulator.move_scores(position, cells, visit),
         }
     }
 }
 
+/// A search score: an estimate within `MAX_ESTIMATE`, or a win or loss beyond it.
 pub type StrongScore = i32;
 
 /// A proven win n plies from the root scores `WIN - n`.
 pub const WIN: StrongScore = 30_000;
-/// Likewise a win against every defence that was tried, when some were not.
+/// A win in n plies that is unproven, because some defences were pruned, scores `LIKELY - n`.
 pub const LIKELY: StrongScore = 20_000;
 pub const MAX_ESTIMATE: StrongScore = 10_000;
 pub const INFINITY: StrongScore = WIN + 1;
@@ -64,8 +66,8 @@ pub fn is_proven(score: StrongScore) -> bool {
     score.abs() > LIKELY
 }
 
-/// The same win or loss, seen from so many plies further on.
-pub fn advanced(score: StrongScore, plies: i32) -> StrongScore {
+/// Rebases a win or loss score to count from a node `plies` further from the root.
+pub fn rebased(score: StrongScore, plies: i32) -> StrongScore {
     if is_decisive(score) { score + score.signum() * plies } else { score }
 }
 
@@ -76,7 +78,7 @@ pub fn expected_result(score: StrongScore) -> f32 {
 
 pub fn to_value(score: StrongScore) -> Value {
     match score {
-        // Any longer win may have a shorter one beside it.
+        // Only these two distances are exact: for a longer win, a shorter one may exist.
         _ if score == WIN - 1 => Value::Win(1),
         _ if score == 2 - WIN => Value::Loss(2),
         1.. if is_proven(score) => Value::EventualWin,

@@ -3,7 +3,6 @@
 //! Stored runs depend on its moves: a change to them needs a new engine revision.
 
 mod accumulator;
-mod budget;
 mod engine;
 mod evaluation;
 mod features;
@@ -22,7 +21,6 @@ mod tests;
 mod threats;
 mod weights;
 
-pub use budget::MoveBudget;
-pub use engine::{Found, StrongEngine, StrongSettings};
+pub use engine::{Found, MoveBudget, StrongEngine, StrongSettings};
 #[cfg(feature = "strong-data")]
 pub use fit::write_data;

@@ -1,9 +1,9 @@
 //! A small neural network that judges positions and moves, on free boards where five in a row win.
 //!
-//! An empty cell adds up a vector for the pattern of each of its four lines, and clips the sum: that
-//! is its activity. The activities of all cells, added up, feed one hidden layer. This gives the
-//! position's worth, and a taste, whose product with a cell's activity is the promise of a move there.
-//! The plan is a much reduced form of that in Jin, Duan and Hang, "Rapfi: Distilling Efficient Neural
+//! An empty cell's activation is the clipped sum of one vector for the pattern of each of its four
+//! lines. The sum of all activations feeds one hidden layer, which gives the position's value and a
+//! policy vector. A move's score is the dot product of that vector and its cell's activation. The
+//! design is a much reduced form of that in Jin, Duan and Hang, "Rapfi: Distilling Efficient Neural
 //! Network for the Game of Gomoku" (2025).
 //!
 //! `network.bin` holds the [`Parameters`] as little-endian 16-bit numbers.
@@ -14,18 +14,18 @@ use bytemuck::{Pod, Zeroable};
 
 use super::pattern::{PATTERNS, VIEWS, VIEWS_OF_PATTERN};
 
-/// A cell's activity has so many lanes for each side, X's first.
+/// The lanes per side in a cell's activation. X's come first.
 pub const HALF: usize = 32;
 pub const LANES: usize = 2 * HALF;
 pub const HIDDEN: usize = 32;
 
-/// So many make 1 in an activity.
+/// The fixed-point scale of an activation.
 pub const ONE: f32 = 128.0;
-/// Low enough that the cells which one move changes add up within 16 bits.
-pub const MAX_ACTIVITY: i16 = 511;
-/// Brings the sum of activities near 1.
+/// The clipping limit, low enough that the cells which one move changes add up within 16 bits.
+pub const MAX_ACTIVATION: i16 = 511;
+/// The factor that brings the sum of activations near 1.
 pub const POOLING: f32 = 1.0 / 16.0;
-/// So many make 1 in `network.bin`.
+/// The fixed-point scale of `network.bin`.
 const STORED_ONE: f32 = 4096.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,24 +36,24 @@ pub struct Parameters {
     pub head: Head,
 }
 
-/// The layers after the sum of activities. Here the lanes of the side to move come first.
+/// The layers after the sum of activations. Here the lanes of the side to move come first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Head {
     pub inputs: [[f32; HIDDEN]; LANES],
     pub biases: [f32; HIDDEN],
-    pub worths: [f32; HIDDEN],
-    pub tastes: [[f32; LANES]; HIDDEN],
-    pub default_taste: [f32; LANES],
+    pub value_weights: [f32; HIDDEN],
+    pub policy_weights: [[f32; LANES]; HIDDEN],
+    pub policy_biases: [f32; LANES],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Activity(pub [i16; LANES]);
+pub struct Activation(pub [i16; LANES]);
 
 pub struct StrongNetwork {
-    /// By pattern, what it adds to an activity.
-    pub patterns: Box<[Activity; PATTERNS]>,
+    /// By pattern, what it adds to an activation.
+    pub patterns: Box<[Activation; PATTERNS]>,
     pub head: Head,
 }
 
@@ -84,10 +84,10 @@ impl StrongNetwork {
 
     #[inline(always)]
     pub fn new(parameters: &Parameters) -> Self {
-        let mut patterns = bytemuck::zeroed_box::<[Activity; PATTERNS]>();
+        let mut patterns = bytemuck::zeroed_box::<[Activation; PATTERNS]>();
         for (added, views) in patterns.iter_mut().zip(&*VIEWS_OF_PATTERN) {
             let [x, o] = views.map(|view| &parameters.views[usize::from(view)]);
-            for ((added, x), o) in added.0.iter_mut().zip(x).zip(facing(1, *o)) {
+            for ((added, x), o) in added.0.iter_mut().zip(x).zip(oriented_for(1, *o)) {
                 *added = ((x + o) * ONE).round_ties_even() as i16;
             }
         }
@@ -95,14 +95,14 @@ impl StrongNetwork {
     }
 
     #[inline(always)]
-    pub fn activity(&self, patterns: [u16; 4]) -> Activity {
+    pub fn activation(&self, patterns: [u16; 4]) -> Activation {
         let [a, b, c, d] = patterns.map(|it| &self.patterns[usize::from(it) % PATTERNS].0);
-        let mut activity = Activity::zeroed();
-        for (at, lane) in activity.0.iter_mut().enumerate() {
+        let mut activation = Activation::zeroed();
+        for (at, lane) in activation.0.iter_mut().enumerate() {
             let sum = a[at].wrapping_add(b[at]).wrapping_add(c[at]).wrapping_add(d[at]);
-            *lane = sum.clamp(0, MAX_ACTIVITY);
+            *lane = sum.clamp(0, MAX_ACTIVATION);
         }
-        activity
+        activation
     }
 }
 
@@ -118,25 +118,25 @@ impl Head {
         hidden
     }
 
-    /// The expected result is tanh of it.
+    /// The value for the side to move. Its tanh is the expected result.
     #[inline(always)]
-    pub fn worth(&self, hidden: &[f32; HIDDEN]) -> f32 {
-        dot(&self.worths, hidden)
+    pub fn evaluate(&self, hidden: &[f32; HIDDEN]) -> f32 {
+        dot(&self.value_weights, hidden)
     }
 
     #[inline(always)]
-    pub fn taste(&self, hidden: &[f32; HIDDEN]) -> [f32; LANES] {
-        let mut taste = self.default_taste;
-        for (tastes, &unit) in self.tastes.iter().zip(hidden) {
-            add_scaled(&mut taste, tastes, unit);
+    pub fn policy(&self, hidden: &[f32; HIDDEN]) -> [f32; LANES] {
+        let mut policy = self.policy_biases;
+        for (policy_weights, &unit) in self.policy_weights.iter().zip(hidden) {
+            add_scaled(&mut policy, policy_weights, unit);
         }
-        taste
+        policy
     }
 }
 
 /// Turns lanes with X's first into lanes with `side`'s first, or back.
 #[inline(always)]
-pub fn facing<T: Copy>(side: usize, mut lanes: [T; LANES]) -> [T; LANES] {
+pub fn oriented_for<T: Copy>(side: usize, mut lanes: [T; LANES]) -> [T; LANES] {
     if side == 1 {
         let (first, second) = lanes.split_at_mut(HALF);
         first.swap_with_slice(second);

@@ -1,4 +1,4 @@
-//! All that matters of one line through an empty cell, where five in a row win.
+//! Numbers the contents of a line through an empty cell, for boards where five in a row win.
 //!
 //! A side's view of the line is its own stones within four cells each way, up to the first
 //! obstacle. A pattern is X's view and O's.
@@ -13,10 +13,10 @@ const REACH: u32 = K as u32 - 1;
 const HALVES: u16 = (1 << K) - 1;
 pub const VIEWS: usize = (HALVES * (HALVES + 1) / 2) as usize;
 
-/// Every number is below it.
+/// An upper bound on pattern numbers.
 pub const PATTERNS: usize = 2048;
 
-/// By side, a pattern's views. Its number is its place here.
+/// X's and O's view for each pattern. A pattern's number is its index here.
 pub static VIEWS_OF_PATTERN: LazyLock<Vec<[u16; 2]>> = LazyLock::new(|| {
     let sorted = |mut all: Vec<[u16; 2]>| {
         all.sort_unstable();
@@ -27,18 +27,19 @@ pub static VIEWS_OF_PATTERN: LazyLock<Vec<[u16; 2]>> = LazyLock::new(|| {
     sorted(halves.iter().flat_map(|&one| halves.iter().map(move |&it| views(one, it))).collect())
 });
 
-pub fn suits(rules: Rules) -> bool {
+pub fn supports(rules: Rules) -> bool {
     !rules.gravity() && rules.k() == K
 }
 
-/// `obstacles` are each side's opposing stones and the edges, with the cell at bit four.
+/// A line's pattern number. `obstacles` are each side's opposing stones and the edges, with the
+/// cell at bit four.
 pub fn number(obstacles: [u64; 2]) -> u16 {
     let after = halves(obstacles.map(|bits| bits >> K));
     let before = halves(obstacles.map(|bits| bits.reverse_bits() >> (64 - REACH)));
     VIEWS_OF_PATTERN.partition_point(|&it| it < views(before, after)) as u16
 }
 
-/// By side, its view in one direction. The nearest cell is at bit 0.
+/// Each side's view in one direction. The nearest cell is at bit 0.
 fn halves([x, o]: [u64; 2]) -> [u16; 2] {
     [(o, x), (x, o)].map(|(own, obstacles)| {
         let seen = (1 << obstacles.trailing_zeros().min(REACH)) - 1;
@@ -46,7 +47,7 @@ fn halves([x, o]: [u64; 2]) -> [u16; 2] {
     })
 }
 
-/// A line is the same from either end.
+/// Joins two half views per side. Their order is ignored, as a line is the same from either end.
 fn views(one: [u16; 2], other: [u16; 2]) -> [u16; 2] {
     [0, 1].map(|side| {
         let (high, low) = (one[side].max(other[side]), one[side].min(other[side]));

@@ -2,22 +2,22 @@
 
 use super::pattern;
 use super::shape::{
-    Class, ClassTable, LineCells, ShapeFinder, Shapes, THREATS, Threat, class_table,
+    Class, ClassTable, LineShapes, ShapeFinder, Shapes, THREATS, Threat, class_table,
 };
 use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
 use crate::board::{Bits, Board, DIRECTIONS, Game, MAX_BITS, Move, Rules};
 
 /// A cell's bit index.
-pub type CellShapes = u32;
+pub type CellIndex = u32;
 
 /// Where a line's first cell lies among its bits, which leaves room for an edge before it.
 const MARGIN: u32 = 20;
 
 /// What a move changed of one line through a cell.
 #[derive(Clone, Copy)]
-struct Overwritten {
-    /// Four times the cell, and the direction.
+struct LineUndo {
+    /// `4 * cell + direction`.
     slot: u16,
     pattern: u16,
     shapes: Shapes,
@@ -30,45 +30,45 @@ struct CellPlace {
     bit: u8,
 }
 
-/// What it takes to undo a move.
-struct Played {
-    /// The length of `overwritten` before it.
+/// The state needed to undo a move.
+struct MoveUndo {
+    /// The length of `overwritten` before the move.
     kept: usize,
     threats: [[Board; THREATS]; 2],
 }
 
-/// Sides are numbers here: 0 for X and 1 for O.
+/// A position with incremental shapes and threats. Side 0 is X and side 1 is O.
 pub struct StrongPosition {
     rules: Rules,
     cpu: Cpu,
     finder: ShapeFinder,
     classes: &'static ClassTable,
     places: Box<[[CellPlace; 4]; MAX_BITS]>,
-    /// From a cell to the next along each direction.
+    /// The difference in bit index to the next cell in each direction.
     steps: [i32; 4],
     keys: Vec<[u64; 2]>,
     /// By line and side, the opposing stones and all that is off the board.
     obstacles: Vec<[u64; 2]>,
-    /// A cell with a stone keeps those that it had, and likewise its patterns.
+    /// Each cell's shapes. An occupied cell keeps the shapes and patterns that it last had.
     shapes: [Shapes; MAX_BITS],
     patterns: [[u16; 4]; MAX_BITS],
-    /// Only the weights of a free board look at [`Threat::Builds`].
+    /// Whether to track [`Threat::Builds`], which only the weights of a free board use.
     keeps_builds: bool,
     threats: [[Board; THREATS]; 2],
     empty: Board,
     playable: Board,
     key: u64,
-    moves: Vec<CellShapes>,
-    played: Vec<Played>,
-    overwritten: Vec<Overwritten>,
+    moves: Vec<CellIndex>,
+    played: Vec<MoveUndo>,
+    overwritten: Vec<LineUndo>,
 }
 
 impl StrongPosition {
     pub fn new(rules: Rules) -> Self {
-        Self::keeping_builds(rules, !rules.gravity() && !pattern::suits(rules))
+        Self::keeping_builds(rules, !rules.gravity() && !pattern::supports(rules))
     }
 
-    /// For weights, even on a board that the network plays.
+    /// A position that tracks what the weights need, even on a board that the network plays.
     #[cfg(any(feature = "strong-data", test))]
     pub fn for_weights(rules: Rules) -> Self {
         Self::keeping_builds(rules, !rules.gravity())
@@ -96,9 +96,9 @@ impl StrongPosition {
             played: Vec::new(),
             overwritten: Vec::new(),
         };
-        for (way, step) in DIRECTIONS.into_iter().enumerate() {
+        for (direction, step) in DIRECTIONS.into_iter().enumerate() {
             let is_first = |cell: &Move| cell.offset(step, -1, rules).is_none();
-            Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, way));
+            Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, direction));
         }
         for cell in Game::new(rules).legal_moves() {
             position.playable.insert(cell.index(rules));
@@ -106,16 +106,16 @@ impl StrongPosition {
         position
     }
 
-    fn add_line(&mut self, first: Move, way: usize) {
+    fn add_line(&mut self, first: Move, direction: usize) {
         let rules = self.rules;
         let cells: Vec<_> =
-            (0..).map_while(|at| first.offset(DIRECTIONS[way], at, rules)).collect();
+            (0..).map_while(|at| first.offset(DIRECTIONS[direction], at, rules)).collect();
         let (line, edges) = (self.obstacles.len() as u8, !(((1 << cells.len()) - 1) << MARGIN));
         self.obstacles.push([edges; 2]);
         for (cell, bit) in cells.into_iter().zip(MARGIN..) {
-            self.places[cell.index(rules) as usize][way] = CellPlace { line, bit: bit as u8 };
+            self.places[cell.index(rules) as usize][direction] = CellPlace { line, bit: bit as u8 };
             let line = self.finder.line([edges >> (bit + 1 - rules.k() as u32); 2]);
-            self.refresh(cell.index(rules), way, line);
+            self.refresh(cell.index(rules), direction, line);
         }
     }
 
@@ -132,7 +132,7 @@ impl StrongPosition {
         self.rules
     }
 
-    pub fn moves(&self) -> &[CellShapes] {
+    pub fn moves(&self) -> &[CellIndex] {
         &self.moves
     }
 
@@ -152,52 +152,54 @@ impl StrongPosition {
         self.playable
     }
 
-    /// The empty cells, playable or not, where a stone of `side` would do this.
+    /// The empty cells, playable or not, where a stone of `side` would make `threat`.
     #[inline(always)]
     pub fn cells_that(&self, side: usize, threat: Threat) -> Board {
         self.threats[side][threat as usize] & self.empty
     }
 
-    /// By side.
+    /// The cell's class for X and for O.
     #[inline(always)]
-    pub fn classes(&self, cell: CellShapes) -> [Class; 2] {
+    pub fn classes(&self, cell: CellIndex) -> [Class; 2] {
         let shapes = self.shapes[cell as usize % MAX_BITS];
         [0, 1].map(|side| self.classes[usize::from(shapes.of(side))])
     }
 
-    /// By side.
+    /// The cell's vertical shape for X and for O.
     #[inline(always)]
-    pub fn upright_shapes(&self, cell: CellShapes) -> [usize; 2] {
+    pub fn vertical_shapes(&self, cell: CellIndex) -> [usize; 2] {
         [0, 1].map(|side| usize::from(self.shapes[cell as usize % MAX_BITS].of(side) & 15))
     }
 
-    /// By direction.
+    /// The cell's pattern in each direction.
     #[inline(always)]
-    pub fn patterns(&self, cell: CellShapes) -> [u16; 4] {
+    pub fn patterns(&self, cell: CellIndex) -> [u16; 4] {
         self.patterns[cell as usize % MAX_BITS]
     }
 
-    /// By cell, those that share a window with it.
-    pub fn reaches(&self) -> Vec<Board> {
-        let (rules, mut reaches) = (self.rules, vec![Board::EMPTY; MAX_BITS]);
+    /// By cell, the cells that share a window with it.
+    pub fn affected_cells(&self) -> Vec<Board> {
+        let (rules, mut affected_cells) = (self.rules, vec![Board::EMPTY; MAX_BITS]);
         let k = rules.k() as isize;
-        for (cell, way) in Move::all(rules).flat_map(|cell| DIRECTIONS.map(|way| (cell, way))) {
-            for other in (1 - k..k).filter_map(|steps| cell.offset(way, steps, rules)) {
-                reaches[cell.index(rules) as usize].insert(other.index(rules));
+        for (cell, direction) in
+            Move::all(rules).flat_map(|cell| DIRECTIONS.map(|direction| (cell, direction)))
+        {
+            for other in (1 - k..k).filter_map(|steps| cell.offset(direction, steps, rules)) {
+                affected_cells[cell.index(rules) as usize].insert(other.index(rules));
             }
         }
-        reaches
+        affected_cells
     }
 
     /// Whether two cells are the same, or near enough along a line to share a window.
     #[inline(always)]
-    pub fn are_in_line(&self, one: CellShapes, other: CellShapes) -> bool {
+    pub fn are_in_line(&self, one: CellIndex, other: CellIndex) -> bool {
         let [one, other] = [one, other].map(|cell| self.places[cell as usize % MAX_BITS]);
         let k = self.rules.k() as u8;
         one.iter().zip(other).any(|(a, b)| a.line == b.line && a.bit.abs_diff(b.bit) < k)
     }
 
-    pub fn play(&mut self, cell: CellShapes) {
+    pub fn play(&mut self, cell: CellIndex) {
         self.cpu.run(
             (self, cell),
             #[inline(always)]
@@ -206,10 +208,10 @@ impl StrongPosition {
     }
 
     #[inline(always)]
-    fn put(&mut self, cell: CellShapes) {
+    fn put(&mut self, cell: CellIndex) {
         let (side, reach) = (self.mover(), self.rules.k() as u32 - 1);
         self.moves.push(cell);
-        self.played.push(Played { kept: self.overwritten.len(), threats: self.threats });
+        self.played.push(MoveUndo { kept: self.overwritten.len(), threats: self.threats });
         self.key ^= self.keys[cell as usize][side];
         self.empty.remove(cell);
         self.playable.remove(cell);
@@ -217,24 +219,29 @@ impl StrongPosition {
             self.playable.insert(cell + 1);
         }
         let finder = self.finder;
-        for way in 0..4 {
-            let (place, step) = (self.places[cell as usize % MAX_BITS][way], self.steps[way]);
+        for direction in 0..4 {
+            let (place, step) =
+                (self.places[cell as usize % MAX_BITS][direction], self.steps[direction]);
             let (line, at) = (&mut self.obstacles[usize::from(place.line)], u32::from(place.bit));
             line[1 - side] |= 1 << at;
             let obstacles = *line;
-            // Under gravity, only the top of a column has an upright shape that matters.
-            let span = if way == 0 && self.rules.gravity() { 1 } else { reach };
+            // Under gravity, the vertical shape matters only for a column's lowest empty cell.
+            let span = if direction == 0 && self.rules.gravity() { 1 } else { reach };
             let near = ((2_u64 << (2 * span)) - 1) << (at - span);
             for bit in (near & !(obstacles[0] | obstacles[1])).indices() {
                 let other = cell.wrapping_add_signed((bit as i32 - at as i32) * step);
-                self.refresh(other, way, finder.line(obstacles.map(|it| it >> (bit - reach))));
+                self.refresh(
+                    other,
+                    direction,
+                    finder.line(obstacles.map(|it| it >> (bit - reach))),
+                );
             }
         }
     }
 
     pub fn undo(&mut self) {
         let last = self.moves.pop().zip(self.played.pop());
-        let (cell, Played { kept, threats }) = last.expect("a move was played");
+        let (cell, MoveUndo { kept, threats }) = last.expect("a move was played");
         let side = self.mover();
         self.threats = threats;
         self.key ^= self.keys[cell as usize][side];
@@ -246,7 +253,7 @@ impl StrongPosition {
         for place in self.places[cell as usize % MAX_BITS] {
             self.obstacles[usize::from(place.line)][1 - side] &= !(1 << place.bit);
         }
-        for &Overwritten { slot, pattern, shapes } in &self.overwritten[kept..] {
+        for &LineUndo { slot, pattern, shapes } in &self.overwritten[kept..] {
             let cell = usize::from(slot) / 4 % MAX_BITS;
             (self.shapes[cell], self.patterns[cell][usize::from(slot) % 4]) = (shapes, pattern);
         }
@@ -255,26 +262,27 @@ impl StrongPosition {
 
     /// The row of a cell, from 0.
     #[inline(always)]
-    pub fn row(&self, cell: CellShapes) -> usize {
+    pub fn row(&self, cell: CellIndex) -> usize {
         usize::from(self.places[cell as usize % MAX_BITS][0].bit) - MARGIN as usize
     }
 
     #[inline(always)]
-    pub fn column(&self, cell: CellShapes) -> usize {
+    pub fn column(&self, cell: CellIndex) -> usize {
         usize::from(self.places[cell as usize % MAX_BITS][1].bit) - MARGIN as usize
     }
 
-    fn has_room_above(&self, cell: CellShapes) -> bool {
+    fn has_room_above(&self, cell: CellIndex) -> bool {
         self.row(cell) + 1 < self.rules.rows()
     }
 
-    /// A move does this to no cell twice, since two cells share one line at most.
+    /// Updates one line of a cell. A move updates no cell twice, as two cells share at most one
+    /// line.
     #[inline(always)]
-    fn refresh(&mut self, cell: CellShapes, way: usize, line: LineCells) {
+    fn refresh(&mut self, cell: CellIndex, direction: usize, line: LineShapes) {
         let at = cell as usize % MAX_BITS;
-        let (old, new) = (self.shapes[at], self.shapes[at].with(way, line));
-        let pattern = std::mem::replace(&mut self.patterns[at][way], line.pattern());
-        self.overwritten.push(Overwritten { slot: (4 * at + way) as u16, pattern, shapes: old });
+        let (old, new) = (self.shapes[at], self.shapes[at].with(direction, line));
+        let pattern = std::mem::replace(&mut self.patterns[at][direction], line.pattern());
+        self.overwritten.push(LineUndo { slot: (4 * at + direction) as u16, pattern, shapes: old });
         self.shapes[at] = new;
         let mut update = |threat: Threat| {
             for (side, threats) in self.threats.iter_mut().enumerate() {
@@ -285,7 +293,7 @@ impl StrongPosition {
         if self.keeps_builds {
             update(Threat::Builds);
         }
-        if old.may_threaten_unlike(new) {
+        if old.may_differ_in_threats(new) {
             update(Threat::Wins);
             if !self.rules.gravity() {
                 update(Threat::Forks);

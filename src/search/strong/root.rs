@@ -3,22 +3,23 @@
 use std::cmp::Reverse;
 
 use super::evaluation::{INFINITY, LIKELY, MAX_ESTIMATE, StrongScore, WIN, is_decisive, is_proven};
-use super::position::CellShapes;
+use super::position::CellIndex;
 use super::search::{NodeContext, StrongSearch};
 use super::shape::Threat;
 use crate::base::dice::Dice;
 use crate::board::{Bits, Game, MAX_BITS};
 use crate::search::budget::Budget;
 
-/// The best move is first searched within so much of its last score.
+/// Half the width of the aspiration window around the best move's previous score.
 const ASPIRATION: StrongScore = 150;
 
 #[derive(Clone, Copy)]
 pub struct RootMove {
-    pub cell: CellShapes,
-    /// From the last search of it that finished; for all but the best, it may be an upper bound.
+    pub cell: CellIndex,
+    /// The score from the move's last finished search. Except for the best move, it may be an upper
+    /// bound.
     pub score: Option<StrongScore>,
-    /// How far its promise falls short of the most promising move's.
+    /// How far the move's ordering score is below the highest.
     deficit: i32,
 }
 
@@ -27,7 +28,8 @@ impl RootMove {
         self.score.is_some_and(is_proven)
     }
 
-    /// Its score, or a bound at or below `alpha`, which is the best of the moves `tried`.
+    /// The move's score, or a bound at or below `alpha`, the best score of the moves already
+    /// `tried`.
     fn search(
         self,
         searcher: &mut StrongSearch,
@@ -55,14 +57,14 @@ impl RootMove {
 }
 
 pub struct StrongRoot {
-    /// The best first.
+    /// The legal moves, best first.
     pub moves: Vec<RootMove>,
-    /// Of the last round that finished.
+    /// The depth of the last iteration that finished.
     pub depth: i32,
 }
 
 impl StrongRoot {
-    /// Takes `searcher` to a game that is not over. The dice settle ties.
+    /// Sets `searcher` to an unfinished `game` and orders its moves. `dice` breaks ties.
     pub fn new(searcher: &mut StrongSearch, game: &Game, dice: &mut Dice) -> Self {
         searcher.position.set(game);
         searcher.table.start_turn();
@@ -71,17 +73,17 @@ impl StrongRoot {
             cells.swap(end, dice.below(end + 1));
         }
         let position = &searcher.position;
-        let mut promises = [0; MAX_BITS];
-        let keep = |cell, promise| promises[cell as usize] = promise;
-        searcher.evaluation.promises(position, position.playable(), keep);
+        let mut move_scores = [0; MAX_BITS];
+        let keep = |cell, move_score| move_scores[cell as usize] = move_score;
+        searcher.evaluation.move_scores(position, position.playable(), keep);
         let me = position.mover();
         let [wins, threats] = [me, 1 - me].map(|side| position.cells_that(side, Threat::Wins));
         let blocks = threats & position.playable();
-        let judged = |cell: CellShapes| {
+        let judged = |cell: CellIndex| {
             let loses = blocks.indices().any(|block| block != cell)
                 || position.rules().gravity() && threats.has(cell + 1);
             let score = if wins.has(cell) { Some(WIN - 1) } else { loses.then_some(2 - WIN) };
-            RootMove { cell, score, deficit: -promises[cell as usize] }
+            RootMove { cell, score, deficit: -move_scores[cell as usize] }
         };
         let mut moves: Vec<_> = cells.into_iter().map(judged).collect();
         moves.sort_by_key(|it| (Reverse(it.score.unwrap_or(0)), !blocks.has(it.cell), it.deficit));
@@ -93,7 +95,7 @@ impl StrongRoot {
     /// Searches ever deeper for the best move, until the result is proven or the budget is spent.
     pub fn deepen(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
         let mut rounds_since_proof = 0;
-        while self.depth < deepest(searcher) && !budget.poll() {
+        while self.depth < max_depth(searcher) && !budget.poll() {
             if let Some(score) = self.moves[0].score.filter(|&score| is_proven(score)) {
                 // A shorter win may turn up, but seldom many rounds later.
                 rounds_since_proof += 1;
@@ -105,13 +107,14 @@ impl StrongRoot {
         }
     }
 
-    /// One round. If it is cut short, a move that has beaten the last round's best comes first.
+    /// Runs one iteration. If it is cut short, a move that beat the previous best still comes
+    /// first.
     fn find_best(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
         let (place, mut alpha) = (NodeContext { depth: self.depth + 1, ply: 0 }, -INFINITY);
         for at in 0..self.moves.len() {
             let listed @ RootMove { score: last, deficit, .. } = self.moves[at];
             let is_lost = last.is_some_and(|last| last < -LIKELY);
-            let is_doubtful = deficit > searcher.selectivity.most_deficit_at_root;
+            let is_doubtful = deficit > searcher.selectivity.max_root_deficit;
             if is_doubtful && alpha >= -MAX_ESTIMATE || is_lost && alpha >= -LIKELY {
                 continue;
             }
@@ -123,7 +126,7 @@ impl StrongRoot {
                 }
                 return;
             }
-            // A proof stands, even if the table has lost it and this round is too shallow to see it.
+            // Keep a proof that the table has lost and this iteration is too shallow to find.
             let score = last.filter(|&last| is_proven(last) && !is_proven(score)).unwrap_or(score);
             self.moves[at].score = Some(score);
             if score > alpha {
@@ -134,21 +137,23 @@ impl StrongRoot {
         self.depth = place.depth;
     }
 
-    /// A move that the round has not reached is better than one that it has shown to lose.
+    /// If the best move so far loses, prefers a move that the interrupted iteration did not reach.
     fn avoid_a_loss(&mut self, unreached: usize) {
-        let doom = |listed: &RootMove| {
+        let loss_certainty = |listed: &RootMove| {
             let score = listed.score.unwrap_or(0);
             usize::from(score < -MAX_ESTIMATE) + usize::from(score < -LIKELY)
         };
-        let other = (unreached..self.moves.len()).min_by_key(|&at| doom(&self.moves[at]));
-        if let Some(at) = other.filter(|&at| doom(&self.moves[at]) < doom(&self.moves[0])) {
+        let other = (unreached..self.moves.len()).min_by_key(|&at| loss_certainty(&self.moves[at]));
+        if let Some(at) =
+            other.filter(|&at| loss_certainty(&self.moves[at]) < loss_certainty(&self.moves[0]))
+        {
             self.moves[..=at].rotate_right(1);
         }
     }
 
     /// Searches every move ever deeper with a full window, so that each score is that move's own.
     pub fn value_each(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
-        while self.depth < deepest(searcher) && !self.moves.iter().all(RootMove::is_settled) {
+        while self.depth < max_depth(searcher) && !self.moves.iter().all(RootMove::is_settled) {
             let mut round = self.moves.clone();
             for listed in round.iter_mut().filter(|listed| !listed.is_settled()) {
                 let (place, window) =
@@ -165,8 +170,8 @@ impl StrongRoot {
     }
 }
 
-/// With reductions, a search must be deeper than the game is long to see all of it.
-fn deepest(searcher: &StrongSearch) -> i32 {
+/// The depth limit. With reductions, seeing the whole game takes more depth than it has moves.
+fn max_depth(searcher: &StrongSearch) -> i32 {
     let empty_cells = searcher.position.rules().cells() - searcher.position.stones();
     (2 * empty_cells).min(100) as i32
 }

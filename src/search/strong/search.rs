@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use super::evaluation::{
-    INFINITY, LIKELY, MAX_ESTIMATE, StrongEvaluation, StrongScore, WIN, advanced, is_decisive,
-    is_proven,
+    INFINITY, LIKELY, MAX_ESTIMATE, StrongEvaluation, StrongScore, WIN, is_decisive, is_proven,
+    rebased,
 };
-use super::position::{CellShapes, StrongPosition};
+use super::position::{CellIndex, StrongPosition};
 use super::selectivity::{PLIES_UNDER_THREAT, Selectivity};
 use super::table::StrongTable;
-use super::threats::{Situation, faces_fork, situation};
+use super::threats::{ThreatStatus, faces_fork, threat_status};
 use crate::board::{Bits, Board, Rules};
 use crate::search::budget::Budget;
 
@@ -36,8 +36,8 @@ pub struct StrongSearch {
     pub evaluation: StrongEvaluation,
     pub table: StrongTable,
     pub selectivity: Selectivity,
-    /// The moves of each node on the way here, each with how far its promise is from the greatest.
-    moves: Vec<(i32, CellShapes)>,
+    /// A stack of the moves of each node on the current path, each with its deficit.
+    moves: Vec<(i32, CellIndex)>,
 }
 
 impl StrongSearch {
@@ -56,7 +56,7 @@ impl StrongSearch {
     #[inline(always)]
     pub fn try_move(
         &mut self,
-        cell: CellShapes,
+        cell: CellIndex,
         at: NodeContext,
         window: StrongWindow,
         budget: &mut Budget,
@@ -72,10 +72,11 @@ impl StrongSearch {
         score
     }
 
-    /// Tests whether a move beats `alpha`, at first less deeply by `reduction`.
+    /// Tests with a null window whether a move beats `alpha`, first at a depth lowered by
+    /// `reduction`.
     pub fn scout(
         &mut self,
-        cell: CellShapes,
+        cell: CellIndex,
         at: NodeContext,
         reduction: i32,
         alpha: StrongScore,
@@ -98,12 +99,12 @@ impl StrongSearch {
             return 0;
         }
         budget.nodes += 1;
-        match situation(&self.position) {
-            Situation::WinsIn(plies) => WIN - at.ply - plies,
-            Situation::LosesIn(plies) => at.ply + plies - WIN,
-            Situation::Full => 0,
-            Situation::MustBlock(cell) => self.try_move(cell, at.shallower(-1), window, budget),
-            Situation::Open(viable) => self.search_open(viable, at, window, budget),
+        match threat_status(&self.position) {
+            ThreatStatus::WinsIn(plies) => WIN - at.ply - plies,
+            ThreatStatus::LosesIn(plies) => at.ply + plies - WIN,
+            ThreatStatus::Full => 0,
+            ThreatStatus::MustBlock(cell) => self.try_move(cell, at.shallower(-1), window, budget),
+            ThreatStatus::Open(viable) => self.search_open(viable, at, window, budget),
         }
     }
 
@@ -119,17 +120,17 @@ impl StrongSearch {
         if at.depth <= if is_threatened { -PLIES_UNDER_THREAT } else { 0 } {
             return self.estimate();
         }
-        let known = self.table.recall(key);
+        let known = self.table.probe(key);
         if let Some(known) = known {
             let is_deep_enough = !is_principal && i32::from(known.depth) >= at.depth;
-            let score = advanced(known.score.into(), -at.ply);
+            let score = rebased(known.score.into(), -at.ply);
             let settles =
                 known.is_lower_bound && score >= beta || known.is_upper_bound && score <= alpha;
             if settles && (is_deep_enough || is_proven(score)) {
                 return score;
             }
         }
-        if let Some(lead) = self.selectivity.safe_lead(at.depth)
+        if let Some(lead) = self.selectivity.futility_margin(at.depth)
             && !(is_principal || is_threatened || is_decisive(beta))
         {
             let estimate = self.estimate();
@@ -138,20 +139,20 @@ impl StrongSearch {
             }
         }
 
-        // On a large board, the usual wait between looks at the clock would be too long.
-        budget.look_at_clock();
-        let (start, remembered) = (self.moves.len(), known.map(|known| known.cell.into()));
-        self.list_moves(viable, remembered);
+        // On a large board nodes are slow, so the default polling interval would be too long.
+        budget.force_poll();
+        let (start, table_move) = (self.moves.len(), known.map(|known| known.cell.into()));
+        self.list_moves(viable, table_move);
         let (mut best, cell, tried) = self.search_moves(start, at, window, budget);
         self.moves.truncate(start);
         if tried < viable.count() {
             best = best.max(at.ply - LIKELY);
         }
         if !budget.ran_out {
-            let cell = remembered.filter(|_| best <= alpha).unwrap_or(cell);
+            let cell = table_move.filter(|_| best <= alpha).unwrap_or(cell);
             self.table.store(
                 key,
-                advanced(best, at.ply),
+                rebased(best, at.ply),
                 [best > alpha, best < beta],
                 cell,
                 at.depth,
@@ -161,19 +162,19 @@ impl StrongSearch {
     }
 
     fn estimate(&mut self) -> StrongScore {
-        self.evaluation.worth(&self.position).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+        self.evaluation.evaluate(&self.position).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
     }
 
-    /// Appends those of `viable` that have some promise, the best first.
-    fn list_moves(&mut self, viable: Board, remembered: Option<CellShapes>) {
-        let (start, margin) = (self.moves.len(), self.selectivity.most_deficit);
+    /// Pushes the `viable` moves whose deficit is within the limit, best first.
+    fn list_moves(&mut self, viable: Board, table_move: Option<CellIndex>) {
+        let (start, margin) = (self.moves.len(), self.selectivity.max_deficit);
         let mut most = i32::MIN + margin;
-        self.evaluation.promises(&self.position, viable, |cell, promise| {
-            most = most.max(promise);
-            if Some(cell) == remembered {
+        self.evaluation.move_scores(&self.position, viable, |cell, move_score| {
+            most = most.max(move_score);
+            if Some(cell) == table_move {
                 self.moves.push((i32::MAX, cell));
-            } else if promise >= most - margin {
-                self.moves.push((promise, cell));
+            } else if move_score >= most - margin {
+                self.moves.push((move_score, cell));
             }
         });
         let mut kept = start;
@@ -193,11 +194,11 @@ impl StrongSearch {
         at: NodeContext,
         [mut alpha, beta]: StrongWindow,
         budget: &mut Budget,
-    ) -> (StrongScore, CellShapes, u32) {
+    ) -> (StrongScore, CellIndex, u32) {
         let (mut best, mut best_cell, mut tried) = (-INFINITY, self.moves[start].1, 0);
         for index in start..self.moves.len() {
             let is_losing = best < -MAX_ESTIMATE;
-            if best >= beta || !is_losing && tried >= self.selectivity.most_moves(at.depth) {
+            if best >= beta || !is_losing && tried >= self.selectivity.max_moves(at.depth) {
                 break;
             }
             let ((deficit, cell), is_principal) = (self.moves[index], beta - alpha > 1);

@@ -1,4 +1,4 @@
-//! What a stone on an empty cell would make of one line through it, and of all four.
+//! Shapes: what a stone on an empty cell would make on each of the four lines through it.
 //!
 //! The names are gomoku's, whatever the length of a line: a four lacks one stone, a three two.
 
@@ -9,7 +9,7 @@ use super::pattern;
 /// No window through the cell is free of opposing stones.
 const DEAD: u16 = 0;
 const ALIVE: u16 = 1;
-/// This and `THREE` each begin a run of three shapes: in one window, in two, and in more.
+/// `TWO` and `THREE` each begin a run of three shapes: in one window, in two, and in more.
 const TWO: u16 = 2;
 const THREE: u16 = 5;
 const FOUR: u16 = 8;
@@ -23,10 +23,10 @@ const LONGEST_TABLED: usize = 5;
 
 /// One line through an empty cell: X's shape at bit 0, O's at bit 16, and the pattern between them.
 #[derive(Clone, Copy)]
-pub struct LineCells(u32);
+pub struct LineShapes(u32);
 
-impl LineCells {
-    /// Its number, if lines have the length that patterns are for.
+impl LineShapes {
+    /// The line's pattern number. It is meaningful only for lines of `pattern::K`.
     #[inline(always)]
     pub fn pattern(self) -> u16 {
         self.0 as u16 >> 4
@@ -38,14 +38,17 @@ impl LineCells {
 pub struct Shapes(u32);
 
 /// The bits of one direction, for both sides.
-const WAY: u32 = 0x000F_000F;
+const DIRECTION_MASK: u32 = 0x000F_000F;
 /// The bit that only a four or a five has, in every direction.
 const FORCING: u16 = 0x1111 * FOUR;
 
 impl Shapes {
     #[inline(always)]
-    pub fn with(self, way: usize, line: LineCells) -> Self {
-        Self(self.0 & !(WAY << (4 * way)) | (line.0 & WAY) << (4 * way))
+    pub fn with(self, direction: usize, line: LineShapes) -> Self {
+        Self(
+            self.0 & !(DIRECTION_MASK << (4 * direction))
+                | (line.0 & DIRECTION_MASK) << (4 * direction),
+        )
     }
 
     #[inline(always)]
@@ -53,9 +56,10 @@ impl Shapes {
         (self.0 >> (16 * side)) as u16
     }
 
-    /// If not, they make the same threats, other than [`Threat::Builds`]. They differ in one direction.
+    /// Whether two shape sets that differ in one direction may differ in a threat other than
+    /// [`Threat::Builds`].
     #[inline(always)]
-    pub fn may_threaten_unlike(self, other: Self) -> bool {
+    pub fn may_differ_in_threats(self, other: Self) -> bool {
         let forcing = (self.0 | other.0) >> 3 & 0x1111_1111;
         (self.0 ^ other.0) & (forcing * 15) != 0
     }
@@ -77,13 +81,13 @@ impl Shapes {
 #[derive(Clone, Copy)]
 pub struct ShapeFinder {
     k: u32,
-    /// By X's obstacles and O's around the cell.
-    table: Option<&'static [LineCells]>,
+    /// The shapes of a line, indexed by X's and O's obstacles around the cell.
+    table: Option<&'static [LineShapes]>,
 }
 
 impl ShapeFinder {
     pub fn new(k: usize) -> Self {
-        static TABLES: [OnceLock<Vec<LineCells>>; LONGEST_TABLED + 1] =
+        static TABLES: [OnceLock<Vec<LineShapes>>; LONGEST_TABLED + 1] =
             [const { OnceLock::new() }; _];
         let untabled = Self { k: k as u32, table: None };
         let (reach, near) = (k as u32 - 1, (1 << (k - 1)) - 1);
@@ -91,20 +95,20 @@ impl ShapeFinder {
         let entry = |key: u64| {
             let obstacles = [spread(key), spread(key >> (2 * reach))];
             let pattern = if k == pattern::K { pattern::number(obstacles) } else { 0 };
-            LineCells(untabled.line(obstacles).0 | u32::from(pattern) << 4)
+            LineShapes(untabled.line(obstacles).0 | u32::from(pattern) << 4)
         };
         let fill = || (0..1 << (4 * reach)).map(entry).collect();
         Self { table: TABLES.get(k).map(|table| &table.get_or_init(fill)[..]), ..untabled }
     }
 
-    /// `obstacles` are each side's opposing stones and the edges of the board,
-    /// along a line that has the cell at bit k - 1.
+    /// The shapes of one line. `obstacles` are each side's opposing stones and the board's edges,
+    /// with the cell at bit k - 1.
     #[inline(always)]
-    pub fn line(self, obstacles: [u64; 2]) -> LineCells {
+    pub fn line(self, obstacles: [u64; 2]) -> LineShapes {
         let Some(table) = self.table else {
             let [x, o] = obstacles;
             let [x, o] = [shape(o & !x, x, self.k), shape(x & !o, o, self.k)];
-            return LineCells(u32::from(x) | u32::from(o) << 16);
+            return LineShapes(u32::from(x) | u32::from(o) << 16);
         };
         let (reach, near) = (self.k - 1, (1 << (self.k - 1)) - 1);
         let [x, o] = obstacles.map(|bits| bits & near | bits >> 1 & near << reach);
@@ -141,7 +145,7 @@ fn shape(own: u64, obstacles: u64, k: u32) -> u16 {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Class(u16);
 
-/// Every [`Class::number`] is below it.
+/// An upper bound on [`Class::number`].
 pub const CLASSES: usize = 1024;
 
 /// What a stone on a cell would do.
@@ -150,9 +154,9 @@ pub enum Threat {
     Wins,
     /// Leaves two cells that win.
     Forks,
-    /// Leaves one or more.
+    /// Leaves at least one cell that wins.
     Forces,
-    /// Makes a two or more.
+    /// Makes a two or a better shape.
     Builds,
 }
 
@@ -170,7 +174,7 @@ impl Class {
     }
 }
 
-/// By its number, the shapes of each class, the best first.
+/// The shapes of each class, best first, indexed by class number.
 pub static SHAPES_OF_CLASS: LazyLock<Vec<[u16; 4]>> = LazyLock::new(|| {
     (0..=u16::MAX)
         .map(|packed| [12, 8, 4, 0].map(|shift| packed >> shift & 15))
@@ -181,22 +185,23 @@ pub static SHAPES_OF_CLASS: LazyLock<Vec<[u16; 4]>> = LazyLock::new(|| {
 /// The class of four shapes that are packed in four bits each.
 pub type ClassTable = [Class; 1 << 16];
 
-/// Under gravity the upright shape is left out, since it means little above the top of a column.
+/// The shared class table. Under gravity it leaves out the vertical shape, which means little above
+/// a column's lowest empty cell.
 pub fn class_table(gravity: bool) -> &'static ClassTable {
     static TABLES: [OnceLock<Box<ClassTable>>; 2] = [const { OnceLock::new() }; _];
     TABLES[usize::from(gravity)].get_or_init(|| {
         let mut table = Box::new([Class::default(); _]);
         for (class, packed) in table.iter_mut().zip(0..=u16::MAX) {
-            let [upright, across, rising, falling] = [0, 4, 8, 12].map(|at| packed >> at & 15);
-            let kept = if gravity { DEAD } else { upright };
-            *class = classify([kept, across, rising, falling], upright == FIVE);
+            let [vertical, across, rising, falling] = [0, 4, 8, 12].map(|at| packed >> at & 15);
+            let kept = if gravity { DEAD } else { vertical };
+            *class = classify([kept, across, rising, falling], vertical == FIVE);
         }
         table
     })
 }
 
-fn classify(mut shapes: [u16; 4], wins_upright: bool) -> Class {
+fn classify(mut shapes: [u16; 4], wins_vertically: bool) -> Class {
     shapes.sort_unstable_by(|a, b| b.cmp(a));
     let Ok(number) = SHAPES_OF_CLASS.binary_search(&shapes) else { return Class::default() };
-    Class((usize::from(shapes[0] == FIVE || wins_upright) * CLASSES + number) as u16)
+    Class((usize::from(shapes[0] == FIVE || wins_vertically) * CLASSES + number) as u16)
 }

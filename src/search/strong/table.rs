@@ -1,7 +1,7 @@
-//! What the search remembers, from one move of a game to the next.
+//! The transposition table of `strong`, kept from one move of a game to the next.
 
 use super::evaluation::StrongScore;
-use super::position::CellShapes;
+use super::position::CellIndex;
 
 #[derive(Clone, Copy, Default)]
 pub struct StrongEntry {
@@ -11,7 +11,7 @@ pub struct StrongEntry {
     pub is_upper_bound: bool,
     pub cell: u16,
     pub depth: u8,
-    /// The move of the game at which it was written.
+    /// The turn at which the entry was written, so that old entries are replaced first.
     turn: u8,
 }
 
@@ -45,7 +45,7 @@ impl StrongTable {
     }
 
     #[inline(always)]
-    pub fn recall(&self, key: u64) -> Option<StrongEntry> {
+    pub fn probe(&self, key: u64) -> Option<StrongEntry> {
         self.buckets[self.bucket(key)].iter().find(|entry| entry.key == key).copied()
     }
 
@@ -55,7 +55,7 @@ impl StrongTable {
         key: u64,
         score: StrongScore,
         [is_lower_bound, is_upper_bound]: [bool; 2],
-        cell: CellShapes,
+        cell: CellIndex,
         depth: i32,
     ) {
         let (at, turn, depth) = (self.bucket(key), self.turn, depth.clamp(0, 255) as u8);

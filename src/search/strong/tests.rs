@@ -9,14 +9,14 @@ use super::position::StrongPosition;
 use super::root::StrongRoot;
 use super::search::StrongSearch;
 use super::shape::Threat;
-use super::weights::{Family, Weights};
+use super::weights::{BoardFamily, Weights};
 use crate::base::dice::Dice;
 use crate::base::system::Stop;
 use crate::board::{Bits, Game, Move, Outcome, Rules, Side};
 use crate::search::budget::Budget;
 use crate::search::solver::{Solver, SolverLimits};
 
-/// Random moves that make no line, until so many cells are empty or every move would.
+/// Plays random moves until `empty_cells` are left or every move would win.
 fn random_game(rules: Rules, empty_cells: usize, dice: &mut Dice) -> Game {
     let mut game = Game::new(rules);
     while game.empty_cells() > empty_cells {
@@ -73,7 +73,7 @@ fn every_proof_of_the_search_is_the_solvers_too() {
             let game = random_game(rules, most_empty - dice.below(5), &mut dice);
             let mut root = StrongRoot::new(&mut searcher, &game, &mut dice);
             let mut budget = Budget::new(1000, 0, None, &stop);
-            // All but the best of `deepen` are upper bounds, so only a loss is known of them.
+            // After `deepen` only the best move's score is exact; the others are upper bounds.
             let exact = if round % 2 == 0 {
                 root.deepen(&mut searcher, &mut budget);
                 1
@@ -93,7 +93,7 @@ fn every_proof_of_the_search_is_the_solvers_too() {
     assert!(long_proofs > 200, "{long_proofs}");
 }
 
-/// Of 100 games of 50 nodes a move, those that the first evaluation wins.
+/// How many of 100 games, at 50 nodes a move, the first evaluation wins.
 fn wins(rules: Rules, evaluations: [StrongEvaluation; 2]) -> usize {
     let (mut dice, stop) = (Dice::new(3), Stop::default());
     let mut searchers = evaluations.map(|evaluation| {
@@ -117,7 +117,7 @@ fn wins(rules: Rules, evaluations: [StrongEvaluation; 2]) -> usize {
 #[test]
 fn a_short_fit_beats_weights_of_zero() {
     let rules = Rules::CONNECT_FOUR;
-    let family = Family::of(rules);
+    let family = BoardFamily::of(rules);
     let fitted = fit_weights(&[rules], FitSchedule { rounds: 4, nodes: 50 });
     let evaluations = [fitted, vec![0; family.parameters()]]
         .map(|parameters| StrongEvaluation::Weights(Weights::new(family, &parameters)));
@@ -136,11 +136,15 @@ fn a_short_fit_beats_a_network_of_zeros() {
     assert!(wins >= 75, "{wins}");
 }
 
-fn judgement(evaluation: &mut StrongEvaluation, position: &StrongPosition) -> (i32, Vec<i32>) {
-    let mut promises = Vec::new();
-    evaluation.promises(position, position.playable(), |_, promise| promises.push(promise));
-    promises.sort_unstable();
-    (evaluation.worth(position), promises)
+fn value_and_move_scores(
+    evaluation: &mut StrongEvaluation,
+    position: &StrongPosition,
+) -> (i32, Vec<i32>) {
+    let mut move_scores = Vec::new();
+    evaluation
+        .move_scores(position, position.playable(), |_, move_score| move_scores.push(move_score));
+    move_scores.sort_unstable();
+    (evaluation.evaluate(position), move_scores)
 }
 
 #[test]
@@ -166,8 +170,9 @@ fn the_network_sees_what_a_new_one_sees_of_the_mirror_image() {
                 let image = Move::new(rules.columns() - 1 - cell.column(), cell.row()).unwrap();
                 mirrored.play(image.index(rules));
             }
-            let expected = judgement(&mut StrongEvaluation::fitted(&mirrored), &mirrored);
-            assert_eq!(judgement(&mut evaluation, &position), expected, "{game:?}");
+            let expected =
+                value_and_move_scores(&mut StrongEvaluation::fitted(&mirrored), &mirrored);
+            assert_eq!(value_and_move_scores(&mut evaluation, &position), expected, "{game:?}");
         }
     }
 }
@@ -180,6 +185,6 @@ fn the_stored_network_is_whole_and_has_room_for_every_pattern() {
 
 #[test]
 fn the_stored_weights_are_those_of_every_family() {
-    let numbers: usize = Family::all().map(Family::parameters).sum();
+    let numbers: usize = BoardFamily::all().map(BoardFamily::parameters).sum();
     assert_eq!(include_bytes!("weights.bin").len(), 2 * numbers);
 }

@@ -1,41 +1,41 @@
 //! What threats settle with no evaluation: a win, a loss, or the few moves that are left.
 
-use super::position::{CellShapes, StrongPosition};
+use super::position::{CellIndex, StrongPosition};
 use super::shape::Threat;
 use crate::board::{Bits, Board};
 
 /// Where the side to move stands. Distances are in plies.
-pub enum Situation {
+pub enum ThreatStatus {
     WinsIn(i32),
     LosesIn(i32),
     Full,
-    MustBlock(CellShapes),
+    MustBlock(CellIndex),
     /// Every move but these loses within four plies.
     Open(Board),
 }
 
 #[inline(always)]
-pub fn situation(position: &StrongPosition) -> Situation {
+pub fn threat_status(position: &StrongPosition) -> ThreatStatus {
     let (me, playable) = (position.mover(), position.playable());
     let [wins, blocks] =
         [me, 1 - me].map(|side| position.cells_that(side, Threat::Wins) & playable);
     if wins.any() {
-        Situation::WinsIn(1)
+        ThreatStatus::WinsIn(1)
     } else if blocks.any() {
         let has_more = blocks.without_lowest().any();
-        if has_more { Situation::LosesIn(2) } else { Situation::MustBlock(blocks.lowest()) }
+        if has_more { ThreatStatus::LosesIn(2) } else { ThreatStatus::MustBlock(blocks.lowest()) }
     } else if !playable.any() {
-        Situation::Full
+        ThreatStatus::Full
     } else if position.rules().gravity() {
         let safe = playable & !(position.cells_that(1 - me, Threat::Wins) >> 1);
-        if safe.any() { Situation::Open(safe) } else { Situation::LosesIn(2) }
+        if safe.any() { ThreatStatus::Open(safe) } else { ThreatStatus::LosesIn(2) }
     } else if position.cells_that(me, Threat::Forks).any() {
-        Situation::WinsIn(3)
+        ThreatStatus::WinsIn(3)
     } else if faces_fork(position) {
         let defences = defences(position);
-        if defences.any() { Situation::Open(defences) } else { Situation::LosesIn(4) }
+        if defences.any() { ThreatStatus::Open(defences) } else { ThreatStatus::LosesIn(4) }
     } else {
-        Situation::Open(playable)
+        ThreatStatus::Open(playable)
     }
 }
 
@@ -44,7 +44,8 @@ pub fn faces_fork(position: &StrongPosition) -> bool {
     position.cells_that(1 - position.mover(), Threat::Forks).any()
 }
 
-/// Against a fork, one must force a reply, or take its cell or one that it would win with.
+/// The moves that may stop a fork: a forcing move, the fork's cell, or a cell that it would win
+/// with.
 fn defences(position: &StrongPosition) -> Board {
     let (me, them) = (position.mover(), 1 - position.mover());
     let forks = position.cells_that(them, Threat::Forks);

@@ -1,25 +1,25 @@
 //! The fitted weights, for each family of boards.
 //!
-//! Most classes are too rare to fit one by one, so a class weighs the sum of its six pairs of shapes.
+//! Most classes are too rare to fit one by one, so a class's weight sums its six pairs of shapes.
 //! `weights.bin` holds those parameters for each family in turn, as little-endian 16-bit numbers.
 
 use std::sync::{Arc, OnceLock};
 
 use super::features;
 use super::features::PLAIN_ROWS;
-use super::position::{CellShapes, StrongPosition};
+use super::position::{CellIndex, StrongPosition};
 use super::shape::{CLASSES, SHAPES, SHAPES_OF_CLASS};
 use crate::board::Rules;
 
-/// So many make 1 in a weight.
+/// The fixed-point scale of weights and scores.
 pub const UNIT: f32 = 1024.0;
 const PAIRS: usize = SHAPES * (SHAPES + 1) / 2;
 
 /// Boards that share weights. Under gravity, parity decides who runs out of moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Family(usize);
+pub struct BoardFamily(usize);
 
-impl Family {
+impl BoardFamily {
     const COUNT: usize = 8;
 
     pub fn of(rules: Rules) -> Self {
@@ -69,12 +69,12 @@ pub struct Weights(Arc<[[i16; CLASSES]]>);
 
 impl Weights {
     pub fn fitted(rules: Rules) -> Self {
-        static FITTED: [OnceLock<Weights>; Family::COUNT] = [const { OnceLock::new() }; _];
-        let family = Family::of(rules);
+        static FITTED: [OnceLock<Weights>; BoardFamily::COUNT] = [const { OnceLock::new() }; _];
+        let family = BoardFamily::of(rules);
         FITTED[family.0].get_or_init(|| Self::new(family, &family.stored())).clone()
     }
 
-    pub fn new(family: Family, parameters: &[i16]) -> Self {
+    pub fn new(family: BoardFamily, parameters: &[i16]) -> Self {
         let weight = |row, entry| {
             let mut sum = 0_i16;
             parameters_of(row, entry, |at| sum = sum.saturating_add(parameters[at]));
@@ -83,8 +83,8 @@ impl Weights {
         Self((0..family.rows()).map(|row| std::array::from_fn(|at| weight(row, at))).collect())
     }
 
-    /// For the side to move. The expected result is tanh of it, in [`UNIT`]s.
-    pub fn worth(&self, position: &StrongPosition) -> i32 {
+    /// The value for the side to move, in [`UNIT`]s. Its tanh is the expected result.
+    pub fn evaluate(&self, position: &StrongPosition) -> i32 {
         let mut sum = 0;
         let sign = features::of_position(position, |row, at| sum += i32::from(self.0[row][at]));
         sign * sum
@@ -92,7 +92,7 @@ impl Weights {
 
     /// The logarithm of a move's odds of being best, in [`UNIT`]s and up to a constant.
     #[inline(always)]
-    pub fn promise(&self, position: &StrongPosition, cell: CellShapes) -> i32 {
+    pub fn move_score(&self, position: &StrongPosition, cell: CellIndex) -> i32 {
         let mut sum = 0;
         features::of_move(position, cell, |row, at| sum += i32::from(self.0[row][at]));
         sum

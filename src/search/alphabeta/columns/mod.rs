@@ -1,4 +1,4 @@
-//! The tuned search under gravity with lines of four, where a vector has a word for each column.
+//! The tuned search for gravity boards with lines of four. Each SIMD lane holds one column.
 
 mod position;
 mod walk;
@@ -9,20 +9,20 @@ use super::counters::SearchCounters;
 use super::formula;
 use super::recorder::Visit;
 use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
-use super::root::{Root, RootTask, Symmetries};
+use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, WinScores, Window};
 use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
 use crate::board::{Bits, Board, Game, Move, Side};
 use crate::eval::{ColumnGains, Formula, Remainder, Score, Symmetry};
-use position::{Choose, Opening, SubtreeSearch};
+use position::{ColumnRootMoves, SubtreeBuilder, SubtreeSearch};
 
-/// A search this shallow stores under a hundred positions. A few slots hold those, and stay in the
-/// nearest cache.
+/// A search up to this depth stores under a hundred positions, so it uses few enough table slots to
+/// stay in the L1 cache.
 const SHALLOW_PLIES: usize = 6;
 const SHALLOW_SLOTS: usize = 256;
 
-/// `None` unless the board, the formula and the switches all allow it.
+/// Builds the column search, or `None` if the board, the formula or the switches rule it out.
 pub fn new_search(
     formula: &Arc<Formula>,
     settings: &SearchSettings,
@@ -30,7 +30,7 @@ pub fn new_search(
     stop: &Stop,
 ) -> Option<Box<dyn Search>> {
     let is_allowed = settings.switches.is_tuned() && !settings.pays_for_nodes;
-    let drawn = ColumnGains::zero(settings.rules).filter(|_| is_allowed)?;
+    let zero_gains = ColumnGains::zero(settings.rules).filter(|_| is_allowed)?;
     let plans = formula.plans().all();
     if plans.iter().any(|plan| plan.columns.is_none()) {
         return None;
@@ -38,43 +38,43 @@ pub fn new_search(
     let has_threats = plans.iter().any(|plan| plan.remainder != Remainder::Nothing);
     let without_table = SearchSettings { table_bytes: 0, ..settings.clone() };
     Some(Box::new(ColumnSearch {
-        drawn: Arc::new(drawn),
+        zero_gains: Arc::new(zero_gains),
         formula: formula.clone(),
         settings: settings.clone(),
         shallow: formula::new_search(formula, &without_table, cpu, stop),
-        below: cpu.with_vector(Choose { settings, has_threats }),
-        root: Root::new(settings),
+        subtree: cpu.with_vector(SubtreeBuilder { settings, has_threats }),
+        root: RootSearch::new(settings),
         stop: stop.clone(),
     }))
 }
 
 struct ColumnSearch {
     formula: Arc<Formula>,
-    drawn: Arc<ColumnGains>,
+    zero_gains: Arc<ColumnGains>,
     settings: SearchSettings,
-    /// For one or two plies, where vectors would score more leaves than they save time for.
+    /// The search for depths 1 and 2, where vectors would score too many extra leaves to be faster.
     shallow: Box<dyn Search>,
-    below: Box<dyn SubtreeSearch>,
-    root: Root,
+    subtree: Box<dyn SubtreeSearch>,
+    root: RootSearch,
     stop: Stop,
 }
 
-/// What every node of one search shares.
-pub struct Pass<'a> {
-    tally: SearchCounters<'a>,
+/// The counters and limits that all nodes of one search share.
+pub struct ColumnContext<'a> {
+    counters: SearchCounters<'a>,
     wins: WinScores,
     /// 0 if the search reaches the full board, which needs no e(p), and else 1.
     evals_per_leaf: u64,
-    /// With more plies left the table is not used.
-    tabled_up_to: usize,
-    /// How much of the table is used.
-    most_slots: usize,
+    /// The table is skipped at nodes with more plies left than this.
+    max_table_depth: usize,
+    /// The number of table slots that the search may use.
+    max_slots: usize,
 }
 
 impl Search for ColumnSearch {
     fn forget(&mut self) {
         self.shallow.forget();
-        self.below.forget();
+        self.subtree.forget();
         self.root.forget();
     }
 
@@ -89,25 +89,26 @@ impl Search for ColumnSearch {
         if depth <= 2 {
             return self.shallow.search(game, *request, found);
         }
-        let Self { formula, drawn, settings, below, root, stop, .. } = self;
+        let Self { formula, zero_gains, settings, subtree, root, stop, .. } = self;
         let plan = formula.plans().plan(me, Side::after(game.moves().len() + depth));
         let is_drawn = depth == game.empty_cells();
         let (gains, at_start, symmetry) = match &plan.columns {
             Some(gains) if !is_drawn => (gains, plan.at_start(None), plan.symmetry),
-            _ => (&*drawn, 0, Symmetry::Full),
+            _ => (&*zero_gains, 0, Symmetry::Full),
         };
-        let Opening { open, wins, safe, mut ranks, rows } = below.set_up(gains, at_start, game);
-        let mut pass = Pass {
-            tally: request.tally(game, stop),
+        let ColumnRootMoves { open, wins, safe, mut ranks, rows } =
+            subtree.set_up(gains, at_start, game);
+        let mut context = ColumnContext {
+            counters: request.counters(game, stop),
             wins: WinScores::new(depth),
             evals_per_leaf: (!is_drawn).into(),
-            // Within two moves of the root it could only tell what a shallower search found.
-            tabled_up_to: if root.earlier_best().is_some() { depth } else { depth - 3 },
-            most_slots: if depth <= SHALLOW_PLIES { SHALLOW_SLOTS } else { usize::MAX },
+            // Within two moves of the root, the table holds only results of shallower searches.
+            max_table_depth: if root.earlier_best().is_some() { depth } else { depth - 3 },
+            max_slots: if depth <= SHALLOW_PLIES { SHALLOW_SLOTS } else { usize::MAX },
         };
         let mut left = if wins != 0 && scope != Scope::EveryMove { wins } else { open };
-        pass.tally.count_cutoff_if(left != open);
-        pass.tally.work.evals += u64::from(open.count_ones());
+        context.counters.count_cutoff_if(left != open);
+        context.counters.work.evals += u64::from(open.count_ones());
         if let Some(cell) = root.earlier_best() {
             ranks[Move::of_index(cell, rules).column()] = i32::MAX;
         }
@@ -116,29 +117,29 @@ impl Search for ColumnSearch {
             left ^= 1 << column;
             Some(Move::at(column, rows[column].into()).index(rules))
         });
-        let value_of = |pass: &mut Pass, cell, window: Window| -> Score {
+        let value_of = |context: &mut ColumnContext, cell, window: Window| -> Score {
             let column = Move::of_index(cell, rules).column();
             let value = if wins >> column & 1 == 1 {
-                pass.wins.at(depth)
+                context.wins.at(depth)
             } else if safe >> column & 1 == 0 {
-                pass.tally.count_cutoff_if(true);
-                -pass.wins.at(depth - 1)
+                context.counters.count_cutoff_if(true);
+                -context.wins.at(depth - 1)
             } else {
-                below.value_of_move(pass, column, depth, window)
+                subtree.value_of_move(context, column, depth, window)
             };
-            pass.tally.budget.nodes += 1;
-            pass.tally.record(Visit { cell, depth, window, value });
+            context.counters.budget.nodes += 1;
+            context.counters.record(Visit { cell, depth, window, value });
             value
         };
         let task = RootTask { game, request, symmetries: Symmetries::of(game, settings, symmetry) };
         root.score_moves_in::<Board, _>(
-            &mut pass,
-            |pass| &mut pass.tally,
+            &mut context,
+            |context| &mut context.counters,
             moves,
             &task,
             Window::FULL,
             value_of,
         );
-        root.report(&task, &pass.tally, &|score| plan.to_number(score), found)
+        root.report(&task, &context.counters, &|score| plan.to_number(score), found)
     }
 }

@@ -1,8 +1,8 @@
-//! The position at the root of the search on columns, in one kind of vector.
+//! The root position of the column search, for one vector type.
 
 use std::sync::Arc;
 
-use super::Pass;
+use super::ColumnContext;
 use super::walk::{ColumnNode, ColumnStep, ColumnWalk};
 use crate::base::cpu::{Lanes, MAX_WORDS, Vector, VectorKernel};
 use crate::board::{Bits, Game, Move};
@@ -11,15 +11,16 @@ use crate::search::alphabeta::request::SearchSettings;
 use crate::search::alphabeta::score::Window;
 use crate::search::alphabeta::table::TranspositionTable;
 
-/// All that lies below the root, so that the root is compiled once for every kind of vector.
+/// The search below the root, as a trait object so that the root is not compiled per vector type.
 pub trait SubtreeSearch: Send {
     fn forget(&mut self);
     /// Makes `game` the root. `at_start` is the value of the empty board for X.
-    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening;
-    /// For a safe move at the root that does not win.
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game)
+    -> ColumnRootMoves;
+    /// The value of a root move that is safe and does not win.
     fn value_of_move(
         &mut self,
-        pass: &mut Pass,
+        context: &mut ColumnContext,
         column: usize,
         depth: usize,
         window: Window,
@@ -27,21 +28,22 @@ pub trait SubtreeSearch: Send {
 }
 
 /// The moves at the root. A set of columns has a bit for each.
-pub struct Opening {
+pub struct ColumnRootMoves {
     pub open: u32,
     pub wins: u32,
     pub safe: u32,
-    /// Higher is tried sooner.
+    /// Move-ordering rank by column; the highest is tried first.
     pub ranks: [i32; MAX_WORDS],
     pub rows: [u8; MAX_WORDS],
 }
 
-pub struct Choose<'a> {
+/// Builds the [`SubtreeSearch`] whose vector is wide enough for the board.
+pub struct SubtreeBuilder<'a> {
     pub settings: &'a SearchSettings,
     pub has_threats: bool,
 }
 
-impl VectorKernel for Choose<'_> {
+impl VectorKernel for SubtreeBuilder<'_> {
     type Output = Box<dyn SubtreeSearch>;
 
     fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output {
@@ -54,14 +56,14 @@ impl VectorKernel for Choose<'_> {
     }
 }
 
-/// What a search keeps from move to move. Two `B` have 16 bits for each word of a `V`.
+/// State kept between searches. A key of two `B` has 16 bits for each column.
 pub struct ColumnWorkspace<B> {
     pub cells: ColumnCells,
     pub table: TranspositionTable<B>,
     /// By column, the lowest bits of a move's rank: its nearness to the centre, and the column.
     pub tie_breaks: Lanes,
-    /// The column that last refuted a move with three plies left, as a set. Trying it first
-    /// saves no nodes, but lets the processor start on it before the moves are ranked.
+    /// The killer move: the bit of the column that last caused a cutoff with three plies left.
+    /// Trying it first saves no nodes, but lets the CPU start on it before the moves are ranked.
     pub killer: u32,
     /// Bit indices from a cell to its right-hand neighbour.
     pub stride: u32,
@@ -69,13 +71,13 @@ pub struct ColumnWorkspace<B> {
 
 struct ColumnPosition<V, B, const SIDES: usize> {
     v: V,
-    space: ColumnWorkspace<B>,
-    root: Option<ReachedPosition<V, B, SIDES>>,
-    /// The moves that lead to the root. The next search mostly needs only two more.
+    workspace: ColumnWorkspace<B>,
+    root: Option<ColumnRoot<V, B, SIDES>>,
+    /// The moves that lead to `root`, kept because the next search usually adds only two.
     moves: Vec<Move>,
 }
 
-struct ReachedPosition<V, B, const SIDES: usize> {
+struct ColumnRoot<V, B, const SIDES: usize> {
     gains: Arc<ColumnGains>,
     node: ColumnNode<V, B, SIDES>,
     survey: Survey<V>,
@@ -85,82 +87,84 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnPosition<V, B, SIDES> {
     fn boxed(v: V, settings: &SearchSettings) -> Box<dyn SubtreeSearch> {
         let width = settings.rules.columns();
         let tie_break = |column: usize| (15 - (2 * column + 1).abs_diff(width) / 2) << 4 | column;
-        let space = ColumnWorkspace {
+        let workspace = ColumnWorkspace {
             cells: ColumnCells::new(),
             table: TranspositionTable::new(settings.table_bytes),
             tie_breaks: Lanes(std::array::from_fn(|column| tie_break(column) as i32)),
             killer: 0,
             stride: settings.rules.rows() as u32 + 1,
         };
-        Box::new(Self { v, space, root: None, moves: Vec::new() })
+        Box::new(Self { v, workspace, root: None, moves: Vec::new() })
     }
 }
 
 impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V, B, SIDES> {
     fn forget(&mut self) {
-        self.space.table.clear();
+        self.workspace.table.clear();
     }
 
-    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> Opening {
-        let Self { v, space, root, moves } = self;
+    fn set_up(
+        &mut self,
+        gains: &Arc<ColumnGains>,
+        at_start: Score,
+        game: &Game,
+    ) -> ColumnRootMoves {
+        let Self { v, workspace, root, moves } = self;
         let root = match root {
             Some(root) if Arc::ptr_eq(&root.gains, gains) && game.moves().starts_with(moves) => {
                 root
             }
             _ => {
-                space.cells.restart(&gains.empty);
+                workspace.cells.restart(&gains.empty);
                 moves.clear();
                 let node = ColumnNode {
                     tops: ColumnTops::empty(*v, gains),
                     key: [B::EMPTY; 2],
                     value: at_start,
                 };
-                root.insert(ReachedPosition {
-                    gains: gains.clone(),
-                    survey: node.survey(gains),
-                    node,
-                })
+                root.insert(ColumnRoot { gains: gains.clone(), survey: node.survey(gains), node })
             }
         };
-        let ReachedPosition { node, survey, .. } = root;
+        let ColumnRoot { node, survey, .. } = root;
         for &cell in &game.moves()[moves.len()..] {
-            *node = node.child(&mut space.cells, ColumnStep::of(survey, cell.column()));
+            *node = node.child(&mut workspace.cells, ColumnStep::of(survey, cell.column()));
             *survey = node.survey(gains);
-            node.tops.settle(&mut space.cells);
+            node.tops.settle(&mut workspace.cells);
             moves.push(cell);
         }
-        space.killer = 0;
+        workspace.killer = 0;
         v.run(
             (&node.tops, &*survey),
             #[inline(always)]
             |(tops, survey)| {
                 let (open, wins, safe) = (tops.open(), tops.wins(), tops.safe_moves());
-                let mut opening = Opening { open, wins, safe, ranks: [0; _], rows: [0; _] };
-                opening.ranks[..V::WORDS].copy_from_slice(space.ranks(survey).words());
+                let mut root_moves =
+                    ColumnRootMoves { open, wins, safe, ranks: [0; _], rows: [0; _] };
+                root_moves.ranks[..V::WORDS].copy_from_slice(workspace.ranks(survey).words());
                 for column in 0..V::WORDS {
-                    opening.rows[column] = tops.height(column) as u8;
+                    root_moves.rows[column] = tops.height(column) as u8;
                 }
-                opening
+                root_moves
             },
         )
     }
 
     fn value_of_move(
         &mut self,
-        pass: &mut Pass,
+        context: &mut ColumnContext,
         column: usize,
         depth: usize,
         window: Window,
     ) -> Score {
-        let ReachedPosition { gains, node, survey, .. } =
+        let ColumnRoot { gains, node, survey, .. } =
             self.root.as_ref().expect("the root is set up");
-        let mut walk = ColumnWalk { pass, space: &mut self.space, gains };
+        let mut walk = ColumnWalk { context, workspace: &mut self.workspace, gains };
         -walk.value_after(node, ColumnStep::of(survey, column), depth - 1, window.negated())
     }
 }
 
 impl<B> ColumnWorkspace<B> {
-    /// Higher is tried sooner, and the lowest four bits are the column.
+    /// Move-ordering ranks, with the column in the lowest four bits. The highest is tried first.
     #[inline(always)]
     pub fn ranks<V: Vector>(&self, survey: &Survey<V>) -> V {
         survey.promise.shifted_left(8).or(survey.promise.of(&self.tie_breaks))

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::Pass;
+use super::ColumnContext;
 use super::position::ColumnWorkspace;
 use crate::base::cpu::Vector;
 use crate::board::{Bits, Side};
@@ -17,13 +17,13 @@ use crate::search::alphabeta::table::NO_SLOT;
 #[derive(Clone, Copy)]
 pub struct ColumnNode<V, B, const SIDES: usize> {
     pub tops: ColumnTops<V, SIDES>,
-    /// 16 bits for each column, which tell apart all that it can hold.
+    /// The table key: 16 bits for each column, which identify its contents exactly.
     pub key: [B; 2],
-    /// For the side to move.
+    /// The evaluation for the side to move.
     pub value: Score,
 }
 
-/// One move, and what its [`Survey`] says of it.
+/// One move: its column, and that column's lanes of the [`Survey`].
 #[derive(Clone, Copy)]
 pub struct ColumnStep {
     column: usize,
@@ -40,7 +40,8 @@ impl ColumnStep {
 }
 
 impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
-    /// X's stones and a bit above the column, less that bit on the empty board.
+    /// The key after a move. A column's key is X's stones plus a marker bit above the top stone,
+    /// XORed with the empty column's marker.
     #[inline(always)]
     fn key_after(&self, column: usize) -> [B; 2] {
         let (half, at) = (column / (V::WORDS / 2), 16 * (column % (V::WORDS / 2)));
@@ -59,7 +60,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
         }
     }
 
-    /// The same by a call, for where time does not matter.
+    /// [`after`](Self::after) without inlining, for code where speed does not matter.
     #[inline(never)]
     pub fn child(&self, cells: &mut ColumnCells, step: ColumnStep) -> Self {
         self.tops.vector().run(
@@ -80,8 +81,8 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
 }
 
 pub struct ColumnWalk<'a, 'b, B> {
-    pub pass: &'a mut Pass<'b>,
-    pub space: &'a mut ColumnWorkspace<B>,
+    pub context: &'a mut ColumnContext<'b>,
+    pub workspace: &'a mut ColumnWorkspace<B>,
     pub gains: &'a ColumnGains,
 }
 
@@ -95,9 +96,9 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         depth: usize,
         window: Window,
     ) -> Score {
-        let (v, ceiling) = (parent.tops.vector(), self.pass.wins.soonest(depth));
+        let (v, ceiling) = (parent.tops.vector(), self.context.wins.soonest(depth));
         if ceiling <= window.alpha {
-            self.pass.tally.count_cutoff_if(true);
+            self.context.counters.count_cutoff_if(true);
             return ceiling;
         }
         if depth == 2 {
@@ -108,14 +109,14 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
             );
         }
         let key = parent.key_after(step.column);
-        let slot = match depth > self.pass.tabled_up_to {
+        let slot = match depth > self.context.max_table_depth {
             true => NO_SLOT,
-            false => self.space.table.slot_below(key, self.pass.most_slots),
+            false => self.workspace.table.slot_below(key, self.context.max_slots),
         };
-        let mut first = if depth == 3 { self.space.killer } else { 0 };
-        if let Some(known) = self.space.table.recall(slot, key, depth) {
-            if let Some(value) = known.settles(window) {
-                self.pass.tally.count_table_hit();
+        let mut first = if depth == 3 { self.workspace.killer } else { 0 };
+        if let Some(known) = self.workspace.table.probe(slot, key, depth) {
+            if let Some(value) = known.cutoff_value(window) {
+                self.context.counters.count_table_hit();
                 return value;
             }
             first = 1 << known.best;
@@ -124,15 +125,15 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
             &mut *self,
             #[inline(always)]
             move |walk| {
-                let node = parent.after(&mut walk.space.cells, step);
+                let node = parent.after(&mut walk.workspace.cells, step);
                 walk.try_moves(&node, first, depth, window)
             },
         );
-        self.space.table.store(slot, key, depth, window, best);
+        self.workspace.table.store(slot, key, depth, window, best);
         best.value
     }
 
-    /// The best move, with its column for its cell. One in the set `first` comes before the rest.
+    /// The best move, with its column in `Best::cell`. A column in the set `first` is tried first.
     #[inline(always)]
     fn try_moves<V: Vector, const SIDES: usize>(
         &mut self,
@@ -142,18 +143,18 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         window: Window,
     ) -> Best {
         let moves = node.tops.safe_moves();
-        if let Some(value) = self.pass.wins.settle(moves != 0, depth, window) {
-            self.pass.tally.count_cutoff_if(true);
+        if let Some(value) = self.context.wins.settle(moves != 0, depth, window) {
+            self.context.counters.count_cutoff_if(true);
             return Best { value, cell: 0 };
         }
-        let window = window.below(self.pass.wins.soonest(depth));
+        let window = window.below(self.context.wins.soonest(depth));
         let survey = node.tops.survey(self.gains);
-        let mut ranks = only_in(moves & !first, self.space.ranks(&survey), i32::MIN);
+        let mut ranks = only_in(moves & !first, self.workspace.ranks(&survey), i32::MIN);
         let (mut first, mut untried, mut best) = (moves & first, moves.count_ones(), Best::NONE);
-        self.pass.tally.work.evals += u64::from(node.tops.open().count_ones());
-        while untried > 0 && !self.pass.tally.budget.is_spent() {
+        self.context.counters.work.evals += u64::from(node.tops.open().count_ones());
+        while untried > 0 && !self.context.counters.budget.is_spent() {
             untried -= 1;
-            self.pass.tally.budget.nodes += 1;
+            self.context.counters.budget.nodes += 1;
             let column = if first != 0 {
                 std::mem::take(&mut first).trailing_zeros() as usize
             } else {
@@ -163,17 +164,18 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
             };
             let (step, window) = (ColumnStep::of(&survey, column), window.above(best.value));
             let value = -self.value_after(node, step, depth - 1, window.negated());
-            if let Some(recorder) = self.pass.tally.recorder {
+            if let Some(recorder) = self.context.counters.recorder {
                 recorder.note(Visit { cell: self.cell(node, column), depth, window, value });
             }
             best =
                 select_unpredictable(value > best.value, Best { value, cell: column as u32 }, best);
             if value >= window.beta {
-                self.space.killer = if depth == 3 { 1 << column } else { self.space.killer };
+                self.workspace.killer =
+                    if depth == 3 { 1 << column } else { self.workspace.killer };
                 break;
             }
         }
-        self.pass.tally.count_cutoff_if(moves != node.tops.open() || untried > 0);
+        self.context.counters.count_cutoff_if(moves != node.tops.open() || untried > 0);
         best
     }
 
@@ -184,26 +186,26 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         step: ColumnStep,
         window: Window,
     ) -> Score {
-        let ColumnNode { tops, value, .. } = parent.after(&mut self.space.cells, step);
-        let (open, moves, pass) = (tops.open(), tops.safe_moves(), &mut *self.pass);
-        if let Some(value) = pass.wins.settle(moves != 0, 2, window) {
-            pass.tally.count_cutoff_if(true);
+        let ColumnNode { tops, value, .. } = parent.after(&mut self.workspace.cells, step);
+        let (open, moves, context) = (tops.open(), tops.safe_moves(), &mut *self.context);
+        if let Some(value) = context.wins.settle(moves != 0, 2, window) {
+            context.counters.count_cutoff_if(true);
             return value;
         }
-        // Each move has a reply in every open column, but for its own if it fills that.
+        // Each move has a reply in every open column, except a column that the move fills.
         let leaves =
             moves.count_ones() * open.count_ones() - (moves & !tops.open_above()).count_ones();
-        pass.tally.budget.nodes += u64::from(moves.count_ones() + leaves);
-        pass.tally.work.evals += u64::from(leaves) * pass.evals_per_leaf;
-        pass.tally.count_cutoff_if(moves != open);
+        context.counters.budget.nodes += u64::from(moves.count_ones() + leaves);
+        context.counters.work.evals += u64::from(leaves) * context.evals_per_leaf;
+        context.counters.count_cutoff_if(moves != open);
         let value = value + Score::from(tops.two_plies(self.gains, moves));
-        if pass.tally.recorder.is_some() {
+        if context.counters.recorder.is_some() {
             self.record_lanes(parent, step, moves, window);
         }
         value
     }
 
-    /// A vector keeps only the best of its lanes, so each is scored again for the recorder.
+    /// Rescores each leaf for the recorder, since the vector code keeps only the best lane.
     #[cold]
     #[inline(never)]
     fn record_lanes<V: Vector, const SIDES: usize>(
@@ -213,19 +215,19 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         moves: u32,
         window: Window,
     ) {
-        let node = parent.child(&mut self.space.cells, step);
+        let node = parent.child(&mut self.workspace.cells, step);
         let survey = node.survey(self.gains);
         for column in u64::from(moves).indices().map(|column| column as usize) {
-            let after = node.child(&mut self.space.cells, ColumnStep::of(&survey, column));
+            let after = node.child(&mut self.workspace.cells, ColumnStep::of(&survey, column));
             let (replies, mut best) = (after.survey(self.gains), -INFINITY);
             for reply in u64::from(after.tops.open()).indices().map(|reply| reply as usize) {
                 let value = after.value + Score::from(ColumnStep::of(&replies, reply).gain);
                 let (cell, window) = (self.cell(&after, reply), window.negated());
-                self.pass.tally.record(Visit { cell, depth: 1, window, value });
+                self.context.counters.record(Visit { cell, depth: 1, window, value });
                 best = best.max(value);
             }
             let cell = self.cell(&node, column);
-            self.pass.tally.record(Visit { cell, depth: 2, window, value: -best });
+            self.context.counters.record(Visit { cell, depth: 2, window, value: -best });
         }
     }
 
@@ -236,6 +238,6 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         node: &ColumnNode<V, B, SIDES>,
         column: usize,
     ) -> u32 {
-        column as u32 * self.space.stride + node.tops.height(column) as u32
+        column as u32 * self.workspace.stride + node.tops.height(column) as u32
     }
 }

@@ -4,25 +4,25 @@
 //! positions where the side to move has no win in one.
 
 use super::order::Candidates;
-use super::tree::{FormulaNode, FormulaTree, Leaves};
+use super::tree::{FormulaNode, FormulaTree, LeafScoring};
 use crate::base::cpu::Cpu;
 use crate::board::Bits;
 use crate::eval::{PatternChange, PatternStep, Score};
 use crate::search::alphabeta::recorder::Visit;
 use crate::search::alphabeta::score::{Best, INFINITY, Window};
 
-/// What the two plies found.
-pub struct Frontier<B> {
+/// The best move and the counts from searching the last two plies.
+pub struct FrontierResult<B> {
     pub best: Best,
     nodes: u64,
-    /// Those of the nodes whose replies were tried. Each of the others was scored by e(p).
+    /// Nodes whose replies were tried. Every other node was scored by e(p).
     expanded: u64,
     cutoffs: u64,
     /// The last reply that refuted a move.
     pub killer: B,
 }
 
-/// Takes a move from `moves`: one of `hinted` if it can.
+/// Removes and returns one of `moves`, preferring one in `hinted`.
 #[inline(always)]
 fn take<B: Bits>(moves: &mut B, hinted: B) -> u32 {
     let hinted = *moves & hinted;
@@ -33,26 +33,26 @@ fn take<B: Bits>(moves: &mut B, hinted: B) -> u32 {
 
 impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     #[inline(always)]
-    pub fn frontier(&self) -> Frontier<B> {
-        Frontier {
+    pub fn frontier(&self) -> FrontierResult<B> {
+        FrontierResult {
             best: Best::NONE,
             nodes: 0,
             expanded: 0,
             cutoffs: 0,
-            killer: self.space.killers[1],
+            killer: self.workspace.killers[1],
         }
     }
 
     #[inline(always)]
-    pub fn absorb(&mut self, found: &Frontier<B>) {
-        self.tally.budget.nodes += found.nodes;
-        self.tally.work.cutoffs += found.cutoffs;
+    pub fn add_frontier_counts(&mut self, found: &FrontierResult<B>) {
+        self.counters.budget.nodes += found.nodes;
+        self.counters.work.cutoffs += found.cutoffs;
         self.count_leaves(found.nodes - found.expanded);
-        self.space.killers[1] = found.killer;
+        self.workspace.killers[1] = found.killer;
     }
 
-    /// Searches `moves` at `node`, which is one move, `pending`, ahead of the patterns.
-    /// `PLAIN` promises tabled leaves, no `near`, no recorder and nodes to spare: a tighter loop.
+    /// Searches `moves` at `node`, whose last move, `pending`, is not yet in the patterns. `PLAIN`
+    /// selects a faster loop that needs tabled leaves, no `near`, no recorder and spare nodes.
     #[inline(always)]
     pub fn two_plies<const PLAIN: bool>(
         &self,
@@ -61,8 +61,8 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         pending: &PatternChange,
         Candidates { mut moves, first, skips_some }: Candidates<B>,
         window: Window,
-    ) -> Frontier<B> {
-        let (patterns, mover) = (&self.space.patterns, self.movers[0]);
+    ) -> FrontierResult<B> {
+        let (patterns, mover) = (&self.workspace.patterns, self.movers[0]);
         let mut found = self.frontier();
         let mut cell = take(&mut moves, first);
         loop {
@@ -70,7 +70,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             let step = patterns.step(mover.steps, [pending], cell);
             let child = self.child(node, cell, if PLAIN { step.without_threat() } else { step });
             let window = window.above(found.best.value);
-            let mut reply = self.least_reply::<PLAIN>(&child);
+            let mut reply = self.reply_lower_bound::<PLAIN>(&child);
             if reply < -window.alpha {
                 found.expanded += 1;
                 let pending = [pending, patterns.change(mover.owner, cell)];
@@ -80,12 +80,12 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
                 found.cutoffs += 1;
             }
             if !PLAIN {
-                self.tally.record(Visit { cell, depth: 2, window, value: -reply });
+                self.counters.record(Visit { cell, depth: 2, window, value: -reply });
             }
             if -reply > found.best.value {
                 found.best = Best { value: -reply, cell };
             }
-            let over_budget = !PLAIN && self.tally.budget.would_pass(found.nodes);
+            let over_budget = !PLAIN && self.counters.budget.would_exceed(found.nodes);
             if found.best.value >= window.beta || !moves.any() || over_budget {
                 found.cutoffs += u64::from(skips_some || moves.any());
                 return found;
@@ -95,21 +95,21 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         }
     }
 
-    /// A value that every last move from `node` reaches.
+    /// A lower bound on the value of any last move from `node`.
     ///
     /// Under most formulas a stone never hurts its owner, so a position that is already good
     /// enough needs no leaf to prove it.
     #[inline(always)]
-    fn least_reply<const PLAIN: bool>(&self, node: &FormulaNode<B>) -> Score {
+    fn reply_lower_bound<const PLAIN: bool>(&self, node: &FormulaNode<B>) -> Score {
         let tabled = node.value + self.movers[1].least_gain;
         match &self.leaves {
             _ if PLAIN => tabled,
-            Leaves::Tabled => tabled,
-            Leaves::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
+            LeafScoring::Tabled => tabled,
+            LeafScoring::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
                 let threats = [node.my_threats, node.their_threats];
                 tabled + self.threat_value(weights, threats, node.mine | node.theirs)
             }
-            Leaves::Drawn => 0,
+            LeafScoring::Drawn => 0,
             _ => -INFINITY,
         }
     }
@@ -122,7 +122,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         node: &FormulaNode<B>,
         pending: [&PatternChange; N],
         window: Window,
-        found: &mut Frontier<B>,
+        found: &mut FrontierResult<B>,
     ) -> Score {
         let occupied = node.mine | node.theirs;
         let mut moves =
@@ -131,18 +131,19 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         let mut best = -INFINITY;
         loop {
             found.nodes += 1;
-            let step: PatternStep = self.space.patterns.step(self.movers[1].steps, pending, cell);
+            let step: PatternStep =
+                self.workspace.patterns.step(self.movers[1].steps, pending, cell);
             let value = if PLAIN {
                 node.value + step.gain()
             } else {
                 self.leaf_after(cpu, node, cell, step)
             };
             if !PLAIN {
-                self.tally.record(Visit { cell, depth: 1, window: window.above(best), value });
+                self.counters.record(Visit { cell, depth: 1, window: window.above(best), value });
             }
             if value >= window.beta {
                 found.cutoffs += u64::from(moves.any());
-                found.killer = self.space.alike[cell as usize];
+                found.killer = self.workspace.killer_cells[cell as usize];
                 return value;
             }
             best = best.max(value);

@@ -11,7 +11,7 @@ use crate::search::alphabeta::game_tree::{GuidedTree, ReadingOrder};
 use crate::search::alphabeta::request::{Search, SearchRequest, SearchSettings, Searched};
 use crate::search::alphabeta::root::{RootTask, Symmetries};
 use crate::search::alphabeta::score::{Scale, Value};
-use crate::search::alphabeta::switched::Switched;
+use crate::search::alphabeta::switched::SwitchedSearch;
 
 pub fn new_search(
     formula: &Arc<Formula>,
@@ -32,8 +32,8 @@ struct GuidedSearch<B, const K: usize> {
     formula: Arc<Formula>,
     settings: SearchSettings,
     reading_order: ReadingOrder,
-    space: Box<FormulaWorkspace<B, K>>,
-    switched: Switched,
+    workspace: Box<FormulaWorkspace<B, K>>,
+    switched: SwitchedSearch,
     stop: Stop,
 }
 
@@ -48,8 +48,8 @@ impl<B: Bits, const K: usize> GuidedSearch<B, K> {
             formula: formula.clone(),
             settings: settings.clone(),
             reading_order: ReadingOrder::new(settings.rules),
-            space: Box::new(FormulaWorkspace::new(Layout::new(settings.rules), settings)),
-            switched: Switched::new(settings, cpu),
+            workspace: Box::new(FormulaWorkspace::new(Layout::new(settings.rules), settings)),
+            switched: SwitchedSearch::new(settings, cpu),
             stop: stop.clone(),
         })
     }
@@ -57,7 +57,7 @@ impl<B: Bits, const K: usize> GuidedSearch<B, K> {
 
 impl<B: Bits, const K: usize> Search for GuidedSearch<B, K> {
     fn forget(&mut self) {
-        self.space.table.clear();
+        self.workspace.table.clear();
         self.switched.forget();
     }
 
@@ -67,10 +67,10 @@ impl<B: Bits, const K: usize> Search for GuidedSearch<B, K> {
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let Self { formula, settings, reading_order, space, switched, stop } = self;
+        let Self { formula, settings, reading_order, workspace, switched, stop } = self;
         let request = &request.within(game);
         let (mut tree, node) =
-            FormulaTree::new(space, reading_order, formula.plans(), game, request, stop);
+            FormulaTree::new(workspace, reading_order, formula.plans(), game, request, stop);
         let symmetries = Symmetries::of(game, settings, tree.symmetry());
         switched.search(&mut tree, &node, &RootTask { game, request, symmetries }, found)
     }
@@ -86,23 +86,23 @@ impl<'a, B: Bits, const K: usize> GuidedTree<'a> for FormulaTree<'a, B, K> {
         moves & node.my_threats | self.layout.safe_moves(moves, node.their_threats & !node.mine)
     }
 
-    /// From scratch, since the tables are made for the side that is to move at the leaves.
+    /// Evaluates from scratch, since the incremental tables assume the leaves' side to move.
     fn estimate(&mut self, cpu: Cpu, node: &Self::Node) -> f64 {
-        self.tally.work.evals += 1;
+        self.counters.work.evals += 1;
         let to_move = Side::after((node.mine | node.theirs).count() as usize);
-        let (plan, counter) = (self.plans.plan(self.me, to_move), &self.space.counter);
+        let (plan, counter) = (self.plans.plan(self.me, to_move), &self.workspace.counter);
         plan.to_number(match to_move == self.me {
             true => plan.score(cpu, counter, [node.mine, node.theirs]),
             false => -plan.score(cpu, counter, [node.theirs, node.mine]),
         })
     }
 
-    /// A leaf's gain would cost as much as the leaf.
+    /// Leaves are not ordered, since a leaf's gain costs as much as evaluating it.
     fn gain(&mut self, cell: u32, depth: usize) -> Score {
         if depth == 1 {
             return 0;
         }
-        self.tally.work.evals += 1;
+        self.counters.work.evals += 1;
         self.step(depth, cell).gain()
     }
 }

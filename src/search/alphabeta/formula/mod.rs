@@ -2,7 +2,7 @@
 
 mod frontier;
 mod guided;
-mod kept_plies;
+mod incremental_frontier;
 mod order;
 mod tree;
 mod tuned;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::game_tree::ReadingOrder;
 use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
-use super::root::{Root, RootTask, Symmetries};
+use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, Window};
 use super::textbook::value_of_move;
 use crate::base::cpu::Cpu;
@@ -30,46 +30,46 @@ pub fn new_search(
     if !settings.switches.is_textbook() && !settings.switches.is_tuned() {
         return guided::new_search(formula, settings, cpu, stop);
     }
-    let common = Common {
+    let shared = SharedSearchState {
         formula: formula.clone(),
         settings: settings.clone(),
         reading_order: ReadingOrder::new(settings.rules),
-        root: Root::new(settings),
+        root: RootSearch::new(settings),
         cpu,
         stop: stop.clone(),
     };
-    with_kernel(settings.rules, common)
+    with_kernel(settings.rules, shared)
 }
 
 /// The part of a search that is the same for every kernel.
-struct Common {
+struct SharedSearchState {
     formula: Arc<Formula>,
     settings: SearchSettings,
     reading_order: ReadingOrder,
-    root: Root,
+    root: RootSearch,
     cpu: Cpu,
     stop: Stop,
 }
 
-impl Kernel for Common {
+impl Kernel for SharedSearchState {
     type Output = Box<dyn Search>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
-        let space = Box::new(FormulaWorkspace::new(layout, &self.settings));
-        Box::new(FormulaSearch { common: self, space })
+        let workspace = Box::new(FormulaWorkspace::new(layout, &self.settings));
+        Box::new(FormulaSearch { shared: self, workspace })
     }
 }
 
 struct FormulaSearch<B, const K: usize> {
-    common: Common,
-    space: Box<FormulaWorkspace<B, K>>,
+    shared: SharedSearchState,
+    workspace: Box<FormulaWorkspace<B, K>>,
 }
 
 impl<B: Bits, const K: usize> Search for FormulaSearch<B, K> {
     fn forget(&mut self) {
-        self.space.table.clear();
-        self.space.killers = [B::EMPTY; 2];
-        self.common.root.forget();
+        self.workspace.table.clear();
+        self.workspace.killers = [B::EMPTY; 2];
+        self.shared.root.forget();
     }
 
     fn search(
@@ -79,7 +79,7 @@ impl<B: Bits, const K: usize> Search for FormulaSearch<B, K> {
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
         let request = request.within(game);
-        self.common.cpu.run(
+        self.shared.cpu.run(
             self,
             #[inline(always)]
             |cpu, search| search.search_root(cpu, game, &request, found),
@@ -96,26 +96,33 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         request: &SearchRequest,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let Common { formula, settings, reading_order, root, stop, .. } = &mut self.common;
+        let SharedSearchState { formula, settings, reading_order, root, stop, .. } =
+            &mut self.shared;
         let (depth, is_tuned) = (request.depth, settings.switches.is_tuned());
-        let (mut tree, node) =
-            FormulaTree::new(&mut self.space, reading_order, formula.plans(), game, request, stop);
+        let (mut tree, node) = FormulaTree::new(
+            &mut self.workspace,
+            reading_order,
+            formula.plans(),
+            game,
+            request,
+            stop,
+        );
         let playable = tree.playable(node.mine | node.theirs);
         let wins = playable & node.my_threats;
         let takes_win = is_tuned && wins.any() && request.scope != Scope::EveryMove;
         let moves = if takes_win { wins } else { playable };
-        tree.tally.count_cutoff_if(moves != playable);
+        tree.counters.count_cutoff_if(moves != playable);
         let mut in_reading_order = reading_order.of(moves);
-        let mut by_promise = None;
-        // Among leaves the order saves nothing, but it picks the move that a budget deepens first.
+        let mut by_gain = None;
+        // At depth 1 ordering saves nothing, but it picks the move that a budget deepens first.
         if is_tuned && (depth > 1 || settings.pays_for_nodes) {
             let first = root.earlier_best().map_or(B::EMPTY, B::bit);
-            by_promise =
+            by_gain =
                 Some(tree.order(cpu, &node, Candidates { moves, first, skips_some: false }, depth));
         }
         let moves = std::iter::from_fn(
             #[inline(always)]
-            || match &mut by_promise {
+            || match &mut by_gain {
                 Some(order) => order.next(),
                 None => in_reading_order.next(),
             },
@@ -133,6 +140,6 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
                 false => value_of_move(cpu, tree, &node, cell, depth, prunes.then_some(window)),
             },
         );
-        root.report(&task, &tree.tally, &|score| tree.plan.to_number(score), found)
+        root.report(&task, &tree.counters, &|score| tree.plan.to_number(score), found)
     }
 }

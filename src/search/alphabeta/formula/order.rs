@@ -3,16 +3,16 @@
 //! A node that has a refutation nearly always finds it among its few greediest moves, and a
 //! node that has none must try them all. So a few are picked out, and the rest go unsorted.
 
-use super::kept_plies::best_moves;
-use super::tree::{FormulaNode, FormulaTree, Leaves};
+use super::incremental_frontier::best_moves;
+use super::tree::{FormulaNode, FormulaTree, LeafScoring};
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, MAX_BITS};
 use crate::eval::{PatternStep, Score};
 
 /// How many moves are tried in order of their gain.
 const SORTED: usize = 3;
-/// What a key has room for.
-const MAX_PROMISE: Score = 1 << 43;
+/// The largest move score that fits in a sort key.
+const MAX_MOVE_SCORE: Score = 1 << 43;
 
 /// The moves to try at one node. If one of them is in `first`, it comes before the rest.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<B: Bits> Iterator for OrderedMoves<B> {
 }
 
 impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
-    /// By gain, then by the windows through the cell.
+    /// Orders moves by gain, then by the number of windows through the cell.
     #[inline(always)]
     pub fn order(
         &mut self,
@@ -68,9 +68,9 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         }
         let others = moves & !first;
         let mut best = [i64::MIN; SORTED];
-        match &mut self.space.kept {
-            // Elsewhere than at the root, two or more moves are all the empty cells.
-            Some(kept) if self.kept_table.is_some() && depth < kept.root_depth() => {
+        match &mut self.workspace.kept {
+            // Below the root, a node with two or more moves may play every empty cell.
+            Some(kept) if self.gain_table.is_some() && depth < kept.root_depth() => {
                 best = best_moves(
                     cpu,
                     kept.copy(depth, self.movers[depth % 2].owner),
@@ -80,19 +80,22 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             }
             _ => {
                 for cell in others.indices() {
-                    let (step, worth) =
-                        (self.step(depth, cell), self.space.worth[cell as usize % MAX_BITS]);
-                    let promise = match self.leaves {
-                        Leaves::Mixed(mixed) => {
+                    let (step, window_counts) = (
+                        self.step(depth, cell),
+                        self.workspace.window_counts[cell as usize % MAX_BITS],
+                    );
+                    let move_score = match self.leaves {
+                        LeafScoring::Mixed(mixed) => {
                             let value = self.mixed_value(cpu, mixed, node, depth, cell, step);
                             PatternStep::new(
-                                value.clamp(-MAX_PROMISE, MAX_PROMISE),
+                                value.clamp(-MAX_MOVE_SCORE, MAX_MOVE_SCORE),
                                 step.may_threaten(),
                             )
                         }
                         _ => step,
                     };
-                    let mut key = promise.0 << 16 | i64::from(worth) << 9 | i64::from(cell);
+                    let mut key =
+                        move_score.0 << 16 | i64::from(window_counts) << 9 | i64::from(cell);
                     for kept in &mut best {
                         (*kept, key) = (key.max(*kept), key.min(*kept));
                     }
@@ -100,7 +103,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             }
         }
         let queue = best.iter().rev().fold(0, |queue, &key| queue << 16 | (key as u64 % 512));
-        self.tally.work.evals += u64::from(others.count());
+        self.counters.work.evals += u64::from(others.count());
         let queued = others.count().min(SORTED as u32);
         match moves & first {
             hint if hint.any() => OrderedMoves {

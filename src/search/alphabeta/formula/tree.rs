@@ -14,8 +14,8 @@ use crate::search::alphabeta::score::WinScores;
 use crate::search::alphabeta::switches::Wins;
 use crate::search::alphabeta::table::TranspositionTable;
 
-/// On smaller boards it is quicker to look up the few gains that a search asks for.
-const KEPT_FROM_CELLS: usize = 30;
+/// The fewest cells for incremental gains. On smaller boards, looking up each gain is quicker.
+const INCREMENTAL_FROM_CELLS: usize = 30;
 
 /// A position, from the view of the side to move.
 #[derive(Clone, Copy)]
@@ -25,50 +25,50 @@ pub struct FormulaNode<B> {
     /// Cells that complete a line, whether or not they are empty.
     pub my_threats: B,
     pub their_threats: B,
-    /// The part of the evaluation that is kept up move by move.
+    /// The incrementally updated part of the evaluation.
     pub value: Score,
 }
 
-/// What a search keeps from move to move: facts about the board, and scratch memory.
+/// State kept between searches: board tables and scratch memory.
 pub struct FormulaWorkspace<B, const K: usize> {
     pub counter: Counter<B, K>,
     pub patterns: Patterns,
-    /// By bit index, the windows through each cell.
-    pub worth: [u8; MAX_BITS],
-    /// By bit index, the cells that count as the same move in a sibling position.
-    pub alike: [B; MAX_BITS],
+    /// The number of windows through each cell, by bit index.
+    pub window_counts: [u8; MAX_BITS],
+    /// By bit index, the cells that count as the same killer move: under gravity, the whole column.
+    pub killer_cells: [B; MAX_BITS],
     /// The moves that were best last time with two plies left, and with one.
     pub killers: [B; 2],
     near: usize,
     wins: Wins,
     pub table: TranspositionTable<B>,
-    /// Whether to use [`Mixed`] sums. They order moves in another way, and so would change how
-    /// deep a budget of nodes reaches.
+    /// Whether to use [`Mixed`] sums. They change the move order, and so would change the depth
+    /// that a node budget reaches.
     mixes: bool,
     memo: Memo,
-    /// On a large free board, for the tuned search.
+    /// Incremental gains, which only the tuned search on a large free board has.
     pub kept: Option<KeptGains>,
 }
 
 impl<B: Bits, const K: usize> FormulaWorkspace<B, K> {
     pub fn new(layout: Layout<B, K>, settings: &SearchSettings) -> Self {
-        let (rules, mut alike) = (layout.rules, [B::EMPTY; MAX_BITS]);
+        let (rules, mut killer_cells) = (layout.rules, [B::EMPTY; MAX_BITS]);
         for index in layout.cells.indices() {
             let bottom = B::bit(index - index % layout.stride);
-            alike[index as usize] =
+            killer_cells[index as usize] =
                 if rules.gravity() { layout.up_from(bottom) } else { B::bit(index) };
         }
         let SearchSettings { switches, pays_for_nodes, near, .. } = *settings;
         let is_tuned = switches.is_tuned() && !pays_for_nodes;
-        let is_open = !rules.gravity() && near == 0 && rules.cells() >= KEPT_FROM_CELLS;
+        let is_open = !rules.gravity() && near == 0 && rules.cells() >= INCREMENTAL_FROM_CELLS;
         Self {
             mixes: is_tuned || switches.is_textbook(),
             memo: Memo::new(),
             kept: (is_tuned && is_open).then(|| KeptGains::new(rules)),
             counter: Counter::new(layout),
             patterns: Patterns::new(rules),
-            worth: windows_by_index(rules),
-            alike,
+            window_counts: windows_by_index(rules),
+            killer_cells,
             killers: [B::EMPTY; 2],
             near,
             wins: switches.wins,
@@ -79,21 +79,21 @@ impl<B: Bits, const K: usize> FormulaWorkspace<B, K> {
 
 /// How leaves are scored, from the view of the side that moved last.
 #[derive(Clone, Copy)]
-pub enum Leaves<'a> {
-    /// `FormulaNode::value` is all there is.
+pub enum LeafScoring<'a> {
+    /// `FormulaNode::value` is the whole evaluation.
     Tabled,
-    /// Plus threats, with these weights for the last mover's and for the other side's.
+    /// `FormulaNode::value` plus threats, with weights for the last mover and for its opponent.
     Threats([[Score; 3]; 2]),
     Mixed(&'a Mixed),
     /// The formula is run from scratch.
     Counted,
-    /// The search reaches the full board, so each is a draw.
+    /// The search fills the board, so every leaf is a draw.
     Drawn,
 }
 
-/// The side that moves at odd depths, or the one that moves at even depths.
+/// The gain tables of one side.
 #[derive(Clone, Copy)]
-pub struct Mover<'a> {
+pub struct MoverGains<'a> {
     /// 0 for me, 1 for opp.
     pub owner: usize,
     pub steps: &'a Steps,
@@ -103,21 +103,21 @@ pub struct Mover<'a> {
 /// One search to one depth.
 pub struct FormulaTree<'a, B, const K: usize> {
     pub layout: Layout<B, K>,
-    pub space: &'a mut FormulaWorkspace<B, K>,
+    pub workspace: &'a mut FormulaWorkspace<B, K>,
     reading_order: &'a ReadingOrder,
-    /// By `depth % 2`.
-    pub movers: [Mover<'a>; 2],
-    pub tally: SearchCounters<'a>,
+    /// Each side's gain tables, indexed by `depth % 2`.
+    pub movers: [MoverGains<'a>; 2],
+    pub counters: SearchCounters<'a>,
     pub me: Side,
     pub plans: &'a Plans,
-    /// The one for the leaves.
+    /// The evaluation plan for the leaves.
     pub plan: &'a LeafPlan,
-    pub leaves: Leaves<'a>,
-    /// The table of the workspace's kept gains, if this search keeps them.
-    pub kept_table: Option<&'a PatternGains>,
+    pub leaves: LeafScoring<'a>,
+    /// The table behind the workspace's incremental gains, if this search uses them.
+    pub gain_table: Option<&'a PatternGains>,
     /// Only cells this near a stone are searched; 0 for all.
     near: usize,
-    /// Below this count of nodes, the last two plies can take their tightest loop.
+    /// The node count below which the last two plies may use the `PLAIN` loop.
     pub plain_until: u64,
     pub wins: WinScores,
 }
@@ -126,7 +126,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
     /// The tree and its root. The depth is from 1 to the number of empty cells.
     #[inline(never)]
     pub fn new(
-        space: &'a mut FormulaWorkspace<B, K>,
+        workspace: &'a mut FormulaWorkspace<B, K>,
         reading_order: &'a ReadingOrder,
         plans: &'a Plans,
         game: &Game,
@@ -134,54 +134,57 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         stop: &'a Stop,
     ) -> (Self, FormulaNode<B>) {
         let (layout, near, &SearchRequest { me, depth, .. }) =
-            (space.counter.layout, space.near, request);
-        let tally = request.tally(game, stop);
+            (workspace.counter.layout, workspace.near, request);
+        let counters = request.counters(game, stop);
         let last_mover = Side::after(game.moves().len() + depth - 1);
         let plan = plans.plan(me, last_mover.other());
         let is_drawn = depth == game.empty_cells();
-        let mixed = plan.mixed.as_ref().filter(|_| space.mixes && !is_drawn);
+        let mixed = plan.mixed.as_ref().filter(|_| workspace.mixes && !is_drawn);
         let gains = mixed.map_or(&plan.gains, |mixed| &mixed.gains);
         let leaves = match plan.remainder {
-            _ if is_drawn => Leaves::Drawn,
-            Remainder::Nothing => Leaves::Tabled,
-            Remainder::Threats(weights) if last_mover == me => Leaves::Threats(weights),
-            Remainder::Threats([me, opp]) => Leaves::Threats([opp, me].map(|w| w.map(|w| -w))),
-            Remainder::Everything => mixed.map_or(Leaves::Counted, Leaves::Mixed),
+            _ if is_drawn => LeafScoring::Drawn,
+            Remainder::Nothing => LeafScoring::Tabled,
+            Remainder::Threats(weights) if last_mover == me => LeafScoring::Threats(weights),
+            Remainder::Threats([me, opp]) => LeafScoring::Threats([opp, me].map(|w| w.map(|w| -w))),
+            Remainder::Everything => mixed.map_or(LeafScoring::Counted, LeafScoring::Mixed),
         };
         let mover = |side: Side| {
             let owner = usize::from(side != me);
-            Mover { owner, steps: &gains.steps[owner], least_gain: gains.least[owner] }
+            MoverGains { owner, steps: &gains.steps[owner], least_gain: gains.least[owner] }
         };
-        space.patterns.clear(gains.reach);
+        workspace.patterns.clear(gains.reach);
         let mut value = plan.at_start(mixed);
         for (ply, &cell) in game.moves().iter().enumerate() {
             let (mover, cell) = (mover(Side::after(ply)), layout.index(cell));
-            value = -(value + space.patterns.step(mover.steps, [], cell).gain());
-            space.patterns.toggle::<K>(mover.owner, cell);
+            value = -(value + workspace.patterns.step(mover.steps, [], cell).gain());
+            workspace.patterns.toggle::<K>(mover.owner, cell);
         }
         let [mine, theirs] = game.stones_from_mover();
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
         let movers = [mover(last_mover.other()), mover(last_mover)];
-        let kept = space.kept.as_mut().filter(|_| depth > 2 && matches!(leaves, Leaves::Tabled));
-        let kept_table = kept.and_then(|kept| {
+        let kept =
+            workspace.kept.as_mut().filter(|_| depth > 2 && matches!(leaves, LeafScoring::Tabled));
+        let gain_table = kept.and_then(|kept| {
             let table = gains.narrow()?;
-            kept.start(depth, &space.patterns, [&gains.steps[0], &gains.steps[1]], game);
+            kept.start(depth, &workspace.patterns, [&gains.steps[0], &gains.steps[1]], game);
             Some(table)
         });
         let two_plies = (game.legal_moves().len() as u64 + 1).pow(2);
-        let is_plain = matches!(leaves, Leaves::Tabled) && near == 0 && tally.recorder.is_none();
-        let plain_until = if is_plain { tally.budget.limit.saturating_sub(two_plies) } else { 0 };
+        let is_plain =
+            matches!(leaves, LeafScoring::Tabled) && near == 0 && counters.recorder.is_none();
+        let plain_until =
+            if is_plain { counters.budget.limit.saturating_sub(two_plies) } else { 0 };
         let tree = Self {
             layout,
-            space,
+            workspace,
             reading_order,
             movers,
-            tally,
+            counters,
             me,
             plans,
             plan,
             leaves,
-            kept_table,
+            gain_table,
             near,
             plain_until,
             wins: WinScores::new(depth),
@@ -189,15 +192,16 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         (tree, FormulaNode { mine, theirs, my_threats, their_threats, value })
     }
 
-    /// The turns and flips that leave the value of every leaf as it is.
+    /// The rotations and reflections that keep the value of every leaf.
     pub fn symmetry(&self) -> Symmetry {
-        if matches!(self.leaves, Leaves::Drawn) { Symmetry::Full } else { self.plan.symmetry }
+        if matches!(self.leaves, LeafScoring::Drawn) { Symmetry::Full } else { self.plan.symmetry }
     }
 
-    /// Counts the evals of so many leaves that are no wins. A full board needs none.
+    /// Counts an eval for each of `leaves`, unless the board is full there and none is needed.
     #[inline(always)]
     pub fn count_leaves(&mut self, leaves: u64) {
-        self.tally.work.evals += if matches!(self.leaves, Leaves::Drawn) { 0 } else { leaves };
+        self.counters.work.evals +=
+            if matches!(self.leaves, LeafScoring::Drawn) { 0 } else { leaves };
     }
 
     #[inline(always)]
@@ -207,13 +211,13 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
 
     #[inline(always)]
     pub fn step(&self, depth: usize, cell: u32) -> PatternStep {
-        self.space.patterns.step(self.movers[depth % 2].steps, [], cell)
+        self.workspace.patterns.step(self.movers[depth % 2].steps, [], cell)
     }
 
     /// Writes the move made at `depth` into the patterns, or takes it back.
     #[inline(always)]
     pub fn toggle(&mut self, depth: usize, cell: u32) {
-        self.space.patterns.toggle::<K>(self.movers[depth % 2].owner, cell);
+        self.workspace.patterns.toggle::<K>(self.movers[depth % 2].owner, cell);
     }
 
     /// The position after `cell`. It does not touch the patterns.
@@ -232,7 +236,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         }
     }
 
-    /// The value, to its maker, of a last move that does not win.
+    /// The value of a last move that does not win, for the side that plays it.
     #[inline(always)]
     pub fn leaf_after(
         &self,
@@ -242,9 +246,9 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         step: PatternStep,
     ) -> Score {
         match &self.leaves {
-            Leaves::Tabled => node.value + step.gain(),
-            // The default evaluation weighs threats only with lines of four. Others take a call.
-            Leaves::Threats(weights) => {
+            LeafScoring::Tabled => node.value + step.gain(),
+            // Only lines of four inline this, since only their default evaluation weighs threats.
+            LeafScoring::Threats(weights) => {
                 if const { K == 4 } {
                     self.leaf_with_threats(weights, node, cell, step)
                 } else {
@@ -255,13 +259,13 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
                     )
                 }
             }
-            Leaves::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
-            Leaves::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
-            Leaves::Drawn => 0,
+            LeafScoring::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
+            LeafScoring::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
+            LeafScoring::Drawn => 0,
         }
     }
 
-    /// The value, to its maker, of the position after a move made at `depth`.
+    /// The value after a move made at `depth`, for the side that plays it.
     #[inline(always)]
     pub fn mixed_value(
         &self,
@@ -281,17 +285,17 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
             sum += shapes.score(cpu, stones[0].first_word(), stones[1].first_word());
         }
         if let Some(rest) = &mixed.rest {
-            sum += rest.score(cpu, &self.space.counter, stones, self.me == Side::X);
+            sum += rest.score(cpu, &self.workspace.counter, stones, self.me == Side::X);
         }
-        sign * mixed.parts.as_ref().map_or(sum, |parts| self.space.memo.score(parts, sum))
+        sign * mixed.parts.as_ref().map_or(sum, |parts| self.workspace.memo.score(parts, sum))
     }
 
     /// The value of a leaf to the last mover, from the stones alone.
     #[inline(always)]
     fn counted_leaf(&self, cpu: Cpu, mover: B, other: B) -> Score {
         match self.movers[1].owner {
-            0 => self.plan.score(cpu, &self.space.counter, [mover, other]),
-            _ => -self.plan.score(cpu, &self.space.counter, [other, mover]),
+            0 => self.plan.score(cpu, &self.workspace.counter, [mover, other]),
+            _ => -self.plan.score(cpu, &self.workspace.counter, [other, mover]),
         }
     }
 
@@ -310,7 +314,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
 
     #[inline(always)]
     pub fn threat_value(&self, weights: &[[Score; 3]; 2], threats: [B; 2], occupied: B) -> Score {
-        let odd = self.space.counter.odd_rows;
+        let odd = self.workspace.counter.odd_rows;
         let kinds = [odd & !occupied, !odd & !occupied, self.layout.playable(occupied)];
         let mut sum = 0;
         for side in 0..2 {
@@ -328,13 +332,13 @@ impl<'a, B: Bits, const K: usize> GameTree<'a> for FormulaTree<'a, B, K> {
     type Moves = InReadingOrder<'a, B>;
 
     #[inline(always)]
-    fn tally(&mut self) -> &mut SearchCounters<'a> {
-        &mut self.tally
+    fn counters(&mut self) -> &mut SearchCounters<'a> {
+        &mut self.counters
     }
 
     #[inline(always)]
     fn table(&mut self) -> &mut TranspositionTable<B> {
-        &mut self.space.table
+        &mut self.workspace.table
     }
 
     #[inline(always)]
@@ -354,7 +358,7 @@ impl<'a, B: Bits, const K: usize> GameTree<'a> for FormulaTree<'a, B, K> {
 
     #[inline(always)]
     fn win_score(&self, depth: usize) -> Score {
-        self.wins.at(if self.space.wins == Wins::Any { 0 } else { depth })
+        self.wins.at(if self.workspace.wins == Wins::Any { 0 } else { depth })
     }
 
     #[inline(always)]

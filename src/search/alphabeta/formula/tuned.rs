@@ -24,21 +24,21 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         let value = if root.my_threats.has(cell) {
             self.wins.at(depth)
         } else if (self.playable(child.mine | child.theirs) & child.my_threats).any() {
-            self.tally.count_cutoff_if(true);
+            self.counters.count_cutoff_if(true);
             -self.wins.at(depth - 1)
         } else if depth > 2 {
             let only = Candidates { moves: B::bit(cell), first: B::EMPTY, skips_some: false };
             return self.try_moves(cpu, root, only, depth, window).value;
         } else {
             let mut found = self.frontier();
-            let pending = [self.space.patterns.change(self.movers[0].owner, cell)];
+            let pending = [self.workspace.patterns.change(self.movers[0].owner, cell)];
             let reply =
                 self.last_ply::<false, 1>(cpu, &child, pending, window.negated(), &mut found);
-            self.absorb(&found);
+            self.add_frontier_counts(&found);
             -reply
         };
-        self.tally.budget.nodes += 1;
-        self.tally.record(Visit { cell, depth, window, value });
+        self.counters.budget.nodes += 1;
+        self.counters.record(Visit { cell, depth, window, value });
         value
     }
 
@@ -56,26 +56,26 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         let playable = self.playable(node.mine | node.theirs);
         let moves = self.layout.safe_moves(playable, node.their_threats & !node.mine);
         if let Some(value) = self.wins.settle(moves.any(), depth, window) {
-            self.tally.count_cutoff_if(true);
+            self.counters.count_cutoff_if(true);
             return value;
         }
 
         let stones = [node.mine, node.theirs];
-        let slot = if self.skips_table() { NO_SLOT } else { self.space.table.slot(stones) };
-        let mut first = if depth == 2 { self.space.killers[0] } else { B::EMPTY };
-        if let Some(known) = self.space.table.recall(slot, stones, depth) {
-            if let Some(value) = known.settles(window) {
-                self.tally.count_table_hit();
+        let slot = if self.skips_table() { NO_SLOT } else { self.workspace.table.slot(stones) };
+        let mut first = if depth == 2 { self.workspace.killers[0] } else { B::EMPTY };
+        if let Some(known) = self.workspace.table.probe(slot, stones, depth) {
+            if let Some(value) = known.cutoff_value(window) {
+                self.counters.count_table_hit();
                 return value;
             }
             first = B::bit(known.best);
         }
         let candidates = Candidates { moves, first, skips_some: moves != playable };
-        self.keep_gains(cpu, last, depth);
-        let best = if let (Some(table), 2) = (self.kept_table, depth) {
-            self.kept_plies(cpu, table, node, last, candidates, window)
+        self.update_gains(cpu, last, depth);
+        let best = if let (Some(table), 2) = (self.gain_table, depth) {
+            self.incremental_frontier(cpu, table, node, last, candidates, window)
         } else if depth == 2 {
-            self.near_leaves(cpu, node, last, candidates, window)
+            self.search_frontier(cpu, node, last, candidates, window)
         } else {
             self.toggle(depth + 1, last);
             let narrowed = window.below(self.wins.soonest(depth));
@@ -83,12 +83,12 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             self.toggle(depth + 1, last);
             best
         };
-        self.space.table.store(slot, stones, depth, window, best);
+        self.workspace.table.store(slot, stones, depth, window, best);
         best.value
     }
 
     #[inline(always)]
-    fn near_leaves(
+    fn search_frontier(
         &mut self,
         cpu: Cpu,
         node: &FormulaNode<B>,
@@ -96,8 +96,8 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         candidates: Candidates<B>,
         window: Window,
     ) -> Best {
-        let pending = self.space.patterns.change(self.movers[1].owner, last);
-        let found = if self.tally.budget.nodes < self.plain_until {
+        let pending = self.workspace.patterns.change(self.movers[1].owner, last);
+        let found = if self.counters.budget.nodes < self.plain_until {
             self.two_plies::<true>(cpu, node, pending, candidates, window)
         } else {
             cpu.run(
@@ -106,10 +106,10 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
                 move |cpu, tree| tree.two_plies::<false>(cpu, node, pending, candidates, window),
             )
         };
-        self.absorb(&found);
-        let cutting = self.space.alike[found.best.cell as usize % MAX_BITS];
-        self.space.killers[0] =
-            if found.best.value > window.alpha { cutting } else { self.space.killers[0] };
+        self.add_frontier_counts(&found);
+        let cutting = self.workspace.killer_cells[found.best.cell as usize % MAX_BITS];
+        self.workspace.killers[0] =
+            if found.best.value > window.alpha { cutting } else { self.workspace.killers[0] };
         found.best
     }
 
@@ -129,14 +129,14 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             move |cpu, tree| {
                 let (mut best, mut order) = (Best::NONE, tree.order(cpu, node, candidates, depth));
                 for cell in &mut order {
-                    if tree.tally.budget.is_spent() {
+                    if tree.counters.budget.is_spent() {
                         break;
                     }
-                    tree.tally.budget.nodes += 1;
+                    tree.counters.budget.nodes += 1;
                     let child = tree.child(node, cell, tree.step(depth, cell));
                     let window = window.above(best.value);
                     let value = -tree.visit(cpu, &child, cell, depth - 1, window.negated());
-                    tree.tally.record(Visit { cell, depth, window, value });
+                    tree.counters.record(Visit { cell, depth, window, value });
                     if value > best.value {
                         best = Best { value, cell };
                         if value >= window.beta {
@@ -144,7 +144,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
                         }
                     }
                 }
-                tree.tally.count_cutoff_if(candidates.skips_some || order.has_more());
+                tree.counters.count_cutoff_if(candidates.skips_some || order.has_more());
                 best
             },
         )

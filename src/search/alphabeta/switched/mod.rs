@@ -3,12 +3,11 @@
 
 mod order;
 mod walk;
-mod windows;
 
 use super::game_tree::GuidedTree;
 use super::request::{Scope, SearchSettings, Searched};
-use super::root::{Root, RootTask};
-use super::score::{Value, Window};
+use super::root::{RootSearch, RootTask};
+use super::score::{INFINITY, Scale, Value, Window};
 use super::switches::{Narrowing, Switches};
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, Move};
@@ -16,22 +15,22 @@ use crate::eval::Score;
 use order::Orderer;
 use walk::SwitchedWalk;
 
-pub struct Switched {
+pub struct SwitchedSearch {
     switches: Switches,
     orderer: Orderer,
     spare_lists: Vec<Vec<u32>>,
-    root: Root,
+    root: RootSearch,
     cpu: Cpu,
 }
 
-impl Switched {
+impl SwitchedSearch {
     pub fn new(settings: &SearchSettings, cpu: Cpu) -> Self {
         let orderer = Orderer::new(settings.switches.order, settings.rules);
         Self {
             switches: settings.switches,
             orderer,
             spare_lists: Vec::new(),
-            root: Root::new(settings),
+            root: RootSearch::new(settings),
             cpu,
         }
     }
@@ -63,7 +62,7 @@ impl Switched {
         }
         let hint = root.earlier_best().map_or(T::Set::EMPTY, images);
         walk.arrange(tree, node, &mut moves, depth, hint);
-        // If all lose at once they are searched after all, since one of them must be played.
+        // If every move loses at once, all are searched, since one must be played.
         let safe = walk::moves_to_try(switches, tree, node, depth).filter(|safe| safe.any());
 
         let every_move = untried;
@@ -75,40 +74,40 @@ impl Switched {
             untried = untried & !images(cell);
             walk.try_move(tree, node, cell, depth, window, may_scout)
         };
-        let guess = Guess::new(switches.narrowing, root, tree, node, depth, cpu);
+        let guess = FirstGuess::new(switches.narrowing, root, tree, node, depth, cpu);
         if scope == Scope::EveryMove {
             root.score_moves(tree, moves.into_iter(), task, Window::FULL, |tree, cell, _| {
-                guess.settle(|window| value_of(tree, cell, window))
+                guess.exact_value(|window| value_of(tree, cell, window))
             });
         } else {
-            let needs_tie_pass = matches!(guess, Guess::Mtdf(_)) && root.proves_ties(scope);
+            let needs_tie_pass = matches!(guess, FirstGuess::Mtdf(_)) && root.proves_ties(scope);
             let mut pass =
                 |window| root.score_moves(tree, moves.iter().copied(), task, window, &mut value_of);
-            let value = guess.settle(&mut pass);
+            let value = guess.exact_value(&mut pass);
             // A null window stops at the first move that is good enough.
             if needs_tie_pass {
                 pass(Window { alpha: value - 1, beta: value + 1 });
             }
         }
-        tree.tally().count_cutoff_if(untried.any());
+        tree.counters().count_cutoff_if(untried.any());
         let scale = tree.scale();
-        root.report(task, tree.tally(), &|score| scale.to_number(score), found)
+        root.report(task, tree.counters(), &|score| scale.to_number(score), found)
     }
 }
 
 /// Where the search for the root's value starts.
 #[derive(Clone, Copy)]
-enum Guess {
+enum FirstGuess {
     None,
     Aspiration(Window),
     Mtdf(Score),
 }
 
-impl Guess {
-    /// From the value of the search one ply shallower if there was one, and else from e(p).
+impl FirstGuess {
+    /// Guesses the previous iteration's value if there is one, and otherwise e(p).
     fn new<'a, T: GuidedTree<'a>>(
         narrowing: Narrowing,
-        root: &Root,
+        root: &RootSearch,
         tree: &mut T,
         node: &T::Node,
         depth: usize,
@@ -118,20 +117,53 @@ impl Guess {
         let mut value =
             || root.earlier_value().unwrap_or_else(|| scale.to_score(tree.estimate(cpu, node)));
         match narrowing {
-            // No window makes a leaf cheaper.
+            // At depth 1 a narrow window saves nothing.
             _ if depth == 1 => Self::None,
             Narrowing::Full | Narrowing::Pvs => Self::None,
-            Narrowing::Aspiration => Self::Aspiration(windows::window_around(value(), scale)),
+            Narrowing::Aspiration => Self::Aspiration(window_around(value(), scale)),
             Narrowing::Mtdf => Self::Mtdf(value()),
         }
     }
 
-    /// The exact value of what `search` searches.
-    fn settle(self, mut search: impl FnMut(Window) -> Score) -> Score {
+    /// Calls `search` with one window after another until the value is exact.
+    fn exact_value(self, mut search: impl FnMut(Window) -> Score) -> Score {
         match self {
             Self::None => search(Window::FULL),
-            Self::Aspiration(window) => windows::aspiration_search(window, &mut search),
-            Self::Mtdf(value) => windows::mtdf(value, &mut search),
+            Self::Aspiration(window) => aspiration_search(window, &mut search),
+            Self::Mtdf(value) => mtdf(value, &mut search),
         }
     }
+}
+
+/// The aspiration window: `guess` ± a quarter of it, as evaluations differ in scale, or at least ±
+/// 1.
+fn window_around(guess: Score, scale: Scale) -> Window {
+    let guess = scale.to_number(guess);
+    let reach = (guess.abs() / 4.0).max(1.0);
+    let alpha = scale.to_score(guess - reach);
+    Window { alpha, beta: scale.to_score(guess + reach).max(alpha + 1) }
+}
+
+/// Aspiration: searches near a guess first, and again if the value is outside.
+fn aspiration_search(window: Window, search: &mut dyn FnMut(Window) -> Score) -> Score {
+    match search(window) {
+        at_most if at_most <= window.alpha => search(Window::FULL.below(at_most + 1)),
+        at_least if at_least >= window.beta => search(Window::FULL.above(at_least - 1)),
+        exact => exact,
+    }
+}
+
+/// MTD(f), after Plaat, Schaeffer, Pijls and de Bruin (1996): null windows converge on the value.
+fn mtdf(guess: Score, search: &mut dyn FnMut(Window) -> Score) -> Score {
+    let (mut value, mut lower, mut upper) = (guess, -INFINITY, INFINITY);
+    while lower < upper {
+        let beta = value.max(lower + 1);
+        value = search(Window { alpha: beta - 1, beta });
+        if value < beta {
+            upper = value;
+        } else {
+            lower = value;
+        }
+    }
+    value
 }

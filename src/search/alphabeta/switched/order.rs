@@ -20,11 +20,11 @@ pub struct OrderContext {
 
 pub struct Orderer {
     order: MoveOrder,
-    /// By bit index; higher is nearer the centre.
+    /// Closeness to the centre, by bit index.
     centrality: [i16; MAX_BITS],
     killers: Killers,
     history: History,
-    /// Room for sorting.
+    /// Scratch space for sorting.
     ranked: Vec<(Rank, u32)>,
 }
 
@@ -54,7 +54,8 @@ impl Orderer {
         self.history.clear();
     }
 
-    /// `moves` come in reading order. `hint` was best in an earlier search of the node.
+    /// Sorts `moves`, which arrive in reading order. `hint` was best in an earlier search of the
+    /// node.
     pub fn sort<'a, T: GuidedTree<'a>>(
         &mut self,
         cpu: Cpu,
@@ -87,7 +88,7 @@ impl Orderer {
         }
     }
 
-    /// Learns that `cell` reached beta.
+    /// Tells the killer or history heuristic that `cell` caused a beta cutoff.
     pub fn note_refutation(&mut self, cell: u32, OrderContext { ply, depth }: OrderContext) {
         match self.order {
             MoveOrder::Killer => self.killers.note(ply, cell),
@@ -97,7 +98,7 @@ impl Orderer {
     }
 }
 
-/// `rank` is called once for each move.
+/// Sorts `moves` by falling `rank`, which is called once per move.
 fn highest_first(
     moves: &mut [u32],
     ranked: &mut Vec<(Rank, u32)>,
@@ -108,7 +109,7 @@ fn highest_first(
     sort_into(moves, ranked);
 }
 
-/// Apart, so that it is compiled once.
+/// Not generic, so that the sort is compiled once.
 fn sort_into(moves: &mut [u32], ranked: &mut [(Rank, u32)]) {
     ranked.sort_by_key(|&(rank, _)| Reverse(rank));
     moves.iter_mut().zip(ranked).for_each(|(slot, (_, cell))| *slot = *cell);
@@ -131,7 +132,7 @@ fn value_after<'a, T: GuidedTree<'a>>(
     score_of(value)
 }
 
-/// The credit of each cell, for the root's side and for the other. Empty until one has any.
+/// The history heuristic: each cell's cutoff credit, by side. Empty until the first cutoff.
 #[derive(Default)]
 pub struct History(Vec<[Score; 2]>);
 
@@ -140,19 +141,19 @@ impl History {
         self.0.clear();
     }
 
-    /// Higher is tried sooner.
+    /// The move's ordering score; the highest is tried first.
     pub fn rank(&self, ply: usize, cell: u32) -> Score {
         self.0.get(cell as usize).map_or(0, |credit| credit[ply % 2])
     }
 
-    /// A refutation with more plies left saved more, and so earns more.
+    /// Credits a cutoff. A deeper one saved more nodes, and so earns more.
     pub fn note(&mut self, ply: usize, cell: u32, depth: usize) {
         self.0.resize(MAX_BITS, [0; 2]);
         self.0[cell as usize][ply % 2] += (depth * depth) as Score;
     }
 }
 
-/// By ply, the last two cells that reached beta, the later one first.
+/// The killer heuristic: by ply, the last two cells that caused a cutoff, the later one first.
 #[derive(Default)]
 pub struct Killers(Vec<[Option<u32>; 2]>);
 
@@ -161,7 +162,7 @@ impl Killers {
         self.0.clear();
     }
 
-    /// Higher is tried sooner.
+    /// The move's ordering score; the highest is tried first.
     pub fn rank(&self, ply: usize, cell: u32) -> Score {
         match self.0.get(ply) {
             Some(&[later, _]) if later == Some(cell) => 2,

@@ -1,7 +1,6 @@
 //! The switched search below its root: the textbook's recursion, with a call to each technique.
 
 use super::order::{OrderContext, Orderer};
-use super::windows::scout;
 use crate::base::cpu::Cpu;
 use crate::board::Bits;
 use crate::eval::Score;
@@ -13,7 +12,7 @@ use crate::search::alphabeta::switches::{Narrowing, Switches};
 pub struct SwitchedWalk<'w> {
     pub switches: Switches,
     pub orderer: &'w mut Orderer,
-    /// Lists of moves that no node is using.
+    /// Unused move lists, kept to avoid an allocation per node.
     pub spare_lists: &'w mut Vec<Vec<u32>>,
     pub root_depth: usize,
     pub cpu: Cpu,
@@ -30,7 +29,7 @@ impl SwitchedWalk<'_> {
         hint: T::Set,
     ) -> bool {
         self.orderer.sort(self.cpu, tree, node, moves, self.place(depth), hint);
-        depth == 1 && tree.score_together(moves)
+        depth == 1 && tree.score_batch(moves)
     }
 
     /// Value of playing `cell` for the side that plays it, or a bound outside `window`.
@@ -59,10 +58,10 @@ impl SwitchedWalk<'_> {
         depth: usize,
         window: Window,
     ) -> Score {
-        if depth > 1 && tree.tally().budget.is_spent() {
+        if depth > 1 && tree.counters().budget.is_spent() {
             return 0;
         }
-        tree.tally().budget.nodes += 1;
+        tree.counters().budget.nodes += 1;
         let value = if tree.is_win(node, cell) {
             tree.win_score(depth)
         } else if depth == 1 {
@@ -73,7 +72,7 @@ impl SwitchedWalk<'_> {
             tree.undo(cell, depth);
             value
         };
-        tree.tally().record(Visit { cell, depth, window, value });
+        tree.counters().record(Visit { cell, depth, window, value });
         value
     }
 
@@ -86,9 +85,9 @@ impl SwitchedWalk<'_> {
     ) -> Score {
         let stones = tree.stones(node);
         let slot = tree.table().slot(stones);
-        let known = tree.table().recall(slot, stones, depth);
-        if let Some(value) = known.as_ref().and_then(|known| known.settles(window)) {
-            tree.tally().count_table_hit();
+        let known = tree.table().probe(slot, stones, depth);
+        if let Some(value) = known.as_ref().and_then(|known| known.cutoff_value(window)) {
+            tree.counters().count_table_hit();
             return value;
         }
         let mut moves = self.spare_lists.pop().unwrap_or_default();
@@ -100,7 +99,7 @@ impl SwitchedWalk<'_> {
         }
         if moves.is_empty() {
             self.spare_lists.push(moves);
-            tree.tally().count_cutoff_if(true);
+            tree.counters().count_cutoff_if(true);
             return loss(tree, depth);
         }
         let hint = known.map_or(T::Set::EMPTY, |known| T::Set::bit(known.best));
@@ -113,8 +112,8 @@ impl SwitchedWalk<'_> {
             if value > best.value {
                 best = Best { value, cell };
             }
-            // A leaf that has been scored is a node, whether or not it was needed.
-            if !are_scored && (best.value >= window.beta || tree.tally().budget.is_spent()) {
+            // Leaves scored in a batch all count as nodes, so there is no cutoff among them.
+            if !are_scored && (best.value >= window.beta || tree.counters().budget.is_spent()) {
                 break;
             }
         }
@@ -122,7 +121,7 @@ impl SwitchedWalk<'_> {
         if best.value >= window.beta {
             self.orderer.note_refutation(best.cell, self.place(depth));
         }
-        tree.tally().count_cutoff_if(untried > 0);
+        tree.counters().count_cutoff_if(untried > 0);
         tree.table().store(slot, stones, depth, window, best);
         best.value
     }
@@ -132,7 +131,7 @@ impl SwitchedWalk<'_> {
     }
 }
 
-/// `None` if all must be tried. With one ply left, minimax does not see the loss either.
+/// The safe moves, or `None` to try all. With one ply left all are tried, as minimax sees no loss.
 pub fn moves_to_try<'a, T: GuidedTree<'a>>(
     switches: Switches,
     tree: &T,
@@ -142,7 +141,13 @@ pub fn moves_to_try<'a, T: GuidedTree<'a>>(
     (switches.threats && depth > 1).then(|| tree.safe_moves(node))
 }
 
-/// The value of a move that is skipped with `depth` plies left.
+/// The value of an unsafe move with `depth` plies left: a loss on the next ply.
 pub fn loss<'a>(tree: &impl GuidedTree<'a>, depth: usize) -> Score {
     -tree.win_score(depth - 1)
+}
+
+/// Tests a move with a null window, and searches it again if it needs an exact value.
+fn scout(window: Window, mut search: impl FnMut(Window) -> Score) -> Score {
+    let value = search(Window { beta: window.alpha + 1, ..window });
+    if window.alpha < value && value < window.beta { search(window) } else { value }
 }

@@ -6,51 +6,52 @@ use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
 use crate::board::MAX_BITS;
 use crate::search::strong::network::{
-    HIDDEN, LANES, MAX_ACTIVITY, ONE, POOLING, Parameters, StrongNetwork, add_scaled, dot, facing,
+    HIDDEN, LANES, MAX_ACTIVATION, ONE, POOLING, Parameters, StrongNetwork, add_scaled, dot,
+    oriented_for,
 };
 use crate::search::strong::pattern;
 use crate::search::strong::pattern::{PATTERNS, VIEWS, VIEWS_OF_PATTERN};
 use crate::search::strong::shape::{SHAPES, ShapeFinder, Shapes};
 
-/// How much an error in the choice of move counts, beside one in the worth.
-const SHARE_OF_MOVES: f32 = 0.2;
+/// The weight of the policy loss, relative to the value loss.
+const POLICY_LOSS_WEIGHT: f32 = 0.2;
 const DECAY: f32 = 0.005;
 
 /// A position to learn from.
 pub struct TrainingSample {
-    /// Of each empty cell; those where a move does not lose at once come first.
+    /// The patterns of each empty cell. The `viable` cells, which do not lose at once, come first.
     pub patterns: Box<[[u16; 4]]>,
     pub viable: usize,
-    /// The place of the search's choice among them.
+    /// The index in `patterns` of the move that the search chose.
     pub best: Option<usize>,
     pub mover: usize,
     pub target: f32,
 }
 
-/// Most views are rare, so each is the sum of a part of its own and one for its shape.
+/// The parameters in training. Most views are rare, so each is its own part plus its shape's.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct ParameterIndices {
+struct FactoredParameters {
     own: Parameters,
     shapes: [[f32; LANES]; SHAPES],
 }
 
-impl ParameterIndices {
+impl FactoredParameters {
     fn numbers(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 }
 
-/// It has momentum, and a step for each parameter (Kingma and Ba, 2015).
+/// The Adam optimiser: momentum, and a step size for each parameter (Kingma and Ba, 2015).
 pub struct Adam {
-    parts: Box<ParameterIndices>,
-    gradient: Box<ParameterIndices>,
-    /// By pattern, the gradient of what it adds to an activity.
+    parts: Box<FactoredParameters>,
+    gradient: Box<FactoredParameters>,
+    /// By pattern, the gradient of what it adds to an activation.
     gradient_of_patterns: Box<[[f32; LANES]; PATTERNS]>,
     moments: Vec<[f32; 2]>,
     shape_of_view: [usize; VIEWS],
-    /// Of the sample at hand.
-    activities: Vec<[f32; LANES]>,
+    /// The cell activations of the current sample.
+    activations: Vec<[f32; LANES]>,
 }
 
 impl Adam {
@@ -61,7 +62,7 @@ impl Adam {
             let [view, _] = VIEWS_OF_PATTERN[usize::from(line.pattern())];
             shape_of_view[usize::from(view)] = Shapes::default().with(0, line).of(0).into();
         }
-        let mut parts = bytemuck::zeroed_box::<ParameterIndices>();
+        let mut parts = bytemuck::zeroed_box::<FactoredParameters>();
         let mut scatter = |numbers: &mut [f32], width: f32| {
             numbers.fill_with(|| (2.0 * dice.fraction() as f32 - 1.0) * width);
         };
@@ -69,14 +70,14 @@ impl Adam {
             scatter(lanes, 0.1 * shape as f32);
         }
         scatter(parts.own.head.inputs.as_flattened_mut(), 0.2);
-        scatter(&mut parts.own.head.worths, 0.1);
+        scatter(&mut parts.own.head.value_weights, 0.1);
         Self {
             moments: vec![[0.0, 1e-2]; parts.numbers().len()],
             parts,
             gradient: bytemuck::zeroed_box(),
             gradient_of_patterns: bytemuck::zeroed_box(),
             shape_of_view,
-            activities: vec![[0.0; LANES]; MAX_BITS],
+            activations: vec![[0.0; LANES]; MAX_BITS],
         }
     }
 
@@ -103,22 +104,22 @@ impl Adam {
         );
     }
 
-    /// Adds one sample to the gradient. A name in `to_` is a gradient on its way back to that layer.
+    /// Backpropagates one sample. A variable `to_x` is the gradient with respect to `x`.
     #[inline(always)]
     fn learn(&mut self, network: &StrongNetwork, sample: &TrainingSample) {
         let (head, pooled) = (&network.head, self.pool(network, sample));
         let hidden = head.hidden(&pooled);
-        let taste = facing(sample.mover, head.taste(&hidden));
-        let error = sample.target - libm::tanhf(head.worth(&hidden));
-        let (errors, to_taste) = self.errors_of_moves(sample, &taste);
+        let policy = oriented_for(sample.mover, head.policy(&hidden));
+        let error = sample.target - libm::tanhf(head.evaluate(&hidden));
+        let (errors, to_policy) = self.errors_of_moves(sample, &policy);
 
         let (gradient, mut to_hidden) = (&mut self.gradient.own.head, [0.0; HIDDEN]);
-        add_scaled(&mut gradient.worths, &hidden, error);
-        add_scaled(&mut to_hidden, &head.worths, error);
-        add_scaled(&mut gradient.default_taste, &to_taste, 1.0);
+        add_scaled(&mut gradient.value_weights, &hidden, error);
+        add_scaled(&mut to_hidden, &head.value_weights, error);
+        add_scaled(&mut gradient.policy_biases, &to_policy, 1.0);
         for unit in 0..HIDDEN {
-            add_scaled(&mut gradient.tastes[unit], &to_taste, hidden[unit]);
-            to_hidden[unit] += dot(&head.tastes[unit], &to_taste);
+            add_scaled(&mut gradient.policy_weights[unit], &to_policy, hidden[unit]);
+            to_hidden[unit] += dot(&head.policy_weights[unit], &to_policy);
             to_hidden[unit] *= f32::from(hidden[unit] > 0.0);
         }
         add_scaled(&mut gradient.biases, &to_hidden, 1.0);
@@ -128,14 +129,15 @@ impl Adam {
             to_pooled[at] = dot(&head.inputs[at], &to_hidden) * POOLING;
         }
 
-        let (to_pooled, most) = (facing(sample.mover, to_pooled), f32::from(MAX_ACTIVITY) / ONE);
-        for ((patterns, activity), error) in
-            sample.patterns.iter().zip(&self.activities).zip(errors)
+        let (to_pooled, most) =
+            (oriented_for(sample.mover, to_pooled), f32::from(MAX_ACTIVATION) / ONE);
+        for ((patterns, activation), error) in
+            sample.patterns.iter().zip(&self.activations).zip(errors)
         {
             let mut to_sum = [0.0; LANES];
             for at in 0..LANES {
-                let is_unclipped = (activity[at] > 0.0) & (activity[at] < most);
-                to_sum[at] = if is_unclipped { to_pooled[at] + taste[at] * error } else { 0.0 };
+                let is_unclipped = (activation[at] > 0.0) & (activation[at] < most);
+                to_sum[at] = if is_unclipped { to_pooled[at] + policy[at] * error } else { 0.0 };
             }
             for &pattern in patterns {
                 add_scaled(&mut self.gradient_of_patterns[usize::from(pattern)], &to_sum, 1.0);
@@ -143,42 +145,42 @@ impl Adam {
         }
     }
 
-    /// Works out the activities, and returns their sum as the head takes it.
+    /// Computes the activations, and returns their sum as the head takes it.
     #[inline(always)]
     fn pool(&mut self, network: &StrongNetwork, sample: &TrainingSample) -> [f32; LANES] {
         let mut pooled = [0.0; LANES];
-        for (activity, &patterns) in self.activities.iter_mut().zip(&sample.patterns) {
-            let whole = network.activity(patterns).0;
+        for (activation, &patterns) in self.activations.iter_mut().zip(&sample.patterns) {
+            let whole = network.activation(patterns).0;
             for at in 0..LANES {
-                activity[at] = f32::from(whole[at]) / ONE;
+                activation[at] = f32::from(whole[at]) / ONE;
             }
-            add_scaled(&mut pooled, activity, POOLING);
+            add_scaled(&mut pooled, activation, POOLING);
         }
-        facing(sample.mover, pooled)
+        oriented_for(sample.mover, pooled)
     }
 
-    /// The gradient of each cell's promise, and that of the taste as the head gives it.
+    /// The gradients of each cell's move score and of the head's policy vector.
     #[inline(always)]
     fn errors_of_moves(
         &self,
         sample: &TrainingSample,
-        taste: &[f32; LANES],
+        policy: &[f32; LANES],
     ) -> (Vec<f32>, [f32; LANES]) {
-        let (mut errors, mut to_taste) = (vec![0.0; sample.patterns.len()], [0.0; LANES]);
+        let (mut errors, mut to_policy) = (vec![0.0; sample.patterns.len()], [0.0; LANES]);
         if let Some(best) = sample.best {
             let (errors, mut most) = (&mut errors[..sample.viable], f32::MIN);
-            for (promise, activity) in errors.iter_mut().zip(&self.activities) {
-                *promise = dot(taste, activity);
-                most = most.max(*promise);
+            for (move_score, activation) in errors.iter_mut().zip(&self.activations) {
+                *move_score = dot(policy, activation);
+                most = most.max(*move_score);
             }
             errors.iter_mut().for_each(|it| *it = libm::expf((*it - most).max(-20.0)));
             let total: f32 = errors.iter().sum();
-            for (at, (error, activity)) in errors.iter_mut().zip(&self.activities).enumerate() {
-                *error = (f32::from(at == best) - *error / total) * SHARE_OF_MOVES;
-                add_scaled(&mut to_taste, activity, *error);
+            for (at, (error, activation)) in errors.iter_mut().zip(&self.activations).enumerate() {
+                *error = (f32::from(at == best) - *error / total) * POLICY_LOSS_WEIGHT;
+                add_scaled(&mut to_policy, activation, *error);
             }
         }
-        (errors, facing(sample.mover, to_taste))
+        (errors, oriented_for(sample.mover, to_policy))
     }
 
     #[inline(always)]
@@ -187,7 +189,11 @@ impl Adam {
         for (lanes, views) in self.gradient_of_patterns.iter_mut().zip(&*VIEWS_OF_PATTERN) {
             let lanes = std::mem::replace(lanes, [0.0; LANES]);
             for (side, &view) in views.iter().enumerate() {
-                add_scaled(&mut gradient.own.views[usize::from(view)], &facing(side, lanes), 1.0);
+                add_scaled(
+                    &mut gradient.own.views[usize::from(view)],
+                    &oriented_for(side, lanes),
+                    1.0,
+                );
             }
         }
         for (view, &shape) in gradient.own.views.iter().zip(&self.shape_of_view) {

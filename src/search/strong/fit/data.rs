@@ -1,4 +1,4 @@
-//! Makes the three files that `strong` has compiled in.
+//! Generates the three data files that `strong` embeds.
 
 use std::fs;
 use std::path::Path;
@@ -11,9 +11,9 @@ use super::{FitSchedule, repertoire};
 use crate::base::error::{Error, Result};
 use crate::board::Rules;
 
-/// For each family in turn, the boards that it learns on. Lines of six and more learn on lines of
-/// five, where far fewer games are drawn.
-const SYLLABUS: [(&str, FitSchedule); 8] = [
+/// The training boards and schedule of each family. Lines of six and more train on lines of five,
+/// where far fewer games are drawn.
+const FAMILY_SCHEDULES: [(&str, FitSchedule); 8] = [
     ("5x5:k=4 4x9:k=4:free 5x6:k=4:free 7x7:k=4", FitSchedule { rounds: 40, nodes: 300 }),
     ("15x15 15x15 11x11 19x19", FitSchedule { rounds: 150, nodes: 800 }),
     ("6x7 6x7 8x8:gravity 8x9:gravity 6x10:gravity", FitSchedule { rounds: 500, nodes: 500 }),
@@ -26,7 +26,7 @@ const SYLLABUS: [(&str, FitSchedule); 8] = [
 
 /// The boards that the network learns on, in turn.
 const NETWORK_BOARDS: &str = "15x15 15x15 15x15 15x15 15x15 15x15 15x15 19x19 12x12 9x9";
-const NETWORK_COURSE: FitSchedule = FitSchedule { rounds: 2000, nodes: 1000 };
+const NETWORK_SCHEDULE: FitSchedule = FitSchedule { rounds: 2000, nodes: 1000 };
 
 fn parse(boards: &str) -> Result<Vec<Rules>> {
     boards.split(' ').map(str::parse).collect()
@@ -34,14 +34,14 @@ fn parse(boards: &str) -> Result<Vec<Rules>> {
 
 /// The bytes of `network.bin`.
 fn fit_the_network() -> Result<Vec<u8>> {
-    Ok(fit_network(&parse(NETWORK_BOARDS)?, NETWORK_COURSE).stored())
+    Ok(fit_network(&parse(NETWORK_BOARDS)?, NETWORK_SCHEDULE).stored())
 }
 
 /// The bytes of `weights.bin`.
 fn fit_every_family() -> Result<Vec<u8>> {
-    let fit_one = |(boards, course)| Ok(fit_weights(&parse(boards)?, course));
+    let fit_one = |(boards, schedule)| Ok(fit_weights(&parse(boards)?, schedule));
     let families: Vec<_> =
-        SYLLABUS.into_par_iter().with_max_len(1).map(fit_one).collect::<Result<_>>()?;
+        FAMILY_SCHEDULES.into_par_iter().with_max_len(1).map(fit_one).collect::<Result<_>>()?;
     Ok(families.into_iter().flatten().flat_map(i16::to_le_bytes).collect())
 }
 

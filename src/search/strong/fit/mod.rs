@@ -13,10 +13,10 @@ pub use data::write_data;
 #[cfg(test)]
 pub use {network::fit_network, weights::fit_weights};
 
-/// How long a family learns.
+/// How long a fit runs.
 #[derive(Clone, Copy)]
 pub struct FitSchedule {
     pub rounds: usize,
-    /// For each move.
+    /// The search's node budget per move.
     pub nodes: u64,
 }

@@ -13,15 +13,15 @@ use crate::search::strong::evaluation::StrongEvaluation;
 use crate::search::strong::network::{Parameters, StrongNetwork};
 use crate::search::strong::position::StrongPosition;
 use crate::search::strong::search::StrongSearch;
-use crate::search::strong::threats::{Situation, situation};
+use crate::search::strong::threats::{ThreatStatus, threat_status};
 
-const GAMES_A_ROUND: usize = 40;
-/// The newer half of the samples is kept, up to so many. They take over a gigabyte.
+const GAMES_PER_ROUND: usize = 40;
+/// The replay buffer keeps the newer half of the samples, up to this many (over a gigabyte).
 const MAX_SAMPLES: usize = 800_000;
 /// How often a sample is learned from, on average.
 const REPLAYS: usize = 8;
 const BATCH: usize = 256;
-/// At first; it falls evenly to 0.
+/// The initial learning rate, which falls linearly to 0.
 const RATE: f32 = 0.004;
 
 pub fn fit_network(
@@ -35,13 +35,13 @@ pub fn fit_network(
     for round in 0..rounds {
         let network = Arc::new(StrongNetwork::new(&adam.parameters()));
         for searcher in &mut searchers {
-            let sight = Accumulator::new(network.clone(), &searcher.position);
-            searcher.evaluation = StrongEvaluation::Network(Box::new(sight));
+            let accumulator = Accumulator::new(network.clone(), &searcher.position);
+            searcher.evaluation = StrongEvaluation::Network(Box::new(accumulator));
         }
         // A network that knows little gains more from many games than from good ones.
         let nodes = nodes * (rounds + 3 * round) as u64 / (4 * rounds) as u64;
         let before = samples.len();
-        for board in (0..boards.len()).cycle().take(GAMES_A_ROUND) {
+        for board in (0..boards.len()).cycle().take(GAMES_PER_ROUND) {
             let searcher = &mut searchers[board];
             let opening = opening(searcher, &mut dice);
             let game = self_play(searcher, opening, nodes, &mut dice);
@@ -58,13 +58,13 @@ pub fn fit_network(
     adam.parameters()
 }
 
-/// Half of the time it is the most even of a few random openings, since a
-/// lopsided game is short and teaches little.
+/// A random opening. Half of the time it is the most even of six, since a lopsided game is short
+/// and teaches little.
 fn opening(searcher: &mut StrongSearch, dice: &mut Dice) -> Game {
     let (rules, tries) = (searcher.position.rules(), 1 + dice.below(2) * 5);
     let lead = |game: &Game| {
         searcher.position.set(game);
-        searcher.evaluation.worth(&searcher.position).abs()
+        searcher.evaluation.evaluate(&searcher.position).abs()
     };
     (0..tries).map(|_| random_opening(rules, dice)).min_by_key(lead).expect("one try or more")
 }
@@ -75,18 +75,18 @@ fn add_samples(
     samples: &mut VecDeque<TrainingSample>,
 ) {
     position.set(&game.opening);
-    for lesson in &game.lessons {
-        if let Situation::Open(viable) = situation(position) {
+    for ply in &game.plies {
+        if let ThreatStatus::Open(viable) = threat_status(position) {
             let cells = viable.members().chain((position.playable() & !viable).members());
-            let best = viable.members().position(|cell| cell == lesson.best);
+            let best = viable.members().position(|cell| cell == ply.best);
             samples.push_back(TrainingSample {
                 patterns: cells.map(|cell| position.patterns(cell)).collect(),
                 viable: viable.count() as usize,
-                best: best.filter(|_| lesson.teaches_a_move()),
+                best: best.filter(|_| ply.has_move_target()),
                 mover: position.mover(),
-                target: lesson.target,
+                target: ply.target,
             });
         }
-        position.play(lesson.played.index(position.rules()));
+        position.play(ply.played.index(position.rules()));
     }
 }

@@ -7,25 +7,26 @@ use crate::board::{Game, Move, Rules};
 use crate::search::solver::{Solver, SolverLimits};
 use crate::search::strong::engine::record;
 
-/// A line ends where a solver that knows nothing yet proves the win in so many nodes.
-const GLANCE_NODES: u64 = 10_000;
+/// A line ends where a solver with an empty table proves the win within this many nodes.
+const QUICK_PROOF_NODES: u64 = 10_000;
 
-/// A record stands for a position and its mirror image, which may cost the solver more.
-fn wins_at_a_glance(game: &Game) -> Result<bool> {
+/// Whether a fresh solver quickly proves a win in both `game` and its mirror image, since one
+/// record stands for both and their costs can differ.
+fn has_quick_win(game: &Game) -> Result<bool> {
     let (rules, mut mirrored) = (game.rules(), Game::new(game.rules()));
     for cell in game.moves() {
         mirrored.play(Move::at(rules.columns() - 1 - cell.column(), cell.row()))?;
     }
     let wins = |game| {
-        let mut solver = Solver::with_table(rules, 16 * GLANCE_NODES)?;
+        let mut solver = Solver::with_table(rules, 16 * QUICK_PROOF_NODES)?;
         // The book would answer at once, but not for the positions that follow.
         solver.use_book = false;
-        Ok(wins_within(&solver, game, 0, GLANCE_NODES))
+        Ok(wins_within(&solver, game, 0, QUICK_PROOF_NODES))
     };
     Ok(wins(game)? && wins(&mirrored)?)
 }
 
-/// `floor` is 0 to ask whether the side to move wins, and -1 whether the other side does.
+/// Whether a win is proven within `nodes`: the mover's if `floor` is 0, the other side's if -1.
 fn wins_within(solver: &Solver, game: &Game, floor: i32, nodes: u64) -> bool {
     let mut solver = solver.inquire(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
     solver.score_within(game, floor, floor + 1).is_some_and(|score| score != 0)
@@ -41,7 +42,7 @@ pub fn build() -> Result<Vec<u8>> {
             records.contains(record)
         })
         .is_some();
-        if is_covered || wins_at_a_glance(&game)? {
+        if is_covered || has_quick_win(&game)? {
             continue;
         }
         let after = game.after(easiest_win(&solver, &game));
@@ -51,7 +52,8 @@ pub fn build() -> Result<Vec<u8>> {
     Ok(records.into_iter().flatten().collect())
 }
 
-/// In a position that is won. The smaller the proof, the fewer lines follow from it.
+/// The winning move with the smallest proof, which leaves fewest lines to store. `game` must be
+/// won.
 #[cfg(feature = "strong-data")]
 fn easiest_win(solver: &Solver, game: &Game) -> Move {
     let wins = |nodes: u64| {
@@ -66,14 +68,14 @@ mod tests {
     use super::*;
     use crate::search::strong::engine::winning_move;
 
-    /// So X wins whatever O does, and the file needs no trust.
+    /// Proves that the stored repertoire wins for X whatever O does.
     #[test]
     #[ignore = "slow"]
     fn every_line_ends_in_a_win_that_the_solver_sees_at_a_glance() {
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![Game::new(Rules::CONNECT_FOUR)]);
         while let Some(game) = waiting.pop() {
             let Some(cell) = winning_move(&game) else {
-                assert!(game.outcome().is_none() && wins_at_a_glance(&game).unwrap(), "{game:?}");
+                assert!(game.outcome().is_none() && has_quick_win(&game).unwrap(), "{game:?}");
                 continue;
             };
             let after = game.after(cell);

@@ -1,14 +1,14 @@
 //! The games that evaluations learn from.
 //!
-//! A position's worth learns from the scores that short searches give it and the positions after it
-//! (λ-returns). A move's promise learns from which move the search chose.
+//! Position values learn from the scores that short searches give a position and those after it
+//! (λ-returns). Move scores learn from which move the search chose.
 
 use crate::base::dice::Dice;
 use crate::base::system::Stop;
 use crate::board::{Game, Move, Outcome, Rules};
 use crate::search::budget::Budget;
 use crate::search::strong::evaluation::{StrongScore, expected_result, is_decisive, is_proven};
-use crate::search::strong::position::CellShapes;
+use crate::search::strong::position::CellIndex;
 use crate::search::strong::root::StrongRoot;
 use crate::search::strong::search::StrongSearch;
 
@@ -16,24 +16,24 @@ const EXPLORATION: f64 = 0.04;
 const LAMBDA: f32 = 0.6;
 
 /// One position of a game.
-pub struct Lesson {
+pub struct SelfPlayPly {
     pub played: Move,
-    pub best: CellShapes,
+    pub best: CellIndex,
     pub score: StrongScore,
     /// The result to expect, for the side to move.
     pub target: f32,
 }
 
-impl Lesson {
-    /// In a lost position, the choice says little.
-    pub fn teaches_a_move(&self) -> bool {
+impl SelfPlayPly {
+    /// Whether to train move scores here. In a lost position the search's choice says little.
+    pub fn has_move_target(&self) -> bool {
         self.score > 0 || !is_decisive(self.score)
     }
 }
 
 pub struct SelfPlayGame {
     pub opening: Game,
-    pub lessons: Vec<Lesson>,
+    pub plies: Vec<SelfPlayPly>,
 }
 
 pub fn random_opening(rules: Rules, dice: &mut Dice) -> Game {
@@ -61,25 +61,25 @@ pub fn self_play(
     dice: &mut Dice,
 ) -> SelfPlayGame {
     let rules = searcher.position.rules();
-    let (mut game, mut lessons, stop) = (opening.clone(), Vec::new(), Stop::default());
+    let (mut game, mut plies, stop) = (opening.clone(), Vec::new(), Stop::default());
     searcher.table.clear();
     while game.outcome().is_none() {
         let mut root = StrongRoot::new(searcher, &game, dice);
         root.deepen(searcher, &mut Budget::new(nodes, 0, None, &stop));
         let (best, score) = (root.moves[0].cell, root.moves[0].score.unwrap_or(0));
-        let strays = dice.fraction() < EXPLORATION;
+        let explores = dice.fraction() < EXPLORATION;
         let played =
-            if strays { dice.pick(&root.moves[..root.moves.len().min(6)]).cell } else { best };
+            if explores { dice.pick(&root.moves[..root.moves.len().min(6)]).cell } else { best };
         let played = Move::of_index(played, rules);
-        lessons.push(Lesson { played, best, score, target: 0.0 });
+        plies.push(SelfPlayPly { played, best, score, target: 0.0 });
         game.play_all(&[played]);
     }
     let mut later = if game.outcome() == Some(Outcome::Draw) { 0.0 } else { -1.0 };
-    for lesson in lessons.iter_mut().rev() {
-        let is_followed = lesson.played.index(rules) == lesson.best && !is_proven(lesson.score);
+    for ply in plies.iter_mut().rev() {
+        let is_followed = ply.played.index(rules) == ply.best && !is_proven(ply.score);
         let share = if is_followed { LAMBDA } else { 0.0 };
-        lesson.target = (1.0 - share) * expected_result(lesson.score) - share * later;
-        later = lesson.target;
+        ply.target = (1.0 - share) * expected_result(ply.score) - share * later;
+        later = ply.target;
     }
-    SelfPlayGame { opening, lessons }
+    SelfPlayGame { opening, plies }
 }

@@ -8,30 +8,30 @@ use crate::base::dice::Dice;
 use crate::board::{Bits, Board, Rules};
 use crate::search::strong::evaluation::StrongEvaluation;
 use crate::search::strong::features;
-use crate::search::strong::position::{CellShapes, StrongPosition};
+use crate::search::strong::position::{CellIndex, StrongPosition};
 use crate::search::strong::search::StrongSearch;
-use crate::search::strong::threats::{Situation, situation};
-use crate::search::strong::weights::{Family, UNIT, Weights, parameters_of};
+use crate::search::strong::threats::{ThreatStatus, threat_status};
+use crate::search::strong::weights::{BoardFamily, UNIT, Weights, parameters_of};
 
-const GAMES_A_ROUND: usize = 50;
+const GAMES_PER_ROUND: usize = 50;
 const GAMES_KEPT: usize = 3000;
 /// How often a game is learned from, on average.
 const REPLAYS: usize = 4;
-/// At first; it falls evenly to 0.
+/// The initial learning rate, which falls linearly to 0.
 const RATE: f32 = 0.002;
 
 /// Gradient descent with a step for each parameter (RMSProp), a game at a time.
-struct Descent {
+struct RmsProp {
     parameters: Vec<f32>,
     gradient: Vec<f32>,
     mean_squares: Vec<f32>,
 }
 
-/// The boards must be of one family.
+/// Fits weights by self-play on `boards`, which must all be of one family.
 pub fn fit_weights(boards: &[Rules], FitSchedule { rounds, nodes }: FitSchedule) -> Vec<i16> {
-    let (family, mut dice) = (Family::of(boards[0]), Dice::new(1));
+    let (family, mut dice) = (BoardFamily::of(boards[0]), Dice::new(1));
     let zeros = vec![0.0; family.parameters()];
-    let mut descent = Descent {
+    let mut optimiser = RmsProp {
         parameters: zeros.clone(),
         gradient: zeros,
         mean_squares: vec![1.0; family.parameters()],
@@ -44,37 +44,38 @@ pub fn fit_weights(boards: &[Rules], FitSchedule { rounds, nodes }: FitSchedule)
     let mut searchers: Vec<_> = boards.iter().map(new_searcher).collect();
     let mut games = VecDeque::new();
     for round in 0..rounds {
-        let weights = Weights::new(family, &descent.rounded());
-        for board in (0..boards.len()).cycle().take(GAMES_A_ROUND) {
+        let weights = Weights::new(family, &optimiser.rounded());
+        for board in (0..boards.len()).cycle().take(GAMES_PER_ROUND) {
             searchers[board].evaluation = StrongEvaluation::Weights(weights.clone());
             let opening = random_opening(boards[board], &mut dice);
             games.push_back((board, self_play(&mut searchers[board], opening, nodes, &mut dice)));
         }
-        games.drain(..games.len().saturating_sub(GAMES_KEPT.min((round + 2) * GAMES_A_ROUND / 2)));
-        for _ in 0..REPLAYS * GAMES_A_ROUND {
+        games
+            .drain(..games.len().saturating_sub(GAMES_KEPT.min((round + 2) * GAMES_PER_ROUND / 2)));
+        for _ in 0..REPLAYS * GAMES_PER_ROUND {
             let (board, game) = &games[dice.below(games.len())];
-            descent.learn(&mut searchers[*board].position, game);
-            descent.step(RATE * (1.0 - round as f32 / rounds as f32));
+            optimiser.learn(&mut searchers[*board].position, game);
+            optimiser.step(RATE * (1.0 - round as f32 / rounds as f32));
         }
     }
-    descent.rounded()
+    optimiser.rounded()
 }
 
-impl Descent {
+impl RmsProp {
     fn rounded(&self) -> Vec<i16> {
         self.parameters.iter().map(|parameter| (parameter * UNIT).round() as i16).collect()
     }
 
     fn learn(&mut self, position: &mut StrongPosition, game: &SelfPlayGame) {
         position.set(&game.opening);
-        for lesson in &game.lessons {
-            if let Situation::Open(viable) = situation(position) {
-                self.learn_worth(position, lesson.target);
-                if lesson.teaches_a_move() {
-                    self.learn_promise(position, viable, lesson.best);
+        for ply in &game.plies {
+            if let ThreatStatus::Open(viable) = threat_status(position) {
+                self.learn_value(position, ply.target);
+                if ply.has_move_target() {
+                    self.learn_move_scores(position, viable, ply.best);
                 }
             }
-            position.play(lesson.played.index(position.rules()));
+            position.play(ply.played.index(position.rules()));
         }
     }
 
@@ -88,25 +89,26 @@ impl Descent {
         parameters_of(row, entry, |at| self.gradient[at] += error);
     }
 
-    fn learn_worth(&mut self, position: &StrongPosition, target: f32) {
+    fn learn_value(&mut self, position: &StrongPosition, target: f32) {
         let mut sum = 0.0;
         let sign = features::of_position(position, |row, at| sum += self.weight(row, at)) as f32;
         let error = sign * target - libm::tanhf(sum);
         features::of_position(position, |row, at| self.push(row, at, error));
     }
 
-    fn learn_promise(&mut self, position: &StrongPosition, viable: Board, best: CellShapes) {
+    fn learn_move_scores(&mut self, position: &StrongPosition, viable: Board, best: CellIndex) {
         if !viable.has(best) {
             return;
         }
-        let promise = |cell| {
+        let move_score = |cell| {
             let mut sum = 0.0;
             features::of_move(position, cell, |row, at| sum += self.weight(row, at));
             sum
         };
-        let promises: Vec<f32> = viable.members().map(promise).collect();
-        let most = promises.iter().copied().fold(f32::MIN, f32::max);
-        let odds: Vec<_> = promises.iter().map(|promise| libm::expf(promise - most)).collect();
+        let move_scores: Vec<f32> = viable.members().map(move_score).collect();
+        let most = move_scores.iter().copied().fold(f32::MIN, f32::max);
+        let odds: Vec<_> =
+            move_scores.iter().map(|move_score| libm::expf(move_score - most)).collect();
         let total: f32 = odds.iter().sum();
         for (cell, odds) in viable.members().zip(odds) {
             let error = f32::from(cell == best) - odds / total;

@@ -1,11 +1,11 @@
 //! The last two plies of the tuned search on a large free board, from [`KeptGains`].
 //!
-//! The other side's best cell is still there, and worth as much, after any move that is not in
-//! line with it. So of those moves only the few that gain enough are tried. The last ply is a
+//! A move that is not in line with the opponent's best reply leaves that reply's gain unchanged,
+//! so such a move is tried only if its own gain is enough to beat alpha. The last ply is a
 //! maximum over all the cells, and each of them counts as a node.
 
 use super::order::Candidates;
-use super::tree::{FormulaNode, FormulaTree, Mover};
+use super::tree::{FormulaNode, FormulaTree, MoverGains};
 use crate::base::cpu::Cpu;
 use crate::board::Bits;
 use crate::eval::{KeptGains, PatternChange, PatternGains, Patterns, Score, TAKEN};
@@ -14,25 +14,25 @@ use crate::search::alphabeta::recorder::Visit;
 use crate::search::alphabeta::score::{Best, INFINITY, Window};
 
 impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
-    /// Brings the kept gains to the position after `last`, which the patterns do not hold yet.
+    /// Updates the incremental gains for the move `last`, which is not yet in the patterns.
     #[inline(always)]
-    pub fn keep_gains(&mut self, cpu: Cpu, last: u32, depth: usize) {
-        if let (Some(table), Some(kept)) = (self.kept_table, &mut self.space.kept) {
+    pub fn update_gains(&mut self, cpu: Cpu, last: u32, depth: usize) {
+        if let (Some(table), Some(kept)) = (self.gain_table, &mut self.workspace.kept) {
             let mover = self.movers[1 - depth % 2].owner;
-            advance(cpu, kept, depth, &self.space.patterns, table, mover, last);
+            advance(cpu, kept, depth, &self.workspace.patterns, table, mover, last);
         }
     }
 
-    /// No position within two moves of the root is reached twice, and with so many moves there
-    /// the misses of the cache would be felt.
+    /// Whether to skip the transposition table. No position within two moves of the root is reached
+    /// twice, and with so many moves the cache misses are costly.
     #[inline(always)]
     pub fn skips_table(&self) -> bool {
         let is_shallow = |kept: &KeptGains| kept.root_depth() <= 4;
-        self.kept_table.is_some() && self.space.kept.as_ref().is_some_and(is_shallow)
+        self.gain_table.is_some() && self.workspace.kept.as_ref().is_some_and(is_shallow)
     }
 
     #[inline(always)]
-    pub fn kept_plies(
+    pub fn incremental_frontier(
         &mut self,
         cpu: Cpu,
         table: &PatternGains,
@@ -41,14 +41,14 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         Candidates { moves, skips_some, .. }: Candidates<B>,
         window: Window,
     ) -> Best {
-        let patterns = &self.space.patterns;
-        KeptPlies {
-            kept: self.space.kept.as_mut().expect("the gains are kept"),
+        let patterns = &self.workspace.patterns;
+        IncrementalFrontier {
+            kept: self.workspace.kept.as_mut().expect("the gains are kept"),
             table,
             patterns,
             pending: patterns.change(self.movers[1].owner, last),
             movers: &self.movers,
-            tally: &mut self.tally,
+            counters: &mut self.counters,
             value: node.value,
             empty_cells: (self.layout.cells ^ node.mine ^ node.theirs).count().into(),
             window,
@@ -59,7 +59,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     }
 }
 
-/// What follows is the same for every kernel, and so stands apart from the tree.
+/// The code from here on is outside `FormulaTree`, so that it is compiled once and not per kernel.
 #[inline(never)]
 fn advance(
     cpu: Cpu,
@@ -77,8 +77,8 @@ fn advance(
     );
 }
 
-/// The cells with the largest `gains`, the best first, without `except`. Beyond the empty cells
-/// they mean nothing.
+/// The `N` cells with the largest `gains`, best first, leaving out `except`. If fewer cells are
+/// empty, the extra entries are meaningless.
 #[inline(never)]
 pub fn best_moves<const N: usize>(cpu: Cpu, gains: &mut [i32], except: Option<u32>) -> [u32; N] {
     cpu.run(
@@ -98,24 +98,24 @@ pub fn best_moves<const N: usize>(cpu: Cpu, gains: &mut [i32], except: Option<u3
     )
 }
 
-struct KeptPlies<'a, 'b> {
+struct IncrementalFrontier<'a, 'b> {
     kept: &'a mut KeptGains,
     table: &'a PatternGains,
     patterns: &'a Patterns,
     /// The move that led here.
     pending: &'a PatternChange,
     /// The side to move, then the other.
-    movers: &'a [Mover<'a>; 2],
-    tally: &'a mut SearchCounters<'b>,
+    movers: &'a [MoverGains<'a>; 2],
+    counters: &'a mut SearchCounters<'b>,
     value: Score,
     empty_cells: u64,
-    /// Its alpha rises with `best`.
+    /// The search window, whose alpha rises with `best`.
     window: Window,
     best: Best,
     tried: u64,
 }
 
-impl KeptPlies<'_, '_> {
+impl IncrementalFrontier<'_, '_> {
     #[inline(never)]
     fn search(&mut self, cpu: Cpu, forced: Option<u32>) -> Best {
         cpu.run(
@@ -124,9 +124,9 @@ impl KeptPlies<'_, '_> {
             |cpu, plies| plies.try_moves(cpu, forced),
         );
         let has_untried = self.tried < self.empty_cells;
-        self.tally.count_cutoff_if(has_untried);
+        self.counters.count_cutoff_if(has_untried);
         match has_untried && forced.is_none() {
-            // Of a move that was passed over, all that is known is that it does not beat alpha.
+            // A skipped move is only known not to beat alpha, so alpha is the bound.
             true => Best { value: self.window.alpha, ..self.best },
             false => self.best,
         }
@@ -134,36 +134,36 @@ impl KeptPlies<'_, '_> {
 
     #[inline(always)]
     fn try_moves(&mut self, cpu: Cpu, forced: Option<u32>) {
-        let (greediest, strongest) = match forced {
+        let (best_move, best_reply) = match forced {
             Some(cell) => return self.try_move(cpu, cell, None),
             None => (cpu.best_of(self.gains(0)), cpu.best_of(self.gains(1))),
         };
-        self.tally.work.evals += 2 * self.empty_cells;
-        self.best.cell = greediest;
-        if self.survives(greediest, strongest) {
-            self.try_move(cpu, greediest, Some(strongest).filter(|&reply| reply != greediest));
+        self.counters.work.evals += 2 * self.empty_cells;
+        self.best.cell = best_move;
+        if self.survives(best_move, best_reply) {
+            self.try_move(cpu, best_move, Some(best_reply).filter(|&reply| reply != best_move));
         }
         if self.is_done() {
             return;
         }
-        let [second] = best_moves(cpu, self.kept.copy(2, self.movers[1].owner), Some(strongest));
-        if strongest != greediest && self.survives(strongest, second) {
-            self.try_move(cpu, strongest, Some(second));
+        let [second] = best_moves(cpu, self.kept.copy(2, self.movers[1].owner), Some(best_reply));
+        if best_reply != best_move && self.survives(best_reply, second) {
+            self.try_move(cpu, best_reply, Some(second));
         }
         let mut nth = 0;
-        while let Some(cell) = self.kept.in_line(strongest, nth).filter(|_| !self.is_done()) {
-            let is_left = cell != greediest && self.gains(0)[cell as usize] > TAKEN;
+        while let Some(cell) = self.kept.in_line(best_reply, nth).filter(|_| !self.is_done()) {
+            let is_left = cell != best_move && self.gains(0)[cell as usize] > TAKEN;
             if is_left && self.survives(cell, second) {
-                self.try_move(cpu, cell, Some(strongest));
+                self.try_move(cpu, cell, Some(best_reply));
             }
             nth += 1;
         }
         let mut start = 0;
-        while !self.is_done() && self.gains(0)[greediest as usize] > self.floor(strongest) {
-            let Some(cell) = cpu.first_above(self.gains(0), start, self.floor(strongest)) else {
+        while !self.is_done() && self.gains(0)[best_move as usize] > self.floor(best_reply) {
+            let Some(cell) = cpu.first_above(self.gains(0), start, self.floor(best_reply)) else {
                 break;
             };
-            if cell != greediest && !self.is_in_line(cell, strongest) {
+            if cell != best_move && !self.is_in_line(cell, best_reply) {
                 self.try_move(cpu, cell, None);
             }
             start = cell + 1;
@@ -175,13 +175,13 @@ impl KeptPlies<'_, '_> {
         self.best.value >= self.window.beta
     }
 
-    /// Those of the side to move, or for 1 those of the other.
+    /// The gain of each cell for the side to move (`side` 0) or its opponent (1).
     #[inline(always)]
     fn gains(&self, side: usize) -> &[i32] {
         self.kept.of(2, self.movers[side].owner)
     }
 
-    /// A move must gain more than this to beat alpha in spite of a `reply` that it leaves as it is.
+    /// The gain that a move must exceed to beat alpha, if it does not affect `reply`.
     #[inline(always)]
     fn floor(&self, reply: u32) -> i32 {
         let floor = self.window.alpha - self.value + Score::from(self.gains(1)[reply as usize]);
@@ -208,7 +208,7 @@ impl KeptPlies<'_, '_> {
         if let Some(reply) = likely {
             let changes = [self.pending, self.patterns.change(self.movers[0].owner, cell)];
             value = before_reply - self.patterns.step(steps, changes, reply).gain();
-            self.tally.record(Visit {
+            self.counters.record(Visit {
                 cell: reply,
                 depth: 1,
                 window: window.negated(),
@@ -224,16 +224,16 @@ impl KeptPlies<'_, '_> {
             leaves = self.empty_cells - 1;
         }
         self.tried += 1;
-        self.tally.budget.nodes += 1 + leaves;
-        self.tally.work.evals += leaves;
-        self.tally.count_cutoff_if(leaves == 1);
-        self.tally.record(Visit { cell, depth: 2, window, value });
+        self.counters.budget.nodes += 1 + leaves;
+        self.counters.work.evals += leaves;
+        self.counters.count_cutoff_if(leaves == 1);
+        self.counters.record(Visit { cell, depth: 2, window, value });
         if value > self.best.value {
             (self.best, self.window) = (Best { value, cell }, window.above(value));
         }
     }
 
-    /// The least value that a reply to `cell` leaves, other than the one that is `scored`.
+    /// The value of playing `cell` against the best reply, leaving out the reply already `scored`.
     #[inline(always)]
     fn after_best_reply(
         &mut self,
@@ -245,7 +245,7 @@ impl KeptPlies<'_, '_> {
         let gains =
             self.kept.replies(self.movers[1].owner, self.patterns, self.table, cell, self.pending);
         gains[scored.unwrap_or(cell) as usize] = TAKEN;
-        if let Some(recorder) = self.tally.recorder {
+        if let Some(recorder) = self.counters.recorder {
             for (cell, &gain) in (0..).zip(&*gains).filter(|(_, gain)| **gain > TAKEN) {
                 let value = Score::from(gain) - before_reply;
                 recorder.note(Visit { cell, depth: 1, window: self.window.negated(), value });

@@ -1,15 +1,15 @@
 //! The solver's kernel for boards with gravity.
 //!
-//! It joins ideas from three solvers. From Pascal Pons's: null windows, only moves that do not
+//! The ideas come from three solvers. From Pascal Pons's: null windows, only moves that do not
 //! lose at once, and ordering by threats. From Christophe Steininger's: forced moves collapsed,
 //! a parity bound, mirrored keys, and children's entries probed. From BitBully: double threats
 //! seen a ply early, and no table near the leaves.
 
 use super::book::{BOOK_PLIES, Book};
-use super::children::{Children, Expander, FallingNode};
-use super::prover::{Aids, BusyPositions, Prover};
+use super::children::{Children, GravityNode, MoveGenerator};
+use super::prover::{BusyPositions, Prover, TestOptions};
 use super::solution::win_with;
-use super::table::{FallingTable, Knowledge};
+use super::table::{GravityTable, ScoreBounds};
 use crate::base::cpu::Cpu;
 use crate::base::error::Result;
 use crate::board::{Bits, Game, Layout};
@@ -17,48 +17,50 @@ use crate::search::budget::Budget;
 
 /// With more stones, a position's mirror image is too rare to be worth looking for.
 const MIRRORED_UP_TO: i32 = BOOK_PLIES as i32 + 2;
-/// A test that is decided within so many plies is quicker to repeat than to look up.
-const UNREMEMBERED_UP_TO: i32 = 4;
-/// From so many plies, it pays to wait for the children's entries before trying any.
+/// A test that is decided within this many plies is quicker to repeat than to look up.
+const UNSTORED_UP_TO: i32 = 4;
+/// With at least this many plies to go, probing all children before searching any pays off.
 const CHILDREN_PROBED_FROM: i32 = 9;
-/// From so many plies, a move is worth sharing out among threads.
+/// With at least this many plies to go, a node's moves are shared among threads.
 const SHARED_FROM: i32 = 16;
-/// Following up seldom shows a win that is worth more than this.
-const FOLLOW_UP_REACH: i32 = 3;
+/// The follow-up strategy seldom proves a score above this, so it is not tried there.
+const MAX_FOLLOW_UP_SCORE: i32 = 3;
 
 /// `LANES` is room for the columns; `ROWS` is the height, or 0 to read it at run time.
-pub struct Falling<B, const K: usize, const LANES: usize, const ROWS: usize> {
-    expander: Expander<B, K, LANES, ROWS>,
+pub struct GravityProver<B, const K: usize, const LANES: usize, const ROWS: usize> {
+    generator: MoveGenerator<B, K, LANES, ROWS>,
     cells: i32,
-    table: FallingTable<B>,
+    table: GravityTable<B>,
 }
 
-impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Falling<B, K, LANES, ROWS> {
+impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
+    GravityProver<B, K, LANES, ROWS>
+{
     pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Result<Self> {
         let (key_bits, cells) =
             (layout.stride * layout.rules.columns() as u32, layout.rules.cells());
-        let table = FallingTable::new(key_bits, cells, table_bytes)?;
-        Ok(Self { expander: Expander::new(layout), cells: cells as i32, table })
+        let table = GravityTable::new(key_bits, cells, table_bytes)?;
+        Ok(Self { generator: MoveGenerator::new(layout), cells: cells as i32, table })
     }
 
     #[inline(always)]
     fn key(&self, [mine, theirs]: [B; 2], stones: i32) -> B {
-        let key = self.expander.layout().key(mine, mine | theirs);
-        if stones > MIRRORED_UP_TO { key } else { self.expander.unmirrored(key) }
+        let key = self.generator.layout().key(mine, mine | theirs);
+        if stones > MIRRORED_UP_TO { key } else { self.generator.unmirrored(key) }
     }
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Prover
-    for Falling<B, K, LANES, ROWS>
+    for GravityProver<B, K, LANES, ROWS>
 {
-    fn test(&self, game: &Game, alpha: i32, aids: Aids, budget: &mut Budget) -> i32 {
-        let node = self.expander.root(game);
+    fn test(&self, game: &Game, alpha: i32, options: TestOptions, budget: &mut Budget) -> i32 {
+        let node = self.generator.root(game);
         if !node.moves.any() {
             budget.nodes += 1;
             return -win_with(node.stones + 2, self.cells);
         }
-        let book = Book::embedded(game.rules()).filter(|_| aids.use_book);
-        FallingTest { prover: self, budget, book, busy: aids.busy }.test(
+        let book = Book::embedded(game.rules()).filter(|_| options.use_book);
+        GravityTest { prover: self, budget, book, busy: options.busy }.test(
             Cpu::detect(),
             &node,
             alpha,
@@ -66,7 +68,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Prover
     }
 }
 
-struct FallingTest<'a, 'b, P> {
+struct GravityTest<'a, 'b, P> {
     prover: &'a P,
     budget: &'a mut Budget<'b>,
     book: Option<Book<'static>>,
@@ -74,11 +76,11 @@ struct FallingTest<'a, 'b, P> {
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
-    FallingTest<'_, '_, Falling<B, K, LANES, ROWS>>
+    GravityTest<'_, '_, GravityProver<B, K, LANES, ROWS>>
 {
     /// As [`Prover::test`], for a node that has a safe move.
     #[inline(always)]
-    fn test(&mut self, cpu: Cpu, node: &FallingNode<B>, alpha: i32) -> i32 {
+    fn test(&mut self, cpu: Cpu, node: &GravityNode<B>, alpha: i32) -> i32 {
         if const { K == 0 } {
             return self.test_on_any_cpu(node, alpha);
         }
@@ -89,9 +91,10 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         )
     }
 
-    /// Lines of other lengths than four are too seldom solved to pay for a second copy.
+    /// One portable copy for line lengths other than four, which are too seldom solved to need
+    /// more.
     #[inline(never)]
-    fn test_on_any_cpu(&mut self, node: &FallingNode<B>, alpha: i32) -> i32 {
+    fn test_on_any_cpu(&mut self, node: &GravityNode<B>, alpha: i32) -> i32 {
         self.test_after_forced_moves(Cpu::PORTABLE, *node, alpha)
     }
 
@@ -99,10 +102,10 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     fn test_after_forced_moves(
         &mut self,
         cpu: Cpu,
-        mut node: FallingNode<B>,
+        mut node: GravityNode<B>,
         mut alpha: i32,
     ) -> i32 {
-        let (expander, cells) = (&self.prover.expander, self.prover.cells);
+        let (generator, cells) = (&self.prover.generator, self.prover.cells);
         let mut sign = 1;
         loop {
             self.budget.nodes += 1;
@@ -115,13 +118,13 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
             if node.moves.without_lowest().any() {
                 return sign * self.test_choice(cpu, &node, alpha);
             }
-            node = expander.child(&node, node.moves);
+            node = generator.child(&node, node.moves);
             if !node.moves.any() {
                 return sign * ceiling;
             }
             (alpha, sign) = (-alpha - 1, -sign);
-            if alpha >= -FOLLOW_UP_REACH {
-                let ceiling = expander.follow_up_ceiling(&node);
+            if alpha >= -MAX_FOLLOW_UP_SCORE {
+                let ceiling = generator.follow_up_ceiling(&node);
                 if ceiling <= alpha {
                     return sign * ceiling;
                 }
@@ -130,25 +133,25 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     }
 
     #[inline(always)]
-    fn test_choice(&mut self, cpu: Cpu, node: &FallingNode<B>, alpha: i32) -> i32 {
+    fn test_choice(&mut self, cpu: Cpu, node: &GravityNode<B>, alpha: i32) -> i32 {
         let prover = self.prover;
         // The plies within which the test is decided.
         let horizon = prover.cells - node.stones - 2 * alpha.max(-alpha - 1);
         let key = prover.key([node.mine, node.theirs], node.stones);
-        let is_remembered = horizon > UNREMEMBERED_UP_TO;
-        let known = if is_remembered { prover.table.recall(key) } else { Knowledge::NONE };
+        let uses_table = horizon > UNSTORED_UP_TO;
+        let known = if uses_table { prover.table.probe(key) } else { ScoreBounds::NONE };
         if let Some(bound) = known.settles(alpha) {
             return bound;
         }
         if let Some(score) = self.book.and_then(|book| book.score(key.fold(), node.stones)) {
             return score;
         }
-        if horizon > UNREMEMBERED_UP_TO + 1 {
+        if horizon > UNSTORED_UP_TO + 1 {
             for cell in node.moves.indices() {
                 prover.table.prefetch(self.child_key(node, cell));
             }
         }
-        let children = prover.expander.children(node);
+        let children = prover.generator.children(node);
         if children.any_wins {
             return win_with(node.stones + 3, prover.cells);
         }
@@ -156,8 +159,8 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         if ceiling <= alpha {
             return ceiling;
         }
-        if alpha < FOLLOW_UP_REACH {
-            let floor = prover.expander.follow_up_floor(node, &children);
+        if alpha < MAX_FOLLOW_UP_SCORE {
+            let floor = prover.generator.follow_up_floor(node, &children);
             if floor > alpha {
                 return floor;
             }
@@ -167,14 +170,16 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         }
         let nodes_before = self.budget.nodes;
         let bound = self.test_children(cpu, node, &children, alpha, horizon);
-        if is_remembered && !self.budget.ran_out {
-            prover.table.store(key, known.learn(alpha, bound, self.budget.nodes - nodes_before));
+        if uses_table && !self.budget.ran_out {
+            prover
+                .table
+                .store(key, known.with_result(alpha, bound, self.budget.nodes - nodes_before));
         }
         bound
     }
 
     #[inline(always)]
-    fn child_key(&self, node: &FallingNode<B>, cell: u32) -> B {
+    fn child_key(&self, node: &GravityNode<B>, cell: u32) -> B {
         self.prover.key([node.theirs, node.mine | B::bit(cell)], node.stones + 1)
     }
 
@@ -182,17 +187,17 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     fn test_children(
         &mut self,
         cpu: Cpu,
-        node: &FallingNode<B>,
+        node: &GravityNode<B>,
         children: &Children<B, LANES>,
         alpha: i32,
         horizon: i32,
     ) -> i32 {
-        let expander = &self.prover.expander;
-        let (mut best, mut moves) = (Knowledge::NONE.lower, node.moves);
-        let mut order = expander.order(node, children);
+        let generator = &self.prover.generator;
+        let (mut best, mut moves) = (ScoreBounds::NONE.lower, node.moves);
+        let mut order = generator.order(node, children);
         if horizon >= CHILDREN_PROBED_FROM {
             for cell in node.moves.indices() {
-                let child = self.prover.table.recall(self.child_key(node, cell));
+                let child = self.prover.table.probe(self.child_key(node, cell));
                 if -child.upper > alpha {
                     return -child.upper;
                 }
@@ -203,14 +208,14 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         }
         if let Some(busy) = self.busy.filter(|_| horizon >= SHARED_FROM) {
             let ranked = (0..node.moves.count()).map(move |_| order.next());
-            let ranked = ranked.map(|column| (column, moves & expander.columns[column]));
+            let ranked = ranked.map(|column| (column, moves & generator.columns[column]));
             let ranked = ranked.filter(|(_, stone)| stone.any());
             let ranked = ranked.map(|(column, stone)| children.node(node, column, stone));
-            return self.test_with_others(cpu, busy, node, ranked, alpha, best);
+            return self.test_in_parallel(cpu, busy, node, ranked, alpha, best);
         }
         while moves.any() && best <= alpha {
             let column = order.next();
-            let stone = moves & expander.columns[column];
+            let stone = moves & generator.columns[column];
             if stone.any() {
                 moves = moves ^ stone;
                 best = best.max(-self.test(cpu, &children.node(node, column, stone), -alpha - 1));
@@ -219,20 +224,20 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         best
     }
 
-    /// `best` is the bound from the moves that are not among `children`.
+    /// Searches `children` along with other threads. `best` is the bound from the remaining moves.
     #[inline(never)]
-    fn test_with_others(
+    fn test_in_parallel(
         &mut self,
         cpu: Cpu,
         busy: &BusyPositions,
-        node: &FallingNode<B>,
-        children: impl Iterator<Item = FallingNode<B>>,
+        node: &GravityNode<B>,
+        children: impl Iterator<Item = GravityNode<B>>,
         alpha: i32,
         mut best: i32,
     ) -> i32 {
         let key = self.prover.key([node.mine, node.theirs], node.stones);
         busy.try_moves(children.map(|child| (child, [child.mine, child.theirs])), |child| {
-            if let Some(bound) = self.prover.table.recall(key).settles(alpha) {
+            if let Some(bound) = self.prover.table.probe(key).settles(alpha) {
                 best = bound;
                 return true;
             }
