@@ -133,8 +133,7 @@ impl CustomTree<'_> {
         })
     }
 
-    /// The values of `games` for `me`. An evaluator error aborts the search and gives an empty
-    /// list.
+    /// The values of `games` for `me`. An evaluator error aborts the search and gives none.
     fn values(&mut self, games: &[Game]) -> Vec<f64> {
         self.counters.work.evals += games.len() as u64;
         self.evaluate_batch(games)

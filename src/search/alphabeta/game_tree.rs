@@ -42,8 +42,7 @@ pub trait GuidedTree<'a>: GameTree<'a> {
     /// A cheap guess at how good `cell` is for the side to move.
     fn gain(&mut self, cell: u32, depth: usize) -> Score;
 
-    /// Scores the leaves after `moves` as one batch if the evaluator prefers, and returns whether
-    /// it did.
+    /// Scores the leaves after `moves` in one batch, or returns false if batches are not used.
     fn score_batch(&mut self, _moves: &[u32]) -> bool {
         false
     }

@@ -240,7 +240,7 @@ impl<B: Bits, const K: usize> NetworkWalk<'_, B, K> {
         }
         let slot = self.table.slot(stones);
         let known = self.table.probe(slot, stones, depth);
-        if let Some(value) = known.as_ref().and_then(|known| known.cutoff_value(window)) {
+        if let Some(value) = known.as_ref().and_then(|known| known.cutoff(window)) {
             self.counters.count_table_hit();
             return value;
         }

@@ -20,8 +20,7 @@ pub struct SearchSettings {
     pub table_bytes: u64,
     /// Search only cells this near a stone; 0 for all.
     pub near: usize,
-    /// Whether a node budget applies. It turns the fast paths off, so all formulas count nodes
-    /// alike.
+    /// Whether a node budget applies. Fast paths are then off, so all formulas count alike.
     pub pays_for_nodes: bool,
 }
 

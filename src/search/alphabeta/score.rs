@@ -48,8 +48,7 @@ impl Scale {
     }
 }
 
-/// An alpha-beta window. A result inside it is exact; any other is a bound on the side where it
-/// fell.
+/// An alpha-beta window. A result inside is exact; any other is a bound on the side where it fell.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub alpha: Score,

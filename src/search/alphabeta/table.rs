@@ -113,7 +113,7 @@ impl<B: Bits> TranspositionTable<B> {
 impl TableHit {
     /// The value to return without searching, if the stored bounds decide this window.
     #[inline(always)]
-    pub fn cutoff_value(&self, Window { alpha, beta }: Window) -> Option<Score> {
+    pub fn cutoff(&self, Window { alpha, beta }: Window) -> Option<Score> {
         if self.lower >= beta {
             Some(self.lower)
         } else {
@@ -132,7 +132,7 @@ mod tests {
         let (stones, slot) = ([1, 2], table.slot([1, 2]));
         table.store(slot, stones, 3, Window::FULL, Best { value: 5, cell: 0 });
         assert_eq!(
-            table.probe(slot, stones, 3).and_then(|known| known.cutoff_value(Window::FULL)),
+            table.probe(slot, stones, 3).and_then(|known| known.cutoff(Window::FULL)),
             Some(5)
         );
         for _ in 0..3 * usize::from(u16::MAX) {

@@ -48,9 +48,7 @@ fn value_of_node<'a, T: GameTree<'a>>(
 ) -> Score {
     let (bounds, stones) = (window.unwrap_or(Window::FULL), tree.stones(node));
     let slot = tree.table().slot(stones);
-    if let Some(value) =
-        tree.table().probe(slot, stones, depth).and_then(|it| it.cutoff_value(bounds))
-    {
+    if let Some(value) = tree.table().probe(slot, stones, depth).and_then(|it| it.cutoff(bounds)) {
         tree.counters().count_table_hit();
         return value;
     }

@@ -4,7 +4,7 @@ use super::proof::Proof;
 use crate::board::Bits;
 
 const LANES: usize = 8;
-/// The tree's limit, in groups and not bytes so that it fills at the same playout on every
+/// A limit in groups, not bytes, so that a tree fills at the same playout on every
 /// platform.
 const MAX_GROUPS: usize = 1 << 20;
 /// Group 0 holds the root alone, so no link leads to it.

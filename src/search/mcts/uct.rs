@@ -25,7 +25,7 @@ pub struct Uct<B, const K: usize> {
     /// The nodes of the current simulation, the root first.
     path: Vec<NodeId>,
     /// [`exploration_scale`] for each visit count below `TABULATED_VISITS`.
-    exploration_scales: Vec<f32>,
+    scales: Vec<f32>,
     cpu: Cpu,
     stop: Stop,
 }
@@ -69,7 +69,7 @@ impl<B: Bits, const K: usize> Uct<B, K> {
             tree: UctTree::new(groups_needed(settings.likely_playouts())),
             sampler: PlayoutSampler::new(),
             path: Vec::new(),
-            exploration_scales: tabulated
+            scales: tabulated
                 .map(|visits| exploration_scale(settings.exploration, visits))
                 .collect(),
             cpu,
@@ -135,10 +135,9 @@ impl<B: Bits, const K: usize> Uct<B, K> {
                 None => break layout.playable(position.occupied()),
             }
             let visits = self.tree.visits(node);
-            let tabulated = self.exploration_scales.get(visits as usize).copied();
-            let exploration_scale =
-                tabulated.unwrap_or_else(|| exploration_scale(exploration, visits));
-            node = self.tree.select_child(node, exploration_scale);
+            let tabulated = self.scales.get(visits as usize).copied();
+            let scale = tabulated.unwrap_or_else(|| exploration_scale(exploration, visits));
+            node = self.tree.select_child(node, scale);
             self.path.push(node);
             position = position.after(B::bit(self.tree.cell(node)));
             if let Some(proof) = self.tree.proof(node) {

@@ -57,8 +57,7 @@ impl<B: Bits, const LANES: usize> Children<B, LANES> {
 
 /// The columns that have a safe move, the most promising first.
 pub struct ChildOrder<const LANES: usize> {
-    /// By column, `rank << 5
-    ///  column`, or 0 if the column has no safe move.
+    /// By column, `rank << 5 | column`, or 0 if the column has no safe move.
     keys: [i32; LANES],
     last: i32,
 }
@@ -76,7 +75,7 @@ impl<const LANES: usize> ChildOrder<LANES> {
     }
 }
 
-pub struct MoveGenerator<B, const K: usize, const LANES: usize, const ROWS: usize> {
+pub struct MoveGen<B, const K: usize, const LANES: usize, const ROWS: usize> {
     layout: Layout<B, K>,
     pub columns: [B; LANES],
     /// By column, the ordering key from centrality alone.
@@ -86,9 +85,7 @@ pub struct MoveGenerator<B, const K: usize, const LANES: usize, const ROWS: usiz
     follow_up: FollowUp<B>,
 }
 
-impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
-    MoveGenerator<B, K, LANES, ROWS>
-{
+impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, K, LANES, ROWS> {
     pub fn new(layout: Layout<B, K>) -> Self {
         let off_centre =
             |column: usize| (2 * column + 1).abs_diff(layout.rules.columns()) as i32 / 2;
@@ -186,7 +183,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
             .unwrap_or(i32::MAX)
     }
 
-    /// A lower bound on the mover's score, from playing one move and then the [`FollowUp`]
+    /// A lower bound on the mover's score, from one move and then the [`FollowUp`]
     /// strategy.
     #[inline(always)]
     pub fn follow_up_floor(&self, node: &GravityNode<B>, children: &Children<B, LANES>) -> i32 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use super::prover::{BusyPositions, Prover, TestOptions, new_prover};
+use super::prover::{BusyPositions, Prover, TestHints, new_prover};
 use super::solution::{Solution, win_with};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::system::{STACK_BYTES, Stop, check_memory};
@@ -175,25 +175,20 @@ impl LimitedSolver<'_> {
         let (prover, use_book) = (&self.solver.prover, self.solver.use_book);
         let helpers = self.limits.helpers.map_or(0, |helpers| helpers());
         if helpers == 0 {
-            return prover.test(
-                game,
-                alpha,
-                TestOptions { use_book, busy: None },
-                &mut self.budget,
-            );
+            return prover.test(game, alpha, TestHints { use_book, busy: None }, &mut self.budget);
         }
         let (busy, done) = (BusyPositions::new(), Stop::default());
-        let options = TestOptions { use_book, busy: Some(&busy) };
+        let hints = TestHints { use_book, busy: Some(&busy) };
         let help = || {
             let mut budget = Budget::new(u64::MAX, 0, None, &done);
-            prover.test(game, alpha, options, &mut budget);
+            prover.test(game, alpha, hints, &mut budget);
             budget.nodes
         };
         thread::scope(|scope| {
             let start =
                 |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
             let threads: Vec<_> = (0..helpers).flat_map(start).collect();
-            let bound = prover.test(game, alpha, options, &mut self.budget);
+            let bound = prover.test(game, alpha, hints, &mut self.budget);
             done.request();
             self.budget.nodes += threads.into_iter().flat_map(|thread| thread.join()).sum::<u64>();
             bound

@@ -4,7 +4,7 @@
 //! windows that can be filled by then matter. A cell in none of them is dead: playing it is a
 //! pass, and in these games an extra stone never hurts, so it is not tried.
 
-use super::prover::{BusyPositions, Prover, TestOptions};
+use super::prover::{BusyPositions, Prover, TestHints};
 use super::solution::win_with;
 use super::table::LockedTable;
 use crate::base::cpu::Cpu;
@@ -69,7 +69,7 @@ impl<B: Bits> Prover for FreeProver<B> {
         &self,
         game: &Game,
         alpha: i32,
-        TestOptions { busy, .. }: TestOptions,
+        TestHints { busy, .. }: TestHints,
         budget: &mut Budget,
     ) -> i32 {
         let stones: [B; 2] = game.stones_from_mover();
@@ -110,8 +110,7 @@ struct FreeTest<'a, 'b, B> {
     busy: Option<&'a BusyPositions>,
     /// The empty cells of each live window, for every node on the path.
     gaps: Vec<B>,
-    /// The moves of every node on the path, as `urgency << 9
-    ///  cell`, in rising order.
+    /// The moves of every node on the path, as `urgency << 9 | cell`, in rising order.
     moves: Vec<u64>,
     urgency: [u64; MAX_BITS],
 }

@@ -6,8 +6,8 @@
 //! seen a ply early, and no table near the leaves.
 
 use super::book::{BOOK_PLIES, Book};
-use super::children::{Children, GravityNode, MoveGenerator};
-use super::prover::{BusyPositions, Prover, TestOptions};
+use super::children::{Children, GravityNode, MoveGen};
+use super::prover::{BusyPositions, Prover, TestHints};
 use super::solution::win_with;
 use super::table::{GravityTable, ScoreBounds};
 use crate::base::cpu::Cpu;
@@ -28,7 +28,7 @@ const MAX_FOLLOW_UP_SCORE: i32 = 3;
 
 /// `LANES` is room for the columns; `ROWS` is the height, or 0 to read it at run time.
 pub struct GravityProver<B, const K: usize, const LANES: usize, const ROWS: usize> {
-    generator: MoveGenerator<B, K, LANES, ROWS>,
+    generator: MoveGen<B, K, LANES, ROWS>,
     cells: i32,
     table: GravityTable<B>,
 }
@@ -40,7 +40,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         let (key_bits, cells) =
             (layout.stride * layout.rules.columns() as u32, layout.rules.cells());
         let table = GravityTable::new(key_bits, cells, table_bytes)?;
-        Ok(Self { generator: MoveGenerator::new(layout), cells: cells as i32, table })
+        Ok(Self { generator: MoveGen::new(layout), cells: cells as i32, table })
     }
 
     #[inline(always)]
@@ -53,14 +53,14 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Prover
     for GravityProver<B, K, LANES, ROWS>
 {
-    fn test(&self, game: &Game, alpha: i32, options: TestOptions, budget: &mut Budget) -> i32 {
+    fn test(&self, game: &Game, alpha: i32, hints: TestHints, budget: &mut Budget) -> i32 {
         let node = self.generator.root(game);
         if !node.moves.any() {
             budget.nodes += 1;
             return -win_with(node.stones + 2, self.cells);
         }
-        let book = Book::embedded(game.rules()).filter(|_| options.use_book);
-        GravityTest { prover: self, budget, book, busy: options.busy }.test(
+        let book = Book::embedded(game.rules()).filter(|_| hints.use_book);
+        GravityTest { prover: self, budget, book, busy: hints.busy }.test(
             Cpu::detect(),
             &node,
             alpha,
@@ -91,8 +91,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         )
     }
 
-    /// One portable copy for line lengths other than four, which are too seldom solved to need
-    /// more.
+    /// Line lengths other than four are seldom solved, so they get only this portable copy.
     #[inline(never)]
     fn test_on_any_cpu(&mut self, node: &GravityNode<B>, alpha: i32) -> i32 {
         self.test_after_forced_moves(Cpu::PORTABLE, *node, alpha)

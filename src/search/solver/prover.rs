@@ -11,7 +11,7 @@ use crate::search::budget::Budget;
 
 /// Ways to speed up a test. Neither changes its answer.
 #[derive(Clone, Copy)]
-pub struct TestOptions<'a> {
+pub struct TestHints<'a> {
     pub use_book: bool,
     /// The positions that other threads on this test are searching.
     pub busy: Option<&'a BusyPositions>,
@@ -22,11 +22,10 @@ pub trait Prover: Send + Sync {
     /// upper bound at or below it. The answer means nothing if `budget` runs out.
     ///
     /// The game must not be over, and the side to move must have no win in one.
-    fn test(&self, game: &Game, alpha: i32, options: TestOptions, budget: &mut Budget) -> i32;
+    fn test(&self, game: &Game, alpha: i32, hints: TestHints, budget: &mut Budget) -> i32;
 }
 
-/// Picks the kernel for `rules`. Only lines of four under gravity gain enough from specialised
-/// ones.
+/// Picks the kernel for `rules`. Only lines of four under gravity are worth specialising.
 pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     let bits = rules.cells() + rules.columns();
     let is_gravity_four = rules.gravity() && rules.k() == 4;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::network::{
-    Activation, HIDDEN, LANES, MAX_ACTIVATION, ONE, POOLING, StrongNetwork, oriented_for,
+    Activation, HIDDEN, LANES, MAX_ACTIVATION, ONE, POOLING, StrongNetwork, oriented,
 };
 use super::position::{CellIndex, StrongPosition};
 use super::weights::UNIT;
@@ -58,7 +58,7 @@ impl Accumulator {
             (),
             #[inline(always)]
             |_, ()| {
-                let wanted = oriented_for(position.mover(), self.network.head.policy(&self.hidden));
+                let wanted = oriented(position.mover(), self.network.head.policy(&self.hidden));
                 let mut policy = [0_i16; LANES];
                 for at in 0..LANES {
                     policy[at] = (wanted[at] * UNIT) as i16;
@@ -127,6 +127,6 @@ impl Accumulator {
         for (pooled, &total) in pooled.iter_mut().zip(&self.total) {
             *pooled = total as f32 * (POOLING / ONE);
         }
-        self.hidden = network.head.hidden(&oriented_for(position.mover(), pooled));
+        self.hidden = network.head.hidden(&oriented(position.mover(), pooled));
     }
 }

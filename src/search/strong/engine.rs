@@ -108,43 +108,29 @@ impl StrongEngine {
     }
 
     /// Chooses one move in a game that is not over.
-    pub fn best_move(
-        &mut self,
-        game: &Game,
-        move_budget: &mut MoveBudget,
-        dice: &mut Dice,
-    ) -> Found {
+    pub fn best_move(&mut self, game: &Game, budget: &mut MoveBudget, dice: &mut Dice) -> Found {
         if let Some(cell) = winning_move(game).filter(|_| !game.can_win()) {
             return Found { moves: vec![(cell, Value::EventualWin)], depth: 0 };
         }
         let mut root = StrongRoot::new(&mut self.searcher, game, dice);
         let uses_solver = self.settings.uses_solver(game);
-        self.deepen(&mut root, move_budget, if uses_solver { FIRST_SEARCH } else { ALL });
+        self.deepen(&mut root, budget, if uses_solver { FIRST_SEARCH } else { ALL });
         let depth = root.depth as usize;
-        let (cell, value) = if uses_solver {
-            self.check_with_solver(game, root, move_budget)
-        } else {
-            root.moves[0].valued()
-        };
+        let (cell, value) =
+            if uses_solver { self.verify(game, root, budget) } else { root.moves[0].valued() };
         Found { moves: vec![(Move::of_index(cell, game.rules()), value)], depth }
     }
 
     /// Values every move, in reading order.
-    pub fn all_moves(
-        &mut self,
-        game: &Game,
-        move_budget: &mut MoveBudget,
-        dice: &mut Dice,
-    ) -> Found {
+    pub fn all_moves(&mut self, game: &Game, budget: &mut MoveBudget, dice: &mut Dice) -> Found {
         let mut root = StrongRoot::new(&mut self.searcher, game, dice);
         let uses_solver = self.settings.uses_solver(game);
-        let mut budget = move_budget.for_search(if uses_solver { FIRST_SEARCH } else { ALL });
-        root.value_each(&mut self.searcher, &mut budget);
-        move_budget.spent += budget.nodes;
+        let mut part = budget.for_search(if uses_solver { FIRST_SEARCH } else { ALL });
+        root.value_each(&mut self.searcher, &mut part);
+        budget.spent += part.nodes;
         let mut valued = |(cell, value)| {
             let cell = Move::of_index(cell, game.rules());
-            let solve =
-                || self.query_solver(move_budget, ALL, |solver| solver.score(&game.after(cell)));
+            let solve = || self.ask_solver(budget, ALL, |solver| solver.score(&game.after(cell)));
             let score = uses_solver.then(solve).flatten();
             (cell, score.map_or(value, |score| Solution::new(game, -score).value()))
         };
@@ -153,19 +139,19 @@ impl StrongEngine {
         Found { moves, depth: root.depth as usize }
     }
 
-    fn deepen(&mut self, root: &mut StrongRoot, move_budget: &mut MoveBudget, parts: u32) {
-        let mut budget = move_budget.for_search(parts);
-        root.deepen(&mut self.searcher, &mut budget);
-        move_budget.spent += budget.nodes;
+    fn deepen(&mut self, root: &mut StrongRoot, budget: &mut MoveBudget, parts: u32) {
+        let mut part = budget.for_search(parts);
+        root.deepen(&mut self.searcher, &mut part);
+        budget.spent += part.nodes;
     }
 
-    fn query_solver<T>(
+    fn ask_solver<T>(
         &mut self,
-        move_budget: &mut MoveBudget,
+        budget: &mut MoveBudget,
         parts: u32,
         question: impl FnOnce(&mut LimitedSolver) -> Option<T>,
     ) -> Option<T> {
-        let limits = move_budget.for_solver(parts)?;
+        let limits = budget.for_solver(parts)?;
         // Playing on without a solver would give other moves for the same seed.
         let new = || {
             Solver::with_table(self.settings.rules, self.settings.table_bytes())
@@ -173,24 +159,24 @@ impl StrongEngine {
         };
         let mut solver = self.solver.get_or_insert_with(new).inquire(limits);
         let answer = question(&mut solver);
-        move_budget.spent += solver.nodes();
+        budget.spent += solver.nodes();
         answer
     }
 
     /// Checks the search's preferred moves with the solver, and returns the move to play.
-    fn check_with_solver(
+    fn verify(
         &mut self,
         game: &Game,
         root: StrongRoot,
-        move_budget: &mut MoveBudget,
+        budget: &mut MoveBudget,
     ) -> (CellIndex, Value) {
         let preferred: Vec<_> = root.moves.iter().map(|listed| listed.cell).collect();
-        let (cell, value) = self.settle_result(game, root, move_budget);
+        let (cell, value) = self.settle_result(game, root, budget);
         if !matches!(value, Value::EventualWin | Value::EventualLoss) {
             return (cell, value);
         }
         // The rest of the budget goes to finding a faster win or a slower loss.
-        let exact = self.query_solver(move_budget, ALL, |solver| solver.best_moves(game)).and_then(
+        let exact = self.ask_solver(budget, ALL, |solver| solver.best_moves(game)).and_then(
             |(score, best)| {
                 let is_best =
                     |&cell: &CellIndex| best.contains(&Move::of_index(cell, game.rules()));
@@ -206,26 +192,25 @@ impl StrongEngine {
         &mut self,
         game: &Game,
         mut root: StrongRoot,
-        move_budget: &mut MoveBudget,
+        budget: &mut MoveBudget,
     ) -> (CellIndex, Value) {
         let first = root.moves[0];
         if first.score.is_some_and(is_proven) {
             return first.valued();
         }
         // If this finds a win, the table then shows the move.
-        self.query_solver(move_budget, QUICK_WIN_TEST, |solver| solver.score_within(game, 0, 1));
+        self.ask_solver(budget, QUICK_WIN_TEST, |solver| solver.score_within(game, 0, 1));
         let mut draw = None;
-        // A quick pass finds what the book or table holds; then each move gets the remaining
-        // budget.
+        // A quick pass finds what the book or table holds; then each move gets all that is left.
         for parts in [QUICK_MOVE_TESTS * root.moves.len() as u32, ALL] {
             let mut at = 0;
             while let Some(listed) = root.moves.get(at).copied() {
                 let after = game.after(Move::of_index(listed.cell, game.rules()));
                 // With a draw in hand, only a win is of interest.
                 let worst = i32::from(draw.is_none());
-                match self.query_solver(move_budget, parts, |solver| {
-                    solver.score_within(&after, -1, worst)
-                }) {
+                match self
+                    .ask_solver(budget, parts, |solver| solver.score_within(&after, -1, worst))
+                {
                     None if parts == ALL => break,
                     None => at += 1,
                     Some(..0) => return (listed.cell, Value::EventualWin),
@@ -234,14 +219,14 @@ impl StrongEngine {
                         root.moves.remove(at);
                         if at == 0 && parts == ALL && root.moves.len() > 1 {
                             root.depth = 0;
-                            self.deepen(&mut root, move_budget, LATER_SEARCH);
+                            self.deepen(&mut root, budget, LATER_SEARCH);
                         }
                     }
                 }
             }
             if parts != ALL && root.moves.len() > 1 && root.moves[0].cell != first.cell {
                 root.depth = 0;
-                self.deepen(&mut root, move_budget, LATER_SEARCH);
+                self.deepen(&mut root, budget, LATER_SEARCH);
             }
         }
         let unsolved = root.moves.first();

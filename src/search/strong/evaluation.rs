@@ -21,8 +21,7 @@ impl StrongEvaluation {
         }
     }
 
-    /// The value for the side to move, in [`UNIT`](super::weights::UNIT)s. Its tanh is the expected
-    /// result.
+    /// The value for the side to move, in [`UNIT`]s. Its tanh is the expected result.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &StrongPosition) -> i32 {
         match self {

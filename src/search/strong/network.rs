@@ -87,7 +87,7 @@ impl StrongNetwork {
         let mut patterns = bytemuck::zeroed_box::<[Activation; PATTERNS]>();
         for (added, views) in patterns.iter_mut().zip(&*VIEWS_OF_PATTERN) {
             let [x, o] = views.map(|view| &parameters.views[usize::from(view)]);
-            for ((added, x), o) in added.0.iter_mut().zip(x).zip(oriented_for(1, *o)) {
+            for ((added, x), o) in added.0.iter_mut().zip(x).zip(oriented(1, *o)) {
                 *added = ((x + o) * ONE).round_ties_even() as i16;
             }
         }
@@ -136,7 +136,7 @@ impl Head {
 
 /// Turns lanes with X's first into lanes with `side`'s first, or back.
 #[inline(always)]
-pub fn oriented_for<T: Copy>(side: usize, mut lanes: [T; LANES]) -> [T; LANES] {
+pub fn oriented<T: Copy>(side: usize, mut lanes: [T; LANES]) -> [T; LANES] {
     if side == 1 {
         let (first, second) = lanes.split_at_mut(HALF);
         first.swap_with_slice(second);

@@ -96,9 +96,9 @@ impl StrongPosition {
             played: Vec::new(),
             overwritten: Vec::new(),
         };
-        for (direction, step) in DIRECTIONS.into_iter().enumerate() {
+        for (dir, step) in DIRECTIONS.into_iter().enumerate() {
             let is_first = |cell: &Move| cell.offset(step, -1, rules).is_none();
-            Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, direction));
+            Move::all(rules).filter(is_first).for_each(|first| position.add_line(first, dir));
         }
         for cell in Game::new(rules).legal_moves() {
             position.playable.insert(cell.index(rules));
@@ -106,16 +106,16 @@ impl StrongPosition {
         position
     }
 
-    fn add_line(&mut self, first: Move, direction: usize) {
+    fn add_line(&mut self, first: Move, dir: usize) {
         let rules = self.rules;
         let cells: Vec<_> =
-            (0..).map_while(|at| first.offset(DIRECTIONS[direction], at, rules)).collect();
+            (0..).map_while(|at| first.offset(DIRECTIONS[dir], at, rules)).collect();
         let (line, edges) = (self.obstacles.len() as u8, !(((1 << cells.len()) - 1) << MARGIN));
         self.obstacles.push([edges; 2]);
         for (cell, bit) in cells.into_iter().zip(MARGIN..) {
-            self.places[cell.index(rules) as usize][direction] = CellPlace { line, bit: bit as u8 };
+            self.places[cell.index(rules) as usize][dir] = CellPlace { line, bit: bit as u8 };
             let line = self.finder.line([edges >> (bit + 1 - rules.k() as u32); 2]);
-            self.refresh(cell.index(rules), direction, line);
+            self.refresh(cell.index(rules), dir, line);
         }
     }
 
@@ -181,10 +181,8 @@ impl StrongPosition {
     pub fn affected_cells(&self) -> Vec<Board> {
         let (rules, mut affected_cells) = (self.rules, vec![Board::EMPTY; MAX_BITS]);
         let k = rules.k() as isize;
-        for (cell, direction) in
-            Move::all(rules).flat_map(|cell| DIRECTIONS.map(|direction| (cell, direction)))
-        {
-            for other in (1 - k..k).filter_map(|steps| cell.offset(direction, steps, rules)) {
+        for (cell, dir) in Move::all(rules).flat_map(|cell| DIRECTIONS.map(|dir| (cell, dir))) {
+            for other in (1 - k..k).filter_map(|steps| cell.offset(dir, steps, rules)) {
                 affected_cells[cell.index(rules) as usize].insert(other.index(rules));
             }
         }
@@ -219,22 +217,17 @@ impl StrongPosition {
             self.playable.insert(cell + 1);
         }
         let finder = self.finder;
-        for direction in 0..4 {
-            let (place, step) =
-                (self.places[cell as usize % MAX_BITS][direction], self.steps[direction]);
+        for dir in 0..4 {
+            let (place, step) = (self.places[cell as usize % MAX_BITS][dir], self.steps[dir]);
             let (line, at) = (&mut self.obstacles[usize::from(place.line)], u32::from(place.bit));
             line[1 - side] |= 1 << at;
             let obstacles = *line;
             // Under gravity, the vertical shape matters only for a column's lowest empty cell.
-            let span = if direction == 0 && self.rules.gravity() { 1 } else { reach };
+            let span = if dir == 0 && self.rules.gravity() { 1 } else { reach };
             let near = ((2_u64 << (2 * span)) - 1) << (at - span);
             for bit in (near & !(obstacles[0] | obstacles[1])).indices() {
                 let other = cell.wrapping_add_signed((bit as i32 - at as i32) * step);
-                self.refresh(
-                    other,
-                    direction,
-                    finder.line(obstacles.map(|it| it >> (bit - reach))),
-                );
+                self.refresh(other, dir, finder.line(obstacles.map(|it| it >> (bit - reach))));
             }
         }
     }
@@ -275,14 +268,13 @@ impl StrongPosition {
         self.row(cell) + 1 < self.rules.rows()
     }
 
-    /// Updates one line of a cell. A move updates no cell twice, as two cells share at most one
-    /// line.
+    /// Updates one line of a cell. No move updates a cell twice: two cells share at most one line.
     #[inline(always)]
-    fn refresh(&mut self, cell: CellIndex, direction: usize, line: LineShapes) {
+    fn refresh(&mut self, cell: CellIndex, dir: usize, line: LineShapes) {
         let at = cell as usize % MAX_BITS;
-        let (old, new) = (self.shapes[at], self.shapes[at].with(direction, line));
-        let pattern = std::mem::replace(&mut self.patterns[at][direction], line.pattern());
-        self.overwritten.push(LineUndo { slot: (4 * at + direction) as u16, pattern, shapes: old });
+        let (old, new) = (self.shapes[at], self.shapes[at].with(dir, line));
+        let pattern = std::mem::replace(&mut self.patterns[at][dir], line.pattern());
+        self.overwritten.push(LineUndo { slot: (4 * at + dir) as u16, pattern, shapes: old });
         self.shapes[at] = new;
         let mut update = |threat: Threat| {
             for (side, threats) in self.threats.iter_mut().enumerate() {

@@ -16,8 +16,7 @@ const ASPIRATION: StrongScore = 150;
 #[derive(Clone, Copy)]
 pub struct RootMove {
     pub cell: CellIndex,
-    /// The score from the move's last finished search. Except for the best move, it may be an upper
-    /// bound.
+    /// The score from the last finished search; for all but the best move, maybe an upper bound.
     pub score: Option<StrongScore>,
     /// How far the move's ordering score is below the highest.
     deficit: i32,
@@ -28,8 +27,7 @@ impl RootMove {
         self.score.is_some_and(is_proven)
     }
 
-    /// The move's score, or a bound at or below `alpha`, the best score of the moves already
-    /// `tried`.
+    /// The move's score, or a bound at or below `alpha`, the best score of the moves `tried`.
     fn search(
         self,
         searcher: &mut StrongSearch,
@@ -107,8 +105,7 @@ impl StrongRoot {
         }
     }
 
-    /// Runs one iteration. If it is cut short, a move that beat the previous best still comes
-    /// first.
+    /// Runs one iteration. If it is cut short, a move that beat the previous best comes first.
     fn find_best(&mut self, searcher: &mut StrongSearch, budget: &mut Budget) {
         let (place, mut alpha) = (NodeContext { depth: self.depth + 1, ply: 0 }, -INFINITY);
         for at in 0..self.moves.len() {
@@ -139,13 +136,13 @@ impl StrongRoot {
 
     /// If the best move so far loses, prefers a move that the interrupted iteration did not reach.
     fn avoid_a_loss(&mut self, unreached: usize) {
-        let loss_certainty = |listed: &RootMove| {
+        let loss_level = |listed: &RootMove| {
             let score = listed.score.unwrap_or(0);
             usize::from(score < -MAX_ESTIMATE) + usize::from(score < -LIKELY)
         };
-        let other = (unreached..self.moves.len()).min_by_key(|&at| loss_certainty(&self.moves[at]));
+        let other = (unreached..self.moves.len()).min_by_key(|&at| loss_level(&self.moves[at]));
         if let Some(at) =
-            other.filter(|&at| loss_certainty(&self.moves[at]) < loss_certainty(&self.moves[0]))
+            other.filter(|&at| loss_level(&self.moves[at]) < loss_level(&self.moves[0]))
         {
             self.moves[..=at].rotate_right(1);
         }

@@ -72,8 +72,7 @@ impl StrongSearch {
         score
     }
 
-    /// Tests with a null window whether a move beats `alpha`, first at a depth lowered by
-    /// `reduction`.
+    /// Tests with a null window whether a move beats `alpha`, at first `reduction` plies shallower.
     pub fn scout(
         &mut self,
         cell: CellIndex,

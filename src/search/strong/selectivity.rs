@@ -16,8 +16,7 @@ pub struct Selectivity {
     pub max_root_deficit: i32,
     /// The most moves tried with no plies left; each ply adds `MOVES_PER_PLY`.
     max_moves: u32,
-    /// The reverse futility margin: per ply left, the lead over beta that a search is unlikely to
-    /// undo.
+    /// The reverse futility margin: the lead over beta, per ply left, that is assumed safe.
     futility_per_ply: StrongScore,
     /// Hundredths of a ply of reduction for a unit of deficit.
     reduction_for_deficit: i32,

@@ -38,17 +38,14 @@ impl LineShapes {
 pub struct Shapes(u32);
 
 /// The bits of one direction, for both sides.
-const DIRECTION_MASK: u32 = 0x000F_000F;
+const DIR_MASK: u32 = 0x000F_000F;
 /// The bit that only a four or a five has, in every direction.
 const FORCING: u16 = 0x1111 * FOUR;
 
 impl Shapes {
     #[inline(always)]
-    pub fn with(self, direction: usize, line: LineShapes) -> Self {
-        Self(
-            self.0 & !(DIRECTION_MASK << (4 * direction))
-                | (line.0 & DIRECTION_MASK) << (4 * direction),
-        )
+    pub fn with(self, dir: usize, line: LineShapes) -> Self {
+        Self(self.0 & !(DIR_MASK << (4 * dir)) | (line.0 & DIR_MASK) << (4 * dir))
     }
 
     #[inline(always)]
@@ -56,8 +53,7 @@ impl Shapes {
         (self.0 >> (16 * side)) as u16
     }
 
-    /// Whether two shape sets that differ in one direction may differ in a threat other than
-    /// [`Threat::Builds`].
+    /// Whether a change of one direction may alter a threat other than [`Threat::Builds`].
     #[inline(always)]
     pub fn may_differ_in_threats(self, other: Self) -> bool {
         let forcing = (self.0 | other.0) >> 3 & 0x1111_1111;
@@ -185,8 +181,7 @@ pub static SHAPES_OF_CLASS: LazyLock<Vec<[u16; 4]>> = LazyLock::new(|| {
 /// The class of four shapes that are packed in four bits each.
 pub type ClassTable = [Class; 1 << 16];
 
-/// The shared class table. Under gravity it leaves out the vertical shape, which means little above
-/// a column's lowest empty cell.
+/// The class table. Under gravity it omits the vertical shape, which only playable cells need.
 pub fn class_table(gravity: bool) -> &'static ClassTable {
     static TABLES: [OnceLock<Box<ClassTable>>; 2] = [const { OnceLock::new() }; _];
     TABLES[usize::from(gravity)].get_or_init(|| {

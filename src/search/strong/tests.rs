@@ -136,13 +136,9 @@ fn a_short_fit_beats_a_network_of_zeros() {
     assert!(wins >= 75, "{wins}");
 }
 
-fn value_and_move_scores(
-    evaluation: &mut StrongEvaluation,
-    position: &StrongPosition,
-) -> (i32, Vec<i32>) {
+fn outputs(evaluation: &mut StrongEvaluation, position: &StrongPosition) -> (i32, Vec<i32>) {
     let mut move_scores = Vec::new();
-    evaluation
-        .move_scores(position, position.playable(), |_, move_score| move_scores.push(move_score));
+    evaluation.move_scores(position, position.playable(), |_, it| move_scores.push(it));
     move_scores.sort_unstable();
     (evaluation.evaluate(position), move_scores)
 }
@@ -170,9 +166,8 @@ fn the_network_sees_what_a_new_one_sees_of_the_mirror_image() {
                 let image = Move::new(rules.columns() - 1 - cell.column(), cell.row()).unwrap();
                 mirrored.play(image.index(rules));
             }
-            let expected =
-                value_and_move_scores(&mut StrongEvaluation::fitted(&mirrored), &mirrored);
-            assert_eq!(value_and_move_scores(&mut evaluation, &position), expected, "{game:?}");
+            let expected = outputs(&mut StrongEvaluation::fitted(&mirrored), &mirrored);
+            assert_eq!(outputs(&mut evaluation, &position), expected, "{game:?}");
         }
     }
 }

@@ -44,8 +44,7 @@ pub fn faces_fork(position: &StrongPosition) -> bool {
     position.cells_that(1 - position.mover(), Threat::Forks).any()
 }
 
-/// The moves that may stop a fork: a forcing move, the fork's cell, or a cell that it would win
-/// with.
+/// The moves that may stop a fork: a forcing move, the fork's cell, or one of its winning cells.
 fn defences(position: &StrongPosition) -> Board {
     let (me, them) = (position.mover(), 1 - position.mover());
     let forks = position.cells_that(them, Threat::Forks);

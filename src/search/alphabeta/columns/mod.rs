@@ -15,7 +15,7 @@ use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
 use crate::board::{Bits, Board, Game, Move, Side};
 use crate::eval::{ColumnGains, Formula, Remainder, Score, Symmetry};
-use position::{ColumnRootMoves, SubtreeBuilder, SubtreeSearch};
+use position::{RootMoves, SubtreeBuilder, SubtreeSearch};
 
 /// A search up to this depth stores under a hundred positions, so it uses few enough table slots to
 /// stay in the L1 cache.
@@ -96,8 +96,7 @@ impl Search for ColumnSearch {
             Some(gains) if !is_drawn => (gains, plan.at_start(None), plan.symmetry),
             _ => (&*zero_gains, 0, Symmetry::Full),
         };
-        let ColumnRootMoves { open, wins, safe, mut ranks, rows } =
-            subtree.set_up(gains, at_start, game);
+        let RootMoves { open, wins, safe, mut ranks, rows } = subtree.set_up(gains, at_start, game);
         let mut context = ColumnContext {
             counters: request.counters(game, stop),
             wins: WinScores::new(depth),

@@ -15,8 +15,7 @@ use crate::search::alphabeta::table::TranspositionTable;
 pub trait SubtreeSearch: Send {
     fn forget(&mut self);
     /// Makes `game` the root. `at_start` is the value of the empty board for X.
-    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game)
-    -> ColumnRootMoves;
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> RootMoves;
     /// The value of a root move that is safe and does not win.
     fn value_of_move(
         &mut self,
@@ -28,7 +27,7 @@ pub trait SubtreeSearch: Send {
 }
 
 /// The moves at the root. A set of columns has a bit for each.
-pub struct ColumnRootMoves {
+pub struct RootMoves {
     pub open: u32,
     pub wins: u32,
     pub safe: u32,
@@ -103,12 +102,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
         self.workspace.table.clear();
     }
 
-    fn set_up(
-        &mut self,
-        gains: &Arc<ColumnGains>,
-        at_start: Score,
-        game: &Game,
-    ) -> ColumnRootMoves {
+    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> RootMoves {
         let Self { v, workspace, root, moves } = self;
         let root = match root {
             Some(root) if Arc::ptr_eq(&root.gains, gains) && game.moves().starts_with(moves) => {
@@ -138,8 +132,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
             #[inline(always)]
             |(tops, survey)| {
                 let (open, wins, safe) = (tops.open(), tops.wins(), tops.safe_moves());
-                let mut root_moves =
-                    ColumnRootMoves { open, wins, safe, ranks: [0; _], rows: [0; _] };
+                let mut root_moves = RootMoves { open, wins, safe, ranks: [0; _], rows: [0; _] };
                 root_moves.ranks[..V::WORDS].copy_from_slice(workspace.ranks(survey).words());
                 for column in 0..V::WORDS {
                     root_moves.rows[column] = tops.height(column) as u8;

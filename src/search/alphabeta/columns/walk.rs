@@ -40,8 +40,7 @@ impl ColumnStep {
 }
 
 impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
-    /// The key after a move. A column's key is X's stones plus a marker bit above the top stone,
-    /// XORed with the empty column's marker.
+    /// The key after a move. Per column: X's stones and a bit above the top, XOR the bottom bit.
     #[inline(always)]
     fn key_after(&self, column: usize) -> [B; 2] {
         let (half, at) = (column / (V::WORDS / 2), 16 * (column % (V::WORDS / 2)));
@@ -115,7 +114,7 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         };
         let mut first = if depth == 3 { self.workspace.killer } else { 0 };
         if let Some(known) = self.workspace.table.probe(slot, key, depth) {
-            if let Some(value) = known.cutoff_value(window) {
+            if let Some(value) = known.cutoff(window) {
                 self.context.counters.count_table_hit();
                 return value;
             }

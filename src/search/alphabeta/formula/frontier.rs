@@ -4,7 +4,7 @@
 //! positions where the side to move has no win in one.
 
 use super::order::Candidates;
-use super::tree::{FormulaNode, FormulaTree, LeafScoring};
+use super::tree::{FormulaNode, FormulaTree, LeafKind};
 use crate::base::cpu::Cpu;
 use crate::board::Bits;
 use crate::eval::{PatternChange, PatternStep, Score};
@@ -104,12 +104,12 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         let tabled = node.value + self.movers[1].least_gain;
         match &self.leaves {
             _ if PLAIN => tabled,
-            LeafScoring::Tabled => tabled,
-            LeafScoring::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
+            LeafKind::Tabled => tabled,
+            LeafKind::Threats(weights @ [[(0..), (0..), 0], [..=0, ..=0, 0]]) => {
                 let threats = [node.my_threats, node.their_threats];
                 tabled + self.threat_value(weights, threats, node.mine | node.theirs)
             }
-            LeafScoring::Drawn => 0,
+            LeafKind::Drawn => 0,
             _ => -INFINITY,
         }
     }

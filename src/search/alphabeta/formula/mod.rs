@@ -30,7 +30,7 @@ pub fn new_search(
     if !settings.switches.is_textbook() && !settings.switches.is_tuned() {
         return guided::new_search(formula, settings, cpu, stop);
     }
-    let shared = SharedSearchState {
+    let shared = SharedState {
         formula: formula.clone(),
         settings: settings.clone(),
         reading_order: ReadingOrder::new(settings.rules),
@@ -42,7 +42,7 @@ pub fn new_search(
 }
 
 /// The part of a search that is the same for every kernel.
-struct SharedSearchState {
+struct SharedState {
     formula: Arc<Formula>,
     settings: SearchSettings,
     reading_order: ReadingOrder,
@@ -51,7 +51,7 @@ struct SharedSearchState {
     stop: Stop,
 }
 
-impl Kernel for SharedSearchState {
+impl Kernel for SharedState {
     type Output = Box<dyn Search>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
@@ -61,7 +61,7 @@ impl Kernel for SharedSearchState {
 }
 
 struct FormulaSearch<B, const K: usize> {
-    shared: SharedSearchState,
+    shared: SharedState,
     workspace: Box<FormulaWorkspace<B, K>>,
 }
 
@@ -96,8 +96,7 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         request: &SearchRequest,
         found: &mut Vec<(Move, Value)>,
     ) -> Searched {
-        let SharedSearchState { formula, settings, reading_order, root, stop, .. } =
-            &mut self.shared;
+        let SharedState { formula, settings, reading_order, root, stop, .. } = &mut self.shared;
         let (depth, is_tuned) = (request.depth, settings.switches.is_tuned());
         let (mut tree, node) = FormulaTree::new(
             &mut self.workspace,

@@ -4,7 +4,7 @@
 //! node that has none must try them all. So a few are picked out, and the rest go unsorted.
 
 use super::incremental_frontier::best_moves;
-use super::tree::{FormulaNode, FormulaTree, LeafScoring};
+use super::tree::{FormulaNode, FormulaTree, LeafKind};
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, MAX_BITS};
 use crate::eval::{PatternStep, Score};
@@ -80,12 +80,12 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
             }
             _ => {
                 for cell in others.indices() {
-                    let (step, window_counts) = (
+                    let (step, windows) = (
                         self.step(depth, cell),
                         self.workspace.window_counts[cell as usize % MAX_BITS],
                     );
                     let move_score = match self.leaves {
-                        LeafScoring::Mixed(mixed) => {
+                        LeafKind::Mixed(mixed) => {
                             let value = self.mixed_value(cpu, mixed, node, depth, cell, step);
                             PatternStep::new(
                                 value.clamp(-MAX_MOVE_SCORE, MAX_MOVE_SCORE),
@@ -94,8 +94,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
                         }
                         _ => step,
                     };
-                    let mut key =
-                        move_score.0 << 16 | i64::from(window_counts) << 9 | i64::from(cell);
+                    let mut key = move_score.0 << 16 | i64::from(windows) << 9 | i64::from(cell);
                     for kept in &mut best {
                         (*kept, key) = (key.max(*kept), key.min(*kept));
                     }

@@ -79,7 +79,7 @@ impl<B: Bits, const K: usize> FormulaWorkspace<B, K> {
 
 /// How leaves are scored, from the view of the side that moved last.
 #[derive(Clone, Copy)]
-pub enum LeafScoring<'a> {
+pub enum LeafKind<'a> {
     /// `FormulaNode::value` is the whole evaluation.
     Tabled,
     /// `FormulaNode::value` plus threats, with weights for the last mover and for its opponent.
@@ -112,7 +112,7 @@ pub struct FormulaTree<'a, B, const K: usize> {
     pub plans: &'a Plans,
     /// The evaluation plan for the leaves.
     pub plan: &'a LeafPlan,
-    pub leaves: LeafScoring<'a>,
+    pub leaves: LeafKind<'a>,
     /// The table behind the workspace's incremental gains, if this search uses them.
     pub gain_table: Option<&'a PatternGains>,
     /// Only cells this near a stone are searched; 0 for all.
@@ -142,11 +142,11 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let mixed = plan.mixed.as_ref().filter(|_| workspace.mixes && !is_drawn);
         let gains = mixed.map_or(&plan.gains, |mixed| &mixed.gains);
         let leaves = match plan.remainder {
-            _ if is_drawn => LeafScoring::Drawn,
-            Remainder::Nothing => LeafScoring::Tabled,
-            Remainder::Threats(weights) if last_mover == me => LeafScoring::Threats(weights),
-            Remainder::Threats([me, opp]) => LeafScoring::Threats([opp, me].map(|w| w.map(|w| -w))),
-            Remainder::Everything => mixed.map_or(LeafScoring::Counted, LeafScoring::Mixed),
+            _ if is_drawn => LeafKind::Drawn,
+            Remainder::Nothing => LeafKind::Tabled,
+            Remainder::Threats(weights) if last_mover == me => LeafKind::Threats(weights),
+            Remainder::Threats([me, opp]) => LeafKind::Threats([opp, me].map(|w| w.map(|w| -w))),
+            Remainder::Everything => mixed.map_or(LeafKind::Counted, LeafKind::Mixed),
         };
         let mover = |side: Side| {
             let owner = usize::from(side != me);
@@ -163,7 +163,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         let (my_threats, their_threats) = (layout.completions(mine), layout.completions(theirs));
         let movers = [mover(last_mover.other()), mover(last_mover)];
         let kept =
-            workspace.kept.as_mut().filter(|_| depth > 2 && matches!(leaves, LeafScoring::Tabled));
+            workspace.kept.as_mut().filter(|_| depth > 2 && matches!(leaves, LeafKind::Tabled));
         let gain_table = kept.and_then(|kept| {
             let table = gains.narrow()?;
             kept.start(depth, &workspace.patterns, [&gains.steps[0], &gains.steps[1]], game);
@@ -171,7 +171,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         });
         let two_plies = (game.legal_moves().len() as u64 + 1).pow(2);
         let is_plain =
-            matches!(leaves, LeafScoring::Tabled) && near == 0 && counters.recorder.is_none();
+            matches!(leaves, LeafKind::Tabled) && near == 0 && counters.recorder.is_none();
         let plain_until =
             if is_plain { counters.budget.limit.saturating_sub(two_plies) } else { 0 };
         let tree = Self {
@@ -194,14 +194,13 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
 
     /// The rotations and reflections that keep the value of every leaf.
     pub fn symmetry(&self) -> Symmetry {
-        if matches!(self.leaves, LeafScoring::Drawn) { Symmetry::Full } else { self.plan.symmetry }
+        if matches!(self.leaves, LeafKind::Drawn) { Symmetry::Full } else { self.plan.symmetry }
     }
 
     /// Counts an eval for each of `leaves`, unless the board is full there and none is needed.
     #[inline(always)]
     pub fn count_leaves(&mut self, leaves: u64) {
-        self.counters.work.evals +=
-            if matches!(self.leaves, LeafScoring::Drawn) { 0 } else { leaves };
+        self.counters.work.evals += if matches!(self.leaves, LeafKind::Drawn) { 0 } else { leaves };
     }
 
     #[inline(always)]
@@ -246,9 +245,9 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
         step: PatternStep,
     ) -> Score {
         match &self.leaves {
-            LeafScoring::Tabled => node.value + step.gain(),
+            LeafKind::Tabled => node.value + step.gain(),
             // Only lines of four inline this, since only their default evaluation weighs threats.
-            LeafScoring::Threats(weights) => {
+            LeafKind::Threats(weights) => {
                 if const { K == 4 } {
                     self.leaf_with_threats(weights, node, cell, step)
                 } else {
@@ -259,9 +258,9 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
                     )
                 }
             }
-            LeafScoring::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
-            LeafScoring::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
-            LeafScoring::Drawn => 0,
+            LeafKind::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
+            LeafKind::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
+            LeafKind::Drawn => 0,
         }
     }
 

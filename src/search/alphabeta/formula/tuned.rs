@@ -64,7 +64,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
         let slot = if self.skips_table() { NO_SLOT } else { self.workspace.table.slot(stones) };
         let mut first = if depth == 2 { self.workspace.killers[0] } else { B::EMPTY };
         if let Some(known) = self.workspace.table.probe(slot, stones, depth) {
-            if let Some(value) = known.cutoff_value(window) {
+            if let Some(value) = known.cutoff(window) {
                 self.counters.count_table_hit();
                 return value;
             }

@@ -135,8 +135,7 @@ impl FirstGuess {
     }
 }
 
-/// The aspiration window: `guess` ± a quarter of it, as evaluations differ in scale, or at least ±
-/// 1.
+/// The aspiration window: `guess` ± 25%, since evaluations differ in scale, and at least ± 1.
 fn window_around(guess: Score, scale: Scale) -> Window {
     let guess = scale.to_number(guess);
     let reach = (guess.abs() / 4.0).max(1.0);

@@ -54,7 +54,7 @@ impl Orderer {
         self.history.clear();
     }
 
-    /// Sorts `moves`, which arrive in reading order. `hint` was best in an earlier search of the
+    /// Sorts `moves`, given in reading order. `hint` was best in an earlier search of the
     /// node.
     pub fn sort<'a, T: GuidedTree<'a>>(
         &mut self,

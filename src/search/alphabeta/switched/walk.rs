@@ -86,7 +86,7 @@ impl SwitchedWalk<'_> {
         let stones = tree.stones(node);
         let slot = tree.table().slot(stones);
         let known = tree.table().probe(slot, stones, depth);
-        if let Some(value) = known.as_ref().and_then(|known| known.cutoff_value(window)) {
+        if let Some(value) = known.as_ref().and_then(|known| known.cutoff(window)) {
             tree.counters().count_table_hit();
             return value;
         }

@@ -7,7 +7,7 @@ use crate::base::dice::Dice;
 use crate::board::MAX_BITS;
 use crate::search::strong::network::{
     HIDDEN, LANES, MAX_ACTIVATION, ONE, POOLING, Parameters, StrongNetwork, add_scaled, dot,
-    oriented_for,
+    oriented,
 };
 use crate::search::strong::pattern;
 use crate::search::strong::pattern::{PATTERNS, VIEWS, VIEWS_OF_PATTERN};
@@ -109,7 +109,7 @@ impl Adam {
     fn learn(&mut self, network: &StrongNetwork, sample: &TrainingSample) {
         let (head, pooled) = (&network.head, self.pool(network, sample));
         let hidden = head.hidden(&pooled);
-        let policy = oriented_for(sample.mover, head.policy(&hidden));
+        let policy = oriented(sample.mover, head.policy(&hidden));
         let error = sample.target - libm::tanhf(head.evaluate(&hidden));
         let (errors, to_policy) = self.errors_of_moves(sample, &policy);
 
@@ -130,7 +130,7 @@ impl Adam {
         }
 
         let (to_pooled, most) =
-            (oriented_for(sample.mover, to_pooled), f32::from(MAX_ACTIVATION) / ONE);
+            (oriented(sample.mover, to_pooled), f32::from(MAX_ACTIVATION) / ONE);
         for ((patterns, activation), error) in
             sample.patterns.iter().zip(&self.activations).zip(errors)
         {
@@ -156,7 +156,7 @@ impl Adam {
             }
             add_scaled(&mut pooled, activation, POOLING);
         }
-        oriented_for(sample.mover, pooled)
+        oriented(sample.mover, pooled)
     }
 
     /// The gradients of each cell's move score and of the head's policy vector.
@@ -180,7 +180,7 @@ impl Adam {
                 add_scaled(&mut to_policy, activation, *error);
             }
         }
-        (errors, oriented_for(sample.mover, to_policy))
+        (errors, oriented(sample.mover, to_policy))
     }
 
     #[inline(always)]
@@ -189,11 +189,7 @@ impl Adam {
         for (lanes, views) in self.gradient_of_patterns.iter_mut().zip(&*VIEWS_OF_PATTERN) {
             let lanes = std::mem::replace(lanes, [0.0; LANES]);
             for (side, &view) in views.iter().enumerate() {
-                add_scaled(
-                    &mut gradient.own.views[usize::from(view)],
-                    &oriented_for(side, lanes),
-                    1.0,
-                );
+                add_scaled(&mut gradient.own.views[usize::from(view)], &oriented(side, lanes), 1.0);
             }
         }
         for (view, &shape) in gradient.own.views.iter().zip(&self.shape_of_view) {

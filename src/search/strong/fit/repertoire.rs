@@ -52,8 +52,7 @@ pub fn build() -> Result<Vec<u8>> {
     Ok(records.into_iter().flatten().collect())
 }
 
-/// The winning move with the smallest proof, which leaves fewest lines to store. `game` must be
-/// won.
+/// The move that wins a won `game` with the smallest proof, which leaves fewest lines to store.
 #[cfg(feature = "strong-data")]
 fn easiest_win(solver: &Solver, game: &Game) -> Move {
     let wins = |nodes: u64| {

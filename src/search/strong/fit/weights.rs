@@ -107,8 +107,7 @@ impl RmsProp {
         };
         let move_scores: Vec<f32> = viable.members().map(move_score).collect();
         let most = move_scores.iter().copied().fold(f32::MIN, f32::max);
-        let odds: Vec<_> =
-            move_scores.iter().map(|move_score| libm::expf(move_score - most)).collect();
+        let odds: Vec<_> = move_scores.iter().map(|score| libm::expf(score - most)).collect();
         let total: f32 = odds.iter().sum();
         for (cell, odds) in viable.members().zip(odds) {
             let error = f32::from(cell == best) - odds / total;
