@@ -35,7 +35,7 @@ impl Dice {
         self.0.next_u64()
     }
 
-    /// A uniform one of `items`, which must not be empty.
+    /// A uniformly chosen element of `items`, which must not be empty.
     #[inline]
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
@@ -105,7 +105,7 @@ mod tests {
         }
     }
 
-    /// Every stored run depends on these; a new version of a dependency must not move them.
+    /// Every stored run depends on these rolls, so a dependency update must not change them.
     #[test]
     fn golden_rolls_never_change() {
         let mut dice = DiceSource::new(1, Purpose::Games, 0).dice(5);

@@ -13,7 +13,7 @@ impl Rules {
 }
 
 impl Move {
-    /// Its place in [`Game::marks`]. It must be on the board.
+    /// The cell's index in [`Game::marks`]. The cell must be on the board.
     pub fn place(self, rules: Rules) -> usize {
         (rules.rows() - 1 - self.row()) * rules.columns() + self.column()
     }
@@ -39,7 +39,7 @@ impl Game {
         self.legal_moves().iter().copied().find(|cell| cell.action(self.rules()) == action)
     }
 
-    /// The move for what a Python agent returned, or a complaint that counts from 0 as it does.
+    /// The move for a Python agent's action, or an error text that counts from 0 as the agent does.
     #[doc(hidden)]
     pub fn read_action(&self, text: &str) -> Result<Move, String> {
         let count = self.rules().actions();

@@ -30,7 +30,7 @@ pub trait Bits:
     const EMPTY: Self;
 
     fn bit(index: u32) -> Self;
-    /// The same cells, which must fit.
+    /// Converts `board` to this type, which must be wide enough for its cells.
     fn narrow(board: &Board) -> Self;
     fn from_word(word: u64) -> Self;
     /// The lowest 64 cells.
@@ -180,7 +180,8 @@ impl<const N: usize> Words<N> {
         self.0[0]
     }
 
-    /// A plain loop: unlike `array::from_fn`, it is always inlined into the tuned path.
+    /// Builds the words in a plain loop, which unlike `array::from_fn` is always inlined into
+    /// `Cpu::run`.
     #[inline(always)]
     fn build(word: impl Fn(usize) -> u64) -> Self {
         let mut words = [0; N];

@@ -11,7 +11,7 @@ impl Game {
     /// The position whose rows, from the top, are `board`. An empty cell is `.`, `-` or `_`.
     /// Lists as Python prints them, grids with bars, and numbers for cells are read too.
     ///
-    /// Its [`moves`](Game::moves) are one legal way to reach it; a board with none is refused.
+    /// The game's [`moves`](Game::moves) are one legal order; an unreachable board is refused.
     ///
     /// ```
     /// use ttt_lab::{Game, Side};
@@ -45,7 +45,7 @@ impl Game {
         self.diagram_with(|_, mark| format!(" {mark}"))
     }
 
-    /// `spaced` pads the mark of each cell and, given no cell, the letter of each column.
+    /// Draws the board. `spaced` pads each cell's mark and, given no cell, each column's letter.
     pub(crate) fn diagram_with(&self, spaced: impl Fn(Option<Move>, char) -> String) -> String {
         let rules = self.rules();
         let margin = rules.rows().to_string().len();

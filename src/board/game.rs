@@ -31,7 +31,7 @@ impl Side {
         1 - 2 * self as i64
     }
 
-    /// The same side, unless it was O that `began`: then X and O change places.
+    /// This side, with X and O swapped if O `began` the game.
     pub(crate) fn seen_from(self, began: Self) -> Self {
         if began == Self::X { self } else { self.other() }
     }
@@ -84,13 +84,13 @@ pub struct Game {
     run_shifts: Option<RunShifts>,
 }
 
-/// Under gravity a column keeps its slot as it fills, which saves a store on most moves.
+/// A cell's key in `slots`. Under gravity the key is the column, which saves a store on most moves.
 #[inline(always)]
 fn slot_key(cell: Move, rules: Rules) -> usize {
     if rules.gravity() { cell.column() } else { cell.index(rules) as usize }
 }
 
-/// For each direction, shifts that turn stones into runs of 2, of up to 4, and of k.
+/// The shifts, by direction, that turn stones into runs of 2, of up to 4, and of k.
 type RunShifts = [[u64; 4]; 3];
 
 /// `None` unless the board fits one word and three doublings reach k.
@@ -103,7 +103,7 @@ fn run_shifts(rules: Rules) -> Option<RunShifts> {
     (stride * rules.columns() as u64 <= 64 && k <= 8).then(|| growths.map(shifts))
 }
 
-/// No branch to mispredict, and with AVX2 all four directions go at once.
+/// Whether `stones` hold a line. Branch-free, and with AVX2 all four directions go at once.
 #[inline(always)]
 fn has_run(stones: u64, shifts: &RunShifts) -> bool {
     let mut runs = [stones; 4];

@@ -16,7 +16,7 @@ const MAX_DEAD_ENDS: usize = 1 << 20;
 /// By column, then row.
 type StoneGrid = [[Option<Side>; MAX_SIDE]; MAX_SIDE];
 
-/// X has the first of the `stones`; messages call it by the name of the side that `began`.
+/// A legal move order for `stones`, with X first. Errors call the first player `began`.
 pub fn find_history(rules: Rules, stones: &[(Move, Side)], began: Side) -> Result<Vec<Move>> {
     let mut grid: StoneGrid = [[None; MAX_SIDE]; MAX_SIDE];
     for &(cell, side) in stones {
@@ -42,7 +42,7 @@ pub fn find_history(rules: Rules, stones: &[(Move, Side)], began: Side) -> Resul
     }
     let winning = winning_stones(rules, stones, began)?;
     if rules.gravity() {
-        return Unstacking::new(rules, &grid).history(stones.len(), winning.as_deref(), began);
+        return MoveOrderSearch::new(rules, &grid).history(stones.len(), winning.as_deref(), began);
     }
     // Without the winning stone there is no line, so the others may come in any order.
     let mut sides = [xs, os];
@@ -64,24 +64,24 @@ fn winning_stones(rules: Rules, stones: &[(Move, Side)], began: Side) -> Result<
         [None, None] => return Ok(None),
         [Some(cells), None] => (Side::X, cells),
         [None, Some(cells)] => (Side::O, cells),
-        _ => return Err(played_on("both X and O have a line")),
+        _ => return Err(play_after_win("both X and O have a line")),
     };
     let (is_to_move, winner) = (winner == Side::after(stones.len()), winner.seen_from(began));
     if is_to_move {
-        Err(played_on(&format!("{winner} has a line, but {} moved last", winner.other())))
+        Err(play_after_win(&format!("{winner} has a line, but {} moved last", winner.other())))
     } else if cells.is_empty() {
-        Err(played_on(&format!("{winner} has lines that no single move completes")))
+        Err(play_after_win(&format!("{winner} has lines that no single move completes")))
     } else {
         Ok(Some(cells))
     }
 }
 
-fn played_on(cause: &str) -> Error {
+fn play_after_win(cause: &str) -> Error {
     Error::input(cause).fix("a game ends at its first line: remove the stones played after it")
 }
 
 /// Takes stones off the tops of the columns, the sides in turn, backtracking when stuck.
-struct Unstacking<'a> {
+struct MoveOrderSearch<'a> {
     grid: &'a StoneGrid,
     heights: Vec<usize>,
     /// By column and height, the stones so far that lie on one of their own side.
@@ -90,7 +90,7 @@ struct Unstacking<'a> {
     moves: Vec<Move>,
 }
 
-impl<'a> Unstacking<'a> {
+impl<'a> MoveOrderSearch<'a> {
     fn new(rules: Rules, grid: &'a StoneGrid) -> Self {
         let columns = &grid[..rules.columns()];
         let count_repeats = |column: &[Option<Side>; MAX_SIDE]| {
@@ -142,7 +142,8 @@ impl<'a> Unstacking<'a> {
             .filter(|top| self.grid[top.column()][top.row()] == Some(Side::after(left - 1)))
             .filter(|top| only.is_none_or(|cells| cells.contains(top)))
             .collect();
-        // A repeat needs a move in another column, so spend them while other columns remain.
+        // A stone on one of its own side needs a move in another column between them, so remove
+        // such stones while other columns remain.
         tops.sort_by_key(|top| Reverse((self.repeats[top.column()][top.row() + 1], top.row())));
         for top in tops {
             self.heights[top.column()] -= 1;

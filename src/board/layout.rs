@@ -38,7 +38,7 @@ impl<B: Bits, const K: usize> Layout<B, K> {
         if K == 0 { self.rules.k() } else { K }
     }
 
-    /// Bits from a cell to the next along each of [`DIRECTIONS`](super::windows::DIRECTIONS).
+    /// Bits from a cell to the next along each of [`DIRECTIONS`].
     #[inline(always)]
     pub fn steps(&self) -> [u32; 4] {
         [1, self.stride, self.stride + 1, self.stride - 1]
@@ -60,7 +60,7 @@ impl<B: Bits, const K: usize> Layout<B, K> {
         (occupied << 1 | self.floor) & self.cells & !occupied
     }
 
-    /// Those that are within `distance` of a stone, or on an empty board the middle; 0 for all.
+    /// The playable cells within `distance` of a stone, or an empty board's centre; 0 means all.
     #[inline(always)]
     pub fn playable_near(&self, occupied: B, distance: usize) -> B {
         let playable = self.playable(occupied);
@@ -85,7 +85,7 @@ impl<B: Bits, const K: usize> Layout<B, K> {
         (cells & !self.floor) >> 1
     }
 
-    /// Those of `moves` after which an opponent with these empty `threats` cannot win at once.
+    /// The subset of `moves` after which an opponent with these empty `threats` cannot win at once.
     #[inline(always)]
     pub fn safe_moves(&self, moves: B, threats: B) -> B {
         let forced = moves & threats;
@@ -148,7 +148,7 @@ impl<B: Bits, const K: usize> Layout<B, K> {
     /// Cells, empty or not, where one more of `stones` would make a line.
     #[inline(always)]
     pub fn completions(&self, stones: B) -> B {
-        // On the larger kernels this is long, and a call costs little beside it.
+        // On the larger kernels the code is long, so a call costs little and saves code size.
         match K == 0 || size_of::<B>() > size_of::<u128>() {
             true => self.completions_by_call(stones),
             false => self.completions_inline(stones),
@@ -174,7 +174,7 @@ impl<B: Bits, const K: usize> Layout<B, K> {
     }
 }
 
-/// One copy for every kernel and test, since it runs only when a search is set up.
+/// The cells that pass `test`. Not generic, since it runs only when a search is set up.
 fn select(rules: Rules, test: &dyn Fn(Move) -> bool) -> Board {
     let mut set = Board::EMPTY;
     Move::all(rules).filter(|&cell| test(cell)).for_each(|cell| set.insert(cell.index(rules)));

@@ -7,12 +7,12 @@ use super::rules::Rules;
 
 /// The cell where a stone lands. It prints as `d1`: the column's letter, then the row from 1.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-// One word, the row above the column: two bytes stored apart stall the load that reads both.
+// One 16-bit word, with the row in the high byte: storing two separate bytes stalls a load of both.
 pub struct Move(u16);
 
 impl Move {
-    /// Where a turn or flip of the board takes it. 0 is none and 1 swaps left and right;
-    /// `symmetry` is below `Rules::symmetries`.
+    /// The cell's image under a rotation or reflection. `symmetry` is below `Rules::symmetries`; 0
+    /// is the identity, and 1 swaps left and right.
     #[inline(always)]
     pub(crate) fn image(self, symmetry: usize, rules: Rules) -> Self {
         let (column, row) = (self.column(), self.row());
@@ -78,7 +78,7 @@ impl Move {
         Self(self.0 + Self::at(0, 1).0)
     }
 
-    /// Its letter and digit, if it is in the first nine rows.
+    /// The cell's name as a letter and a digit. Valid only in the first nine rows.
     #[inline]
     pub(crate) fn short_name(self) -> [u8; 2] {
         (self.0 + u16::from_le_bytes(*b"a1")).to_le_bytes()

@@ -59,7 +59,7 @@ impl Notation {
         Ok(game)
     }
 
-    /// Names the setting under which `moves` might be read.
+    /// Adds to `error` the setting or notation that might make `moves` readable.
     pub fn with_advice(self, error: Error, rules: Rules, moves: &str) -> Error {
         let pairs =
             whole_numbers(moves).filter(|all| !all.is_empty() && all.len().is_multiple_of(2));

@@ -9,13 +9,13 @@ use crate::base::text::counted;
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum CellSymbol {
     Letter(Side),
     Blank,
     Number(i8),
 }
 
-impl Mark {
+impl CellSymbol {
     fn read(text: &str) -> Option<Self> {
         match text {
             "x" | "X" => Some(Self::Letter(Side::X)),
@@ -36,7 +36,7 @@ impl Mark {
 
 /// Whether `text` can stand for one cell.
 pub fn is_cell(text: &str) -> bool {
-    Mark::read(text).is_some()
+    CellSymbol::read(text).is_some()
 }
 
 /// The owner of each cell, in the order of [`Move::all`](super::Move::all).
@@ -62,30 +62,30 @@ pub fn read_cells(rules: Rules, board: &str) -> Result<Vec<Option<Side>>> {
 
 /// Reads all the cells of one board: letters, or else numbers with 1 for X and 2 or -1 for O.
 pub fn owners(cells: &[&str]) -> Result<Vec<Option<Side>>> {
-    let marks: Vec<_> = cells.iter().map(|cell| Mark::read(cell)).collect();
+    let marks: Vec<_> = cells.iter().map(|cell| CellSymbol::read(cell)).collect();
     let has = |mark| marks.contains(&Some(mark));
-    let has_letters = has(Mark::Letter(Side::X)) || has(Mark::Letter(Side::O));
+    let has_letters = has(CellSymbol::Letter(Side::X)) || has(CellSymbol::Letter(Side::O));
     // Among letters or blanks, a zero is more likely a slip for O.
-    let zero_is_empty = !has_letters && !has(Mark::Blank);
-    let has_twos = has(Mark::Number(2));
+    let zero_is_empty = !has_letters && !has(CellSymbol::Blank);
+    let has_twos = has(CellSymbol::Number(2));
     // Many programs show an empty cell as the number to type for it. A number above 2 is no side.
     let numbers = || {
         cells.iter().enumerate().filter_map(|(at, cell)| Some((at, cell.parse::<usize>().ok()?)))
     };
     let counts_from = |first: &usize| {
-        !has(Mark::Number(-1))
+        !has(CellSymbol::Number(-1))
             && numbers().all(|(at, number)| number == at + first)
             && numbers().any(|(_, number)| number > 2)
     };
     let first_number = [0, 1].into_iter().find(counts_from).or(has_letters.then_some(1));
-    let owner = |(at, mark): (usize, &Option<Mark>)| match *mark {
-        Some(Mark::Letter(side)) => Ok(Some(side)),
-        Some(Mark::Blank) => Ok(None),
+    let owner = |(at, mark): (usize, &Option<CellSymbol>)| match *mark {
+        Some(CellSymbol::Letter(side)) => Ok(Some(side)),
+        Some(CellSymbol::Blank) => Ok(None),
         _ if first_number.is_some_and(|first| cells[at].parse() == Ok(at + first)) => Ok(None),
-        Some(Mark::Number(0)) if zero_is_empty => Ok(None),
-        Some(Mark::Number(1)) if !has_letters => Ok(Some(Side::X)),
-        Some(Mark::Number(2)) if !has_letters => Ok(Some(Side::O)),
-        Some(Mark::Number(-1)) if !has_letters && !has_twos => Ok(Some(Side::O)),
+        Some(CellSymbol::Number(0)) if zero_is_empty => Ok(None),
+        Some(CellSymbol::Number(1)) if !has_letters => Ok(Some(Side::X)),
+        Some(CellSymbol::Number(2)) if !has_letters => Ok(Some(Side::O)),
+        Some(CellSymbol::Number(-1)) if !has_letters && !has_twos => Ok(Some(Side::O)),
         _ => Err(Error::input(format!("{} is not a cell of this board", quoted(cells[at]))).fix(
             "write the letters `X` and `O`, `.` for empty, and `/` between rows;\n\
              or numbers throughout: 1 for X, either 2 or -1 for O, and 0 for empty",
@@ -152,7 +152,7 @@ fn drawn_rows(board: &str, rules: Rules) -> Vec<Vec<&str>> {
     {
         lines = line.split('|').collect();
     }
-    // `0 1 2` may be a row, so it is the last kind of frame to go.
+    // `0 1 2` may be a row or column labels, so such lines are removed only in the second pass.
     for spares_rows in [true, false] {
         if lines.len() > rules.rows() {
             lines.retain(|line| !is_frame(line, rules) || spares_rows && is_row(line, rules));
@@ -181,7 +181,7 @@ fn row(line: &str, width: usize) -> Vec<&str> {
     }
 }
 
-/// Brackets mark the last move and the winning line, and numbers at the ends name the row.
+/// Splits a row without bars, dropping row numbers and the brackets that mark moves or lines.
 fn unbarred_row(line: &str, width: usize) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]".contains(c);
     let words: Vec<_> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
@@ -196,7 +196,7 @@ fn unbarred_row(line: &str, width: usize) -> Vec<&str> {
     if is_lettered_row(&inner, width) { inner } else { split_runs(&words) }
 }
 
-/// Cells that are written with no gaps, as in `X.O`, come apart.
+/// Splits words such as `X.O` into single cells.
 fn split_runs<'a>(words: &[&'a str]) -> Vec<&'a str> {
     if words.iter().all(|word| is_cell(word)) {
         return words.to_vec();

@@ -19,13 +19,13 @@ const POSITION_BYTES: usize = 1 << 30;
 
 impl Game {
     /// How many sequences of exactly `depth` legal moves follow this position.
-    /// It uses every thread of the current `rayon` pool.
+    /// The count uses every thread of the current `rayon` pool.
     pub fn perft(&self, depth: usize) -> u64 {
         count_sequences(self, depth, &Stop::default())
     }
 }
 
-/// After a request to stop, the count means nothing.
+/// The number of move sequences of length `depth`. The count is invalid if `stop` was requested.
 pub fn count_sequences(game: &Game, depth: usize, stop: &Stop) -> u64 {
     // Shallower trees are counted faster than threads start.
     const PARALLEL_FROM: u64 = 50_000_000;
@@ -37,16 +37,16 @@ pub fn count_sequences(game: &Game, depth: usize, stop: &Stop) -> u64 {
             let count = |&cell| count_sequences(&game.after(cell), depth - 1, stop);
             game.legal_moves().par_iter().map(count).sum()
         }
-        _ => with_kernel(game.rules(), Sequences { game, depth }),
+        _ => with_kernel(game.rules(), SequenceCount { game, depth }),
     }
 }
 
-struct Sequences<'a> {
+struct SequenceCount<'a> {
     game: &'a Game,
     depth: usize,
 }
 
-impl Kernel for Sequences<'_> {
+impl Kernel for SequenceCount<'_> {
     type Output = u64;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> u64 {
@@ -80,16 +80,16 @@ fn sequences<B: Bits, const K: usize>(
 
 /// How many distinct positions lie at each depth from 0 to `depth`. Mirror images count apart.
 pub fn count_positions(game: &Game, depth: usize, stop: &Stop) -> Result<Vec<u64>> {
-    with_kernel(game.rules(), PositionSet { game, depth, stop })
+    with_kernel(game.rules(), PositionCount { game, depth, stop })
 }
 
-struct PositionSet<'a> {
+struct PositionCount<'a> {
     stop: &'a Stop,
     game: &'a Game,
     depth: usize,
 }
 
-impl Kernel for PositionSet<'_> {
+impl Kernel for PositionCount<'_> {
     type Output = Result<Vec<u64>>;
 
     fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
@@ -98,7 +98,7 @@ impl Kernel for PositionSet<'_> {
     }
 }
 
-impl PositionSet<'_> {
+impl PositionCount<'_> {
     fn count<B: Bits>(self, layout: Layout<B, 0>) -> Result<Vec<u64>> {
         let most = POSITION_BYTES / size_of::<[B; 2]>();
         let mut counts = vec![1];

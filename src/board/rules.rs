@@ -91,12 +91,12 @@ impl Rules {
         if self.gravity { self.columns() } else { self.cells() }
     }
 
-    /// How many turns and flips map the grid onto itself, the one that does nothing included.
+    /// The number of rotations and reflections of the grid, including the identity.
     pub(crate) fn symmetries(self) -> usize {
         if self.rows() == self.columns() { 8 } else { 4 }
     }
 
-    /// Those of them that leave the game as it is: under gravity, left and right alone may swap.
+    /// The number of symmetries that preserve the rules: under gravity, only the left-right mirror.
     pub(crate) fn symmetries_of_play(self) -> usize {
         if self.gravity { 2 } else { self.symmetries() }
     }

@@ -1,24 +1,24 @@
 //! Reads the features that have an argument: `at`, `table` and `pattern`.
 
+use super::definitions::{Definitions, is_name};
 use super::features::{Feature, NamedCells, Pattern, WeightTable};
 use super::grid::Grid;
-use super::named::{Definitions, is_name};
 use super::shape::Shape;
 use super::table_sheet::{is_file, read_sheet};
 use super::tokens::{CallToken, Excerpt};
 use crate::base::error::{Result, did_you_mean, quoted};
 use crate::board::{Game, MAX_SIDE, Move, Rules};
 
-/// What a formula is read for.
+/// The board that a formula is parsed for.
 #[derive(Clone, Copy)]
-pub enum Fit {
+pub enum ParseTarget {
     Board(Rules),
-    /// Only to find the faults that it would have on every board.
+    /// No board is known, so only the errors that every board would give are found.
     AnyBoard,
 }
 
-impl Fit {
-    /// With no board, one that has every cell and every feature.
+impl ParseTarget {
+    /// The target's rules; for `AnyBoard`, those of a board with every cell and feature.
     pub fn rules(self) -> Rules {
         match self {
             Self::Board(rules) => rules,
@@ -27,21 +27,24 @@ impl Fit {
     }
 }
 
-/// `None` for a sound table that has no board to lie on.
+/// Parses a call's feature. Returns `None` for a valid table when no board is given.
 pub fn read_feature(
     call: CallToken,
     definitions: &Definitions,
-    fit: Fit,
+    target: ParseTarget,
 ) -> Result<Option<Feature>> {
     let argument = call.argument.bare();
     if call.is("pattern") {
         return Ok(Some(Feature::Pattern(Pattern(Shape::read(call.argument)?))));
     }
     if call.is("at") {
-        return Ok(Some(Feature::NamedCells(NamedCells::new(&read_cells(argument, fit.rules())?))));
+        return Ok(Some(Feature::NamedCells(NamedCells::new(&read_cells(
+            argument,
+            target.rules(),
+        )?))));
     }
     let grid = read_grid(argument, definitions)?;
-    let Fit::Board(rules) = fit else { return Ok(None) };
+    let ParseTarget::Board(rules) = target else { return Ok(None) };
     Ok(Some(Feature::WeightTable(WeightTable::new(&grid.for_board(rules, argument)?, rules))))
 }
 

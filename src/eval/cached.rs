@@ -1,4 +1,4 @@
-//! An evaluator for a function that is slow to ask, such as one in Python.
+//! An evaluator that caches the values of a slow function, such as one in Python.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -9,12 +9,12 @@ use super::evaluator::Evaluator;
 use crate::base::system::lock;
 use crate::board::{DIRECTIONS, Game, Move, Rules, Side};
 
-/// For the boards that are remembered, after which all are forgotten.
-const REMEMBERED_BYTES: usize = 64 << 20;
+/// The memory limit of the cache, which is cleared when it fills.
+const CACHE_BYTES: usize = 64 << 20;
 
-type BatchFunction = Result<Vec<f64>, Box<dyn Error + Send + Sync>>;
-type Ask = dyn Fn(&[&Game], Side) -> BatchFunction + Send + Sync;
-/// For X, then for O.
+type BatchResult = Result<Vec<f64>, Box<dyn Error + Send + Sync>>;
+type BatchFn = dyn Fn(&[&Game], Side) -> BatchResult + Send + Sync;
+/// The cached values by rules and board: one map for X, and one for O.
 pub type ValueCache = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
 
 /// An [`Evaluator`] that asks a slow function as seldom as it can. It has likely moves searched
@@ -28,15 +28,15 @@ pub type ValueCache = Arc<[Mutex<HashMap<(Rules, Box<[u8]>), f64>>; 2]>;
 /// ```
 #[derive(Clone)]
 pub struct CachedEvaluator {
-    ask: Arc<Ask>,
-    known: ValueCache,
+    ask: Arc<BatchFn>,
+    cache: ValueCache,
     in_batches: bool,
 }
 
 impl CachedEvaluator {
     /// `ask` does the work of [`Evaluator::values`].
-    pub fn new(ask: impl Fn(&[&Game], Side) -> BatchFunction + Send + Sync + 'static) -> Self {
-        Self { ask: Arc::new(ask), known: ValueCache::default(), in_batches: false }
+    pub fn new(ask: impl Fn(&[&Game], Side) -> BatchResult + Send + Sync + 'static) -> Self {
+        Self { ask: Arc::new(ask), cache: ValueCache::default(), in_batches: false }
     }
 
     /// Says whether it [prefers batches](Evaluator::prefers_batches).
@@ -45,13 +45,13 @@ impl CachedEvaluator {
         Self { in_batches, ..self }
     }
 
-    /// For when the function has changed.
+    /// Clears the cache. Call this when the function has changed.
     pub fn forget(&self) {
-        self.known.iter().for_each(|known| lock(known).clear());
+        self.cache.iter().for_each(|cache| lock(cache).clear());
     }
 
-    pub(super) fn knowing(self, known: ValueCache) -> Self {
-        Self { known, ..self }
+    pub(super) fn with_cache(self, cache: ValueCache) -> Self {
+        Self { cache, ..self }
     }
 }
 
@@ -88,13 +88,13 @@ impl Evaluator for CachedEvaluator {
         true
     }
 
-    fn values(&mut self, games: &[&Game], me: Side) -> BatchFunction {
+    fn values(&mut self, games: &[&Game], me: Side) -> BatchResult {
         let mut keys: Vec<_> =
             games.iter().map(|game| (game.rules(), game.marks().into())).collect();
-        let known = &self.known[me as usize];
+        let cache = &self.cache[me as usize];
         let mut values: Vec<f64> = {
-            let known = lock(known);
-            keys.iter().map(|key| known.get(key).copied().unwrap_or(f64::NAN)).collect()
+            let cache = lock(cache);
+            keys.iter().map(|key| cache.get(key).copied().unwrap_or(f64::NAN)).collect()
         };
         let new: Vec<usize> = (0..games.len()).filter(|&at| values[at].is_nan()).collect();
         let Some(&first) = new.first() else { return Ok(values) };
@@ -108,13 +108,13 @@ impl Evaluator for CachedEvaluator {
         if found.len() != new.len() {
             return Err(format!("it gave {} values for {}", found.len(), new.len()).into());
         }
-        let mut known = lock(known);
-        if known.len() * (games[first].rules().cells() + 64) > REMEMBERED_BYTES / 2 {
-            known.clear();
+        let mut cache = lock(cache);
+        if cache.len() * (games[first].rules().cells() + 64) > CACHE_BYTES / 2 {
+            cache.clear();
         }
         for (at, value) in new.into_iter().zip(found) {
             values[at] = value;
-            known.insert((keys[at].0, std::mem::take(&mut keys[at].1)), value);
+            cache.insert((keys[at].0, std::mem::take(&mut keys[at].1)), value);
         }
         Ok(values)
     }

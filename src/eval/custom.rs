@@ -12,13 +12,13 @@ use crate::program::ProgramFiles;
 
 pub type BuildEvaluator = Arc<dyn Fn(&Stop) -> Box<dyn Evaluator> + Send + Sync>;
 
-/// Why an evaluator of ours has no values for a batch.
+/// Why one of this crate's evaluators returned no values for a batch.
 #[derive(Debug)]
 pub enum BatchFault {
-    /// With the place of the position in the batch.
+    /// The index of the failing position in the batch, and the cause.
     At(usize, String),
     Somewhere(String),
-    /// No fault of the evaluation, which may be used again.
+    /// The job was cancelled. The evaluation is not at fault, and may be used again.
     Stopped,
 }
 
@@ -33,12 +33,12 @@ impl fmt::Display for BatchFault {
 
 impl std::error::Error for BatchFault {}
 
-/// Builds an evaluator for each thread. Clones share the first fault that any of those makes.
+/// Builds an evaluator for each thread. Clones share the first error of any of the evaluators.
 #[derive(Clone)]
 pub struct Custom {
     name: String,
     pub build: BuildEvaluator,
-    /// The code of an evaluation in a file.
+    /// The source code, if the evaluation comes from a file.
     pub source: Option<Arc<[u8]>>,
     pub other_files: Option<Arc<ProgramFiles>>,
     fault: Arc<OnceLock<Error>>,
@@ -63,12 +63,12 @@ impl Custom {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// `value`, which was given for `game`, if it is a number.
+    /// Returns `value`, or records an error that names `game` if the value is NaN.
     pub fn checked(&self, value: f64, game: &Game) -> Result<f64> {
         if value.is_nan() { Err(self.fail("gave NaN for", game, "")) } else { Ok(value) }
     }
 
-    /// One number for each of `games`.
+    /// Evaluates `games`, and checks that there is one number for each.
     pub fn batch(
         &self,
         evaluator: &mut dyn Evaluator,

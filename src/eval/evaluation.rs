@@ -5,10 +5,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::custom::{BuildEvaluator, Custom};
+use super::definitions::Definitions;
 use super::evaluator::Evaluator;
 use super::formula::Formula;
 use super::model::{Checkpoint, Model, decode};
-use super::named::Definitions;
 use super::python;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::system::Stop;
@@ -49,7 +49,7 @@ enum EvaluationSource {
     Custom(BuildEvaluator),
     Model {
         for_search: Arc<Model>,
-        /// Only this form can be saved.
+        /// The model before folding, which is the only form that can be saved.
         as_trained: Option<Arc<Model>>,
     },
 }
@@ -66,7 +66,7 @@ impl Evaluation {
         }
     }
 
-    /// A model that is in no file.
+    /// Wraps an in-memory model, for searching only.
     pub(crate) fn of_model(model: &Model) -> Self {
         let source =
             EvaluationSource::Model { for_search: model.for_search().into(), as_trained: None };
@@ -82,7 +82,7 @@ impl Evaluation {
         }
     }
 
-    /// What a training made, as the bytes of a model's file. Python pickles these.
+    /// A trained model as the bytes of a model file, for Python to pickle.
     #[doc(hidden)]
     pub fn model_bytes(&self) -> Option<Vec<u8>> {
         let EvaluationSource::Model { as_trained: Some(model), .. } = &self.source else {
@@ -115,7 +115,7 @@ impl Evaluation {
         )
     }
 
-    /// The path of a Python file or a model. Changing it leaves the name as it was typed.
+    /// The path of a Python file or a model. Changing the path does not change the name.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
         if let EvaluationSource::File(_, file) = &mut self.source { Some(file) } else { None }
     }
@@ -177,7 +177,7 @@ impl fmt::Debug for Evaluation {
     }
 }
 
-/// An [`Evaluation`] that is ready for one board. Clones share their tables and their fault.
+/// An [`Evaluation`] that is ready for one board. Clones share their tables and first error.
 #[derive(Clone)]
 pub enum PreparedEvaluation {
     Formula(Arc<Formula>),
@@ -186,8 +186,8 @@ pub enum PreparedEvaluation {
 }
 
 impl PreparedEvaluation {
-    /// A function from positions to e(p), for the side that each one's user calls X. It keeps its
-    /// evaluator, which may be a program, from call to call.
+    /// A function from positions to e(p), for the side that the user calls X in each position. The
+    /// function reuses its evaluator, which may be a process, between calls.
     pub fn valuer(&self, stop: &Stop) -> impl FnMut(&[Position]) -> Result<Vec<f64>> {
         let mut evaluator = None;
         let mut values_for = move |games: &[&Game], me| match self {
@@ -215,7 +215,7 @@ impl PreparedEvaluation {
         if let Self::Formula(formula) = self { Some(formula) } else { None }
     }
 
-    /// What tells the file of an evaluation from any other version of it.
+    /// Bytes that identify the version of the evaluation's file, if it has a file.
     pub fn source(&self) -> Option<&[u8]> {
         match self {
             Self::Formula(_) => None,
@@ -229,7 +229,7 @@ impl PreparedEvaluation {
         if let Self::Custom(custom) = self { custom.other_files.as_deref() } else { None }
     }
 
-    /// The first fault of its evaluator. A search that meets one ends unfinished, as do all later.
+    /// Returns the evaluator's first error, which aborts the current search and all later ones.
     pub fn check(&self) -> Result<()> {
         if let Self::Custom(custom) = self { custom.check() } else { Ok(()) }
     }

@@ -1,4 +1,4 @@
-//! The seam between a search and whatever values its leaves.
+//! The trait through which a search evaluates its leaves.
 
 use crate::board::{Game, Move, Side};
 
@@ -30,18 +30,18 @@ pub trait Evaluator: Send {
     /// sizes from 1e-38 to 1e38 exactly, and clamps the rest. NaN ends it with an error.
     fn value(&mut self, game: &Game, me: Side) -> f64;
 
-    /// Told of a new position, from which [`played`](Self::played) and
-    /// [`undone`](Self::undone) lead to each one that `value` is asked about.
+    /// Called with a new root position, from which [`played`](Self::played) and
+    /// [`undone`](Self::undone) lead to each position that `value` is asked about.
     fn start(&mut self, _game: &Game, _me: Side) {}
 
-    /// Told that `cell` was played, which led to `game`.
+    /// Called after `cell` was played, which led to `game`.
     fn played(&mut self, _game: &Game, _cell: Move) {}
 
-    /// Told that `cell` was taken back, which led to `game`.
+    /// Called after `cell` was taken back, which led to `game`.
     fn undone(&mut self, _game: &Game, _cell: Move) {}
 
     /// Whether a position has the same value as its mirror image and, without gravity, as each
-    /// turn and flip of it. Only then do mirrored moves share one search.
+    /// rotation and reflection. Only then do mirrored moves share one search.
     fn is_symmetric(&self) -> bool {
         false
     }
@@ -58,14 +58,14 @@ pub trait Evaluator: Send {
         false
     }
 
-    /// Whether each question is slow, and answers are remembered, so that asking ahead pays.
+    /// Whether calls are slow and values are cached, so that evaluating ahead saves time.
     #[doc(hidden)]
     fn remembers_values(&self) -> bool {
         false
     }
 
-    /// The value of each of `games`, or why there is none. They need not follow from the moves
-    /// that it was told of.
+    /// The value of each of `games`, or an error. The games need not follow from the moves passed
+    /// to [`played`](Self::played).
     fn values(
         &mut self,
         games: &[&Game],

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::arguments::Fit;
+use super::arguments::ParseTarget;
+use super::bytecode::{StackProgram, ops_of};
+use super::definitions::{Definitions, check_formula};
 use super::evaluator::Evaluator;
 use super::features::{Count, Feature, Owner, Stones, WeightTable};
-use super::named::{Definitions, check_formula};
 use super::parser::{Parsed, parse};
 use super::plan::Plans;
-use super::program::{StackProgram, ops_of};
 use super::recount::Counter;
 use super::table_sheet::is_file;
 use crate::base::error::Result;
@@ -49,15 +49,15 @@ impl Definitions {
     /// Reads a formula, or just a name, which may use these names.
     pub fn parse(&self, text: &str, rules: Rules) -> Result<Formula> {
         check_formula(text)?;
-        let parsed = parse(text, self, Fit::Board(rules))?;
+        let parsed = parse(text, self, ParseTarget::Board(rules))?;
         let (program, counter) = (StackProgram::new(&parsed.ops), Counter::new(Layout::new(rules)));
         Ok(Formula { parsed, program, counter, plans: OnceLock::new() })
     }
 
-    /// Reads the formula of `name` for the faults that it would have on any board.
+    /// Checks the formula of `name` for errors that do not depend on the board.
     pub(crate) fn check(&self, name: &str) -> Result<()> {
         let text = if is_file(name) { &format!("table({name})") } else { name };
-        parse(text, self, Fit::AnyBoard).map(drop)
+        parse(text, self, ParseTarget::AnyBoard).map(drop)
     }
 }
 
@@ -103,7 +103,7 @@ impl Formula {
         self.distinct_features().map(row).collect()
     }
 
-    /// Those of each pattern and side that has any. `game` is on the formula's own board.
+    /// The matches of each pattern and side that has any. `game` must be on the formula's board.
     pub(crate) fn matches(&self, game: &Game) -> Vec<Matches> {
         let mut all = Vec::new();
         for feature in self.distinct_features() {
@@ -126,7 +126,7 @@ impl Formula {
         })
     }
 
-    /// The table that is all of the formula, after its `me.` or `opp.` or nothing.
+    /// If the formula is a single table: its prefix (`me.`, `opp.` or none) and the table.
     pub(crate) fn lone_table(&self) -> Option<(&'static str, &WeightTable)> {
         let feature = self.distinct_features().next()?;
         let sides = [("", None), ("me.", Some(Owner::Me)), ("opp.", Some(Owner::Opp))];
@@ -139,13 +139,13 @@ impl Formula {
         features.collect::<BTreeSet<_>>().into_iter()
     }
 
-    /// X's, then O's.
+    /// The amount of `feature` for X, then for O.
     fn amounts_of(&self, feature: &Feature, game: &Game) -> [f64; 2] {
         let count = Count { owner: Owner::Me, feature: feature.clone() };
         [Side::X, Side::O].map(|side| self.count(&count, game, side) as f64 / feature.unit())
     }
 
-    /// The form that a search needs. Its tables are large, so the first search makes them.
+    /// The formula compiled for search. The tables are large, so they are built on first use.
     pub(crate) fn plans(&self) -> &Plans {
         self.plans.get_or_init(|| Plans::new(&self.parsed.ops, self.counter.layout.rules))
     }
@@ -166,7 +166,8 @@ impl Formula {
     }
 }
 
-/// For an evaluator of your own to build on. Given by its text, a formula is searched much faster.
+/// Lets an evaluator of your own build on a formula. A formula given as text is searched much
+/// faster.
 impl Evaluator for Formula {
     fn value(&mut self, game: &Game, me: Side) -> f64 {
         Formula::value(self, game, me)

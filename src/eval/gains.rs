@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::features::Owner;
-use super::kept::PatternGains;
+use super::incremental_gains::PatternGains;
 use super::linear::{Linear, Score, in_favour_of};
 use super::patterns::{
     EMPTY, PATTERNS, PLACES, PatternStep, Steps, WALL, code, neighbour_shift, place,
@@ -19,13 +19,13 @@ use crate::board::{Bits, Board, Layout, Move, Rules, windows_through};
 
 /// The tables for one formula on one board, shared by every search that uses it.
 pub struct Gains {
-    /// Me's, then opp's.
+    /// The step tables of the searching side, then of the opponent.
     pub steps: [Box<Steps>; 2],
-    /// How many neighbours on each side their patterns hold.
+    /// How many neighbours on each side of a cell a pattern holds.
     pub reach: usize,
-    /// No move of me, or of opp, gains less.
+    /// A lower bound on a move's gain, for the searching side and for the opponent.
     pub least: [Score; 2],
-    /// The same steps for [`KeptGains`](super::KeptGains), made when they are first asked for.
+    /// A 32-bit copy of `steps` for [`KeptGains`](super::KeptGains), built on first use.
     narrow: OnceLock<Option<PatternGains>>,
     /// The part of the sum that the tables cover, on the empty board, for me.
     pub empty_value: Score,
@@ -48,19 +48,19 @@ impl Gains {
         }
     }
 
-    /// `None` if a gain is too large.
+    /// The gains as 32-bit numbers; `None` if a gain is too large.
     pub fn narrow(&self) -> Option<&PatternGains> {
         let steps = [&*self.steps[0], &*self.steps[1]];
         self.narrow.get_or_init(|| PatternGains::new(steps, self.reach)).as_ref()
     }
 }
 
-/// The steps of `owner`, and a gain that none falls below.
+/// Builds the step table of `owner`, and a lower bound on its gains.
 fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<Steps>, Score) {
     let zeros = vec![0; PATTERNS + PLACES].into_boxed_slice();
     let mut steps: Box<Steps> = zeros.try_into().expect("the length is that of the type");
     if reach == 0 {
-        // Every move has the one pattern 0, which must admit that it may threaten.
+        // Every move has pattern 0, so that pattern must be marked as a possible threat.
         steps[0] = PatternStep::new(0, true).0;
         return (steps, 0);
     }
@@ -75,7 +75,7 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<S
     let span = rules.k() - 1;
     let by_opp = |me| (0..=span - me).map(|opp| linear.window_gain(owner, [me, opp])).collect();
     let gains: Vec<Vec<Score>> = (0..=span).map(by_opp).collect();
-    // By the other k - 1 cells of one window.
+    // A move's step in one window, from the window's other k - 1 cells.
     let window_step = |others: u64| {
         let count = |code| (0..span).filter(|at| others >> (2 * at) & 3 == code).count();
         let before = [count(code(Owner::Me)), count(code(Owner::Opp))];
@@ -101,7 +101,7 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<S
 /// What the formula's shapes of one length make a run worth to me.
 struct RunValues {
     length: usize,
-    /// By the run's cells, at two bits each.
+    /// The value of each run, indexed by its cells at two bits each.
     values: Vec<Score>,
 }
 

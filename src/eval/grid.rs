@@ -2,20 +2,20 @@
 
 use std::fmt;
 
-use super::program::LIMIT;
+use super::bytecode::LIMIT;
 use super::tokens::Excerpt;
 use crate::base::error::{Error, Result, message, quoted, setting};
 use crate::base::text::counted;
 use crate::board::{MAX_SIDE, Rules};
 
-/// What Python puts around a list of rows.
+/// The NumPy and PyTorch calls that may surround a list of rows.
 const WRAPPERS: [&str; 7] =
     ["np.array", "numpy.array", "np.asarray", "np.matrix", "array", "torch.tensor", "tensor"];
 const FORM: &str =
     "write the rows from the top with `/` between, as in `table(3 2 3 / 2 4 2 / 3 2 3)`";
 pub const WEIGHTS: &str = "a weight is a number such as `3` or `-0.25`, up to 1e12 in size";
 
-/// Rows from the top, all of one length. It prints as `3 2 3 / 2 4 2 / 3 2 3`.
+/// A table's rows, from the top and of equal length. Prints as `3 2 3 / 2 4 2 / 3 2 3`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid(pub Vec<Vec<f64>>);
 
@@ -58,7 +58,7 @@ impl Grid {
         Ok(Self(rows.into_iter().map(|(_, row)| row).collect()))
     }
 
-    /// A number for each cell, in reading order. One long row will do. `typed` is where it stands.
+    /// A number for each cell, in reading order. One long row is accepted. Errors point at `typed`.
     pub fn for_board(&self, rules: Rules, typed: Excerpt) -> Result<Vec<f64>> {
         let (size, wanted) = ((self.0.len(), self.0[0].len()), (rules.rows(), rules.columns()));
         if size == wanted || size == (1, rules.cells()) {
@@ -79,7 +79,7 @@ impl Grid {
         Err(typed.error(0, cause, fix))
     }
 
-    /// Refuses what no board has room for.
+    /// Rejects a table that is larger than any board.
     pub fn check_size(&self) -> Result<()> {
         let widest = if self.0.len() == 1 { MAX_SIDE * MAX_SIDE } else { MAX_SIDE };
         if self.0.len() <= MAX_SIDE && self.0[0].len() <= widest {
@@ -131,7 +131,8 @@ fn declaration_length(text: &str) -> Option<usize> {
     })
 }
 
-/// Comments become spaces, so that offsets stay as typed. With no brackets, `/` parts the rows.
+/// Replaces comments with spaces, which keeps offsets. Without brackets only `#` starts a comment,
+/// since `/` separates rows.
 fn without_comments(text: &str) -> String {
     let marks = [("#", "\n"), ("//", "\n"), ("/*", "*/")];
     let marks = if text.contains(['[', '{']) { &marks[..] } else { &marks[..1] };
@@ -160,7 +161,7 @@ pub fn uneven(length: usize, first: usize) -> String {
     )
 }
 
-/// Whether these could be labels, from 0 or from 1.
+/// Whether `numbers` count up from 0 or 1, as row or column labels do.
 pub fn counts_up(numbers: &[f64]) -> bool {
     matches!(numbers, [0.0 | 1.0, _, ..]) && numbers.windows(2).all(|two| two[1] == two[0] + 1.0)
 }

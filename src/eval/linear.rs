@@ -3,8 +3,8 @@
 use num_integer::Integer;
 use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
 
+use super::bytecode::{Binary, LIMIT, Op, Unary};
 use super::features::{Count, Owner, Tabling};
-use super::program::{Binary, LIMIT, Op, Unary};
 use super::shape::Shape;
 use crate::board::{Move, Rules};
 
@@ -17,7 +17,7 @@ type Fraction = num_rational::Ratio<i128>;
 /// The search packs a move's gain and its cell into one word, which leaves this much room.
 const LARGEST_SUM: i128 = 1 << 43;
 
-/// What every leaf of one search has in common.
+/// The values of `first` and `turn`, which are the same at every leaf of one search.
 #[derive(Clone, Copy)]
 pub struct KnownSides {
     pub me_is_x: bool,
@@ -46,8 +46,8 @@ impl Linear {
         let mut largest: i128 = 0;
         for (count, fraction) in sum.0 {
             let weight = i64::try_from(fraction.checked_mul(&scale.into())?.to_integer()).ok()?;
-            let ceiling = count.as_ref().map_or(1, |count| count.feature.ceiling(rules));
-            largest = largest.saturating_add(i128::from(weight).abs() * ceiling as i128);
+            let max_count = count.as_ref().map_or(1, |count| count.feature.max_count(rules));
+            largest = largest.saturating_add(i128::from(weight).abs() * max_count as i128);
             match count {
                 Some(count) => linear.weights.push((count, weight)),
                 None => linear.constant = weight,
@@ -71,7 +71,7 @@ impl Linear {
         self.weights.iter().map(worth).sum()
     }
 
-    /// What `owner` gains by one more stone in such a window.
+    /// What `owner` gains by one more stone in a window with the stone counts `before`.
     pub fn window_gain(&self, owner: Owner, before: [usize; 2]) -> Score {
         let mut after = before;
         after[owner as usize] += 1;
@@ -100,17 +100,17 @@ pub fn in_favour_of(owner: Owner, my_gain: Score) -> Score {
     if owner == Owner::Me { my_gain } else { -my_gain }
 }
 
-/// Weights that are not zero; the constant is the weight of `None`.
+/// A linear expression as its nonzero weights; the constant is the weight of `None`.
 #[derive(Clone, Default)]
-struct Sum(Vec<(Option<Count>, Fraction)>);
+struct SymbolicSum(Vec<(Option<Count>, Fraction)>);
 
-impl Sum {
+impl SymbolicSum {
     fn of(count: Option<Count>, weight: Fraction) -> Self {
         Self((!weight.is_zero()).then_some((count, weight)).into_iter().collect())
     }
 
     fn number(number: f64) -> Option<Self> {
-        as_typed(number).map(|fraction| Self::of(None, fraction))
+        decimal_fraction(number).map(|fraction| Self::of(None, fraction))
     }
 
     fn constant(&self) -> Option<Fraction> {
@@ -142,27 +142,27 @@ impl Sum {
     }
 }
 
-/// Runs the program on symbols. `None` stands for a value that is not linear.
-fn reduce(ops: &[Op], known: KnownSides) -> Option<Sum> {
-    let mut stack: Vec<Option<Sum>> = Vec::new();
+/// Evaluates `ops` symbolically. `None` stands for a value that is not linear.
+fn reduce(ops: &[Op], known: KnownSides) -> Option<SymbolicSum> {
+    let mut stack: Vec<Option<SymbolicSum>> = Vec::new();
     for op in ops {
         let mut pop = || stack.pop().flatten();
         let value = match *op {
-            Op::Number(number) => Sum::number(number),
+            Op::Number(number) => SymbolicSum::number(number),
             Op::Count(ref count) => Some(match count.feature.tabling() {
                 Tabling::Fixed(holds) => {
                     let is_me = count.owner == Owner::Me;
                     let value = holds(known.me_is_x == is_me, known.my_turn == is_me);
-                    Sum::of(None, i128::from(value).into())
+                    SymbolicSum::of(None, i128::from(value).into())
                 }
-                _ => Sum::of(Some(count.clone()), 1.into()),
+                _ => SymbolicSum::of(Some(count.clone()), 1.into()),
             }),
             Op::Unary(Unary::Negate) => pop().and_then(|sum| sum.times((-1).into())),
             Op::Unary(Unary::Abs) => {
-                pop().and_then(|sum| Some(Sum::of(None, sum.constant()?.abs())))
+                pop().and_then(|sum| Some(SymbolicSum::of(None, sum.constant()?.abs())))
             }
             Op::Unary(unary) => {
-                pop().and_then(|sum| Sum::number(unary.apply(to_number(sum.constant()?))))
+                pop().and_then(|sum| SymbolicSum::number(unary.apply(to_number(sum.constant()?))))
             }
             Op::Binary(binary) => pop().zip(pop()).and_then(|(b, a)| combine(binary, a, b)),
             Op::If => {
@@ -176,20 +176,22 @@ fn reduce(ops: &[Op], known: KnownSides) -> Option<Sum> {
     stack.pop().flatten()
 }
 
-fn combine(binary: Binary, left: Sum, right: Sum) -> Option<Sum> {
+fn combine(binary: Binary, left: SymbolicSum, right: SymbolicSum) -> Option<SymbolicSum> {
     match (binary, left.constant(), right.constant()) {
         (Binary::Add, ..) => left.plus(1.into(), &right),
         (Binary::Subtract, ..) => left.plus((-1).into(), &right),
         (Binary::Multiply, Some(factor), _) => right.times(factor),
         (Binary::Multiply, _, Some(factor)) => left.times(factor),
-        (Binary::Divide, _, Some(divisor)) if divisor.is_zero() => Some(Sum::default()),
+        (Binary::Divide, _, Some(divisor)) if divisor.is_zero() => Some(SymbolicSum::default()),
         (Binary::Divide, _, Some(divisor)) => left.times(divisor.recip()),
-        (Binary::Min, Some(a), Some(b)) => Some(Sum::of(None, a.min(b))),
-        (Binary::Max, Some(a), Some(b)) => Some(Sum::of(None, a.max(b))),
+        (Binary::Min, Some(a), Some(b)) => Some(SymbolicSum::of(None, a.min(b))),
+        (Binary::Max, Some(a), Some(b)) => Some(SymbolicSum::of(None, a.max(b))),
         (Binary::Power | Binary::And | Binary::Or, Some(a), Some(b)) => {
-            Sum::number(binary.apply(to_number(a), to_number(b)))
+            SymbolicSum::number(binary.apply(to_number(a), to_number(b)))
         }
-        (_, Some(a), Some(b)) => Some(Sum::of(None, i128::from(binary.holds(a.cmp(&b))?).into())),
+        (_, Some(a), Some(b)) => {
+            Some(SymbolicSum::of(None, i128::from(binary.holds(a.cmp(&b))?).into()))
+        }
         _ => None,
     }
 }
@@ -199,7 +201,7 @@ fn to_number(fraction: Fraction) -> f64 {
 }
 
 /// The shortest decimal that reads as `number`: 0.1 is one tenth, not the nearest double.
-fn as_typed(number: f64) -> Option<Fraction> {
+fn decimal_fraction(number: f64) -> Option<Fraction> {
     (0..=15).map(|places| 10i64.pow(places)).find_map(|power| {
         let whole = (number * power as f64).round();
         (whole.abs() < 1e18 && whole / power as f64 == number)

@@ -10,7 +10,7 @@ use crate::board::{Game, Move, Side};
 struct ModelEvaluator<V: ModelValues> {
     model: Arc<Model>,
     values: fn(&Model) -> Option<&V>,
-    /// Stands at the position after `moves`.
+    /// The model's state at the position after `moves`.
     cursor: V::Cursor,
     moves: Vec<Move>,
 }

@@ -1,32 +1,33 @@
 //! Reads a formula into bytecode, with the names in it expanded.
 //!
 //! ```text
-//! either     = both {"or" both}
-//! both       = negation {"and" negation}
-//! negation   = "not" negation | comparison
-//! comparison = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
-//! sum        = product {("+" | "-") product}
-//! product    = factor {("*" | "/") factor}
-//! factor     = sign factor | operand ["^" factor]
-//! operand    = number | name | feature "(" text ")" | function "(" arguments ")" | "(" either ")"
+//! disjunction = conjunction {"or" conjunction}
+//! conjunction = negation {"and" negation}
+//! negation    = "not" negation | comparison
+//! comparison  = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
+//! sum         = product {("+" | "-") product}
+//! product     = factor {("*" | "/") factor}
+//! factor      = sign factor | operand ["^" factor]
+//! operand     = number | name | feature "(" text ")" | function "(" arguments ")"
+//!             | "(" disjunction ")"
 //! ```
 
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 
-use super::arguments::{Fit, read_feature};
+use super::arguments::{ParseTarget, read_feature};
+use super::bytecode::{Binary, MAX_HEIGHT, Op, Unary, height, ops_of};
+use super::definitions::Definitions;
 use super::features::{FEATURES, Feature, Owner};
-use super::named::Definitions;
-use super::program::{Binary, MAX_HEIGHT, Op, Unary, height, ops_of};
 use super::tokens::{CALLED_FEATURES, CallToken, Token, error_at, tokenize};
 use crate::base::error::{Error, Message, Result, did_you_mean, message, quoted, set, setting};
 use crate::base::text::{grouped, size_text};
 
-/// Of parentheses, signs and names within names, together.
+/// The limit on the combined nesting of parentheses, signs and names.
 const MAX_NESTING: usize = 64;
-/// Numbers, features and operators, once every name is expanded.
+/// The limit on numbers, features and operators, once every name is expanded.
 const MAX_OPS: usize = 10_000;
-/// Of the text that names stand for. Spaces and parentheses take time to read, and leave no op.
+/// The limit on expanded text. `MAX_OPS` is not enough: spaces and parentheses make no ops.
 const MAX_EXPANDED_BYTES: usize = 1 << 20;
 
 const COMPARISONS: [(&str, Binary); 6] = [
@@ -61,32 +62,32 @@ pub struct Parsed {
 /// One of the parts that add up to a formula.
 #[derive(Clone)]
 pub struct Term {
-    /// As typed, with its sign.
+    /// The term as typed, with its sign.
     pub text: String,
     pub ops: Range<usize>,
     pub subtracted: bool,
 }
 
-pub fn parse(text: &str, definitions: &Definitions, fit: Fit) -> Result<Parsed> {
-    let mut shared = Shared {
+pub fn parse(text: &str, definitions: &Definitions, target: ParseTarget) -> Result<Parsed> {
+    let mut state = ParseState {
         definitions,
-        fit,
+        target,
         ops: Vec::new(),
         expanding: Vec::new(),
         nesting: 0,
         expanded_bytes: 0,
     };
-    let terms = Parser::new(text, &mut shared)?.whole()?;
-    if height(&shared.ops) > MAX_HEIGHT {
+    let terms = Parser::new(text, &mut state)?.whole()?;
+    if height(&state.ops) > MAX_HEIGHT {
         return Err(Error::input("the formula is nested too deeply").fix("simplify it"));
     }
-    Ok(Parsed { ops: shared.ops, terms })
+    Ok(Parsed { ops: state.ops, terms })
 }
 
-/// What a formula has in common with those that it names.
-struct Shared<'a> {
+/// The state shared by the parsers of a formula and of the names that it expands.
+struct ParseState<'a> {
     definitions: &'a Definitions,
-    fit: Fit,
+    target: ParseTarget,
     ops: Vec<Op>,
     /// The names being expanded, outermost first.
     expanding: Vec<String>,
@@ -98,19 +99,19 @@ struct Parser<'a, 'b> {
     text: &'b str,
     tokens: Vec<(usize, Token<'b>)>,
     next: usize,
-    shared: &'b mut Shared<'a>,
+    state: &'b mut ParseState<'a>,
     /// The terms of the name that was expanded last.
     named_terms: Vec<Term>,
 }
 
 impl<'a, 'b> Parser<'a, 'b> {
-    fn new(text: &'b str, shared: &'b mut Shared<'a>) -> Result<Self> {
-        Ok(Self { text, tokens: tokenize(text)?, next: 0, shared, named_terms: Vec::new() })
+    fn new(text: &'b str, state: &'b mut ParseState<'a>) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text)?, next: 0, state, named_terms: Vec::new() })
     }
 
     /// Reads all of the text, and returns the terms that add up to it.
     fn whole(mut self) -> Result<Vec<Term>> {
-        let terms = self.either()?;
+        let terms = self.disjunction()?;
         match self.peek() {
             Token::End if self.next == 1 && !self.named_terms.is_empty() => Ok(self.named_terms),
             Token::End => Ok(terms),
@@ -119,7 +120,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
     }
 
-    fn either(&mut self) -> Result<Vec<Term>> {
+    fn disjunction(&mut self) -> Result<Vec<Term>> {
         self.joined("or", Binary::Or, |parser| parser.joined("and", Binary::And, Self::negation))
     }
 
@@ -130,7 +131,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         operator: Binary,
         part: fn(&mut Self) -> Result<Vec<Term>>,
     ) -> Result<Vec<Term>> {
-        let (offset, first_op) = (self.offset(), self.shared.ops.len());
+        let (offset, first_op) = (self.offset(), self.state.ops.len());
         let mut terms = part(self)?;
         while self.take_word(word) {
             part(self)?;
@@ -141,8 +142,8 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn negation(&mut self) -> Result<Vec<Term>> {
-        let (offset, first_op, mut nots) = (self.offset(), self.shared.ops.len(), Vec::new());
-        while self.shared.definitions.own("not").is_none() && self.take_word("not") {
+        let (offset, first_op, mut nots) = (self.offset(), self.state.ops.len(), Vec::new());
+        while self.state.definitions.own("not").is_none() && self.take_word("not") {
             nots.push(Op::Unary(Unary::Not));
         }
         let terms = self.comparison()?;
@@ -151,7 +152,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn comparison(&mut self) -> Result<Vec<Term>> {
-        let (offset, first_op) = (self.offset(), self.shared.ops.len());
+        let (offset, first_op) = (self.offset(), self.state.ops.len());
         let terms = self.sum()?;
         let Some(comparison) = self.take_operator(&COMPARISONS) else { return Ok(terms) };
         self.sum()?;
@@ -168,7 +169,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         let mut terms = Vec::new();
         let (mut offset, mut operator) = (self.offset(), None);
         loop {
-            let first_op = self.shared.ops.len();
+            let first_op = self.state.ops.len();
             self.product()?;
             terms.push(self.term(offset, first_op, operator == Some(Binary::Subtract)));
             self.emit(operator.map(Op::Binary).as_slice())?;
@@ -192,8 +193,8 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn factor(&mut self) -> Result<()> {
-        self.shared.nesting += 1;
-        if self.shared.nesting > MAX_NESTING {
+        self.state.nesting += 1;
+        if self.state.nesting > MAX_NESTING {
             let fix = format!("parentheses, signs and names can nest {MAX_NESTING} deep");
             return Err(self.error("the formula is nested too deeply", fix));
         }
@@ -208,7 +209,7 @@ impl<'a, 'b> Parser<'a, 'b> {
                 self.emit(&[Op::Binary(power)])?;
             }
         }
-        self.shared.nesting -= 1;
+        self.state.nesting -= 1;
         Ok(())
     }
 
@@ -222,7 +223,7 @@ impl<'a, 'b> Parser<'a, 'b> {
             Token::Call(call) => self.call(call, self.side(&call.name.to_lowercase())?.0)?,
             Token::Symbol("(") => {
                 self.next += 1;
-                self.either()?;
+                self.disjunction()?;
                 return self.close();
             }
             _ => {
@@ -237,7 +238,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     fn function(&self, name: &str) -> Option<&'static BuiltInFunction> {
         let is_called = self.tokens[self.next + 1].1 == Token::Symbol("(");
         let function = FUNCTIONS.iter().find(|function| function.0 == name);
-        function.filter(|_| is_called || self.shared.definitions.own(name).is_none())
+        function.filter(|_| is_called || self.state.definitions.own(name).is_none())
     }
 
     fn apply(&mut self, (name, counts, op, example): &BuiltInFunction) -> Result<()> {
@@ -246,7 +247,7 @@ impl<'a, 'b> Parser<'a, 'b> {
         let mut arguments = 0;
         while self.peek() == Token::Symbol(if arguments == 0 { "(" } else { "," }) {
             self.next += 1;
-            self.either()?;
+            self.disjunction()?;
             arguments += 1;
             self.emit(counts.contains(&arguments).then(|| op.clone()).as_slice())?;
         }
@@ -257,13 +258,13 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn call(&mut self, call: CallToken, owner: Option<Owner>) -> Result<()> {
-        match read_feature(call, self.shared.definitions, self.shared.fit)? {
+        match read_feature(call, self.state.definitions, self.state.target)? {
             Some(feature) => self.emit(&ops_of(&feature, owner)),
             None => self.emit(&[Op::Number(0.0)]),
         }
     }
 
-    /// `me.open` as its owner and `open`.
+    /// Splits a name such as `me.open` into its owner and `open`.
     fn side<'c>(&self, name: &'c str) -> Result<(Option<Owner>, &'c str)> {
         match name.split_once('.') {
             Some(("me", bare)) => Ok((Some(Owner::Me), bare)),
@@ -278,7 +279,7 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     fn name(&mut self, name: &str) -> Result<()> {
         let (owner, bare) = self.side(name)?;
-        let (definitions, rules) = (self.shared.definitions, self.shared.fit.rules());
+        let (definitions, rules) = (self.state.definitions, self.state.target.rules());
         if let Some(call) = definitions.lone_call(bare).filter(|_| owner.is_some()) {
             return self.call(call, owner).map_err(|error| error.within(format!("in `{bare}`")));
         }
@@ -304,24 +305,24 @@ impl<'a, 'b> Parser<'a, 'b> {
     }
 
     fn expand(&mut self, name: &str, formula: &str) -> Result<()> {
-        if self.shared.expanding.iter().any(|outer| outer == name) {
-            let circle = format!("{} -> {name}", self.shared.expanding.join(" -> "));
+        if self.state.expanding.iter().any(|outer| outer == name) {
+            let circle = format!("{} -> {name}", self.state.expanding.join(" -> "));
             return Err(self.error(format!("names are defined in a circle ({circle})"), "break it"));
         }
-        self.shared.expanded_bytes += formula.len();
-        if self.shared.expanded_bytes > MAX_EXPANDED_BYTES {
+        self.state.expanded_bytes += formula.len();
+        if self.state.expanded_bytes > MAX_EXPANDED_BYTES {
             let most = size_text(MAX_EXPANDED_BYTES as u64);
             let fix = format!("its names can stand for {most} of text in all");
             return Err(self.error("the formula is too long", fix));
         }
-        self.shared.expanding.push(name.to_owned());
-        let terms = Parser::new(formula, self.shared).and_then(Parser::whole);
+        self.state.expanding.push(name.to_owned());
+        let terms = Parser::new(formula, self.state).and_then(Parser::whole);
         // An error leaves its name on the list, so only the innermost formula is named.
-        let is_innermost = self.shared.expanding.last().is_some_and(|last| last == name);
+        let is_innermost = self.state.expanding.last().is_some_and(|last| last == name);
         let place =
             |error: Error| if is_innermost { error.within(format!("in `{name}`")) } else { error };
         self.named_terms = terms.map_err(place)?;
-        self.shared.expanding.pop();
+        self.state.expanding.pop();
         Ok(())
     }
 
@@ -333,14 +334,14 @@ impl<'a, 'b> Parser<'a, 'b> {
             return self.error("`not` cannot stand here", "put it in parentheses: `2*(not a)`");
         }
         let lines: Vec<String> =
-            (1..=self.shared.fit.rules().k()).map(|n| format!("line{n}")).collect();
+            (1..=self.state.target.rules().k()).map(|n| format!("line{n}")).collect();
         let known = (lines.iter().map(String::as_str))
             .chain(FEATURES.iter().map(|(name, ..)| *name))
-            .chain(self.shared.definitions.names())
+            .chain(self.state.definitions.names())
             .chain(FUNCTIONS.iter().map(|function| function.0))
             .chain(CALLED_FEATURES.map(|row| row.0));
         let guess = did_you_mean(name, known);
-        let yours: Vec<&str> = self.shared.definitions.iter().map(|(name, _)| name).collect();
+        let yours: Vec<&str> = self.state.definitions.iter().map(|(name, _)| name).collect();
         let own = match yours[..] {
             [] => message![
                 "a name of your own needs ",
@@ -372,15 +373,15 @@ impl<'a, 'b> Parser<'a, 'b> {
         }
     }
 
-    /// What has been read since the byte at `offset`.
+    /// The term made of the text from byte `offset` and the ops from `first_op`.
     fn term(&self, offset: usize, first_op: usize, subtracted: bool) -> Term {
         let text = self.text[offset..self.offset()].trim().to_owned();
-        Term { text, ops: first_op..self.shared.ops.len(), subtracted }
+        Term { text, ops: first_op..self.state.ops.len(), subtracted }
     }
 
     fn emit(&mut self, ops: &[Op]) -> Result<()> {
-        self.shared.ops.extend_from_slice(ops);
-        if self.shared.ops.len() <= MAX_OPS {
+        self.state.ops.extend_from_slice(ops);
+        if self.state.ops.len() <= MAX_OPS {
             return Ok(());
         }
         let limit = grouped(MAX_OPS as u64);

@@ -1,4 +1,4 @@
-//! What surrounds each cell of a position, kept up move by move.
+//! The neighbourhood of each cell of a position, updated incrementally.
 //!
 //! A pattern is a cell's neighbours on each side along one direction, at two bits each,
 //! in their order on the board. A cell's four patterns are packed in one word.
@@ -67,7 +67,7 @@ impl PatternStep {
         self.0 >> 3
     }
 
-    /// For a caller that has no use for threats.
+    /// The step with its threat bits cleared, for a caller that ignores threats.
     #[inline(always)]
     pub fn without_threat(self) -> Self {
         Self(self.0 & !7)
@@ -92,17 +92,17 @@ fn look_up(steps: &Steps, place: usize, patterns: u64) -> PatternStep {
 
 /// What one stone adds to the patterns of every place.
 ///
-/// Near the leaves it is cheaper to add this to the few patterns that are read than to write
-/// it to all the stone's neighbours and take it back.
+/// Near the leaves, adding this change to the few patterns that are read is cheaper than writing it
+/// to all the stone's neighbours and undoing it.
 pub type PatternChange = [u64; PLACES];
 
 pub struct Patterns {
     current: [u64; PLACES],
-    /// The empty board's, from the first cell's place to the last's.
+    /// The patterns of the empty board, from the first cell's place to the last's.
     empty: Vec<u64>,
     /// For me and for opp, what is added by a stone at place `PLACES`.
     changes: [[u64; 2 * PLACES]; 2],
-    /// By bit index.
+    /// The place of each cell, by bit index.
     places: [u16; MAX_BITS],
     rules: Rules,
     reach: usize,
@@ -166,7 +166,7 @@ impl Patterns {
         self.current[place % PLACES]
     }
 
-    /// Puts a stone on the cell with this bit index, or takes it back. Me is owner 0.
+    /// Adds or removes a stone on the cell with this bit index. Owner 0 is the searching side.
     /// `K` is the length of a line, or 0 to read it at run time.
     #[inline(always)]
     pub fn toggle<const K: usize>(&mut self, owner: usize, cell: u32) {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::bytecode::{Op, PROGRAM_SCALE, StackProgram};
 use super::columns::ColumnGains;
 use super::features::{Count, OPEN, Owner, Symmetry, Tabling};
 use super::gains::Gains;
 use super::linear::{KnownSides, Linear, Score};
-use super::parts::Parts;
+use super::linear_parts::LinearParts;
 use super::patterns::{LONGEST_TABLED_LINE, reach};
-use super::program::{Op, PROGRAM_SCALE, StackProgram};
 use super::recount::{Counter, Recount};
 use super::shape::Shape;
 use super::shape_sum::ShapeSum;
@@ -17,7 +17,7 @@ use crate::board::{Bits, Rules, Side};
 
 #[derive(Clone)]
 pub struct Plans {
-    /// By whether me is X, then by whether it is me's turn.
+    /// Indexed by whether the searching side is X, then by whether it is to move.
     plans: [[LeafPlan; 2]; 2],
 }
 
@@ -25,12 +25,12 @@ pub struct Plans {
 /// That makes a formula such as `if(me.first, odd_threats, even_threats)` linear.
 #[derive(Clone)]
 pub struct LeafPlan {
-    /// Move by move, the tables give the value apart from the `remainder`.
+    /// The incremental tables, which give the value apart from the `remainder`.
     pub gains: Arc<Gains>,
     pub remainder: Remainder,
-    /// The same gains and the threats, for vectors, where they fit.
+    /// The gains and threats for the vectorised column search, if the board and formula suit it.
     pub columns: Option<Arc<ColumnGains>>,
-    /// Where the remainder is everything, a quicker way to the same values, if there is one.
+    /// With `Remainder::Everything`, a partly incremental way to the same values, if there is one.
     pub mixed: Option<Mixed>,
     pub symmetry: Symmetry,
     constant: Score,
@@ -39,14 +39,14 @@ pub struct LeafPlan {
     whole: Recount,
 }
 
-/// A sum that is tabled as far as it can be. It is the value, or else the word of the `parts`.
+/// A sum that is incremental where possible: the formula's value, or the packed word of `parts`.
 #[derive(Clone)]
 pub struct Mixed {
     pub gains: Arc<Gains>,
-    /// The terms that no table holds: patterns where they can be counted together, and the rest.
+    /// The terms that no table holds: patterns that can be counted together here, others in `rest`.
     pub shapes: Option<ShapeSum>,
     pub rest: Option<Recount>,
-    pub parts: Option<Arc<Parts>>,
+    pub parts: Option<Arc<LinearParts>>,
     constant: Score,
 }
 
@@ -65,7 +65,7 @@ impl Plans {
         let program = Arc::new(StackProgram::new(ops));
         let reach = reach_for(&program.counts, rules);
         let (is_short, parts) =
-            (rules.k() <= LONGEST_TABLED_LINE, Parts::of(ops, rules).map(Arc::new));
+            (rules.k() <= LONGEST_TABLED_LINE, LinearParts::of(ops, rules).map(Arc::new));
         // Tables are large, and most formulas need the same ones in every plan.
         let mut tables: Vec<(Linear, Arc<Gains>)> = Vec::new();
         let mut gains_of = |key: &Linear| {
@@ -177,7 +177,7 @@ fn split(linear: &Linear, rules: Rules) -> Option<(Linear, Remainder)> {
     Some((tabled, if has_threats { Remainder::Threats(threats) } else { Remainder::Nothing }))
 }
 
-/// A cell's neighbours do not show which of them are playable.
+/// Whether gain tables can hold `shape`. Their patterns do not show which cells are playable.
 fn is_tabled(shape: &Shape, rules: Rules) -> bool {
     shape.len().max(rules.k()) <= LONGEST_TABLED_LINE
         && !(rules.gravity() && shape.needs_playable())
@@ -196,7 +196,7 @@ fn least_symmetry<'a>(counts: impl Iterator<Item = &'a Count>, rules: Rules) -> 
     counts.map(|count| count.feature.symmetry(rules)).fold(Symmetry::Full, Symmetry::min)
 }
 
-/// A sound guide to move order for a formula that has no tables of its own.
+/// The sum `open`, which orders moves for a formula that has no tables of its own.
 fn open_lines() -> Linear {
     let open = |owner| Count { owner, feature: OPEN };
     Linear { constant: 0, weights: [(open(Owner::Me), 1), (open(Owner::Opp), -1)].into(), scale: 1 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::bytecode::StackProgram;
 use super::linear::{Linear, Score};
-use super::program::StackProgram;
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, Layout, Move, Rules};
 
 /// A leaf with no more counts than this allocates nothing.
-const DEFAULT_COUNTS: usize = 32;
+const STACK_COUNTS: usize = 32;
 
 #[derive(Clone)]
 pub enum Recount {
@@ -17,7 +17,7 @@ pub enum Recount {
 }
 
 impl Recount {
-    /// `stones` are me's, then opp's.
+    /// The score, from the searching side's stones and then the opponent's.
     #[inline(always)]
     pub fn score<B: Bits, const K: usize>(
         &self,
@@ -34,12 +34,12 @@ impl Recount {
                     Self::Sum(linear) => (linear.weights.len(), linear.constant),
                     Self::Program(program) => (program.counts.len(), 0),
                 };
-                let (mut few, mut many) = ([0; DEFAULT_COUNTS], Vec::new());
+                let (mut few, mut many) = ([0; STACK_COUNTS], Vec::new());
                 let values = few.get_mut(..length).unwrap_or_else(|| {
                     many.resize(length, 0);
                     &mut many
                 });
-                // One loop for both, since every feature's count is inlined into it.
+                // Sums and programs share one loop, since every feature's count is inlined into it.
                 for (at, value) in values.iter_mut().enumerate() {
                     let (count, weight) = match recount {
                         Self::Sum(linear) => (&linear.weights[at].0, linear.weights[at].1),
@@ -60,12 +60,13 @@ pub fn is_central(cell: Move, rules: Rules) -> bool {
     middle(cell.column(), rules.columns()) && (rules.gravity() || middle(cell.row(), rules.rows()))
 }
 
-/// How many of the two borders, upright and level, `cell` lies on: 2 for a corner.
+/// 0 for an inner cell, 1 for a cell on an edge, and 2 for a corner.
 pub fn borders(cell: Move, rules: Rules) -> usize {
     let outermost = |at: usize, side: usize| usize::from(at == 0 || at == side - 1);
     outermost(cell.column(), rules.columns()) + outermost(cell.row(), rules.rows())
 }
 
+/// The board's layout and the cell masks that features are counted with.
 #[derive(Clone)]
 pub struct Counter<B, const K: usize> {
     pub layout: Layout<B, K>,

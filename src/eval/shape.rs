@@ -8,7 +8,7 @@ use crate::base::text::counted;
 
 const LONGEST: usize = 9;
 
-/// In the order of [`LETTERS`].
+/// A letter of a pattern. The variants are in the order of [`LETTERS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Letter {
     Own,
@@ -19,7 +19,7 @@ pub enum Letter {
     Blocked,
 }
 
-/// Each as it is typed, with its meaning.
+/// Each letter's character and meaning.
 const LETTERS: [(char, Letter, &str); 6] = [
     ('X', Letter::Own, "own"),
     ('O', Letter::Opposing, "opposing"),
@@ -40,7 +40,7 @@ pub enum CellContent {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shape {
-    /// As typed, then backwards if that differs.
+    /// The letters as typed, then reversed if that differs.
     readings: Vec<Vec<Letter>>,
     most_outside: usize,
 }
@@ -49,7 +49,7 @@ impl Shape {
     /// `argument` is all that stands between the parentheses.
     pub fn read(argument: Excerpt) -> Result<Self> {
         let typed = argument.bare();
-        if let Some(at) = doubtful_space(argument) {
+        if let Some(at) = ambiguous_space(argument) {
             let fix = "write `.` for an empty cell, as in `.XXX.`, and leave out the spaces";
             return Err(argument.error(at, "a pattern has a space", fix));
         }
@@ -90,7 +90,7 @@ impl Shape {
         self.readings[0].contains(&Letter::Playable)
     }
 
-    /// Whether it matches the run with this `content` at each place, if every empty cell is playable.
+    /// Whether the shape matches a run with this `content`, taking every empty cell as playable.
     pub fn matches(&self, content: impl Fn(usize) -> CellContent) -> bool {
         let fits = |(at, letter): (usize, &Letter)| match content(at) {
             CellContent::Own => matches!(letter, Letter::Own | Letter::Any),
@@ -112,7 +112,7 @@ impl fmt::Display for Shape {
 
 /// The offset of a space that could stand for an empty cell: one within quotes, or any in a
 /// pattern that has no other sign for an empty cell.
-fn doubtful_space(argument: Excerpt) -> Option<usize> {
+fn ambiguous_space(argument: Excerpt) -> Option<usize> {
     let text = argument.as_str();
     match text.find(QUOTES).zip(text.rfind(QUOTES)) {
         Some((open, close)) => text[open..close].find(char::is_whitespace).map(|at| open + at),

@@ -10,7 +10,7 @@ use crate::board::{Layout, Rules};
 
 #[derive(Clone)]
 pub struct ShapeSum {
-    /// Each with me's weight and opp's.
+    /// Each shape, with its weights for the searching side and the opponent.
     shapes: Vec<(Shape, [Score; 2])>,
     layout: Layout<u64, 0>,
     steps: [u64; 4],
@@ -36,7 +36,7 @@ impl ShapeSum {
         (!shapes.is_empty()).then(|| Self { shapes, layout, steps: layout.steps().map(u64::from) })
     }
 
-    /// From me's stones and opp's.
+    /// The weighted sum of the shapes' counts, from the two sides' stones.
     #[inline(never)]
     pub fn score(&self, cpu: Cpu, me: u64, opp: u64) -> Score {
         cpu.run(

@@ -26,7 +26,7 @@ impl SheetRow {
         self.fields.iter().filter_map(|field| number(field)).collect()
     }
 
-    /// Unlike a title, a note, or a row of letters.
+    /// Whether the row holds weights, rather than a title, a note or column letters.
     fn is_mostly_numbers(&self) -> bool {
         2 * self.numbers().len() > self.fields.iter().filter(|field| !field.is_empty()).count()
     }
@@ -127,8 +127,8 @@ fn split(lines: &[String], delimiter: u8) -> Vec<SheetRow> {
     (1..).zip(lines).filter_map(row).collect()
 }
 
-/// The rows of weights, and the column where they start. Labels that are numbers look like
-/// weights, so they are dropped only where the corner above the row labels gives them away.
+/// The rows of weights, and the column where they start. Numeric labels look like weights, so they
+/// are dropped only if the corner above the row labels shows that they are labels.
 fn without_labels<'a>(
     body: &'a [&'a SheetRow],
     above: Option<&'a SheetRow>,
@@ -154,25 +154,26 @@ fn without_labels<'a>(
     (body, margin + usize::from(labels.is_empty() || heads_labels && counts_up_or_down(&labels)))
 }
 
-/// With a decimal point or a decimal comma.
+/// Parses a number with a decimal point or a decimal comma.
 fn number(field: &str) -> Option<f64> {
     weight_of(&field.replace(',', "."))
 }
 
 /// The mark in a field such as `1.000` or `12,500`, which could set off decimals or thousands.
-fn doubtful_mark(field: &str) -> Option<char> {
+fn ambiguous_separator(field: &str) -> Option<char> {
     let (whole, rest) = field.trim_start_matches(['+', '-', '−', '–']).split_once(['.', ','])?;
-    let is_doubtful = (1..=3).contains(&whole.len())
+    let is_ambiguous = (1..=3).contains(&whole.len())
         && !whole.starts_with('0')
         && rest.len() == 3
         && rest.bytes().all(|byte| byte.is_ascii_digit());
-    field.chars().find(|c| ".,".contains(*c)).filter(|_| is_doubtful)
+    field.chars().find(|c| ".,".contains(*c)).filter(|_| is_ambiguous)
 }
 
 /// The table's mark for decimals, if its other numbers or its delimiter show it.
 fn decimal_mark(fields: &[&str], delimiter: u8) -> Option<char> {
-    let shows =
-        |mark| fields.iter().any(|field| field.contains(mark) && doubtful_mark(field).is_none());
+    let shows = |mark| {
+        fields.iter().any(|field| field.contains(mark) && ambiguous_separator(field).is_none())
+    };
     // Spreadsheets that set off thousands with a point save with semicolons or tabs.
     let is_from_a_program = b", ".contains(&delimiter)
         || delimiter == b'\t' && fields.iter().all(|field| field.contains('.'));
@@ -186,7 +187,8 @@ fn decimal_mark(fields: &[&str], delimiter: u8) -> Option<char> {
 fn weight(field: &str, column: usize, decimal_mark: Option<char>) -> Result<f64> {
     let refuse =
         |cause: String, fix| Error::input(format!("field {} {cause}", column + 1)).fix(fix);
-    let may_be_thousands = doubtful_mark(field).is_some_and(|mark| Some(mark) != decimal_mark);
+    let may_be_thousands =
+        ambiguous_separator(field).is_some_and(|mark| Some(mark) != decimal_mark);
     match number(field) {
         Some(_) if may_be_thousands => Err(refuse(
             format!("is {}, whose mark may set off decimals or thousands", quoted(field)),

@@ -26,10 +26,10 @@ pub enum Token<'a> {
     End,
 }
 
-/// One of [`CALLED_FEATURES`].
+/// A call of one of [`CALLED_FEATURES`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CallToken<'a> {
-    /// As typed, with any `me.` or `opp.`.
+    /// The feature's name as typed, with any `me.` or `opp.`.
     pub name: &'a str,
     pub argument: Excerpt<'a>,
 }
@@ -81,7 +81,7 @@ impl<'a> Excerpt<'a> {
         &self.text[self.start..self.end]
     }
 
-    /// Without the spaces and quotes around it.
+    /// The excerpt without the spaces and quotes around it.
     pub fn bare(self) -> Self {
         let is_padding = |c: char| c.is_whitespace() || QUOTES.contains(&c);
         let rest = self.as_str().trim_start_matches(is_padding);
@@ -89,14 +89,14 @@ impl<'a> Excerpt<'a> {
         Self { start, end: start + rest.trim_end_matches(is_padding).len(), ..self }
     }
 
-    /// `at` counts bytes from its own start.
+    /// An error that points at byte `at` of the excerpt.
     pub fn error(&self, at: usize, cause: impl Display, fix: impl Into<Message>) -> Error {
         error_at(self.text, self.start + at, cause, fix)
     }
 }
 
 /// Each spelling with the symbol that it means; longer ones come before their prefixes.
-/// Those outside ASCII are what a word processor makes of a formula.
+/// The non-ASCII spellings come from formulas typed in a word processor.
 #[rustfmt::skip]
 const SYMBOLS: [(&str, &str); 22] = [
     ("**", "^"), ("^", "^"),

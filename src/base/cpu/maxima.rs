@@ -1,4 +1,4 @@
-//! Scans of a row of words, which come in whole chunks of 32. They are for use within [`Cpu::run`].
+//! Vectorised scans of slices whose length is a multiple of 32, for use within [`Cpu::run`].
 
 use super::Cpu;
 use super::pair::Pair;
@@ -15,7 +15,7 @@ impl Cpu {
         most_of(Pair::new(Portable::default()), words)
     }
 
-    /// The first place from `start` on whose word is above `floor`. Their difference must fit.
+    /// The first index from `start` whose word exceeds `floor`. `floor - word` must not overflow.
     #[inline(always)]
     pub fn first_above(self, words: &[i32], start: u32, floor: i32) -> Option<u32> {
         #[cfg(target_arch = "x86_64")]
@@ -25,7 +25,7 @@ impl Cpu {
         first_above(Portable::default(), words, start, floor)
     }
 
-    /// The first place with the largest word.
+    /// The first index of the largest word.
     #[inline(always)]
     pub fn best_of(self, words: &[i32]) -> u32 {
         self.first_above(words, 0, self.most_of(words) - 1).unwrap_or(0)

@@ -18,7 +18,7 @@ use portable::Portable;
 
 pub use vector::{Lanes, MAX_WORDS, Vector, VectorKernel, scale_of};
 
-/// Proof of what the processor can do.
+/// The instruction set to use. A value exists only if the processor supports that set.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub struct Cpu(InstructionSet);
@@ -29,10 +29,10 @@ enum InstructionSet {
     Plain,
     /// Vectors of 128 bits, by the best means that the processor has.
     Portable,
-    /// Only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
+    /// Chosen only where POPCNT, BMI1, BMI2, LZCNT and AVX2 were detected.
     #[cfg(target_arch = "x86_64")]
     Modern,
-    /// Only where AVX-512 was detected too. Just [`Cpu::with_vector`] makes use of it.
+    /// Chosen only where AVX-512 was detected too. Only [`Cpu::with_vector`] uses AVX-512.
     #[cfg(target_arch = "x86_64")]
     Widest,
 }
@@ -69,7 +69,7 @@ impl Cpu {
         doubled(Pair::new(Portable::default()), kernel)
     }
 
-    /// The vector for code that is inlined into [`run`](Self::run), unless that is [`Portable`].
+    /// The AVX2 vector for code inlined into [`run`](Self::run); `None` means use [`Portable`].
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn avx2(self) -> Option<x86::Avx2> {
@@ -91,17 +91,19 @@ impl Cpu {
             true => unsafe { work.run_modern(state) },
             // A direct call could be inlined. A recursive `work` would then call itself, and so
             // could not be inlined into the modern copy, which would quietly lose its features.
-            false => std::hint::black_box(Copies::run_portable as fn(_, _) -> _)(work, state),
+            false => {
+                std::hint::black_box(FeatureDispatch::run_portable as fn(_, _) -> _)(work, state)
+            }
         };
         #[cfg(not(target_arch = "x86_64"))]
         work.run_portable(state)
     }
 }
 
-/// The two copies of a closure. As its methods they are compiled once, with the module that wrote
-/// it. Free functions would be compiled again for each module that reaches them, if `inline`, and
-/// otherwise all on one thread.
-trait Copies<S, R>: FnOnce(Cpu, S) -> R + Sized {
+/// Compiles a closure with and without the modern features. Trait methods are compiled once, with
+/// the closure's module. Free functions would be compiled again in each calling module if `inline`,
+/// and otherwise all on one compiler thread.
+trait FeatureDispatch<S, R>: FnOnce(Cpu, S) -> R + Sized {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
     unsafe fn run_modern(self, state: S) -> R {
@@ -113,7 +115,7 @@ trait Copies<S, R>: FnOnce(Cpu, S) -> R + Sized {
     }
 }
 
-impl<S, R, W: FnOnce(Cpu, S) -> R> Copies<S, R> for W {}
+impl<S, R, W: FnOnce(Cpu, S) -> R> FeatureDispatch<S, R> for W {}
 
 /// Asks for `value` to be brought into the cache, without waiting for it.
 #[inline(always)]

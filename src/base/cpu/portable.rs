@@ -30,7 +30,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
-        work.run_anywhere(state)
+        work.run_out_of_line(state)
     }
 
     #[inline(always)]
@@ -86,19 +86,19 @@ impl Vector for Portable {
     }
 }
 
-/// One instruction on ARM. Elsewhere it may go byte by byte, which is too long to repeat.
+/// A byte shuffle: one instruction on ARM, but elsewhere perhaps a loop too long to inline.
 #[cfg_attr(target_arch = "aarch64", inline(always))]
 #[cfg_attr(not(target_arch = "aarch64"), inline(never))]
 fn pick(table: u8x16, at: u8x16) -> u8x16 {
     table.shuffle_zeroing(at)
 }
 
-/// A method for the reason that [`Copies`](super::Copies) has them.
-trait Anywhere<S, R>: FnOnce(S) -> R + Sized {
+/// Runs a closure out of line. A trait, to save compile time as [`FeatureDispatch`](super::Copies) does.
+trait OutOfLine<S, R>: FnOnce(S) -> R + Sized {
     #[inline(never)]
-    fn run_anywhere(self, state: S) -> R {
+    fn run_out_of_line(self, state: S) -> R {
         self(state)
     }
 }
 
-impl<S, R, W: FnOnce(S) -> R> Anywhere<S, R> for W {}
+impl<S, R, W: FnOnce(S) -> R> OutOfLine<S, R> for W {}

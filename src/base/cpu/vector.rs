@@ -1,4 +1,4 @@
-//! A row of 32-bit words that are worked on at once, whole or as four bytes each.
+//! The SIMD interface: a vector of 32-bit words, each used whole or as four bytes.
 
 /// The most words in a [`Vector`].
 pub const MAX_WORDS: usize = 16;
@@ -16,7 +16,7 @@ pub trait VectorKernel {
     fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output;
 }
 
-/// Any vector is proof that the processor has its kind, so new ones are made from one.
+/// A SIMD vector. Constructors take `self`, since a value proves that the processor has the type.
 ///
 /// Every method is inlined, for use within [`run`](Self::run). A mask is all ones or all zeros
 /// in each byte or word.
@@ -27,23 +27,23 @@ pub trait Vector: Copy + Send + 'static {
     /// [`Cpu::run`](super::Cpu::run) does.
     fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R;
 
-    /// The first of `words`.
+    /// Loads the first `WORDS` of `words`.
     fn read(self, words: &[i32]) -> Self;
     fn words(&self) -> &[i32];
     fn splat(self, word: i32) -> Self;
-    /// The same 16 bytes throughout, for [`pick`](Self::pick).
+    /// Repeats 16 bytes across the vector, as a table for [`pick`](Self::pick).
     fn table(self, bytes: &[i8; 16]) -> Self;
 
     fn and(self, other: Self) -> Self;
     fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
-    /// By this mask.
+    /// Takes `if_set` where the mask `self` is set, and `if_clear` elsewhere.
     fn select(self, if_set: Self, if_clear: Self) -> Self;
 
-    /// From this table. Each byte of `at` is an index below 16, or from 128 up to pick 0.
+    /// Looks up each byte of `at` in the table `self`: an index below 16, or from 128 up for 0.
     fn pick(self, at: Self) -> Self;
     fn bytes_equal(self, other: Self) -> Self;
-    /// Wraps.
+    /// Adds bytes, wrapping on overflow.
     fn bytes_plus(self, other: Self) -> Self;
     /// Each word becomes the sum of its four signed bytes, times that word of `scale`, which
     /// holds the same 16-bit number twice.
@@ -54,13 +54,13 @@ pub trait Vector: Copy + Send + 'static {
     fn max(self, other: Self) -> Self;
     fn equal(self, other: Self) -> Self;
     fn shifted_left(self, bits: i32) -> Self;
-    /// Keeps the sign.
+    /// An arithmetic shift, which keeps the sign.
     fn shifted_right(self, bits: i32) -> Self;
     /// A bit for each word, set if it is negative.
     fn signs(self) -> u32;
     /// The words from `by` on, followed by the first of `next`. `by` is a constant below `WORDS`.
     fn slide(self, next: Self, by: usize) -> Self;
-    /// In every word.
+    /// The largest word, copied to every lane.
     fn largest(self) -> Self;
 
     #[inline(always)]

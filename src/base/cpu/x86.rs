@@ -1,6 +1,6 @@
 //! [`Vector`] in one register of AVX-512, of AVX2 or of SSE.
 //!
-//! Each is made only where its features were detected, which makes each `unsafe` here sound.
+//! Each type is constructed only after its features are detected, so every `unsafe` here is sound.
 
 use std::arch::x86_64::*;
 
@@ -11,7 +11,7 @@ use super::vector::Vector;
 #[derive(Clone, Copy)]
 pub struct Avx512(__m512i);
 
-/// With AVX-512 the same code has twice the registers, and logic of three operands.
+/// A 256-bit vector. `HAS_AVX512` gives the same code twice the registers, and ternary logic.
 #[derive(Clone, Copy)]
 pub struct Avx2<const HAS_AVX512: bool = false>(__m256i);
 
@@ -35,7 +35,7 @@ impl Avx512 {
 impl Avx2 {
     /// # Safety
     ///
-    /// [`detect`](Self::detect) must have given one.
+    /// [`detect`](Self::detect) must have returned `Some`.
     #[inline(always)]
     pub unsafe fn assumed() -> Self {
         Self(cast([0_i32; 8]))
@@ -58,7 +58,8 @@ impl Sse {
     }
 }
 
-/// Methods for the reason that [`Copies`](super::Copies) has them.
+/// Runs a closure with target features. A trait, to save compile time as [`FeatureDispatch`](super::Copies)
+/// does.
 trait WithFeatures<S, R>: FnOnce(S) -> R + Sized {
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx512f,avx512bw,avx512dq,avx512vl")]
     unsafe fn run_avx512(self, state: S) -> R {

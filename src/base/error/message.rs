@@ -12,14 +12,14 @@ pub enum Spelling {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Piece {
+enum MessagePart {
     Words(String),
     Setting { name: &'static str, value: Option<String> },
 }
 
 /// Made by [`message!`] from words, [`setting`] and [`set`], or from anything that prints.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Message(Vec<Piece>);
+pub struct Message(Vec<MessagePart>);
 
 /// Joins its parts, as in `message!["lower ", setting("threads")]`.
 macro_rules! message {
@@ -31,17 +31,17 @@ pub(crate) use message;
 
 /// A setting, by its key.
 pub fn setting(name: &'static str) -> Message {
-    Message(vec![Piece::Setting { name, value: None }])
+    Message(vec![MessagePart::Setting { name, value: None }])
 }
 
 /// A setting with a value.
 pub fn set(name: &'static str, value: impl Display) -> Message {
-    Message(vec![Piece::Setting { name, value: Some(value.to_string()) }])
+    Message(vec![MessagePart::Setting { name, value: Some(value.to_string()) }])
 }
 
 impl<T: Display> From<T> for Message {
     fn from(words: T) -> Self {
-        Self(vec![Piece::Words(words.to_string())])
+        Self(vec![MessagePart::Words(words.to_string())])
     }
 }
 
@@ -52,8 +52,8 @@ impl Message {
 
     pub fn with_keys(self, is_key: impl Fn(&str) -> bool) -> Self {
         let settle = |piece| match piece {
-            Piece::Setting { name, .. } if is_key(name) => {
-                Piece::Words(piece.spelled(Spelling::Key))
+            MessagePart::Setting { name, .. } if is_key(name) => {
+                MessagePart::Words(piece.spelled(Spelling::Key))
             }
             other => other,
         };
@@ -69,7 +69,7 @@ impl Message {
     }
 }
 
-impl Piece {
+impl MessagePart {
     fn spelled(&self, spelling: Spelling) -> String {
         let (name, value) = match self {
             Self::Words(words) => return words.clone(),

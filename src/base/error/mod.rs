@@ -65,7 +65,7 @@ impl Error {
         fix.lines().fold(self.cause.spelled(spelling), |text, line| format!("{text}\n  {line}"))
     }
 
-    /// Spells these settings as keys for good, since they were typed in a file.
+    /// Fixes the spelling of the settings that pass `is_key` as keys, since they came from a file.
     pub(crate) fn with_keys(self, is_key: impl Fn(&str) -> bool) -> Self {
         Self { cause: self.cause.with_keys(&is_key), fix: self.fix.with_keys(&is_key), ..self }
     }
@@ -101,7 +101,7 @@ impl Error {
         Self { kind, ..Self::input(format!("cannot write the output: {error}")) }
     }
 
-    /// Gives it this fix, unless it has one.
+    /// Sets the fix, unless the error already has one.
     pub(crate) fn or_fix(self, fix: impl Into<Message>) -> Self {
         if self.fix.spelled(Spelling::Key).is_empty() { self.fix(fix) } else { self }
     }
@@ -110,7 +110,7 @@ impl Error {
         Self { fix: fix.into(), ..self }
     }
 
-    /// Keeps any fix that it has, and adds a line.
+    /// Appends a line to the error's fix.
     pub(crate) fn and_fix(self, more: impl Into<Message>) -> Self {
         let gap = if self.fix.is_empty() { "" } else { "\n" };
         Self { fix: message![self.fix, gap, more.into()], ..self }

@@ -1,4 +1,4 @@
-//! What a job has to say beside its results.
+//! Warnings that a job gives with its results.
 
 use std::fmt;
 
@@ -15,9 +15,9 @@ pub struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// The job will take hours. It is said before the work starts.
+    /// The job will take hours. Given before the work starts.
     LongJob,
-    /// A run is being taken up again. It is said before the work starts.
+    /// A run is being resumed. Given before the work starts.
     Resuming,
     /// The games repeat, so they test the agents on few positions.
     Repetition,
@@ -29,10 +29,10 @@ pub enum WarningKind {
     Doubt,
     /// No fault: how a result came about, and how to repeat or extend it.
     Note,
-    /// An outside program may not be set up to play. It is said before the work starts.
+    /// An outside program may not be set up to play. Given before the work starts.
     Setup,
-    /// Something in a folder of agents is left out, or has to share a name. It is said before the
-    /// work starts.
+    /// Something in a folder of agents is left out, or has to share a name. Given before the work
+    /// starts.
     Class,
     /// Lines or comments in a file of positions or openings gave no position.
     Skipped,
@@ -43,12 +43,13 @@ impl Warning {
         Self { kind, message: message.into() }
     }
 
-    /// What it is about.
+    /// What the warning is about.
     pub fn kind(&self) -> WarningKind {
         self.kind
     }
 
-    /// As the command prints it, which is also how reports and manifests keep it.
+    /// The text with settings spelled as flags, as the command prints it and reports and manifests
+    /// store it.
     pub(crate) fn with_flags(&self) -> String {
         self.message.spelled(Spelling::Flag)
     }

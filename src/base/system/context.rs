@@ -42,7 +42,8 @@ pub struct Context {
 }
 
 impl Context {
-    /// All cores. It keeps warnings for [`take_warnings`](Self::take_warnings).
+    /// A context that uses all cores, and keeps warnings for
+    /// [`take_warnings`](Self::take_warnings).
     pub fn new() -> Self {
         Self::default()
     }
@@ -87,12 +88,12 @@ impl Context {
         std::mem::take(&mut lock(&self.warnings))
     }
 
-    /// For a job within a job: the same threads and stop, no progress, and warnings of its own.
+    /// A context for a nested job: the same threads and stop, no progress, and its own warnings.
     pub(crate) fn inner(&self) -> Self {
         Self { threads: self.threads, stop: self.stop.clone(), insists: true, ..Self::default() }
     }
 
-    /// For a job on one worker's thread, which heeds that worker's `stop`.
+    /// A context for a job on one worker's thread, cancelled by that worker's `stop`.
     pub(crate) fn worker(&self, stop: Stop) -> Self {
         Self { threads: Some(1), stop, ..self.inner() }
     }
@@ -114,8 +115,8 @@ impl Context {
         }
     }
 
-    /// A pool for one piece of work, which has so many `tasks`. No two pieces share one, since a
-    /// sink may start a job of its own while the first job's workers wait for it.
+    /// A new pool with at most one thread for each of `tasks`. Pools are never shared, since a sink
+    /// may start a job of its own while the first job's workers wait for it.
     pub(crate) fn pool(&self, tasks: usize) -> Result<ThreadPool> {
         let threads = self.check_threads()?.min(tasks.max(1));
         let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
@@ -145,6 +146,7 @@ impl fmt::Debug for Context {
     }
 }
 
+/// A cancellation flag, shared by its clones.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 
@@ -163,7 +165,7 @@ impl Stop {
         Guard(self)
     }
 
-    /// For a signal handler to set.
+    /// The underlying flag, for a signal handler to set.
     #[cfg(unix)]
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.0.clone()

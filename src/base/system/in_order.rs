@@ -1,4 +1,4 @@
-//! Shares out tasks whose costs differ a millionfold, and hands over their results in order.
+//! Runs tasks of very uneven cost in parallel, and delivers their results in order.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -11,7 +11,7 @@ use super::context::{Context, Stop};
 use super::lock;
 use crate::base::error::Result;
 
-/// Workers run this far ahead of a slow task or a slow reader, which keeps memory flat.
+/// How many tasks workers may run ahead of a slow task or reader, which bounds memory.
 const WINDOW: usize = 8192;
 const POLL: Duration = Duration::from_millis(20);
 
@@ -27,8 +27,8 @@ impl Context {
         self.map_until_halted(Stop::default(), tasks, worker, sink)
     }
 
-    /// The same for `tasks` that may wait for input. They must give up once `halt` is requested,
-    /// as it is however the work ends.
+    /// Like [`map_in_order`](Self::map_in_order), for `tasks` that may block on input. The iterator
+    /// must end once `halt` is requested, which happens whenever the work ends.
     pub(crate) fn map_until_halted<T, U: Send, W: FnMut(T) -> Result<U>>(
         &self,
         halt: Stop,

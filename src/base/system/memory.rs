@@ -1,4 +1,4 @@
-//! Refuses tables that would not fit, before the system ends the program for it.
+//! Checks that tables fit in memory before they are allocated, to avoid an out-of-memory kill.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,20 +11,20 @@ pub const STACK_BYTES: usize = 16 << 20;
 
 /// Taken as the machine's memory where the system does not say.
 const ASSUMED_BYTES: u64 = 64 << 30;
-/// Fits anywhere, so a small job starts without reading the system's files.
-const TRIFLING_BYTES: u64 = 64 << 20;
+/// This much fits on any machine, so a smaller job skips reading the system's limits.
+const UNCHECKED_BYTES: u64 = 64 << 20;
 
 pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
     let needed = bytes_each_thread.saturating_mul(threads as u64);
     let known = match needed {
-        ..=TRIFLING_BYTES => None,
+        ..=UNCHECKED_BYTES => None,
         _ => allowed_bytes(|path| fs::read_to_string(path).ok()),
     };
     let in_words = |bytes: u64| size_text(bytes >> 20 << 20);
     let limit = match known {
         Some(there_is) if needed > there_is => format!("there is {}", in_words(there_is)),
         None if needed > ASSUMED_BYTES => format!("the limit is {}", in_words(ASSUMED_BYTES)),
-        _ if is_granted(needed, threads) => return Ok(()),
+        _ if can_allocate(needed, threads) => return Ok(()),
         _ => "the system refuses that much".to_owned(),
     };
     let needed = in_words(needed);
@@ -37,19 +37,20 @@ pub fn check_memory(bytes_each_thread: u64, threads: usize) -> Result<()> {
     Err(Error::input(format!("this needs {needed} of memory on {threads}; {limit}")).fix(fix))
 }
 
-/// Asks for the memory, and for each thread's stack, and hands it back untouched. That meets every
-/// kind of limit, and counts what is in use already.
-fn is_granted(bytes: u64, threads: usize) -> bool {
+/// Whether a trial allocation of `bytes` plus the threads' stacks succeeds. A trial respects every
+/// kind of limit, and counts the memory already in use.
+fn can_allocate(bytes: u64, threads: usize) -> bool {
     if bytes < 1 << 20 {
         return true;
     }
-    // Over 32M, or else freeing it would teach glibc to put tables where they must be cleared.
+    // The trial must exceed 32M: freeing less raises glibc's mmap threshold, and later tables would
+    // then come from the heap and need clearing.
     let beside = (threads as u64 + 1).saturating_mul(STACK_BYTES as u64);
     let mut trial = Vec::<u8>::new();
     let wanted = usize::try_from(bytes.saturating_add(beside)).unwrap_or(usize::MAX);
-    let is_granted = trial.try_reserve_exact(wanted).is_ok();
+    let can_allocate = trial.try_reserve_exact(wanted).is_ok();
     std::hint::black_box(trial);
-    is_granted
+    can_allocate
 }
 
 /// On Linux, the least of the installed memory, `ulimit -v`, and a container's or job's limit.

@@ -1,4 +1,4 @@
-//! What a job gets from the machine: memory, threads, a way to be stopped, and one to report.
+//! A job's resources: memory, threads, cancellation and progress reports.
 
 mod context;
 mod in_order;
@@ -18,7 +18,7 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     unpoisoned(shared.lock())
 }
 
-/// The same for the other ways into a lock, such as a wait on a condition.
+/// Ignores poisoning as [`lock`] does, for other results such as a condition variable's wait.
 #[inline]
 pub fn unpoisoned<T>(taken: LockResult<T>) -> T {
     taken.unwrap_or_else(PoisonError::into_inner)

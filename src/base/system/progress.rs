@@ -53,7 +53,7 @@ impl Progress {
 pub struct Meter<'a> {
     observer: Option<&'a Observer>,
     pub stop: &'a Stop,
-    /// With the time of its last report.
+    /// The progress, and the time of its last report.
     state: Mutex<(Progress, Instant)>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Meter<'a> {
         self.update(REPORT_EVERY, |progress| progress.done = done);
     }
 
-    /// For a loop whose every turn is quick: now and then reports `done`, and fails if cancelled.
+    /// For tight loops: at every 1,024th step, reports `done` and fails if cancelled.
     #[inline]
     pub fn step(&self, done: u64) -> Result<()> {
         if !done.is_multiple_of(1024) {

@@ -1,13 +1,13 @@
-//! Text at the edge of the program: files as text, and numbers and commands as people write them.
+//! Text formatting: numbers, shell words and aligned tables.
 
-mod places;
+mod decimal_places;
 mod units;
 
 use std::fmt::Display;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-pub use places::Places;
+pub use decimal_places::Places;
 pub use units::{counted, decimal, grouped, listed, parse_size, size_text};
 
 /// `text` as one word for a POSIX shell, in quotes only if it needs them.

@@ -1,6 +1,6 @@
 //! What surrounds each cell of a board with gravity and lines of four.
 //!
-//! A word has a byte for each of the four directions. Window `n` along a direction runs from
+//! A 32-bit word has a byte for each of the four directions. Window `n` along a direction runs from
 //! `3 - n` cells behind the cell to `n` ahead, and its byte holds its state.
 
 use std::sync::LazyLock;
@@ -8,23 +8,23 @@ use std::sync::LazyLock;
 use crate::base::cpu::MAX_WORDS;
 use crate::board::{DIRECTIONS, Move, Rules, Side};
 
-/// A window's state is the sum of these over its stones, by side.
+/// What a stone of X, and one of O, adds to the state of a window.
 pub const STONE: [u8; 2] = [1, 4];
-/// And this more if it leaves the board, for which every table gives 0.
+/// Added to the state of a window that leaves the board, so that every table gives 0.
 const WALL: u8 = 128;
 
 /// The distances of the cells that share a window with a cell, in the order of their bits in a
-/// byte. Those in the low half lie an odd number of steps away.
+/// byte. The low four bits are the odd distances.
 pub const NEIGHBOURS: [isize; 6] = [-3, -1, 1, 3, -2, 2];
 
 /// The gain of a move that cannot be made: below all others, and far from overflow.
 pub const NO_MOVE: i32 = -1 << 28;
 
 pub const MAX_ROWS: usize = 15;
-/// Room for two rows above the board, and for three to each side of those.
+/// A column's size in the padded grid: its rows, two more above, and a margin of 3 at each end.
 const STRIDE: usize = MAX_ROWS + 2 + 6;
 const MARGIN: usize = 3 * STRIDE + 3;
-/// Powers of two, so that a look-up needs no check.
+/// The padded grid's size is a power of two, so that a look-up needs no bounds check.
 const PLACES: usize = 512;
 const OFFSETS: usize = 2 * PLACES;
 const _: () = assert!((MAX_WORDS + 6) * STRIDE <= PLACES);
@@ -51,24 +51,24 @@ pub const fn is_in_window(distance: isize, window: usize) -> bool {
 pub struct ColumnCell {
     pub windows: [i32; 4],
     /// By side, a bit for each neighbour that cannot become a new threat: it is taken, or is one.
-    pub spent: [i32; 2],
+    pub no_new_threat: [i32; 2],
     /// By side, what a stone gains here whatever is around it.
     pub places: [i32; 2],
 }
 
 impl ColumnCell {
-    /// On the empty board; `row` may be above it.
+    /// A cell of the empty board; `row` may be above the top row.
     pub fn empty(column: usize, row: usize, places: [i32; 2], rules: Rules) -> Self {
         let cell = Move::at(column, row);
         let window = |window: usize| {
-            word(|way| {
-                let fits = |end| cell.offset(DIRECTIONS[way], end, rules).is_some();
+            word(|direction| {
+                let fits = |end| cell.offset(DIRECTIONS[direction], end, rules).is_some();
                 if fits(window as isize - 3) && fits(window as isize) { 0 } else { WALL }
             })
         };
         // Up a column, a stone can only make a threat of the next cell.
-        let spent = word(|way| if way == 0 { !neighbour_bit(1) } else { 0 });
-        Self { windows: std::array::from_fn(window), spent: [spent; 2], places }
+        let no_new_threat = word(|direction| if direction == 0 { !neighbour_bit(1) } else { 0 });
+        Self { windows: std::array::from_fn(window), no_new_threat: [no_new_threat; 2], places }
     }
 
     #[inline(always)]
@@ -77,7 +77,7 @@ impl ColumnCell {
             self.windows[window] = self.windows[window].wrapping_add(effect.windows[window]);
         }
         for side in 0..SIDES {
-            self.spent[side] |= effect.spent[side];
+            self.no_new_threat[side] |= effect.no_new_threat[side];
         }
     }
 }
@@ -86,7 +86,7 @@ fn word(by_direction: impl Fn(usize) -> u8) -> i32 {
     i32::from_ne_bytes(std::array::from_fn(by_direction))
 }
 
-/// Something on a cell that the cells around must know of.
+/// A stone or a threat, which changes the state of the cells around it.
 #[derive(Clone, Copy)]
 pub enum ColumnMark {
     Stone(Side),
@@ -94,7 +94,7 @@ pub enum ColumnMark {
 }
 
 impl ColumnMark {
-    /// Where its effect on its own cell is.
+    /// The index in `by_offset` of the mark's effect on its own cell.
     #[inline(always)]
     fn centre(self) -> usize {
         let kind = match self {
@@ -105,22 +105,23 @@ impl ColumnMark {
     }
 }
 
-/// The direction of each cell around a mark, its distance, and how far on its place is.
+/// The direction, distance and padded-grid offset of each neighbour of a mark.
 fn around() -> impl Iterator<Item = (usize, isize, isize)> {
-    DIRECTIONS.into_iter().enumerate().flat_map(|(way, (columns, rows))| {
-        NEIGHBOURS.map(|distance| (way, distance, distance * (columns * STRIDE as isize + rows)))
+    DIRECTIONS.into_iter().enumerate().flat_map(|(direction, (columns, rows))| {
+        NEIGHBOURS
+            .map(|distance| (direction, distance, distance * (columns * STRIDE as isize + rows)))
     })
 }
 
-struct Effects {
-    /// Which of the `distinct` each kind of mark adds to a cell, by how far on the cell's place is.
+struct MarkEffects {
+    /// Indices into `distinct`, by the kind of mark and the cell's offset from the mark.
     by_offset: [u8; 4 * OFFSETS],
-    /// The first is nothing. Side by side they take few lines of the cache.
+    /// The distinct effects, stored together to use few cache lines. Entry 0 is no effect.
     distinct: [ColumnCell; 256],
     offsets: Vec<isize>,
 }
 
-impl Effects {
+impl MarkEffects {
     #[inline(always)]
     fn of(&self, mark: usize, place: usize) -> &ColumnCell {
         // The check of this index keeps the compiler from turning a short loop into slow gathers.
@@ -128,19 +129,20 @@ impl Effects {
     }
 }
 
-static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
+static EFFECTS: LazyLock<MarkEffects> = LazyLock::new(|| {
     let offsets = around().map(|(.., offset)| offset).collect();
-    let mut effects = Effects { by_offset: [0; _], distinct: [ColumnCell::default(); _], offsets };
+    let mut effects =
+        MarkEffects { by_offset: [0; _], distinct: [ColumnCell::default(); _], offsets };
     let mut count = 0;
     for side in [Side::X, Side::O] {
-        for (way, distance, offset) in around() {
-            let only_here = |byte| word(|at| if at == way { byte } else { 0 });
+        for (direction, distance, offset) in around() {
+            let only_here = |byte| word(|at| if at == direction { byte } else { 0 });
             let (mut stone, mut threat) = (ColumnCell::default(), ColumnCell::default());
             stone.windows = std::array::from_fn(|window| {
                 only_here(STONE[side as usize] * u8::from(is_in_window(-distance, window)))
             });
-            stone.spent = [only_here(neighbour_bit(-distance)); 2];
-            threat.spent[side as usize] = only_here(neighbour_bit(-distance));
+            stone.no_new_threat = [only_here(neighbour_bit(-distance)); 2];
+            threat.no_new_threat[side as usize] = only_here(neighbour_bit(-distance));
             for (mark, effect) in
                 [(ColumnMark::Stone(side), stone), (ColumnMark::Threat(side), threat)]
             {
@@ -158,9 +160,10 @@ static EFFECTS: LazyLock<Effects> = LazyLock::new(|| {
 /// A move uncovers just one cell, so the marks are added up for that one and never written to all.
 pub struct ColumnCells {
     at_root: [ColumnCell; PLACES],
-    /// Each is where its effect on place 0 is. A cell has at most a stone and two threats.
+    /// For each mark, the index of its effect on place 0. A cell has at most a stone and two
+    /// threats.
     marks: [u16; 2 * PLACES],
-    effects: &'static Effects,
+    effects: &'static MarkEffects,
 }
 
 impl ColumnCells {
@@ -168,7 +171,7 @@ impl ColumnCells {
         Self { at_root: [ColumnCell::default(); _], marks: [0; _], effects: &EFFECTS }
     }
 
-    /// `columns` has the cells of each, from the bottom.
+    /// Resets the root to `columns`, each of which lists its cells from the bottom.
     pub fn restart(&mut self, columns: &[Vec<ColumnCell>]) {
         for (column, cells) in columns.iter().enumerate() {
             self.at_root[place(column, 0)..][..cells.len()].copy_from_slice(cells);
@@ -182,7 +185,7 @@ impl ColumnCells {
         *marks += 1;
     }
 
-    /// The cell at `place`, after so many `marks`.
+    /// The cell at `place`, with the first `marks` marks applied.
     #[inline(always)]
     pub fn get<const SIDES: usize>(&self, place: usize, marks: usize) -> ColumnCell {
         let mut cell = self.at_root[place % PLACES];
@@ -192,7 +195,7 @@ impl ColumnCells {
         cell
     }
 
-    /// Makes the position after so many `marks` the root.
+    /// Applies the first `marks` marks to every cell, making that position the root.
     pub fn settle(&mut self, marks: usize) {
         for mark in self.marks[..marks].iter().map(|&mark| usize::from(mark)) {
             let centre = PLACES - mark % OFFSETS;

@@ -1,8 +1,8 @@
-//! A weighted sum of features, as the tables that vectors of columns need.
+//! A weighted sum of features, as look-up tables for the vectorised column search.
 
+use super::accumulator::CellLayer;
 use super::cells::{ColumnCell, MAX_ROWS, NO_MOVE, STONE};
-use super::threats::ThreatWorth;
-use super::tops::Layer;
+use super::threats::ThreatWeights;
 use crate::base::cpu::{Lanes, MAX_WORDS, scale_of};
 use crate::board::{Move, Rules, Side};
 use crate::eval::features::Owner;
@@ -12,14 +12,14 @@ use crate::eval::plan::Remainder;
 /// With the limits on digits and threats, this keeps a move's whole gain below 2^22.
 const LARGEST_PLACE_GAIN: Score = 1 << 20;
 
-/// Its pairs are X's, then O's.
+/// The gain tables of one formula. Each pair holds X's entry, then O's.
 pub struct ColumnGains {
-    /// By the side to move.
-    digits: [Vec<Digit>; 2],
-    threats: [ThreatWorth; 2],
+    /// The window gains in base-64 digits, by the side to move.
+    digits: [Vec<GainDigit>; 2],
+    threats: [ThreatWeights; 2],
     /// Each column of the empty board, and two cells above it.
     pub empty: Vec<Vec<ColumnCell>>,
-    pub(super) first_rows: [Layer<Lanes, 2>; 2],
+    pub(super) first_rows: [CellLayer<Lanes, 2>; 2],
 }
 
 impl ColumnGains {
@@ -32,10 +32,10 @@ impl ColumnGains {
         }
         let owner = |side| if side == me { Owner::Me } else { Owner::Opp };
         let threats = match remainder {
-            Remainder::Nothing => [ThreatWorth::new(0, 0)?; 2],
+            Remainder::Nothing => [ThreatWeights::new(0, 0)?; 2],
             Remainder::Threats([[odd, even, 0], [opp_odd, opp_even, 0]]) => {
                 let by_owner =
-                    [ThreatWorth::new(odd, even)?, ThreatWorth::new(-opp_odd, -opp_even)?];
+                    [ThreatWeights::new(odd, even)?, ThreatWeights::new(-opp_odd, -opp_even)?];
                 [Side::X, Side::O].map(|side| by_owner[owner(side) as usize])
             }
             _ => return None,
@@ -67,23 +67,23 @@ impl ColumnGains {
         };
         let column = |column| (0..rules.rows() + 2).map(|row| cell(column, row)).collect();
         let empty: Vec<_> = (0..rules.columns()).map(column).collect::<Option<_>>()?;
-        let first_rows = [0, 1].map(|row| Layer::of_row(&empty, row));
+        let first_rows = [0, 1].map(|row| CellLayer::of_row(&empty, row));
         Some(Self { digits: [x?, o?], threats, empty, first_rows })
     }
 
-    /// For a search that reaches the full board, where each leaf is a draw.
+    /// All-zero gains, for a search that reaches the full board, where each leaf is a draw.
     pub fn zero(rules: Rules) -> Option<Self> {
         Self::new(&Linear::ZERO, Remainder::Nothing, Side::X, rules)
     }
 
     #[inline(always)]
-    pub(super) fn digits(&self, mover: Side) -> &[Digit] {
+    pub(super) fn digits(&self, mover: Side) -> &[GainDigit] {
         &self.digits[mover as usize]
     }
 
-    /// The mover's, then the other side's.
+    /// The threat weights of the mover, then of the other side.
     #[inline(always)]
-    pub(super) fn threats(&self, mover: Side) -> [ThreatWorth; 2] {
+    pub(super) fn threats(&self, mover: Side) -> [ThreatWeights; 2] {
         [self.threats[mover as usize], self.threats[mover.other() as usize]]
     }
 }
@@ -93,27 +93,27 @@ const BASE: Score = 64;
 const SCALES: [i16; 3] = [1, 64, 4096];
 
 /// One digit of each table, by a window's state, for a position with one side to move.
-pub struct Digit {
+pub struct GainDigit {
     pub scale: i32,
     pub moves: [i8; 16],
     pub replies: [i8; 16],
-    /// What a reply gains beyond that if the move was in the same window.
+    /// A reply's extra gain when the move was in the same window.
     pub pairs: [i8; 16],
 }
 
-/// Those of the three tables that are not all 0; `None` if a number needs too many.
-pub fn digits(mut tables: [[Score; 16]; 3]) -> Option<Vec<Digit>> {
+/// Splits the three tables into digits, omitting all-zero ones; `None` if a number is too large.
+pub fn digits(mut tables: [[Score; 16]; 3]) -> Option<Vec<GainDigit>> {
     let mut digits = Vec::new();
     for scale in SCALES.map(scale_of) {
         let [moves, replies, pairs] = tables.each_mut().map(take_lowest_digit);
         if [moves, replies, pairs] != [[0; 16]; 3] {
-            digits.push(Digit { scale, moves, replies, pairs });
+            digits.push(GainDigit { scale, moves, replies, pairs });
         }
     }
     (tables == [[0; 16]; 3]).then_some(digits)
 }
 
-/// Leaves the higher digits in `table`.
+/// Removes and returns each entry's lowest digit, leaving the higher digits in `table`.
 fn take_lowest_digit(table: &mut [Score; 16]) -> [i8; 16] {
     table.each_mut().map(|value| {
         let digit = (*value + BASE / 2).rem_euclid(BASE) - BASE / 2;

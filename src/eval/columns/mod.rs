@@ -5,24 +5,24 @@
 //! it shares with the move.
 #![expect(clippy::needless_range_loop, reason = "one index runs through several arrays of vectors")]
 
+mod accumulator;
 mod cells;
 mod gains;
 mod threats;
-mod tops;
 
 use crate::base::cpu::{Lanes, Vector, scale_of};
 use crate::board::Side;
+use accumulator::byte;
 use cells::NO_MOVE;
-use threats::{Changes, holding, is_no_threat, made_by};
-use tops::byte;
+use threats::{ThreatDeltas, is_no_threat, new_threats, windows_holding};
 
+pub use accumulator::ColumnTops;
 pub use cells::ColumnCells;
 pub use gains::ColumnGains;
-pub use tops::ColumnTops;
 
-/// What a move seems to gain besides, for each window where it makes a threat. It outweighs the
-/// usual gains, since a move that forces the reply has the smaller tree.
-const THREAT_PROMISE: i16 = 1000;
+/// The move-ordering bonus for each window where a move makes a threat. The bonus outweighs
+/// ordinary gains, since a move that forces the reply has the smaller tree.
+const THREAT_ORDERING_BONUS: i16 = 1000;
 
 /// Each column's bit in a set of columns.
 const COLUMN_BITS: Lanes = {
@@ -34,17 +34,17 @@ const COLUMN_BITS: Lanes = {
     bits
 };
 
-/// By column, what a move does.
+/// The effects of a move in each column, one column per lane.
 #[derive(Clone, Copy)]
 pub struct Survey<V> {
     pub gains: V,
-    /// The new threats, for [`ColumnTops::after`], if it keeps track of them.
+    /// The new threats, for [`ColumnTops::after`], when threats are tracked.
     pub made: V,
-    /// A guess at how good the move is.
+    /// The move-ordering score: the gain plus a bonus for threats.
     pub promise: V,
 }
 
-/// Sets of columns have a bit for each.
+/// A set of columns is a mask with one bit for each column.
 impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     /// The columns that are not full.
     #[inline(always)]
@@ -52,19 +52,19 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         open(self.playable.places[0])
     }
 
-    /// Those that will not be full after one more move.
+    /// The columns that will not be full after one more move.
     #[inline(always)]
     pub fn open_above(&self) -> u32 {
         open(self.above.places[0])
     }
 
-    /// Those where the mover wins at once.
+    /// The columns where the mover wins at once.
     #[inline(always)]
     pub fn wins(&self) -> u32 {
         threatened(self.playable.windows, self.mover)
     }
 
-    /// Those after which the other side cannot win at once.
+    /// The columns after which the other side cannot win at once.
     #[inline(always)]
     pub fn safe_moves(&self) -> u32 {
         let forced = threatened(self.playable.windows, self.mover.other());
@@ -76,26 +76,29 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     #[inline(always)]
     pub fn survey(&self, tables: &ColumnGains) -> Survey<V> {
         let (v, windows) = (self.heights, self.playable.windows);
-        let (mut gains, made) = self.besides_windows(tables);
+        let (mut gains, made) = self.place_and_threat_gains(tables);
         for digit in tables.digits(self.mover) {
             gains = gains.plus(sum(windows, &digit.moves, digit.scale));
         }
-        let [a, b, c, d] = holding(windows, 2, self.mover);
+        let [a, b, c, d] = windows_holding(windows, 2, self.mover);
         let threats = a
             .bytes_plus(b)
             .bytes_plus(c.bytes_plus(d))
-            .sum_bytes(v.splat(scale_of(-THREAT_PROMISE)));
+            .sum_bytes(v.splat(scale_of(-THREAT_ORDERING_BONUS)));
         Survey { gains, made, promise: gains.plus(threats) }
     }
 
     /// The gains by place and by threats, and the new threats.
     #[inline(always)]
-    fn besides_windows(&self, tables: &ColumnGains) -> (V, V) {
+    fn place_and_threat_gains(&self, tables: &ColumnGains) -> (V, V) {
         let (mut gains, mut made) = (self.playable.places[0], self.heights.splat(0));
         if SIDES > 0 {
             let ([mine, theirs], windows) = (tables.threats(self.mover), self.playable.windows);
             let blocked = theirs.by_column(self.heights).of_cell();
-            made = made_by(holding(windows, 2, self.mover), self.playable.spent[0]);
+            made = new_threats(
+                windows_holding(windows, 2, self.mover),
+                self.playable.no_new_threat[0],
+            );
             gains = (gains.plus(mine.by_column(self.heights).of_neighbours(made)))
                 .plus(blocked.and_not(is_no_threat(windows, self.mover.other())));
         }
@@ -107,9 +110,9 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     #[inline(always)]
     pub fn two_plies(&self, tables: &ColumnGains, moves: u32) -> i32 {
         let (v, windows, on_top) = (self.heights, self.playable.windows, self.windows_on_top());
-        let (mut gains, _) = self.besides_windows(tables);
+        let (mut gains, _) = self.place_and_threat_gains(tables);
         let (mut beside, mut above) = (self.playable.places[1], self.above.places[1]);
-        // For each distance, by the first column of a pair, where the two share a line.
+        // Masks of the directions in which a playable cell lines up with the one `distance` on.
         let mut is_in_line = [v; 3];
         for distance in 1..4 {
             // No height differs by 64, and that leaves out the line up the column.
@@ -132,7 +135,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         }
         let mut pairs = [[pairs[0]; 2], [pairs[1]; 2], [pairs[2]; 2]];
         if SIDES > 0 {
-            let changes = Changes::new(self, tables.threats(self.mover));
+            let changes = ThreatDeltas::new(self, tables.threats(self.mover));
             (beside, above) = (beside.plus(changes.beside), above.plus(changes.on_top));
             for at in 0..3 {
                 let [ahead, behind] = changes.of_pairs(at + 1, is_in_line[at]);
@@ -140,7 +143,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
             }
         }
         // A rotation that wraps reaches a column too far off to share a window.
-        let mut best = above.max(far_from_each(beside));
+        let mut best = above.max(max_of_distant_columns(beside));
         for at in 0..3 {
             let ([ahead, behind], distance) = (pairs[at], at + 1);
             best = best.max(beside.rotated(distance).plus(ahead));
@@ -158,9 +161,9 @@ fn sum<V: Vector>([a, b, c, d]: [V; 4], table: &[i8; 16], scale: i32) -> V {
     halves[0].bytes_plus(halves[1]).sum_bytes(a.splat(scale))
 }
 
-/// For each column, the most among those four or more columns on, and four or more back.
+/// For each column, the largest gain among the columns at least four away.
 #[inline(always)]
-fn far_from_each<V: Vector>(gains: V) -> V {
+fn max_of_distant_columns<V: Vector>(gains: V) -> V {
     if V::WORDS == 8 {
         return gains.rotated(4);
     }

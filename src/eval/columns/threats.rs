@@ -1,7 +1,7 @@
 //! What the next two moves change in the threats, under a formula that weighs them.
 
+use super::accumulator::{ColumnTops, byte};
 use super::cells::{STONE, neighbour_bit};
-use super::tops::{ColumnTops, byte};
 use crate::base::cpu::{Vector, scale_of};
 use crate::board::Side;
 use crate::eval::linear::Score;
@@ -14,50 +14,51 @@ const IN_WINDOW: [u8; 4] = [
     neighbour_bit(1) | neighbour_bit(2) | neighbour_bit(3),
 ];
 const BITS_SET: [i8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-/// The direction that stays in its row.
-const LEVEL: i32 = byte(1, 255);
+/// The byte mask of the horizontal direction.
+const HORIZONTAL: i32 = byte(1, 255);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
 #[derive(Clone, Copy)]
-pub struct ThreatWorth([i32; 2]);
+pub struct ThreatWeights([i32; 2]);
 
-impl ThreatWorth {
+impl ThreatWeights {
     /// `None` unless both fit the 16 bits that vectors multiply by.
     pub fn new(odd: Score, even: Score) -> Option<Self> {
         Some(Self([scale_of(odd.try_into().ok()?), scale_of(even.try_into().ok()?)]))
     }
 
     #[inline(always)]
-    pub fn by_column<V: Vector>(self, heights: V) -> RowWorth<V> {
+    pub fn by_column<V: Vector>(self, heights: V) -> RowThreatWeights<V> {
         let is_odd = heights.and(heights.splat_byte(1)).is_zero();
         let (odd, even) = (heights.splat(self.0[0]), heights.splat(self.0[1]));
-        RowWorth { same: is_odd.select(odd, even), next: is_odd.select(even, odd) }
+        RowThreatWeights { same: is_odd.select(odd, even), next: is_odd.select(even, odd) }
     }
 }
 
-/// By column, as scales, what a threat is worth in the row of one cell and in the next row.
+/// By column, a threat's weight in one cell's row and in the next, as `sum_bytes` scales.
 #[derive(Clone, Copy)]
-pub struct RowWorth<V> {
+pub struct RowThreatWeights<V> {
     same: V,
     next: V,
 }
 
-impl<V: Vector> RowWorth<V> {
+impl<V: Vector> RowThreatWeights<V> {
     #[inline(always)]
     pub fn one_row_up(self) -> Self {
         Self { same: self.next, next: self.same }
     }
 
-    /// That of a threat on the cell itself.
+    /// The value of a threat on the cell itself.
     #[inline(always)]
     pub fn of_cell(self) -> V {
         self.same.shifted_right(16)
     }
 
-    /// That of threats on the neighbours that `made` has a bit for.
+    /// The total value of threats on the neighbours that `made` has a bit for.
     #[inline(always)]
     pub fn of_neighbours(self, made: V) -> V {
-        let (counts, half, level) = (made.table(&BITS_SET), made.splat_byte(15), made.splat(LEVEL));
+        let (counts, half, level) =
+            (made.table(&BITS_SET), made.splat_byte(15), made.splat(HORIZONTAL));
         let [odd, even] =
             [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
         let same = even.bytes_plus(odd.and(level));
@@ -65,9 +66,9 @@ impl<V: Vector> RowWorth<V> {
     }
 }
 
-/// All ones for each window that holds so many `stones` of `side`, and no others.
+/// All ones for each window that holds exactly `stones` stones of `side`, and no others.
 #[inline(always)]
-pub fn holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
+pub fn windows_holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
     let state = a.splat_byte(stones * STONE[side as usize]);
     [a.bytes_equal(state), b.bytes_equal(state), c.bytes_equal(state), d.bytes_equal(state)]
 }
@@ -75,49 +76,56 @@ pub fn holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4
 /// All ones for each column where the cell with these `windows` is no threat of `side`.
 #[inline(always)]
 pub fn is_no_threat<V: Vector>(windows: [V; 4], side: Side) -> V {
-    let [a, b, c, d] = holding(windows, 3, side);
+    let [a, b, c, d] = windows_holding(windows, 3, side);
     a.or(b).or(c.or(d)).is_zero()
 }
 
 /// A bit for each neighbour that one more stone makes a new threat, given the windows that hold two.
 #[inline(always)]
-pub fn made_by<V: Vector>(twos: [V; 4], spent: V) -> V {
-    let mut made = spent.splat(0);
+pub fn new_threats<V: Vector>(twos: [V; 4], no_new_threat: V) -> V {
+    let mut made = no_new_threat.splat(0);
     for window in 0..4 {
-        made = made.or(twos[window].and(spent.splat_byte(IN_WINDOW[window])));
+        made = made.or(twos[window].and(no_new_threat.splat_byte(IN_WINDOW[window])));
     }
-    made.and_not(spent)
+    made.and_not(no_new_threat)
 }
 
 /// What a move and a reply gain through threats, by column.
-pub struct Changes<V> {
-    /// As if no move had been made.
+pub struct ThreatDeltas<V> {
+    /// A reply's gain from threats, ignoring the move before it.
     pub beside: V,
-    /// After a move in that column.
+    /// The gain from threats of a reply directly above the move.
     pub on_top: V,
-    /// A reply there gains this if it blocks a threat that the move made.
+    /// A reply's gain for blocking a threat that the move made on this cell.
     blocked: V,
-    /// A reply gains this less if it would have made a threat of that cell, and the move took it.
-    spoilt: V,
+    /// A reply's loss if it would have made this cell a threat, but the move took the cell.
+    prevented: V,
     /// The windows with two of the mover's stones, and those with two of the other side's.
     twos: [[V; 4]; 2],
 }
 
-impl<V: Vector> Changes<V> {
-    /// `worth` is the mover's, then the other side's.
+impl<V: Vector> ThreatDeltas<V> {
+    /// `weights` is the mover's, then the other side's.
     #[inline(always)]
-    pub fn new<const SIDES: usize>(tops: &ColumnTops<V, SIDES>, worth: [ThreatWorth; 2]) -> Self {
+    pub fn new<const SIDES: usize>(
+        tops: &ColumnTops<V, SIDES>,
+        weights: [ThreatWeights; 2],
+    ) -> Self {
         let (mover, other, windows) = (tops.mover, tops.mover.other(), tops.playable.windows);
-        let [mine, theirs] = [worth[0].by_column(tops.heights), worth[1].by_column(tops.heights)];
-        let (twos, on_top) =
-            ([holding(windows, 2, mover), holding(windows, 2, other)], tops.windows_on_top());
-        let made_on_top = made_by(holding(on_top, 2, other), tops.above.spent[1]);
+        let [mine, theirs] =
+            [weights[0].by_column(tops.heights), weights[1].by_column(tops.heights)];
+        let (twos, on_top) = (
+            [windows_holding(windows, 2, mover), windows_holding(windows, 2, other)],
+            tops.windows_on_top(),
+        );
+        let made_on_top =
+            new_threats(windows_holding(on_top, 2, other), tops.above.no_new_threat[1]);
         Self {
-            beside: theirs.of_neighbours(made_by(twos[1], tops.playable.spent[1])),
+            beside: theirs.of_neighbours(new_threats(twos[1], tops.playable.no_new_threat[1])),
             on_top: (theirs.one_row_up().of_neighbours(made_on_top))
                 .plus(mine.one_row_up().of_cell().and_not(is_no_threat(on_top, mover))),
             blocked: mine.of_cell(),
-            spoilt: theirs.of_cell().and(is_no_threat(windows, other)),
+            prevented: theirs.of_cell().and(is_no_threat(windows, other)),
             twos,
         }
     }
@@ -136,8 +144,8 @@ impl<V: Vector> Changes<V> {
         }
         let [mine, theirs] = is_apart;
         [
-            self.blocked.rotated(distance).and_not(mine).minus(self.spoilt.and_not(theirs)),
-            self.blocked.and_not(mine).minus(self.spoilt.rotated(distance).and_not(theirs)),
+            self.blocked.rotated(distance).and_not(mine).minus(self.prevented.and_not(theirs)),
+            self.blocked.and_not(mine).minus(self.prevented.rotated(distance).and_not(theirs)),
         ]
     }
 }

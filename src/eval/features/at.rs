@@ -1,4 +1,4 @@
-//! `at(a1, c3)`.
+//! The feature `at(a1, c3)`: own stones on the listed cells.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Move, Rules};
@@ -31,7 +31,7 @@ impl FeatureKind for NamedCells {
         self.cells().filter(|&cell| stones.own.has(counter.layout.index(cell))).count() as i64
     }
 
-    fn ceiling(&self, _: Rules) -> usize {
+    fn max_count(&self, _: Rules) -> usize {
         self.0.len()
     }
 

@@ -24,7 +24,7 @@ impl FeatureKind for CellWindows {
         total.into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         4 * rules.k() * rules.cells()
     }
 
@@ -48,7 +48,7 @@ impl FeatureKind for Border {
         ("corners", Self::Corners, "own stones on the corners"),
         ("edges", Self::Edges, "own stones on the rest of the border"),
     ];
-    const YIELDS: bool = true;
+    const CAN_BE_SHADOWED: bool = true;
 
     #[inline(always)]
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
@@ -56,7 +56,7 @@ impl FeatureKind for Border {
         (stones.own & cells).count().into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         rules.cells()
     }
 
@@ -82,7 +82,7 @@ impl FeatureKind for Centre {
         (stones.own & counter.centre).count().into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         rules.cells()
     }
 
@@ -110,7 +110,7 @@ impl FeatureKind for StoneCount {
         stones.own.count().into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         rules.cells()
     }
 

@@ -1,4 +1,4 @@
-//! What a feature must say about itself.
+//! The trait that every feature implements.
 
 use crate::board::{Bits, Move, Rules};
 use crate::eval::recount::Counter;
@@ -7,13 +7,14 @@ use crate::eval::shape::Shape;
 pub trait FeatureKind: Clone + Eq + 'static {
     /// Name, feature and meaning, for each that `ttt-lab list features` shows.
     const NAMED: &[(&str, Self, &str)] = &[];
-    /// Whether a user may define its name. Stored files may hold any that was free in their day.
-    const YIELDS: bool = false;
+    /// Whether a user's definition may shadow the name. Set this for a new feature, since
+    /// stored files may already define its name.
+    const CAN_BE_SHADOWED: bool = false;
 
-    /// Counts it from scratch. The search calls this, so mark it `#[inline(always)]`.
+    /// Counts the feature from scratch. The search calls this, so mark it `#[inline(always)]`.
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64;
-    /// No count on this board is larger in size.
-    fn ceiling(&self, rules: Rules) -> usize;
+    /// An upper bound on the absolute value of the count on this board.
+    fn max_count(&self, rules: Rules) -> usize;
     fn tabling(&self) -> Tabling<'_>;
     fn symmetry(&self, rules: Rules) -> Symmetry;
 
@@ -38,15 +39,15 @@ pub struct Stones<B> {
     pub is_x: bool,
 }
 
-/// How a search keeps a count up move by move, in a formula that is a weighted sum.
+/// How a search updates a count incrementally, in a formula that is a weighted sum.
 pub enum Tabling<'a> {
-    /// A sum over the windows, of what this gives for the own and the opposing stones in one.
+    /// A sum over the windows; the function takes a window's own and opposing stone counts.
     ByWindow(Box<dyn Fn(usize, usize) -> i64 + 'a>),
-    /// A sum over the own stones, of what this gives for the cell of one.
+    /// A sum over the own stones; the function takes a stone's cell.
     ByCell(Box<dyn Fn(Move, Rules) -> i64 + 'a>),
-    /// A sum over the runs of cells, of 1 for each that matches.
+    /// The number of runs of cells that match the shape.
     ByRun(&'a Shape),
-    /// A sum over the threats, of 1 for each of these that holds for one.
+    /// The number of threats of the selected kinds.
     ByThreat { on_odd_row: bool, on_even_row: bool, playable: bool },
     /// 1 or 0 at every leaf of a search, by whether the side is X and whether it is to move.
     Fixed(fn(bool, bool) -> bool),
@@ -54,17 +55,17 @@ pub enum Tabling<'a> {
     NotTabled,
 }
 
-/// The turns and flips of the board that leave a value as it is, from the fewest.
+/// The rotations and reflections that preserve a value, ordered from fewest to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Symmetry {
     None,
     LeftRight,
-    /// All that keep the rules.
+    /// Every symmetry of the rules.
     Full,
 }
 
 impl Symmetry {
-    /// That of a sum over stones, each worth the `weight` of its cell.
+    /// The symmetry of a sum over stones, each worth the `weight` of its cell.
     pub fn of_cells(rules: Rules, weight: impl Fn(Move) -> i64) -> Self {
         let holds = |symmetry| {
             Move::all(rules).all(|cell| weight(cell) == weight(cell.image(symmetry, rules)))

@@ -1,4 +1,4 @@
-//! The features that count windows: `open`, and `line1` and its kin.
+//! The features that count windows: `open`, `line1`, `line2` and so on.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Layout, MAX_SIDE, Rules};
@@ -23,7 +23,7 @@ impl FeatureKind for LineCount {
         total.into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         4 * rules.cells()
     }
 
@@ -90,7 +90,7 @@ impl FeatureKind for Open {
         total.into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         4 * rules.cells()
     }
 

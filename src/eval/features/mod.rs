@@ -37,7 +37,7 @@ macro_rules! features {
         });
 
         impl Feature {
-            /// `name` is in lower case.
+            /// The feature called `name`, which must be in lower case.
             pub fn named(name: &str) -> Option<Self> {
                 None$(.or_else(|| $file::$kind::named(name).map(Self::$kind)))*
             }
@@ -51,16 +51,16 @@ macro_rules! features {
                 match self { $(Self::$kind(kind) => kind.count(counter, stones),)* }
             }
 
-            pub fn yields(&self) -> bool {
-                match self { $(Self::$kind(_) => $file::$kind::YIELDS,)* }
+            pub fn can_be_shadowed(&self) -> bool {
+                match self { $(Self::$kind(_) => $file::$kind::CAN_BE_SHADOWED,)* }
             }
 
             pub fn exists_on(&self, rules: Rules) -> bool {
                 match self { $(Self::$kind(kind) => kind.exists_on(rules),)* }
             }
 
-            pub fn ceiling(&self, rules: Rules) -> usize {
-                match self { $(Self::$kind(kind) => kind.ceiling(rules),)* }
+            pub fn max_count(&self, rules: Rules) -> usize {
+                match self { $(Self::$kind(kind) => kind.max_count(rules),)* }
             }
 
             pub fn tabling(&self) -> Tabling<'_> {
@@ -121,7 +121,7 @@ pub struct Count {
 }
 
 impl Count {
-    /// `stones` are me's, then opp's.
+    /// Counts the feature. `stones` holds the searching side's, then the opponent's.
     #[inline(always)]
     pub fn of<B: Bits, const K: usize>(
         &self,

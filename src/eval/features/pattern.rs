@@ -1,4 +1,4 @@
-//! `pattern(.XXX.)`.
+//! The feature `pattern(.XXX.)`: runs of cells that match a shape.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, DIRECTIONS, Layout, Move, Rules};
@@ -9,7 +9,7 @@ use crate::eval::shape::{Letter, Shape};
 pub struct Pattern(pub Shape);
 
 impl Pattern {
-    /// Each run that matches, as those of its cells that are on the board.
+    /// The matching runs, each as a list of its cells that are on the board.
     pub fn runs<B: Bits, const K: usize>(
         &self,
         layout: &Layout<B, K>,
@@ -28,7 +28,8 @@ impl Pattern {
         runs
     }
 
-    /// By direction, where the runs that match enter the board, after so many cells `outside` it.
+    /// By direction, the first on-board cell of each match that starts `outside` cells off the
+    /// board.
     #[inline(always)]
     fn starts<B: Bits, const K: usize>(
         &self,
@@ -81,7 +82,7 @@ impl FeatureKind for Pattern {
         total.into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         4 * rules.cells() * (self.0.most_outside() + 1)
     }
 
@@ -89,7 +90,7 @@ impl FeatureKind for Pattern {
         Tabling::ByRun(&self.0)
     }
 
-    /// It is read both ways in every direction, so however lopsided it looks, no turn changes it.
+    /// A pattern is matched both ways in every direction, so every symmetry preserves its count.
     fn symmetry(&self, _: Rules) -> Symmetry {
         Symmetry::Full
     }

@@ -1,4 +1,4 @@
-//! `table(3 2 3 / 2 4 2 / 3 2 3)`.
+//! The feature `table(3 2 3 / 2 4 2 / 3 2 3)`: a weight for each cell.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::eval::recount::Counter;
 /// A double holds this many digits exactly, and a board full of such weights adds up in an `i64`.
 const MAX_DIGITS: u32 = 15;
 
-/// It counts in units of its finest decimal, so that sums are exact.
+/// A weight for each cell, stored in units of the finest decimal so that sums are exact.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WeightTable {
     rows: usize,
     columns: usize,
-    /// By bit index.
+    /// The weights, by bit index.
     weights: Arc<[i64]>,
     unit: i64,
 }
@@ -61,7 +61,7 @@ impl FeatureKind for WeightTable {
         stones.own.indices().map(|index| self.weights[index as usize]).sum()
     }
 
-    fn ceiling(&self, _: Rules) -> usize {
+    fn max_count(&self, _: Rules) -> usize {
         let total: u64 = self.weights.iter().map(|weight| weight.unsigned_abs()).sum();
         total.try_into().unwrap_or(usize::MAX)
     }

@@ -33,7 +33,7 @@ impl FeatureKind for Threats {
         (layout.completions(stones.own) & counted).count().into()
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         rules.cells()
     }
 
@@ -59,7 +59,7 @@ impl FeatureKind for Forks {
         Self,
         "moves that would not win, and would leave two or more playable threats",
     )];
-    const YIELDS: bool = true;
+    const CAN_BE_SHADOWED: bool = true;
 
     #[inline(always)]
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64 {
@@ -87,7 +87,7 @@ impl FeatureKind for Forks {
         forks
     }
 
-    fn ceiling(&self, rules: Rules) -> usize {
+    fn max_count(&self, rules: Rules) -> usize {
         rules.cells()
     }
 

@@ -1,4 +1,4 @@
-//! `turn` and `first`.
+//! The features `turn` and `first`.
 
 use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
 use crate::board::{Bits, Rules};
@@ -15,7 +15,7 @@ impl FeatureKind for Turn {
         i64::from(stones.is_x == (stones.own | stones.other).count().is_multiple_of(2))
     }
 
-    fn ceiling(&self, _: Rules) -> usize {
+    fn max_count(&self, _: Rules) -> usize {
         1
     }
 
@@ -39,7 +39,7 @@ impl FeatureKind for First {
         stones.is_x.into()
     }
 
-    fn ceiling(&self, _: Rules) -> usize {
+    fn max_count(&self, _: Rules) -> usize {
         1
     }
 

@@ -18,7 +18,7 @@ use crate::base::text::{counted, grouped, size_text};
 
 const MAGIC: &str = "ttt-lab model ";
 const FORMAT: u32 = 1;
-/// About twice what the largest network takes.
+/// The file size limit: about twice the size of the largest network.
 const MAX_BYTES: u64 = 1 << 30;
 const CHECKSUM_BYTES: usize = 8;
 /// A table's entry is its key and its score.
@@ -26,14 +26,14 @@ const ENTRY_BYTES: usize = 12;
 const FIX: &str = "copy it again as a binary file, or train it again";
 
 /// The models in use. A sweep may name one file in thousands of agents, and they share it.
-static LIVE: Mutex<Vec<Weak<Model>>> = Mutex::new(Vec::new());
+static LOADED_MODELS: Mutex<Vec<Weak<Model>>> = Mutex::new(Vec::new());
 
-/// A model, and all else that its training needs to go on.
+/// A model, with the state needed to resume its training.
 pub struct Checkpoint {
     pub model: Model,
     /// The games that the training is to reach.
     pub games: u64,
-    /// For each weight of a network, the sum of its squared errors, which sets its rate.
+    /// The sum of squared errors of each network weight, which sets that weight's learning rate.
     pub squares: Vec<[f32; 2]>,
 }
 
@@ -42,7 +42,7 @@ struct ModelHeader {
     games_played: u64,
     games: u64,
     settings: Training,
-    /// Of the numbers that follow this line.
+    /// The length of the binary data that follows the header line.
     bytes: usize,
     shapes: Vec<TupleShape>,
 }
@@ -88,8 +88,8 @@ impl Checkpoint {
         let squares = self.squares.as_flattened().iter().map(|it| it.to_le_bytes());
         weights.map(|it| it.to_le_bytes()).chain(squares).try_for_each(|it| out.write_all(&it))?;
         out.flush()?;
-        // In digits, because the CRC of any bytes that end in their own CRC is one constant, and an
-        // experiment tells files apart by theirs.
+        // The CRC is written as hex text: any bytes that end in their own binary CRC have one
+        // constant CRC, and an experiment tells files apart by CRC.
         let crc = out.get_ref().crc().sum();
         write!(out, "{crc:08x}").and_then(|()| out.flush())
     }
@@ -102,10 +102,10 @@ impl Checkpoint {
 }
 
 impl Model {
-    /// Ready for a search.
+    /// Loads a model for searching, sharing it with any loaded copy of the same file.
     pub fn read(path: &Path) -> Result<Arc<Self>> {
         let model = Checkpoint::read(path)?.model;
-        let mut live = lock(&LIVE);
+        let mut live = lock(&LOADED_MODELS);
         live.retain(|model| model.strong_count() > 0);
         let same = live.iter().filter_map(Weak::upgrade).find(|it| it.identity == model.identity);
         Ok(same.unwrap_or_else(|| {
@@ -116,7 +116,7 @@ impl Model {
     }
 }
 
-/// Whether it begins as one.
+/// Whether the file starts with a model's magic bytes.
 pub fn is_model_file(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
     path.is_file()
@@ -140,12 +140,12 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         ))
         .fix(format!("a model's file has at most {}", size_text(MAX_BYTES))));
     }
-    // The bytes, and the numbers that they become.
+    // Loading holds both the file's bytes and the decoded numbers in memory.
     check_model_memory(3 * about.len() as usize)?;
     std::fs::read(path).map_err(unreadable)
 }
 
-/// With its checksum.
+/// Appends the checksum that a model file ends with.
 #[cfg(any(fuzzing, test))]
 pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(checksum(&bytes).bytes());

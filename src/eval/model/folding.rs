@@ -1,12 +1,12 @@
 //! Makes a network quicker to search, with the same values.
 //!
-//! A line that lies inside a larger tuple sees nothing that the tuple does not. Its weights help
-//! the learning, since they are met often; afterwards they can be added into the tuple's own.
+//! A line inside a larger tuple adds no information. The line's weights speed up learning, since
+//! they are updated often; after training they can be added into the tuple's weights.
 
 use std::collections::HashMap;
 
+use super::indexer::{TupleIndexer, parts};
 use super::network::Network;
-use super::wiring::{Wiring, parts};
 use crate::board::{Move, Rules, Side};
 
 pub fn folded(network: &Network, rules: Rules) -> Network {
@@ -19,7 +19,7 @@ pub fn folded(network: &Network, rules: Rules) -> Network {
         lines.iter().map(|&line| ((wiring.shapes[line], cells[line].clone()), line)).collect();
     let (mut weights, mut is_kept) = (network.weights.clone(), vec![true; cells.len()]);
 
-    // A tuple's images share its weights, so each must take in the like image of the line.
+    // A tuple's mirror images share its weights, so each must absorb the line's matching image.
     let symmetries = rules.symmetries_of_play();
     let each_shape = tuples.chunk_by(|&one, &other| wiring.shapes[one] == wiring.shapes[other]);
     for tuple in each_shape.filter(|images| images.len() == symmetries).map(|images| images[0]) {
@@ -34,7 +34,7 @@ pub fn folded(network: &Network, rules: Rules) -> Network {
                 continue;
             }
             images.iter().filter_map(|it| unfolded.remove(it)).for_each(|at| is_kept[at] = false);
-            for [into, from] in weights_seen(wiring, [tuple, line], &cells[tuple], rules) {
+            for [into, from] in weight_index_pairs(wiring, [tuple, line], &cells[tuple], rules) {
                 let (own, added) = (weights[into as usize], network.weights[from as usize]);
                 weights[into as usize] = [0, 1].map(|side| own[side].wrapping_add(added[side]));
             }
@@ -43,9 +43,9 @@ pub fn folded(network: &Network, rules: Rules) -> Network {
     Network { shapes: shapes.clone(), wiring: wiring.keeping(&is_kept), weights }
 }
 
-/// For each way to fill `cells`, the weight that each of the two placements points to.
-fn weights_seen(
-    wiring: &Wiring,
+/// The weight indices of the two placements, for each way to fill `cells`.
+fn weight_index_pairs(
+    wiring: &TupleIndexer,
     placements: [usize; 2],
     cells: &[Move],
     rules: Rules,

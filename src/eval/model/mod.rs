@@ -2,13 +2,13 @@
 
 pub mod file;
 mod folding;
+mod indexer;
 mod network;
 mod settings;
 mod shape;
 mod table;
 mod trained;
 mod tuples;
-mod wiring;
 
 pub use file::{Checkpoint, decode, is_model_file};
 pub use network::{Network, UNIT};

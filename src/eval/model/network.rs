@@ -1,44 +1,45 @@
 //! An n-tuple network: each tuple looks up a weight, and the value is tanh of their sum.
 //!
-//! It follows Thill, Koch and Konen, "Reinforcement Learning with N-tuples on the Game Connect-4"
-//! (PPSN 2012): mirror images share weights, and each side to move has its own.
+//! The design follows Thill, Koch and Konen, "Reinforcement Learning with N-tuples on the Game
+//! Connect-4" (PPSN 2012): mirror images share weights, and each side to move has its own.
 
+use super::indexer::TupleIndexer;
 use super::shape::TupleShape;
 use super::trained::ModelValues;
-use super::wiring::Wiring;
 use crate::base::error::Result;
 use crate::board::{Rules, Side};
 
-/// So many make 1 in a weight.
+/// The fixed-point weight that stands for 1.
 pub const UNIT: f64 = (1 << 20) as f64;
 
 #[derive(Clone)]
 pub struct Network {
     pub shapes: Vec<TupleShape>,
-    pub wiring: Wiring,
-    /// For X to move and for O. They lie together so that one look-up keeps both sums.
+    pub wiring: TupleIndexer,
+    /// Each weight for X to move and for O, stored together so that one look-up updates both sums.
     pub weights: Vec<[i32; 2]>,
 }
 
+/// The incrementally updated state of a network at one position.
 #[derive(Clone)]
-pub struct Cursor {
-    /// By placement, the weight that it points to.
+pub struct NetworkAccumulator {
+    /// The index of each placement's current weight.
     indices: Vec<u32>,
     sums: [i64; 2],
-    /// Those before each move so far.
+    /// A stack of the sums before each move, for undoing.
     earlier_sums: Vec<[i64; 2]>,
 }
 
 impl Network {
-    /// Every weight is 0.
+    /// A network whose weights are all 0.
     pub fn new(shapes: Vec<TupleShape>, rules: Rules) -> Result<Self> {
-        let wiring = Wiring::new(&shapes, rules)?;
+        let wiring = TupleIndexer::new(&shapes, rules)?;
         Ok(Self { weights: vec![[0; 2]; wiring.weights], shapes, wiring })
     }
 
     /// What a stone of `side` would add to the sum of the weights for `to_move`.
     #[inline(always)]
-    pub fn change(&self, cursor: &Cursor, cell: u32, side: Side, to_move: Side) -> i64 {
+    pub fn change(&self, cursor: &NetworkAccumulator, cell: u32, side: Side, to_move: Side) -> i64 {
         let (weights, indices) = (&self.weights[..], &cursor.indices[..]);
         self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
             let old = indices[change.placement as usize] as usize;
@@ -48,9 +49,15 @@ impl Network {
         })
     }
 
-    /// Gives the same, and plays the move for later changes. The cursor's sums stay as they were.
+    /// Like [`change`](Self::change), but also updates the indices. The sums are not updated.
     #[inline(always)]
-    pub fn shift(&self, cursor: &mut Cursor, cell: u32, side: Side, to_move: Side) -> i64 {
+    pub fn shift(
+        &self,
+        cursor: &mut NetworkAccumulator,
+        cell: u32,
+        side: Side,
+        to_move: Side,
+    ) -> i64 {
         let (weights, indices) = (&self.weights[..], &mut cursor.indices[..]);
         self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
             let index = &mut indices[change.placement as usize];
@@ -61,7 +68,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn shift_back(&self, cursor: &mut Cursor, cell: u32, side: Side) {
+    pub fn shift_back(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
         let indices = &mut cursor.indices[..];
         for change in self.wiring.changes(cell, side) {
             indices[change.placement as usize] -= change.step;
@@ -70,18 +77,18 @@ impl Network {
 }
 
 impl ModelValues for Network {
-    type Cursor = Cursor;
+    type Cursor = NetworkAccumulator;
 
-    fn cursor(&self) -> Cursor {
+    fn cursor(&self) -> NetworkAccumulator {
         let indices = self.wiring.starts.clone();
         let sum = |side: usize| {
             indices.iter().map(|&index| i64::from(self.weights[index as usize][side])).sum()
         };
-        Cursor { sums: [0, 1].map(sum), indices, earlier_sums: Vec::with_capacity(64) }
+        NetworkAccumulator { sums: [0, 1].map(sum), indices, earlier_sums: Vec::with_capacity(64) }
     }
 
     #[inline]
-    fn play(&self, cursor: &mut Cursor, cell: u32, side: Side) {
+    fn play(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
         let (weights, indices, mut sums) =
             (&self.weights[..], &mut cursor.indices[..], cursor.sums);
         for change in self.wiring.changes(cell, side) {
@@ -95,18 +102,18 @@ impl ModelValues for Network {
     }
 
     #[inline]
-    fn undo(&self, cursor: &mut Cursor, cell: u32, side: Side) {
+    fn undo(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
         self.shift_back(cursor, cell, side);
         cursor.sums = cursor.earlier_sums.pop().expect("the move was played");
     }
 
     #[inline]
-    fn score(&self, cursor: &Cursor, to_move: Side) -> i64 {
+    fn score(&self, cursor: &NetworkAccumulator, to_move: Side) -> i64 {
         cursor.sums[to_move as usize]
     }
 
     #[inline]
-    fn score_after(&self, cursor: &Cursor, cell: u32, side: Side) -> i64 {
+    fn score_after(&self, cursor: &NetworkAccumulator, cell: u32, side: Side) -> i64 {
         self.score(cursor, side.other()) + self.change(cursor, cell, side, side.other())
     }
 

@@ -19,7 +19,7 @@ pub enum LearningMethod {
     Q,
 }
 
-/// Derived on [`LearningMethod`] itself, serde's traits would be part of the public API.
+/// A private copy of [`LearningMethod`], which keeps serde's traits out of the public API.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "LearningMethod", rename_all = "lowercase")]
 enum StoredMethod {
@@ -27,7 +27,7 @@ enum StoredMethod {
     Q,
 }
 
-/// Each field has the name of its setting.
+/// The settings of a training. Each field has the name of its setting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Training {
     #[serde(rename = "game", with = "crate::board::stored_rules")]
@@ -39,21 +39,21 @@ pub struct Training {
     pub exploration: f64,
     pub random_starts: usize,
     pub lambda: f64,
-    /// A table has none.
+    /// `None` for a value table, which has no tuples.
     pub tuples: Option<Tuples>,
     /// `None` for self-play.
     pub opponent: Option<Opponent>,
 }
 
-/// All that tells one opponent from another.
+/// The identity of a training opponent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opponent {
-    /// With every default filled in; `None` for an agent that is no text.
+    /// The agent's spec with every default filled in; `None` for an agent that has no text form.
     pub spec: Option<String>,
     /// The user's names for formulas.
     pub evals: BTreeMap<String, String>,
     pub file_checksum: Option<String>,
-    /// The CRC-32 of each of its helpers and data files, by name.
+    /// The CRC-32 of each of the opponent's helper and data files, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub other_checksums: BTreeMap<String, u32>,
 }
@@ -62,12 +62,12 @@ impl Training {
     /// The defaults, which were chosen by sweeps: see docs/learning.md.
     pub fn usual(rules: Rules, method: LearningMethod, seed: u64) -> Self {
         let (rate, lambda, tuples) = match method {
-            LearningMethod::Td => (0.04, 0.7, Some(Tuples::usual(rules))),
+            LearningMethod::Td => (0.04, 0.7, Some(Tuples::default_for(rules))),
             LearningMethod::Q => (0.2, 0.0, None),
         };
         let exploration = match (rules.cells(), rules.gravity()) {
             (..=16, _) => 0.3,
-            // There a random move is nearly always a wasted one, and decides the game.
+            // On a large free board a random move is nearly always wasted, and decides the game.
             (50.., false) => 0.03,
             _ => 0.1,
         };

@@ -11,9 +11,9 @@ pub const MAX_CELLS: usize = 15;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TupleShape {
-    /// Column and row of each, in rising order.
+    /// The column and row of each cell, in ascending order.
     cells: Vec<(u8, u8)>,
-    /// Whether it is also laid wherever else it fits. Under gravity it keeps to its rows.
+    /// Whether the tuple is repeated wherever it fits. Under gravity it only moves sideways.
     pub slides: bool,
 }
 
@@ -40,7 +40,7 @@ impl TupleShape {
         }
     }
 
-    /// Its cells in each place and in each mirror image of that, always in the same order.
+    /// The tuple's cells at each position and in each mirror image, always in the same order.
     pub fn placements(&self, rules: Rules) -> Vec<Vec<Move>> {
         let shifts = |slides: bool, length: usize| {
             let most = if slides { length as isize - 1 } else { 0 };

@@ -1,4 +1,4 @@
-//! The textbook's table: one value for each position, which its mirror images share.
+//! Tabular learning: one value for each position, shared with its mirror images.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::trained::ModelValues;
 use crate::base::error::{Error, Result, message, set};
 use crate::board::{MAX_BITS, Move, Rules, Side};
 
-/// So many make 1 in a value.
+/// The fixed-point score that stands for a value of 1.
 const UNIT: f64 = (1 << 30) as f64;
 
 /// A board as a key: 2 bits a cell, 0 if it is empty, 1 for X and 2 for O.
@@ -16,12 +16,12 @@ type Key = u64;
 pub struct ValueTable {
     /// By bit index, what an X there adds to the key of each image of the board.
     bits: Vec<[Key; 8]>,
-    /// By the least of a position's keys. One that was never met is worth 0.
+    /// Scores by the smallest key among a position's images. An unseen position is worth 0.
     pub scores: HashMap<Key, i32>,
 }
 
 impl ValueTable {
-    /// It is empty. The largest boards have a few million positions.
+    /// An empty table. The largest boards allowed have a few million positions.
     pub fn new(rules: Rules) -> Result<Self> {
         if rules.cells() > if rules.gravity() { 20 } else { 16 } {
             return Err(Error::input(format!("{rules} has too many positions for a table"))
@@ -41,7 +41,7 @@ impl ValueTable {
         Ok(Self { bits, scores: HashMap::new() })
     }
 
-    /// Makes room for so many new positions.
+    /// Reserves memory for `positions` more entries.
     pub fn reserve(&mut self, positions: usize) -> Result<()> {
         self.scores.try_reserve(positions).map_err(|_| {
             Error::failed("the system refuses the memory for a larger table")

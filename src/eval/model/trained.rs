@@ -1,16 +1,16 @@
-//! A model: what was learned, and how.
+//! A model: the learned values, and the settings that trained them.
 
 use super::folding::folded;
+use super::indexer::TupleIndexer;
 use super::network::Network;
 use super::settings::Training;
 use super::table::ValueTable;
-use super::wiring::Wiring;
 use crate::base::dice::{DiceSource, Purpose};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::system::check_memory;
 use crate::board::{Game, Move, Outcome, Rules, Side};
 
-/// A weight for each side, their squared errors, and the copy that is marked.
+/// Covers both sides' weights, their squared errors, and the copy used to measure progress.
 const TRAINING_BYTES_PER_WEIGHT: usize = 24;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub struct Model {
     pub training: Training,
     pub games_played: u64,
     pub learned: Learned,
-    /// Tells the file that it was read from from any other; empty if there was none.
+    /// Identifies the file that the model was read from; empty if there was none.
     pub identity: Vec<u8>,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn check_model_memory(bytes: usize) -> Result<()> {
 }
 
 impl Model {
-    /// One that has learned nothing.
+    /// An untrained model.
     pub fn new(training: Training) -> Result<Self> {
         training.check()?;
         let learned = match &training.tuples {
@@ -43,7 +43,7 @@ impl Model {
                 let dice = &mut DiceSource::new(training.seed, Purpose::Tuples, 0).dice(0);
                 let shapes = tuples.shapes(training.rules, dice);
                 let network = shapes.and_then(|shapes| {
-                    let weights = Wiring::new(&shapes, training.rules)?.weights;
+                    let weights = TupleIndexer::new(&shapes, training.rules)?.weights;
                     check_model_memory(weights * TRAINING_BYTES_PER_WEIGHT)?;
                     Network::new(shapes, training.rules)
                 });
@@ -63,7 +63,7 @@ impl Model {
         })
     }
 
-    /// With the same values, for less work. It is no longer fit to be trained or saved.
+    /// A copy with the same values that is faster to search, but cannot be trained or saved.
     pub fn for_search(&self) -> Self {
         let learned = match &self.learned {
             Learned::Network(network) => Learned::Network(folded(network, self.training.rules)),
@@ -90,7 +90,7 @@ impl Model {
             .fix(message!["play it with ", set("game", own), ", or train one for this board"]))
     }
 
-    /// The result that it expects for `me`, from -1 to 1; of a finished game, the real one.
+    /// The expected result for `me`, from -1 to 1; for a finished game, the actual result.
     pub fn value(&self, game: &Game, me: Side) -> f64 {
         let for_x = match (game.outcome(), &self.learned) {
             (Some(Outcome::Win(winner)), _) => winner.sign() as f64,
@@ -103,13 +103,13 @@ impl Model {
     }
 }
 
-/// Scores are whole numbers, so that a position has one score whatever moves led to it. They are
-/// for X. A move is its cell's bit index, and `side` is who makes it.
+/// Incremental evaluation by a model. Scores are for X, and are integers so that they do not depend
+/// on move order. `cell` is a bit index, and `side` is the side that plays there.
 pub trait ModelValues: Send + Sync + 'static {
-    /// Stands at one position.
+    /// The incrementally updated state at one position.
     type Cursor: Clone + Send;
 
-    /// One that stands at the empty board.
+    /// A cursor at the empty board.
     fn cursor(&self) -> Self::Cursor;
     fn play(&self, cursor: &mut Self::Cursor, cell: u32, side: Side);
     fn undo(&self, cursor: &mut Self::Cursor, cell: u32, side: Side);
@@ -135,7 +135,7 @@ pub trait ModelValues: Send + Sync + 'static {
         }
     }
 
-    /// Of a game that is not over, from scratch.
+    /// The value for X of an unfinished game, computed from scratch.
     fn value_of(&self, game: &Game) -> f64 {
         let mut cursor = self.cursor();
         self.follow(&mut cursor, &[], game);

@@ -24,19 +24,19 @@ enum TupleGroup {
         count: usize,
         length: usize,
     },
-    /// Each is a winning line, and random cells around it. The lines are taken in turn.
+    /// A winning line plus random cells around it. Successive patches cycle through the lines.
     Patches {
         count: usize,
         length: usize,
     },
-    /// Every straight run of so many cells.
+    /// Every straight run of this length.
     Lines(usize),
     Cells(Vec<Move>),
 }
 
 impl Tuples {
-    /// Chosen by sweeps: see docs/learning.md.
-    pub fn usual(rules: Rules) -> Self {
+    /// The default tuples, which were chosen by sweeps: see docs/learning.md.
+    pub fn default_for(rules: Rules) -> Self {
         let (cells, longer) = (rules.cells(), rules.rows().max(rules.columns()));
         let lines = |more: usize| TupleGroup::Lines((rules.k() + more).min(longer).min(8));
         let patches = |count| TupleGroup::Patches { count, length: 8 };
@@ -161,7 +161,7 @@ fn shuffled_windows(rules: Rules, dice: &mut Dice) -> Vec<Vec<Move>> {
     windows
 }
 
-/// One for each kind of run that no slide, turn or flip makes of another.
+/// One sliding tuple for each run of `length` that is distinct under shifts and symmetries.
 fn lines(length: usize, rules: Rules) -> Vec<TupleShape> {
     let [up, right, rising, _] = DIRECTIONS;
     let is_up_its_own = rules.symmetries_of_play() < 8;

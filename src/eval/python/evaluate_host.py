@@ -23,7 +23,7 @@ LARGEST = 1e38
 
 
 class NoValue(Exception):
-    """Why a position has none, in words that are ready for the user."""
+    """Why a position has no value, as a message for the user."""
 
 
 class Host:
@@ -103,7 +103,7 @@ class Host:
         return lines[0]
 
     def watch(self, thread: int, seconds: int) -> None:
-        """Ends the process if one call takes too long. Ticks, unlike a clock, stop with it."""
+        """Ends the process if one call takes too long. Counts ticks, to skip time suspended."""
         calls, ticks = 0, 0
         while ticks * TICK_SECONDS < seconds:
             time.sleep(TICK_SECONDS)
@@ -112,13 +112,13 @@ class Host:
         while frame and frame.f_code.co_filename != self.code.name:
             frame = frame.f_back
         why = f"it was still running after {seconds} seconds{place(frame and frame.f_lineno)}"
-        # The main thread holds the channel for answers, so these go as last words.
+        # The main thread holds the channel for answers, so the reason goes to stderr.
         print(f"\nhung {len(self.values)} {why}", file=sys.__stderr__, flush=True)
         os._exit(1)
 
 
 def check_parameters(function: Any) -> None:
-    """A tutorial's `evaluate(board, player)` would run, and score every position alike."""
+    """Rejects `evaluate(board, player)`, which would run but score every position alike."""
     code = getattr(function, "__code__", None)
     names = code.co_varnames[: min(code.co_argcount, 2)] if code else ()
     if {"board", "grid"} & set(names[:1]) or {"player", "piece", "mark"} & set(names[1:]):

@@ -16,11 +16,11 @@ use crate::program::{
 const HOST: &str = include_str!("evaluate_host.py");
 const LOADING_MS: u64 = 60_000;
 const VALUE_SECONDS: u64 = 10;
-/// Their values and a fault's words fit in one of the host's answers.
-const BOARDS_A_REQUEST: usize = 24;
+/// Small enough that the values and an error message fit in one answer from the host.
+const BOARDS_PER_REQUEST: usize = 24;
 
-/// Those in use. Agents and jobs that name the same file share its processes and its values.
-static LIVE: Mutex<Vec<Weak<PythonFunction>>> = Mutex::new(Vec::new());
+/// The functions in use. Agents and jobs that name one file share its processes and values.
+static LOADED_FUNCTIONS: Mutex<Vec<Weak<PythonFunction>>> = Mutex::new(Vec::new());
 
 pub struct PythonFunction {
     path: String,
@@ -29,7 +29,7 @@ pub struct PythonFunction {
     /// Our process's id, since one that is forked from it cannot talk to our children.
     owner: u32,
     idle: Mutex<Vec<Process>>,
-    pub known: ValueCache,
+    pub cache: ValueCache,
 }
 
 impl PythonFunction {
@@ -38,7 +38,7 @@ impl PythonFunction {
         let fix = "name the evaluation's file, as in `python:mine.py`";
         let code = PythonCode::read(path.as_ref(), versions).map_err(|error| error.or_fix(fix))?;
         let owner = std::process::id();
-        let mut live = lock(&LIVE);
+        let mut live = lock(&LOADED_FUNCTIONS);
         live.retain(|function| function.strong_count() > 0);
         let is_same = |function: &Arc<Self>| {
             (&*function.path, function.rules, function.code.source(), function.owner)
@@ -48,8 +48,8 @@ impl PythonFunction {
         if let Some(function) = live.iter().filter_map(Weak::upgrade).find(is_same) {
             return Ok(function);
         }
-        let (idle, known) = Default::default();
-        let function = Arc::new(Self { path: path.to_owned(), code, rules, owner, idle, known });
+        let (idle, cache) = Default::default();
+        let function = Arc::new(Self { path: path.to_owned(), code, rules, owner, idle, cache });
         let started = function.start(&Stop::default());
         function.code.files.check()?;
         let process = started.map_err(|why| {
@@ -65,7 +65,7 @@ impl PythonFunction {
 
     pub fn values(&self, games: &[&Game], me: Side, stop: &Stop) -> Result<Vec<f64>, BatchFault> {
         let mut values = Vec::new();
-        for some in games.chunks(BOARDS_A_REQUEST) {
+        for some in games.chunks(BOARDS_PER_REQUEST) {
             let (boards, before) =
                 (Vec::from_iter(some.iter().map(|game| digits(game))), values.len());
             values.extend(self.ask(&boards, me, stop).map_err(|(at, why)| match at {
@@ -78,7 +78,7 @@ impl PythonFunction {
         Ok(values)
     }
 
-    /// A fault comes with the place of its board, if that is known. Its process is not used again.
+    /// Sends one request. An error has its board's index, if known, and discards the process.
     fn ask(
         &self,
         boards: &[String],
@@ -89,7 +89,8 @@ impl PythonFunction {
         let mut process = idle.map_or_else(|| self.start(stop), Ok).map_err(|why| (None, why))?;
         process.heed(stop);
         process.send(&json!({ "boards": boards, "mark": me as u8 + 1 }).to_string());
-        // The host keeps the time itself. This is for a call that it cannot interrupt.
+        // The host enforces the time limit. This deadline covers calls that the host cannot
+        // interrupt.
         let deadline = Deadline::new(1000 * VALUE_SECONDS * (boards.len() as u64 + 1), "value");
         let answer = self.code.answer(&mut process, deadline).map_err(|failure| {
             let why = failure.words();

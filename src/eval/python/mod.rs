@@ -17,9 +17,9 @@ pub fn prepare(name: &str, file: &str, rules: Rules, versions: FileVersions) -> 
     let function = PythonFunction::load(file, rules, versions)?;
     let (source, other_files) = (function.code.source().into(), function.code.files.clone());
     let build = move |stop: &Stop| -> Box<dyn Evaluator> {
-        let (known, function, stop) = (function.known.clone(), function.clone(), stop.clone());
+        let (cache, function, stop) = (function.cache.clone(), function.clone(), stop.clone());
         let ask = move |games: &[&Game], me| Ok(function.values(games, me, &stop)?);
-        Box::new(CachedEvaluator::new(ask).knowing(known))
+        Box::new(CachedEvaluator::new(ask).with_cache(cache))
     };
     Ok(Custom::new(name, Arc::new(build)).of_file(source, other_files))
 }

@@ -1,39 +1,39 @@
-//! A formula that is no weighted sum, as arithmetic on a few parts that are.
+//! Speeds up a nonlinear formula by splitting it into linear parts and arithmetic on them.
 //!
-//! In `min(line2, 3) * centre` the parts are `line2` and `centre`. Each gets some bits of one
-//! word, which makes that word a weighted sum that the tables can keep up. A leaf then only does
-//! the arithmetic, and seldom even that, since the same few words come again and again.
+//! In `min(line2, 3) * centre` the parts are `line2` and `centre`. The parts are packed into one
+//! 64-bit word, itself a weighted sum that the gain tables update incrementally. A leaf does only
+//! the remaining arithmetic, whose results are cached by that word.
 
 use std::cell::Cell;
 use std::ops::Range;
 
+use super::bytecode::{Binary, Op, StackProgram, Unary};
 use super::linear::{KnownSides, Linear, Score};
-use super::program::{Binary, Op, StackProgram, Unary};
 use crate::board::Rules;
 
-/// What a table's entry has room for.
+/// The bits of the packed word that a gain table's entry can hold.
 const WORD_BITS: u32 = 56;
-/// Far below where a double stops holding every whole number.
+/// The limit on a part's size, far below where a double stops holding every integer.
 const LARGEST_PART: f64 = 1e12;
 
-pub struct Parts {
-    /// The ops of each, and its bits in the word, from the lowest.
+pub struct LinearParts {
+    /// Each part's ops and its width in the packed word, from the lowest bits.
     parts: Vec<(Vec<Op>, u32)>,
-    /// Its inputs are the parts.
+    /// The remaining arithmetic, whose inputs are the parts.
     program: StackProgram,
 }
 
 /// The ops that leave one value on the stack.
 struct Operand {
     ops: Range<usize>,
-    /// If it is a sum with whole weights, a size that no step of it passes. Doubles add those up
-    /// exactly, so the tables give the very same number.
+    /// For a sum with integer weights, a bound on every intermediate value. Doubles add such values
+    /// exactly, so the tables give an identical result.
     largest: Option<f64>,
     has_counts: bool,
 }
 
-impl Parts {
-    /// `None` if they need more than a word.
+impl LinearParts {
+    /// Splits a formula into parts; `None` if the parts do not fit in one word.
     pub fn of(ops: &[Op], rules: Rules) -> Option<Self> {
         let (mut parts, mut inputs) = (Vec::new(), Vec::new());
         for Operand { ops: range, largest, .. } in largest_sums(ops, rules) {
@@ -48,7 +48,7 @@ impl Parts {
         Some(Self { parts, program: StackProgram::with_inputs(ops, inputs)? })
     }
 
-    /// The word, as a weighted sum.
+    /// The packed word, as a weighted sum of features.
     pub fn word(&self, known: KnownSides, rules: Rules) -> Option<Linear> {
         let (mut word, mut shift) = (Linear::ZERO, 0);
         for (ops, bits) in &self.parts {
@@ -78,7 +78,7 @@ fn largest_sums(ops: &[Op], rules: Rules) -> Vec<Operand> {
         let operands = stack.split_off(stack.len() - op.operands());
         let largest = match (op, &operands[..]) {
             (Op::Number(number), _) => Some(number.abs()).filter(|size| size.fract() == 0.0),
-            (Op::Count(count), _) => Some(count.feature.ceiling(rules).max(1) as f64),
+            (Op::Count(count), _) => Some(count.feature.max_count(rules).max(1) as f64),
             (Op::Unary(Unary::Negate), [a]) => a.largest,
             (Op::Binary(Binary::Add | Binary::Subtract), [a, b]) => {
                 a.largest.zip(b.largest).map(|(a, b)| a + b)
@@ -101,21 +101,21 @@ fn largest_sums(ops: &[Op], rules: Rules) -> Vec<Operand> {
     sums
 }
 
-const MEMO_BITS: u32 = 11;
+const CACHE_BITS: u32 = 11;
 
-/// The scores of the latest words of one formula. Leaves are scored by a shared reference.
-pub struct Memo([Cell<[Score; 2]>; 1 << MEMO_BITS]);
+/// A cache of one formula's scores by packed word. `Cell` lets leaves use a shared reference.
+pub struct Memo([Cell<[Score; 2]>; 1 << CACHE_BITS]);
 
 impl Memo {
     pub fn new() -> Self {
-        // No word is this large.
+        // `Score::MAX` marks an empty entry, since no packed word is that large.
         Self([const { Cell::new([Score::MAX, 0]) }; _])
     }
 
     #[inline(always)]
-    pub fn score(&self, parts: &Parts, word: Score) -> Score {
+    pub fn score(&self, parts: &LinearParts, word: Score) -> Score {
         let hash = (word as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let entry = &self.0[(hash >> (64 - MEMO_BITS)) as usize];
+        let entry = &self.0[(hash >> (64 - CACHE_BITS)) as usize];
         if entry.get()[0] != word {
             entry.set([word, parts.score(word)]);
         }

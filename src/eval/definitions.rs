@@ -17,7 +17,7 @@ const MAX_DEFINITIONS: usize = 1000;
 
 pub const DEFAULT_EVALUATION: &str = "standard";
 
-/// Name, formula and source. That of `standard` depends on the board.
+/// The name, formula and source of each built-in evaluation. For `standard`, see [`standard`].
 pub const BUILT_IN: [(&str, &str, &str); 8] = [
     (DEFAULT_EVALUATION, "", "the default; its weights depend on the board"),
     ("nilsson", "open", "Nilsson's e(p)"),
@@ -72,9 +72,10 @@ impl Definitions {
                 "use letters, digits and `_`, from a letter",
             );
         }
-        // Stored files may use any other name, so one that is built in later must yield to theirs.
+        // Stored files may define any other name, so a name built in later must give way to the
+        // user's.
         let is_built_in = BUILT_IN.iter().any(|(built_in, ..)| *built_in == name);
-        let is_feature = Feature::named(&name).is_some_and(|feature| !feature.yields());
+        let is_feature = Feature::named(&name).is_some_and(|feature| !feature.can_be_shadowed());
         if is_built_in || is_feature || RESERVED_FUNCTIONS.contains(&name.as_str()) {
             return refuse("is a built-in name", &format!("choose another, such as `my_{name}`"));
         }
@@ -89,8 +90,8 @@ impl Definitions {
         Ok(())
     }
 
-    /// From now on, all that is loaded with these definitions or their clones must find each
-    /// file as it was first found. Returns those first versions.
+    /// Pins file versions: every later load through these definitions or their clones must find
+    /// each file unchanged since its first load. Returns the pinned versions.
     pub(crate) fn keep_file_versions(&mut self) -> FileVersions {
         self.versions.get_or_insert_default().clone()
     }
@@ -152,7 +153,7 @@ impl Definitions {
         used
     }
 
-    /// The formula of a built-in name, or of one of these.
+    /// The formula of a built-in or user-defined name.
     pub(crate) fn formula(&self, name: &str, rules: Rules) -> Option<String> {
         if name == DEFAULT_EVALUATION {
             return Some(standard(rules));
@@ -178,7 +179,7 @@ fn lone_call(formula: &str) -> Option<CallToken<'_>> {
     (call.argument.end + 1 == formula.len() && !call.name.contains('.')).then_some(call)
 }
 
-/// What can be said of a formula before it is parsed.
+/// Rejects a formula that is too long, or that names a Python file or a model.
 pub fn check_formula(formula: &str) -> Result<()> {
     if let Some((form, _)) = FileForm::of(formula) {
         let what = if form == FileForm::Python { "a program" } else { form.noun() };
@@ -199,7 +200,7 @@ pub fn check_formula(formula: &str) -> Result<()> {
 //
 // Stored runs depend on them: a change needs a new engine revision.
 
-const FALLING_FOUR: &str = "17.6*line1 + 46*line2 + 28*line3 + 2.8*cells + 31*threats";
+const GRAVITY_FOUR: &str = "17.6*line1 + 46*line2 + 28*line3 + 2.8*cells + 31*threats";
 /// With an even number of rows, X tends to get the odd rows and O the even ones.
 const PARITY: &str =
     "183*if(me.first, me.odd_threats - opp.even_threats, me.even_threats - opp.odd_threats)";
@@ -210,8 +211,8 @@ const FIVE: &str = "6.5*line1 + 19.9*line2 + 61*line3 + 236*line4 + 1.9*cells";
 /// The formula of `standard` on this board.
 pub fn standard(rules: Rules) -> String {
     match (rules.k(), rules.gravity()) {
-        (4, true) if rules.rows().is_multiple_of(2) => format!("{FALLING_FOUR} + {PARITY}"),
-        (4, true) => FALLING_FOUR.to_owned(),
+        (4, true) if rules.rows().is_multiple_of(2) => format!("{GRAVITY_FOUR} + {PARITY}"),
+        (4, true) => GRAVITY_FOUR.to_owned(),
         (3, _) => THREE.to_owned(),
         (4, _) => FOUR.to_owned(),
         (5, _) => FIVE.to_owned(),
@@ -219,7 +220,7 @@ pub fn standard(rules: Rules) -> String {
     }
 }
 
-/// Sound for every k: an open window is worth the square of its stones.
+/// A fallback formula for any k: an open window is worth the square of its stone count.
 pub fn untuned(rules: Rules) -> String {
     let term = |length: usize| format!("{}*line{length}", length.pow(2));
     (1..rules.k()).map(term).collect::<Vec<_>>().join(" + ")

@@ -6,7 +6,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::named::Definitions;
+use super::definitions::Definitions;
 use super::table_sheet::{read_sheet, with_numbers};
 use crate::base::error::{Error, Result, quoted};
 use crate::files::{Lines, TableHeader, TableReader, name_of, read_text, retyped, without_titles};
@@ -19,7 +19,7 @@ const FORM: &str = "write a line for each evaluation, as in: mine = \"line2 + 8*
 struct NamedFormula {
     name: String,
     formula: String,
-    /// Its file and line.
+    /// The file and line of the definition, for error messages.
     place: String,
 }
 
@@ -120,7 +120,7 @@ fn read_csv(mut table: TableReader) -> Result<Vec<NamedFormula>> {
         let (header, row, place) = (&table.header, &table.row, table.place());
         let field = |name: &str| header.column(name).map_or("", |at| row.get(at));
         let first = row.fields().find(|field| !field.is_empty()).unwrap_or_default();
-        // A note, or the header of a file that was joined to this one.
+        // Skip a comment, or the header of a file that was appended to this one.
         if first.split(' ').next() == Some("#") || field("formula").eq_ignore_ascii_case("formula")
         {
             continue;

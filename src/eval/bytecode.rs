@@ -7,10 +7,10 @@ use super::features::{Count, Feature, Owner};
 /// The largest size of a value. Larger ones are clamped.
 pub const LIMIT: f64 = 1e12;
 
-/// Far beyond `LIMIT`, so that `big * big / big` is right, yet never infinite.
-const ROOM: f64 = 1e100;
+/// The clamp on intermediate values: finite, yet far above `LIMIT` so `big * big / big` is right.
+const INTERMEDIATE_LIMIT: f64 = 1e100;
 
-/// Units in 1 for the score of a program: six decimals.
+/// The score that stands for 1, which keeps six decimals.
 pub const PROGRAM_SCALE: i64 = 1_000_000;
 
 /// The most values that a program may keep on its stack.
@@ -51,7 +51,7 @@ pub enum Unary {
 }
 
 impl Unary {
-    /// What has no answer among the real numbers gives 0, as division by zero does.
+    /// Applies the function. A result that is not a real number is 0, as for division by zero.
     #[inline(always)]
     pub fn apply(self, value: f64) -> f64 {
         match self {
@@ -61,7 +61,7 @@ impl Unary {
             Self::Sqrt | Self::Log if value <= 0.0 => 0.0,
             Self::Sqrt => libm::sqrt(value),
             Self::Log => libm::log(value),
-            Self::Exp => libm::exp(value).min(ROOM),
+            Self::Exp => libm::exp(value).min(INTERMEDIATE_LIMIT),
             Self::Tanh => libm::tanh(value),
         }
     }
@@ -106,12 +106,12 @@ impl Binary {
         match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
-            Self::Multiply => (left * right).clamp(-ROOM, ROOM),
+            Self::Multiply => (left * right).clamp(-INTERMEDIATE_LIMIT, INTERMEDIATE_LIMIT),
             Self::Divide if right == 0.0 => 0.0,
-            Self::Divide => (left / right).clamp(-ROOM, ROOM),
+            Self::Divide => (left / right).clamp(-INTERMEDIATE_LIMIT, INTERMEDIATE_LIMIT),
             Self::Power if left == 0.0 && right < 0.0 => 0.0,
             Self::Power if left < 0.0 && right.fract() != 0.0 => 0.0,
-            Self::Power => libm::pow(left, right).clamp(-ROOM, ROOM),
+            Self::Power => libm::pow(left, right).clamp(-INTERMEDIATE_LIMIT, INTERMEDIATE_LIMIT),
             Self::And => f64::from(left != 0.0 && right != 0.0),
             Self::Or => f64::from(left != 0.0 || right != 0.0),
             Self::Min => left.min(right),
@@ -145,7 +145,7 @@ pub struct StackProgram {
     ops: Vec<Op>,
     pub counts: Vec<Count>,
     height: usize,
-    /// For each op that is a count, its place in `counts`.
+    /// Each op's index in `counts`; 0 for an op that is not a count.
     slots: Vec<usize>,
 }
 
@@ -164,8 +164,8 @@ impl StackProgram {
         }
     }
 
-    /// One that takes the value of each range of `ops` from that slot of its input.
-    /// `None` if a count lies outside them all.
+    /// A program that reads each range of `ops` from the given slot of its input instead of
+    /// computing it. `None` if a count lies outside every range.
     pub fn with_inputs(ops: &[Op], mut inputs: Vec<(Range<usize>, usize)>) -> Option<Self> {
         let is_count = |op: &&Op| matches!(op, Op::Count(_));
         inputs.sort_by_key(|(range, _)| range.start);

@@ -1,6 +1,6 @@
 //! Which weight each placed tuple points to, and how a stone changes that.
 //!
-//! What a tuple sees is a number with one digit for each of its parts, so a stone adds a constant.
+//! A tuple's weight index has one digit for each of the tuple's parts, so a stone adds a constant.
 //!
 //! Without gravity a part is a cell: 0 empty, 1 X, 2 O. Under gravity it is a stack of cells in one
 //! column. Its digit starts at 0, gains 1 once its lowest cell is playable, and gains `2^j` for an
@@ -12,29 +12,29 @@ use crate::base::error::{Error, Result};
 use crate::base::text::grouped;
 use crate::board::{MAX_BITS, Move, Rules, Side};
 
-/// For each side to move. Training takes 24 bytes for each, so 768M in all.
+/// The limit on weights for each side to move. Training takes 24 bytes for each, so 768M in all.
 pub const MAX_WEIGHTS: u64 = 1 << 25;
 const MAX_PLACEMENTS: usize = 100_000;
 
 /// What one stone does to one placement.
 #[derive(Clone, Copy)]
-pub struct Change {
+pub struct IndexDelta {
     pub placement: u32,
     pub step: u32,
 }
 
 #[derive(Clone)]
-pub struct Wiring {
+pub struct TupleIndexer {
     /// By placement, the weight that it points to on the empty board.
     pub starts: Vec<u32>,
     /// By placement, the number of its shape.
     pub shapes: Vec<u32>,
     pub weights: usize,
-    /// By the stone's bit index, then its side. No placement is in a list twice.
-    changes: Vec<[Vec<Change>; 2]>,
+    /// The changes by the stone's bit index, then its side. No placement is in a list twice.
+    changes: Vec<[Vec<IndexDelta>; 2]>,
 }
 
-impl Wiring {
+impl TupleIndexer {
     pub fn new(shapes: &[TupleShape], rules: Rules) -> Result<Self> {
         let changes = vec![Default::default(); MAX_BITS];
         let mut wiring = Self { starts: Vec::new(), shapes: Vec::new(), weights: 0, changes };
@@ -60,7 +60,7 @@ impl Wiring {
     }
 
     #[inline(always)]
-    pub fn changes(&self, cell: u32, side: Side) -> &[Change] {
+    pub fn changes(&self, cell: u32, side: Side) -> &[IndexDelta] {
         &self.changes[cell as usize][side as usize]
     }
 
@@ -70,14 +70,14 @@ impl Wiring {
         change.map_or(0, |change| change.step)
     }
 
-    /// With only some of its placements.
+    /// A copy with only the placements marked in `is_kept`.
     pub fn keeping(&self, is_kept: &[bool]) -> Self {
         let kept: Vec<_> = (0..is_kept.len()).filter(|&at| is_kept[at]).collect();
-        let renumbered = |change: &Change| {
+        let renumbered = |change: &IndexDelta| {
             let placement = kept.binary_search(&(change.placement as usize)).ok()? as u32;
-            Some(Change { placement, ..*change })
+            Some(IndexDelta { placement, ..*change })
         };
-        let of_stone = |changes: &Vec<Change>| changes.iter().filter_map(renumbered).collect();
+        let of_stone = |changes: &Vec<IndexDelta>| changes.iter().filter_map(renumbered).collect();
         Self {
             starts: kept.iter().map(|&at| self.starts[at]).collect(),
             shapes: kept.iter().map(|&at| self.shapes[at]).collect(),
@@ -86,7 +86,7 @@ impl Wiring {
         }
     }
 
-    /// Wires the next placement, and returns how many states it has: at most 4 for each cell.
+    /// Adds the next placement, and returns its number of states: at most 4 for each cell.
     fn connect(&mut self, cells: &[Move], rules: Rules) -> u32 {
         let mut unit = 1;
         for (below, part) in parts(cells, rules) {
@@ -105,12 +105,12 @@ impl Wiring {
     fn add(&mut self, cell: u32, steps: [u32; 2]) {
         let placement = self.starts.len() as u32;
         for (changes, step) in self.changes[cell as usize].iter_mut().zip(steps) {
-            changes.push(Change { placement, step });
+            changes.push(IndexDelta { placement, step });
         }
     }
 }
 
-/// Those of a placement, each with the cell that it rests on.
+/// Splits a placement into its parts, each with the cell that it rests on under gravity.
 pub fn parts(cells: &[Move], rules: Rules) -> impl Iterator<Item = (Option<Move>, &[Move])> {
     let parts = cells.chunk_by(move |low, high| rules.gravity() && low.above() == *high);
     parts.map(move |part| (part[0].offset((0, -1), 1, rules).filter(|_| rules.gravity()), part))
@@ -133,22 +133,26 @@ mod tests {
         ] {
             let (rules, mut dice) = (board.parse::<Rules>().unwrap(), Dice::new(1));
             let shapes = tuples.parse::<Tuples>().unwrap().shapes(rules, &mut dice).unwrap();
-            let wiring = Wiring::new(&shapes, rules).unwrap();
+            let wiring = TupleIndexer::new(&shapes, rules).unwrap();
             let placements: Vec<_> = shapes.iter().flat_map(|it| it.placements(rules)).collect();
-            let (mut by_sight, mut by_weight) = (HashMap::new(), HashMap::new());
+            let (mut by_contents, mut by_weight) = (HashMap::new(), HashMap::new());
             for _ in 0..60 {
                 let (mut game, mut weights) = (Game::new(rules), wiring.starts.clone());
                 while game.outcome().is_none() {
                     for (at, cells) in placements.iter().enumerate() {
                         let look =
                             |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
-                        let sight = (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
+                        let contents =
+                            (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
                         assert!((weights[at] as usize) < wiring.weights);
                         assert_eq!(
-                            *by_sight.entry(sight.clone()).or_insert(weights[at]),
+                            *by_contents.entry(contents.clone()).or_insert(weights[at]),
                             weights[at]
                         );
-                        assert_eq!(*by_weight.entry(weights[at]).or_insert(sight.clone()), sight);
+                        assert_eq!(
+                            *by_weight.entry(weights[at]).or_insert(contents.clone()),
+                            contents
+                        );
                     }
                     let cell = dice.pick(game.legal_moves());
                     for change in wiring.changes(cell.index(rules), game.to_move()) {

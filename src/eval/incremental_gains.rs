@@ -1,4 +1,4 @@
-//! Every cell's gain for both sides, kept up move by move on a large free board.
+//! Every cell's gain for both sides, updated incrementally on a large board without gravity.
 //!
 //! A stone changes the gains of only the few cells in line with it, so the best move is then a
 //! maximum over a row of numbers, in vectors.
@@ -7,20 +7,21 @@ use super::linear::Score;
 use super::patterns::{PATTERNS, PLACES, PatternChange, PatternStep, Patterns, Steps, place};
 use crate::board::{DIRECTIONS, Game, Move, Rules};
 
-/// A gain is five steps, so no gain of an empty cell comes near that of a taken one.
+/// A gain is a sum of five steps, so this limit keeps an empty cell's gain above [`TAKEN`].
 const LARGEST_STEP: Score = 1 << 25;
 /// Every cell that is not empty has a gain below this.
 pub const TAKEN: i32 = -1 << 29;
 const JUST_TAKEN: i32 = 2 * TAKEN;
 
-/// Me's and opp's gain by pattern, side by side so that one line of the cache serves both.
+/// Both sides' gains by pattern, stored together so that one cache line serves both.
 ///
-/// Its tail is never touched, and spares a look-up its check.
-pub struct PatternGains(Box<[[i32; 2]; spread(u16::MAX) + (1 << 16)]>);
+/// The array has unused padding at its end, so that a look-up needs no bounds check.
+pub struct PatternGains(Box<[[i32; 2]; table_index(u16::MAX) + (1 << 16)]>);
 
-/// The common patterns differ by powers of two, and would crowd each other out of the cache.
+/// A pattern's index in the table. Common patterns differ by powers of two, so without this offset
+/// they would evict each other from the cache.
 #[inline(always)]
-const fn spread(pattern: u16) -> usize {
+const fn table_index(pattern: u16) -> usize {
     pattern as usize + (pattern as usize >> 8) * 8
 }
 
@@ -36,7 +37,7 @@ impl PatternGains {
         };
         let mut gains = Self(bytemuck::zeroed_box());
         for pattern in 0..1 << (4 * reach) {
-            gains.0[spread(pattern as u16)] = narrow(pattern)?;
+            gains.0[table_index(pattern as u16)] = narrow(pattern)?;
         }
         (PATTERNS..PATTERNS + PLACES).all(|place| narrow(place).is_some()).then_some(gains)
     }
@@ -45,8 +46,8 @@ impl PatternGains {
     /// stone of `owner`.
     #[inline(always)]
     fn around(&self, neighbour: &Neighbour, patterns: u64, owner: usize) -> [&[i32; 2]; 2] {
-        let before = spread((patterns >> neighbour.shift) as u16);
-        [&self.0[before], &self.0[before + usize::from(neighbour.moves_by[owner % 2])]]
+        let before = table_index((patterns >> neighbour.shift) as u16);
+        [&self.0[before], &self.0[before + usize::from(neighbour.index_delta[owner % 2])]]
     }
 }
 
@@ -55,10 +56,10 @@ impl PatternGains {
 struct Neighbour {
     cell: u16,
     place: u16,
-    /// Where that pattern is among its four.
+    /// The bit offset of the shared pattern among this cell's four.
     shift: u16,
-    /// How far on in the [`PatternGains`] a stone of me, or of opp, on the other cell takes it.
-    moves_by: [u16; 2],
+    /// How much a stone of each owner on the other cell adds to the [`PatternGains`] index.
+    index_delta: [u16; 2],
 }
 
 impl Neighbour {
@@ -70,13 +71,13 @@ impl Neighbour {
 
 pub struct KeptGains {
     rules: Rules,
-    /// By bit index, those within `reach`.
+    /// The neighbours within `reach` of each cell, by bit index.
     neighbours: Vec<Vec<Neighbour>>,
     reach: usize,
-    /// By the plies left, then me's and opp's, a gain for each bit index. None are asked for with
-    /// no plies left, so the first serve as room for a copy.
+    /// The gains by plies left, owner and bit index. Depth 0 is never read, so its rows serve as
+    /// scratch space.
     gains: Vec<i32>,
-    /// Bit indices, rounded up so that no loop has a tail.
+    /// The number of bit indices, rounded up so that vector loops have no remainder.
     width: usize,
 }
 
@@ -114,7 +115,7 @@ impl KeptGains {
                         cell: other.index(rules) as u16,
                         place: place(other) as u16,
                         shift,
-                        moves_by: [0, 1].map(|owner| spread(change(owner) as u16) as u16),
+                        index_delta: [0, 1].map(|owner| table_index(change(owner) as u16) as u16),
                     });
                 }
             }
@@ -125,7 +126,7 @@ impl KeptGains {
         self.gains.len() / (2 * self.width) - 1
     }
 
-    /// Those of one side with `depth` plies left. Me is owner 0.
+    /// The gains of `owner` with `depth` plies left. Owner 0 is the searching side.
     #[inline(always)]
     pub fn of(&self, depth: usize, owner: usize) -> &[i32] {
         &self.gains[(2 * depth + owner) * self.width..][..self.width]
@@ -137,8 +138,8 @@ impl KeptGains {
         self.neighbours[cell as usize].get(nth).map(|neighbour| neighbour.cell.into())
     }
 
-    /// Works out the gains with `depth` plies left from those a ply before, which `patterns` are
-    /// still of. Between them, `mover` plays `cell`.
+    /// Computes the gains with `depth` plies left, after `mover` plays `cell`, from the gains one
+    /// ply earlier. `patterns` must not yet include that move.
     #[inline(always)]
     pub fn advance(
         &mut self,
@@ -180,7 +181,7 @@ impl KeptGains {
         gains
     }
 
-    /// What [`of`](Self::of) gives, to be changed at will.
+    /// A scratch copy of [`of`](Self::of), which the caller may modify.
     #[inline(always)]
     pub fn copy(&mut self, depth: usize, owner: usize) -> &mut [i32] {
         let start = (2 * depth + owner) * self.width;

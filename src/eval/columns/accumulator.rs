@@ -1,4 +1,4 @@
-//! The two lowest empty cells of every column, in vectors, kept up move by move.
+//! The two lowest empty cells of every column, in vectors, updated incrementally.
 //!
 //! Word `n` of a vector belongs to column `n`, and is a word of that column's [`ColumnCell`].
 
@@ -9,38 +9,39 @@ use super::gains::ColumnGains;
 use crate::base::cpu::{Lanes, MAX_WORDS, Vector};
 use crate::board::{DIRECTIONS, Side};
 
-/// How a cell of one column lies to those of every column.
-struct Bearing {
-    /// All ones in the column itself.
+/// How a cell in one source column relates to the cells of every column, one per lane.
+struct ColumnGeometry {
+    /// All ones in the source column's lane.
     own: Lanes,
-    /// How many rows a line rises on its way to that column.
+    /// How many rows each line rises on its way to the source column.
     rises: Lanes,
-    /// All ones where each window reaches it.
+    /// For each window, all ones where the window reaches the source column.
     windows: [Lanes; 4],
-    /// Its bit as a neighbour.
+    /// The source cell's bit in each lane's set of neighbours.
     bits: Lanes,
 }
 
-static BEARINGS: [Bearing; MAX_WORDS] = {
+static GEOMETRIES: [ColumnGeometry; MAX_WORDS] = {
     const NONE: Lanes = Lanes([0; _]);
-    let mut all = [const { Bearing { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
+    let mut all =
+        [const { ColumnGeometry { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
     let mut at = 0;
     while at < MAX_WORDS * MAX_WORDS * 4 {
-        let (bearing, lane, way): (&mut Bearing, _, _) =
+        let (geometry, lane, direction): (&mut ColumnGeometry, _, _) =
             (&mut all[at / 4 / MAX_WORDS], at / 4 % MAX_WORDS, at % 4);
         let distance = (at / 4 / MAX_WORDS) as isize - lane as isize;
-        if distance == 0 && way == 0 {
+        if distance == 0 && direction == 0 {
             // A stone replaces its column's words, so only a threat just above is of interest.
-            bearing.own.0[lane] = -1;
-            bearing.rises.0[lane] |= byte(way, 1);
-            bearing.bits.0[lane] |= byte(way, neighbour_bit(1));
-        } else if way != 0 {
-            bearing.rises.0[lane] |= byte(way, (DIRECTIONS[way].1 * distance) as u8);
-            bearing.bits.0[lane] |= byte(way, neighbour_bit(distance));
+            geometry.own.0[lane] = -1;
+            geometry.rises.0[lane] |= byte(direction, 1);
+            geometry.bits.0[lane] |= byte(direction, neighbour_bit(1));
+        } else if direction != 0 {
+            geometry.rises.0[lane] |= byte(direction, (DIRECTIONS[direction].1 * distance) as u8);
+            geometry.bits.0[lane] |= byte(direction, neighbour_bit(distance));
             let mut window = 0;
             while window < 4 {
-                bearing.windows[window].0[lane] |=
-                    byte(way, 255 * is_in_window(distance, window) as u8);
+                geometry.windows[window].0[lane] |=
+                    byte(direction, 255 * is_in_window(distance, window) as u8);
                 window += 1;
             }
         }
@@ -50,31 +51,31 @@ static BEARINGS: [Bearing; MAX_WORDS] = {
 };
 
 /// A word with only the byte of one direction.
-pub const fn byte(way: usize, byte: u8) -> i32 {
+pub const fn byte(direction: usize, byte: u8) -> i32 {
     let mut bytes = [0; 4];
-    bytes[way] = byte;
+    bytes[direction] = byte;
     i32::from_ne_bytes(bytes)
 }
 
-/// One [`ColumnCell`] of each column. Its pairs are the mover's, then the other side's.
+/// One [`ColumnCell`] of each column. Each pair holds the mover's entry, then the other side's.
 #[derive(Clone, Copy)]
-pub struct Layer<V, const SIDES: usize> {
+pub struct CellLayer<V, const SIDES: usize> {
     pub windows: [V; 4],
-    pub spent: [V; SIDES],
+    pub no_new_threat: [V; SIDES],
     pub places: [V; 2],
 }
 
-impl Layer<Lanes, 2> {
+impl CellLayer<Lanes, 2> {
     /// One row of the empty board, whose `columns` have these cells.
     pub fn of_row(columns: &[Vec<ColumnCell>], row: usize) -> Self {
-        // Beyond the board, each column is as good as full.
+        // A lane beyond the board counts as a full column.
         let outside = &columns[0][columns[0].len() - 1];
         let cell = |column| columns.get(column).map_or(outside, |cells: &Vec<_>| &cells[row]);
         let lanes =
             |word: &dyn Fn(&ColumnCell) -> i32| Lanes(std::array::from_fn(|at| word(cell(at))));
         Self {
             windows: std::array::from_fn(|at| lanes(&|cell| cell.windows[at])),
-            spent: std::array::from_fn(|at| lanes(&|cell| cell.spent[at])),
+            no_new_threat: std::array::from_fn(|at| lanes(&|cell| cell.no_new_threat[at])),
             places: std::array::from_fn(|at| lanes(&|cell| cell.places[at])),
         }
     }
@@ -83,10 +84,10 @@ impl Layer<Lanes, 2> {
 /// `SIDES` is 2 to keep track of threats, and 0 not to.
 #[derive(Clone, Copy)]
 pub struct ColumnTops<V, const SIDES: usize> {
-    /// In all four bytes.
+    /// Each column's height, repeated in all four bytes of its lane.
     pub(super) heights: V,
-    pub(super) playable: Layer<V, SIDES>,
-    pub(super) above: Layer<V, SIDES>,
+    pub(super) playable: CellLayer<V, SIDES>,
+    pub(super) above: CellLayer<V, SIDES>,
     pub mover: Side,
     /// How many of the marks in the [`ColumnCells`] lead here.
     marks: usize,
@@ -94,15 +95,15 @@ pub struct ColumnTops<V, const SIDES: usize> {
 
 impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     pub fn empty(v: V, tables: &ColumnGains) -> Self {
-        let [playable, above] = tables.first_rows.each_ref().map(|layer| Layer {
+        let [playable, above] = tables.first_rows.each_ref().map(|layer| CellLayer {
             windows: layer.windows.each_ref().map(|lanes| v.of(lanes)),
-            spent: std::array::from_fn(|side| v.of(&layer.spent[side])),
+            no_new_threat: std::array::from_fn(|side| v.of(&layer.no_new_threat[side])),
             places: layer.places.each_ref().map(|lanes| v.of(lanes)),
         });
         Self { heights: v.of(&Lanes([0; _])), playable, above, mover: Side::X, marks: 0 }
     }
 
-    /// Proof of the kind of vector.
+    /// A vector, whose existence proves that the processor supports its type.
     #[inline(always)]
     pub fn vector(&self) -> &V {
         &self.heights
@@ -114,7 +115,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         usize::from(self.heights.words()[column % V::WORDS] as u8)
     }
 
-    /// The windows above the playable cells, each once the mover has played in its column alone.
+    /// The windows of the cells above the playable ones, as if the mover had played just below.
     #[inline(always)]
     pub(super) fn windows_on_top(&self) -> [V; 4] {
         let stone = self.heights.splat(byte(0, STONE[self.mover as usize]));
@@ -126,16 +127,16 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     #[inline(always)]
     pub fn after(&self, cells: &mut ColumnCells, column: usize, made: i32) -> Self {
         let (v, mover, row) = (self.heights, self.mover, self.height(column));
-        let bearing = &BEARINGS[column % V::WORDS];
+        let geometry = &GEOMETRIES[column % V::WORDS];
         let mut marks = self.marks;
         cells.mark(&mut marks, ColumnMark::Stone(mover), place(column, row));
         let uncovered = cells.get::<SIDES>(place(column, row + 2), marks);
 
-        let (own, stone) = (v.of(&bearing.own), v.splat_byte(STONE[mover as usize]));
-        let [low, high] = self.in_line(bearing, v.splat(self.heights.words()[column % V::WORDS]));
+        let (own, stone) = (v.of(&geometry.own), v.splat_byte(STONE[mover as usize]));
+        let [low, high] = self.in_line(geometry, v.splat(self.heights.words()[column % V::WORDS]));
         let (mut playable, mut above, on_top) = (self.playable, self.above, self.windows_on_top());
         for at in 0..4 {
-            let share = v.of(&bearing.windows[at]).and(stone);
+            let share = v.of(&geometry.windows[at]).and(stone);
             playable.windows[at] =
                 own.select(on_top[at], playable.windows[at].bytes_plus(low.and(share)));
             above.windows[at] = own.select(
@@ -152,11 +153,11 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
                 own.select(v.splat(uncovered.places[sides[at]]), self.above.places[1 - at]);
         }
         for at in 0..SIDES {
-            let (bits, was_above) = (v.of(&bearing.bits), self.above.spent[1 - at]);
-            playable.spent[at] =
-                own.select(was_above, self.playable.spent[1 - at].or(low.and(bits)));
-            above.spent[at] =
-                own.select(v.splat(uncovered.spent[sides[at]]), was_above.or(high.and(bits)));
+            let (bits, was_above) = (v.of(&geometry.bits), self.above.no_new_threat[1 - at]);
+            playable.no_new_threat[at] =
+                own.select(was_above, self.playable.no_new_threat[1 - at].or(low.and(bits)));
+            above.no_new_threat[at] = own
+                .select(v.splat(uncovered.no_new_threat[sides[at]]), was_above.or(high.and(bits)));
         }
         let heights = self.heights.bytes_plus(own.and(v.splat_byte(1)));
         let mut after = Self { heights, playable, above, mover: mover.other(), marks };
@@ -166,7 +167,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         after
     }
 
-    /// Those that the last move, on this column and row, has made.
+    /// Records the threats that the last move, at this column and row, has made.
     #[inline(always)]
     fn mark_threats(&mut self, cells: &mut ColumnCells, [column, row]: [usize; 2], made: i32) {
         let (v, mut made) = (self.heights, u32::from_le_bytes(made.to_ne_bytes()));
@@ -177,18 +178,19 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
             let column = column.wrapping_add_signed(columns * distance);
             let row = row.wrapping_add_signed(rows * distance);
             cells.mark(&mut self.marks, ColumnMark::Threat(self.mover.other()), place(column, row));
-            let bearing = &BEARINGS[column % V::WORDS];
-            let [low, high] = self.in_line(bearing, v.splat_byte(row as u8));
+            let geometry = &GEOMETRIES[column % V::WORDS];
+            let [low, high] = self.in_line(geometry, v.splat_byte(row as u8));
             for (layer, is_in_line) in [(&mut self.playable, low), (&mut self.above, high)] {
-                layer.spent[1] = layer.spent[1].or(is_in_line.and(v.of(&bearing.bits)));
+                layer.no_new_threat[1] =
+                    layer.no_new_threat[1].or(is_in_line.and(v.of(&geometry.bits)));
             }
         }
     }
 
-    /// For the two layers, all ones where the line meets that column in `row`.
+    /// For both layers, all ones where a line meets the source column in `row`.
     #[inline(always)]
-    fn in_line(&self, bearing: &Bearing, row: V) -> [V; 2] {
-        let met = self.heights.bytes_plus(row.of(&bearing.rises));
+    fn in_line(&self, geometry: &ColumnGeometry, row: V) -> [V; 2] {
+        let met = self.heights.bytes_plus(row.of(&geometry.rises));
         [met.bytes_equal(row), met.bytes_plus(row.splat_byte(1)).bytes_equal(row)]
     }
 

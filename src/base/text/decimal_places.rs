@@ -2,28 +2,28 @@
 
 use super::units::{decimal, grouped};
 
-/// As in the CSV files.
-const MOST: usize = 6;
+/// The most decimals shown, which matches the CSV files.
+const MAX_DECIMALS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Places(usize);
 
 impl Places {
-    /// The fewest that round none of `values` more than a CSV file does.
+    /// The fewest decimals that show every value as precisely as a CSV file does.
     pub fn exact(values: impl IntoIterator<Item = f64>) -> Self {
         let places = |value| decimal(value).split_once('.').map_or(0, |(_, digits)| digits.len());
         Self(values.into_iter().map(places).max().unwrap_or(0))
     }
 
-    /// Enough for three digits of the largest. Where none is negative the small ones matter too:
-    /// no share passes for 0 or 1 that a CSV file tells apart, and any other amount keeps two
-    /// digits.
+    /// Enough decimals for three digits of the largest value. If no value is negative, small values
+    /// count too: a share that a CSV file tells from 0 or 1 is not rounded to them, and any other
+    /// amount keeps two digits.
     pub fn rounded(values: impl IntoIterator<Item = f64>) -> Self {
         let values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
         let to_reach = |size: f64, least: f64| {
             let reaches = |&places: &usize| size * libm::exp10(places as f64) >= least;
-            (0..=MOST).find(reaches).unwrap_or(if size >= 5e-7 { MOST } else { 0 })
+            (0..=MAX_DECIMALS).find(reaches).unwrap_or(if size >= 5e-7 { MAX_DECIMALS } else { 0 })
         };
         let is_signed = values.iter().any(|value| *value < 0.0);
         let for_itself = |&value: &f64| match largest {
@@ -39,12 +39,12 @@ impl Places {
         Self((0..wanted).find(loses_nothing).unwrap_or(wanted))
     }
 
-    /// As a spreadsheet's format of numbers.
+    /// The spreadsheet number format with this many decimals.
     pub fn pattern(self) -> String {
         format!("{:.*}", self.0, 0.0)
     }
 
-    /// With its thousands grouped, and never as `-0`.
+    /// Formats `value` with its thousands grouped, and never as `-0`.
     pub fn write(self, value: f64) -> String {
         if value.abs() >= 1e15 {
             return format!("{value:.2e}");
