@@ -78,7 +78,7 @@ fn subcommand(command: &Registered) -> Command {
 }
 
 fn flag(setting: &Setting) -> Arg {
-    let mut flag = Arg::new(setting.name).help(setting.help);
+    let mut flag = Arg::new(setting.name).help(&setting.help);
     if !setting.is_operand {
         flag = flag.long(setting.name.replace('_', "-"));
         flag = match setting.alias.map(|alias| (alias, alias.parse::<char>())) {
@@ -102,14 +102,14 @@ fn flag(setting: &Setting) -> Arg {
         .allow_hyphen_values(setting.may_start_with_dash)
 }
 
-/// What was typed for a setting, if anything.
+/// The arguments typed for `setting`, or `None` if its flag is absent.
 pub fn given(typed: &ArgMatches, setting: &Setting) -> Option<Vec<Argument>> {
     let is_given = setting.form != Form::Switch || typed.get_flag(setting.name);
     let words = typed.get_raw(setting.name).filter(|_| is_given)?;
     Some(words.map(|word| Argument::Text(word.into())).collect())
 }
 
-/// The terminal that the common flags ask for.
+/// Builds the terminal from the global flags.
 pub fn terminal(typed: &ArgMatches) -> Terminal {
     let threads = typed.get_one("threads").copied().into_iter();
     let context = threads.fold(Context::new(), Context::threads).insist(typed.get_flag("insist"));
@@ -128,8 +128,9 @@ pub fn terminal(typed: &ArgMatches) -> Terminal {
     )
 }
 
-/// Commands, the flag that was typed (or nothing, for a bare word), and the advice.
-const SLIPS: &[(&[&str], &str, &str)] = &[
+/// Common mistakes. Each has the commands it applies to, the unknown flag that was typed (empty for
+/// a bare word), and the advice to print.
+const COMMON_MISTAKES: &[(&[&str], &str, &str)] = &[
     (&["tournament", "compare", "play", "tune"], "--board", "choose the board as in `--game 6x7`"),
     (&["tournament", "analyse", "grade"], "--depth", "the depth is part of an agent: `ab:3`"),
     (&["replay"], "--game", "choose a game as in `--number 3`"),
@@ -146,10 +147,10 @@ pub fn with_advice(mut error: clap::Error, command: &OsStr) -> clap::Error {
         return error;
     };
     let flag = if typed.starts_with('-') { typed.as_str() } else { "" };
-    let slip = SLIPS
-        .iter()
-        .find(|(commands, slip, _)| *slip == flag && commands.iter().any(|name| command == *name));
-    if let Some((.., advice)) = slip {
+    let mistake = COMMON_MISTAKES.iter().find(|(commands, mistake, _)| {
+        *mistake == flag && commands.iter().any(|name| command == *name)
+    });
+    if let Some((.., advice)) = mistake {
         error.remove(ContextKind::SuggestedArg);
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![(*advice).into()]));
     }

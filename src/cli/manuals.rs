@@ -1,4 +1,4 @@
-//! `completions` and `man`.
+//! The `completions` and `man` commands, which generate shell completions and manual pages.
 
 use std::fs;
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ impl Command for Completions {
     fn print(self, _: &Terminal) -> Result<()> {
         let Self(name) = self;
         let shell = Shell::from_str(&name, true).map_err(Error::input)?;
-        // Into memory first, since the generator panics at a closed pipe.
+        // The script is buffered, because the generator panics on a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut super::flags::program(), "ttt-lab", &mut script);
         print(String::from_utf8_lossy(&script).trim_end())

@@ -56,7 +56,7 @@ fn run(arguments: &[OsString]) -> Result<()> {
     let command = commands().find(|command| command.name == name).expect("clap knows no others");
     let terminal = flags::terminal(typed);
     let ended = (command.print)(&|setting| flags::given(typed, setting), &terminal);
-    // The reader has the first rows, and must still hear what is wrong with them.
+    // The reader of a closed pipe has the first rows, so the warnings about them are still due.
     if ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::ClosedPipe) {
         terminal.screen.say_warnings();
     }

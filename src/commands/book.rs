@@ -1,4 +1,4 @@
-//! `book`.
+//! The `book` command: builds or extends the Connect Four opening book.
 
 use std::fs;
 use std::io::{self, Write};
@@ -11,13 +11,13 @@ use super::request::{Command, Gives, HasSettings, Job, Settings, SolverSettings}
 use super::terminal::{Terminal, print_notes};
 use crate::base::error::{Error, Result};
 use crate::base::system::{Context, lock};
-use crate::base::text::counted;
+use crate::base::text::{counted, size_text};
 use crate::board::{Game, Rules};
 use crate::search::solver::BookBuilder;
 use crate::store::{JobInputs, OutputFile, or_force};
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
-/// Far above any book, so that a wrong file is not read whole.
+/// The size limit in bytes. It is far above any book, and keeps a wrong file from being read whole.
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub struct BuildBook {
@@ -100,17 +100,21 @@ impl Command for BuildBook {
 
 impl HasSettings for BuildBook {
     fn declare(settings: &mut Settings<Self>) {
+        let Self { time, solver, .. } = Self::default();
         settings
             .value("out", "FILE", |job| &mut job.out)
             .help("The book; if it exists, it is continued")
             .required();
         settings.switch("force", |job| &mut job.force).help("Replace a file that is not a book");
-        settings.value("time", "TIME", |job| &mut job.time).help(
-            "How long to work, such as 90s or 60m; Ctrl-C also keeps what is done \
-                 [default: 60m]",
-        );
+        settings
+            .value("time", "TIME", |job| &mut job.time)
+            .help("How long to work, such as 90s or 60m; Ctrl-C also keeps what is done")
+            .default_text(format!("{}m", time.as_secs() / 60));
         settings.group(|job| &mut job.solver);
-        settings.named("table").help("The solver's table [default: 1G]");
+        settings
+            .named("table")
+            .help("The solver's table")
+            .default_text(size_text(solver.table_bytes));
         settings.without("book");
     }
 }

@@ -1,4 +1,4 @@
-//! `compare`.
+//! The `compare` command: a match between evaluations that all use the same search.
 
 use super::by_name::Answer;
 use super::request::{
@@ -13,6 +13,9 @@ use crate::base::error::{Error, Result, message, quoted, set};
 use crate::base::system::Context;
 use crate::board::{MAX_DEPTH, Rules};
 use crate::eval::Evaluation;
+
+/// The default games in a pairing, on a board where games are quick.
+pub const SMALL_BOARD_GAMES: u64 = 10_000;
 
 /// A fair match of evaluations: the same search for each, and paired openings.
 ///
@@ -70,19 +73,19 @@ impl Compare {
 
     run_setters!();
 
-    /// The games that answer the question.
+    /// The tournament that plays this comparison, with the defaults filled in.
     pub(crate) fn tournament(&self) -> Result<Tournament> {
         let (rules, mut run) = (self.run.settings.rules, self.run.clone());
         self.check_evaluations(rules).map_err(|error| error.about("evaluations"))?;
-        let usual = [Effort::Depth(default_depth(rules))];
-        let efforts = if self.efforts.is_empty() { &usual[..] } else { &self.efforts };
+        let default = [Effort::Depth(default_depth(rules))];
+        let efforts = if self.efforts.is_empty() { &default[..] } else { &self.efforts };
         let mut agents = Vec::new();
         for &effort in efforts {
             for evaluation in &self.evaluations {
                 let agent = self
                     .near
                     .into_iter()
-                    .fold(champion(evaluation, effort), |agent, near| agent.near(near));
+                    .fold(agent_for_evaluation(evaluation, effort), |agent, near| agent.near(near));
                 agents.push(match effort {
                     Effort::Depth(depth) if efforts.len() > 1 => {
                         let name = format!("{}@{depth}", agent.name());
@@ -94,14 +97,11 @@ impl Compare {
         }
         run.settings.levels = efforts.iter().copied().map(Level).collect();
         run.settings.games = match efforts[0] {
-            _ if run.has_games => run.settings.games,
             Effort::Milliseconds(_) => 200,
             _ if rules.branching() > 25 => 1000,
-            _ => 10_000,
+            _ => SMALL_BOARD_GAMES,
         };
-        if !run.has_openings {
-            run.set_openings(Openings::default_for(rules));
-        }
+        run.openings.get_or_insert(Openings::default_for(rules));
         Ok(Tournament { agents, run, ..Tournament::default() })
     }
 
@@ -183,10 +183,8 @@ impl HasSettings for Compare {
             .required();
         settings
             .with("depth", "D", Self::read_depths)
-            .help(
-                "A depth, a list such as 2,4,6 or a range such as 1..8 [default: 2 to 4, \
-                 by the board]",
-            )
+            .help("A depth, a list such as 2,4,6 or a range such as 1..8")
+            .default_text(default_depth_text())
             .form(Form::Commas);
         settings
             .with("nodes", "N", |job, nodes| {
@@ -230,7 +228,8 @@ impl StudyJob for Compare {
     }
 
     fn column_names(&self) -> Vec<String> {
-        // With one depth too, since a sweep may give some jobs one and others several.
+        // The depth column is there even for one depth, since a sweep may give some jobs one depth
+        // and others several.
         let is_by_depth = self.efforts.iter().all(|effort| matches!(effort, Effort::Depth(_)));
         let RunSettings { timing, anchor, .. } = &self.run.settings;
         let summary = Summary::columns(*timing).and_if(is_by_depth, Summary::depth_column());
@@ -248,7 +247,8 @@ impl StudyJob for Compare {
     }
 }
 
-/// Deep enough to see simple tactics, and shallow enough for the evaluation to matter.
+/// The default search depth: enough for simple tactics, and shallow enough that the evaluation
+/// matters.
 pub fn default_depth(rules: Rules) -> usize {
     match rules.branching() {
         _ if rules.cells() <= 16 => 2,
@@ -258,8 +258,14 @@ pub fn default_depth(rules: Rules) -> usize {
     }
 }
 
-/// The agent that plays for an evaluation, under its name.
-pub fn champion(evaluation: &Evaluation, effort: Effort) -> AgentSpec {
+/// The range of [`default_depth`], for the help.
+pub fn default_depth_text() -> String {
+    let [least, most] = [Rules::default(), Rules::CONNECT_FOUR].map(default_depth);
+    format!("{least} to {most}, by the board")
+}
+
+/// An alpha-beta agent that uses `evaluation` and is named after it.
+pub fn agent_for_evaluation(evaluation: &Evaluation, effort: Effort) -> AgentSpec {
     // A pasted table has line breaks and tabs, and a name cannot.
     let name = evaluation.name().replace(['\r', '\n', '\t'], " ");
     AgentSpec::alpha_beta(effort).evaluation(evaluation.clone()).named(&name)

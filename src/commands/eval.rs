@@ -1,4 +1,4 @@
-//! `eval`.
+//! The `eval` command: the static evaluation e(p) of positions, term by term.
 
 use std::sync::Arc;
 
@@ -36,13 +36,13 @@ impl Eval {
     }
 }
 
-/// e(p) for X.
+/// One row of `eval`: an evaluation's value of a position, from X's point of view.
 pub struct Valuation {
     pub position: Arc<Position>,
     pub name: String,
     pub evaluation: PreparedEvaluation,
     pub value: f64,
-    /// The move after which it has that value; `None` for the position itself.
+    /// The move played before evaluating; `None` for the position itself.
     pub after: Option<Move>,
 }
 
@@ -55,8 +55,8 @@ impl Job for Eval {
         context: &Context,
         sink: &mut dyn FnMut(Valuation) -> Result<()>,
     ) -> Result<()> {
-        let (usual, names) = ([DEFAULT_EVALUATION.into()], self.names.checked()?);
-        let wanted = if self.evaluations.is_empty() { &usual[..] } else { &self.evaluations };
+        let (default, names) = ([DEFAULT_EVALUATION.into()], self.names.checked()?);
+        let wanted = if self.evaluations.is_empty() { &default[..] } else { &self.evaluations };
         let prepared = wanted.iter().map(|evaluation| evaluation.prepare(self.rules, names));
         let prepared = prepared.collect::<Result<Vec<_>>>()?;
         let mut stream = self.positions.open(self.rules, context, |_| Ok(()))?;
@@ -133,8 +133,9 @@ impl Command for Eval {
             {
                 return print(values_of_moves(position, rows));
             }
-            let work =
-                |row: &Valuation| Some(working(&row.name, row.evaluation.formula()?, positions[0]));
+            let work = |row: &Valuation| {
+                Some(term_breakdown(&row.name, row.evaluation.formula()?, positions[0]))
+            };
             match (
                 &positions[..],
                 rows.iter()
@@ -142,8 +143,8 @@ impl Command for Eval {
                     .map(work)
                     .collect::<Option<Vec<_>>>(),
             ) {
-                ([position], Some(workings)) => {
-                    print(format!("{}\n{}", position.diagram().trim_end(), workings.join("\n")))
+                ([position], Some(breakdowns)) => {
+                    print(format!("{}\n{}", position.diagram().trim_end(), breakdowns.join("\n")))
                 }
                 _ => terminal.print_sheet(&sheet),
             }
@@ -159,7 +160,11 @@ impl HasSettings for Eval {
     fn declare(settings: &mut Settings<Self>) {
         settings
             .evaluations("eval", |job| &mut job.evaluations)
-            .help("A name, a formula, `python:FILE` or `model:FILE`; several may be separated by commas [default: standard]")
+            .help(
+                "A name, a formula, `python:FILE` or `model:FILE`; several may be separated by \
+                 commas",
+            )
+            .default_text(DEFAULT_EVALUATION)
             .signed();
         settings.game(|job| &mut job.rules);
         settings.group(|job| &mut job.positions);
@@ -170,7 +175,7 @@ impl HasSettings for Eval {
     }
 }
 
-/// A column for each evaluation.
+/// A table of the value after each move, with a column for each evaluation.
 fn values_of_moves(position: &Position, rows: &[Valuation]) -> String {
     let by_move: Vec<_> = rows.chunk_by(|one, other| one.after == other.after).collect();
     let header: Vec<_> =
@@ -187,21 +192,23 @@ fn values_of_moves(position: &Position, rows: &[Valuation]) -> String {
     )
 }
 
-/// The counts and each term's share, to be checked by hand.
-fn working(text: &str, formula: &Formula, position: &Position) -> String {
+/// The feature counts and each term's share of e(p), so that a reader can check the sum by hand.
+fn term_breakdown(text: &str, formula: &Formula, position: &Position) -> String {
     let (game, me) = (position.game(), Side::X.seen_from(position.began));
     let mut parts = vec![format!("\nEvaluation {text}, where `me` is X")];
     let features = formula.amounts(game);
     if !features.is_empty() {
         let rows = features.into_iter().map(|(feature, amounts)| {
             let [x, o] = [me, me.other()].map(|side| amounts[side as usize]);
-            vec![brief(&feature), decimal(x), decimal(o), decimal(x - o)]
+            vec![shortened(&feature), decimal(x), decimal(o), decimal(x - o)]
         });
         parts.push(table(&["Feature", "X", "O", "X - O"], "<", rows));
     }
-    parts.extend(formula.matches(game).iter().map(|matches| marked(matches, position)));
+    parts.extend(
+        formula.matches(game).iter().map(|matches| pattern_matches_text(matches, position)),
+    );
     let shares = formula.terms().zip(formula.shares(game, me));
-    let rows = shares.map(|(term, share)| vec![brief(term), decimal(share)]);
+    let rows = shares.map(|(term, share)| vec![shortened(term), decimal(share)]);
     let total = vec!["e(p)".to_owned(), decimal(formula.value(game, me))];
     parts.push(table(&["Term", "Share"], "<", rows.chain([total])));
     if game.outcome().is_some() {
@@ -211,8 +218,8 @@ fn working(text: &str, formula: &Formula, position: &Position) -> String {
     parts.join("\n\n")
 }
 
-/// On one line, and without the middle of a large table.
-fn brief(term: &str) -> String {
+/// Shortens a term to one line, leaving out the middle of a large table.
+fn shortened(term: &str) -> String {
     const KEPT: usize = 12;
     let words: Vec<&str> = term.split_whitespace().collect();
     if words.len() <= 2 * KEPT || !term.to_lowercase().contains("table(") {
@@ -221,8 +228,9 @@ fn brief(term: &str) -> String {
     format!("{} ... {}", words[..KEPT].join(" "), words[words.len() - KEPT / 2..].join(" "))
 }
 
-/// The ends of each run, and the board with the runs' cells in brackets.
-fn marked(Matches { pattern, side, runs }: &Matches, position: &Position) -> String {
+/// Lists the ends of each run that a pattern matches, and draws the board with those cells in
+/// brackets.
+fn pattern_matches_text(Matches { pattern, side, runs }: &Matches, position: &Position) -> String {
     let ends: Vec<String> =
         runs.iter().map(|run| format!("{}-{}", run[0], run[run.len() - 1])).collect();
     let cells: Vec<Move> = runs.concat();

@@ -1,4 +1,4 @@
-//! `list`.
+//! The `list` command: prints what a user can name, such as agents and evaluations.
 
 use super::by_name::Answer;
 use super::request::{Command, FromText, HasSettings, Names, Settings, one_of};

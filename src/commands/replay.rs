@@ -1,4 +1,4 @@
-//! `replay`.
+//! The `replay` command: shows one stored game, move by move.
 
 use std::path::PathBuf;
 
@@ -19,6 +19,8 @@ use crate::files::sheet::Sheet;
 use crate::search::Value;
 use crate::store::RunFolder;
 
+const DEFAULT_NUMBER: u64 = 1;
+
 #[derive(Default)]
 pub struct Replay {
     folder: PathBuf,
@@ -29,13 +31,13 @@ pub struct Replay {
 
 pub struct Replayed {
     pub record: GameRecord,
-    /// Each of its moves, if a review was asked for.
+    /// The verdict on each move; empty unless a review was asked for.
     pub reviewed: Vec<ReviewedMove>,
 }
 
 impl Replay {
     pub fn open(self, context: &Context) -> Result<Replayed> {
-        let record = RunFolder::open(&self.folder)?.game(self.number.unwrap_or(1))?;
+        let record = RunFolder::open(&self.folder)?.game(self.number.unwrap_or(DEFAULT_NUMBER))?;
         let mut reviewed = Vec::new();
         if self.is_reviewed || self.judging.judge.is_given() {
             let mut job = Review::of_run(self.folder).number(record.number());
@@ -105,7 +107,8 @@ impl HasSettings for Replay {
             .required();
         settings
             .value("number", "N", |typed| &mut typed.number)
-            .help("Which game: its number in the `game` column of games.csv [default: 1]")
+            .help("Which game: its number in the `game` column of games.csv")
+            .default_text(DEFAULT_NUMBER)
             .alias("n");
         settings
             .switch("review", |typed| &mut typed.is_reviewed)

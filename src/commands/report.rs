@@ -1,4 +1,4 @@
-//! `report`.
+//! The `report` command: turns a run folder into a web page, a workbook and charts.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ use crate::base::system::Context;
 use crate::report::{Length, PaperOptions, Sizing, report_run};
 use crate::store::{Folder, IfEdited, PAGE, RunFolder};
 
-/// From a thumbnail to a poster.
+/// The allowed widths and heights of a chart, from a thumbnail to a poster.
 const MILLIMETRES: RangeInclusive<f64> = 20.0..=2000.0;
 const POINTS: RangeInclusive<f64> = 4.0..=72.0;
 
@@ -160,14 +160,16 @@ impl HasSettings for Report {
             .help("The width of the SVG files, such as 85mm, 3.5in, 240pt or 600px");
         settings
             .value("height", "LENGTH", |job| &mut job.paper.sizing.height)
-            .help("Their height [default: what each chart needs]");
+            .help("Their height")
+            .default_text("what each chart needs");
         settings
             .with("font_size", "POINTS", |job, text: String| {
                 let points = f64::from_text(text.trim_end_matches("pt"), "font_size")?;
                 job.paper.sizing.font_size = Some(points);
                 Ok(())
             })
-            .help("The size of their text [default: 9]");
+            .help("The size of their text")
+            .default_text("9");
         settings
             .switch("no_title", |job| &mut job.paper.sizing.is_untitled)
             .help("Leave out their titles, for a figure with a caption");
@@ -179,9 +181,8 @@ impl HasSettings for Report {
                 job.paper.columns = names.split(',').map(|name| name.trim().to_owned()).collect();
                 Ok(())
             })
-            .help(
-                "Write the .tex files with these columns of the CSV files [default: the main ones]",
-            )
+            .help("Write the .tex files with these columns of the CSV files")
+            .default_text("the main ones")
             .form(Form::Commas);
         settings
             .switch("force", |job| &mut job.force)

@@ -40,12 +40,13 @@ impl Finding {
         if self.defeat.is_some() { Some(false) } else { self.odds.map(|_| true) }
     }
 
-    /// Its chances of a win, a draw and a loss against `random`, if the whole tree was walked.
+    /// The agent's chances of a win, a draw and a loss against `random`, if the whole tree was
+    /// walked.
     pub fn odds(&self) -> Option<[f64; 3]> {
         self.odds
     }
 
-    /// A game that it loses, from the empty board.
+    /// A game that the agent loses, from the empty board.
     pub fn defeat(&self) -> Option<&[Move]> {
         self.defeat.as_ref().map(|defeat| &defeat.moves[..])
     }

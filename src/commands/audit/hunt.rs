@@ -8,13 +8,15 @@ use crate::base::system::Meter;
 use crate::board::{Game, Outcome, Side};
 use crate::eval::Definitions;
 
-/// The hunters take turns: the weak ones are cheap, and the strong ones see further.
-const HUNTER_NODES: [u64; 4] = [2_000, 16_000, 64_000, 256_000];
-/// A hunter opens with up to this many random moves, so that games differ against any agent.
+/// The node budgets of the opponents, used in turn: the weak ones are cheap, and the strong ones
+/// see further.
+const OPPONENT_NODES: [u64; 4] = [2_000, 16_000, 64_000, 256_000];
+/// An opponent opens with up to this many random moves, so that games differ against any agent.
 const MAX_RANDOM_MOVES: usize = 2;
 /// Games played after the first defeat, in case one is shorter.
 const FURTHER_GAMES: u64 = 8;
-/// A move that reports no nodes may come from another program, and take milliseconds.
+/// The charge for a move that reports no nodes. It may come from another program, and take
+/// milliseconds.
 const UNCOUNTED_MOVE_NODES: u64 = 20_000;
 
 /// Fills in the games played, and the shortest defeat among them.
@@ -31,12 +33,12 @@ pub fn hunt(
         let spec = if !rules.gravity() && rules.cells() > 49 { spec.near(2) } else { spec };
         Ok(Entrant::new(&spec, rules, &Definitions::default())?.build(budget.meter.stop))
     };
-    let mut hunters = HUNTER_NODES.into_iter().map(build).collect::<Result<Vec<_>>>()?;
+    let mut hunters = OPPONENT_NODES.into_iter().map(build).collect::<Result<Vec<_>>>()?;
     let mut agent = entrant.build(budget.meter.stop);
     let mut source = DiceSource::new(seed, Purpose::Hunt, finding.side as u64);
     let (mut games, mut last_game) = (0, u64::MAX);
     while games <= last_game {
-        let hunter = &mut *hunters[games as usize % HUNTER_NODES.len()];
+        let hunter = &mut *hunters[games as usize % OPPONENT_NODES.len()];
         let mut game = start.clone();
         let dice = &mut source.dice(games);
         let Some(ending) = play(&mut game, finding.side, &mut *agent, hunter, dice, budget) else {
@@ -87,9 +89,10 @@ fn play(
 }
 
 /// Searching this many nodes takes about as long as storing one position.
-const NODES_PER_POSITION: u64 = 100;
+pub const NODES_PER_POSITION: u64 = 100;
 
-/// Searches are charged too, or a deep agent would take a thousand times as long as `random`.
+/// A budget of positions. Searched nodes are charged too, or a deep agent would take a thousand
+/// times as long as `random`.
 pub struct AuditBudget<'a> {
     nodes_left: u64,
     pub meter: &'a Meter<'a>,
@@ -100,7 +103,7 @@ impl<'a> AuditBudget<'a> {
         Self { nodes_left: positions.saturating_mul(NODES_PER_POSITION), meter }
     }
 
-    /// Each charge says whether the work may go on.
+    /// Charges `positions` to the budget, and returns whether the work may go on.
     pub fn charge_positions(&mut self, positions: u64) -> bool {
         self.charge_nodes(positions * NODES_PER_POSITION)
     }
@@ -120,7 +123,7 @@ impl Drop for AuditBudget<'_> {
 }
 
 /// The charge for a move whose nodes are not reported, as those of `perfect` are not.
-/// It doubles with each empty cell, roughly as the work of solving does, up to a limit.
+/// The charge doubles with each empty cell, roughly as the work of solving does, up to a limit.
 pub fn solving_nodes(game: &Game) -> u64 {
     1 << game.empty_cells().saturating_sub(12).min(20)
 }

@@ -1,4 +1,4 @@
-//! `audit`.
+//! The `audit` command: proves an agent unbeatable, or finds a game that beats it.
 
 mod finding;
 mod hunt;
@@ -19,11 +19,12 @@ use crate::base::system::{Context, Meter};
 use crate::base::text::grouped;
 use crate::board::{Game, Rules, Side};
 use crate::files::sheet::Columns;
-use hunt::AuditBudget;
+use hunt::{AuditBudget, NODES_PER_POSITION};
 
 pub use finding::Finding;
 
-/// In positions. It covers every board of up to 12 cells, and is spent in seconds.
+/// The default budget, in positions. It covers every board of up to 12 cells, and is spent in
+/// seconds.
 const DEFAULT_BUDGET: u64 = 500_000;
 const MAX_BUDGET: u64 = 1_000_000_000_000;
 
@@ -76,7 +77,7 @@ impl Job for Audit {
         // The budget ends the audit, but only between two moves.
         check_cost(&[CostedWork::moves(&entrants, [&start])], context)?;
         let (budget, mut findings) = (self.budget.unwrap_or(DEFAULT_BUDGET), Vec::new());
-        // A walk and a hunt on each side.
+        // Each agent has four budgets: a walk and a hunt, as X and as O.
         let meter = &context.meter("positions", 4 * budget * entrants.len() as u64);
         let auditor = Auditor { start: &start, budget, seed, meter };
         for entrant in &entrants {
@@ -175,10 +176,13 @@ impl HasSettings for Audit {
     fn declare(settings: &mut Settings<Self>) {
         settings.group(|job| &mut job.lineup);
         settings.named("agents").alias("agent");
-        settings.value("budget", "N", |job| &mut job.budget).help(
-            "Positions to walk on each side, and as many for a hunt; 100 searched \
-                 nodes count as one [default: 500000]",
-        );
+        settings
+            .value("budget", "N", |job| &mut job.budget)
+            .help(format!(
+                "Positions to walk on each side, and as many for a hunt; {NODES_PER_POSITION} \
+                 searched nodes count as one"
+            ))
+            .default_text(DEFAULT_BUDGET);
         settings.group(|job| &mut job.start);
         settings.without("positions");
     }
@@ -209,7 +213,7 @@ pub struct Auditor<'a> {
     pub budget: u64,
     pub seed: u64,
 
-    /// Told of each share of a budget that is spent or no longer needed.
+    /// The progress meter, which advances as a budget is spent or released.
     pub meter: &'a Meter<'a>,
 }
 
@@ -224,7 +228,7 @@ impl Auditor<'_> {
         if policy.is_exact() {
             walk::walk(self.start, &mut policy, &mut for_walk, &mut finding);
         }
-        // Its table is freed before the hunt builds another.
+        // Free the policy's transposition table before the hunt builds another.
         drop((policy, for_walk));
         if finding.odds.is_none() && finding.defeat.is_none() {
             hunt::hunt(self.start, self.seed, entrant, &mut for_hunt, &mut finding)?;

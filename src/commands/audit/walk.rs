@@ -16,9 +16,9 @@ use crate::board::{Board, Game, Move, Outcome, Side};
 const WIDEST_PLY: usize = 7_000_000;
 
 struct VisitedPosition {
-    /// The node before and the move from it, on the first path found. The start has none.
+    /// The parent node and the move from it, on the first path found; `None` for the start.
     from: Option<(usize, Move)>,
-    /// That a game against `random` passes through here, by any path.
+    /// The probability that a game against `random` reaches this position, by any path.
     chance: f64,
 }
 
@@ -36,7 +36,7 @@ fn expand(
     budget: &mut AuditBudget,
     finding: &mut Finding,
 ) -> Option<[f64; 3]> {
-    // An exact policy never rolls them.
+    // An exact policy draws no random numbers, so the seed does not matter.
     let mut dice = Dice::new(0);
     let [mut win, mut draw, mut loss] = [0.0; 3];
     let mut next_ply: HashMap<[Board; 2], usize> = HashMap::new();

@@ -9,12 +9,12 @@ use crate::board::{Move, Rules};
 pub struct Selection {
     pub rules: Rules,
     pub plies: RangeInclusive<usize>,
-    /// Whether turns and mirror images of a position count as the same.
+    /// Whether rotations and reflections of a position count as the same.
     pub folds_symmetries: bool,
 }
 
 impl Selection {
-    /// How many positions count as one, at most.
+    /// The most positions that can be equal under symmetry.
     pub(super) fn images(&self) -> usize {
         match self.folds_symmetries {
             true if self.rules.gravity() => 2,

@@ -6,13 +6,13 @@ use super::distinct::{Seen, Selection};
 use crate::base::system::Stop;
 use crate::board::{Game, Move, Rules};
 
-/// The ways to place up to `plies` stones in turn. Some are no position, since a game ends at its
-/// first line.
+/// An upper bound on the positions of up to `plies` stones. It includes boards that no game
+/// reaches, since a game ends at its first line.
 pub fn most_positions(rules: Rules, plies: usize) -> f64 {
     let choose = |all: usize, some: usize| {
         (0..some).fold(1.0, |ways, taken| ways * (all - taken) as f64 / (taken + 1) as f64)
     };
-    // A free board fills as would one whose every cell is a column.
+    // A free board is counted like a gravity board with one cell in each column.
     let height = if rules.gravity() { rules.rows() } else { 1 };
     let mut shapes = vec![0.0; plies + 1];
     shapes[0] = 1.0;
@@ -28,9 +28,9 @@ pub fn most_positions(rules: Rules, plies: usize) -> f64 {
 pub struct EveryPosition {
     selection: Selection,
     stop: Stop,
-    /// What is left of this ply.
+    /// The positions of the current ply that are yet to be returned.
     current: vec::IntoIter<Box<[Move]>>,
-    /// What those before it lead to.
+    /// The positions of the next ply found so far.
     following: Vec<Box<[Move]>>,
     seen: Seen,
 }

@@ -1,4 +1,4 @@
-//! `dataset`.
+//! The `dataset` command: solved positions for training a model.
 
 mod distinct;
 mod every;
@@ -24,7 +24,7 @@ pub use distinct::Selection;
 pub use every::{EveryPosition, most_positions};
 pub use sample::DatasetSample;
 
-/// Enough for all of 4x4, in about a gigabyte.
+/// The most positions in a data set: enough for all of 4x4, in about a gigabyte.
 const MAX_POSITIONS: u64 = 12_000_000;
 
 /// Distinct unfinished positions with their exact values, for training a model of your own.
@@ -64,7 +64,7 @@ impl Dataset {
         Self { rules, is_all: true, ..Self::default() }
     }
 
-    /// So many positions, spread evenly over the plies; fewer if the board has no more.
+    /// A sample of `size` positions, spread evenly over the plies; fewer if the board has no more.
     pub fn sample(rules: Rules, size: u64) -> Self {
         Self { rules, sample: Some(size), ..Self::default() }
     }
@@ -105,7 +105,7 @@ impl Dataset {
             }
         };
         self.check_solvable(*plies.start())?;
-        // A position is remembered by two bytes a stone, and by what a hash table adds.
+        // A stored position takes two bytes a stone, plus the hash table's overhead.
         check_memory(held * (64 + 2 * *plies.end() as u64), 1).map_err(|error| {
             error.fix(message!["lower ", setting("sample"), " or ", setting("plies")])
         })?;
@@ -160,7 +160,8 @@ impl Dataset {
         Error::input(cause).fix(fix).about("plies")
     }
 
-    /// `stones` are the fewest and the most that a position had.
+    /// Describes the sample to the user. `stones` are the fewest and the most stones in its
+    /// positions.
     fn remark_on_sample(
         &self,
         found: u64,
@@ -304,9 +305,10 @@ impl HasSettings for Dataset {
             .alternative("all")
             .excludes(&["all"]);
         settings.switch("all", |job| &mut job.is_all).help("Give every position of a small board");
-        settings.value("plies", "LOW..HIGH", |job| &mut job.plies).help(
-            "Stones on the board, such as 8..20 [default: all, or in a sample those that solve quickly]",
-        );
+        settings
+            .value("plies", "LOW..HIGH", |job| &mut job.plies)
+            .help("Stones on the board, such as 8..20")
+            .default_text("all, or in a sample those that solve quickly");
         settings
             .switch("unique", |job| &mut job.unique)
             .help("Keep one position of each set that are turns or mirror images of one another");

@@ -1,4 +1,4 @@
-//! A seeded sample in which the plies take turns, so that any first part of it is as even as the whole.
+//! A seeded sample in which the plies take turns, so that any prefix is as even as the whole.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -9,15 +9,15 @@ use crate::base::system::Stop;
 use crate::board::{Game, Move};
 use crate::commands::grade::play_at_random;
 
-/// Random games are slow to find a board's last positions, so a sample of more than one in so many
-/// is picked from a list of them all.
+/// A sample of more than one in this many positions is picked from a list of them all, because
+/// random games are slow to find the last ones.
 const LISTED_SHARE: usize = 4;
-/// Random games of one kind are given up after this many vain tries in a row.
-const PATIENCE: usize = 300;
-/// The same, once one has been found.
-const LONG_PATIENCE: usize = 10_000;
+/// Random games of one kind are given up after this many tries in a row with no new position.
+const MAX_FAILED_TRIES: usize = 300;
+/// The limit on such tries once a position has been found.
+const MAX_FAILED_TRIES_AFTER_FIND: usize = 10_000;
 /// The most moves that are taken back from a dead end.
-const LONGEST_RETREAT: usize = 12;
+const MAX_BACKTRACK: usize = 12;
 
 /// Where the positions of one ply come from.
 enum GameSource {
@@ -27,8 +27,8 @@ enum GameSource {
 
 struct RandomGames {
     ply: usize,
-    /// Careless play mostly leaves a win in one, which teaches little. So all but the last move
-    /// avoid that, for as long as such games give new positions.
+    /// The first plies of a game, in which no move may leave a win in one. Such positions teach
+    /// little, so this covers all but the last move for as long as it yields new positions.
     careful_plies: usize,
     patience: usize,
 }
@@ -45,7 +45,7 @@ pub struct DatasetSample {
 }
 
 impl DatasetSample {
-    /// `size` is how many will be taken.
+    /// `size` is the number of positions that the caller will take.
     pub fn new(selection: Selection, size: usize, seed: u64, stop: Stop) -> Self {
         let most = most_positions(selection.rules, *selection.plies.end());
         let mut longest = 0;
@@ -60,7 +60,7 @@ impl DatasetSample {
             let games = |ply: usize| RandomGames {
                 ply,
                 careful_plies: ply.saturating_sub(1),
-                patience: PATIENCE,
+                patience: MAX_FAILED_TRIES,
             };
             selection.plies.clone().map(games).map(GameSource::Games).collect()
         };
@@ -93,9 +93,9 @@ impl DatasetSample {
             self.longest = self.longest.max(game.moves().len());
             let kept = if !is_long_enough {
                 // On a large board hardly any game gets far without a dead end, so it is not begun again.
-                game.moves().len().saturating_sub(1 + self.dice.below(LONGEST_RETREAT))
+                game.moves().len().saturating_sub(1 + self.dice.below(MAX_BACKTRACK))
             } else if self.seen.insert(game.moves()) {
-                games.patience = LONG_PATIENCE;
+                games.patience = MAX_FAILED_TRIES_AFTER_FIND;
                 return Some(game.moves().into());
             } else {
                 0

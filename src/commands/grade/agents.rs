@@ -15,7 +15,7 @@ use crate::files::sheet::{Columns, columns};
 pub struct Marking<'a> {
     pub positions: &'a [Position],
     pub answers: &'a [SolvedPosition],
-    /// The positions in earlier batches.
+    /// The number of positions in earlier batches.
     pub before: usize,
     pub seed: u64,
     /// How many of each agent's blunders are kept.
@@ -33,7 +33,7 @@ pub struct AgentGrade {
     /// The positions where it gave no legal move, which earn nothing.
     pub(crate) forfeits: u64,
     estimates: u64,
-    /// The name of whoever made the estimates, if there are any.
+    /// The judge's name, if any position was estimated.
     pub(crate) judge: Option<String>,
     blunders: Vec<Blunder>,
 }
@@ -52,7 +52,8 @@ pub struct Blunder {
 }
 
 impl Marking<'_> {
-    /// Adds the batch to its `grade`. `number` is the agent's place in the list, from 0. `meter` counts its moves.
+    /// Adds the batch to an agent's `grade`. `number` is the agent's place in the list, from 0, and
+    /// `meter` counts its moves.
     pub fn grade(
         &self,
         entrant: &Entrant,
@@ -63,7 +64,8 @@ impl Marking<'_> {
     ) -> Result<()> {
         let worker = |stop: Stop| {
             let mut policy = Policy::new(entrant, &stop);
-            // The dice of `analyse`, so that both draw the same moves from one file.
+            // This is the random stream of `analyse`, so that both commands draw the same moves for
+            // one file.
             let mut source = DiceSource::new(self.seed, Purpose::Analysis, number);
             move |at: usize| {
                 let odds = policy
@@ -136,12 +138,12 @@ impl Blunder {
         &self.answer.best
     }
 
-    /// Whether it is a judge that calls it a blunder, and not the solver.
+    /// Whether the verdict comes from a judge, and not from the solver.
     pub fn is_estimate(&self) -> bool {
         self.answer.is_estimate
     }
 
-    /// They make a file of positions.
+    /// The columns of a blunder. The rows can be read back as a file of positions.
     pub(crate) fn columns() -> Columns<Self> {
         columns![row: Blunder;
             "position" => row.position.text.as_str(),
@@ -177,7 +179,7 @@ impl AgentGrade {
         self.estimates
     }
 
-    /// As many as the request asked for, the worst first.
+    /// The agent's worst blunders, the worst first, up to the number requested.
     pub fn blunders(&self) -> &[Blunder] {
         &self.blunders
     }

@@ -4,12 +4,13 @@ use crate::agent::Choice;
 use crate::base::error::{Error, Result};
 use crate::base::system::{Context, Meter, Stop};
 use crate::board::{Game, Move, Rules};
-use crate::commands::request::judge::{Judge, JudgeAtWork};
+use crate::commands::request::judge::{Judge, ThreadJudge};
 use crate::files::Position;
 use crate::search::Value;
 use crate::search::solver::{LimitedSolver, Solver, SolverLimits};
 
-/// Results are 1, 0 and -1 for a win, a draw and a loss of the side that is to move.
+/// The correct answer in one position. Results are 1, 0 and -1 for a win, a draw and a loss of the
+/// side to move.
 #[derive(Clone, Debug)]
 pub struct SolvedPosition {
     pub result: i32,
@@ -17,7 +18,7 @@ pub struct SolvedPosition {
     pub best: Vec<Move>,
     /// The moves that give up the result, each with the result that it leaves.
     pub errors: Vec<(Move, i32)>,
-    /// Whether it is a judge's, whose 0 stands for an open game too.
+    /// Whether the answer comes from a judge, for whom a result of 0 may also mean undecided.
     pub is_estimate: bool,
 }
 
@@ -26,18 +27,19 @@ impl SolvedPosition {
         let (score, best) = limited.best_moves(game)?;
         let (result, mut errors) = (score.signum(), Vec::new());
         for cell in game.moves_in_reading_order().into_iter().filter(|cell| !best.contains(cell)) {
-            // Short of the best, anything but a win can only become a loss.
+            // A move that gives up a draw must lose, so only moves from a won position need another
+            // search.
             let left = if result > 0 { -limited.result(&game.after(cell))? } else { -1 };
             errors.extend((left < result).then_some((cell, left)));
         }
         Some(Self { result, best, errors, is_estimate: false })
     }
 
-    /// `valued` are the moves to which a judge gave a worth. Any other gets the worst of their
-    /// results, or loses if it leaves a win in one.
+    /// Builds the answer from the moves that a judge `valued`. Any other move gets the worst of
+    /// their results, or loses if it leaves a win in one.
     fn judged(game: &Game, valued: &[Choice]) -> Self {
         let standing = |choice: &Choice| choice.foreseen_result().unwrap_or(0);
-        let rank = |choice: &Choice| (standing(choice), merit(choice));
+        let rank = |choice: &Choice| (standing(choice), move_rank(choice));
         let top = valued
             .iter()
             .map(rank)
@@ -61,15 +63,15 @@ impl SolvedPosition {
         self.errors.iter().find(|error| error.0 == cell).map_or(self.result, |error| error.1)
     }
 
-    /// For one of its results; `None` where a judge sees no win or loss.
+    /// The word for `result`; `None` where a judge sees no win or loss.
     pub fn word(&self, result: i32) -> Option<&'static str> {
         (result != 0 || !self.is_estimate).then(|| result_word(result))
     }
 }
 
 /// Orders moves of one foreseen result: the soonest win, the highest value, the latest loss.
-fn merit(choice: &Choice) -> f64 {
-    /// Beyond any value that an agent gives to an end that it has not proven.
+fn move_rank(choice: &Choice) -> f64 {
+    /// Larger than any unproven value that an agent gives.
     const PROVEN: f64 = 1e12;
     match choice.worth() {
         Some(Value::Win(plies)) => 2.0 * PROVEN - plies as f64,
@@ -80,12 +82,13 @@ fn merit(choice: &Choice) -> f64 {
     }
 }
 
-/// For a result or a score.
+/// The word for the sign of a result or a score.
 pub fn result_word(result: i32) -> &'static str {
     ["loss", "draw", "win"][(result.signum() + 1) as usize]
 }
 
-/// The most that the solver is asked about, on a board that it cannot play from the first move.
+/// The most empty cells in a position given to the solver, on a board that it cannot solve from the
+/// start.
 pub fn most_empty_cells(rules: Rules) -> usize {
     if rules.gravity() { 40 } else { 25 }
 }
@@ -97,18 +100,18 @@ pub fn solve_moves(
     meter: &Meter,
     context: &Context,
 ) -> Result<Vec<SolvedPosition>> {
-    Examiners { solver, judge: None, meter, context }.moves(positions)
+    SolverAndJudge { solver, judge: None, meter, context }.moves(positions)
 }
 
 /// The solver, and the judge of the positions that it cannot reach.
-pub struct Examiners<'a> {
+pub struct SolverAndJudge<'a> {
     pub solver: &'a Solver,
     pub judge: Option<&'a Judge>,
     pub meter: &'a Meter<'a>,
     pub context: &'a Context,
 }
 
-impl Examiners<'_> {
+impl SolverAndJudge<'_> {
     /// The worth of every move in positions that are not over.
     pub fn moves(&self, positions: &[Position]) -> Result<Vec<SolvedPosition>> {
         self.ask(positions, SolvedPosition::solved, |game, judge| {
@@ -129,7 +132,7 @@ impl Examiners<'_> {
         &self,
         positions: &[Position],
         solve: fn(&Game, &mut LimitedSolver) -> Option<T>,
-        ask_judge: fn(&Game, &mut JudgeAtWork) -> Result<T>,
+        ask_judge: fn(&Game, &mut ThreadJudge) -> Result<T>,
     ) -> Result<Vec<T>> {
         let (&Self { solver, judge, meter, context }, mut answers) = (self, Vec::new());
         let worker = |stop: Stop| {

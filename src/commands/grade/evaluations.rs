@@ -20,11 +20,11 @@ pub struct EvaluationGrade {
     judge: Option<String>,
 }
 
-/// An evaluation's marks so far.
+/// The running totals from which an evaluation's grade is computed.
 #[derive(Default)]
 pub struct EvaluationMarks {
     sign: StagedRate,
-    /// Its values where X loses, draws and wins.
+    /// The evaluation's values in the positions that X loses, draws and wins.
     values: [Vec<f64>; 3],
     estimates: u64,
 }
@@ -81,7 +81,7 @@ impl EvaluationGrade {
         self.concordance
     }
 
-    /// The positions whose outcome is a judge's word, and not the solver's.
+    /// The number of positions whose outcome comes from a judge, and not from the solver.
     pub fn estimates(&self) -> u64 {
         self.estimates
     }
@@ -107,7 +107,8 @@ impl EvaluationGrade {
     }
 }
 
-/// `values` are those of losses, draws and wins. `None` if only one of these occurs.
+/// The share of pairs with different outcomes that are ranked correctly. `values` are grouped by
+/// loss, draw and win; `None` if only one outcome occurs.
 fn concordance(mut values: [Vec<f64>; 3]) -> Option<f64> {
     values.iter_mut().for_each(|values| values.sort_unstable_by(f64::total_cmp));
     let (mut halves, mut pairs) = (0, 0);

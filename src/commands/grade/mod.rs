@@ -1,4 +1,4 @@
-//! `grade`.
+//! The `grade` command: scores agents and evaluations against perfect play.
 
 mod agents;
 mod answers;
@@ -26,7 +26,7 @@ use crate::files::Position;
 use positions::{GradingSet, SkippedPositions};
 
 pub use agents::{AgentGrade, Blunder, Marking};
-pub use answers::{Examiners, SolvedPosition, most_empty_cells, result_word, solve_moves};
+pub use answers::{SolvedPosition, SolverAndJudge, most_empty_cells, result_word, solve_moves};
 pub use evaluations::{EvaluationGrade, EvaluationMarks};
 pub use rate::Rate;
 pub use sample::{default_plies, play_at_random, sample};
@@ -53,7 +53,7 @@ const BATCH: usize = 8192;
 pub struct Grade {
     pub(crate) lineup: Lineup,
     evaluations: Vec<Evaluation>,
-    /// Its notation alone counts, unless `has_positions`.
+    /// The positions to grade. Without `has_positions`, only their notation is used.
     positions: Positions,
     has_positions: bool,
     sample: Option<u64>,
@@ -72,12 +72,12 @@ pub struct Grades {
 }
 
 impl Grades {
-    /// One for each agent, in order.
+    /// The grade of each agent, in order.
     pub fn agents(&self) -> &[AgentGrade] {
         &self.agents
     }
 
-    /// One for each evaluation, in order.
+    /// The grade of each evaluation, in order.
     pub fn evaluations(&self) -> &[EvaluationGrade] {
         &self.evaluations
     }
@@ -128,12 +128,13 @@ impl Job for Grade {
         let Lineup { rules, seed, ref names, .. } = self.lineup;
         let prepare = |evaluation: &Evaluation| evaluation.prepare(rules, names.checked()?);
         let prepared = self.evaluations.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let GradingSet { positions, total, census, judge, remark } = self.paper(context)?;
+        let GradingSet { positions, total, position_kinds, judge, remark } =
+            self.grading_set(context)?;
         let judge = judge.as_ref();
         let entrants = self
             .lineup
             .entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)), context)?;
-        check_cost(&[census.moves_by(&with_judge(&entrants, judge))], context)?;
+        check_cost(&[position_kinds.moves_by(&with_judge(&entrants, judge))], context)?;
         remark.into_iter().for_each(|remark| context.note(remark));
         let (mut skipped, mut graded, mut judged, mut unforeseen) =
             (SkippedPositions::default(), 0, 0, 0);
@@ -152,9 +153,9 @@ impl Job for Grade {
             graded += positions.len();
             let is_judged = |at: &&Position| judge.is_some_and(|judge| judge.takes(&at.game));
             judged += positions.iter().filter(is_judged).count() as u64;
-            let examiners = Examiners { solver: &solver, judge, meter, context };
+            let solver_and_judge = SolverAndJudge { solver: &solver, judge, meter, context };
             if !prepared.is_empty() {
-                let results = examiners.results(positions)?;
+                let results = solver_and_judge.results(positions)?;
                 unforeseen += results.iter().filter(|result| result.is_none()).count() as u64;
                 for (marks, evaluation) in marks.iter_mut().zip(&prepared) {
                     let values = evaluation.valuer(&context.stop)(positions)?;
@@ -164,7 +165,7 @@ impl Job for Grade {
             if entrants.is_empty() {
                 continue;
             }
-            let answers = &examiners.moves(positions)?;
+            let answers = &solver_and_judge.moves(positions)?;
             drop(solver);
             let most_blunders = self.blunders.unwrap_or(0);
             let marking = Marking { positions, answers, before, seed, most_blunders };
@@ -192,7 +193,7 @@ impl Job for Grade {
     }
 }
 
-/// All who are asked about the positions, for an estimate of the time.
+/// The entrants together with the judge, for an estimate of the time.
 fn with_judge(entrants: &[Entrant], judge: Option<&Judge>) -> Vec<Entrant> {
     entrants.iter().chain(judge.map(|judge| &judge.entrant)).cloned().collect()
 }

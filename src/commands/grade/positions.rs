@@ -1,4 +1,4 @@
-//! The positions that `grade` sets, and who judges them.
+//! The positions that `grade` uses, from a sample or a file, and the choice of their judge.
 
 use std::ops::RangeInclusive;
 
@@ -15,18 +15,18 @@ use crate::files::Position;
 
 pub const DEFAULT_SAMPLE: u64 = 1000;
 
-/// What is set before the agents or evaluations.
+/// The positions on which agents or evaluations are graded.
 pub struct GradingSet {
-    /// Finished ones too.
+    /// All positions, including finished games.
     pub positions: Box<dyn Iterator<Item = Result<Position>>>,
-    /// Of the unfinished ones; unknown for a pipe.
+    /// The number of unfinished positions; unknown for a pipe.
     pub total: Option<usize>,
-    pub census: PositionKinds,
+    pub position_kinds: PositionKinds,
     pub judge: Option<Judge>,
     pub remark: Option<Message>,
 }
 
-/// The finished positions, which have no move to mark.
+/// A count of the finished positions, which have no move to grade.
 #[derive(Default)]
 pub struct SkippedPositions {
     count: u64,
@@ -34,7 +34,7 @@ pub struct SkippedPositions {
 }
 
 impl SkippedPositions {
-    /// Whether `position` is one.
+    /// Counts `position` if its game is over, and returns whether it is.
     pub fn takes(&mut self, position: &Position) -> bool {
         let is_over = position.game.outcome().is_some();
         if is_over && self.count == 0 {
@@ -64,15 +64,21 @@ impl Grade {
     }
 
     /// The positions to grade, with no more of them held in memory than need be.
-    pub(super) fn paper(&self, context: &Context) -> Result<GradingSet> {
-        let (rules, mut census) = (self.lineup.rules, PositionKinds::default());
+    pub(super) fn grading_set(&self, context: &Context) -> Result<GradingSet> {
+        let (rules, mut position_kinds) = (self.lineup.rules, PositionKinds::default());
         if !self.has_positions {
             let (positions, remark) = self.draw(self.sample_size()?, context)?;
-            positions.iter().for_each(|position| census.add(&position.game));
+            positions.iter().for_each(|position| position_kinds.add(&position.game));
             let total = Some(positions.len());
-            let judge = self.appoint_judge(census.fewest_stones(), context)?;
+            let judge = self.appoint_judge(position_kinds.fewest_stones(), context)?;
             let positions = Box::new(positions.into_iter().map(Ok));
-            return Ok(GradingSet { positions, total, census, judge, remark: Some(remark) });
+            return Ok(GradingSet {
+                positions,
+                total,
+                position_kinds,
+                judge,
+                remark: Some(remark),
+            });
         }
         let (most, mut open) = (self.most_positions.unwrap_or(usize::MAX), 0);
         let stream = self.positions.open(rules, context, |position| {
@@ -80,15 +86,15 @@ impl Grade {
                 return Ok(());
             }
             open += 1;
-            census.add(&position.game);
+            position_kinds.add(&position.game);
             Ok(())
         })?;
-        // Of a pipe, only the first position has been seen.
-        let fewest_stones = stream.total.map_or(0, |_| census.fewest_stones());
+        // Only the first position of a pipe has been seen, so assume that any may follow.
+        let fewest_stones = stream.total.map_or(0, |_| position_kinds.fewest_stones());
         Ok(GradingSet {
             positions: stream.positions,
             total: stream.total.map(|_| open),
-            census,
+            position_kinds,
             judge: self.appoint_judge(fewest_stones, context)?,
             remark: None,
         })
@@ -104,17 +110,17 @@ impl Grade {
         let first_solved_ply = if self.judge.is_given() {
             self.judge.first_solved_ply(rules)
         } else if rules.cells().saturating_sub(fewest_stones) > most_empty {
-            // Whoever asks for no judge gets exact marks wherever there is hope of them.
+            // With no judge requested, the solver takes every position that it can hope to solve.
             first_ply_within(rules, most_empty)
         } else {
             1
         };
         let (at_once, first_ply) = (context.thread_count(), fewest_stones.saturating_add(1));
-        let docket = JudgedWork { rules, names, seed, at_once, first_ply, first_solved_ply };
-        self.judge.appoint(&docket, context)
+        let work = JudgedWork { rules, names, seed, at_once, first_ply, first_solved_ply };
+        self.judge.appoint(&work, context)
     }
 
-    /// The plies to draw from, each to be tried if those before it give nothing.
+    /// The ranges of plies to sample, each tried only if the earlier ones give no position.
     fn ranges(&self) -> Vec<RangeInclusive<usize>> {
         let rules = self.lineup.rules;
         match &self.plies {

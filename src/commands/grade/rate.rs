@@ -1,4 +1,4 @@
-//! Shares of positions, where a position may earn part of a mark.
+//! Success rates over positions, where a position may earn partial credit.
 
 use crate::arena::stats::wilson;
 use crate::board::{Game, Rules};
@@ -15,18 +15,18 @@ impl Rate {
         Self { marks: share * positions as f64, positions }
     }
 
-    /// How many positions it is taken over.
+    /// The number of positions that the rate covers.
     pub fn positions(self) -> u64 {
         self.positions
     }
 
-    /// From 0 to 1; `None` with no positions.
+    /// The rate, from 0 to 1; `None` with no positions.
     pub fn share(self) -> Option<f64> {
         (self.positions > 0).then(|| self.marks / self.positions as f64)
     }
 
-    /// Wilson's 95% interval, interpolated between whole counts. Part marks vary less than whole
-    /// ones, so with them it errs on the wide side.
+    /// Wilson's 95% interval, interpolated between whole counts. Partial credit varies less than
+    /// all-or-nothing credit, so with it the interval errs on the wide side.
     pub fn interval(self) -> Option<(f64, f64)> {
         let at = |marks: f64| wilson((marks as u64).min(self.positions), self.positions);
         let (below, above) = (at(self.marks.floor())?, at(self.marks.ceil())?);

@@ -111,10 +111,8 @@ impl HasSettings for Grade {
             .excludes(&["positions"]);
         settings
             .value("plies", "LOW..HIGH", |job| &mut job.plies)
-            .help(
-                "Stones on the board in the sample, such as 8..20 [default: those that \
-                 solve quickly, or with a judge the early ones]",
-            )
+            .help("Stones on the board in the sample, such as 8..20")
+            .default_text("those that solve quickly, or with a judge the early ones")
             .excludes(&["positions"]);
         settings
             .value("blunders", "N", |job| &mut job.blunders)
@@ -146,7 +144,7 @@ impl StudyJob for Grade {
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
         let (size, example, judge) = if self.has_positions {
-            let GradingSet { mut positions, total, judge, .. } = self.paper(context)?;
+            let GradingSet { mut positions, total, judge, .. } = self.grading_set(context)?;
             let is_open = |read: &Result<Position>| {
                 !read.as_ref().is_ok_and(|at| at.game.outcome().is_some())
             };

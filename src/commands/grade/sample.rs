@@ -10,18 +10,20 @@ use crate::base::system::Stop;
 use crate::board::{Board, Game, Move, Rules, Side};
 use crate::files::Position;
 
-/// A ply is given up after this many vain tries in a row, and more for each position found.
-/// On a small board that finds all but surely every position there is.
-const PATIENCE: usize = 300;
+/// A ply is given up after this many tries in a row with no new position, plus more for each
+/// position found. On a small board that almost surely finds every position.
+const MAX_FAILED_TRIES: usize = 300;
 const PATIENCE_PER_FIND: usize = 50;
 
-/// From where positions solve in a fraction of a second, to the last with a choice of moves.
+/// The default plies to sample: from where positions solve in a fraction of a second, to the last
+/// with a choice of moves.
 pub fn default_plies(rules: Rules) -> RangeInclusive<usize> {
     let most_empty_cells = if rules.gravity() { 30 } else { 16 };
     rules.cells().saturating_sub(most_empty_cells)..=rules.cells().saturating_sub(2)
 }
 
-/// With a judge: the opening and the middle. On a large board, real games end within the opening.
+/// The plies to sample with a judge: the opening and the middle game. On a large board, real games
+/// end within the opening.
 pub fn judged_plies(rules: Rules) -> RangeInclusive<usize> {
     let last_stage = if rules.cells() <= 100 { Stage::Middle } else { Stage::Opening };
     let most = last_stage.plies(rules).1.min(66);
@@ -78,7 +80,7 @@ struct PositionSampler<'a> {
 
 impl PositionSampler<'_> {
     fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
-        for _ in 0..PATIENCE + PATIENCE_PER_FIND * self.found[ply] {
+        for _ in 0..MAX_FAILED_TRIES + PATIENCE_PER_FIND * self.found[ply] {
             self.stop.check().ok()?;
             let careful_plies = if is_careful { ply } else { 0 };
             let mut game = Game::new(self.rules);

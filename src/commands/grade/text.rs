@@ -57,7 +57,7 @@ fn rates_table(subject: &str, rates: &[(&str, &StagedRate)]) -> String {
     table(&header, "<", rows.chain([sizes]))
 }
 
-/// Only a clean sheet shows as 100%.
+/// Writes a share as a percentage, never rounding an imperfect one up to 100%.
 pub fn percent(share: Option<f64>) -> String {
     let shown = |share: f64| if share < 1.0 - 1e-9 { share.min(0.999) } else { share };
     share.map_or_else(String::new, |share| format!("{:.1}%", 100.0 * shown(share)))

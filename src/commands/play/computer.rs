@@ -1,12 +1,12 @@
-//! An agent at the table, and the agents that a person is offered.
+//! An agent as a player in `play`, and the agents that the setup offers.
 
 use crate::agent::{Agent, AgentSpec, Choice, Effort, Entrant, Reason};
 use crate::base::dice::Dice;
 use crate::board::{Game, Move, Rules};
 use crate::search::Value;
 
-/// The limit on a look-ahead beyond the usual, which could otherwise take years.
-pub const PATIENCE_SECONDS: u64 = 5;
+/// The time limit on a move when the depth is above the default, which could otherwise take years.
+pub const MOVE_LIMIT_SECONDS: u64 = 5;
 
 pub struct Computer {
     pub entrant: Entrant,
@@ -15,7 +15,7 @@ pub struct Computer {
 }
 
 pub enum Decision {
-    /// The move is legal.
+    /// A legal move.
     Play {
         cell: Move,
         choice: Choice,
@@ -28,7 +28,7 @@ pub enum Decision {
 }
 
 impl Computer {
-    /// After a request to stop, the decision means nothing.
+    /// Asks the agent for its move. After a request to stop, the result must be ignored.
     pub fn decide(&mut self, game: &Game) -> Decision {
         let choice = self.agent.choose(game, &mut self.dice);
         // A noisy agent may stray from what it has proven.
@@ -45,10 +45,10 @@ impl Computer {
     }
 }
 
-/// The smart opponent, unless it is given a depth, and the giver of hints.
+/// The agent that gives hints, and that is the `smart` opponent unless the user gives a depth.
 pub const STRONGEST: &str = "strong";
 
-/// As deep as still answers at once.
+/// The greatest depth at which a search still answers at once.
 fn default_depth(rules: Rules) -> usize {
     match rules.branching() {
         _ if rules.cells() <= 9 => rules.cells(),
@@ -58,12 +58,16 @@ fn default_depth(rules: Rules) -> usize {
     }
 }
 
-/// Whether a look-ahead may have to be cut short.
-pub fn tries_patience(rules: Rules, depth: usize) -> bool {
+/// Whether a search to `depth` may hit the time limit.
+pub fn may_hit_time_limit(rules: Rules, depth: usize) -> bool {
     depth > default_depth(rules)
 }
 
-pub fn looking_ahead(rules: Rules, depth: usize) -> AgentSpec {
+pub fn agent_with_depth(rules: Rules, depth: usize) -> AgentSpec {
     let search = AgentSpec::alpha_beta(Effort::Depth(depth));
-    if tries_patience(rules, depth) { search.within_ms(PATIENCE_SECONDS * 1000) } else { search }
+    if may_hit_time_limit(rules, depth) {
+        search.within_ms(MOVE_LIMIT_SECONDS * 1000)
+    } else {
+        search
+    }
 }

@@ -11,7 +11,7 @@ use crate::commands::terminal::output::print;
 
 /// The rest of a longer line is dropped unread, so that no input can fill the memory.
 const LONGEST_LINE: u64 = 1000;
-/// How soon a wait notices Ctrl-C.
+/// How often a wait for input checks for Ctrl-C.
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct Console {
@@ -62,7 +62,8 @@ impl Console {
     }
 }
 
-/// Input that cannot be read has ended, as when a terminal is closed. So has an endless line.
+/// Reads a line; `None` at the end of input. A read error (as from a closed terminal) or an endless
+/// line also ends the input.
 fn read_line() -> Option<String> {
     let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
     let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;

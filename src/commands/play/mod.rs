@@ -1,4 +1,4 @@
-//! `play`.
+//! The `play` command: games at the terminal, between people and agents.
 
 mod computer;
 mod console;
@@ -22,6 +22,9 @@ use session::Session;
 use setup::{HUMAN, PlaySetup, player};
 
 pub use series::GameSeries;
+
+/// The default pause between two agents' moves, long enough for a person to follow them.
+const TERMINAL_PAUSE_MS: u64 = 700;
 
 #[derive(Default)]
 pub struct Play {
@@ -72,7 +75,7 @@ impl Command for Play {
         let series = GameSeries::new(&position, &players, seed, &context.stop)?;
         let agents: Vec<Entrant> = players.into_iter().flatten().collect();
         check_cost(&[CostedWork::moves(&agents, [&position.game])], context)?;
-        let default_pause = if io::stdout().is_terminal() { 700 } else { 0 };
+        let default_pause = if io::stdout().is_terminal() { TERMINAL_PAUSE_MS } else { 0 };
         let pause = Duration::from_millis(pause.unwrap_or(default_pause));
         Session { series, console, context, pause, always_reviews: review }.run(seed)
     }
@@ -81,13 +84,14 @@ impl Command for Play {
 impl HasSettings for Play {
     fn declare(settings: &mut Settings<Self>) {
         settings.game(|typed| &mut typed.game);
-        settings.value("x", "WHO", |typed| &mut typed.x).help(
-            "Player 1, who starts: `human`, or an agent such as random or ab:6 \
-                 [default: human]",
-        );
+        settings
+            .value("x", "WHO", |typed| &mut typed.x)
+            .help("Player 1, who starts: `human`, or an agent such as random or ab:6")
+            .default_text(HUMAN);
         settings
             .value("o", "WHO", |typed| &mut typed.o)
-            .help("Player 2: `human`, or an agent (see `ttt-lab list agents`) [default: human]");
+            .help("Player 2: `human`, or an agent (see `ttt-lab list agents`)")
+            .default_text(HUMAN);
         settings.group(|typed| &mut typed.start);
         settings.without("positions");
         settings.named("moves").help(
@@ -97,10 +101,10 @@ impl HasSettings for Play {
             "Start from these rows, from the top, such as ..O/.X./.X.; `o` after them says that O \
              is to move",
         );
-        settings.value("pause", "MS", |typed| &mut typed.pause).help(
-            "Milliseconds before each move when two agents play [default: 700 on a \
-                 terminal, else 0]",
-        );
+        settings
+            .value("pause", "MS", |typed| &mut typed.pause)
+            .help("Milliseconds before each move when two agents play")
+            .default_text(format!("{TERMINAL_PAUSE_MS} on a terminal, else 0"));
         settings
             .switch("review", |typed| &mut typed.review)
             .help("After each game, judge its moves and name the one that lost it");

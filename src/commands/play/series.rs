@@ -10,15 +10,16 @@ use crate::board::{Game, Move, Outcome, Side};
 use crate::eval::Definitions;
 use crate::files::Position;
 
-/// To [`Game`] the first mover is always X. Every [`Side`] here is a player's mark instead.
+/// A series of games. In a [`Game`] the first mover is always X, but every [`Side`] here is a
+/// player's mark.
 pub struct GameSeries {
     game: Game,
-    /// The moves of the position that every game starts from.
+    /// The number of moves in the position that every game starts from.
     given_plies: usize,
     starter: Side,
     is_forfeited: bool,
     earlier_outcomes: Vec<Outcome>,
-    /// By mark; `None` for a human.
+    /// The agents, indexed by mark; `None` for a human.
     computers: [Option<Computer>; 2],
     adviser: Computer,
 }
@@ -54,7 +55,7 @@ impl GameSeries {
         &self.game
     }
 
-    /// Of this game, from 1.
+    /// The number of the current game, from 1.
     pub fn number(&self) -> usize {
         self.earlier_outcomes.len() + 1
     }
@@ -76,7 +77,7 @@ impl GameSeries {
         Side::after(self.starter as usize + plies)
     }
 
-    /// `None` for a human.
+    /// The name of the agent that has `mark`; `None` for a human.
     pub fn agent_name(&self, mark: Side) -> Option<&str> {
         self.computers[mark as usize].as_ref().map(|computer| computer.entrant.name.as_str())
     }
@@ -90,7 +91,7 @@ impl GameSeries {
         }
     }
 
-    /// How many games have ended so, this one included.
+    /// How many games have ended with `outcome`, the current one included.
     pub fn count(&self, outcome: Outcome) -> usize {
         self.earlier_outcomes
             .iter()

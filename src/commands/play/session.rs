@@ -1,4 +1,4 @@
-//! The conversation during the games.
+//! The interactive loop of `play`: prompts, moves and commands.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub struct Session<'a> {
     pub series: GameSeries,
     pub console: Console,
     pub context: &'a Context,
-    /// Before each move, when two computers are watched.
+    /// The pause before each move when two agents play.
     pub pause: Duration,
     /// Whether each game is reviewed as it ends, unasked.
     pub always_reviews: bool,
@@ -44,7 +44,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// One turn, or the question after a game. False once the user leaves.
+    /// Plays one turn, or asks the question after a game. Returns false once the user quits.
     fn step(&mut self) -> Result<bool> {
         if let Some(outcome) = self.series.outcome() {
             self.announce(outcome)?;
@@ -72,7 +72,7 @@ impl Session<'_> {
         }
     }
 
-    /// One answer to the prompt. Anything but a legal move leaves the turn where it is.
+    /// Handles one answer to the prompt. Only a legal move passes the turn.
     fn human_turn(&mut self, who: &str) -> Result<bool> {
         let form = if self.rules().gravity() { "column" } else { "row column" };
         let Some(text) = self.console.ask(&format!("{who} to play ({form})>"))? else {

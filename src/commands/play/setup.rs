@@ -1,6 +1,6 @@
 //! The board and the players: from flags, or from questions on a terminal.
 
-use super::computer::{PATIENCE_SECONDS, STRONGEST, looking_ahead, tries_patience};
+use super::computer::{MOVE_LIMIT_SECONDS, STRONGEST, agent_with_depth, may_hit_time_limit};
 use super::console::Console;
 use super::typed::PlayCommand;
 use crate::agent::{AgentSpec, Entrant};
@@ -27,7 +27,7 @@ enum OpponentChoice {
     Ready(Box<Option<Entrant>>),
 }
 
-/// `None` for a human.
+/// Reads a player: an agent, or `None` for a human.
 pub fn player(who: &str, rules: Rules, definitions: &Definitions) -> Result<Option<Entrant>> {
     if who.trim().eq_ignore_ascii_case(HUMAN) {
         return Ok(None);
@@ -43,7 +43,7 @@ pub fn player(who: &str, rules: Rules, definitions: &Definitions) -> Result<Opti
     Entrant::new(spec, rules, definitions).map(Some)
 }
 
-/// `None` if the user leaves.
+/// Asks for the board and the opponent; `None` if the user quits.
 pub fn ask(console: &mut Console, definitions: &Definitions) -> Result<Option<PlaySetup>> {
     print("Press Enter to take the answer in [ ].\n")?;
     let question = "Which board: 3x3, an odd N for NxN (such as 7), or 6x7 (Connect Four)?";
@@ -116,12 +116,12 @@ fn smart(text: &str, rules: Rules) -> Result<AgentSpec> {
         return Err(Error::input(format!("{} is not a whole number from 1 up", quoted(text))));
     };
     let depth = depth.min(rules.cells());
-    if tries_patience(rules, depth) {
+    if may_hit_time_limit(rules, depth) {
         print(format!(
-            "It will look less far whenever a move takes over {PATIENCE_SECONDS} seconds."
+            "It will look less far whenever a move takes over {MOVE_LIMIT_SECONDS} seconds."
         ))?;
     }
-    Ok(looking_ahead(rules, depth))
+    Ok(agent_with_depth(rules, depth))
 }
 
 #[cfg(test)]

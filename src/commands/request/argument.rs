@@ -12,13 +12,13 @@ use crate::eval::{Evaluation, split_lists};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Argument {
-    /// What would follow the flag.
+    /// The text that would follow the flag.
     Text(OsString),
-    /// For a flag that takes no value, or `on` and `off`.
+    /// The value of a flag that takes no value, or takes `on` and `off`.
     Switch(bool),
-    /// Wherever an agent's spec can stand.
+    /// An agent, accepted wherever an agent's spec is.
     Agent(Box<AgentSpec>),
-    /// Wherever an evaluation's name can stand.
+    /// An evaluation, accepted wherever an evaluation's name is.
     Evaluation(Evaluation),
     /// One of several `positions`, in place of their file: moves, or a board.
     Position(String),
@@ -39,7 +39,7 @@ impl From<AgentSpec> for Argument {
 }
 
 impl Argument {
-    /// `name` is the setting's, which takes nothing but text here.
+    /// The argument as text, or an error that names the setting `name`.
     pub(crate) fn text(&self, name: &'static str) -> Result<&OsString> {
         let noun = match self {
             Self::Text(text) => return Ok(text),
@@ -56,7 +56,7 @@ pub fn texts(arguments: &[Argument], name: &'static str) -> Result<Vec<OsString>
     arguments.iter().map(|argument| argument.text(name).cloned()).collect()
 }
 
-/// Each object alone, and the texts between them together.
+/// Splits the arguments into groups: each object alone, and consecutive texts together.
 fn runs(arguments: &[Argument]) -> impl Iterator<Item = &[Argument]> {
     arguments.chunk_by(|one, next| matches!((one, next), (Argument::Text(_), Argument::Text(_))))
 }

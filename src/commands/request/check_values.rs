@@ -11,7 +11,7 @@ use crate::base::text::{grouped, parse_size};
 use crate::board::Rules;
 
 pub trait FromText: Sized {
-    /// `name` is the setting's, for an error to mention.
+    /// Parses the value of the setting `name`, which an error mentions.
     fn from_text(text: &str, name: &'static str) -> Result<Self>;
 
     fn from_os_text(text: &OsStr, name: &'static str) -> Result<Self> {
@@ -46,14 +46,19 @@ pub fn one_of<T: Copy>(text: &str, name: &'static str, choices: &[(&str, T)]) ->
     found.map(|(_, value)| *value).ok_or_else(refuse)
 }
 
-/// A table's size in bytes.
+/// The word that names `value`: the inverse of [`one_of`].
+pub fn word_for<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
+    choices.iter().find(|(_, choice)| *choice == value).expect("every value has a word").0
+}
+
+/// Reads the size of a transposition table, in bytes.
 pub fn read_size(text: &str, name: &'static str) -> Result<u64> {
     let refuse = || bad_value(text, name, "write a size from 1K up, as in 64M or 1G");
     parse_size(text).filter(|&bytes| bytes >= 1024).ok_or_else(refuse)
 }
 
 impl FromText for u64 {
-    /// It may be typed as `10,000` or `10_000`.
+    /// Accepts grouped digits, as in `10,000` or `10_000`.
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
         let groups: Vec<&str> = text.trim().split([',', '_']).collect();
         let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
@@ -88,7 +93,7 @@ impl FromText for bool {
 }
 
 impl FromText for Duration {
-    /// Seconds, unless it has a unit.
+    /// A number with no unit counts seconds.
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
         // Not `humantime`, which reads `2M` as two months and refuses `1e3ms`.
         let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];

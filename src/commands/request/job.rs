@@ -16,7 +16,7 @@ use crate::files::sheet::Columns;
 pub trait Job {
     /// A row of its results.
     type Row;
-    /// What it gives at the end, beyond its rows.
+    /// The job's final result, apart from its rows.
     type Output;
 
     /// Checks the request, then does the work and hands each row to `sink` as it is made, in
@@ -48,9 +48,10 @@ pub trait Command: HasSettings + Default {
     const NAME: &'static str;
     const ALIAS: Option<&'static str> = None;
     const ABOUT: &'static str;
-    /// Command lines.
+    /// Example command lines for the help.
     const EXAMPLES: &'static [&'static str];
-    /// `None` if it talks to a person or a host, and so is no function in Python.
+    /// The command's result in Python; `None` for an interactive command, which has no Python
+    /// function.
     const GIVES: Option<Gives> = Some(Gives::Rows);
     /// The kind of study that it adds to experiments.
     const STUDY: Option<StudyKind> = None;
@@ -64,7 +65,7 @@ pub trait Command: HasSettings + Default {
     }
 }
 
-/// What is of most interest in a command's answer, which decides its type in Python.
+/// The main content of a command's answer, which decides its type in Python.
 #[derive(Clone, Copy, Serialize)]
 pub enum Gives {
     Rows,

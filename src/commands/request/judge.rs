@@ -1,20 +1,23 @@
-//! The solver and the judge of a job, with their settings. A judge estimates what the solver cannot reach.
+//! The solver and the judge of a job, with their settings. A judge is an agent that estimates the
+//! positions that are too slow to solve.
 
 use std::slice;
 
-use super::check_values::{one_of, read_size};
+use super::check_values::{one_of, read_size, word_for};
 use super::names::Names;
 use super::settings::{HasSettings, Settings};
 use crate::agent::{Agent, AgentSpec, Choice, Entrant, check_tables};
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, Warning, WarningKind, message, quoted, set, setting};
 use crate::base::system::{Context, Stop};
-use crate::base::text::{counted, grouped};
+use crate::base::text::{counted, grouped, size_text};
 use crate::board::{Game, Rules};
 use crate::search::solver::{DEFAULT_TABLE_BYTES, Solver, is_in_reach};
 
-/// A count of nodes, so that its estimates repeat on any machine.
+/// The default judge is limited by nodes and not by time, so that its estimates repeat on any
+/// machine.
 pub const DEFAULT_JUDGE: &str = "strong:nodes=500000";
+const ON_OFF: &[(&str, bool)] = &[("on", true), ("off", false)];
 
 /// The ply of the first move that the solver takes on, from 1. With more empty cells, a position
 /// can take it minutes.
@@ -22,13 +25,14 @@ pub fn first_solved_ply(rules: Rules) -> usize {
     first_ply_within(rules, if rules.gravity() { 30 } else { 25 })
 }
 
-/// 1 on a board that the solver can play throughout; else the first ply with so few empty cells.
+/// The first ply, from 1, with at most `empty_cells` empty cells; 1 if the solver can handle the
+/// whole game.
 pub fn first_ply_within(rules: Rules, empty_cells: usize) -> usize {
     let is_whole = rules.cells() <= empty_cells || is_in_reach(rules);
     if is_whole { 1 } else { rules.cells() - empty_cells + 1 }
 }
 
-/// Who judges, and up to where. All threads share it.
+/// The judging agent, and the ply at which the solver takes over. All threads share it.
 pub struct Judge {
     pub entrant: Entrant,
     pub first_solved_ply: usize,
@@ -41,11 +45,11 @@ impl Judge {
         game.moves().len() + 1 < self.first_solved_ply
     }
 
-    pub fn on_thread(&self, stop: &Stop) -> JudgeAtWork<'_> {
-        JudgeAtWork { judge: self, agent: None, stop: stop.clone() }
+    pub fn on_thread(&self, stop: &Stop) -> ThreadJudge<'_> {
+        ThreadJudge { judge: self, agent: None, stop: stop.clone() }
     }
 
-    /// Says how many of a job's verdicts or positions rest on it.
+    /// A warning that says how many of a job's verdicts or positions are this judge's estimates.
     pub fn warning(&self, estimates: u64, all: u64, noun: &str) -> Option<Warning> {
         let words = format!(
             "{} of {} {} by {}: the solver takes over at ply {}",
@@ -60,7 +64,7 @@ impl Judge {
 }
 
 /// One thread's copy of a judge. An answer depends on no earlier question.
-pub struct JudgeAtWork<'a> {
+pub struct ThreadJudge<'a> {
     pub judge: &'a Judge,
     /// Built at the first question, which a thread may never get.
     agent: Option<Box<dyn Agent>>,
@@ -69,13 +73,13 @@ pub struct JudgeAtWork<'a> {
 
 type Question = fn(&mut dyn Agent, &Game, &mut Dice) -> Vec<Choice>;
 
-impl JudgeAtWork<'_> {
-    /// The moves that it would play. There is at least one, and the first has a worth.
+impl ThreadJudge<'_> {
+    /// The moves that the judge would play. There is at least one, and the first has a value.
     pub fn best_moves(&mut self, game: &Game) -> Result<Vec<Choice>> {
         self.ask(game, "what its moves are worth", |agent, game, dice| agent.best_moves(game, dice))
     }
 
-    /// Every move that it gives a worth. There is at least one.
+    /// Every move to which the judge gives a value. There is at least one.
     pub fn all_moves(&mut self, game: &Game) -> Result<Vec<Choice>> {
         self.ask(game, "what each move is worth", |agent, game, dice| {
             let mut moves = agent.all_moves(game, dice);
@@ -135,18 +139,20 @@ impl Default for SolverSettings {
 
 impl HasSettings for SolverSettings {
     fn declare(settings: &mut Settings<Self>) {
+        let Self { table_bytes, uses_book } = Self::default();
         settings
             .with("table", "SIZE", |solver, size: String| {
                 read_size(&size, "table").map(|bytes| solver.table_bytes = bytes)
             })
-            .help("The solver's table, shared by all threads [default: 256M]")
+            .help("The solver's table, shared by all threads")
+            .default_text(size_text(table_bytes))
             .flag_only();
         settings
             .with("book", "BOOK", |solver, word: String| {
-                one_of(&word, "book", &[("on", true), ("off", false)])
-                    .map(|on| solver.uses_book = on)
+                one_of(&word, "book", ON_OFF).map(|on| solver.uses_book = on)
             })
-            .help("Use the opening book on 6x7 [default: on]")
+            .help("Use the opening book on 6x7")
+            .default_text(word_for(uses_book, ON_OFF))
             .choices(&["on", "off"])
             .flag_only();
     }
@@ -158,12 +164,12 @@ pub struct JudgeSettings {
     pub solve_from: Option<usize>,
 }
 
-/// What a job knows when it appoints its judge.
+/// The facts about a job that decide whether it needs a judge.
 pub struct JudgedWork<'a> {
     pub rules: Rules,
     pub names: &'a Names,
     pub seed: u64,
-    /// The threads that may each build it.
+    /// The number of threads, each of which may build a copy of the judge.
     pub at_once: usize,
     /// The ply of the earliest move to be judged, from 1.
     pub first_ply: usize,
@@ -179,9 +185,9 @@ impl JudgeSettings {
         self.solve_from.unwrap_or_else(|| first_solved_ply(rules))
     }
 
-    /// The one place that decides who judges. Nobody does if the solver takes every move.
-    pub fn appoint(&self, docket: &JudgedWork, context: &Context) -> Result<Option<Judge>> {
-        let &JudgedWork { rules, names, seed, at_once, first_ply, first_solved_ply } = docket;
+    /// Builds the job's judge, or returns `None` if the solver takes every move.
+    pub fn appoint(&self, work: &JudgedWork, context: &Context) -> Result<Option<Judge>> {
+        let &JudgedWork { rules, names, seed, at_once, first_ply, first_solved_ply } = work;
         let is_needed = first_ply < first_solved_ply;
         let spec = match &self.spec {
             Some(spec) => spec.clone(),
@@ -204,13 +210,13 @@ impl JudgeSettings {
 
 impl HasSettings for JudgeSettings {
     fn declare(settings: &mut Settings<Self>) {
-        settings.agent("judge", |judge, spec| judge.spec = Some(spec)).help(
-            "The agent that estimates the moves beyond the solver's reach [default: \
-             strong:nodes=500000]",
-        );
-        settings.value("solve_from", "PLY", |judge| &mut judge.solve_from).help(
-            "Give the solver the moves from this ply on, and the judge those before [default: as \
-             early as it can]",
-        );
+        settings
+            .agent("judge", |judge, spec| judge.spec = Some(spec))
+            .help("The agent that estimates the moves beyond the solver's reach")
+            .default_text(DEFAULT_JUDGE);
+        settings
+            .value("solve_from", "PLY", |judge| &mut judge.solve_from)
+            .help("Give the solver the moves from this ply on, and the judge those before")
+            .default_text("as early as it can");
     }
 }

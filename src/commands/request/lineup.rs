@@ -1,4 +1,4 @@
-//! The settings that the jobs which ask agents about positions share.
+//! The board, agents, definitions and seed, shared by the jobs that ask agents about positions.
 
 use super::names::Names;
 use super::settings::{HasSettings, Settings};
@@ -24,7 +24,7 @@ impl Lineup {
         Self { agents: Vec::new(), rules, names: Names::default(), seed: fresh_seed() }
     }
 
-    /// `at_once` of them must fit in memory together.
+    /// Builds the entrants, and checks that `at_once` of them fit in memory together.
     pub fn entrants(&self, at_once: usize, context: &Context) -> Result<Vec<Entrant>> {
         let trials = Trials { rules: self.rules, definitions: self.names.checked()?, context };
         let fitting = trials.hold(&self.agents).and_then(|applicants| {

@@ -12,7 +12,7 @@ mod settings;
 mod study;
 
 pub use argument::Argument;
-pub(crate) use check_values::{FromText, bad_value, check_range, one_of};
+pub(crate) use check_values::{FromText, bad_value, check_range, one_of, word_for};
 pub use job::Job;
 pub(crate) use job::{Command, Gives, Registered, Tabular, setters};
 pub(crate) use judge::{JudgeSettings, JudgedWork, SolverSettings};
@@ -20,6 +20,6 @@ pub(crate) use lineup::{Lineup, lineup_setters};
 pub(crate) use names::Names;
 pub use positions::Positions;
 pub(crate) use positions::{PositionStream, check_plies};
-pub(crate) use run::{Restated, RunRequest, run_setters};
-pub(crate) use settings::{Form, HasSettings, Setting, Settings};
+pub(crate) use run::{Restated, RunRequest, SIDES, default_openings_text, run_setters};
+pub(crate) use settings::{Form, HasSettings, Setting, Settings, large_board};
 pub(crate) use study::{StudyJob, StudyKind, StudyParts, StudyPlan, StudyRows};

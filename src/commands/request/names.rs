@@ -10,7 +10,8 @@ use crate::eval::Definitions;
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     definitions: Definitions,
-    /// Each typed name and where it was given. One may use a later one, so they are checked last.
+    /// Each defined name and where it was given. A definition may use a later one, so all are
+    /// checked at the end.
     places: Vec<(String, Message)>,
 }
 

@@ -32,34 +32,35 @@ pub struct Positions {
     pub(crate) notation: Notation,
 }
 
-/// A job's positions, read as it gets to them. There is at least one.
+/// A job's positions, read lazily. There is at least one.
 pub struct PositionStream {
     pub positions: Box<dyn Iterator<Item = Result<Position>> + Send>,
-    /// Unknown for a pipe, whose writer may wait for each answer before it sends more.
+    /// The number of positions. It is unknown for a pipe, whose writer may wait for each answer
+    /// before it sends more.
     pub total: Option<usize>,
     /// Ends a wait for the pipe.
     pub halt: Stop,
 }
 
 impl PositionStream {
-    /// The next `most` positions, or those that are left. Those before a bad one are lost.
+    /// Reads up to `most` positions. A bad position fails the whole batch.
     pub fn batch(&mut self, most: usize) -> Result<Vec<Position>> {
         self.positions.by_ref().take(most).collect()
     }
 }
 
 impl Positions {
-    /// Those in a file, in any form that `--positions` reads; `-` is standard input.
+    /// The positions in a file, in any form that `--positions` reads; `-` is standard input.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self { file: Some(path.into()), ..Self::default() }
     }
 
-    /// The one after these moves, as `--moves` reads them.
+    /// The position after these moves, as `--moves` reads them.
     pub fn moves(moves: impl Into<String>) -> Self {
         Self { moves: Some(moves.into()), ..Self::default() }
     }
 
-    /// The one on this board, as [`Position::from_board`] reads it.
+    /// The position on this board, as [`Position::from_board`] reads it.
     pub fn board(board: impl Into<String>) -> Self {
         Self { board: Some(board.into()), ..Self::default() }
     }
@@ -78,8 +79,8 @@ impl Positions {
         self
     }
 
-    /// First shows `survey` every position, so that a bad one is refused before any work. Of a
-    /// pipe it can show only the first.
+    /// Opens the positions. `survey` sees each one first, so that a bad one is refused before any
+    /// work. A pipe cannot be read twice, so there it sees only the first.
     pub(crate) fn open(
         &self,
         rules: Rules,
@@ -103,7 +104,8 @@ impl Positions {
             Some(path) => {
                 PositionReader::open(path, format, context)?
                     .try_for_each(|position| count(&position?))?;
-                // The job's own rows may be being added to the file.
+                // Stop at the counted total, since the job's own output may be appended to this
+                // file.
                 Box::new(PositionReader::new(Lines::open(path)?, format)?.take(total))
             }
             None => {
@@ -116,7 +118,7 @@ impl Positions {
         Ok(PositionStream { positions, total: Some(total), halt })
     }
 
-    /// For a job that starts from one position, and calls the side that began it X.
+    /// The start position, for a job that takes only one and calls the first mover X.
     pub(crate) fn start(&self, rules: Rules) -> Result<Game> {
         self.first(rules)?.game_begun_by_x().cloned().map_err(|error| error.about("board"))
     }
@@ -131,7 +133,7 @@ impl Positions {
         self.board.as_ref().map(|_| "board").or(self.moves.as_ref().map(|_| "moves"))
     }
 
-    /// Reads the setting `positions`: the path of a file, or else a list of them.
+    /// Reads the setting `positions`: the path of a file, or else a list of positions.
     pub(crate) fn read(&mut self, arguments: &[Argument]) -> Result<()> {
         match arguments {
             [Argument::Text(path)] => self.file = Some(PathBuf::from_os_text(path, "positions")?),
@@ -219,7 +221,8 @@ impl HasSettings for Notation {
     fn declare(settings: &mut Settings<Self>) {
         settings
             .value("columns_from", "N", |notation| &mut notation.columns_from)
-            .help("The number of the leftmost column in the moves that you give [default: 1]")
+            .help("The number of the leftmost column in the moves that you give")
+            .default_text(Self::default().columns_from)
             .choices(&["0", "1"]);
         settings
             .switch("offsets", |notation| &mut notation.offsets)

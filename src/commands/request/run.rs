@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::check_values::{FromText, bad_value, one_of};
+use super::check_values::{FromText, bad_value, one_of, word_for};
 use super::names::Names;
 use super::settings::{Form, HasSettings, Settings};
 use super::study::StudyParts;
@@ -10,23 +10,28 @@ use crate::arena::stats::Sprt;
 use crate::arena::{Openings, RunSettings, Shard, Sides};
 use crate::base::error::{Error, Result, message, set, setting};
 use crate::board::{Notation, Rules};
+use crate::commands::compare::SMALL_BOARD_GAMES;
 use crate::store::Destination;
 
 const MAX_SEQUENTIAL_GAMES: u64 = 1_000_000;
+/// The default of both `alpha` and `beta` in a sequential test.
+const DEFAULT_ERROR_RATE: f64 = 0.05;
+pub const SIDES: &[(&str, Sides)] = &[("alternate", Sides::Alternate), ("fixed", Sides::Fixed)];
 
-/// A run's settings, and what does not decide its results.
+/// A run's settings, with the options that do not affect its results, such as its folder.
 #[derive(Clone, Debug)]
 pub struct RunRequest {
+    /// The games, openings and seed in here are only defaults, which the next three fields
+    /// override. [`final_settings`](Self::final_settings) combines them.
     pub settings: RunSettings,
-    /// Which settings were given, of those whose defaults depend on others.
-    pub has_games: bool,
-    pub has_openings: bool,
-    pub has_seed: bool,
-    most_games: Option<u64>,
+    pub games: Option<u64>,
+    pub openings: Option<Openings>,
+    pub seed: Option<u64>,
+    max_games: Option<u64>,
     pub names: Names,
-    /// Of a file of openings.
+    /// How the moves in a file of openings are written.
     pub notation: Notation,
-    /// Whether it is written to its destination.
+    /// Whether the run is written to `destination`.
     pub is_stored: bool,
     pub destination: Destination,
 }
@@ -35,10 +40,10 @@ impl RunRequest {
     pub fn new(rules: Rules) -> Self {
         Self {
             settings: RunSettings::new(rules),
-            has_games: false,
-            has_openings: false,
-            has_seed: false,
-            most_games: None,
+            games: None,
+            openings: None,
+            seed: None,
+            max_games: None,
             names: Names::default(),
             notation: Notation::default(),
             is_stored: false,
@@ -46,33 +51,33 @@ impl RunRequest {
         }
     }
 
-    pub fn set_openings(&mut self, openings: Openings) {
-        (self.settings.openings, self.has_openings) = (openings, true);
-    }
-
     pub fn cap(&mut self, most: u64) {
-        self.most_games = Some(most.next_multiple_of(2));
+        self.max_games = Some(most.next_multiple_of(2));
     }
 
     pub fn final_settings(&self) -> RunSettings {
-        let is_open_ended = self.settings.sprt.is_some() && !self.has_games;
-        let games = if is_open_ended { MAX_SEQUENTIAL_GAMES } else { self.settings.games };
         let mut settings = self.settings.clone();
-        if !self.has_openings {
-            settings.use_default_openings();
+        let default_games =
+            if settings.sprt.is_some() { MAX_SEQUENTIAL_GAMES } else { settings.games };
+        let games = self.games.unwrap_or(default_games);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        match &self.openings {
+            Some(openings) => settings.openings = openings.clone(),
+            None => settings.use_default_openings(),
         }
         if let Openings::File(_, notation) = &mut settings.openings {
             *notation = self.notation;
         }
-        RunSettings { games: games.min(self.most_games.unwrap_or(games)), ..settings }
+        RunSettings { games: games.min(self.max_games.unwrap_or(games)), ..settings }
     }
 
     pub fn parts(&mut self) -> StudyParts<'_> {
-        let RunSettings { seed, openings, .. } = &mut self.settings;
-        let file =
-            if let Openings::File(path, _) = openings { Some(("openings", path)) } else { None };
+        let file = match &mut self.openings {
+            Some(Openings::File(path, _)) => Some(("openings", path)),
+            _ => None,
+        };
         StudyParts {
-            seed,
+            seed: self.seed.as_mut().unwrap_or(&mut self.settings.seed),
             names: &mut self.names,
             agents: &mut [],
             opponents: &mut [],
@@ -101,13 +106,13 @@ macro_rules! run_setters {
     () => {
         /// Sets the games in each pairing; in a sequential test, the most.
         pub fn games(mut self, games: u64) -> Self {
-            (self.run.settings.games, self.run.has_games) = (games, true);
+            self.run.games = Some(games);
             self
         }
 
         /// Fixes every random choice.
         pub fn seed(mut self, seed: u64) -> Self {
-            (self.run.settings.seed, self.run.has_seed) = (seed, true);
+            self.run.seed = Some(seed);
             self
         }
 
@@ -121,13 +126,14 @@ macro_rules! run_setters {
         /// Starts each pair of games with the same `plies` random moves; 0 for the empty board.
         /// By default a tournament has up to 4, wherever its games would otherwise begin alike.
         pub fn openings(mut self, plies: usize) -> Self {
-            self.run.set_openings($crate::arena::Openings::Random(plies));
+            self.run.openings = Some($crate::arena::Openings::Random(plies));
             self
         }
 
         /// Starts each pair of games from one of the positions in a file.
         pub fn openings_from(mut self, file: impl Into<std::path::PathBuf>) -> Self {
-            self.run.set_openings($crate::arena::Openings::File(file.into(), Default::default()));
+            self.run.openings =
+                Some($crate::arena::Openings::File(file.into(), Default::default()));
             self
         }
 
@@ -177,30 +183,25 @@ pub(crate) use run_setters;
 
 impl HasSettings for RunRequest {
     fn declare(settings: &mut Settings<Self>) {
+        let RunSettings { games, sides, .. } = Self::default().settings;
         settings.game(|run| &mut run.settings.rules);
         settings.group(|run| &mut run.names);
         settings
-            .with("games", "N", |run, games| {
-                (run.settings.games, run.has_games) = (games, true);
-                Ok(())
-            })
-            .help(
-                "Games in each pairing; with --sprt, the most [default: 1000; in compare \
-                 10000 on small boards]",
-            );
+            .value("games", "N", |run| &mut run.games)
+            .help("Games in each pairing; with --sprt, the most")
+            .default_text(format!("{games}; in compare {SMALL_BOARD_GAMES} on small boards"));
         settings
-            .with("openings", "N|FILE", |run, openings| {
-                run.set_openings(openings);
-                Ok(())
-            })
-            .help(
-                "Start each pair of games with N random plies, or with a position from a \
-                 file [default: up to 4; in a tournament 0 against random or winblock, with fixed \
-                 sides, or on a board of up to 16 cells]",
-            );
-        settings.value("anchor", "NAME", |run| &mut run.settings.anchor).help(
-            "The agent whose rating is 0 [default: a gauntlet's only opponent, or else the mean]",
-        );
+            .value("openings", "N|FILE", |run| &mut run.openings)
+            .help("Start each pair of games with N random plies, or with a position from a file")
+            .default_text(format!(
+                "{}; in a tournament 0 against random or winblock, with fixed sides, or on a \
+                 board of up to 16 cells",
+                default_openings_text()
+            ));
+        settings
+            .value("anchor", "NAME", |run| &mut run.settings.anchor)
+            .help("The agent whose rating is 0")
+            .default_text("a gauntlet's only opponent, or else the mean");
         settings.group(|run| &mut run.notation);
         settings
             .switch("balanced", |run| &mut run.settings.balanced)
@@ -212,16 +213,16 @@ impl HasSettings for RunRequest {
             .signed();
         settings
             .with("alpha", "P", |run, alpha| run.test("alpha").map(|test| test.alpha = alpha))
-            .help(
-                "The sequential test's chance of choosing HI when the truth is LO \
-                 [default: 0.05]",
-            );
+            .help("The sequential test's chance of choosing HI when the truth is LO")
+            .default_text(DEFAULT_ERROR_RATE);
         settings
             .with("beta", "P", |run, beta| run.test("beta").map(|test| test.beta = beta))
-            .help("Its chance of choosing LO when the truth is HI [default: 0.05]");
+            .help("Its chance of choosing LO when the truth is HI")
+            .default_text(DEFAULT_ERROR_RATE);
         settings
             .value("sides", "SIDES", |run| &mut run.settings.sides)
-            .help("Who plays X: each in turn, or always the first-listed [default: alternate]")
+            .help("Who plays X: each in turn, or always the first-listed")
+            .default_text(word_for(sides, SIDES))
             .choices(&["alternate", "fixed"]);
         settings
             .value("shard", "I/N", |run| &mut run.settings.shard)
@@ -237,12 +238,15 @@ impl HasSettings for RunRequest {
             .switch("timing", |run| &mut run.settings.timing)
             .help("Add time columns, which differ from run to run");
         settings.switch("decimal_comma", |run| &mut run.settings.decimal_comma).flag_only();
-        settings
-            .with("seed", "N", |run, seed| {
-                (run.settings.seed, run.has_seed) = (seed, true);
-                Ok(())
-            })
-            .flag_only();
+        settings.seed(|run| &mut run.seed);
+    }
+}
+
+/// The default openings for the help. Connect Four is large enough to get the most plies.
+pub fn default_openings_text() -> String {
+    match Openings::default_for(Rules::CONNECT_FOUR) {
+        Openings::Random(plies) => format!("up to {plies}"),
+        _ => unreachable!("the default openings are random"),
     }
 }
 
@@ -276,13 +280,13 @@ impl FromText for Sprt {
                     message!["write two Elo leads, the lower first, as in ", set(name, "0,20")],
                 )
             })?;
-        Ok(Self { elo0, elo1, alpha: 0.05, beta: 0.05 })
+        Ok(Self { elo0, elo1, alpha: DEFAULT_ERROR_RATE, beta: DEFAULT_ERROR_RATE })
     }
 }
 
 impl FromText for Sides {
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
-        one_of(text, name, &[("alternate", Self::Alternate), ("fixed", Self::Fixed)])
+        one_of(text, name, SIDES)
     }
 }
 
@@ -292,6 +296,7 @@ impl FromText for Shard {
     }
 }
 
+/// Global flags given to a command that continues a run. They may only repeat what it recorded.
 #[derive(Clone, Debug, Default)]
 pub struct Restated {
     seed: Option<u64>,
@@ -299,7 +304,8 @@ pub struct Restated {
 }
 
 impl Restated {
-    /// Refuses what would be ignored, given what the run recorded.
+    /// Refuses a seed or CSV dialect that differs from the recorded run's, since it would be
+    /// ignored.
     pub fn check(&self, seed: u64, decimal_comma: bool) -> Result<()> {
         if let Some(given) = self.seed.filter(|given| *given != seed) {
             return Err(Error::input(format!("the run has seed {seed}, not {given}"))

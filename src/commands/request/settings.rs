@@ -2,6 +2,7 @@
 //! experiment as keys, and Python as keywords. All hand in text, which is read here.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 
 use serde::Serialize;
 
@@ -9,36 +10,37 @@ use super::argument::{Argument, read_agents, read_evaluations, texts};
 use super::check_values::FromText;
 use crate::agent::AgentSpec;
 use crate::base::error::{Error, Result, message, setting};
+use crate::board::Rules;
 use crate::eval::Evaluation;
 use crate::store::Destination;
 
 /// A request, or a group of settings that several requests share.
 pub trait HasSettings: Sized + 'static {
-    /// In the order in which they are read, and shown in the help.
+    /// Declares the settings, in the order in which they are read and shown in the help.
     fn declare(settings: &mut Settings<Self>);
 }
 
-/// What a front end must know of a setting.
-#[derive(Clone, Copy, Default, Serialize)]
+/// The description of one setting, from which a front end makes its flag, key or keyword.
+#[derive(Clone, Default, Serialize)]
 pub struct Setting {
     pub name: &'static str,
-    /// Stands for its value in the help, as `N` does.
+    /// The name of the value in the help, such as `N`.
     pub placeholder: &'static str,
-    pub help: &'static str,
+    pub help: String,
     pub form: Form,
     /// Another name for the flag; a single letter is its short form.
     pub alias: Option<&'static str>,
-    /// The settings that it cannot be given with.
+    /// The settings that conflict with this one.
     pub excludes: &'static [&'static str],
-    /// All the words that it takes, if they are few.
+    /// The allowed values, or empty if the setting is not a choice of words.
     pub choices: &'static [&'static str],
     pub is_required: bool,
-    /// On the command line it is required unless this one is given.
+    /// Another setting that, on the command line, may be given in place of this required one.
     pub alternative: Option<&'static str>,
-    /// Whether it is typed with no flag before it.
+    /// Whether the setting is a positional argument.
     pub is_operand: bool,
     pub may_start_with_dash: bool,
-    /// Whether the studies of an experiment lack it.
+    /// Whether the setting is unavailable as a key in an experiment file.
     pub is_flag_only: bool,
 }
 
@@ -55,7 +57,7 @@ pub enum Form {
     Words,
 }
 
-/// What was given for a setting, if anything.
+/// Looks up the arguments given for a setting; `None` if it was not given.
 pub type GivenArguments<'a> = &'a dyn Fn(&Setting) -> Option<Vec<Argument>>;
 type Reader<R> = Box<dyn Fn(&mut R, &[Argument]) -> Result<()>>;
 
@@ -93,7 +95,7 @@ impl<R: HasSettings> Settings<R> {
         Ok(request)
     }
 
-    /// A setting that `read` takes all the texts of.
+    /// Declares a repeatable setting, whose texts are passed to `read` together.
     pub fn list_of(
         &mut self,
         name: &'static str,
@@ -103,7 +105,7 @@ impl<R: HasSettings> Settings<R> {
         self.arguments(name, placeholder, move |request, all| read(request, &texts(all, name)?))
     }
 
-    /// A setting that takes objects as well as texts.
+    /// Declares a setting that takes objects as well as texts.
     pub fn arguments(
         &mut self,
         name: &'static str,
@@ -116,7 +118,7 @@ impl<R: HasSettings> Settings<R> {
         &mut self.0[at].0
     }
 
-    /// A setting of one value, which `store` puts in its place.
+    /// Declares a setting with one value, which `store` puts into the request.
     pub fn with<T: FromText>(
         &mut self,
         name: &'static str,
@@ -128,7 +130,7 @@ impl<R: HasSettings> Settings<R> {
         self.arguments(name, placeholder, read).form(Form::One)
     }
 
-    /// A setting that fills one field.
+    /// Declares a setting that fills one field.
     pub fn value<T: FromText + 'static>(
         &mut self,
         name: &'static str,
@@ -145,14 +147,14 @@ impl<R: HasSettings> Settings<R> {
         self.value(name, "", field).form(Form::Switch)
     }
 
-    /// All the settings of a field.
+    /// Declares all the settings of a nested group, which is stored in `field`.
     pub fn group<G: HasSettings>(&mut self, field: fn(&mut R) -> &mut G) {
         for (setting, read) in Settings::<G>::declared().0 {
             self.0.push((setting, Box::new(move |request, all| read(field(request), all))));
         }
     }
 
-    /// One that was declared, to adjust it.
+    /// Finds a declared setting, so that a command can adjust it.
     pub fn named(&mut self, name: &str) -> &mut Setting {
         let mut all = self.0.iter_mut().map(|(setting, _)| setting);
         all.find(|setting| setting.name == name).expect("the setting is declared")
@@ -163,10 +165,10 @@ impl<R: HasSettings> Settings<R> {
     }
 
     pub fn game<T: FromText + 'static>(&mut self, field: fn(&mut R) -> &mut T) {
-        self.value("game", "RULES", field).help(
-            "The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, \
-                 ... [default: 3x3]",
-        );
+        let rules = Rules::default();
+        self.value("game", "RULES", field)
+            .help("The board: 3x3, 6x7 (Connect Four), 7x7, gomoku, 5x5:k=4, 4x5:gravity, ...")
+            .default_text(format!("{}x{}", rules.rows(), rules.columns()));
     }
 
     pub fn seed<T: FromText + 'static>(&mut self, field: fn(&mut R) -> &mut T) {
@@ -189,7 +191,7 @@ impl<R: HasSettings> Settings<R> {
         self.arguments(name, "SPEC,SPEC", read).form(Form::Words)
     }
 
-    /// A setting of one agent.
+    /// Declares a setting that takes exactly one agent.
     pub fn agent(&mut self, name: &'static str, store: fn(&mut R, AgentSpec)) -> &mut Setting {
         let read = move |request: &mut R, arguments: &[Argument]| {
             let [spec] = read_agents(arguments, name)?.try_into().map_err(|all: Vec<_>| {
@@ -213,11 +215,17 @@ impl<R: HasSettings> Settings<R> {
     }
 }
 
+/// A large free board, on which the help samples the defaults that depend on the board.
+pub fn large_board() -> Rules {
+    "gomoku".parse().expect("gomoku is a built-in board")
+}
+
 impl HasSettings for Destination {
     fn declare(settings: &mut Settings<Self>) {
         settings
             .value("out", "DIR", |to| &mut to.path)
-            .help("The run folder [default: a new one under results/runs]")
+            .help("The run folder")
+            .default_text("a new one under results/runs")
             .flag_only();
         settings
             .switch("force", |to| &mut to.force)
@@ -227,7 +235,7 @@ impl HasSettings for Destination {
 }
 
 /// Methods that each set one field of a [`Setting`].
-macro_rules! marks {
+macro_rules! setting_builders {
     ($($name:ident($($argument:ident: $kind:ty)?) => $field:ident = $value:expr;)*) => {$(
         pub fn $name(&mut self, $($argument: $kind)?) -> &mut Self {
             self.$field = $value;
@@ -237,8 +245,15 @@ macro_rules! marks {
 }
 
 impl Setting {
-    marks! {
-        help(help: &'static str) => help = help;
+    /// Appends the default to the help, so it must follow [`help`](Self::help). Pass the value that
+    /// the job uses, so that the two cannot differ.
+    pub fn default_text(&mut self, default: impl Display) -> &mut Self {
+        self.help += &format!(" [default: {default}]");
+        self
+    }
+
+    setting_builders! {
+        help(help: impl Into<String>) => help = help.into();
         form(form: Form) => form = form;
         alias(alias: &'static str) => alias = Some(alias);
         excludes(names: &'static [&'static str]) => excludes = names;

@@ -16,7 +16,7 @@ use crate::files::sheet::Cell;
 pub trait StudyJob {
     fn parts(&mut self) -> StudyParts<'_>;
 
-    /// Caps its games or positions, for a quick trial.
+    /// Limits the job's games or positions, for a quick trial.
     fn cap(&mut self, _most: u64) {}
 
     /// Makes every quick check, and does no work.
@@ -46,9 +46,9 @@ pub struct StudyParts<'a> {
 pub struct StudyPlan {
     pub rules: Rules,
     pub agents: Vec<String>,
-    /// What a row may have under `agent`, though it is none.
+    /// A name that may appear in the `agent` column though it is not one of the agents.
     pub reference: Option<&'static str>,
-    /// Such as `1,000 games`; it may be empty.
+    /// The size of the job in words, such as `1,000 games`; it may be empty.
     pub size: String,
     pub task: CostedWork,
 }
@@ -64,7 +64,7 @@ pub struct StudyKind {
     pub name: &'static str,
     /// The column that its chart shows by default.
     pub default_y: &'static str,
-    /// If its rows are a curve, the column that they run along.
+    /// The column for the x axis, if the rows form a curve.
     pub default_x: Option<&'static str>,
     pub settings: fn() -> Vec<Setting>,
     pub read: fn(GivenArguments) -> Result<Box<dyn StudyJob>>,

@@ -1,4 +1,4 @@
-//! Puts each position of a game to the solver or, beyond its reach, to a judge.
+//! Values each position of a game with the solver or, beyond its reach, with a judge.
 
 use std::collections::HashMap;
 use std::mem;
@@ -9,15 +9,15 @@ use crate::agent::Choice;
 use crate::base::error::{Error, Result};
 use crate::base::system::{Stop, lock};
 use crate::board::{Bits, Board, Game, Move, Side};
-use crate::commands::request::judge::{Judge, JudgeAtWork};
+use crate::commands::request::judge::{Judge, ThreadJudge};
 use crate::search::solver::{Solver, SolverLimits};
 
 /// How moves are judged. All threads share it.
-pub struct Method {
+pub struct ReviewMethod {
     pub solver: Solver,
-    /// `None` if the solver takes every move.
+    /// The judge; `None` if the solver takes every move.
     pub judge: Option<Judge>,
-    /// Counts need no list of the best moves, which is most of the solver's work.
+    /// Whether to list the best moves, which is most of the solver's work. Counts do not need them.
     pub lists_best: bool,
     /// The threads that join in each position, if there are more of them than games.
     pub helpers: usize,
@@ -26,24 +26,26 @@ pub struct Method {
 
 /// One thread's share of a review.
 pub struct Appraiser<'a> {
-    method: &'a Method,
-    judge: Option<JudgeAtWork<'a>>,
+    method: &'a ReviewMethod,
+    judge: Option<ThreadJudge<'a>>,
     stop: Stop,
 }
 
 impl<'a> Appraiser<'a> {
-    pub fn new(method: &'a Method, stop: Stop) -> Self {
+    pub fn new(method: &'a ReviewMethod, stop: Stop) -> Self {
         Self { method, judge: method.judge.as_ref().map(|judge| judge.on_thread(&stop)), stop }
     }
 
     pub fn review(&mut self, played: PlayedGame) -> Result<Vec<ReviewedMove>> {
         let mut game = Game::replaying(played.rules, &played.moves);
-        // From the end: each position fills the table for the one before it, and bounds its score.
+        // Work backwards: each position fills the transposition table for the one before it, and
+        // bounds its score.
         let (mut after, mut steps) = (self.appraise(&game, None)?, Vec::new());
         for &cell in played.moves[played.given_plies..].iter().rev() {
             game.undo();
             let before = self.appraise(&game, after.score.map(|score| -score))?;
-            // Else the judge's last move would get the blame for all that the judge had missed.
+            // Where the solver takes over, the judge's last move must not be blamed for all that
+            // the judge missed earlier.
             if before.score.is_none() && after.score.is_some() && !ends_at_once(&game.after(cell)) {
                 after = Arc::new(self.ask_judge(&game.after(cell))?);
             }
@@ -53,13 +55,14 @@ impl<'a> Appraiser<'a> {
         Ok(ReviewedMove::of_game(played, steps))
     }
 
-    /// `floor` is the score of one of the moves, if that is known.
+    /// Values a position. `floor` is a lower bound on its score: the known score of one of its
+    /// moves.
     fn appraise(&mut self, game: &Game, floor: Option<i32>) -> Result<Arc<Appraisal>> {
         self.stop.check()?;
-        let Method { memory, judge, .. } = self.method;
+        let ReviewMethod { memory, judge, .. } = self.method;
         if !judge.as_ref().is_some_and(|judge| judge.takes(game)) || ends_at_once(game) {
             memory.recall_or(game, || self.solve(game, floor))
-        } else if self.judge.as_mut().is_some_and(JudgeAtWork::depends_on_position_alone) {
+        } else if self.judge.as_mut().is_some_and(ThreadJudge::depends_on_position_alone) {
             memory.recall_or(game, || self.ask_judge(game))
         } else {
             self.ask_judge(game).map(Arc::new)
@@ -98,9 +101,9 @@ fn ends_at_once(game: &Game) -> bool {
 pub struct Appraisal {
     /// 1, 0 or -1 for a win, a draw or a loss; `None` if the judge sees no end.
     pub result: Option<i32>,
-    /// Only the solver gives one.
+    /// The exact score, which only the solver gives.
     pub score: Option<i32>,
-    /// In reading order.
+    /// The best moves, in reading order.
     pub best: Vec<Move>,
 }
 
@@ -109,23 +112,23 @@ impl Appraisal {
         Self { result: Some(score.signum()), score: Some(score), best }
     }
 
-    /// From a judge's best moves.
+    /// Builds the appraisal from a judge's best moves.
     pub fn judged(choices: &[Choice]) -> Self {
         let result = choices.first().and_then(Choice::foreseen_result);
         Self { result, score: None, best: choices.iter().filter_map(Choice::cell).collect() }
     }
 
-    /// The result, where an open game counts as a draw does.
+    /// The result, with an undecided game counted as a draw.
     pub fn standing(&self) -> i32 {
         self.result.unwrap_or(0)
     }
 }
 
-/// So many take about 30 MB.
+/// The most positions in the cache, which then takes about 30 MB.
 const MAX_POSITIONS: usize = 100_000;
 
 type PositionKey = [Board; 2];
-/// Filled by the first thread to ask, while any others wait for it.
+/// A cache entry. The first thread to ask fills it, while any others wait.
 type Slot = Arc<OnceLock<Result<Arc<Appraisal>>>>;
 
 #[derive(Default)]

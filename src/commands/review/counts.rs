@@ -20,24 +20,26 @@ pub struct BlunderCount {
     agent: Option<String>,
     ply: Option<usize>,
     games: u64,
-    /// By [`MoveVerdict`].
+    /// The number of moves, indexed by [`MoveVerdict`].
     verdicts: [u64; 3],
     already_lost: u64,
     lost_games: u64,
     estimates: u64,
-    /// Sums over the games, which show how far blunders come in bursts.
+    /// Sums over the games for the design effect, which measures how much blunders cluster within a
+    /// game.
     blunders_squared: f64,
     blunders_by_moves: f64,
     moves_squared: f64,
 }
 
 impl BlunderCounts {
-    /// In the order in which they first played. A game that was given has `X` and `O`.
+    /// The counts for each agent, in the order in which they first played. A single given game has
+    /// the agents `X` and `O`.
     pub fn by_agent(&self) -> impl Iterator<Item = &BlunderCount> {
         self.agents.iter()
     }
 
-    /// For each ply at which an agent moved, in order.
+    /// The counts for each ply at which an agent moved, in order.
     pub fn by_ply(&self) -> impl Iterator<Item = &BlunderCount> {
         self.plies.values()
     }

@@ -1,4 +1,4 @@
-//! `review`.
+//! The `review` command: a verdict on every move of a game or a run.
 
 mod appraiser;
 mod counts;
@@ -24,13 +24,13 @@ use crate::files::sheet::{Columns, Sheet};
 use crate::store::RunFolder;
 use text::{print_counts, print_game};
 
-pub use appraiser::{Appraiser, Method};
+pub use appraiser::{Appraiser, ReviewMethod};
 pub use counts::{BlunderCount, BlunderCounts};
 pub use moves::{MoveVerdict, PlayedGame, ReviewedMove};
 
 /// About as many moves as even a short game has, for an estimate of the judge's time.
 const FEW_MOVES: usize = 10;
-/// For one thread, on Connect Four.
+/// The number of Connect Four games for each thread that counts as a long review.
 const MANY_GAMES: u64 = 500;
 
 /// Judges every move of a game or of a run: by the solver, or by an agent where that cannot reach.
@@ -52,7 +52,7 @@ pub struct Review {
     pub(crate) number: Option<u64>,
     rules: Option<Rules>,
     moves: Positions,
-    /// Those of `moves` that only set up a position.
+    /// How many of `moves` only set up a position.
     pub(crate) given_plies: usize,
     pub(crate) judging: Judging,
     pub(crate) by: Option<Grouping>,
@@ -89,7 +89,7 @@ impl Grouping {
 /// The games to review, read as the work gets to them.
 struct ReviewedGames {
     rules: Rules,
-    /// A run that was killed may have more.
+    /// The recorded number of games. A run that was killed may hold more.
     total: u64,
     games: Box<dyn Iterator<Item = Result<PlayedGame>> + Send>,
 }
@@ -151,7 +151,7 @@ impl Review {
         Ok(ReviewedGames { rules: run.rules(), total: run.manifest.games_played, games })
     }
 
-    /// `sink` is given the moves of each game.
+    /// Reviews the games, and hands the moves of each to `sink`.
     fn review(
         &self,
         lists_best: bool,
@@ -159,7 +159,7 @@ impl Review {
         mut sink: impl FnMut(Vec<ReviewedMove>) -> Result<()>,
     ) -> Result<BlunderCounts> {
         let ReviewedGames { rules, total, games } = self.open()?;
-        let method = &Method { lists_best, ..self.judging.method(rules, total, context)? };
+        let method = &ReviewMethod { lists_best, ..self.judging.method(rules, total, context)? };
         let meter = context.meter("games", (total > 1).then_some(total));
         meter.note("reviewing");
         let (mut blunders, mut moves, mut estimates) = (BlunderCounts::default(), 0, 0);
@@ -182,13 +182,13 @@ impl Review {
 }
 
 impl Judging {
-    fn method(&self, rules: Rules, games: u64, context: &Context) -> Result<Method> {
+    fn method(&self, rules: Rules, games: u64, context: &Context) -> Result<ReviewMethod> {
         let threads = context.check_threads()?;
         let at_once = games.clamp(1, threads as u64) as usize;
         let first_solved_ply = self.judge.first_solved_ply(rules);
         let (names, seed) = (&self.names, self.seed);
-        let docket = JudgedWork { rules, names, seed, at_once, first_ply: 1, first_solved_ply };
-        let judge = self.judge.appoint(&docket, context)?;
+        let work = JudgedWork { rules, names, seed, at_once, first_ply: 1, first_solved_ply };
+        let judge = self.judge.appoint(&work, context)?;
         if let Some(judge) = &judge {
             let moves = (games as usize).saturating_mul(FEW_MOVES.min(first_solved_ply - 1));
             let like = vec![(Game::new(rules), moves)];
@@ -213,7 +213,7 @@ impl Judging {
             ];
             context.warn(Warning::new(WarningKind::LongJob, words));
         }
-        Ok(Method {
+        Ok(ReviewMethod {
             solver: self.solver.solver(rules)?,
             judge,
             lists_best: true,
@@ -235,7 +235,8 @@ impl Job for Review {
         self.review(true, context, |rows| rows.into_iter().try_for_each(&mut *sink))
     }
 
-    /// Quicker than making the rows, since it need not list the best moves.
+    /// Counts the verdicts. This is quicker than making the rows, since it need not list the best
+    /// moves.
     fn run_in(&self, context: &Context) -> Result<BlunderCounts> {
         self.review(false, context, |_| Ok(()))
     }
@@ -288,7 +289,8 @@ impl HasSettings for Review {
             .alternative("moves");
         settings
             .value("number", "N", |job| &mut job.number)
-            .help("Review one game: its number in the `game` column of games.csv [default: all]")
+            .help("Review one game: its number in the `game` column of games.csv")
+            .default_text("all")
             .alias("n")
             .excludes(&["moves"]);
         settings.group(|job| &mut job.moves);

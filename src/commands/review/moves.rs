@@ -18,10 +18,10 @@ pub struct PlayedGame {
     /// The moves that only set up a position, and get no verdict.
     pub given_plies: usize,
     number: u64,
-    /// X and O, if it is from a run.
+    /// The names of X and O, if the game is from a run.
     agents: Option<[String; 2]>,
     opening_plies: usize,
-    /// Who gave no legal move, if that is how it ended.
+    /// The side that forfeited by giving no legal move, if any.
     forfeiter: Option<Side>,
 }
 
@@ -62,9 +62,9 @@ impl From<GameRecord> for PlayedGame {
 pub enum MoveVerdict {
     /// No move is better.
     Best,
-    /// The same outcome by a worse score: a slower win, or a quicker loss.
+    /// The move keeps the outcome but worsens the score: a slower win, or a quicker loss.
     Keeps,
-    /// A worse outcome.
+    /// The move worsens the outcome.
     Blunder,
 }
 
@@ -78,16 +78,16 @@ impl fmt::Display for MoveVerdict {
 #[derive(Clone, Debug)]
 pub struct ReviewedMove {
     played: Arc<PlayedGame>,
-    /// The moves before it.
+    /// The number of stones on the board before the move.
     stones: usize,
     before: Arc<Appraisal>,
-    /// For the opponent, whose turn it then is.
+    /// The appraisal after the move, from the opponent's point of view.
     after: Arc<Appraisal>,
     lost_the_game: bool,
 }
 
 impl ReviewedMove {
-    /// `steps` have the position before each move, and the one after it.
+    /// The rows of a game. `steps` hold the appraisals before and after each move.
     pub(super) fn of_game(played: PlayedGame, steps: Vec<[Arc<Appraisal>; 2]>) -> Vec<Self> {
         let played = Arc::new(played);
         let row = |(stones, [before, after]): (usize, [Arc<Appraisal>; 2])| Self {
@@ -172,7 +172,7 @@ impl ReviewedMove {
         self.score().is_none() || self.score_after().is_none()
     }
 
-    /// Whether it is the loser's last blunder, after which the winner never let go. In a game
+    /// Whether the move is the loser's last blunder, after which the winner kept the win. In a game
     /// that is not over, the loser is the side that is lost.
     pub fn lost_the_game(&self) -> bool {
         self.lost_the_game
@@ -200,7 +200,7 @@ impl ReviewedMove {
         }
     }
 
-    /// For the mover, before the move; `None` if the judge sees no end.
+    /// The mover's outcome before the move, as a word; `None` if the judge sees no end.
     pub(crate) fn outcome_word(&self) -> Option<&'static str> {
         self.before.result.map(result_word)
     }

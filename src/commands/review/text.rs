@@ -109,7 +109,7 @@ fn first_few(moves: &[Move]) -> String {
     }
 }
 
-/// `subject` heads the first column.
+/// A table of blunder counts. `subject` is the heading of the first column.
 pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
     let has_estimates = counts.iter().any(|count| count.estimates() > 0);
     let row = |count: &BlunderCount| {

@@ -9,19 +9,19 @@ use crate::base::text::size_text;
 use crate::board::Move;
 use crate::commands::by_name::table::{refused, reserve};
 
-/// Some six million games of Connect Four.
+/// The memory limit, which holds about six million games of Connect Four.
 const MAX_BYTES: usize = 1 << 30;
 
-/// Each list holds its part of every game, one game after another.
+/// Games packed by field: each list holds its field of every game, one game after another.
 #[derive(Default)]
 pub struct KeptGames {
     facts: Vec<Facts>,
     moves: Vec<Move>,
     log: Vec<(Choice, u64)>,
     forfeit_details: Vec<String>,
-    /// Of all that were offered. Past the limit none is kept.
+    /// The size of all games pushed so far. Once it passes [`MAX_BYTES`], no game is kept.
     bytes: usize,
-    /// Whether the system has refused the memory. Then too none is kept.
+    /// Whether an allocation has failed, after which no game is kept.
     is_refused: bool,
 }
 

@@ -1,4 +1,4 @@
-//! `tournament`.
+//! The `tournament` command: a round robin or a gauntlet between agents.
 
 pub mod kept_games;
 pub mod results;
@@ -87,8 +87,8 @@ impl Tournament {
 
     run_setters!();
 
-    /// Sets the worker threads of [`run`](Self::run) and its two kin. As a [`Job`] it has those of
-    /// its [`Context`].
+    /// Sets the worker threads of [`run`](Self::run), [`run_with`](Self::run_with) and
+    /// [`run_into`](Self::run_into). As a [`Job`] it uses the threads of its [`Context`].
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -118,7 +118,7 @@ impl Tournament {
         self.clone().out(folder.as_ref()).run()
     }
 
-    /// If the job is cancelled, the results are those of the first games.
+    /// Plays the games. If the job is cancelled, the results cover the games finished so far.
     pub(crate) fn play(
         &self,
         context: &Context,
@@ -161,7 +161,7 @@ impl Tournament {
 
     fn contest(&self, context: &Context) -> Result<Contest> {
         let settings = self.run.final_settings();
-        if settings.shard.is_some() && !self.run.has_seed {
+        if settings.shard.is_some() && self.run.seed.is_none() {
             let fix = message!["give every shard the same one, as in ", set("seed", 1)];
             return Err(Error::input("shards must share a seed, and none is given").fix(fix));
         }
@@ -262,7 +262,7 @@ impl StudyJob for Tournament {
 
     fn settle(&mut self, context: &Context) -> Result<()> {
         if self.run.settings.balanced {
-            self.run.set_openings(balanced_openings(&self.contest(context)?.schedule, context)?);
+            self.run.openings = Some(balanced_openings(&self.contest(context)?.schedule, context)?);
             self.run.settings.balanced = false;
         }
         Ok(())

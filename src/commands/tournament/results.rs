@@ -18,7 +18,7 @@ use crate::store::{
 
 const MAX_FORFEITERS_NAMED: usize = 8;
 
-/// Each outside program's first forfeit, for a job that has no log of them.
+/// Warns of each outside program's first forfeit, for a job that keeps no log of forfeits.
 pub fn warn_of_programs(entrants: &[Entrant], context: &Context) {
     for entrant in entrants {
         if let Some(why) = entrant.program().and_then(|program| program.first_forfeit()) {
@@ -60,7 +60,7 @@ impl Results {
         self.summaries().iter().cloned().try_for_each(sink).map(|()| self)
     }
 
-    /// The error of a run that was cancelled.
+    /// Fails if the run was cancelled before its last game.
     pub(crate) fn check_complete(&self) -> Result<()> {
         if self.is_complete() {
             return Ok(());
@@ -138,7 +138,8 @@ fn pace(results: &Results) -> String {
     format!("{all}{part} in {seconds:.2} s ({rate} games a second)")
 }
 
-/// All that follows from the tally. `text` is the start of that fact.
+/// The answer for Python, with everything computed from the tally. `text` begins its printed
+/// summary.
 pub fn totals(results: &Results, seed: u64, mut text: String) -> Answer {
     let (tally, settings) = (&results.tally, &results.tally.schedule.settings);
     let (verdict, games) = (conclusion(tally).join("\n\n"), counted(tally.played(), "game"));
@@ -158,7 +159,8 @@ pub fn totals(results: &Results, seed: u64, mut text: String) -> Answer {
     answer
 }
 
-/// `make` gives the log with that number.
+/// The answer for Python, with the run's logs. `make` builds the table of the log with a given
+/// number.
 pub fn with_logs(
     results: &Results,
     make: impl Fn(usize, &Context) -> Result<Table> + Clone + Send + Sync + 'static,

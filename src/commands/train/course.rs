@@ -9,35 +9,36 @@ use crate::base::system::{Context, Meter};
 use crate::eval::model::Checkpoint;
 use crate::store::ModelFile;
 
-/// At most this much work is lost to a kill.
+/// The time between checkpoints, which bounds the work lost if the process is killed.
 const SAVE_EVERY: Duration = Duration::from_secs(20);
 
 /// How long a training goes on.
 #[derive(Clone, Copy)]
 pub enum TrainingLength {
-    /// Until the model has played so many in all.
+    /// Until the model has played this many games in all.
     Games(u64),
-    /// The marking does not count.
+    /// For this much time of play, not counting the tests for the curve.
     Time(Duration),
 }
 
 pub struct TrainingRun<'a> {
     pub length: TrainingLength,
-    /// Of the curve, besides the one before any game.
+    /// The points of the curve, besides the one before any game.
     pub points: u32,
-    pub exam: &'a CurveTest<'a>,
+    pub curve_test: &'a CurveTest<'a>,
     pub file: Option<&'a ModelFile>,
 }
 
 impl TrainingRun<'_> {
-    /// However it ends, the file holds every game that was played.
+    /// Trains and hands each point of the curve to `sink`. However it ends, the file holds every
+    /// game that was played.
     pub fn run(
         &self,
         learner: &mut Learner,
         context: &Context,
         sink: &mut dyn FnMut(CurvePoint) -> Result<()>,
     ) -> Result<()> {
-        let ended = self.play_and_mark(learner, context, sink);
+        let ended = self.play_and_test(learner, context, sink);
         // A model of no games is worth a file only as a way to go on after Ctrl-C.
         let is_interrupted =
             ended.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted);
@@ -47,7 +48,7 @@ impl TrainingRun<'_> {
         ended
     }
 
-    fn play_and_mark(
+    fn play_and_test(
         &self,
         learner: &mut Learner,
         context: &Context,
@@ -58,7 +59,7 @@ impl TrainingRun<'_> {
         let meter = context.meter("games", total.map(|total| total - first));
         let mut marked = None;
         for point in 0..=self.points {
-            let Some(stretch) = self.stretch_to(point, first) else { continue };
+            let Some(stretch) = self.length_before(point, first) else { continue };
             let played = self.play(stretch, learner, &meter);
             if point == self.points && played.is_ok() {
                 self.save(learner, ModelFile::finish)?;
@@ -67,7 +68,7 @@ impl TrainingRun<'_> {
             }
             played?;
             if marked.replace(learner.games_played()) != marked {
-                let point = self.exam.mark(&learner.checkpoint.model, context)?;
+                let point = self.curve_test.mark(&learner.checkpoint.model, context)?;
                 point.summary().score().inspect(|score| meter.note(format!("score {score:.2}")));
                 sink(point)?;
             }
@@ -75,8 +76,9 @@ impl TrainingRun<'_> {
         Ok(())
     }
 
-    /// What is played before a point; `None` if an earlier training, of `first` games, passed it.
-    fn stretch_to(&self, point: u32, first: u64) -> Option<TrainingLength> {
+    /// The training to do before `point`; `None` if a resumed model with `first` games is already
+    /// past it.
+    fn length_before(&self, point: u32, first: u64) -> Option<TrainingLength> {
         match self.length {
             TrainingLength::Games(games) => Some(games * u64::from(point) / u64::from(self.points))
                 .filter(|&games| games >= first)

@@ -7,7 +7,7 @@ use crate::board::{Bits, Board, Game, Layout, Move, Outcome, Side};
 use crate::eval::model::{ModelValues, Training};
 
 /// An opponent in place of self-play.
-pub struct Rival<'a> {
+pub struct EpisodeOpponent<'a> {
     pub agent: &'a mut dyn Agent,
     pub side: Side,
 }
@@ -15,15 +15,15 @@ pub struct Rival<'a> {
 /// A position before a move. Values are for X.
 struct EpisodeStep {
     value: f64,
-    /// That of the position after the move which the mover would choose.
+    /// The value of the position after the greedy move.
     next_value: f64,
-    /// Whether the move was a random one instead.
-    has_strayed: bool,
+    /// Whether a random move was played in place of the greedy one.
+    is_exploratory: bool,
 }
 
 pub struct Episode {
     pub game: Game,
-    /// For the position before each move, what its value should have been less what it was.
+    /// The error (target minus value) of the position before each move.
     pub errors: Vec<f64>,
     steps: Vec<EpisodeStep>,
     layout: Layout<Board, 0>,
@@ -39,7 +39,7 @@ impl Episode {
         &mut self,
         values: &V,
         training: &Training,
-        mut rival: Option<Rival>,
+        mut rival: Option<EpisodeOpponent>,
         dice: &mut Dice,
     ) -> Result<()> {
         self.game.restart();
@@ -61,7 +61,7 @@ impl Episode {
             };
             let strays = is_opening || may_stray && dice.fraction() < training.exploration;
             let cell = if strays { dice.pick(self.game.legal_moves()) } else { chosen };
-            self.steps.push(EpisodeStep { value, next_value, has_strayed: cell != chosen });
+            self.steps.push(EpisodeStep { value, next_value, is_exploratory: cell != chosen });
             values.play(&mut cursor, cell.index(training.rules), side);
             self.game.play_all(&[cell]);
         }
@@ -88,7 +88,8 @@ impl Episode {
         }
     }
 
-    /// A win, or else any of the moves that the model likes best, with the value that it leads to.
+    /// The greedy move and the value that it leads to: a win, or else any of the moves that the
+    /// model values highest.
     fn best_move<V: ModelValues>(
         &self,
         values: &V,
@@ -134,13 +135,14 @@ impl Episode {
         };
         let mut is_next_learned = true;
         for (ply, step) in self.steps.iter().enumerate().rev() {
-            target = match step.has_strayed {
+            target = match step.is_exploratory {
                 true => step.next_value,
                 false if is_next_learned => step.next_value + lambda * (target - step.next_value),
                 false => target,
             };
-            // Against a rival it learns only the positions that its own moves lead to. The others
-            // are those that it chooses among when it has the other side, and are worth far less.
+            // Against an opponent, the model learns only the positions that its own moves lead to.
+            // It chooses among the others when it has the other side, and the opponent's play would
+            // distort their values.
             is_next_learned = rival.is_none_or(|rival| rival == Side::after(ply));
             self.errors.push(if is_next_learned { target - step.value } else { 0.0 });
         }

@@ -1,6 +1,6 @@
 //! Plays a model's games one after another, and learns from each.
 
-use super::episode::{Episode, Rival};
+use super::episode::{Episode, EpisodeOpponent};
 use super::td::NetworkUpdate;
 use crate::agent::{Agent, Entrant};
 use crate::base::dice::{DiceSource, Purpose};
@@ -9,7 +9,8 @@ use crate::base::system::Stop;
 use crate::board::Side;
 use crate::eval::model::{Checkpoint, Learned, Model, ModelValues, ValueTable};
 
-/// A game depends on its number and on the model so far, so it does not matter where it stopped.
+/// A model in training. Each game depends only on its number and the model so far, so a resumed
+/// training repeats an unbroken one.
 pub struct Learner {
     pub checkpoint: Checkpoint,
     opponent: Option<Box<dyn Agent>>,
@@ -30,12 +31,13 @@ impl Learner {
         self.checkpoint.model.games_played
     }
 
-    /// A game that fails teaches nothing, and nor does one whose opponent was told to stop.
+    /// Plays one game and learns from it. A game that fails or is interrupted leaves the model
+    /// unchanged.
     pub fn play_game(&mut self, stop: &Stop) -> Result<()> {
         let Self { checkpoint, opponent, episode, update, dice } = self;
         let Model { training, games_played, learned, .. } = &mut checkpoint.model;
         let side = Side::after(1 + (*games_played % 2) as usize);
-        let rival = opponent.as_mut().map(|agent| Rival { agent: &mut **agent, side });
+        let rival = opponent.as_mut().map(|agent| EpisodeOpponent { agent: &mut **agent, side });
         let dice = &mut dice.dice(*games_played);
         match learned {
             Learned::Network(network) => {
@@ -59,8 +61,8 @@ impl Learner {
     }
 }
 
-/// Moves the value of each position of the game towards its target.
-/// Q-learning. The value of a move is kept as that of the position which it leads to.
+/// Q-learning: moves the value of each position of the game towards its target. A move's value is
+/// stored as that of the position which it leads to.
 fn learn_by_q(table: &mut ValueTable, episode: &Episode, rate: f64) {
     let (game, mut cursor) = (&episode.game, table.cursor());
     for (ply, (cell, error)) in game.moves().iter().zip(&episode.errors).enumerate() {

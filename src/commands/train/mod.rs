@@ -1,4 +1,4 @@
-//! `train`.
+//! The `train` command: learns a model by self-play or against an opponent.
 
 mod course;
 mod curve;
@@ -33,7 +33,7 @@ pub use learner::Learner;
 
 const MAX_GAMES: u64 = 10_000_000_000;
 
-/// Learns an evaluation by playing, and marks it along the way against perfect play.
+/// Learns an evaluation by playing, and tests it along the way against perfect play.
 ///
 /// ```
 /// use ttt_lab::{Compare, Context, Effort, Job, LearningMethod, Rules, Train};
@@ -61,13 +61,13 @@ pub struct Train {
     tuples: Option<String>,
     games: Option<u64>,
     time: Option<Duration>,
-    /// Whom the model learns against; `None` for self-play.
+    /// The training opponent; `None` for self-play.
     opponent: Option<AgentSpec>,
-    /// Whom it plays at each point of the curve.
+    /// The opponent in the test match at each point of the curve.
     against: AgentSpec,
     names: Names,
     points: u64,
-    exam: CurveTestSettings,
+    curve_test: CurveTestSettings,
     pub(crate) out: Option<PathBuf>,
     force: bool,
     resume: bool,
@@ -87,12 +87,12 @@ impl Trained {
         self.evaluation.clone()
     }
 
-    /// The rows that were handed over.
+    /// The points of the learning curve.
     pub fn curve(&self) -> &[CurvePoint] {
         &self.curve
     }
 
-    /// The seed that repeats it.
+    /// The seed that repeats this training.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -115,7 +115,7 @@ impl Default for Train {
             against: AgentSpec::alpha_beta(Effort::Depth(2)),
             names: Names::default(),
             points: 10,
-            exam: CurveTestSettings::default(),
+            curve_test: CurveTestSettings::default(),
             out: None,
             force: false,
             resume: false,
@@ -176,15 +176,15 @@ impl Train {
         /// Sets the points of the curve, besides the one before any game.
         points: u64 => points;
         /// Sets the depth of the search in which the model is marked.
-        depth: usize => exam.depth;
+        depth: usize => curve_test.depth;
         /// Sets the solved positions on which it is graded; 0 for none.
-        sample: usize => exam.sample;
+        sample: usize => curve_test.sample;
         /// Sets the games of the match at each point.
-        match_games: u64 => exam.games;
+        match_games: u64 => curve_test.games;
         /// Sets the random plies that start those games.
-        match_openings: usize => exam.openings;
-        /// Says who plays X in them.
-        match_sides: Sides => exam.sides;
+        match_openings: usize => curve_test.openings;
+        /// Says who plays X in the match at each point.
+        match_sides: Sides => curve_test.sides;
         /// Gives formulas the names that the opponents use.
         definitions: Definitions => names;
         /// Replaces a file that is already there, once the new model has played all of its games.
@@ -193,9 +193,9 @@ impl Train {
 
     fn checked(&self) -> Result<TrainingPlan> {
         check_range(self.points, "points", 1..=1000)?;
-        check_range(self.exam.depth as u64, "depth", 1..=MAX_DEPTH)?;
-        check_range(self.exam.sample as u64, "sample", 0..=100_000)?;
-        check_range(self.exam.games, "match_games", 2..=1_000_000)?;
+        check_range(self.curve_test.depth as u64, "depth", 1..=MAX_DEPTH)?;
+        check_range(self.curve_test.sample as u64, "sample", 0..=100_000)?;
+        check_range(self.curve_test.games, "match_games", 2..=1_000_000)?;
         let stored = self.stored()?;
         let base =
             stored.as_ref().map(|stored| stored.model.training.clone()).unwrap_or_else(|| {
@@ -234,7 +234,8 @@ impl Train {
         }
     }
 
-    /// The one that was given, or else the one in `base`, with what a model's file notes of it.
+    /// The opponent that was given, or else the one stored in `base`, with its record for the model
+    /// file.
     fn entered_opponent(
         &self,
         base: &Training,
@@ -289,11 +290,11 @@ impl Train {
         check_range(games, "games", u64::from(!self.resume)..=MAX_GAMES).map(TrainingLength::Games)
     }
 
-    fn exam<'a>(&'a self, rules: Rules, definitions: &'a Definitions) -> CurveTest<'a> {
-        CurveTest::new(rules, self.exam, &self.against, definitions)
+    fn curve_test<'a>(&'a self, rules: Rules, definitions: &'a Definitions) -> CurveTest<'a> {
+        CurveTest::new(rules, self.curve_test, &self.against, definitions)
     }
 
-    fn how_to_go_on(&self, path: &Path, games: u64) -> String {
+    fn resume_advice(&self, path: &Path, games: u64) -> String {
         let time =
             self.time.map(|time| format!(" --time {}", time.as_secs_f64())).unwrap_or_default();
         format!(
@@ -305,13 +306,15 @@ impl Train {
     }
 }
 
-/// Parentheses keep a comma from parting a list of evaluations.
+/// The text that names a model as an evaluation. Parentheses keep a comma in the path from
+/// splitting a list.
 fn evaluation_text(model: &Path) -> String {
     let path = model.display().to_string();
     if path.contains(',') { format!("model:({path})") } else { format!("model:{path}") }
 }
 
-/// Enough for a small board to be played perfectly; on others, a minute or so.
+/// The default number of games: enough to play a small board perfectly, and about a minute's work
+/// on others.
 fn default_games(rules: Rules) -> u64 {
     if rules.cells() <= 9 || rules.branching() > 49 { 100_000 } else { 500_000 }
 }
@@ -347,24 +350,30 @@ impl Job for Train {
         if let (Some(path), None) = (&self.out, &file) {
             file = Some(ModelFile::claim(path, self.force, &inputs)?);
         }
-        let mut exam = self.exam(rules, &definitions);
-        let mut tasks = vec![CostedWork::Games(exam.contest("zero".into(), seed, context)?)];
+        let mut curve_test = self.curve_test(rules, &definitions);
+        let mut tasks =
+            vec![CostedWork::Games(curve_test.contest("zero".into(), seed, context)?)];
         if let (Some(entrant), TrainingLength::Games(games)) = (&opponent, length) {
             let games = (games - start.model.games_played) / 2;
             tasks.push(CostedWork::SelfPlay { entrant: entrant.clone().into(), rules, games });
         }
         check_cost(&tasks, context)?;
-        let no_rates = exam.solve_sample(context)?;
-        context.note(exam.description(no_rates));
+        let no_rates = curve_test.solve_sample(context)?;
+        context.note(curve_test.description(no_rates));
 
-        let course =
-            TrainingRun { length, points: self.points as u32, exam: &exam, file: file.as_ref() };
+        let course = TrainingRun {
+            length,
+            points: self.points as u32,
+            curve_test: &curve_test,
+            file: file.as_ref(),
+        };
         let mut curve = Vec::new();
         let mut learner = Learner::new(start, opponent.as_ref(), &context.stop);
         let ended = course.run(&mut learner, context, &mut |point| {
             curve.push(point.clone());
             match sink(point) {
-                // The model is still wanted, though the reader has had enough of the curve.
+                // A closed pipe ends the printing of the curve, but the model must still be
+                // written.
                 Err(error) if error.kind() == ErrorKind::ClosedPipe && file.is_some() => Ok(()),
                 taken => taken,
             }
@@ -372,7 +381,7 @@ impl Job for Train {
         let model = learner.checkpoint.model;
         ended.map_err(|error| match file.as_ref().map(ModelFile::checkpoint_path) {
             Some(path) if error.kind() == ErrorKind::Interrupted => {
-                error.fix(self.how_to_go_on(path, model.games_played))
+                error.fix(self.resume_advice(path, model.games_played))
             }
             Some(path) if is_model_file(path) => {
                 error.and_fix(format!("{} holds the model as it was last saved", path.display()))

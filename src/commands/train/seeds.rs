@@ -4,17 +4,17 @@ use super::curve::CurvePoint;
 use crate::arena::stats::mean_interval;
 use crate::files::sheet::{Columns, columns};
 
-/// The same point of each training.
+/// One point of the mean curve, holding that point of every seed's curve.
 pub struct MeanPoint(Vec<CurvePoint>);
 
 impl MeanPoint {
-    /// The curves have the same points, and there are at least two.
+    /// Groups the curves by point. There must be at least two curves, with the same points.
     pub fn of_curves(curves: &[Vec<CurvePoint>]) -> Vec<Self> {
         let at = |at: usize| Self(curves.iter().map(|curve| curve[at].clone()).collect());
         (0..curves[0].len()).map(at).collect()
     }
 
-    /// Those of one training's curve.
+    /// The columns, which have the same names as those of a single curve.
     pub fn columns() -> Columns<Self> {
         columns![row: MeanPoint;
             "games" => row.0[0].games(),

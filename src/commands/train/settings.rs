@@ -1,18 +1,23 @@
 //! The settings of `train`, as they are typed.
 
-use super::Train;
 use super::study::TrainingStudy;
+use super::{Train, default_games};
 use crate::base::error::Result;
 use crate::base::system::Context;
 use crate::base::text::{grouped, table};
+use crate::board::Rules;
 use crate::commands::by_name::{Answer, rows_and_output};
 use crate::commands::grade::Rate;
 use crate::commands::request::{
-    Command, FromText, Gives, HasSettings, Settings, StudyKind, one_of,
+    Command, FromText, Gives, HasSettings, SIDES, Settings, StudyKind, default_openings_text,
+    large_board, one_of, word_for,
 };
 use crate::commands::terminal::Terminal;
 use crate::commands::terminal::output::print;
-use crate::eval::model::LearningMethod;
+use crate::eval::model::{LearningMethod, Training};
+
+const DEFAULT_FILE: &str = "trained.model";
+const METHODS: &[(&str, LearningMethod)] = &[("td", LearningMethod::Td), ("q", LearningMethod::Q)];
 
 impl Command for Train {
     const NAME: &str = "train";
@@ -29,7 +34,7 @@ impl Command for Train {
     });
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
-        self.out.get_or_insert("trained.model".into());
+        self.out.get_or_insert(DEFAULT_FILE.into());
         terminal.run(&self, |points, _| {
             let rate = |rate: Rate| with_interval(rate.share(), rate.interval());
             let rows = points.iter().map(|point| {
@@ -56,18 +61,27 @@ impl Command for Train {
 
 impl HasSettings for Train {
     fn declare(settings: &mut Settings<Self>) {
+        // The help quotes the defaults of a small board and a large one, which span their range.
+        let [fewest, most] =
+            [Rules::default(), Rules::CONNECT_FOUR].map(default_games).map(grouped);
+        let td = Training::usual(Rules::default(), LearningMethod::Td, 0);
+        let q = Training::usual(Rules::default(), LearningMethod::Q, 0);
+        let large = Training::usual(large_board(), LearningMethod::Td, 0);
         settings.game(|job| &mut job.rules);
         settings
             .value("out", "FILE", |job| &mut job.out)
-            .help("The model to write [default: trained.model]")
+            .help("The model to write")
+            .default_text(DEFAULT_FILE)
             .flag_only();
         settings
             .value("method", "METHOD", |job| &mut job.method)
-            .help("An n-tuple network, on any board, or a table, on a small one [default: td]")
+            .help("An n-tuple network, on any board, or a table, on a small one")
+            .default_text(word_for(LearningMethod::default(), METHODS))
             .choices(&["td", "q"]);
         settings
             .value("games", "N", |job| &mut job.games)
-            .help("Games to learn from [default: 100,000 or 500,000, by the board]");
+            .help("Games to learn from")
+            .default_text(format!("{fewest} or {most}, by the board"));
         settings
             .value("time", "TIME", |job| &mut job.time)
             .help("Train for so long, as in 10m, in place of a number of games")
@@ -75,20 +89,30 @@ impl HasSettings for Train {
             .flag_only();
         settings
             .value("rate", "R", |job| &mut job.rate)
-            .help("The learning rate [default: 0.04 for td, 0.2 for q]");
+            .help("The learning rate")
+            .default_text(format!("{} for td, {} for q", td.rate, q.rate));
         settings
             .value("exploration", "P", |job| &mut job.exploration)
-            .help("The chance of a random move [default: from 0.03 to 0.3, by the board]");
-        settings.value("random_starts", "N", |job| &mut job.random_starts).help(
-            "Start each game with 0 to N random moves [default: 7, or half of a small board]",
-        );
+            .help("The chance of a random move")
+            .default_text(format!(
+                "from {} to {}, by the board",
+                large.exploration, td.exploration
+            ));
+        settings
+            .value("random_starts", "N", |job| &mut job.random_starts)
+            .help("Start each game with 0 to N random moves")
+            .default_text(format!("{}, or half of a small board", large.random_starts));
         settings
             .value("lambda", "L", |job| &mut job.lambda)
-            .help("How far back a result reaches, from 0 to 1 [default: 0.7 for td, 0 for q]");
-        settings.value("tuples", "TUPLES", |job| &mut job.tuples).help(
-            "What the network looks at, such as patches:40x8,lines:4 or walks:70x8 or \"a1 b2 c3\" \
-             [default: by the board]",
-        );
+            .help("How far back a result reaches, from 0 to 1")
+            .default_text(format!("{} for td, {} for q", td.lambda, q.lambda));
+        settings
+            .value("tuples", "TUPLES", |job| &mut job.tuples)
+            .help(
+                "What the network looks at, such as patches:40x8,lines:4 or walks:70x8 or \
+                 \"a1 b2 c3\"",
+            )
+            .default_text("by the board");
         settings
             .agent("opponent", |job, spec| job.opponent = Some(spec))
             .help("Learn against this agent, and not by self-play");
@@ -107,35 +131,43 @@ impl HasSettings for Train {
     }
 }
 
-/// None of these changes the model.
+/// Declares the settings of the learning curve, none of which changes the model.
 fn declare_curve(settings: &mut Settings<Train>) {
+    let Train { points, curve_test, against, .. } = Train::default();
     settings
         .value("points", "N", |job| &mut job.points)
-        .help("Points on the learning curve, besides the one at 0 games [default: 10]");
+        .help("Points on the learning curve, besides the one at 0 games")
+        .default_text(points);
     settings
-        .value("depth", "D", |job| &mut job.exam.depth)
-        .help("At each point, mark the model in a search this deep [default: 1]");
+        .value("depth", "D", |job| &mut job.curve_test.depth)
+        .help("At each point, mark the model in a search this deep")
+        .default_text(curve_test.depth);
     settings
-        .value("sample", "N", |job| &mut job.exam.sample)
-        .help("Grade it on N solved positions; 0 for none [default: 500]");
+        .value("sample", "N", |job| &mut job.curve_test.sample)
+        .help("Grade it on N solved positions; 0 for none")
+        .default_text(curve_test.sample);
     settings
         .agent("against", |job, spec| job.against = spec)
-        .help("Play it against this agent [default: ab:2]");
+        .help("Play it against this agent")
+        .default_text(against.name());
     settings
-        .value("match_games", "N", |job| &mut job.exam.games)
-        .help("The games of that match [default: 500]");
+        .value("match_games", "N", |job| &mut job.curve_test.games)
+        .help("The games of that match")
+        .default_text(curve_test.games);
     settings
-        .value("match_openings", "N", |job| &mut job.exam.openings)
-        .help("The random plies that start each pair of them [default: up to 4]");
+        .value("match_openings", "N", |job| &mut job.curve_test.openings)
+        .help("The random plies that start each pair of them")
+        .default_text(default_openings_text());
     settings
-        .value("match_sides", "SIDES", |job| &mut job.exam.sides)
-        .help("Who plays X in them: each in turn, or always the model [default: alternate]")
+        .value("match_sides", "SIDES", |job| &mut job.curve_test.sides)
+        .help("Who plays X in them: each in turn, or always the model")
+        .default_text(word_for(curve_test.sides, SIDES))
         .choices(&["alternate", "fixed"]);
 }
 
 impl FromText for LearningMethod {
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
-        one_of(text, name, &[("td", Self::Td), ("q", Self::Q)])
+        one_of(text, name, METHODS)
     }
 }
 

@@ -15,14 +15,14 @@ use crate::commands::request::{
 
 #[derive(Default)]
 pub struct TrainingStudy {
-    /// Its seed, if it has one, is the study's own.
+    /// The training to repeat. Its seed, if given, overrides `experiment_seed`.
     train: Train,
     experiment_seed: u64,
     seeds: Option<u64>,
 }
 
 impl TrainingStudy {
-    /// One for each seed, counting up.
+    /// One training for each seed, with consecutive seeds.
     fn trainings(&self) -> Result<Vec<Train>> {
         let first = self.train.seed.unwrap_or(self.experiment_seed);
         let seeds = 0..check_range(self.seeds.unwrap_or(1), "seeds", 1..=100)?;
@@ -57,16 +57,17 @@ impl StudyJob for TrainingStudy {
 
     fn cap(&mut self, most: u64) {
         self.train.games = Some(self.games().min(most));
-        let exam = &mut self.train.exam;
-        exam.games = exam.games.min(most.next_multiple_of(2));
-        exam.sample = exam.sample.min(most as usize);
+        let curve_test = &mut self.train.curve_test;
+        curve_test.games = curve_test.games.min(most.next_multiple_of(2));
+        curve_test.sample = curve_test.sample.min(most as usize);
     }
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
         let trainings = self.trainings()?;
         let TrainingPlan { start, definitions, .. } = trainings[0].checked()?;
         let rules = start.model.training.rules;
-        let contest = self.train.exam(rules, &definitions).contest("zero".into(), 0, context)?;
+        let contest =
+            self.train.curve_test(rules, &definitions).contest("zero".into(), 0, context)?;
         let (games, seeds) =
             (counted(self.games(), "game"), counted(trainings.len() as u64, "seed"));
         Ok(StudyPlan {
@@ -83,14 +84,17 @@ impl StudyJob for TrainingStudy {
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        let mut exam =
-            self.train.exam(self.train.rules.unwrap_or_default(), self.train.names.checked()?);
-        let verdict = exam.solve_sample(context)?.map(|why| format!("The rates are blank: {why}."));
+        let mut curve_test = self
+            .train
+            .curve_test(self.train.rules.unwrap_or_default(), self.train.names.checked()?);
+        let verdict =
+            curve_test.solve_sample(context)?.map(|why| format!("The rates are blank: {why}."));
         let worker = |stop: Stop| {
-            let (exam, context) = (&exam, context.worker(stop));
+            let (curve_test, context) = (&curve_test, context.worker(stop));
             move |train: Train| {
                 let TrainingPlan { start, length, opponent, .. } = train.checked()?;
-                let course = TrainingRun { length, points: train.points as u32, exam, file: None };
+                let course =
+                    TrainingRun { length, points: train.points as u32, curve_test, file: None };
                 let mut curve = Vec::new();
                 let learner = &mut Learner::new(start, opponent.as_ref(), &context.stop);
                 course.run(learner, &context, &mut |point| {

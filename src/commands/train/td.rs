@@ -8,31 +8,34 @@ use super::episode::Episode;
 use crate::board::Side;
 use crate::eval::model::{Network, UNIT};
 
-/// Stands for errors before the first, which would otherwise take a whole step however small.
-const FIRST_SQUARES: f32 = 1.0;
+/// The initial sum of squared errors. Without it the first error, however small, would take a full
+/// step.
+const INITIAL_SQUARED_ERROR: f32 = 1.0;
 
 pub struct NetworkUpdate {
-    /// In the units of a weight.
+    /// The learning rate, in the fixed-point units of a weight.
     rate: f32,
-    /// By placement.
+    /// One track for each placement of a tuple.
     tracks: Vec<Track>,
-    /// By ply, the sum of the earlier errors with X to move, and with O.
+    /// For each ply, the sums of the earlier errors with X to move and with O to move.
     errors_before: Vec<[f32; 2]>,
 }
 
-/// A placement keeps to one weight for many plies, and their errors reach it as one.
+/// The weight that a placement selects, and since when. It stays the same for many plies, so their
+/// errors are applied in one update.
 #[derive(Clone, Copy)]
 struct Track {
     weight: u32,
     since_ply: u32,
-    /// A weight that stays 0, or `u32::MAX`.
+    /// The index of a weight that must stay 0, or `u32::MAX` if there is none.
     fixed: u32,
 }
 
 impl NetworkUpdate {
     pub fn new(network: &Network, rate: f64) -> Self {
         let track = |(&start, &shape): (&u32, &u32)| {
-            // A sliding shape is empty in nearly all of its places, whose errors would swamp that weight.
+            // A sliding shape is empty in nearly all of its places, whose errors would swamp that
+            // weight.
             let fixed = if network.shapes[shape as usize].slides { start } else { u32::MAX };
             Track { weight: start, since_ply: 0, fixed }
         };
@@ -50,7 +53,7 @@ impl NetworkUpdate {
             sums[ply % 2] += error as f32;
             errors_before.push(sums);
         }
-        let mut settle = |track: &Track, until: [f32; 2]| {
+        let mut apply_errors = |track: &Track, until: [f32; 2]| {
             if track.weight == track.fixed {
                 return;
             }
@@ -58,8 +61,8 @@ impl NetworkUpdate {
             let (weights, squares) = (&mut weights[at], &mut squares[at]);
             let errors = [0, 1].map(|side| until[side] - since[side]);
             *squares = [0, 1].map(|side| squares[side] + errors[side] * errors[side]);
-            let steps =
-                [0, 1].map(|side| rate * errors[side] / (squares[side] + FIRST_SQUARES).sqrt());
+            let steps = [0, 1]
+                .map(|side| rate * errors[side] / (squares[side] + INITIAL_SQUARED_ERROR).sqrt());
             *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
         };
         for (track, &start) in tracks.iter_mut().zip(&wiring.starts) {
@@ -68,11 +71,11 @@ impl NetworkUpdate {
         for (ply, cell) in episode.game.moves().iter().enumerate() {
             for change in wiring.changes(cell.index(episode.game.rules()), Side::after(ply)) {
                 let track = &mut tracks[change.placement as usize];
-                settle(track, errors_before[ply + 1]);
+                apply_errors(track, errors_before[ply + 1]);
                 (track.weight, track.since_ply) = (track.weight + change.step, ply as u32 + 1);
             }
         }
-        tracks.iter().for_each(|track| settle(track, sums));
+        tracks.iter().for_each(|track| apply_errors(track, sums));
     }
 }
 

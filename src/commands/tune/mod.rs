@@ -1,4 +1,4 @@
-//! `tune`.
+//! The `tune` command: fits the weights of a formula's terms.
 
 mod regression;
 mod sample;
@@ -10,9 +10,10 @@ mod weights;
 use std::path::PathBuf;
 
 use super::by_name::Answer;
-use super::compare::{champion, default_depth};
+use super::compare::{agent_for_evaluation, default_depth, default_depth_text};
 use super::request::{
-    Command, FromText, Gives, HasSettings, Job, Lineup, Settings, check_range, one_of, setters,
+    Command, FromText, Gives, HasSettings, Job, Lineup, Settings, check_range, large_board, one_of,
+    setters, word_for,
 };
 use super::terminal::Terminal;
 use super::tournament::results::{print_tables, totals};
@@ -21,16 +22,22 @@ use crate::arena::cost::{CostedWork, check_cost};
 use crate::arena::{Results, Summary};
 use crate::base::error::{Error, Result, Warning, WarningKind, message, set, setting};
 use crate::base::system::Context;
-use crate::base::text::counted;
+use crate::base::text::{counted, grouped};
 use crate::board::{MAX_DEPTH, Rules};
 use crate::eval::Definitions;
 use crate::store::{JobInputs, OutputFile, Seal};
 use terms::Terms;
-use tuning::{TuningStage, side_games};
+use tuning::{TuningStage, games_per_stage};
 
 pub use tuning::{TUNED, Tuning, TuningMethod, default_games, total_games};
 
 const MAX_GAMES: u64 = 100_000_000;
+const DEFAULT_FILE: &str = "tuned.toml";
+const METHODS: &[(&str, TuningMethod)] = &[
+    ("both", TuningMethod::Both),
+    ("regression", TuningMethod::Regression),
+    ("spsa", TuningMethod::Spsa),
+];
 
 /// Fits the weights of a formula's terms, and checks the result on fresh games.
 ///
@@ -70,12 +77,12 @@ impl Tuned {
         &self.formula
     }
 
-    /// How it did against the original, on games that the fit never saw.
+    /// The tuned formula's match against the original, on games that the fit never saw.
     pub fn check(&self) -> &Results {
         &self.check
     }
 
-    /// The seed that repeats it.
+    /// The seed that repeats this tuning.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -134,9 +141,12 @@ impl Job for Tune {
         let inputs = JobInputs::new(definitions).formula(formula);
         let claim = |path| OutputFile::claim(path, "out", self.force, &inputs);
         let file = self.out.as_deref().map(claim).transpose()?;
-        let entrant =
-            Entrant::new(&champion(&"zero".into(), Effort::Depth(depth)), rules, definitions)?
-                .into();
+        let entrant = Entrant::new(
+            &agent_for_evaluation(&"zero".into(), Effort::Depth(depth)),
+            rules,
+            definitions,
+        )?
+        .into();
         let total = total_games(method, games);
         check_cost(&[CostedWork::SelfPlay { entrant, rules, games: total }], context)?;
         let meter = &context.meter("games", total);
@@ -157,15 +167,15 @@ impl Job for Tune {
             file.write_sealed(Seal::HASH_COMMENT, &tuning.weights_file(&formula)?)?;
         }
         let check = tuning.check(&formula)?.hand_over(sink)?;
-        setback(&tuning, &check.summaries()[0])
+        worse_score_warning(&tuning, &check.summaries()[0])
             .into_iter()
             .for_each(|warning| context.warn(warning));
         Ok(Tuned { formula, check, seed })
     }
 }
 
-/// What to do if the result scored under half against the formula that it started from.
-fn setback(tuning: &Tuning, check: &Summary) -> Option<Warning> {
+/// A warning with advice, if the tuned formula scored under half against the original.
+fn worse_score_warning(tuning: &Tuning, check: &Summary) -> Option<Warning> {
     check.score().filter(|&score| score < 0.5)?;
     let finding = match check.score_interval() {
         Some((_, high)) if high < 0.5 => "the tuned weights play worse than the original ones",
@@ -195,7 +205,7 @@ impl Command for Tune {
     const GIVES: Option<Gives> = Some(Gives::Run);
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
-        let out = self.out.get_or_insert("tuned.toml".into()).clone();
+        let out = self.out.get_or_insert(DEFAULT_FILE.into()).clone();
         let tuned = self.run_in(&terminal.context)?;
         terminal.state_rules(tuned.check().tally.schedule.settings.rules)?;
         terminal.remark(format!(
@@ -219,34 +229,38 @@ impl Command for Tune {
 
 impl HasSettings for Tune {
     fn declare(settings: &mut Settings<Self>) {
+        let [fewest, most] = [large_board(), Rules::CONNECT_FOUR].map(default_games).map(grouped);
         settings
             .value("eval", "FORMULA", |job| &mut job.formula)
             .help("A sum of terms; each gets a weight, and so does each cell of a table")
             .required()
             .signed();
-        settings.value("out", "FILE.toml", |job| &mut job.out).help(
-            "The evaluations file to write; the result is named `tuned` [default: \
-                 tuned.toml]",
-        );
+        settings
+            .value("out", "FILE.toml", |job| &mut job.out)
+            .help("The evaluations file to write; the result is named `tuned`")
+            .default_text(DEFAULT_FILE);
         settings
             .switch("force", |job| &mut job.force)
             .help("Replace the file even if it was edited, or is not ours");
         settings
             .value("depth", "D", |job| &mut job.depth)
-            .help("The depth to tune for [default: 2 to 4, by the board]");
+            .help("The depth to tune for")
+            .default_text(default_depth_text());
         settings
             .value("method", "METHOD", |job| &mut job.method)
             .help(
                 "Predict the results of positions, adjust the weights by games, or do \
-                 one and then the other [default: both]",
+                 one and then the other",
             )
+            .default_text(word_for(TuningMethod::default(), METHODS))
             .choices(&["both", "regression", "spsa"]);
         settings
             .switch("untied", |job| &mut job.untied)
             .help("Fit each cell of a table alone, and not together with its mirror images");
         settings
             .value("games", "N", |job| &mut job.games)
-            .help("Games to learn from [default: 40,000 to 400,000, by the board]");
+            .help("Games to learn from")
+            .default_text(format!("{fewest} to {most}, by the board"));
         settings.group(|job| &mut job.lineup);
         settings.without("agents");
     }
@@ -254,21 +268,15 @@ impl HasSettings for Tune {
 
 impl FromText for TuningMethod {
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
-        one_of(
-            text,
-            name,
-            &[("both", Self::Both), ("regression", Self::Regression), ("spsa", Self::Spsa)],
-        )
+        one_of(text, name, METHODS)
     }
 }
 
-// Fits the weights of a formula's terms.
-//
-// A regression on labelled positions finds a good start in seconds. But predicting results is
-// not quite choosing moves, so SPSA then adjusts the weights by the results of games.
-
 impl Tuning<'_> {
-    /// The fitted formula.
+    /// Fits the weights, and returns the formula with them.
+    ///
+    /// A regression on labelled positions finds a good start in seconds. But predicting results is
+    /// not quite choosing moves, so SPSA then adjusts the weights by the results of games.
     pub fn fit(&self) -> Result<String> {
         let terms = Terms::read(self.formula, self.definitions, self.rules, self.untied)?;
         let sample = sample::draw(self, &terms)?;
@@ -284,7 +292,7 @@ impl Tuning<'_> {
             let fitted = regression::fit(&sample);
             let is_better = || {
                 let formulas = [&fitted, &weights].map(|weights| terms.formula(weights));
-                self.score(&formulas, side_games(self.games), TuningStage::Choice)
+                self.score(&formulas, games_per_stage(self.games), TuningStage::Choice)
                     .map(|score| score > 0.5)
             };
             if self.method == TuningMethod::Regression || is_better()? {

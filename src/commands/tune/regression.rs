@@ -3,7 +3,8 @@
 use super::sample::TuningSample;
 
 const SWEEPS: usize = 100;
-/// A slight pull towards zero, which settles terms that say the same thing.
+/// The ridge penalty: a slight pull towards zero, which keeps the weights of collinear terms
+/// stable.
 const RIDGE: f64 = 1e-4;
 
 /// Coordinate descent on the log loss. Its curvature is at most a quarter of a term's mean

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::terms::Terms;
-use super::tuning::{Tuning, TuningStage, side_games};
+use super::tuning::{Tuning, TuningStage, games_per_stage};
 use crate::agent::{AgentSpec, Effort};
 use crate::arena::RunSettings;
 use crate::base::dice::Dice;
@@ -12,23 +12,24 @@ use crate::board::{Game, Move, Outcome, Side};
 use crate::eval::untuned;
 use crate::search::solver::{Solver, is_in_reach};
 
-/// Positions of one game share its result, so more add little.
+/// The positions sampled from each game. They share the game's result, so more would add little.
 const POSITIONS_A_GAME: usize = 4;
 /// Up to this many cells, solving every position is as quick as playing the games.
 const SOLVED_UP_TO: usize = 20;
 
 pub struct TuningSample {
-    /// The terms' values, and 1, 1/2 or 0 for the side that they call `me`.
+    /// For each position, the terms' values and the result (1, 1/2 or 0), both for the side `me`.
     pub rows: Vec<(Vec<f64>, f64)>,
     pub terms: usize,
 }
 
 pub fn draw(tuning: &Tuning, terms: &Terms) -> Result<TuningSample> {
     let (rules, seed) = (tuning.rules, tuning.seed(TuningStage::Sample));
-    // Not `standard`, which is itself made by tuning.
+    // The players do not use `standard`, which is itself a product of tuning.
     let player = AgentSpec::alpha_beta(Effort::Depth(tuning.depth.max(2)));
     let player = player.evaluation(untuned(rules).as_str().into()).noise(0.1);
-    let settings = RunSettings { seed, games: side_games(tuning.games), ..RunSettings::new(rules) };
+    let settings =
+        RunSettings { seed, games: games_per_stage(tuning.games), ..RunSettings::new(rules) };
     let (mut drawn, mut dice): (Vec<(Vec<Move>, Outcome)>, _) = (Vec::new(), Dice::new(seed));
     tuning.play(settings, &[player.clone(), player], |record| {
         for _ in 0..POSITIONS_A_GAME {

@@ -9,8 +9,9 @@ use crate::base::error::Result;
 
 const MAX_STEPS: u64 = 1500;
 const FEWEST_GAMES_A_STEP: u64 = 32;
-/// In units where each term's share has a spread of its weight, and the weights have length 1.
-const NUDGE: f64 = 0.12;
+/// The size of a perturbation, in units where each term has a spread of 1 and the weight vector has
+/// length 1.
+const PERTURBATION: f64 = 0.12;
 /// The first step for a lead of the whole score in 256 games. Later steps shrink to a fifth.
 const RATE: f64 = 0.3;
 
@@ -27,7 +28,8 @@ pub fn improve(tuning: &Tuning, terms: &Terms, start: &[f64], spreads: &[f64]) -
     let mut dice = Dice::new(tuning.seed(TuningStage::Spsa(steps)));
     let mut shares: Vec<f64> =
         start.iter().zip(spreads).map(|(weight, spread)| weight * spread).collect();
-    // The mean of the last third is steadier than where the walk ends.
+    // The result is the mean of the last third of the steps, which is less noisy than the last step
+    // alone.
     let mut sum = vec![0.0; shares.len()];
     for step in 0..steps {
         let length = shares.iter().map(|share| share * share).sum::<f64>().sqrt().max(1e-9);
@@ -36,7 +38,7 @@ pub fn improve(tuning: &Tuning, terms: &Terms, start: &[f64], spreads: &[f64]) -
             .iter()
             .map(|&spread| f64::from(spread > 0.0) * dice.pick(&[-1.0, 1.0]))
             .collect();
-        let rivals = [NUDGE, -NUDGE].map(|nudge| {
+        let rivals = [PERTURBATION, -PERTURBATION].map(|nudge| {
             let nudged: Vec<f64> =
                 shares.iter().zip(&signs).map(|(share, sign)| share + nudge * sign).collect();
             terms.formula(&coarse(&to_weights(&nudged), spreads))

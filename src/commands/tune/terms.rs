@@ -10,16 +10,17 @@ const MAX_TERMS: usize = 64;
 
 pub struct Terms {
     terms: Vec<TunedTerm>,
-    /// What each weight multiplies.
+    /// The term that each weight multiplies.
     pub formulas: Vec<Formula>,
-    /// As the formula was written.
+    /// The weights in the formula as it was written.
     pub weights: Vec<f64>,
 }
 
 enum TunedTerm {
-    /// Without its sign and leading number. It has one weight.
+    /// A term with one weight, stored without its sign and leading number.
     Plain(String),
-    /// After its `me.` or `opp.` or nothing. Each group of cells has one weight.
+    /// A table, with one weight for each group of cells. `side` is its prefix: `me.`, `opp.` or
+    /// empty.
     Table { side: &'static str, groups: CellGroups },
 }
 
@@ -34,7 +35,7 @@ impl Terms {
             .fix(format!("the most is {MAX_TERMS}; terms in parentheses share a weight")));
         }
         let (weights, texts): (Vec<f64>, Vec<String>) = whole.terms().map(split_weight).unzip();
-        // The file would define `tuned` by itself.
+        // A formula that uses `tuned` would make the output file's definition circular.
         if let Some(text) = texts.iter().find(|text| definitions.used_by(text).contains_key(TUNED))
         {
             return Err(Error::input(format!(
@@ -88,7 +89,7 @@ impl Terms {
     }
 }
 
-/// `- 8*line3` as -8 and `line3`.
+/// Splits a term such as `- 8*line3` into -8 and `line3`.
 fn split_weight(term: &str) -> (f64, String) {
     // A comment in a pasted table ends with its line.
     let has_comment = term.contains('#') && term.contains('\n');
@@ -116,7 +117,8 @@ pub struct CellGroups {
 }
 
 impl CellGroups {
-    /// Each cell with its images under the turns and flips that keep the rules, unless `untied`.
+    /// Groups each cell with its images under the board's symmetries. With `untied`, each cell is
+    /// alone.
     pub fn new(rules: Rules, untied: bool) -> Self {
         let symmetries = match (untied, rules.gravity()) {
             (true, _) => 1,
@@ -138,7 +140,7 @@ impl CellGroups {
         self.groups.iter()
     }
 
-    /// The table in which each group has its one of `weights`.
+    /// The table that gives each group's cells that group's weight.
     pub fn grid(&self, weights: &[f64]) -> Grid {
         let mut rows = vec![vec![0.0; self.rules.columns()]; self.rules.rows()];
         for (group, &weight) in self.groups.iter().zip(weights) {

@@ -6,7 +6,7 @@ use crate::base::dice::{DiceSource, Purpose};
 use crate::base::error::Result;
 use crate::base::system::{Context, Meter};
 use crate::board::Rules;
-use crate::commands::compare::champion;
+use crate::commands::compare::agent_for_evaluation;
 use crate::eval::Definitions;
 
 pub const TUNED: &str = "tuned";
@@ -32,7 +32,7 @@ pub struct Tuning<'a> {
     pub method: TuningMethod,
     /// Whether symmetric cells of a table may differ.
     pub untied: bool,
-    /// For SPSA. The other stages play a share of it.
+    /// The games that SPSA plays. Each other stage plays a fraction of this number.
     pub games: u64,
     pub seed: u64,
     pub context: &'a Context,
@@ -40,17 +40,17 @@ pub struct Tuning<'a> {
     pub meter: &'a Meter<'a>,
 }
 
-/// Each has games of its own, so the check sees none that the fit did.
+/// A stage of tuning. Each has its own seed, so the final check replays no game of the fit.
 #[derive(Clone, Copy)]
 pub enum TuningStage {
     Sample,
     Choice,
-    /// With the number of its step.
+    /// One step of SPSA, by its number.
     Spsa(u64),
     Check,
 }
 
-/// About a minute's games on two cores, at the usual depth.
+/// The default number of games: about a minute's work on two cores, at the default depth.
 pub fn default_games(rules: Rules) -> u64 {
     match rules.branching() {
         ..=8 => 400_000,
@@ -62,11 +62,11 @@ pub fn default_games(rules: Rules) -> u64 {
 /// The games of every stage together, when SPSA has `games`.
 pub fn total_games(method: TuningMethod, games: u64) -> u64 {
     let (choice, spsa) = (method == TuningMethod::Both, method != TuningMethod::Regression);
-    (2 + u64::from(choice)) * side_games(games) + u64::from(spsa) * games
+    (2 + u64::from(choice)) * games_per_stage(games) + u64::from(spsa) * games
 }
 
-/// Those of each stage but SPSA.
-pub fn side_games(games: u64) -> u64 {
+/// The games that each stage other than SPSA plays.
+pub fn games_per_stage(games: u64) -> u64 {
     (games / 40).max(200).next_multiple_of(2)
 }
 
@@ -74,7 +74,7 @@ impl Tuning<'_> {
     /// Plays `tuned` against the formula as it was given, on games that the fit never saw.
     pub fn check(&self, tuned: &str) -> Result<Results> {
         let agents = [self.agent(tuned).named(TUNED), self.agent(self.formula).named("original")];
-        self.duel(&agents, side_games(self.games), TuningStage::Check)
+        self.play_match(&agents, games_per_stage(self.games), TuningStage::Check)
     }
 
     pub fn seed(&self, stage: TuningStage) -> u64 {
@@ -89,7 +89,8 @@ impl Tuning<'_> {
 
     /// The score of the first formula against the second.
     pub fn score(&self, formulas: &[String; 2], games: u64, stage: TuningStage) -> Result<f64> {
-        let results = self.duel(&formulas.each_ref().map(|text| self.agent(text)), games, stage)?;
+        let results =
+            self.play_match(&formulas.each_ref().map(|text| self.agent(text)), games, stage)?;
         Ok(results.summaries()[0].score().unwrap_or(0.5))
     }
 
@@ -107,10 +108,10 @@ impl Tuning<'_> {
     }
 
     fn agent(&self, formula: &str) -> AgentSpec {
-        champion(&formula.into(), Effort::Depth(self.depth))
+        agent_for_evaluation(&formula.into(), Effort::Depth(self.depth))
     }
 
-    fn duel(&self, agents: &[AgentSpec], games: u64, stage: TuningStage) -> Result<Results> {
+    fn play_match(&self, agents: &[AgentSpec], games: u64, stage: TuningStage) -> Result<Results> {
         let (openings, levels) =
             (Openings::default_for(self.rules), vec![Level(Effort::Depth(self.depth))]);
         let settings = RunSettings {

@@ -9,26 +9,29 @@ use crate::base::error::Result;
 use crate::base::text::decimal;
 use crate::eval::{read_sheet, with_numbers};
 
-/// How far the term that matters most moves the value, which leaves whole numbers fine enough.
-const SWAY: f64 = 100.0;
-/// A term that moves the value by less is noise, and would push the sum off the exact path.
-const LEAST_SWAY: f64 = 1e-4;
+/// After scaling, the largest weight times spread. At this size whole-number weights are precise
+/// enough.
+const LARGEST_CONTRIBUTION: f64 = 100.0;
+/// A term whose weight times spread is smaller is noise, and would keep the formula from being
+/// summed exactly.
+const MIN_CONTRIBUTION: f64 = 1e-4;
 
-/// For a trial: rounding moves the value by at most about 1 for each term.
+/// Rounds weights for a trial match. Rounding moves the value by at most about 1 for each term.
 pub fn coarse(weights: &[f64], spreads: &[f64]) -> Vec<f64> {
     scaled(weights, spreads).map(|(weight, spread)| round(weight, places_for(spread))).collect()
 }
 
-/// For the result: as [`coarse`], but a small weight keeps two digits, since it may break ties.
+/// Rounds the final weights like [`coarse`], but a small weight keeps two digits, since it may
+/// break ties.
 pub fn rounded(weights: &[f64], spreads: &[f64]) -> Vec<f64> {
     let keep = |(weight, spread): (f64, f64)| match weight.abs() * spread {
-        ..LEAST_SWAY => 0.0,
+        ..MIN_CONTRIBUTION => 0.0,
         _ => round(weight, places_for(spread).max(1 - magnitude(weight))),
     };
     scaled(weights, spreads).map(keep).collect()
 }
 
-/// Up to six decimals, or more where those would leave under three digits.
+/// Writes a weight with up to six decimals, or more where six would leave under three digits.
 pub fn weight_text(weight: f64) -> String {
     match weight {
         0.0 | 1e-4.. => decimal(weight),
@@ -41,7 +44,10 @@ fn scaled(weights: &[f64], spreads: &[f64]) -> impl Iterator<Item = (f64, f64)> 
     let terms = weights.iter().copied().zip(spreads.iter().copied());
     let sway = terms.clone().map(|(weight, spread)| weight.abs() * spread).fold(0.0, f64::max);
     terms.map(move |(weight, spread)| {
-        (if spread > 0.0 && sway > 0.0 { SWAY * weight / sway } else { 0.0 }, spread)
+        (
+            if spread > 0.0 && sway > 0.0 { LARGEST_CONTRIBUTION * weight / sway } else { 0.0 },
+            spread,
+        )
     })
 }
 
@@ -64,10 +70,12 @@ fn round(number: f64, places: i32) -> f64 {
 }
 
 impl Tuning<'_> {
-    /// Its text: the result, with the user's names that it may depend on.
+    /// The text of the evaluations file: the tuned formula, and the user's definitions that it may
+    /// depend on.
     pub fn weights_file(&self, tuned: &str) -> Result<String> {
         let mut used = self.definitions.used_by(tuned);
-        // The file may be far from that of a table.
+        // Tables are written inline, since their relative paths may not hold from the output's
+        // folder.
         let whole = with_numbers(tuned, |file| Ok(read_sheet(file.as_ref())?.to_string()))?;
         used.insert(TUNED, &whole);
         let Tuning { rules, depth, games, seed, .. } = self;
