@@ -18,10 +18,11 @@ use crate::search::solver::{Solver, SolverLimits, is_in_reach};
 const DRAWS_A_PAIR: u64 = 4;
 const FEWEST_DRAWS: u64 = 64;
 const MAX_DRAWS: u64 = 4000;
-/// Connect Four openings just beyond the book take a good part of a second each.
+/// A lower limit for Connect Four openings just beyond the book, each of which takes a good part of
+/// a second to solve.
 const MAX_COSTLY_DRAWS: u64 = 400;
 
-/// The drawn or near-drawn ones of the schedule's openings.
+/// Filters the schedule's openings down to those that are drawn or nearly so.
 pub fn balanced_openings(schedule: &Schedule, context: &Context) -> Result<Openings> {
     let (rules, candidates) = (schedule.settings.rules, candidates(schedule));
     let judged = context.meter("openings judged", candidates.len() as u64);
@@ -57,7 +58,8 @@ fn candidates(schedule: &Schedule) -> Vec<Vec<Move>> {
     (0..draws).filter_map(draw).collect()
 }
 
-/// A draw, or on a larger board a win that comes only with the last few stones.
+/// Marks the openings that the solver finds drawn or, on a larger board, won only with the last few
+/// stones.
 fn by_solver(
     rules: Rules,
     openings: &[Vec<Move>],
@@ -75,7 +77,8 @@ fn by_solver(
     Ok(openings.par_iter().with_max_len(1).map(judge).collect())
 }
 
-/// The third that a deep search finds most even, of those where it finds no forced win.
+/// Marks the most even third of the openings, by a deep search, among those where it finds no
+/// forced win.
 fn by_search(
     rules: Rules,
     openings: &[Vec<Move>],

@@ -7,10 +7,12 @@ use super::schedule::Schedule;
 use super::standings::{Standing, group_standings};
 use super::summary::Summary;
 use super::tally::Tally;
+use super::verdict::VerdictParagraph;
 use crate::base::error::{Message, Spelling, Warning, WarningKind, message, set, setting};
 use crate::base::text::{counted, grouped, listed};
 
-/// One of each kind, which names the first pairing that it applies to and counts the others.
+/// At most one warning of each kind. It names the first pairing that it applies to, and counts the
+/// others.
 pub fn cautions(tally: &Tally) -> Vec<Warning> {
     let summaries = tally.summaries();
     let vary = message![
@@ -47,13 +49,18 @@ fn more_openings(tally: &Tally) -> Message {
 
 /// Names the agents whose evaluations cannot tell positions apart, if there are any.
 pub fn constant_evaluations(schedule: &Schedule) -> Option<String> {
+    constant_evaluation_note(schedule).map(|note| note.to_string())
+}
+
+pub(super) fn constant_evaluation_note(schedule: &Schedule) -> Option<VerdictParagraph> {
     let names: Vec<&str> = schedule.constant_evaluations.iter().map(String::as_str).collect();
     (!names.is_empty()).then(|| {
-        format!(
+        let headline = format!(
             "The evaluation of {} gives one value everywhere, wherever the stones stand, \
-             so it plays as `zero` does.\n`ttt-lab eval` shows its values.",
+             so it plays as `zero` does.",
             listed(&names)
-        )
+        );
+        VerdictParagraph::new(headline, "`ttt-lab eval` shows its values.")
     })
 }
 
@@ -112,8 +119,8 @@ fn estimated(pairing: &Summary) -> Option<String> {
         .then(|| format!("past {limit}, `distinct_games` is an estimate, within 0.3%"))
 }
 
-/// Follows an Elo or a score that rests on games which begin alike.
-pub fn mark_if(begins_alike: bool) -> &'static str {
+/// The footnote mark for an Elo or a score that rests on games which begin alike.
+pub fn footnote_mark(begins_alike: bool) -> &'static str {
     if begins_alike { " *" } else { "" }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the evaluations that cannot tell positions apart, which is nearly always a slip in them.
+//! Detects evaluations that cannot tell positions apart, which is nearly always the user's mistake.
 
 use crate::agent::AgentSpec;
 use crate::base::dice::Dice;

@@ -9,20 +9,21 @@ use crate::base::system::{lock, unpoisoned};
 /// Up to this many distinct games the count is exact.
 pub const EXACT_UP_TO: usize = 1_000_000;
 
-/// Repeats are weeded out when this many fingerprints are held.
-const ROOM: usize = EXACT_UP_TO + EXACT_UP_TO / 8;
+/// Duplicates are removed when this many fingerprints are held.
+const CAPACITY: usize = EXACT_UP_TO + EXACT_UP_TO / 8;
 
-/// A pair that makes up half of the games is among the first this many, but for odds of 2^-128.
+/// Only the first this many distinct pairs are counted. A pair that makes up half of the games is
+/// among them, but for odds of 2^-128.
 const PAIRS_WATCHED: usize = 128;
 
-/// So many distinct beginnings are variety enough, and no more are counted.
+/// Counting stops at this many distinct beginnings, which is enough variety.
 pub const ENOUGH_BEGINNINGS: u64 = 100;
 
-/// Fingerprints are hashes already.
+/// A hasher that passes its input through, since fingerprints are hashes already.
 #[derive(Default)]
-struct Unchanged(u64);
+struct IdentityHasher(u64);
 
-impl Hasher for Unchanged {
+impl Hasher for IdentityHasher {
     fn finish(&self) -> u64 {
         self.0
     }
@@ -36,7 +37,8 @@ impl Hasher for Unchanged {
     }
 }
 
-/// A list that is sorted now and then, since a hash set would miss the cache on every game.
+/// A sample of fingerprints. It is a list that is sorted now and then, since a hash set would miss
+/// the cache on every game.
 #[derive(Default)]
 struct HashSample {
     fingerprints: Vec<u64>,
@@ -45,7 +47,7 @@ struct HashSample {
 }
 
 impl HashSample {
-    fn weed(&mut self) {
+    fn compact(&mut self) {
         self.fingerprints.sort_unstable();
         self.fingerprints.dedup();
         while self.fingerprints.len() > EXACT_UP_TO {
@@ -56,20 +58,20 @@ impl HashSample {
 }
 
 #[derive(Default)]
-pub struct Variety {
+pub struct DistinctCounter {
     games: Mutex<HashSample>,
     beginnings: Vec<u64>,
-    pairs: HashMap<u64, u64, BuildHasherDefault<Unchanged>>,
+    pairs: HashMap<u64, u64, BuildHasherDefault<IdentityHasher>>,
 }
 
-impl Variety {
+impl DistinctCounter {
     pub fn add_game(&mut self, fingerprint: u64) {
         let games = unpoisoned(self.games.get_mut());
         if fingerprint.leading_zeros() >= games.halvings {
             games.fingerprints.push(fingerprint);
         }
-        if games.fingerprints.len() == ROOM {
-            games.weed();
+        if games.fingerprints.len() == CAPACITY {
+            games.compact();
         }
     }
 
@@ -96,7 +98,7 @@ impl Variety {
     /// How many games are distinct, and whether that is only an estimate.
     pub fn distinct_games(&self) -> (u64, bool) {
         let mut games = lock(&self.games);
-        games.weed();
+        games.compact();
         ((games.fingerprints.len() as u64) << games.halvings, games.halvings > 0)
     }
 
@@ -113,7 +115,7 @@ mod tests {
 
     #[test]
     fn the_count_is_exact_up_to_the_limit_and_close_beyond_it() {
-        let mut variety = Variety::default();
+        let mut variety = DistinctCounter::default();
         (0..1_200_000).for_each(|game| variety.add_game(scramble(game % 1_000_000)));
         assert_eq!(variety.distinct_games(), (1_000_000, false));
         (0..3_000_000).for_each(|game| variety.add_game(scramble(game)));

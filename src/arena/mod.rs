@@ -22,7 +22,7 @@ mod tally;
 pub mod verdict;
 
 pub use balance::balanced_openings;
-pub use cautions::{cautions, constant_evaluations, footnotes, forfeit_counts, mark_if};
+pub use cautions::{cautions, constant_evaluations, footnote_mark, footnotes, forfeit_counts};
 pub use constant::has_constant_evaluation;
 pub use contest::{Contest, try_out};
 pub use openings::Openings;
@@ -35,4 +35,4 @@ pub use shard::Shard;
 pub use standings::{Standing, group_standings, standings};
 pub use steps::Step;
 pub use summary::{DEPTH, Summary, score};
-pub use tally::{Forfeit, Spending, Tally};
+pub use tally::{Forfeit, ResourceUsage, Tally};

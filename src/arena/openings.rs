@@ -10,25 +10,26 @@ use crate::base::system::Context;
 use crate::board::{Game, Move, Notation, Rules, Side, moves_text};
 use crate::files::{Position, PositionFormat, PositionReader};
 
-/// Tries at a random opening, before it counts as out of reach.
+/// The number of tries at a random opening before its length is refused as unplayable.
 const ATTEMPTS: usize = 2000;
 
-/// An opening never ends the game.
+/// Where a run's openings come from. No opening ends the game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[serde(into = "StoredOpenings", try_from = "StoredOpenings")]
 pub enum Openings {
     /// This many random plies; 0 for no opening.
     Random(usize),
-    /// One of these, drawn anew for each pair.
+    /// A list of openings, from which one is drawn for each pair of games.
     Listed(Vec<Vec<Move>>),
-    /// Only in a request, which lists them before it is played or stored.
+    /// A file of openings. It occurs only in a request, and becomes `Listed` before the run is
+    /// played or stored.
     File(PathBuf, Notation),
 }
 
 /// A number of random plies, or the openings themselves.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Stored {
+enum StoredOpenings {
     Plies(usize),
     Listed(Vec<String>),
 }
@@ -64,7 +65,7 @@ impl Openings {
         if let Self::Listed(openings) = self { openings } else { &[] }
     }
 
-    /// The plies of the shortest.
+    /// The length of the shortest opening, in plies.
     pub fn shortest(&self) -> usize {
         match self {
             Self::Random(plies) => *plies,
@@ -128,7 +129,7 @@ fn read_file(path: &Path, format: PositionFormat, context: &Context) -> Result<V
     PositionReader::open(path, format, context)?.map(|position| opening(position?)).collect()
 }
 
-impl From<Openings> for Stored {
+impl From<Openings> for StoredOpenings {
     fn from(openings: Openings) -> Self {
         match openings {
             Openings::Random(plies) => Self::Plies(plies),
@@ -137,18 +138,18 @@ impl From<Openings> for Stored {
     }
 }
 
-impl TryFrom<Stored> for Openings {
+impl TryFrom<StoredOpenings> for Openings {
     type Error = &'static str;
 
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
+    fn try_from(stored: StoredOpenings) -> Result<Self, Self::Error> {
         let cell = |word: &str| {
             let column = word.bytes().next()?.checked_sub(b'a')?;
             Move::new(column.into(), word.get(1..)?.parse::<usize>().ok()?.checked_sub(1)?)
         };
         let moves = |text: &String| text.split_whitespace().map(cell).collect();
         match stored {
-            Stored::Plies(plies) => Ok(Self::Random(plies)),
-            Stored::Listed(texts) => texts
+            StoredOpenings::Plies(plies) => Ok(Self::Random(plies)),
+            StoredOpenings::Listed(texts) => texts
                 .iter()
                 .map(moves)
                 .collect::<Option<_>>()

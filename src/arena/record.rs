@@ -16,7 +16,7 @@ pub struct GameRecord {
     pub(crate) moves: Vec<Move>,
     /// If moves are logged, each one after the opening, with the nanoseconds that it took.
     pub(crate) log: Vec<(Choice, u64)>,
-    /// What the loser did. It means something only if the game was forfeited.
+    /// What the loser did wrong; meaningful only if the game was forfeited.
     pub(crate) forfeit_detail: String,
 }
 
@@ -28,17 +28,17 @@ pub struct Facts {
     pub reason: Reason,
     pub plies: u16,
     pub opening_plies: u16,
-    /// `None` for an agent that does not count them.
+    /// The nodes searched; `None` for an agent that does not count them.
     pub nodes: [Option<u64>; 2],
     pub nanoseconds: [u64; 2],
     pub fingerprint: Fingerprint,
 }
 
-/// Each is equal for games with the same agent as X and the same moves in that part.
+/// Hashes of a game's moves and of which agent was X, for counting distinct games.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fingerprint {
     pub whole: u64,
-    /// Of the first [`BEGINNING_PLIES`].
+    /// The hash of the first [`BEGINNING_PLIES`] plies.
     pub beginning: u64,
 }
 

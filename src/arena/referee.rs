@@ -19,7 +19,8 @@ pub struct Referee<'a> {
     pub pairing: usize,
     /// The pairing's first agent, then its second.
     agents: [Box<dyn Agent>; 2],
-    /// Which of them is plain `random`, in a run with no log of moves or times.
+    /// Whether each agent is plain `random` in a run that logs neither moves nor times, so that the
+    /// referee can move for it.
     unobserved_random: [bool; 2],
     dice: DiceSource,
     opening_dice: Option<DiceSource>,
@@ -39,7 +40,8 @@ impl<'a> Referee<'a> {
             unobserved_random: schedule.pairings[pairing].map(|agent| {
                 contest.entrants[agent].is_plain_random() && !settings.log_moves && !settings.timing
             }),
-            // Every pairing has the same streams, so that luck favours no entrant over another.
+            // Every pairing has the same random streams, so that luck favours no agent over
+            // another.
             dice: DiceSource::new(settings.seed, Purpose::Games, 0),
             opening_dice: (schedule.has_openings(pairing))
                 .then(|| DiceSource::new(settings.seed, Purpose::Openings, 0)),
@@ -69,16 +71,16 @@ impl<'a> Referee<'a> {
         record.log.clear();
         agents.iter_mut().for_each(|agent| agent.new_game());
         let opening_plies = game.moves().len() as u16;
-        let mut ledger = GameSpending { nodes: [0; 2], counted: [false; 2], nanoseconds: [0; 2] };
+        let mut usage = GameUsage { nodes: [0; 2], counted: [false; 2], nanoseconds: [0; 2] };
 
         let (outcome, reason) = loop {
             let side = game.to_move();
             let (seat, dice) = (side as usize, &mut dice[side as usize]);
             let agent = seat ^ usize::from(fixture.swapped);
             if unobserved_random[agent] {
-                // The commonest agent of all costs less than a call to it and its report.
+                // Playing a random move inline is cheaper than calling the agent.
                 game.play_nth(dice.below(game.legal_moves().len()));
-                ledger.counted[seat] = true;
+                usage.counted[seat] = true;
             } else {
                 let started = timing.then(Instant::now);
                 let choice = agents[agent].choose(game, dice);
@@ -93,9 +95,9 @@ impl<'a> Referee<'a> {
                         choice.action.err().unwrap_or(Reason::Illegal),
                     );
                 }
-                ledger.nodes[seat] = ledger.nodes[seat].saturating_add(choice.nodes.unwrap_or(0));
-                ledger.counted[seat] |= choice.nodes.is_some();
-                ledger.nanoseconds[seat] += took;
+                usage.nodes[seat] = usage.nodes[seat].saturating_add(choice.nodes.unwrap_or(0));
+                usage.counted[seat] |= choice.nodes.is_some();
+                usage.nanoseconds[seat] += took;
                 if log_moves {
                     record.log.push((choice, took));
                 }
@@ -116,8 +118,8 @@ impl<'a> Referee<'a> {
             reason,
             plies: game.moves().len() as u16,
             opening_plies,
-            nodes: [0, 1].map(|seat| ledger.counted[seat].then_some(ledger.nodes[seat])),
-            nanoseconds: ledger.nanoseconds,
+            nodes: [0, 1].map(|seat| usage.counted[seat].then_some(usage.nodes[seat])),
+            nanoseconds: usage.nanoseconds,
             fingerprint: fingerprint(game.moves(), fixture.swapped),
         };
         Some(record)
@@ -131,7 +133,7 @@ fn forfeit_detail(agent: &dyn Agent, choice: Choice) -> String {
 }
 
 /// What X and O have spent in one game.
-struct GameSpending {
+struct GameUsage {
     nodes: [u64; 2],
     counted: [bool; 2],
     nanoseconds: [u64; 2],

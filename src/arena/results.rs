@@ -28,7 +28,7 @@ pub struct Results {
     pub(crate) tally: Arc<Tally>,
     summaries: Vec<Summary>,
     pub(crate) folder: Option<PathBuf>,
-    /// `None` unless this process played into a folder.
+    /// The games played and the time taken; `None` unless this process played into a folder.
     pub(crate) pace: Option<Pace>,
 }
 
@@ -48,7 +48,7 @@ impl Results {
         self.tally.schedule.settings.seed
     }
 
-    /// Two for each pairing, its first-listed agent's first.
+    /// Two summaries for each pairing: its first-listed agent's, then the other's.
     pub fn summaries(&self) -> &[Summary] {
         &self.summaries
     }

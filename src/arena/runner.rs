@@ -1,7 +1,7 @@
 //! Plays a contest on several threads, and hands over its games in order.
 //!
-//! Workers claim short stretches of games and encode them. The calling thread puts the
-//! stretches back in order, counts them and commits them.
+//! Workers claim short chunks of games and encode them. The calling thread puts the chunks back in
+//! order, counts them and commits them.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,14 +17,16 @@ use crate::agent::check_faults;
 use crate::base::error::Result;
 use crate::base::system::{Context, Stop, lock, unpoisoned};
 
-/// Long enough to make the hand-over cheap, short enough to share the last games evenly.
-const STRETCH_TIME: Duration = Duration::from_millis(2);
-const STRETCH_GAMES: u64 = 1024;
-/// Workers run ahead of a slow game until this much for each of them waits to be committed.
+/// The target time for a chunk: long enough to make the hand-over cheap, short enough to share the
+/// last games evenly.
+const CHUNK_TIME: Duration = Duration::from_millis(2);
+const MAX_CHUNK_GAMES: u64 = 1024;
+/// Workers run ahead of a slow game until this many bytes for each worker wait to be committed.
 const WINDOW_BYTES_EACH: usize = 512 << 10;
-/// Once nothing has been committed for [`PATIENCE`], idle cores cost more than memory does.
+/// Extra room once nothing has been committed for [`STALL_TIMEOUT`], since idle cores then cost
+/// more than memory does.
 const STALLED_EXTRA_BYTES: usize = 512 << 20;
-const PATIENCE: Duration = Duration::from_secs(1);
+const STALL_TIMEOUT: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(50);
 
 /// Consecutive games in the form that their consumer wants, made on a worker's thread.
@@ -36,14 +38,14 @@ pub trait Batch: Send {
     fn bytes(&self) -> usize;
 }
 
-struct Stretch<B> {
-    /// How many games come before it.
+struct GameChunk<B> {
+    /// The number of games before this chunk.
     start: u64,
     facts: Vec<Facts>,
     batch: B,
 }
 
-impl<B: Batch> Stretch<B> {
+impl<B: Batch> GameChunk<B> {
     fn bytes(&self) -> usize {
         self.batch.bytes() + self.facts.len() * size_of::<Facts>()
     }
@@ -53,8 +55,8 @@ struct Queue<B> {
     unclaimed: Range<u64>,
     waiting_bytes: usize,
     is_stalled: bool,
-    /// Committed stretches, whose memory is used again.
-    spare: Vec<Stretch<B>>,
+    /// Committed chunks, whose memory is used again.
+    spare: Vec<GameChunk<B>>,
 }
 
 struct Dispatcher<'a, B> {
@@ -62,7 +64,7 @@ struct Dispatcher<'a, B> {
     queue: Mutex<Queue<B>>,
     threads: usize,
     room: Condvar,
-    /// Ends the workers, for whatever reason.
+    /// Stops the workers on completion, cancellation, an error or a panic.
     halt: Stop,
 }
 
@@ -86,7 +88,7 @@ pub fn play_games<B: Batch>(
         for sender in std::iter::repeat_n(sender, threads) {
             scope.spawn(move |_| run.work(new_batch, &sender));
         }
-        // Leaves no worker waiting for a caller that has gone.
+        // Stop the workers even if `collect` panics, or they would wait for ever.
         let _halt = run.halt.request_on_drop();
         let collected = run.collect(&receiver, tally, &context.stop, commit);
         run.halt.request();
@@ -105,7 +107,7 @@ impl<B: Batch> Dispatcher<'_, B> {
         queue.waiting_bytes > self.threads * WINDOW_BYTES_EACH + extra
     }
 
-    fn work(&self, new_batch: &impl Fn() -> B, sender: &Sender<Stretch<B>>) {
+    fn work(&self, new_batch: &impl Fn() -> B, sender: &Sender<GameChunk<B>>) {
         let in_panic = self.halt.request_on_drop();
         let schedule = &self.contest.schedule;
         let mut referee: Option<Referee> = None;
@@ -116,30 +118,31 @@ impl<B: Batch> Dispatcher<'_, B> {
             referee.take_if(|referee| referee.pairing != pairing);
             let referee =
                 referee.get_or_insert_with(|| Referee::new(self.contest, pairing, &self.halt));
-            let fresh = || Stretch { start: 0, facts: Vec::new(), batch: new_batch() };
-            let mut stretch = Stretch { start: games.start, ..spare.unwrap_or_else(fresh) };
+            let fresh = || GameChunk { start: 0, facts: Vec::new(), batch: new_batch() };
+            let mut chunk = GameChunk { start: games.start, ..spare.unwrap_or_else(fresh) };
             let started = Instant::now();
             for played in games {
                 let Some(record) = referee.play(schedule.fixture(played)) else { break };
-                stretch.facts.push(record.facts);
-                stretch.batch.push(record);
+                chunk.facts.push(record.facts);
+                chunk.batch.push(record);
             }
-            let done = stretch.facts.len() as u64;
-            size = if started.elapsed() < STRETCH_TIME { 2 * done } else { done / 2 };
-            self.queue().waiting_bytes += stretch.bytes();
-            if sender.send(stretch).is_err() {
+            let done = chunk.facts.len() as u64;
+            size = if started.elapsed() < CHUNK_TIME { 2 * done } else { done / 2 };
+            self.queue().waiting_bytes += chunk.bytes();
+            if sender.send(chunk).is_err() {
                 break;
             }
         }
         std::mem::forget(in_panic);
     }
 
-    /// The next games, all of one pairing. `size` suited the worker's `last_pairing`.
+    /// Claims the next games, all of one pairing. `size` applies only if that is still the worker's
+    /// `last_pairing`.
     fn claim(
         &self,
         last_pairing: Option<usize>,
         size: u64,
-    ) -> Option<(Range<u64>, Option<Stretch<B>>)> {
+    ) -> Option<(Range<u64>, Option<GameChunk<B>>)> {
         let mut queue = self.queue();
         while self.is_full(&queue) && !self.halt.is_requested() {
             queue = unpoisoned(self.room.wait_timeout(queue, POLL)).0;
@@ -151,13 +154,13 @@ impl<B: Batch> Dispatcher<'_, B> {
         let next = schedule.fixture(start);
         let size = if last_pairing == Some(next.pairing) { size } else { 1 };
         queue.unclaimed.start =
-            schedule.ends[next.pairing].min(start + size.clamp(1, STRETCH_GAMES));
+            schedule.ends[next.pairing].min(start + size.clamp(1, MAX_CHUNK_GAMES));
         Some((start..queue.unclaimed.start, queue.spare.pop()))
     }
 
     fn collect(
         &self,
-        receiver: &Receiver<Stretch<B>>,
+        receiver: &Receiver<GameChunk<B>>,
         tally: &mut Tally,
         stop: &Stop,
         mut commit: impl FnMut(&B, &Tally) -> Result<()>,
@@ -168,30 +171,31 @@ impl<B: Batch> Dispatcher<'_, B> {
                 self.halt.request();
             }
             match receiver.recv_timeout(POLL) {
-                Ok(stretch) => drop(early.insert(stretch.start, stretch)),
-                Err(RecvTimeoutError::Timeout) if last_commit.elapsed() < PATIENCE => {}
+                Ok(chunk) => drop(early.insert(chunk.start, chunk)),
+                Err(RecvTimeoutError::Timeout) if last_commit.elapsed() < STALL_TIMEOUT => {}
                 Err(RecvTimeoutError::Timeout) => self.queue().is_stalled = true,
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            while let Some(mut stretch) = early.remove(&tally.played()) {
-                if stretch.facts.iter().any(|facts| facts.reason.is_forfeit()) {
-                    // The signal that stops us may have killed the program as well.
+            while let Some(mut chunk) = early.remove(&tally.played()) {
+                if chunk.facts.iter().any(|facts| facts.reason.is_forfeit()) {
+                    // The signal that stops us may have killed an outside program too, so this
+                    // forfeit may be false.
                     if stop.is_requested() {
                         return Ok(());
                     }
                     check_faults(&self.contest.entrants)?;
                 }
-                let bytes = stretch.bytes();
-                stretch.batch.truncate(tally.count(&stretch.facts));
-                commit(&stretch.batch, tally)?;
-                stretch.facts.clear();
-                stretch.batch.truncate(0);
+                let bytes = chunk.bytes();
+                chunk.batch.truncate(tally.count(&chunk.facts));
+                commit(&chunk.batch, tally)?;
+                chunk.facts.clear();
+                chunk.batch.truncate(0);
                 let mut queue = self.queue();
                 let was_full = queue.waiting_bytes > self.threads * WINDOW_BYTES_EACH;
                 queue.waiting_bytes -= bytes;
                 (queue.is_stalled, last_commit) = (false, Instant::now());
                 if queue.spare.len() < 2 * self.threads {
-                    queue.spare.push(stretch);
+                    queue.spare.push(chunk);
                 }
                 if was_full {
                     self.room.notify_all();

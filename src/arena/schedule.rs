@@ -10,14 +10,14 @@ use crate::agent::{Effort, Exclusion};
 use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::base::text::listed;
 
-/// The plain facts of a run: all that is needed to make sense of its games.
+/// A run's settings, agents and pairings: all that is needed to interpret its games.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub settings: RunSettings,
     pub names: Vec<String>,
-    /// One for each name.
+    /// Each agent's role, in the order of `names`.
     pub roles: Vec<Role>,
-    /// For each name, whether it is `random` or `winblock`, whose games vary with no openings.
+    /// Whether each agent is `random` or `winblock`, whose games vary without openings.
     pub plays_randomly: Vec<bool>,
     pub excluded: Vec<Exclusion>,
     /// The specs of the classes that were entered. Latecomers take their options.
@@ -26,12 +26,13 @@ pub struct Schedule {
     pub constant_evaluations: Vec<String>,
     /// Indices into `names`, the first-listed agent first. Pairings are played in this order.
     pub pairings: Vec<[usize; 2]>,
-    /// How many games are played here up to the end of each pairing.
+    /// The number of games that this shard plays up to the end of each pairing.
     pub ends: Vec<u64>,
-    /// Such a run's log of moves has no count but `nodes`, and its CSV files guard less.
+    /// Whether engine revision 1 played the run. Its log of moves then has no count but `nodes`,
+    /// and its CSV files guard less text against spreadsheets.
     pub is_first_revision: bool,
     /// Whether the n-th games of all pairings had the same opening and dice, as from revision 3.
-    pub shares_luck: bool,
+    pub shares_randomness: bool,
 }
 
 /// How an agent came into a run, which decides whom it meets.
@@ -40,9 +41,9 @@ pub struct Schedule {
 pub enum Role {
     #[default]
     Agent,
-    /// In a gauntlet, everybody else meets these and no others.
+    /// A gauntlet's fixed opponent. The other agents meet these and not each other.
     Opponent,
-    /// Its games come after all that were there before it, which so keep their numbers.
+    /// An agent added later. Its games come last, so that earlier games keep their numbers.
     Latecomer,
 }
 
@@ -72,7 +73,7 @@ impl Schedule {
             pairings: Vec::new(),
             ends: Vec::new(),
             is_first_revision: false,
-            shares_luck: true,
+            shares_randomness: true,
         };
         schedule.pairings = schedule.pair_up();
         let pairs = games.div_ceil(2);
@@ -142,7 +143,8 @@ impl Schedule {
         (0..self.roles.len()).filter(|&agent| self.roles[agent] == Role::Opponent).collect()
     }
 
-    /// Who is left to meet after `played` games, and for how many. Its games have no numbers.
+    /// The pairings and game counts that remain after `played` games. Do not take game numbers from
+    /// the result.
     pub fn after(&self, played: u64) -> Self {
         let done = self.ends.partition_point(|end| *end <= played);
         let ends = self.ends[done..].iter().map(|end| end - played).collect();
@@ -165,7 +167,7 @@ impl Schedule {
         (0..self.names.len()).step_by(size).map(move |start| start..start + size)
     }
 
-    /// That of an agent's level, in a comparison by depth.
+    /// The search depth of an agent's level, in a comparison by depth.
     pub fn depth_of(&self, agent: usize) -> Option<usize> {
         let group = self.groups().position(|group| group.contains(&agent))?;
         match self.settings.levels.get(group)?.0 {

@@ -15,7 +15,8 @@ use crate::base::text::{counted, grouped};
 use crate::board::Rules;
 use crate::files::sheet::Dialect;
 
-/// Every game's number then stays within a spreadsheet's 15 digits.
+/// The limit on a pairing's games, which keeps every game's number within a spreadsheet's 15
+/// digits.
 const MAX_GAMES: u64 = 10_000_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,13 +25,13 @@ pub struct RunSettings {
     pub seed: u64,
     #[serde(rename = "game", with = "crate::board::stored_rules")]
     pub rules: Rules,
-    /// In each pairing.
+    /// The number of games in each pairing.
     pub games: u64,
     #[serde(with = "StoredSides")]
     pub sides: Sides,
     /// The share of the games that is played here, if not all.
     pub shard: Option<Shard>,
-    /// Whether only drawn or near-drawn openings are kept. Once sifted, they are listed.
+    /// Whether only drawn or near-drawn openings are kept. After filtering, `openings` lists them.
     pub balanced: bool,
     pub openings: Openings,
     /// Whether the user named no openings, so that a pairing whose games vary anyway has none.
@@ -38,13 +39,14 @@ pub struct RunSettings {
     pub default_openings: bool,
     /// The name of the agent whose rating is 0. Without one, the mean rating is 0.
     pub anchor: Option<String>,
-    /// In a comparison, the agents fall into as many equal groups, which never meet.
+    /// A comparison's search budgets. The agents fall into one equal group for each, and groups
+    /// never meet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub levels: Vec<Level>,
     pub log_moves: bool,
     pub timing: bool,
     pub decimal_comma: bool,
-    /// Ends the run's one pairing as soon as it decides.
+    /// The sequential test, which ends the run's one pairing as soon as it decides.
     pub sprt: Option<Sprt>,
 }
 
@@ -59,7 +61,7 @@ pub enum Sides {
     Fixed,
 }
 
-/// Derived on [`Sides`] itself, serde's traits would be part of the public API.
+/// A copy of [`Sides`] for serde, whose traits would otherwise be part of the public API.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Sides", rename_all = "lowercase")]
 enum StoredSides {
@@ -67,7 +69,7 @@ enum StoredSides {
     Fixed,
 }
 
-/// What the searches of one group may spend. It prints, and is stored, as in `at depth 4`.
+/// The search budget of one group in a comparison. It is printed and stored as in `at depth 4`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Level(pub Effort);

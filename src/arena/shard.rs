@@ -9,11 +9,12 @@ use crate::base::text::grouped;
 
 const MAX_SHARDS: u64 = 10_000;
 
-/// Pairs of games are dealt to the shards in turn, so each gets its part of every pairing.
+/// One of `count` shares of a run. Pairs of games are dealt to the shards in turn, so each gets its
+/// part of every pairing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Shard {
-    /// From 0.
+    /// The shard's index, from 0. Users see it counted from 1.
     pub index: u64,
     pub count: u64,
 }

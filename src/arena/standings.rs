@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::schedule::Role;
 use super::stats::{Pairing, Rating, bradley_terry};
 use super::summary::{DEPTH, score};
-use super::tally::{Spending, Tally};
+use super::tally::{ResourceUsage, Tally};
 use crate::board::Rules;
 use crate::files::sheet::{Columns, columns};
 
@@ -25,14 +25,14 @@ pub struct Standing {
     pub(crate) agent: usize,
     /// Losses, draws and wins.
     pub(crate) results: [u64; 3],
-    pub(crate) spending: Spending,
+    pub(crate) spending: ResourceUsage,
     pub(crate) rating: Rating,
-    /// Whether the games of any of its pairings do.
+    /// Whether the games of any of the agent's pairings begin alike.
     pub(crate) begins_alike: bool,
 }
 
 impl Standing {
-    /// Its place, from 1. Equal scores against the same opponents share one.
+    /// The agent's place, from 1. Equal scores against the same opponents share a place.
     pub fn rank(&self) -> usize {
         self.rank
     }
@@ -42,7 +42,7 @@ impl Standing {
         &self.name
     }
 
-    /// Whether it is one of a gauntlet's fixed opponents.
+    /// Whether the agent is one of a gauntlet's fixed opponents.
     pub fn is_opponent(&self) -> bool {
         self.is_opponent
     }
@@ -52,17 +52,18 @@ impl Standing {
         self.results.iter().sum()
     }
 
-    /// From 0 to 1, with a draw as a half; `None` with no games.
+    /// The share of the points, from 0 to 1, with a draw as a half; `None` with no games.
     pub fn score(&self) -> Option<f64> {
         score(self.results)
     }
 
-    /// The depth at which it played, in a comparison by depth.
+    /// The depth at which the agent played, in a comparison by depth.
     pub fn depth(&self) -> Option<usize> {
         self.depth
     }
 
-    /// Its rating, where the anchor is 0, or without one the mean. `None` if that is unbounded.
+    /// The agent's rating, where the anchor is 0, or without one the mean. `None` if it is
+    /// unbounded.
     pub fn elo(&self) -> Option<f64> {
         self.rating.elo
     }
@@ -102,7 +103,7 @@ impl Standing {
         columns.and_if(timing, timed)
     }
 
-    /// The rating under names that a summary does not use, if it is `wanted`.
+    /// The rating's columns, if `wanted`, under names that do not clash with a summary's `elo`.
     pub(crate) fn rating_columns(wanted: bool) -> Columns<Self> {
         let columns = columns![row: Standing;
             "rating" => row.rating.elo,
@@ -117,7 +118,7 @@ impl Standing {
     }
 }
 
-/// One table after another, if the run has groups that never meet.
+/// Every agent's standing, best first. Groups that never meet follow one another.
 pub fn standings(tally: &Tally) -> Vec<Standing> {
     tally.schedule.groups().flat_map(|group| group_standings(tally, group)).collect()
 }
@@ -135,7 +136,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             depth: schedule.depth_of(agent),
             agent,
             results: [0; 3],
-            spending: Spending::default(),
+            spending: ResourceUsage::default(),
             rating: Rating { elo: None, low: None, high: None },
         })
         .collect();
@@ -176,8 +177,8 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
     table
 }
 
-/// Moves a gauntlet's opponents to where they belong among the agents. Their scores cannot say,
-/// since those are against the agents. The ratings do; without one, the games between the two.
+/// Places a gauntlet's fixed opponents among the agents. Their scores are against other opposition
+/// and cannot be compared, so the ratings decide, or failing that the games between the two.
 fn place_opponents(by_score: Vec<Standing>, tally: &Tally) -> Vec<Standing> {
     let (opponents, agents): (Vec<_>, Vec<_>) = by_score.into_iter().partition(|s| s.is_opponent);
     let is_ahead = |opponent: &Standing, agent: &Standing| {

@@ -9,9 +9,9 @@ use crate::files::sheet::{Columns, columns};
 pub struct Step {
     pub number: u64,
     pub cell: Move,
-    /// The position after it.
+    /// The position after the move.
     pub game: Game,
-    /// `None` in the opening, which no agent chose.
+    /// The agent that chose the move; `None` in the opening.
     pub agent: Option<String>,
     pub choice: Choice,
     pub milliseconds: Option<f64>,

@@ -23,7 +23,7 @@ pub struct Summary {
 }
 
 impl Tally {
-    /// Two for each pairing, its first agent's first.
+    /// Two summaries for each pairing: its first agent's, then its second's.
     pub fn summaries(&self) -> Vec<Summary> {
         let schedule = &self.schedule;
         let summary = |pairing, agent: usize, opponent: usize, totals: Totals| Summary {
@@ -94,12 +94,12 @@ impl Summary {
         &self.agent
     }
 
-    /// Whom they were against.
+    /// The opponent's name.
     pub fn opponent(&self) -> &str {
         &self.opponent
     }
 
-    /// The depth at which they met, in a comparison by depth.
+    /// The depth at which the agents met, in a comparison by depth.
     pub fn depth(&self) -> Option<usize> {
         self.depth
     }
@@ -124,12 +124,12 @@ impl Summary {
         self.totals.results()[0]
     }
 
-    /// The losses in which it gave no legal move.
+    /// The games that the agent lost by giving no legal move.
     pub fn forfeits(&self) -> u64 {
         self.totals.spending[0].forfeits
     }
 
-    /// From 0 to 1, with a draw as a half; `None` with no games.
+    /// The share of the points, from 0 to 1, with a draw as a half; `None` with no games.
     pub fn score(&self) -> Option<f64> {
         score(self.totals.results())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::distinct::{ENOUGH_BEGINNINGS, Variety};
+use super::distinct::{DistinctCounter, ENOUGH_BEGINNINGS};
 use super::record::{Facts, scramble};
 use super::schedule::Schedule;
 use super::stats::{Clusters, Counts, Hypothesis};
@@ -11,14 +11,14 @@ use crate::board::Outcome;
 
 /// One agent's totals in one pairing.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spending {
+pub struct ResourceUsage {
     pub moves: u64,
     pub nodes: Option<u64>,
     pub nanoseconds: u64,
     pub forfeits: u64,
 }
 
-impl Spending {
+impl ResourceUsage {
     pub fn plus(self, other: Self) -> Self {
         let sum = self.nodes.unwrap_or(0).saturating_add(other.nodes.unwrap_or(0));
         Self {
@@ -50,11 +50,12 @@ pub struct Totals {
     pub by_side: [[u64; 3]; 2],
     /// Pairs of games by the half points won in them.
     pairs: [u64; 5],
-    /// This agent's, then its opponent's.
-    pub spending: [Spending; 2],
+    /// What this agent used, then what its opponent used.
+    pub spending: [ResourceUsage; 2],
     pub distinct_games: u64,
     pub distinct_is_estimate: bool,
-    /// Counted only as far as [`begins_alike`](Self::begins_alike) needs.
+    /// The number of distinct beginnings, counted only as far as
+    /// [`begins_alike`](Self::begins_alike) needs.
     pub distinct_beginnings: u64,
     commonest_pair: u64,
 }
@@ -107,15 +108,15 @@ impl Totals {
 #[derive(Clone, Debug)]
 pub struct Forfeit {
     pub game: u64,
-    /// From 1.
+    /// The ply of the forfeit, counted from 1.
     pub ply: u16,
     pub reason: Reason,
-    /// Empty until it is [explained](Tally::explain_forfeit).
+    /// What went wrong; empty until [`Tally::explain_forfeit`] fills it in.
     pub detail: String,
 }
 
 impl Forfeit {
-    /// Such as `crash: KeyError: 3 (line 12)`.
+    /// The reason and the detail, such as `crash: KeyError: 3 (line 12)`.
     pub fn cause(&self) -> String {
         match self.detail.as_str() {
             "" => self.reason.word().to_owned(),
@@ -127,17 +128,18 @@ impl Forfeit {
 pub struct Tally {
     pub schedule: Arc<Schedule>,
     played: u64,
-    /// For each pairing, as its first agent sees it.
+    /// Each pairing's totals, as its first agent sees them.
     totals: Vec<Totals>,
-    /// For each pairing. They stay empty unless the pairings share their luck.
+    /// Each pairing's results by cluster; empty unless the pairings share openings and dice.
     pub clusters: Vec<Clusters>,
-    /// Of the pairing in progress; pairings come one after another.
+    /// The index of the pairing in progress, which `variety` describes. Pairings are played one
+    /// after another.
     pairing: usize,
-    variety: Variety,
+    variety: DistinctCounter,
     /// The half points and fingerprint of a pair's first game.
     open_pair: (usize, u64),
     decision: Option<Hypothesis>,
-    /// By agent.
+    /// Each agent's first forfeit.
     pub first_forfeits: Vec<Option<Forfeit>>,
 }
 
@@ -151,13 +153,13 @@ impl Tally {
             played: 0,
             totals,
             pairing: 0,
-            variety: Variety::default(),
+            variety: DistinctCounter::default(),
             open_pair: (0, 0),
             decision: None,
         }
     }
 
-    /// Goes on under a schedule that is this one with latecomers.
+    /// Switches to `schedule`, which must be the current one with latecomers added.
     pub fn extend(&mut self, schedule: Arc<Schedule>) {
         self.totals.resize(schedule.pairings.len(), Totals::default());
         self.clusters.resize(schedule.pairings.len(), Clusters::NONE);
@@ -226,7 +228,7 @@ impl Tally {
     fn add(&mut self, game: &Facts) {
         if game.fixture.pairing != self.pairing {
             self.totals[self.pairing] = self.totals(self.pairing);
-            (self.pairing, self.variety) = (game.fixture.pairing, Variety::default());
+            (self.pairing, self.variety) = (game.fixture.pairing, DistinctCounter::default());
         }
         self.played += 1;
         if game.reason.is_forfeit() {
@@ -239,12 +241,12 @@ impl Tally {
             Outcome::Win(side) => 2 * usize::from(side as usize == first_seat),
         };
         totals.by_side[first_seat][half_points] += 1;
-        if self.schedule.shares_luck {
+        if self.schedule.shares_randomness {
             self.clusters[self.pairing].add(game.fixture.round / 2, half_points);
         }
         for seat in 0..2 {
             let spent = &mut totals.spending[seat ^ first_seat];
-            *spent = spent.plus(Spending {
+            *spent = spent.plus(ResourceUsage {
                 moves: game.moves_by(seat),
                 nodes: game.nodes[seat],
                 nanoseconds: game.nanoseconds[seat],

@@ -1,6 +1,8 @@
 //! What a run shows, in plain words.
 
-use super::cautions::constant_evaluations;
+use std::fmt;
+
+use super::cautions::constant_evaluation_note;
 use super::results::Results;
 use super::settings::{Level, Sides};
 use super::standings::{Standing, standings};
@@ -12,8 +14,29 @@ use crate::base::text::{counted, decimal, grouped, listed};
 
 /// The chance of any false alarm, among all of a run's pairings.
 const FALSE_ALARMS: f64 = 0.05;
-/// After this many level pairs and no other, under 1 opening in 100 can tell two agents apart.
+/// After this many pairs, all tied, fewer than 1 opening in 100 can tell two agents apart.
 const PAIRS_TO_BE_ALIKE: u64 = 500;
+
+/// One finding or caveat of a verdict.
+pub struct VerdictParagraph {
+    /// The finding, in one line that can stand alone.
+    pub headline: String,
+    /// The lines that support the finding; may be empty.
+    details: String,
+}
+
+impl VerdictParagraph {
+    pub(super) fn new(headline: impl Into<String>, details: impl Into<String>) -> Self {
+        Self { headline: headline.into(), details: details.into() }
+    }
+}
+
+impl fmt::Display for VerdictParagraph {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let line_break = if self.details.is_empty() { "" } else { "\n" };
+        write!(f, "{}{line_break}{}", self.headline, self.details)
+    }
+}
 
 /// One pairing, seen by whichever agent scored more.
 struct PairingResult {
@@ -24,44 +47,44 @@ struct PairingResult {
 impl Results {
     /// Who is stronger, by how much and how surely, in the words that `ttt-lab compare` prints.
     pub fn verdict(&self) -> String {
-        verdict(&self.tally).join("\n\n")
+        verdict(&self.tally).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n")
     }
 }
 
-/// A paragraph for each group of agents that met, a sentence or two to a line.
-pub fn verdict(tally: &Tally) -> Vec<String> {
-    with_reservations(findings_in_words(tally), tally)
+/// A paragraph for each group of agents that met, then one for each caveat.
+pub fn verdict(tally: &Tally) -> Vec<VerdictParagraph> {
+    with_caveats(findings_in_words(tally), tally)
 }
 
-/// For a tournament with too many agents to say who beats whom.
-pub fn brief_verdict(tally: &Tally) -> Vec<String> {
+/// A verdict that names only the leaders, for a tournament with too many agents to say who beats
+/// whom.
+pub fn brief_verdict(tally: &Tally) -> Vec<VerdictParagraph> {
     let advice = "The ratings' intervals show how much of the order may be luck.";
-    with_reservations(vec![format!("{}\n{advice}", leaders(tally, &setting(tally, 0)))], tally)
+    with_caveats(vec![VerdictParagraph::new(leaders(tally, &setting(tally, 0)), advice)], tally)
 }
 
-fn with_reservations(mut paragraphs: Vec<String>, tally: &Tally) -> Vec<String> {
-    paragraphs.extend(constant_evaluations(&tally.schedule));
+fn with_caveats(mut paragraphs: Vec<VerdictParagraph>, tally: &Tally) -> Vec<VerdictParagraph> {
+    paragraphs.extend(constant_evaluation_note(&tally.schedule));
     if tally.summaries().iter().any(|pairing| pairing.totals.begins_alike()) {
-        paragraphs.push(
-            "Many games began alike, so this may not hold for other lines of play.\n\
-             Vary them with more random moves at the start, by `--openings`."
-                .into(),
-        );
+        paragraphs.push(VerdictParagraph::new(
+            "Many games began alike, so this may not hold for other lines of play.",
+            "Vary them with more random moves at the start, by `--openings`.",
+        ));
     }
     if tally.schedule.settings.sides == Sides::Fixed {
         let first = match &tally.schedule.names[..] {
             [first, _] => first,
             _ => "The first-listed agent of each pairing",
         };
-        paragraphs.push(format!(
-            "{first} was always X, so this includes the advantage of the first move.\n\
-             To compare the agents alone, let the sides alternate."
+        paragraphs.push(VerdictParagraph::new(
+            format!("{first} was always X, so this includes the advantage of the first move."),
+            "To compare the agents alone, let the sides alternate.",
         ));
     }
     paragraphs
 }
 
-fn findings_in_words(tally: &Tally) -> Vec<String> {
+fn findings_in_words(tally: &Tally) -> Vec<VerdictParagraph> {
     let (schedule, summaries) = (&tally.schedule, tally.summaries());
     if let Some(test) = schedule.settings.sprt {
         return vec![sequential(&summaries[0], test, tally.decision(), &setting(tally, 0))];
@@ -79,9 +102,9 @@ fn findings_in_words(tally: &Tally) -> Vec<String> {
         .collect();
 
     let groups = findings.chunks(findings.len() / schedule.groups().count());
-    let mut paragraphs: Vec<String> = (groups.enumerate())
+    let mut paragraphs: Vec<VerdictParagraph> = (groups.enumerate())
         .map(|(group, findings)| match findings {
-            _ if findings.iter().all(|finding| always_level(&finding.summary, tally, group)) => {
+            _ if findings.iter().all(|finding| always_tied(&finding.summary, tally, group)) => {
                 alike(findings, &setting(tally, group), sees_every_end(tally, group))
             }
             [only] => one_pairing(only, &setting(tally, group)),
@@ -89,15 +112,16 @@ fn findings_in_words(tally: &Tally) -> Vec<String> {
         })
         .collect();
     if findings.len() > 1 {
-        paragraphs.push(format!(
+        let headline = format!(
             "This allows for all {} comparisons: the chance that any \"stronger\" is luck is under 5%.",
             grouped(findings.len() as u64)
-        ));
+        );
+        paragraphs.push(VerdictParagraph::new(headline, ""));
     }
     paragraphs
 }
 
-/// Such as " at depth 6", or nothing.
+/// The conditions that a finding holds under, such as " at depth 6"; may be empty.
 fn setting(tally: &Tally, group: usize) -> String {
     let level = tally.schedule.settings.levels.get(group).map(|level| format!(" {level}"));
     let sides =
@@ -114,14 +138,14 @@ fn sees_every_end(tally: &Tally, group: usize) -> bool {
 }
 
 /// Whether swapping sides never changed the result, and that cannot be put down to few games.
-fn always_level(summary: &Summary, tally: &Tally, group: usize) -> bool {
+fn always_tied(summary: &Summary, tally: &Tally, group: usize) -> bool {
     let are_many = matches!(summary.counts, Counts::Pairs([0, 0, (PAIRS_TO_BE_ALIKE..), 0, 0]))
         && !summary.totals.is_replayed();
     let are_perfect = summary.games() > 0 && sees_every_end(tally, group);
     tally.schedule.settings.sides == Sides::Alternate && (are_many || are_perfect)
 }
 
-fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> String {
+fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> VerdictParagraph {
     let first = &findings[0].summary;
     let who = match findings {
         [_] => format!("{} and {}", first.agent(), first.opponent()),
@@ -132,13 +156,18 @@ fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> Str
     } else {
         "Every opening gave the same result whichever of them had which side, so more games are unlikely to help."
     };
-    format!(
-        "No difference: {who} play alike{setting}.\n{why}\n\
-         An evaluation matters most to a search that sees little: try a lower depth or a larger board."
+    let advice = "An evaluation matters most to a search that sees little: \
+                  try a lower depth or a larger board.";
+    VerdictParagraph::new(
+        format!("No difference: {who} play alike{setting}."),
+        format!("{why}\n{advice}"),
     )
 }
 
-fn one_pairing(PairingResult { summary, is_clear }: &PairingResult, setting: &str) -> String {
+fn one_pairing(
+    PairingResult { summary, is_clear }: &PairingResult,
+    setting: &str,
+) -> VerdictParagraph {
     let (agent, opponent) = (summary.agent(), summary.opponent());
     let (Some((low, high)), Some(score)) = (summary.score_interval(), summary.score()) else {
         return no_verdict(&format!("{agent} and {opponent}"), setting);
@@ -148,24 +177,23 @@ fn one_pairing(PairingResult { summary, is_clear }: &PairingResult, setting: &st
     let range = format!("its true share is very likely {} to {}", percent(low), percent(high));
     if *is_clear {
         let lead = lead(summary);
-        return format!(
-            "{agent} is stronger than {opponent}{setting}, by {lead}.\n{took}; {range}."
-        );
+        let headline = format!("{agent} is stronger than {opponent}{setting}, by {lead}.");
+        return VerdictParagraph::new(headline, format!("{took}; {range}."));
     }
-    format!(
-        "No difference found between {agent} and {opponent}{setting}.\n{took}; {range}.\n{}",
-        more_games(summary)
+    VerdictParagraph::new(
+        format!("No difference found between {agent} and {opponent}{setting}."),
+        format!("{took}; {range}.\n{}", more_games(summary)),
     )
 }
 
-fn no_verdict(who: &str, setting: &str) -> String {
-    format!(
-        "No verdict on {who}{setting}: too few different games were played.\n\
-         Vary them with random openings, as in `--openings 4`."
+fn no_verdict(who: &str, setting: &str) -> VerdictParagraph {
+    VerdictParagraph::new(
+        format!("No verdict on {who}{setting}: too few different games were played."),
+        "Vary them with random openings, as in `--openings 4`.",
     )
 }
 
-/// Who scored most: a fact, and no claim that they are the strongest.
+/// Says who scored most, without claiming that they are the strongest.
 fn leaders(tally: &Tally, setting: &str) -> String {
     let mut agents = standings(tally);
     agents.retain(|standing| !standing.is_opponent());
@@ -178,7 +206,7 @@ fn leaders(tally: &Tally, setting: &str) -> String {
     format!("The {score}{against}{setting} is {share} of the points, by {names}.")
 }
 
-fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> String {
+fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> VerdictParagraph {
     let mut names: Vec<&str> = Vec::new();
     for name in
         findings.iter().flat_map(|finding| [finding.summary.agent(), finding.summary.opponent()])
@@ -203,14 +231,15 @@ fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> St
         .collect()
     };
     names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
-    let mut lines = vec![match beaten_by(names[0]).len() {
+    let headline = match beaten_by(names[0]).len() {
         _ if tally.schedule.is_gauntlet() => leaders(tally, setting),
         0 if unjudged.is_empty() => {
             format!("No difference found among the {}{setting}.", names.len())
         }
         all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
         _ => format!("None is shown to be the strongest{setting}."),
-    }];
+    };
+    let mut lines = Vec::new();
     for name in names {
         let beaten = beaten_by(name);
         lines.extend(
@@ -228,9 +257,9 @@ fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> St
         lines.push(more_games(first));
     }
     if !unjudged.is_empty() {
-        lines.push(no_verdict(&named(&unjudged), ""));
+        lines.push(no_verdict(&named(&unjudged), "").to_string());
     }
-    lines.join("\n")
+    VerdictParagraph::new(headline, lines.join("\n"))
 }
 
 fn sequential(
@@ -238,7 +267,7 @@ fn sequential(
     test: Sprt,
     decision: Option<Hypothesis>,
     setting: &str,
-) -> String {
+) -> VerdictParagraph {
     let (agent, opponent, games) =
         (summary.agent(), summary.opponent(), counted(summary.games(), "game"));
     let [low, high] = [test.elo0, test.elo1].map(gap);
@@ -269,20 +298,22 @@ fn sequential(
             (format!("does not lead {opponent} by {} Elo", decimal(test.elo1)), &low, &high)
         }
         None => {
-            return format!(
-                "No decision between {low} and {high} for {agent}{setting}, after {games}.\n\
-                 {evidence}\nAllow more games, or set the two further apart."
+            return VerdictParagraph::new(
+                format!(
+                    "No decision between {low} and {high} for {agent}{setting}, after {games}."
+                ),
+                format!("{evidence}\nAllow more games, or set the two further apart."),
             );
         }
     };
-    format!(
-        "{agent} {headline}{setting}.\n\
-         After {games} the test accepts {accepted} and rejects {rejected}.\n{evidence}\n\
+    let details = format!(
+        "After {games} the test accepts {accepted} and rejects {rejected}.\n{evidence}\n\
          A test that stops early overstates the gap: to measure it, play a fixed number of games."
-    )
+    );
+    VerdictParagraph::new(format!("{agent} {headline}{setting}."), details)
 }
 
-/// One of the sequential test's hypotheses.
+/// A hypothesis of the sequential test in words, such as "a lead of 20 Elo".
 fn gap(elo: f64) -> String {
     match elo {
         0.0 => "equal strength".to_owned(),
@@ -300,7 +331,7 @@ fn lead(summary: &Summary) -> String {
     }
 }
 
-/// The games that would show the largest round lead that this run could well have missed.
+/// Advises how many games would detect the largest round lead that this run could have missed.
 fn more_games(summary: &Summary) -> String {
     let needed = |share: f64| summary.counts.games_to_resolve(elo(share).unwrap_or(1.0));
     let shares = [0.6, 0.55, 0.52, 0.51, 0.505, 0.502, 0.501, 0.5005];

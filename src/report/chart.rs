@@ -15,9 +15,9 @@ pub enum X {
 #[derive(Clone, Debug)]
 pub struct Point {
     pub x: X,
-    /// Left out of the drawing if it is not finite, or on a log scale not positive.
+    /// The value. It is not drawn unless it is finite and, on a log scale, positive.
     pub y: f64,
-    /// An infinite end runs to the edge of the plot.
+    /// The value's interval. An infinite end runs to the edge of the plot.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -49,7 +49,7 @@ pub struct HeatMap {
     /// What the colour stands for.
     pub key: String,
     pub rows: Vec<String>,
-    /// A few characters each.
+    /// The columns' headings, of a few characters each.
     pub columns: Vec<String>,
     pub cells: Vec<Vec<Option<f64>>>,
     pub numbers: Numbers,
@@ -58,11 +58,11 @@ pub struct HeatMap {
 /// What the cells of a [`HeatMap`] hold.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Numbers {
-    /// From 0 to 1.
+    /// Shares from 0 to 1.
     Shares,
-    /// From 0 to 1, where a half is neutral.
+    /// Scores from 0 to 1, where a half is neutral.
     Scores,
-    /// Of any size, where 0 is neutral.
+    /// Weights of any size, where 0 is neutral.
     Weights,
 }
 
@@ -132,7 +132,7 @@ impl Plot {
 }
 
 impl HeatMap {
-    /// Whether its middle is neutral, with a colour for each side of it.
+    /// Whether the colour scale has a neutral middle, with a colour for each side of it.
     pub fn is_diverging(&self) -> bool {
         self.numbers == Numbers::Scores || self.values().any(|value| value < 0.0)
     }

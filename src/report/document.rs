@@ -13,10 +13,10 @@ use crate::files::sheet::Sheet;
 use crate::store::{OutputSet, PAGE, WORKBOOK, remove_stale_notice};
 
 pub struct Figure {
-    /// Names its SVG file and its sheet.
+    /// The base name of the figure's SVG file and of its sheet.
     pub stem: String,
     pub chart: Chart,
-    /// How to read it, or nothing.
+    /// A caption on how to read the chart; may be empty.
     pub note: String,
 }
 
@@ -39,8 +39,8 @@ pub struct Document<'a> {
 }
 
 impl Document<'_> {
-    /// Returns the names of the files. `append` may add sheets at the end of the workbook, and
-    /// `write_more` writes the files `more`.
+    /// Writes the report, and returns the names of its files. `append` may add sheets at the end of
+    /// the workbook, and `write_more` writes the files `more`.
     pub fn write(
         &self,
         folder: &Path,
@@ -67,13 +67,13 @@ impl Document<'_> {
         }
         write_more(&files)?;
         files.write(PAGE, page::html(self, &drawings).as_bytes())?;
-        for cause in files.objections() {
+        for cause in files.reasons_to_keep() {
             let words = format!(
                 "{cause}\n  it was kept, and is out of date: rename it, and `ttt-lab report` writes a new one"
             );
             context.warn(Warning::new(WarningKind::Doubt, words));
         }
-        if files.objections().next().is_none() {
+        if files.reasons_to_keep().next().is_none() {
             remove_stale_notice(folder);
         }
         Ok(names)

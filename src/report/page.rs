@@ -6,12 +6,13 @@ use super::svg::escape;
 use crate::base::text::{counted, grouped};
 use crate::files::sheet::{Cell, Sheet};
 
-/// A longer table is easier to use in the workbook.
+/// The most rows shown of a table. A longer table is easier to use in the workbook.
 const MAX_ROWS: usize = 300;
-/// More support for a finding would push the charts off the first screen.
+/// Details of this many bytes or more are folded, or they would push the charts off the first
+/// screen.
 const LONGEST_UNFOLDED: usize = 1200;
 
-/// `drawings` are the document's figures as SVG elements.
+/// The report's page. `drawings` are the document's figures as SVG elements.
 pub fn html(document: &Document, drawings: &[String]) -> String {
     let mut html = String::new();
     if !document.verdict.is_empty() {
@@ -45,7 +46,7 @@ pub fn html(document: &Document, drawings: &[String]) -> String {
     )
 }
 
-/// A whole page.
+/// Wraps `body` in a complete HTML page, with our style sheet.
 pub fn framed(title: &str, body: &str) -> String {
     let (title, style) = (escape(title), include_str!("page.css"));
     format!(
@@ -60,7 +61,7 @@ pub fn folded(title: &str, html: &str) -> String {
     format!("<details><summary>{}</summary>\n{html}</details>\n", escape(title))
 }
 
-/// The first line is the finding, and the others support it.
+/// A paragraph of the verdict, with its first line in bold if details follow.
 fn paragraph(text: &str) -> String {
     let text = escape(text);
     let mut lines = text.lines();
@@ -97,7 +98,7 @@ impl HtmlTable {
         Self { head: head.collect(), rows: String::new() }
     }
 
-    /// Takes `td` elements.
+    /// Adds a row of `td` elements.
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows += &format!("<tr>{}</tr>\n", String::from_iter(cells));
     }
@@ -106,7 +107,8 @@ impl HtmlTable {
         self.rows.is_empty()
     }
 
-    /// `class` is a second one for the element around the table, or nothing.
+    /// The table as HTML. `class` is an extra CSS class for the element around it, and may be
+    /// empty.
     pub fn html(&self, class: &str) -> String {
         let (Self { head, rows }, class) = (self, format!("wide {class}"));
         let class = class.trim_end();

@@ -16,7 +16,7 @@ const MARKERS: [Marker; 6] = [
     Marker::Plus,
 ];
 
-/// Wins, draws and losses.
+/// The colours of wins, draws and losses.
 pub const SHARES: [u32; 3] = [BLUE, 0xD9D9D9, ORANGE];
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,8 @@ pub struct Style {
 }
 
 impl Style {
-    /// The first 12 differ in marker or dash alone, and the first 84 in some way.
+    /// The style of series number `series`. The first 12 styles differ even without colour, and the
+    /// first 84 differ in some way.
     pub fn of(series: usize) -> Self {
         Self {
             colour: COLOURS[series % COLOURS.len()],
@@ -61,7 +62,7 @@ pub fn shade(ramp: [u32; 3], place: f64) -> u32 {
     u32::from_be_bytes([0, 1, 2, 3].map(|at| mix(at).round() as u8))
 }
 
-/// Lighter, so that an error bar shows against it.
+/// A lighter `colour`, against which an error bar shows.
 pub fn tint(colour: u32) -> u32 {
     shade([colour, 0xFFFFFF, 0xFFFFFF], 0.15)
 }
@@ -71,7 +72,7 @@ pub fn ink_on(background: u32) -> u32 {
     if contrast(0xFFFFFF, background) > contrast(0, background) { 0xFFFFFF } else { 0 }
 }
 
-/// From 1 to 21, as the Web Content Accessibility Guidelines define it.
+/// The contrast ratio, from 1 to 21, as the Web Content Accessibility Guidelines define it.
 fn contrast(one: u32, other: u32) -> f64 {
     let linear = |channel: u8| match f64::from(channel) / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,

@@ -10,14 +10,14 @@ use crate::base::system::Context;
 use crate::files::sheet::Sheet;
 use crate::store::{IfEdited, OutputSet};
 
-/// By default it changes nothing.
+/// Options for a report's charts and tables. The default gives the ordinary report.
 #[derive(Clone, Debug, Default)]
 pub struct PaperOptions {
     pub sizing: Sizing,
     pub has_latex: bool,
-    /// Those of the LaTeX tables; empty for the main ones.
+    /// The columns of the LaTeX tables; empty for the main columns.
     pub columns: Vec<String>,
-    /// For all of the report's files.
+    /// What to do if the user has edited any of the report's files.
     pub if_edited: IfEdited,
 }
 

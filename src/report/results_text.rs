@@ -5,15 +5,17 @@ use std::fmt;
 use super::leaderboard::{Leaderboard, Placing};
 use crate::arena::stats::Rating;
 use crate::arena::{
-    Results, Spending, Standing, Summary, Tally, footnotes, group_standings, mark_if, score,
+    ResourceUsage, Results, Standing, Summary, Tally, footnote_mark, footnotes, group_standings,
+    score,
 };
 use crate::base::text::{grouped, table};
 use crate::board::Rules;
 
-/// More than this would scroll the standings off the screen; `summary.csv` has them all.
+/// With more pairings than this, their table would scroll the standings off the screen.
+/// `summary.csv` has them all.
 const MAX_PAIRINGS_SHOWN: usize = 6;
-/// A wider crosstable would not fit a terminal.
-const MAX_CROSSED: usize = 14;
+/// The most agents in a crosstable, since a wider one would not fit a terminal.
+const MAX_CROSSTABLE_AGENTS: usize = 14;
 
 pub fn rules_line(rules: Rules) -> String {
     format!("Rules: {} ({rules})", rules.in_words())
@@ -47,7 +49,9 @@ fn tables(tally: &Tally, board: &Leaderboard) -> Vec<String> {
     }
     for group in groups {
         let standings = group_standings(tally, group);
-        tables.extend((standings.len() <= MAX_CROSSED).then(|| crosstable(&standings, &summaries)));
+        tables.extend(
+            (standings.len() <= MAX_CROSSTABLE_AGENTS).then(|| crosstable(&standings, &summaries)),
+        );
         tables.push(standings_table(&standings, timing));
     }
     tables
@@ -58,8 +62,8 @@ fn gauntlet_table(board: &Leaderboard) -> String {
     let counts_nodes = |Placing { standing, .. }: &Placing| {
         !standing.is_opponent() && standing.spending.nodes.is_some()
     };
-    let shows_spending = timing || board.placings.iter().any(counts_nodes);
-    let spending = if shows_spending { spending_header(timing) } else { &[] };
+    let shows_usage = timing || board.placings.iter().any(counts_nodes);
+    let spending = if shows_usage { usage_header(timing) } else { &[] };
     let header = ["Rank", "Agent", "Score", "Elo (95% interval)"].map(String::from).into_iter();
     let rivals = || board.shown_rivals().iter().copied();
     let header = header.chain(rivals().map(|rival| board.heading(rival)));
@@ -72,7 +76,7 @@ fn gauntlet_table(board: &Leaderboard) -> String {
         row.extend(
             rivals().map(|rival| placing.score_against(rival).map_or("".into(), share_text)),
         );
-        row.extend(spending_texts(standing.spending, timing).take(spending.len()));
+        row.extend(usage_texts(standing.spending, timing).take(spending.len()));
         row
     });
     table(&header.collect::<Vec<_>>(), "><><", rows)
@@ -129,9 +133,9 @@ fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>, timing: bool
         row.extend(wins_first(summary.totals.results()));
         row.extend([
             score_text(summary),
-            elo_text(summary.rating()) + mark_if(summary.totals.begins_alike()),
+            elo_text(summary.rating()) + footnote_mark(summary.totals.begins_alike()),
         ]);
-        row.extend(spending_texts(summary.totals.spending[0], timing));
+        row.extend(usage_texts(summary.totals.spending[0], timing));
         rows.push(row);
         for (side, results) in ["  as X", "  as O"].into_iter().zip(summary.totals.by_side) {
             let Some(score) = score(results) else { continue };
@@ -141,7 +145,7 @@ fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>, timing: bool
             rows.push(row);
         }
     }
-    table(&[&header, spending_header(timing)].concat(), "<<>>><<>", rows)
+    table(&[&header, usage_header(timing)].concat(), "<<>>><<>", rows)
 }
 
 fn standings_table(standings: &[Standing], timing: bool) -> String {
@@ -151,17 +155,17 @@ fn standings_table(standings: &[Standing], timing: bool) -> String {
         row.extend(wins_first(standing.results));
         row.push(standing.score().map(share_text).unwrap_or_default());
         row.push(rating_text(standing));
-        row.extend(spending_texts(standing.spending, timing));
+        row.extend(usage_texts(standing.spending, timing));
         row
     });
-    table(&[&header, spending_header(timing)].concat(), "><>>>><>", rows)
+    table(&[&header, usage_header(timing)].concat(), "><>>>><>", rows)
 }
 
 fn wins_first([losses, draws, wins]: [u64; 3]) -> [String; 3] {
     [wins, draws, losses].map(grouped)
 }
 
-/// Three decimals, or as many as it takes not to pass for 0 or 1.
+/// Formats a share to three decimals, or to more (up to nine) where it would look like 0 or 1.
 pub fn share_text(share: f64) -> String {
     let margin = share.min(1.0 - share);
     let decimals = (3..=9).find(|&places| margin == 0.0 || margin >= 0.5 / 10f64.powi(places));
@@ -184,7 +188,7 @@ pub fn rating_text(standing: &Standing) -> String {
     if standing.is_anchor {
         return "0 (the anchor)".to_owned();
     }
-    elo_text(standing.rating) + mark_if(standing.begins_alike)
+    elo_text(standing.rating) + footnote_mark(standing.begins_alike)
 }
 
 fn elo_text(rating: Rating) -> String {
@@ -197,11 +201,11 @@ fn elo_text(rating: Rating) -> String {
     }
 }
 
-fn spending_header(timing: bool) -> &'static [&'static str] {
+fn usage_header(timing: bool) -> &'static [&'static str] {
     if timing { &["Nodes/move", "ms/move", "Nodes/s"] } else { &["Nodes/move"] }
 }
 
-fn spending_texts(spending: Spending, timing: bool) -> impl Iterator<Item = String> {
+fn usage_texts(spending: ResourceUsage, timing: bool) -> impl Iterator<Item = String> {
     let whole = |nodes: f64| grouped(nodes.round() as u64);
     // Three digits, however small the time.
     let short = |ms: f64| format!("{ms:.*}", (2.0 - ms.log10().floor()).clamp(0.0, 6.0) as usize);
@@ -210,5 +214,5 @@ fn spending_texts(spending: Spending, timing: bool) -> impl Iterator<Item = Stri
         spending.milliseconds_per_move().map(short),
         spending.nodes_per_second().map(whole),
     ];
-    texts.into_iter().take(spending_header(timing).len()).map(|text| text.unwrap_or("-".into()))
+    texts.into_iter().take(usage_header(timing).len()).map(|text| text.unwrap_or("-".into()))
 }

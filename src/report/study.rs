@@ -12,14 +12,14 @@ use crate::files::sheet::Sheet;
 
 pub struct StudyPage {
     pub title: String,
-    /// Paragraphs. The first of several lines is set in bold.
+    /// The verdict's paragraphs. In a paragraph of several lines, the first is set in bold.
     pub verdict: Vec<String>,
     /// Warnings, a sentence each.
     pub notes: Vec<String>,
-    /// Each with the stem of its file's name.
+    /// The plots, each with the stem of its file's name.
     pub plots: Vec<(String, Plot)>,
     pub sheets: Vec<(String, Sheet)>,
-    /// Repeats the study.
+    /// The command that repeats the study.
     pub command: String,
 }
 

@@ -1,4 +1,4 @@
-//! What a manifest says of one agent, and how it is entered again.
+//! A manifest's record of one agent, and how the agent is rebuilt from it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,17 +19,18 @@ pub struct AgentEntry {
     pub name: String,
     /// `None` for an agent written in Rust, or a Python callable.
     pub spec: Option<String>,
-    #[serde(default, skip_serializing_if = "is_usual")]
+    #[serde(default, skip_serializing_if = "is_default_role")]
     pub role: Role,
-    /// Of the file of a Python agent or evaluation, so that two versions of it never count as one agent.
+    /// The checksum of a Python agent's or evaluation's file, so that two versions of the file
+    /// never count as one agent.
     file_checksum: Option<String>,
-    /// Those of its [other files](Entrant::other_files). One that appears later does not count,
-    /// since the agent may have written it.
+    /// The checksums of the agent's [other files](Entrant::other_files). A file that appears later
+    /// is ignored, since the agent may have written it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     other_checksums: BTreeMap<String, String>,
 }
 
-fn is_usual(role: &Role) -> bool {
+fn is_default_role(role: &Role) -> bool {
     *role == Role::Agent
 }
 
@@ -53,7 +54,7 @@ impl AgentEntry {
         Ok(spec.parse::<AgentSpec>()?.named(&self.name))
     }
 
-    /// The agent, ready to play on. Refuses one whose files have changed.
+    /// Rebuilds the agent to continue the run. Fails if one of its files has changed.
     pub fn entrant(&self, rules: Rules, definitions: &Definitions) -> Result<Entrant> {
         let entrant = Entrant::new(&self.agent()?, rules, definitions)?;
         let Some(file) = self.changed_file(&entrant) else { return Ok(entrant) };
@@ -61,26 +62,28 @@ impl AgentEntry {
             .fix("put back the one that the run began with, or start a new run"))
     }
 
-    /// The first of `entrant`'s files that is not as it was recorded here, in words.
+    /// Names, for a message, the first of `entrant`'s files that differs from its recorded
+    /// checksum.
     pub fn changed_file(&self, entrant: &Entrant) -> Option<String> {
         if file_checksum(entrant) != self.file_checksum {
-            return Some(in_words(entrant.file.as_deref()));
+            return Some(file_phrase(entrant.file.as_deref()));
         }
         let (files, mut others) = (entrant.other_files()?, self.other_checksums.iter());
         let (file, _) =
             others.find(|(file, sum)| files.checksum(file).map(in_hex).as_ref() != Some(sum))?;
-        Some(in_words(Some(file)))
+        Some(file_phrase(Some(file)))
     }
 
-    /// The first file of which `other`, with the same spec, has another version, in words.
+    /// Names, for a message, the first file whose checksum differs in `other`, which has the same
+    /// spec.
     fn different_file(&self, other: &Self) -> Option<String> {
         if self.file_checksum != other.file_checksum {
-            return Some(in_words(self.agent().ok()?.file_mut().map(|file| file.as_str())));
+            return Some(file_phrase(self.agent().ok()?.file_mut().map(|file| file.as_str())));
         }
         let (ours, theirs) = (&self.other_checksums, &other.other_checksums);
         let file =
             ours.keys().chain(theirs.keys()).find(|file| ours.get(*file) != theirs.get(*file))?;
-        Some(in_words(Some(file)))
+        Some(file_phrase(Some(file)))
     }
 }
 
@@ -114,7 +117,7 @@ fn in_hex(crc: u32) -> String {
     format!("{crc:08x}")
 }
 
-fn in_words(file: Option<&str>) -> String {
+fn file_phrase(file: Option<&str>) -> String {
     file.map_or("the file".to_owned(), |file| format!("the file {}", quoted(file)))
 }
 

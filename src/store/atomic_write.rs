@@ -10,15 +10,15 @@ use super::folder::MANIFEST;
 use crate::base::error::Error;
 
 const DRAFT_PREFIX: &str = ".ttt-lab-draft-";
-/// As many as Linux follows.
+/// The longest chain of symbolic links that is followed, as on Linux.
 const MAX_LINKS: usize = 40;
-/// A virus scanner or a sync client lets go of a file within moments.
+/// The waits between tries at a rename. A virus scanner or a sync client releases a file quickly.
 const RENAME_WAITS_MS: [u64; 4] = [5, 20, 75, 200];
 
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |draft| {
         draft.write_all(bytes)?;
-        // Such a file is the only copy of some settings, and must outlast a power cut.
+        // A TOML file is the only copy of some settings, so it must survive a power cut.
         let is_toml = path.extension().is_some_and(|extension| extension == "toml");
         if is_toml { sync(draft) } else { Ok(()) }
     })
@@ -31,11 +31,12 @@ pub fn replace_with(
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
     let target = link_target(path)?;
-    // Made as any other file is, since a temporary one is for its owner's eyes alone.
+    // `create_new` gives the usual permissions, whereas `tempfile` would let only the owner read.
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
         .make_in(folder_of(&target), |draft| File::create_new(draft))?;
-    // The lock shows that the writer lives. Some file systems have no locks, and some no modes.
+    // The lock marks the draft as in use. Errors are ignored, since some file systems have no locks
+    // or no permissions.
     let _ = draft.as_file().try_lock();
     if let Ok(old) = target.metadata() {
         let _ = draft.as_file().set_permissions(old.permissions());
@@ -45,7 +46,8 @@ pub fn replace_with(
     put_in_place(draft.as_file(), &target, rename, is_held_open)
 }
 
-/// Windows refuses a rename over a file that a reader has open, but mostly lets us write into it.
+/// Renames the draft over `target`, or else copies it in: Windows refuses a rename over a file that
+/// a reader has open, but usually allows a write.
 fn put_in_place(
     mut draft: &File,
     target: &Path,
@@ -82,7 +84,7 @@ pub fn sync(file: &File) -> io::Result<()> {
     unless_unsupported(file.sync_data())
 }
 
-/// A network share may lack the call, and has the bytes all the same.
+/// Treats an unsupported sync as success, since a network share may lack the call.
 fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
     #[cfg(unix)]
     let codes = [nix::errno::Errno::ENOTSUP as i32, nix::errno::Errno::ENOTTY as i32];
@@ -111,11 +113,12 @@ pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
-/// Clears away what a writer left in `folder` when it was killed. What stays does no harm.
+/// Removes the drafts that a killed writer left in `folder`. Errors are ignored, since a leftover
+/// draft is harmless.
 pub fn remove_abandoned_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_draft = entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
-        // An empty one may be so new that its writer has not locked it yet.
+        // An empty draft may be so new that its writer has not locked it yet.
         let is_abandoned = |draft: File| {
             draft.metadata().is_ok_and(|about| about.len() > 0) && draft.try_lock().is_ok()
         };
@@ -125,37 +128,37 @@ pub fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-/// A folder within the run's.
-const REPLACED: &str = ".ttt-lab-replaced";
+/// The subfolder that holds the backup of a run replaced by `--force`.
+const BACKUP_FOLDER: &str = ".ttt-lab-replaced";
 
-/// Moves the files `names`, of which the manifest is the first, out of the new run's way. If the
-/// run before them is still kept, they are its unfinished successor's, and are removed: then it
-/// returns false.
-pub fn set_run_aside(folder: &Path, names: &[String]) -> io::Result<bool> {
+/// Moves the files `names`, of which the manifest is the first, into the backup folder. If a backup
+/// exists already, the files belong to an unfinished replacement: they are deleted, and the result
+/// is false.
+pub fn back_up_run(folder: &Path, names: &[String]) -> io::Result<bool> {
     // The manifest goes last, since it is what marks the others as ours.
-    let (kept, mut names) = (folder.join(REPLACED), names.iter().rev());
+    let (kept, mut names) = (folder.join(BACKUP_FOLDER), names.iter().rev());
     if kept.join(MANIFEST).exists() {
         return names.try_for_each(|name| fs::remove_file(folder.join(name))).map(|()| false);
     }
     fs::create_dir_all(&kept)?;
     let moved = names.try_for_each(|name| fs::rename(folder.join(name), kept.join(name)));
     if moved.is_err() {
-        put_run_back(folder)?;
+        restore_backup(folder)?;
     }
     moved.map(|()| true)
 }
 
-pub fn put_run_back(folder: &Path) -> io::Result<()> {
-    let kept = folder.join(REPLACED);
+pub fn restore_backup(folder: &Path) -> io::Result<()> {
+    let kept = folder.join(BACKUP_FOLDER);
     for entry in fs::read_dir(&kept)?.collect::<io::Result<Vec<_>>>()? {
         fs::rename(entry.path(), folder.join(entry.file_name()))?;
     }
     fs::remove_dir(kept)
 }
 
-/// What stays takes room, and does no other harm.
-pub fn discard_run_set_aside(folder: &Path) {
-    let _ = fs::remove_dir_all(folder.join(REPLACED));
+/// Deletes the backup. Errors are ignored, since a leftover backup only takes space.
+pub fn discard_backup(folder: &Path) {
+    let _ = fs::remove_dir_all(folder.join(BACKUP_FOLDER));
 }
 
 #[cfg(test)]

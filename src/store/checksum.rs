@@ -1,4 +1,4 @@
-//! Tells a file that is as we wrote it from one that was changed.
+//! CRC-32 checksums, which show whether a file has changed since we wrote it.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -18,7 +18,7 @@ impl Checksum {
         checksum
     }
 
-    /// Of a file of any size.
+    /// The checksum of a file, which is streamed so that it may be of any size.
     pub fn of_file(path: &Path) -> io::Result<Self> {
         Self::of_reader(File::open(path)?)
     }
@@ -42,7 +42,7 @@ impl Checksum {
         }
     }
 
-    /// As a manifest holds it.
+    /// The CRC as eight hex digits, the form that manifests and seals store.
     pub fn text(self) -> String {
         format!("{:08x}", self.crc)
     }

@@ -9,12 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::de::DeserializeOwned;
 
 use super::atomic_write::{
-    discard_run_set_aside, is_held_open, put_run_back, remove_abandoned_drafts, replace_file,
-    set_run_aside, write_failure,
+    back_up_run, discard_backup, is_held_open, remove_abandoned_drafts, replace_file,
+    restore_backup, write_failure,
 };
 use super::header::{ManifestHeader, is_manifest, listed_files};
 use super::lock::Lock;
-use super::output_file::{Existing, in_use};
+use super::output_file::{FileState, in_use};
 use super::stale_report::{remove_stale_notice, report_files, write_stale_notice};
 use crate::base::error::{Error, Message, Result, message, set, setting};
 use crate::base::text::path_word;
@@ -30,7 +30,7 @@ pub const PAGE: &str = "report.html";
 pub const WORKBOOK: &str = "report.xlsx";
 pub const HANDOUTS: &str = "handouts.zip";
 pub const PRINTED: &str = "stderr.log";
-/// For the command in a report, which repeats the run.
+/// The file of openings that a report's command reads to repeat the run.
 pub const OPENINGS: &str = "report-openings.txt";
 pub const CHARTS: [&str; 9] = [
     "standings.svg",
@@ -50,7 +50,8 @@ pub fn table_charts() -> impl Iterator<Item = String> {
 }
 
 /// Every file that a run can write, and so, with its report, all that `--force` may remove.
-const OURS: [&str; 8] = [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, EXCLUDED, FORFEITS, PRINTED];
+const RUN_FILES: [&str; 8] =
+    [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, EXCLUDED, FORFEITS, PRINTED];
 
 const DEFAULT_PARENT: &str = "results/runs";
 
@@ -71,12 +72,13 @@ impl Destination {
     }
 }
 
-/// That of a tournament, a comparison or an experiment. Its manifest says which.
+/// The folder of a tournament, a comparison or an experiment. The manifest says which.
 pub struct Folder {
     pub path: PathBuf,
-    /// Held by whoever writes the run.
+    /// The folder's lock; `None` if the folder is only read.
     lock: Option<Lock>,
-    /// While the run that replaced another has saved no result, the other comes back on drop.
+    /// Whether dropping this restores the run that `--force` replaced. True until the new run saves
+    /// its first result.
     restores_old_run: AtomicBool,
     /// The files that the run may write beyond the usual ones.
     more_files: Vec<String>,
@@ -87,7 +89,7 @@ impl Folder {
         Self { path, lock, restores_old_run: false.into(), more_files: Vec::new() }
     }
 
-    /// A folder that holds a run, to read. `path` may also be one of its files.
+    /// Opens a run's folder for reading. `path` may also be one of its files.
     pub fn open(path: &Path) -> Result<Self> {
         let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
         let path = if path == Path::new("") { Path::new(".") } else { path };
@@ -102,7 +104,7 @@ impl Folder {
             .fix("name the folder that a run printed, such as `results/runs/tournament-001`"))
     }
 
-    /// Like [`open`](Self::open), to go on with the run.
+    /// Like [`open`](Self::open), but takes the lock so that the run can be continued.
     pub fn reopen(path: &Path) -> Result<Self> {
         Self::locked(
             Self::open(path)?.path.clone(),
@@ -120,8 +122,8 @@ impl Folder {
         }
     }
 
-    /// A writable folder with no run in it. Failure is bad input, since no work was done yet.
-    /// `more_files` are those that it will write beyond what any run may.
+    /// Creates and locks the folder for a new run. A failure counts as bad input, since no work was
+    /// done yet. `more_files` are the files that the run will write beyond the usual ones.
     pub fn claim(destination: &Destination, command: &str, more_files: &[String]) -> Result<Self> {
         let fix = || message!["choose another with ", set("out", "DIR")];
         let path = match &destination.path {
@@ -133,14 +135,15 @@ impl Folder {
             Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix()))?, fix())?;
         let existing = folder.replaceable(destination.force, more_files)?;
         if !existing.is_empty() {
-            let is_kept = set_run_aside(&folder.path, &existing);
+            let is_kept = back_up_run(&folder.path, &existing);
             let is_kept = is_kept.map_err(|error| unwritable(&folder.path, &error).fix(fix()))?;
             (folder.restores_old_run, folder.more_files) = (is_kept.into(), more_files.to_vec());
         }
         Ok(folder)
     }
 
-    /// The run has saved a result, so it stays even if it fails from here on.
+    /// Records that the run has saved a result, so that a later failure does not restore the old
+    /// run.
     pub fn note_result(&self) -> Result<()> {
         if self.restores_old_run.swap(false, Relaxed) {
             remove_stale_notice(&self.path);
@@ -152,18 +155,20 @@ impl Folder {
 
     /// Whether the run would be there to resume, if it failed now.
     pub fn keeps_run(&self) -> bool {
-        !self.restores_old_run.load(Relaxed) && self.is_still_ours() && self.holds(MANIFEST)
+        !self.restores_old_run.load(Relaxed) && self.holds_lock() && self.holds(MANIFEST)
     }
 
-    /// Once the run is complete, the one that it replaced is no longer needed.
+    /// Deletes the backup of the run that `--force` replaced. Call it once the new run is complete.
     pub fn discard_replaced_run(&self) {
-        discard_run_set_aside(&self.path);
+        discard_backup(&self.path);
     }
 
-    /// The files of an earlier run, the manifest first. Refuses any that we may not remove.
+    /// Lists the files of an earlier run in the folder, the manifest first. Fails if one of them
+    /// must not be removed.
     fn replaceable(&self, force: bool, more_files: &[String]) -> Result<Vec<String>> {
         let manifest = fs::read(self.file(MANIFEST)).unwrap_or_default();
-        let (mut existing, report) = (OURS.map(str::to_owned).to_vec(), report_files(&self.path));
+        let (mut existing, report) =
+            (RUN_FILES.map(str::to_owned).to_vec(), report_files(&self.path));
         for name in listed_files(&manifest).into_iter().chain(report.iter().cloned()) {
             if !existing.contains(&name) {
                 existing.push(name);
@@ -193,14 +198,14 @@ impl Folder {
                 .fix(fix)
                 .and_fix(resume));
         }
-        // An edited file of the report goes only if the new run needs its name.
-        let is_users = |name: &String| !Existing::at(&self.file(name)).may_be_replaced(false);
+        // An edited report file is removed only if the new run needs its name.
+        let is_users = |name: &String| !FileState::at(&self.file(name)).may_be_replaced(false);
         existing
             .retain(|name| !report.contains(name) || more_files.contains(name) || !is_users(name));
         Ok(existing)
     }
 
-    /// Its manifest, or a part of it such as the [`ManifestHeader`].
+    /// Reads the folder's manifest, or a part of it such as the [`ManifestHeader`].
     pub fn manifest<M: DeserializeOwned>(&self) -> Result<M> {
         let path = self.file(MANIFEST);
         ManifestHeader::read(&read_text(&path)?).map_err(|error| error.within(path.display()))
@@ -216,18 +221,19 @@ impl Folder {
 
     /// The files of the run that are there now.
     pub fn contents(&self) -> impl Iterator<Item = &'static str> {
-        OURS.into_iter().filter(|name| self.holds(name))
+        RUN_FILES.into_iter().filter(|name| self.holds(name))
     }
 
     pub fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.check_still_ours(name)?;
+        self.check_lock(name)?;
         let path = self.file(name);
         replace_file(&path, bytes).map_err(|error| write_failure(&path, error))
     }
 
-    /// For a file that will be written again: one that another program holds open is left as it is.
+    /// Like [`replace`](Self::replace), but skips a file that another program holds open. Use it
+    /// only for a file that will be written again.
     pub fn replace_if_free(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.check_still_ours(name)?;
+        self.check_lock(name)?;
         match replace_file(&self.file(name), bytes) {
             Err(error) if !is_held_open(&error) => Err(Error::writing(&self.file(name), error)),
             _ => Ok(()),
@@ -243,14 +249,15 @@ impl Folder {
         }
     }
 
-    /// False once it was removed under its run, since another run may have the name by now.
-    pub fn is_still_ours(&self) -> bool {
+    /// Whether the folder's lock is still in place. If the folder was removed during the run,
+    /// another run may have its name by now.
+    pub fn holds_lock(&self) -> bool {
         self.lock.as_ref().is_none_or(Lock::is_in_place)
     }
 
-    /// Before the file `name` is written.
-    pub fn check_still_ours(&self, name: &str) -> Result<()> {
-        if self.is_still_ours() {
+    /// Refuses to write the file `name` if the folder's lock is gone.
+    pub fn check_lock(&self, name: &str) -> Result<()> {
+        if self.holds_lock() {
             return Ok(());
         }
         let why = "its folder, or the lock in it, was removed or renamed during the run";
@@ -265,11 +272,11 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if *self.restores_old_run.get_mut() && self.is_still_ours() {
-            for name in OURS.into_iter().chain(self.more_files.iter().map(String::as_str)) {
+        if *self.restores_old_run.get_mut() && self.holds_lock() {
+            for name in RUN_FILES.into_iter().chain(self.more_files.iter().map(String::as_str)) {
                 let _ = self.remove(name);
             }
-            let _ = put_run_back(&self.path);
+            let _ = restore_backup(&self.path);
         }
     }
 }

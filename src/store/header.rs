@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Error, Result};
 
 pub const EXPERIMENT_COMMAND: &str = "run";
-/// The layout of a run folder.
+/// The version of a run folder's layout.
 const FORMAT_VERSION: u32 = 1;
 
 /// Goes up whenever the same settings would give other games or node counts.
@@ -36,14 +36,14 @@ impl ManifestHeader {
         self.command == EXPERIMENT_COMMAND
     }
 
-    /// Such a run has no `evals`, `cutoffs` or `tt_hits`, guards less text in its CSV files, and has
-    /// no checksum of its settings.
+    /// Whether engine revision 1 played the run. Such a run has no `evals`, `cutoffs` or `tt_hits`,
+    /// guards less text against spreadsheets in its CSV files, and has no checksum of its settings.
     pub fn is_first_revision(&self) -> bool {
         self.engine_revision <= 1
     }
 
-    /// Before revision 3, each pairing had openings and dice of its own.
-    pub fn shares_luck(&self) -> bool {
+    /// Whether all pairings use the same openings and dice. Before revision 3, each had its own.
+    pub fn shares_randomness(&self) -> bool {
         self.engine_revision >= 3
     }
 
@@ -101,7 +101,7 @@ pub fn listed_files(bytes: &[u8]) -> Vec<String> {
     }
     let mut files =
         toml::from_slice(bytes).map_or_else(|_| Vec::new(), |listing: Listing| listing.files);
-    // They may be removed, so none may lead out of the folder.
+    // `--force` may remove these files, so no name may lead out of the folder.
     files.retain(|name| Path::new(name).file_name().is_some_and(|last| last == name.as_str()));
     files
 }

@@ -26,7 +26,7 @@ impl JobInputs {
         self
     }
 
-    /// Adds the files of its tables.
+    /// Adds the files of the tables that `formula` reads.
     pub fn formula(self, formula: &str) -> Self {
         let tables = RefCell::new(Vec::new());
         let _ = with_numbers(formula, |file| {
@@ -36,7 +36,7 @@ impl JobInputs {
         self.files(tables.into_inner())
     }
 
-    /// Adds their code, models and tables.
+    /// Adds the agents' code, model and table files.
     pub fn agents<'a>(self, specs: impl IntoIterator<Item = &'a AgentSpec>) -> Self {
         specs.into_iter().fold(self, |inputs, spec| {
             let formula = spec.evaluation_text().unwrap_or_default();
@@ -44,14 +44,15 @@ impl JobInputs {
         })
     }
 
-    /// Whether `path` is one of them, by any name or link.
+    /// Whether `path` is one of the inputs, by any name or link.
     pub(super) fn include(&self, path: &Path) -> bool {
         let is_same = |file: &PathBuf| file.is_file() && is_same_file(file, path).unwrap_or(false);
-        path.is_file() && (self.files.iter().any(is_same) || self.have_names_of(path))
+        path.is_file() && (self.files.iter().any(is_same) || self.is_definitions_file(path))
     }
 
-    /// Definitions do not keep their files' paths, so such a file is known by its contents.
-    fn have_names_of(&self, path: &Path) -> bool {
+    /// Whether `path` is a file of this job's definitions. They do not keep their files' paths, so
+    /// the contents are compared.
+    fn is_definitions_file(&self, path: &Path) -> bool {
         let mut found = Definitions::default();
         let is_ours = |named| self.definitions.iter().any(|own| own == named);
         self.definitions.iter().next().is_some()

@@ -1,4 +1,4 @@
-//! Which runs take latecomers, and who is one.
+//! Checks for `add`: whether a run can take more agents (latecomers), and which agents are new.
 
 use super::agent_entry::AgentEntry;
 use super::reader::RunFolder;
@@ -27,8 +27,8 @@ impl RunFolder {
         )))
     }
 
-    /// The `applicants` that are not in the run yet. Those that an earlier `add` entered are no
-    /// error, so that one which was cut short can be typed again.
+    /// The `applicants` that are not in the run yet. Agents from an earlier `add` only get a
+    /// warning, so that an interrupted `add` can be typed again.
     pub(crate) fn newcomers(
         &self,
         applicants: Vec<Applicant>,
@@ -53,8 +53,8 @@ impl RunFolder {
         Ok(newcomers)
     }
 
-    /// A file is named as in a class, unless an agent that has played has that name. So a mended
-    /// one takes the place of the agent that was left out.
+    /// Names a Python agent after its file, as in a class, unless an agent that has played has that
+    /// name. A corrected file thus replaces the agent that was excluded.
     fn name_latecomer(&self, applicant: &mut Applicant) -> Result<()> {
         let is_free = |stem: &String| stem != "main" && !self.schedule.names.contains(stem);
         if let Some(stem) = stem_of_unnamed(applicant).filter(is_free) {
@@ -85,7 +85,7 @@ fn is_entered_as(applicant: &Applicant, entry: &AgentEntry) -> bool {
     is_same && entry.changed_file(entrant).is_none()
 }
 
-/// Of a Python agent that was given no `name=`.
+/// The file stem of a Python agent that was given no `name=`.
 fn stem_of_unnamed(applicant: &Applicant) -> Option<String> {
     let entrant = applicant.trial.as_ref().ok().filter(|_| !applicant.has_own_name)?;
     stem_of(entrant.path.as_ref()?)

@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::checksum::Checksum;
 
-/// Each way to take one gives `None` if another process holds it.
+/// An exclusive lock on a lock file. Each constructor gives `None` if another process holds it.
 pub struct Lock(HeldFile);
 
 impl Lock {
@@ -18,12 +18,14 @@ impl Lock {
         Self::take(folder.join(".ttt-lab.lock"))
     }
 
-    /// Apart from the run's, since a run in progress may be reported.
+    /// Locks a folder's report files. This is separate from the run's lock, so that a run in
+    /// progress can be reported.
     pub fn of_output_set(folder: &Path) -> io::Result<Option<Self>> {
         Self::take(folder.join(".ttt-lab-output.lock"))
     }
 
-    /// It lies beside the file, whose name may be too long to add to.
+    /// Locks one output file. The lock file beside it is named by a hash, since the file's own name
+    /// may be too long to extend.
     pub fn of_file(file: &Path) -> io::Result<Option<Self>> {
         let name = Checksum::of(file.file_name().unwrap_or_default().as_encoded_bytes()).text();
         Self::take(file.with_file_name(format!(".ttt-lab-{name}.lock")))
@@ -44,7 +46,7 @@ impl Lock {
         }
     }
 
-    /// False once the folder is removed, or is another's by the same name.
+    /// Whether the lock file is still at its path. False once the folder is removed or replaced.
     pub fn is_in_place(&self) -> bool {
         self.0.is_in_place()
     }
@@ -76,7 +78,8 @@ impl HeldFile {
         &self.path
     }
 
-    /// Whether its path still leads to it. A fault of another kind is left for a write to meet.
+    /// Whether the path still leads to this open file. Errors other than a missing file are left
+    /// for the next write to report.
     pub fn is_in_place(&self) -> bool {
         match Handle::from_path(&self.path) {
             Ok(found) => found == self.handle,

@@ -1,6 +1,7 @@
 //! `manifest.toml`: every setting that decides a run's results, with the defaults filled in.
 //!
-//! It leaves out the threads, the folder and the time, so that it too repeats to the byte.
+//! The manifest omits the threads, the folder and the time, so that a repeated run gives the same
+//! bytes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ pub struct Manifest {
     pub settings: RunSettings,
     pub games_played: u64,
     pub complete: bool,
-    /// The user's names, and what `standard` stood for.
+    /// The formula of each evaluation that the user named, and of `standard`.
     evals: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     classes: Vec<String>,
@@ -40,7 +41,7 @@ pub struct Manifest {
     pub agents: Vec<AgentEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     excluded: Vec<Excluded>,
-    /// Whether its settings disagree with their checksum.
+    /// Whether the settings in the file disagree with their checksum.
     #[serde(skip)]
     pub was_edited: bool,
 }
@@ -78,7 +79,7 @@ impl Manifest {
         }
     }
 
-    /// Enters latecomers. One that has the name of an agent which was left out takes its place.
+    /// Enters latecomers. A latecomer with the name of an excluded agent replaces that agent.
     pub fn enter(&mut self, late: &Roster, definitions: &Definitions) {
         let entries = late.entrants.iter().map(|entrant| AgentEntry::of(entrant, Role::Latecomer));
         self.agents.extend(entries);
@@ -92,7 +93,7 @@ impl Manifest {
         }
     }
 
-    /// Whether it is a run of Python agents, which have authors.
+    /// Whether the run has Python agents, whose authors get feedback in the report.
     pub fn has_submissions(&self) -> bool {
         let mut specs = self.agents.iter().flat_map(AgentEntry::agent);
         !self.excluded.is_empty() || specs.any(|spec| spec.python_path().is_some())
@@ -103,7 +104,7 @@ impl Manifest {
             return Err(Error::input("this is an experiment, which keeps no games")
                 .fix("name the folder of a tournament or a comparison"));
         }
-        // Read alone, a fault in the settings keeps its line.
+        // Parse the settings alone first, because `serde(flatten)` loses an error's line number.
         ManifestHeader::read::<RunSettings>(text)?;
         let mut manifest: Self = ManifestHeader::read(text)?;
         if let Some(noted) = manifest.checksums.remove(SETTINGS) {
@@ -142,12 +143,12 @@ impl Manifest {
                 .map(|own| plays_randomly(own.spec.as_deref()))
                 .collect(),
             is_first_revision: self.header.is_first_revision(),
-            shares_luck: self.header.shares_luck(),
+            shares_randomness: self.header.shares_randomness(),
             ..Schedule::new(self.settings.clone(), names, roles)
         })
     }
 
-    /// The user's names and their formulas.
+    /// The evaluations that the user named, each with its formula.
     pub fn definitions(&self) -> impl Iterator<Item = (&String, &String)> {
         self.evals.iter().filter(|(name, _)| *name != DEFAULT_EVALUATION)
     }
@@ -159,8 +160,8 @@ impl Manifest {
         Ok(names)
     }
 
-    /// The run's agents, ready for the games after the first `played`. The last of them may be
-    /// `ready` already. It needs nothing else but the programs of those that have games left.
+    /// Loads the agents for the games after the first `played`. `ready` are the run's last agents,
+    /// if they are loaded already. Only the agents with games left need their files.
     pub fn contest(&self, played: u64, ready: Vec<Entrant>, context: &Context) -> Result<Contest> {
         self.header.check_revision()?;
         self.settings.check(self.agents.len())?;
@@ -175,7 +176,7 @@ impl Manifest {
         Contest { schedule, entrants, definitions }.fitting(context)
     }
 
-    /// `logs` are in the order of [`LOGS`].
+    /// Records how far the run has come. `logs` are in the order of [`LOGS`].
     pub fn note_progress(&mut self, games_played: u64, complete: bool, logs: [Checksum; 3]) {
         (self.games_played, self.complete) = (games_played, complete);
         let written = LOGS.into_iter().zip(logs).filter(|(_, checksum)| checksum.bytes > 0);
@@ -192,14 +193,15 @@ impl Manifest {
         self.checksums.get(file)
     }
 
-    /// False if the manifest counts as many `games`, and has another checksum for the log.
+    /// Whether `checksum`, of the first `games` games in `log`, matches the manifest. Always true
+    /// if the manifest counts another number of games.
     #[inline]
     pub fn agrees_with(&self, games: u64, log: &str, checksum: Checksum) -> bool {
         games != self.games_played
             || self.checksums.get(log).is_none_or(|noted| *noted == checksum.text())
     }
 
-    /// That of the run which this is a shard of, before its first game.
+    /// The manifest of the whole run that this is a shard of, before its first game.
     pub fn whole(&self) -> Self {
         let mut whole = self.clone();
         whole.settings.shard = None;
@@ -223,18 +225,20 @@ impl Manifest {
             let table = toml::Table::try_from(self).unwrap_or_default();
             sealed.checksums.insert(SETTINGS.to_owned(), settings_checksum(table));
         }
-        // An opening a line, since a file's lines have a limit.
+        // The pretty form puts each opening on its own line, since our reader limits a line's
+        // length.
         toml::to_string_pretty(&sealed).expect("a manifest holds only what TOML can")
     }
 }
 
-/// The user's names and `standard`, each with its formula.
+/// The evaluations that the user named, and `standard`, each with its formula.
 fn formulas(definitions: &Definitions, rules: Rules) -> impl Iterator<Item = (String, String)> {
     let names = definitions.iter().map(|(name, _)| name).chain([DEFAULT_EVALUATION]);
     names.filter_map(move |name| Some((name.to_owned(), definitions.formula(name, rules)?)))
 }
 
-/// Of the keys as the file has them, so that neither its layout nor a later version's keys count.
+/// The checksum of the settings. It covers the parsed keys that the file has, so that neither its
+/// layout nor the keys of a later version change it.
 fn settings_checksum(mut manifest: toml::Table) -> String {
     let others = ["checksums", "games_played", "complete", "program_version", "engine_revision"];
     manifest.retain(|key, _| !others.contains(&key));

@@ -22,7 +22,7 @@ const MAX_MISSING_NAMED: usize = 20;
 /// Every shard of one run, once, in order.
 pub struct Shards {
     runs: Vec<RunFolder>,
-    /// Those of the whole run.
+    /// The manifest of the whole run, not of a shard. So is the schedule.
     pub manifest: Manifest,
     pub schedule: Arc<Schedule>,
 }
@@ -57,7 +57,7 @@ impl Shards {
         Ok(Self { runs: found.into_values().collect(), manifest, schedule })
     }
 
-    /// If the job is cancelled, the new folder holds the first games of the run.
+    /// Writes the merged run. If the job is cancelled, the new folder holds the run's first games.
     pub fn merge(&self, destination: &Destination, context: &Context) -> Result<Results> {
         destination.path.as_deref().map(|path| self.check_apart_from(path)).transpose()?;
         destination.check()?;
@@ -77,7 +77,7 @@ impl Shards {
         Ok(())
     }
 
-    /// Refuses a shard that was cut or edited before any game is written.
+    /// Reads every shard before any game is written, to refuse one that was truncated or edited.
     fn check_games(&self, context: &Context) -> Result<()> {
         let (meter, mut checked) = (context.meter("games checked", self.schedule.total_games()), 0);
         for run in &self.runs {
@@ -96,7 +96,7 @@ impl Shards {
     fn write_games(&self, folder: &Folder, context: &Context) -> Result<Tally> {
         let meter = context.meter("games merged", self.schedule.total_games());
         let (mut tally, format) = (Tally::new(self.schedule.clone()), &self.runs[0].format);
-        let mut recorder =
+        let mut writer =
             RunWriter::open(folder, self.manifest.clone(), format, &tally, Default::default())?;
         let mut shards = self.runs.iter().map(ExactLogs::open).collect::<Result<Vec<_>>>()?;
         let mut rows = LogRows::new(format);
@@ -109,12 +109,12 @@ impl Shards {
                 tally.count(&[game.facts]);
                 shards[at].copy_rows(&mut rows);
             }
-            recorder.append(&rows, &tally)?;
+            writer.append(&rows, &tally)?;
             rows.truncate(0);
             meter.set(tally.played());
         }
         let printed = self.runs.iter().flat_map(|run| fs::read(run.folder.file(PRINTED)));
-        recorder.finish(&mut tally, &printed.flatten().collect::<Vec<_>>())?;
+        writer.finish(&mut tally, &printed.flatten().collect::<Vec<_>>())?;
         Ok(tally)
     }
 }

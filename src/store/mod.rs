@@ -3,7 +3,7 @@
 mod agent_entry;
 mod atomic_write;
 mod checksum;
-mod disk;
+mod disk_space;
 pub mod exact;
 mod folder;
 mod header;

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::atomic_write::folder_of;
 use super::job_inputs::JobInputs;
-use super::output_file::{Existing, OutputFile, or_force};
+use super::output_file::{FileState, OutputFile, or_force};
 use crate::base::error::{Error, Result, message, setting};
 use crate::eval::model::{Checkpoint, is_model_file};
 
 pub struct ModelFile {
     out: OutputFile,
-    /// Takes the checkpoints while `out` holds a file that only the finished model may replace.
+    /// The file for checkpoints while `out` holds an old file, which only the finished model may
+    /// replace.
     unfinished: Option<OutputFile>,
     is_finished: Cell<bool>,
 }
@@ -22,17 +23,18 @@ impl ModelFile {
         Self { out, unfinished, is_finished: false.into() }
     }
 
-    /// For a training that goes on with the model in the file. Read that only afterwards.
+    /// Locks the file to continue training its model. Read the model only after this call.
     pub fn reopen(path: &Path, inputs: &JobInputs) -> Result<Self> {
         Ok(Self::new(OutputFile::lock(path, "out", inputs)?, None))
     }
 
-    /// For a new training. A model may stand for hours of work, so even ours needs `force`.
+    /// Locks the file for a new training. A model may stand for hours of work, so replacing even
+    /// one that we wrote needs `force`.
     pub fn claim(path: &Path, force: bool, inputs: &JobInputs) -> Result<Self> {
         // Taking the lock reports a folder that could not be made.
         let _ = fs::create_dir_all(folder_of(path));
         let out = OutputFile::lock(path, "out", inputs)?;
-        if Existing::at(path) == Existing::Nothing {
+        if FileState::at(path) == FileState::Nothing {
             return Ok(Self::new(out, None));
         }
         if !force {
@@ -59,7 +61,7 @@ impl ModelFile {
         self.unfinished.as_ref().filter(|_| !self.is_finished.get()).unwrap_or(&self.out)
     }
 
-    /// The file is always one whole checkpoint, whenever the program is killed.
+    /// Saves a checkpoint atomically, so that a kill never leaves part of one.
     pub fn save(&self, checkpoint: &Checkpoint) -> Result<()> {
         self.checkpoints().write_with(|draft| checkpoint.write(draft))
     }

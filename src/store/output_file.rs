@@ -18,29 +18,30 @@ use crate::base::system::lock;
 
 /// What is at a path that we mean to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existing {
+pub enum FileState {
     /// No file, or an empty one.
     Nothing,
-    /// Ours, as we wrote it.
+    /// A file that we wrote, and that still matches its checksum.
     Unchanged,
-    /// Ours, and edited since.
+    /// A file that we wrote, and that was edited since.
     Changed,
-    /// It has no checksum, so it may hold the user's work.
+    /// A file with no checksum, which may hold the user's work.
     Unknown,
     /// A folder, a device or a pipe.
-    NoFile,
+    NotAFile,
 }
 
-impl Existing {
-    /// For a file that carries its checksum in a [`Seal`].
+impl FileState {
+    /// The state of a file that carries its checksum in a [`Seal`].
     pub fn at(path: &Path) -> Self {
-        Self::judged_by(path, matches_seal)
+        Self::checked_by(path, matches_seal)
     }
 
-    /// `is_unchanged` holds a file to its checksum, if it has one.
-    pub fn judged_by(path: &Path, is_unchanged: impl FnOnce(&Path) -> Option<bool>) -> Self {
+    /// The state of a file whose checksum is tested by `is_unchanged`, which gives `None` if there
+    /// is no checksum.
+    pub fn checked_by(path: &Path, is_unchanged: impl FnOnce(&Path) -> Option<bool>) -> Self {
         match path.metadata() {
-            Ok(about) if !about.is_file() => Self::NoFile,
+            Ok(about) if !about.is_file() => Self::NotAFile,
             Ok(about) if about.len() > 0 => match is_unchanged(path) {
                 Some(true) => Self::Unchanged,
                 Some(false) => Self::Changed,
@@ -54,15 +55,15 @@ impl Existing {
         match self {
             Self::Nothing | Self::Unchanged => true,
             Self::Changed | Self::Unknown => force,
-            Self::NoFile => false,
+            Self::NotAFile => false,
         }
     }
 
     /// Why the file at `path` is kept.
-    pub fn objection(self, path: &Path) -> String {
+    pub fn reason_to_keep(self, path: &Path) -> String {
         let what = match self {
-            Self::NoFile if path.is_dir() => "is a folder",
-            Self::NoFile => "is no ordinary file",
+            Self::NotAFile if path.is_dir() => "is a folder",
+            Self::NotAFile => "is no ordinary file",
             Self::Changed => "was changed after ttt-lab wrote it",
             _ => "is already there, and may hold your work: it has no checksum of ours",
         };
@@ -73,19 +74,19 @@ impl Existing {
 /// A file that a job writes, locked from before the work until the job ends.
 pub struct OutputFile {
     path: PathBuf,
-    /// Of the file as we found it or last wrote it.
+    /// The file's checksum when it was locked or last written, to detect an edit during the job.
     last_seen: Mutex<Option<Checksum>>,
     _lock: Lock,
 }
 
 impl OutputFile {
-    /// Refuses what would fail after the work, or lose a user's file. `name` is the setting that
-    /// gave the path.
+    /// Locks `path`, and fails now if writing it later would fail or lose a user's file. `name` is
+    /// the setting that gave the path.
     pub fn claim(path: &Path, name: &'static str, force: bool, inputs: &JobInputs) -> Result<Self> {
         let file = Self::lock(path, name, inputs)?;
-        match Existing::at(path) {
+        match FileState::at(path) {
             found if found.may_be_replaced(force) => Ok(file),
-            found => Err(Error::input(found.objection(path)).fix(or_force(name)).about(name)),
+            found => Err(Error::input(found.reason_to_keep(path)).fix(or_force(name)).about(name)),
         }
     }
 
@@ -93,8 +94,8 @@ impl OutputFile {
     pub fn lock(path: &Path, name: &'static str, inputs: &JobInputs) -> Result<Self> {
         let refusal = |cause: String| Error::input(cause).fix(another(name)).about(name);
         let shown = path.display();
-        if Existing::judged_by(path, |_| None) == Existing::NoFile {
-            return Err(refusal(Existing::NoFile.objection(path)));
+        if FileState::checked_by(path, |_| None) == FileState::NotAFile {
+            return Err(refusal(FileState::NotAFile.reason_to_keep(path)));
         }
         if inputs.include(path) {
             return Err(refusal(format!("{shown} is also an input, so it is never replaced")));
@@ -117,11 +118,11 @@ impl OutputFile {
         self.write_with(|draft| draft.write_all(text.as_bytes()).and_then(|()| seal.append(draft)))
     }
 
-    /// The old file stays until `write` has filled a draft, and that is on the disk.
+    /// Replaces the file atomically, once `write` has filled a draft and the draft is on the disk.
     pub fn write_with(&self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
         let (path, mut last_seen) = (&self.path, lock(&self.last_seen));
         let is_as_seen = |path: &Path| Some(Checksum::of_file(path).ok() == *last_seen);
-        if !Existing::judged_by(path, is_as_seen).may_be_replaced(false) {
+        if !FileState::checked_by(path, is_as_seen).may_be_replaced(false) {
             let cause = format!("{} was changed while the job ran, so it is kept", path.display());
             return Err(Error::failed(cause).fix("move it away, and run the job again"));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::atomic_write::{remove_abandoned_drafts, replace_with, write_failure};
 use super::lock::Lock;
-use super::output_file::{Existing, in_use};
+use super::output_file::{FileState, in_use};
 use super::seal::Seal;
 use crate::base::error::{Error, Result, message, setting};
 
@@ -27,11 +27,11 @@ impl IfEdited {
     }
 }
 
-/// One lock covers all of the files, and each gets the [`Seal`] that suits its name.
+/// A set of output files under one lock. Each file gets the [`Seal`] that suits its name.
 pub struct OutputSet {
     folder: PathBuf,
     force: bool,
-    /// The names that are passed over, each with the reason.
+    /// The names of the files that are not overwritten, each with the reason.
     kept: Vec<(String, String)>,
     _lock: Lock,
 }
@@ -44,7 +44,7 @@ impl OutputSet {
         remove_abandoned_drafts(folder);
         let force = if_edited == IfEdited::Replace;
         let kept: Vec<_> = (names.iter())
-            .filter_map(|name| Some((name.clone(), objection(&folder.join(name), force)?)))
+            .filter_map(|name| Some((name.clone(), reason_to_keep(&folder.join(name), force)?)))
             .collect();
         if kept.is_empty() || if_edited == IfEdited::Keep {
             return Ok(Self { folder: folder.to_owned(), force, kept, _lock: lock });
@@ -65,8 +65,8 @@ impl OutputSet {
         self.folder.join(name)
     }
 
-    /// Why each file that is passed over is.
-    pub fn objections(&self) -> impl Iterator<Item = &str> {
+    /// The reason for each file that is not overwritten.
+    pub fn reasons_to_keep(&self) -> impl Iterator<Item = &str> {
         self.kept.iter().map(|(_, cause)| cause.as_str())
     }
 
@@ -74,7 +74,7 @@ impl OutputSet {
         self.write_with(name, |draft| draft.write_all(bytes))
     }
 
-    /// For a file too large to hold in memory: `write` fills a draft.
+    /// Like [`write`](Self::write), but `write` fills a draft, so the file need not fit in memory.
     pub fn write_with(
         &self,
         name: &str,
@@ -86,14 +86,15 @@ impl OutputSet {
         let path = self.path(name);
         let sealed = |draft: &mut File| {
             write(draft).and_then(|()| Seal::of(&path).append(draft))?;
-            // A large workbook takes long enough for someone to save the old one meanwhile.
-            objection(&path, self.force).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
+            // Check again, since the user may have saved the old file while a large one was
+            // written.
+            reason_to_keep(&path, self.force).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
         };
         replace_with(&path, sealed).map_err(|error| write_failure(&path, error))
     }
 }
 
-fn objection(path: &Path, force: bool) -> Option<String> {
-    let found = Existing::at(path);
-    (!found.may_be_replaced(force)).then(|| found.objection(path))
+fn reason_to_keep(path: &Path, force: bool) -> Option<String> {
+    let found = FileState::at(path);
+    (!found.may_be_replaced(force)).then(|| found.reason_to_keep(path))
 }

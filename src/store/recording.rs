@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::checksum::Checksum;
-use super::disk::warn_of_disk;
+use super::disk_space::warn_of_disk_space;
 use super::exact::ExactLogs;
 use super::folder::{Destination, Folder, MANIFEST};
 use super::logs::{LogFormat, LogRows};
@@ -29,15 +29,16 @@ pub fn record(
         (Manifest::new(command, &contest), Tally::new(contest.schedule.clone()));
     let recording = Recording { manifest, contest: Some(contest), tally, kept: Default::default() };
     let folder = Folder::claim(destination, command, &[])?;
-    warn_of_disk(&recording.tally.schedule, &folder.path, context);
+    warn_of_disk_space(&recording.tally.schedule, &folder.path, context);
     recording.play(&folder, context)
 }
 
-/// Like [`record`], from as much of `run` as is whole. It writes nothing until all is checked.
+/// Like [`record`], but continues `run` after its last intact game. Nothing is written until all of
+/// its logs are checked.
 pub fn resume(run: &RunFolder, context: &Context) -> Result<Results> {
     let mut recording = Recording::read(run, context)?;
     let (shown, total) = (run.folder.path.display(), counted(run.schedule.total_games(), "game"));
-    let state = match recording.call_agents(&run.folder, Vec::new(), context)? {
+    let state = match recording.load_agents(&run.folder, Vec::new(), context)? {
         None => format!("{shown} is complete: no game is left to play"),
         Some(_) => format!("{shown} holds {} of {total}", grouped(recording.played())),
     };
@@ -48,15 +49,16 @@ pub fn resume(run: &RunFolder, context: &Context) -> Result<Results> {
 /// A run that is about to be played into its folder.
 pub struct Recording {
     manifest: Manifest,
-    /// `None` if no game is left.
+    /// The agents and the schedule; `None` if no game is left.
     contest: Option<Contest>,
-    /// The games that the folder holds already, and what they take of each log.
+    /// The games that the folder holds already. `kept` has the length and checksum of their rows in
+    /// each log.
     tally: Tally,
     kept: [Checksum; 3],
 }
 
 impl Recording {
-    /// As much of `run` as is whole, with no agents yet.
+    /// Reads the intact games of `run`, without loading its agents.
     pub fn read(run: &RunFolder, context: &Context) -> Result<Self> {
         run.check_settings()?;
         let (mut tally, mut games) = (Tally::new(run.schedule.clone()), ExactLogs::open(run)?);
@@ -77,8 +79,8 @@ impl Recording {
         self.tally.played()
     }
 
-    /// Enters latecomers, and readies the agents if a game is left. The new manifest replaces the
-    /// old in one step, before any row: from then on this is an unfinished run like any other.
+    /// Enters the latecomers, and loads the agents if a game is left. The new manifest replaces the
+    /// old one atomically before any row is written, so an interrupted `add` can be resumed.
     pub fn take_up(
         &mut self,
         run: &RunFolder,
@@ -96,11 +98,12 @@ impl Recording {
         }
         self.manifest.enter(&late, definitions);
         self.tally.extend(self.manifest.schedule()?.into());
-        self.call_agents(&run.folder, late.entrants, context)
+        self.load_agents(&run.folder, late.entrants, context)
     }
 
-    /// `None` if no game is left. The last agents may be `ready` already.
-    fn call_agents(
+    /// Loads the agents, unless no game is left. `ready` are the run's last agents, if they are
+    /// loaded already.
+    fn load_agents(
         &mut self,
         folder: &Folder,
         ready: Vec<Entrant>,
@@ -116,7 +119,8 @@ impl Recording {
     pub fn play(self, folder: &Folder, context: &Context) -> Result<Results> {
         let (before, started) = (self.tally.played(), Instant::now());
         let entrants = self.contest.as_ref().map(|contest| contest.entrants.clone());
-        // A mended evaluation is another one, so its run cannot go on.
+        // A run whose evaluation failed cannot be resumed, since the corrected evaluation is a
+        // different one.
         let can_go_on = || {
             let has_failed =
                 |entrant: &Entrant| entrant.program().is_none() && entrant.check_fault().is_err();
@@ -138,16 +142,15 @@ impl Recording {
         let Self { manifest, contest, mut tally, kept } = self;
         let (format, before) = (LogFormat::new(&tally.schedule), tally.played());
         let meter = context.meter("games", tally.schedule.total_games() - before);
-        let mut recorder = RunWriter::open(folder, manifest, &format, &tally, kept)?;
+        let mut writer = RunWriter::open(folder, manifest, &format, &tally, kept)?;
         if let Some(contest) = &contest {
             let commit = |rows: &LogRows, tally: &Tally| {
                 meter.set(tally.played() - before);
-                recorder.append(rows, tally)
+                writer.append(rows, tally)
             };
             play_games(contest, &mut tally, context, || LogRows::new(&format), commit)?;
         }
-        recorder
-            .finish(&mut tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;
+        writer.finish(&mut tally, contest.as_ref().map(printed).unwrap_or_default().as_bytes())?;
         Ok(tally)
     }
 }
@@ -156,7 +159,7 @@ impl Recording {
 fn printed(contest: &Contest) -> String {
     let sections = contest.entrants.iter().filter_map(|entrant| {
         let text = Some(entrant.program()?.printed()).filter(|text| !text.is_empty())?;
-        // A program must not be able to start another's section.
+        // Indent lines that look like headings, so that a program cannot forge another's section.
         let text = format!("\n{}", text.trim_end()).replace("\n==> ", "\n ==> ");
         Some(format!("==> {} <=={text}\n", entrant.name))
     });

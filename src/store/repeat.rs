@@ -8,10 +8,10 @@ use crate::base::text::shell_word;
 use crate::board::{Move, moves_text};
 
 impl Manifest {
-    /// For a POSIX shell. It writes to a new folder.
+    /// The POSIX shell command that repeats the run in a new folder.
     pub fn command_line(&self) -> String {
         // Every field is named, so that a new setting cannot be forgotten here. Balanced openings
-        // are listed once sifted, and must not be sifted again.
+        // are stored already filtered, and must not be filtered again.
         let RunSettings {
             seed,
             rules,
@@ -79,7 +79,7 @@ impl Manifest {
         (!openings.is_empty()).then(|| openings.iter().map(line).collect())
     }
 
-    /// `None` if nobody has that role.
+    /// The flag `name` with the specs of the agents in `role`; `None` if there are none.
     fn agents_flag(&self, name: &str, role: Role) -> Option<String> {
         let specs: Vec<String> = (self.agents.iter().filter(|agent| agent.role == role))
             .filter_map(|agent| Some(format!("{}:name=({})", agent.spec.as_ref()?, agent.name)))
@@ -102,7 +102,8 @@ impl Manifest {
             .collect()
     }
 
-    /// Those of a comparison's first level, as they were typed.
+    /// The evaluations of a comparison, as they were typed. Every level has the same ones, so the
+    /// first level's are taken.
     fn evaluations(&self) -> Vec<String> {
         let first = &self.agents[..self.agents.len() / self.settings.levels.len()];
         first.iter().filter_map(|entry| entry.agent().ok()?.evaluation_text()).collect()

@@ -11,20 +11,20 @@ use super::folder::{EXCLUDED, Folder, MANIFEST, PRINTED, STANDINGS, SUMMARY};
 use super::lock::HeldFile;
 use super::logs::{LOGS, LogFormat, LogRows};
 use super::manifest::Manifest;
-use super::output_file::Existing;
+use super::output_file::FileState;
 use super::reader::explain_forfeits;
 use super::stale_report::retire_report;
 use crate::arena::{Role, Tally};
 use crate::base::error::{Error, Result};
 use crate::files::sheet::Sheet;
 
-/// The manifest is brought up to date after a tenth of the time so far, within these bounds.
+/// The manifest is saved again after a tenth of the time elapsed so far, within these bounds.
 const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 const KEEP_SUMMARY: &str = "rename or remove it, and it is written again";
 
-/// Arrays are in the order of [`LOGS`].
+/// Writes the logs, summaries and manifest of one run. Arrays are in the order of [`LOGS`].
 pub struct RunWriter<'a> {
     folder: &'a Folder,
     manifest: Manifest,
@@ -33,14 +33,15 @@ pub struct RunWriter<'a> {
     written: [Checksum; 3],
     /// The checksums of the summaries that we wrote, by their names.
     summaries: BTreeMap<&'static str, String>,
-    /// Whether the run gains nothing, so that its report still holds.
+    /// Whether the run was complete when opened, so that no game is added and its report stays
+    /// valid.
     was_complete: bool,
     started: Instant,
     next_save: Instant,
 }
 
 impl<'a> RunWriter<'a> {
-    /// Cuts the logs down to what is `kept`, which holds the games of `tally`.
+    /// Truncates the logs to the lengths in `kept`, which cover the games of `tally`.
     pub fn open(
         folder: &'a Folder,
         manifest: Manifest,
@@ -54,7 +55,7 @@ impl<'a> RunWriter<'a> {
         let summaries = [SUMMARY, STANDINGS, EXCLUDED].into_iter().filter_map(noted).collect();
         let was_complete =
             manifest.complete && tally.is_complete() && manifest.games_played == tally.played();
-        let mut recorder = Self {
+        let mut writer = Self {
             folder,
             manifest,
             format,
@@ -71,30 +72,30 @@ impl<'a> RunWriter<'a> {
             (EXCLUDED, Tally::excluded_sheet),
         ];
         for (name, sheet) in sheets.into_iter().filter(|(name, _)| folder.file(name).exists()) {
-            recorder
+            writer
                 .check_summary(name, &sheet(tally).to_csv(format.dialect))
                 .map_err(|cause| Error::input(cause).fix(KEEP_SUMMARY))?;
         }
         if !was_complete && folder.file(MANIFEST).exists() {
             retire_report(&folder.path)?;
         }
-        recorder.save_manifest(tally, false)?;
+        writer.save_manifest(tally, false)?;
         for (log, name) in LOGS.into_iter().enumerate() {
             if kept[log].bytes > 0 || format.always_has(log) {
-                recorder.write(log, &[])?;
+                writer.write(log, &[])?;
             } else {
                 folder.remove(name)?;
             }
         }
         let schedule = &tally.schedule;
         if !schedule.excluded.is_empty() {
-            recorder.write_summary(EXCLUDED, &tally.excluded_sheet())?;
+            writer.write_summary(EXCLUDED, &tally.excluded_sheet())?;
         } else if schedule.roles.contains(&Role::Latecomer) && !was_complete {
-            recorder.summaries.remove(EXCLUDED);
-            // The last of those that were left out may have come back.
+            writer.summaries.remove(EXCLUDED);
+            // Latecomers may have replaced all of the excluded agents.
             folder.remove(EXCLUDED)?;
         }
-        Ok(recorder)
+        Ok(writer)
     }
 
     /// Appends the last games that `tally` has counted.
@@ -116,13 +117,13 @@ impl<'a> RunWriter<'a> {
         Ok(())
     }
 
-    /// Writes the summaries of as many games as were played, and adds to what programs `printed`.
-    /// `tally` learns the causes of the first forfeits.
+    /// Writes the summaries of the games played, and appends what programs `printed` to
+    /// `stderr.log`. Also fills in the details of `tally`'s first forfeits.
     pub fn finish(mut self, tally: &mut Tally, printed: &[u8]) -> Result<()> {
         self.check_logs()?;
         let folder = self.folder;
         folder.note_result()?;
-        // One may have been made while the games were played.
+        // A report may have been made while the games were played.
         if !self.was_complete {
             retire_report(&folder.path)?;
         }
@@ -140,8 +141,8 @@ impl<'a> RunWriter<'a> {
         Ok(())
     }
 
-    /// Whether to write `bytes` to the summary `name`. One that may hold the user's work stays if
-    /// the run gains nothing, and is otherwise in the way: the error says why.
+    /// Whether to write `bytes` to the summary `name`. A file that may hold the user's work is
+    /// skipped if the run was complete already, and is an error otherwise.
     fn check_summary(&mut self, name: &'static str, bytes: &[u8]) -> Result<bool, String> {
         let path = self.folder.file(name);
         let is_unchanged = |path: &Path| {
@@ -156,10 +157,10 @@ impl<'a> RunWriter<'a> {
             }
             self.summaries.get(name).map(|noted| *noted == checksum)
         };
-        match Existing::judged_by(&path, is_unchanged) {
+        match FileState::checked_by(&path, is_unchanged) {
             found if found.may_be_replaced(false) => Ok(true),
             _ if self.was_complete => Ok(false),
-            found => Err(found.objection(&path)),
+            found => Err(found.reason_to_keep(&path)),
         }
     }
 
@@ -178,7 +179,7 @@ impl<'a> RunWriter<'a> {
 
     fn write(&mut self, log: usize, bytes: &[u8]) -> Result<()> {
         if self.files[log].is_none() {
-            self.folder.check_still_ours(LOGS[log])?;
+            self.folder.check_lock(LOGS[log])?;
         }
         self.try_write(log, bytes)
             .map_err(|error| Error::writing(&self.folder.file(LOGS[log]), error))
@@ -192,7 +193,7 @@ impl<'a> RunWriter<'a> {
                 let path = self.folder.file(LOGS[log]);
                 let kept = File::options().write(true).create(true).truncate(false).open(&path)?;
                 kept.set_len(written.bytes)?;
-                // Writes go to the end, so that the length gives away an edit in place.
+                // In append mode, an edit by another program shows up as an unexpected length.
                 let mut file = File::options().append(true).open(&path)?;
                 if written.bytes == 0 {
                     let header = &self.format.headers[log];
@@ -205,11 +206,12 @@ impl<'a> RunWriter<'a> {
         held.file().write_all(bytes).map(|()| written.add(bytes))
     }
 
-    /// A write to a file that was removed or replaced succeeds, and its rows are lost.
+    /// Fails if a log was removed, replaced or edited. Writes to a removed file still succeed, so
+    /// its rows would be lost in silence.
     fn check_logs(&self) -> Result<()> {
         for (log, held) in self.files.iter().enumerate() {
             let Some(held) = held else { continue };
-            self.folder.check_still_ours(LOGS[log])?;
+            self.folder.check_lock(LOGS[log])?;
             let length = held.file().metadata().map(|file| file.len());
             let what = match (held.is_in_place(), length) {
                 (false, _) if held.path().exists() => "replaced",

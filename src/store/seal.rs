@@ -1,6 +1,6 @@
 //! A checksum at the end of a file, by which we know our own files wherever they are moved.
 //!
-//! It is the words `ttt-lab checksum`, then the CRC-32 of all other bytes in eight digits.
+//! A seal is the words `ttt-lab checksum`, then the CRC-32 of all other bytes in eight hex digits.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -27,7 +27,7 @@ pub enum Seal {
 impl Seal {
     pub const HASH_COMMENT: Self = Self::Comment("# ", "\n");
 
-    /// The one that suits the file's extension.
+    /// The kind of seal that suits the file's extension.
     pub fn of(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg" | "html") => Self::Comment("<!-- ", " -->\n"),
@@ -67,7 +67,8 @@ pub fn matches_seal(path: &Path) -> Option<bool> {
     Some(digits(&mut file, start + at as u64, after).ok()?.as_bytes() == noted)
 }
 
-/// Of the file's first `length` bytes, then of `after`. It leaves the file at `length`.
+/// The checksum of the file's first `length` bytes followed by `after`. Leaves the file's cursor at
+/// `length`.
 fn digits(file: &mut File, length: u64, after: &[u8]) -> io::Result<String> {
     file.rewind()?;
     let mut checksum = Checksum::of_reader(file.take(length))?;

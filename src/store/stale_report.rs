@@ -7,11 +7,11 @@ use std::path::Path;
 use super::atomic_write::{replace_with, write_failure};
 use super::folder::{CHARTS, HANDOUTS, MANIFEST, OPENINGS, PAGE, WORKBOOK, table_charts};
 use super::header::listed_files;
-use super::output_file::Existing;
+use super::output_file::FileState;
 use super::seal::Seal;
 use crate::base::error::Result;
 
-/// Says that the folder's report is out of date.
+/// The file which says that the folder's report is out of date.
 pub const STALE_NOTICE: &str = "report-out-of-date.txt";
 const LATEX_TABLES: [&str; 2] = ["standings-table.tex", "summary-table.tex"];
 
@@ -39,13 +39,13 @@ pub fn retire_report(folder: &Path) -> Result<()> {
     names.retain(|name| {
         let path = folder.join(name);
         path.is_symlink()
-            || Existing::at(&path) != Existing::Unchanged
+            || FileState::at(&path) != FileState::Unchanged
             || fs::remove_file(path).is_err()
     });
     write_stale_notice(folder, &names)
 }
 
-/// `kept` are the files that still show the old results.
+/// Writes the [`STALE_NOTICE`]. `kept` are the files that still show the old results.
 pub fn write_stale_notice(folder: &Path, kept: &[String]) -> Result<()> {
     let mut text = "The report is out of date: the run has changed since.\n".to_owned();
     if !kept.is_empty() {
@@ -55,7 +55,7 @@ pub fn write_stale_notice(folder: &Path, kept: &[String]) -> Result<()> {
     }
     text += "To make it again, in this folder: ttt-lab report .\n";
     let path = folder.join(STALE_NOTICE);
-    if !Existing::at(&path).may_be_replaced(false) {
+    if !FileState::at(&path).may_be_replaced(false) {
         return Ok(());
     }
     let sealed = |draft: &mut File| {
@@ -64,10 +64,10 @@ pub fn write_stale_notice(folder: &Path, kept: &[String]) -> Result<()> {
     replace_with(&path, sealed).map_err(|error| write_failure(&path, error))
 }
 
-/// Once a new report is written.
+/// Removes the [`STALE_NOTICE`] after a new report is written, unless the user has edited it.
 pub fn remove_stale_notice(folder: &Path) {
     let path = folder.join(STALE_NOTICE);
-    if Existing::at(&path) == Existing::Unchanged {
+    if FileState::at(&path) == FileState::Unchanged {
         let _ = fs::remove_file(path);
     }
 }

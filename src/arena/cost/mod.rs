@@ -17,8 +17,8 @@ const DAY: f64 = 24.0 * HOUR;
 const YEAR: f64 = 365.0 * DAY;
 const WARN_FROM: f64 = 2.0 * HOUR;
 
-/// Judges tasks that run one after another. As the last step before the work, it also says what
-/// seems amiss with their agents.
+/// Checks the total time of tasks that run one after another. As the last step before the work, it
+/// also warns of doubtful agent settings.
 pub fn check_cost(tasks: &[CostedWork], context: &Context) -> Result<()> {
     warn_of_setups(tasks.iter().flat_map(CostedWork::entrants), context);
     let Some(total) = estimate(tasks, context.thread_count(), WARN_FROM) else { return Ok(()) };
@@ -43,7 +43,7 @@ pub fn check_cost(tasks: &[CostedWork], context: &Context) -> Result<()> {
     Ok(())
 }
 
-/// To one significant figure, which is all that the estimate is good for.
+/// A duration in words, to one significant figure, which is all that the estimate supports.
 fn in_words(seconds: f64) -> String {
     let (amount, unit) = match seconds {
         _ if seconds >= 1e12 * YEAR => return "a trillion years".to_owned(),

@@ -8,14 +8,14 @@ use crate::agent::{Entrant, Lookahead, Workload};
 use crate::board::Rules;
 use crate::search::{MoveOrder, Switches};
 
-/// Keeps sums and products finite.
-const COUNTLESS: f64 = 1e60;
+/// A cap on node counts, which keeps sums and products finite.
+const MAX_NODES: f64 = 1e60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CostScenario {
-    /// On an ordinary machine; right to within a factor of ten or so.
+    /// The time on an ordinary machine, to within a factor of ten or so.
     Likely,
-    /// On a fast machine, with every doubt settled in the job's favour.
+    /// A lower bound: a fast machine, with every assumption in the job's favour.
     Least,
 }
 
@@ -24,7 +24,7 @@ impl CostScenario {
         if self == Self::Likely { likely } else { least }
     }
 
-    /// One move, `ply` plies after the shape's position.
+    /// The seconds for one move, `ply` plies after the shape's position.
     pub fn move_seconds(self, entrant: &Entrant, shape: &TreeShape, ply: usize) -> f64 {
         let node_seconds = self.pick(25e-9, 8e-9);
         let limit = |most: Option<u64>| most.map_or(f64::INFINITY, |most| most as f64);
@@ -53,7 +53,7 @@ impl CostScenario {
         asking * node_seconds + thinking * (1.0 - entrant.noise)
     }
 
-    /// An agent's share of a game, as X in half of them.
+    /// The seconds that an agent spends on one game, averaged over playing X and O.
     pub fn game_seconds(self, entrant: &Entrant, shape: &TreeShape, is_uneven: bool) -> f64 {
         let k = shape.rules.k();
         let usual = match is_uneven {
@@ -66,7 +66,7 @@ impl CostScenario {
         (0..plies.ceil() as usize).map(|ply| self.move_seconds(entrant, shape, ply) / 2.0).sum()
     }
 
-    /// Counting every depth up to `depth`. The last ply is counted, not played.
+    /// The seconds for perft at every depth up to `depth`. The last ply is counted, not played.
     pub fn perft_seconds(self, shape: &TreeShape, depth: usize) -> f64 {
         let widths = shape.widths.iter().copied().take(depth.saturating_sub(1));
         whole_tree(widths) * self.pick(5e-9, 1e-9)
@@ -105,13 +105,14 @@ impl CostScenario {
             // Beyond the depths that could be measured, it may be full, or may save more.
             let root = if ply < 16 { 0.25 } else { self.pick(0.0, 0.75) };
             let repeats = if has_table { libm::pow((ply / 2 + 1) as f64, root) } else { 1.0 };
-            paths[ply % 2] = f64::min(paths[ply % 2] * width / repeats, COUNTLESS);
+            paths[ply % 2] = f64::min(paths[ply % 2] * width / repeats, MAX_NODES);
             nodes += paths[ply % 2];
         }
         nodes
     }
 
-    /// The cells within `near` of so many stones, which lie in a row or, at the least, a square.
+    /// The empty cells within `near` of `stones` stones, assumed to lie in a row or, for the lower
+    /// bound, in a square.
     fn near_cells(self, near: usize, stones: usize) -> f64 {
         let (margin, stones) = (2.0 * near as f64, stones as f64);
         match (near, stones) {
@@ -141,7 +142,7 @@ const TO_THE_END: Lookahead = Lookahead {
 
 fn whole_tree(widths: impl Iterator<Item = f64>) -> f64 {
     let levels = widths.scan(1.0, |level, width| {
-        *level = f64::min(*level * width, COUNTLESS);
+        *level = f64::min(*level * width, MAX_NODES);
         Some(*level)
     });
     1.0 + levels.sum::<f64>()
@@ -177,8 +178,8 @@ mod tests {
             let choice = parsed.build(rules).unwrap().choose(&game, &mut Dice::new(0));
             let entrant = Entrant::new(&parsed, rules, &Definitions::default()).unwrap();
             let Workload::Search(lookahead) = entrant.workload else { panic!("{spec}") };
-            let [likely, least] = [CostScenario::Likely, CostScenario::Least].map(|outlook| {
-                let nodes = outlook.search_nodes(lookahead, &TreeShape::surveyed(&game), 0);
+            let [likely, least] = [CostScenario::Likely, CostScenario::Least].map(|scenario| {
+                let nodes = scenario.search_nodes(lookahead, &TreeShape::surveyed(&game), 0);
                 nodes / choice.nodes.unwrap() as f64
             });
             assert!(

@@ -6,7 +6,7 @@ use crate::board::{Game, Move, Rules};
 use crate::search::Value;
 
 const PLAYOUTS: usize = 16;
-/// A few hundredths of a second.
+/// The node budget of the trial search for a forced win: a few hundredths of a second.
 const TRIAL_NODES: u64 = 1_000_000;
 
 pub struct TreeShape {
@@ -19,7 +19,7 @@ pub struct TreeShape {
 }
 
 impl TreeShape {
-    /// From counts alone, as if nobody won: quick, and never too small.
+    /// Estimates the widths from the empty cells, as if nobody won: quick, and never too small.
     pub fn rough(game: &Game) -> Self {
         let (rules, open) = (game.rules(), game.legal_moves().len());
         let empty = if game.outcome().is_some() { 0 } else { game.empty_cells() };
@@ -27,7 +27,7 @@ impl TreeShape {
         Self { rules, stones: game.moves().len(), widths, horizon: default_horizon(rules) }
     }
 
-    /// With the widths that seeded random games meet, as columns fill and lines end games.
+    /// Measures the widths in seeded random games, as columns fill and lines end games.
     pub fn surveyed(game: &Game) -> Self {
         let mut shape = Self::rough(game);
         let (mut games, mut dice) = (vec![game.clone(); PLAYOUTS], Dice::new(0));
@@ -47,7 +47,8 @@ impl TreeShape {
         shape
     }
 
-    /// Surveyed, and with the forced win that a short search finds, if there is one.
+    /// Like [`surveyed`](Self::surveyed), with the horizon set by any forced win that a short
+    /// search finds.
     pub fn searched(game: &Game) -> Self {
         let shape = Self::surveyed(game);
         let end = if game.outcome().is_some() { Some(0) } else { forced_end(game) };
@@ -63,7 +64,7 @@ pub fn node_weight(rules: Rules) -> f64 {
     if rules.k() > 5 { k * k * words / 2.0 } else { 1.0 }
 }
 
-/// Short lines are soon forced, however large the board.
+/// The usual plies to a forced win. Short lines are soon forced, however large the board.
 fn default_horizon(rules: Rules) -> usize {
     match (rules.k(), rules.gravity()) {
         (2, _) => 3,
@@ -73,7 +74,7 @@ fn default_horizon(rules: Rules) -> usize {
     }
 }
 
-/// In plies, of a game that is not over.
+/// The plies to a forced end that a short search finds. `game` must not be over.
 fn forced_end(game: &Game) -> Option<usize> {
     let nodes = TRIAL_NODES / node_weight(game.rules()) as u64;
     let spec = AgentSpec::alpha_beta(Effort::Nodes(nodes)).first_ties();

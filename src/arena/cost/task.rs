@@ -9,19 +9,21 @@ use crate::arena::contest::Contest;
 use crate::base::dice::Dice;
 use crate::board::{Game, Rules};
 
-/// For the deepest searches the two outlooks part further than any luck could explain.
-const WIDEST_DOUBT: f64 = 10_000.0;
-/// Many positions are judged by this many of them.
+/// The largest ratio of the likely time to the lower bound. For the deepest searches the two models
+/// would otherwise part further than is plausible.
+const MAX_SCENARIO_RATIO: f64 = 10_000.0;
+/// The number of positions that are sampled to stand for a larger set.
 const SAMPLES: usize = 4;
-/// A close look takes a moment, so only so many tasks get one.
-const CLOSE_LOOKS: usize = 8;
+/// Only the costliest this many tasks get a detailed estimate, since each takes a moment.
+const DETAILED_ESTIMATES: usize = 8;
 /// A sequential test may be over after this many games, whatever its limit.
 const SEQUENTIAL_GAMES: u64 = 100;
 
 /// One piece of a job.
 pub enum CostedWork {
     Games(Contest),
-    /// Moves by each agent. Each position stands for so many like it.
+    /// One move by each agent in some positions. Each position comes with the number that it stands
+    /// for.
     Moves {
         entrants: Vec<Entrant>,
         like: Vec<(Game, usize)>,
@@ -39,23 +41,25 @@ pub enum CostedWork {
     },
 }
 
-/// Of tasks that run one after another; `None` if at a glance they need under `trifle` seconds.
-pub fn estimate<'a>(tasks: &'a [CostedWork], threads: usize, trifle: f64) -> Option<Cost<'a>> {
+/// The cost of tasks that run one after another; `None` if a rough estimate is under `threshold`
+/// seconds.
+pub fn estimate<'a>(tasks: &'a [CostedWork], threads: usize, threshold: f64) -> Option<Cost<'a>> {
     let mut rough: Vec<_> = tasks.iter().map(|task| (task, task.cost(false))).collect();
-    if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < trifle {
+    if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < threshold {
         return None;
     }
     rough.sort_by(|(_, one), (_, other)| other.likely.total_cmp(&one.likely));
     let mut total = Cost::default();
     for (rank, (task, rough)) in rough.into_iter().enumerate() {
         // A rough figure may be far too high, so it can bring a warning but no refusal.
-        let cost = if rank < CLOSE_LOOKS { task.cost(true) } else { Cost { least: 0.0, ..rough } };
+        let cost =
+            if rank < DETAILED_ESTIMATES { task.cost(true) } else { Cost { least: 0.0, ..rough } };
         total.add(cost, 1.0 / task.parts().clamp(1, threads as u64) as f64);
     }
     Some(total)
 }
 
-/// In seconds.
+/// An estimate of time, in seconds.
 #[derive(Default)]
 pub struct Cost<'a> {
     pub likely: f64,
@@ -67,7 +71,7 @@ pub struct Cost<'a> {
 impl<'a> Cost<'a> {
     fn of(name: Option<&'a str>, seconds: impl Fn(CostScenario) -> f64) -> Self {
         let [likely, least] = [CostScenario::Likely, CostScenario::Least].map(seconds);
-        let least = least.max(likely / WIDEST_DOUBT);
+        let least = least.max(likely / MAX_SCENARIO_RATIO);
         Self { likely, least, slowest: name.map(|name| (likely, name)) }
     }
 
@@ -93,12 +97,13 @@ impl CostedWork {
 
     /// One move by each agent in each position.
     pub fn moves<'a>(entrants: &[Entrant], games: impl IntoIterator<Item = &'a Game>) -> Self {
-        let mut census = PositionKinds::default();
-        games.into_iter().for_each(|game| census.add(game));
-        census.moves_by(entrants)
+        let mut kinds = PositionKinds::default();
+        games.into_iter().for_each(|game| kinds.add(game));
+        kinds.moves_by(entrants)
     }
 
-    /// On one thread. With `closely`, it plays and searches a little to see the shape of the tree.
+    /// The task's cost on one thread. With `closely`, short games and searches measure the tree's
+    /// shape.
     fn cost(&self, closely: bool) -> Cost<'_> {
         let survey = if closely { TreeShape::surveyed } else { TreeShape::rough };
         let search = if closely { TreeShape::searched } else { TreeShape::rough };
@@ -123,25 +128,26 @@ impl CostedWork {
                 for (shape, times) in like.iter().map(|(game, times)| (search(game), times)) {
                     for entrant in entrants {
                         let seconds =
-                            |outlook: CostScenario| outlook.move_seconds(entrant, &shape, 0);
+                            |scenario: CostScenario| scenario.move_seconds(entrant, &shape, 0);
                         total.add(Cost::of(Some(&entrant.name), seconds), *times as f64);
                     }
                 }
             }
             Self::SelfPlay { entrant, rules, games } => {
                 let shape = survey(&Game::new(*rules));
-                let seconds = |outlook: CostScenario| outlook.game_seconds(entrant, &shape, false);
+                let seconds =
+                    |scenario: CostScenario| scenario.game_seconds(entrant, &shape, false);
                 total.add(Cost::of(None, seconds), 2.0 * *games as f64);
             }
             Self::Perft { start, depth } => {
                 let shape = survey(start);
-                total = Cost::of(None, |outlook| outlook.perft_seconds(&shape, *depth));
+                total = Cost::of(None, |scenario| scenario.perft_seconds(&shape, *depth));
             }
         }
         total
     }
 
-    /// The pieces that threads can take side by side.
+    /// The number of pieces that threads can work on in parallel.
     fn parts(&self) -> u64 {
         match self {
             Self::Games(Contest { schedule, .. }) => schedule
@@ -156,10 +162,10 @@ impl CostedWork {
     }
 }
 
-/// The mean over the pairings.
+/// The cost of one game, averaged over the pairings.
 fn mean_game<'a>(contest: &'a Contest, shape: &TreeShape) -> Cost<'a> {
     let Contest { schedule, entrants, .. } = contest;
-    // By agent, its pairings that are even, and those with `random` on one side only.
+    // Count each agent's even pairings, and its uneven ones, which have `random` on one side only.
     let mut seats = vec![[0; 2]; entrants.len()];
     for pairing in &schedule.pairings {
         let [first, second] = pairing.map(|at| entrants[at].is_plain_random());
@@ -169,14 +175,15 @@ fn mean_game<'a>(contest: &'a Contest, shape: &TreeShape) -> Cost<'a> {
     for (entrant, counts) in entrants.iter().zip(seats) {
         let name = (!matches!(entrant.workload, Workload::Unknown)).then_some(&*entrant.name);
         for (count, is_uneven) in counts.into_iter().zip([false, true]).filter(|seat| seat.0 > 0) {
-            let cost = Cost::of(name, |outlook| outlook.game_seconds(entrant, shape, is_uneven));
+            let cost = Cost::of(name, |scenario| scenario.game_seconds(entrant, shape, is_uneven));
             total.add(cost, f64::from(count) / schedule.pairings.len() as f64);
         }
     }
     total
 }
 
-/// The unfinished positions of a job, in little memory: by plies, the first and their number.
+/// A compact summary of a job's unfinished positions: for each number of plies, the first such
+/// position and their count.
 #[derive(Default)]
 pub struct PositionKinds(BTreeMap<usize, (Game, usize)>);
 
@@ -187,7 +194,7 @@ impl PositionKinds {
         }
     }
 
-    /// `usize::MAX` if there is no position.
+    /// The fewest stones in any position; `usize::MAX` if there is no position.
     pub fn fewest_stones(&self) -> usize {
         self.0.keys().next().copied().unwrap_or(usize::MAX)
     }
@@ -196,8 +203,8 @@ impl PositionKinds {
         self.0.values().map(|(_, count)| count).sum()
     }
 
-    /// One move by each agent in each position. The emptiest stands for itself, and for each group
-    /// of the others its fullest, which is likely its cheapest.
+    /// One move by each agent in each position. The emptiest position is costed alone. The others
+    /// are grouped, and each group is costed by its fullest position, which is likely the cheapest.
     pub fn moves_by(&self, entrants: &[Entrant]) -> CostedWork {
         let mut games = self.0.values().flat_map(|(game, count)| std::iter::repeat_n(game, *count));
         let emptiest = games.next().map(|game| (game.clone(), 1));

@@ -57,7 +57,8 @@ impl Counts {
 
     /// The two-sided p-value for a true score of ½; 1 with no games.
     ///
-    /// It is below `1 - confidence` just when the interval at that confidence leaves out ½.
+    /// The p-value is below `1 - confidence` exactly when the interval at that confidence excludes
+    /// ½.
     pub fn p_value(&self) -> f64 {
         ScoreSample::new(self)
             .map_or(1.0, |sample| functions::two_tails(sample.deviations_above(0.5)))
@@ -176,7 +177,7 @@ fn games_per_unit(counts: &Counts) -> f64 {
     }
 }
 
-/// Adjusted p-values, in the order given.
+/// Adjusts p-values by Holm's method, and returns them in the order given.
 ///
 /// Calling each comparison below a level significant risks at most that chance of any false
 /// alarm at all, however the comparisons depend on each other.
@@ -209,7 +210,7 @@ fn critical_value(freedom: usize) -> f64 {
     (freedom as f64).sqrt() * libm::tan(bisect(0.0, FRAC_PI_2, FULL_PRECISION, is_inside))
 }
 
-/// Of cos^power from 0 to `angle`, by the reduction formula.
+/// The integral of cos^power from 0 to `angle`, by the reduction formula.
 fn cosine_integral(power: usize, angle: f64) -> f64 {
     let (sine, cosine) = libm::sincos(angle);
     let first = if power.is_multiple_of(2) { angle } else { sine };

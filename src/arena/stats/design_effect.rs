@@ -35,7 +35,7 @@ impl Clusters {
         self.0[at].half_points += half_points as u32;
     }
 
-    /// The half points of each cluster beyond its share of the pairing's.
+    /// Each cluster's half points, less those expected from the pairing's mean score.
     fn residuals(&self) -> impl Iterator<Item = f64> {
         let total = |part: fn(&Cluster) -> u32| self.0.iter().map(part).map(f64::from).sum::<f64>();
         let mean = total(|cluster| cluster.half_points) / total(|cluster| cluster.games);
@@ -46,9 +46,9 @@ impl Clusters {
 /// The residuals of a field, from which the design effect of any rating follows.
 pub struct DesignEffects<'a> {
     links: &'a [RatedPairing<'a>],
-    /// For each cluster, the sum of each agent's residuals.
+    /// The sum of each agent's residuals, by cluster.
     by_cluster: Vec<Vec<f64>>,
-    /// For each link, the sum of its squared residuals.
+    /// The sum of each pairing's squared residuals.
     squares: Vec<f64>,
 }
 
@@ -67,7 +67,8 @@ impl<'a> DesignEffects<'a> {
         Self { links, by_cluster, squares }
     }
 
-    /// `influence` is how far a point scored by each agent moves the rating.
+    /// The design effect of one rating. `influence` is how far a point scored by each agent moves
+    /// it.
     pub fn of(&self, influence: &[f64]) -> f64 {
         let square = |x: f64| x * x;
         let weighted = |sums: &Vec<f64>| sums.iter().zip(influence).map(|(sum, x)| sum * x).sum();

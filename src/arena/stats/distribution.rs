@@ -53,7 +53,7 @@ impl Distribution {
     /// The `t` for which `p / (1 + t h)` is the likeliest distribution under which the `offsets`
     /// `h`, of both signs, have mean 0.
     ///
-    /// It is the root of the falling function `Σ p h / (1 + t h)`, unless a denominator reaches 0
+    /// `t` is the root of the falling function `Σ p h / (1 + t h)`, unless a denominator reaches 0
     /// first; that can happen only at a score that was never seen.
     pub fn tilt(&self, offsets: PerScore) -> f64 {
         const MAX_STEPS: usize = 200;

@@ -1,4 +1,4 @@
-//! Chance: seeded dice, and what match results say about strength in intervals, tests and ratings.
+//! Statistics of match results: intervals, tests and ratings.
 //!
 //! Every transcendental comes from `libm`, so that a figure, and the game at which a sequential
 //! test stops, are the same on every platform.

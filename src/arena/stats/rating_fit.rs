@@ -10,11 +10,11 @@ use super::laplacian::Laplacian;
 pub struct RatedPairing<'a> {
     /// The agent whose results `sample` holds.
     pub first: usize,
-    /// Its opponent.
+    /// The opponent of `first`.
     pub second: usize,
-    /// The results.
+    /// The results of `first`.
     pub sample: ScoreSample,
-    /// The same results by cluster.
+    /// The results of `first` by cluster.
     pub clusters: &'a Clusters,
 }
 

@@ -30,7 +30,7 @@ pub fn intervals(
         anchor.into_iter().for_each(|anchor| contrast[anchor] = -1.0);
         let influence = matrix.solve(contrast);
         let variance = influence[agent] - anchor.map_or(0.0, |anchor| influence[anchor]);
-        let path = Path::new(&fitted, &influence, variance, design_effects.of(&influence));
+        let path = ProfileLine::new(&fitted, &influence, variance, design_effects.of(&influence));
         Interval { low: strength + path.end(-1.0), high: strength + path.end(1.0) }
     };
     strengths.iter().enumerate().map(interval).collect()
@@ -59,11 +59,11 @@ impl<'a> FittedPairing<'a> {
 }
 
 /// The line of strengths that moves one agent at the least cost in likelihood.
-struct Path<'a> {
+struct ProfileLine<'a> {
     /// The pairings that matter, each with the change in its lead as the agent moves by 1.
     major: Vec<(&'a FittedPairing<'a>, f64)>,
-    /// The other pairings keep their figures at the fit, or the cost would grow with the cube of
-    /// the number of agents.
+    /// The summed information of the minor pairings. They keep their figures at the fit, or the
+    /// cost would grow with the cube of the number of agents.
     minor_information: f64,
     minor_variance: f64,
     /// The standard error that the model would give if there were no draws.
@@ -72,7 +72,7 @@ struct Path<'a> {
     design_effect: f64,
 }
 
-impl<'a> Path<'a> {
+impl<'a> ProfileLine<'a> {
     /// `influence` is the inverse of the information matrix times the rating's contrast, and
     /// `variance` is the rating's variance in the model.
     fn new(

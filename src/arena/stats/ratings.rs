@@ -15,9 +15,10 @@ pub struct Pairing<'a> {
     pub second: usize,
     /// The results of `first`.
     pub counts: Counts,
-    /// The same results by cluster; empty if the pairing shares no luck with the others.
+    /// The results by cluster; empty if the pairing shares no openings or dice with the others.
     pub clusters: &'a Clusters,
-    /// One pair of games is over half of the pairing, so its counts carry no usable error bar.
+    /// Whether one pair of games makes up over half of the pairing, so that the counts give no
+    /// usable interval.
     pub replayed: bool,
 }
 
@@ -85,7 +86,8 @@ impl Rating {
     }
 }
 
-/// Agents that met only the anchor get their own pairing's figures, so a sweep keeps its finite bound.
+/// Rates agents that met only the anchor from their own pairing, so that a sweep keeps its finite
+/// bound.
 fn rate_against(anchor: usize, agents: usize, played: &[&Pairing]) -> Vec<Rating> {
     let mut ratings = vec![UNRATED; agents];
     for pairing in played {
@@ -98,7 +100,8 @@ fn rate_against(anchor: usize, agents: usize, played: &[&Pairing]) -> Vec<Rating
     ratings
 }
 
-/// Splits the pairing's own figures, so that the two agree and a sweep keeps its finite bound.
+/// Rates two agents at half of their pairing's lead each, so that the standings agree with the
+/// summary and a sweep keeps its finite bound.
 fn rate_two(pairing: &Pairing) -> Vec<Rating> {
     let mut ratings = vec![UNRATED; 2];
     ratings[pairing.first] = Rating::of_pairing(pairing, 0.5);

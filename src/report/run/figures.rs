@@ -1,7 +1,7 @@
 //! The charts of a run. Each is a function that gives nothing where it has nothing to show.
 
-use super::digest::Digest;
-use crate::arena::{Tally, group_standings, mark_if, score, standings};
+use super::chart_data::ChartData;
+use crate::arena::{Tally, footnote_mark, group_standings, score, standings};
 use crate::base::text::Places;
 use crate::eval::Grid;
 use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
@@ -10,14 +10,14 @@ use crate::report::svg;
 use crate::report::svg::figure;
 use crate::store::{CHARTS, Manifest, table_charts};
 
-/// Past this many pairings, the crosstable says it better.
+/// With more pairings than this, their chart is omitted in favour of the crosstable.
 const MAX_PAIRINGS: usize = 30;
 
 /// A chart, and how to read it.
-type Drawn = Option<(Chart, &'static str)>;
+type ChartAndNote = Option<(Chart, &'static str)>;
 
-/// In the order of their files' names in [`CHARTS`].
-const FIGURES: [fn(&Digest) -> Drawn; CHARTS.len()] = [
+/// The function for each chart, in the order of the file names in [`CHARTS`].
+const FIGURES: [fn(&ChartData) -> ChartAndNote; CHARTS.len()] = [
     |run| ratings(&run.tally),
     |run| scores(&run.tally),
     crosstable,
@@ -29,9 +29,9 @@ const FIGURES: [fn(&Digest) -> Drawn; CHARTS.len()] = [
     sequential_test,
 ];
 
-pub fn all(digest: &Digest) -> Vec<Figure> {
-    let figure = |(name, draw): (&str, fn(&Digest) -> Drawn)| {
-        let (chart, note) = draw(digest)?;
+pub fn all(chart_data: &ChartData) -> Vec<Figure> {
+    let figure = |(name, draw): (&str, fn(&ChartData) -> ChartAndNote)| {
+        let (chart, note) = draw(chart_data)?;
         Some(Figure {
             stem: name.trim_end_matches(".svg").to_owned(),
             chart,
@@ -41,7 +41,7 @@ pub fn all(digest: &Digest) -> Vec<Figure> {
     CHARTS
         .into_iter()
         .zip(FIGURES)
-        .filter(|_| digest.tally.played() > 0)
+        .filter(|_| chart_data.tally.played() > 0)
         .filter_map(figure)
         .collect()
 }
@@ -102,19 +102,20 @@ fn at(x: u64, y: f64) -> Point {
     Point { x: X::Number(x as f64), y, interval: None }
 }
 
-/// The one that says the most of a run, as SVG.
+/// The run's most informative chart, as SVG: ratings for a field of agents, else scores.
 pub fn main_chart(tally: &Tally) -> Option<String> {
     let has_table = tally.schedule.groups().any(|group| group.len() > 2);
     let (chart, _) = if has_table { ratings(tally) } else { scores(tally) }?;
     Some(svg::file(&svg::element(&chart)))
 }
 
-fn ratings(tally: &Tally) -> Drawn {
+fn ratings(tally: &Tally) -> ChartAndNote {
     let standings = standings(tally);
     let places = Places::rounded(standings.iter().filter_map(|standing| standing.score()));
     let points = standings.into_iter().filter_map(|standing| {
         let (rating, score) = (standing.rating, places.write(standing.score()?));
-        let (rank, name, mark) = (standing.rank, standing.agent(), mark_if(standing.begins_alike));
+        let (rank, name, mark) =
+            (standing.rank, standing.agent(), footnote_mark(standing.begins_alike));
         let label = format!("{rank}. {name} (score\u{a0}{score}){mark}");
         let ends = (rating.low.unwrap_or(f64::NEG_INFINITY), rating.high.unwrap_or(f64::INFINITY));
         let interval = rating.low.or(rating.high).map(|_| ends);
@@ -126,12 +127,12 @@ fn ratings(tally: &Tally) -> Drawn {
     Some((Chart::Plot(bars("Standings", "Agent", &y_label, points)?), note))
 }
 
-fn scores(tally: &Tally) -> Drawn {
+fn scores(tally: &Tally) -> ChartAndNote {
     if tally.schedule.pairings.len() > MAX_PAIRINGS {
         return None;
     }
     let points = tally.summaries().into_iter().step_by(2).filter_map(|summary| {
-        let mark = mark_if(summary.totals.begins_alike());
+        let mark = footnote_mark(summary.totals.begins_alike());
         let label = format!("{} against {}{mark}", summary.agent(), summary.opponent());
         Some(Point { interval: summary.score_interval(), ..named(label, summary.score()?) })
     });
@@ -141,10 +142,10 @@ fn scores(tally: &Tally) -> Drawn {
     Some((Chart::Plot(Plot { reference: Some(EVEN_SCORE), ..plot }), note))
 }
 
-/// Groups that never meet go one below another, and share the columns. In a gauntlet only the
-/// opponents have one.
-fn crosstable(digest: &Digest) -> Drawn {
-    let (tally, schedule) = (&digest.tally, &digest.tally.schedule);
+/// A heat map of each agent's score against each other. Groups that never meet are stacked, and
+/// share the columns. In a gauntlet only the fixed opponents have a column.
+fn crosstable(chart_data: &ChartData) -> ChartAndNote {
+    let (tally, schedule) = (&chart_data.tally, &chart_data.tally.schedule);
     let mut scores = vec![vec![None; schedule.names.len()]; schedule.names.len()];
     for (pairing, &[first, second]) in schedule.pairings.iter().enumerate() {
         scores[first][second] = score(tally.totals(pairing).results());
@@ -184,8 +185,8 @@ fn crosstable(digest: &Digest) -> Drawn {
     Some((Chart::Heat(map), note))
 }
 
-fn sides(digest: &Digest) -> Drawn {
-    let (tally, schedule) = (&digest.tally, &digest.tally.schedule);
+fn sides(chart_data: &ChartData) -> ChartAndNote {
+    let (tally, schedule) = (&chart_data.tally, &chart_data.tally.schedule);
     // Losses, draws and wins, for each agent as X and as O, and for X in all games.
     let (mut results, mut overall) = (vec![[[0; 3]; 2]; schedule.names.len()], [0; 3]);
     for (pairing, &[first, second]) in schedule.pairings.iter().enumerate() {
@@ -211,13 +212,13 @@ fn sides(digest: &Digest) -> Drawn {
     Some((Chart::Shares(plot), "X moves first."))
 }
 
-fn lengths(digest: &Digest) -> Drawn {
-    let games = digest.tally.played() as f64;
+fn lengths(chart_data: &ChartData) -> ChartAndNote {
+    let games = chart_data.tally.played() as f64;
     let line = |(result, name): (usize, &str)| {
-        let count = |plies: usize| digest.lengths[plies][result];
+        let count = |plies: usize| chart_data.lengths[plies][result];
         let seen: Vec<usize> =
-            (0..digest.lengths.len()).filter(|&plies| count(plies) > 0).collect();
-        // A side wins on its own move, so the lengths between are not zeros worth drawing.
+            (0..chart_data.lengths.len()).filter(|&plies| count(plies) > 0).collect();
+        // A side wins only on its own move, so every other length is impossible and is skipped.
         let range = (*seen.first()?..=*seen.last()?).step_by(2);
         let points = range.map(|plies| at(plies as u64, count(plies) as f64 / games));
         Some(series(name, points))
@@ -227,8 +228,8 @@ fn lengths(digest: &Digest) -> Drawn {
     Some((Chart::Plot(plot), "A ply is one move by one side. Those of the opening count."))
 }
 
-fn nodes(digest: &Digest) -> Drawn {
-    let points = standings(&digest.tally).into_iter().filter_map(|standing| {
+fn nodes(chart_data: &ChartData) -> ChartAndNote {
+    let points = standings(&chart_data.tally).into_iter().filter_map(|standing| {
         let nodes = standing.spending.nodes_per_move().filter(|nodes| *nodes > 0.0)?;
         Some(named(standing.agent().to_owned(), nodes))
     });
@@ -237,8 +238,8 @@ fn nodes(digest: &Digest) -> Drawn {
     Some((Chart::Plot(Plot { log_y: true, ..plot }), note))
 }
 
-fn time(digest: &Digest) -> Drawn {
-    let points = standings(&digest.tally).into_iter().filter_map(|standing| {
+fn time(chart_data: &ChartData) -> ChartAndNote {
+    let points = standings(&chart_data.tally).into_iter().filter_map(|standing| {
         let ms = standing.spending.milliseconds_per_move().filter(|ms| *ms > 0.0)?;
         Some(named(standing.agent().to_owned(), ms))
     });
@@ -247,10 +248,10 @@ fn time(digest: &Digest) -> Drawn {
     Some((Chart::Plot(Plot { log_y: true, ..plot }), note))
 }
 
-fn first_moves(digest: &Digest) -> Drawn {
-    let (schedule, counts) = (&digest.tally.schedule, &digest.first_moves);
+fn first_moves(chart_data: &ChartData) -> ChartAndNote {
+    let (schedule, counts) = (&chart_data.tally.schedule, &chart_data.first_moves);
     let highest = counts.iter().rposition(|row| row.iter().any(|count| *count > 0))?;
-    // Under gravity the rows above are out of reach, which is not the same as never chosen.
+    // Under gravity the higher rows cannot be reached, so they are omitted, not shown as 0.
     let rows =
         (0..if schedule.settings.rules.gravity() { highest + 1 } else { counts.len() }).rev();
     let total = counts.iter().flatten().sum::<u64>() as f64;
@@ -268,14 +269,14 @@ fn first_moves(digest: &Digest) -> Drawn {
     Some((Chart::Heat(map), "The first move that an agent chose, over all games."))
 }
 
-fn sequential_test(digest: &Digest) -> Drawn {
-    let test = digest.tally.schedule.settings.sprt?;
+fn sequential_test(chart_data: &ChartData) -> ChartAndNote {
+    let test = chart_data.tally.schedule.settings.sprt?;
     let bound = |elo: f64, ratio: f64| {
-        let ends = [0, digest.tally.played()].map(|games| at(games, ratio));
+        let ends = [0, chart_data.tally.played()].map(|games| at(games, ratio));
         series(&format!("Accept a lead of {} Elo", figure(elo)), ends)
     };
     let lines = vec![
-        series("Evidence", digest.path().into_iter().map(|(games, ratio)| at(games, ratio))),
+        series("Evidence", chart_data.path().into_iter().map(|(games, ratio)| at(games, ratio))),
         bound(test.elo1, test.bounds().high),
         bound(test.elo0, test.bounds().low),
     ];

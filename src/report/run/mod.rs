@@ -1,6 +1,6 @@
 //! The report of a tournament or a comparison, from its run folder.
 
-mod digest;
+mod chart_data;
 mod figures;
 
 use super::document::Document;
@@ -16,37 +16,38 @@ use crate::store::{
     FORFEITS, GAME_LOG, HANDOUTS, MOVE_LOG, OPENINGS, PRINTED, RunFolder, column_names,
     explain_forfeits, game_cells,
 };
-use digest::Digest;
+use chart_data::ChartData;
 
 pub use figures::main_chart;
 
-/// With more agents in a round robin, the verdict's list of who beats whom is past reading.
+/// With more agents in a round robin, the verdict's list of who beats whom is too long to read.
 const MAX_AGENTS_LISTED: usize = 32;
 
 /// Writes the report into the run's folder, and returns the names of its files.
 pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> Result<Vec<String>> {
-    let (mut digest, meter) = (
-        Digest::new(run.schedule.clone(), run.manifest.has_submissions()),
+    let (mut chart_data, meter) = (
+        ChartData::new(run.schedule.clone(), run.manifest.has_submissions()),
         context.meter("games read", run.manifest.games_played),
     );
     for game in run.games()? {
-        digest.add(&game?);
-        meter.step(digest.tally.played())?;
+        chart_data.add(&game?);
+        meter.step(chart_data.tally.played())?;
     }
     drop(meter);
-    if !explain_forfeits(&run.folder, &mut digest.tally) && digest.tally.is_complete() {
+    if !explain_forfeits(&run.folder, &mut chart_data.tally) && chart_data.tally.is_complete() {
         let log = run.folder.file(FORFEITS);
         let words = format!("{} is gone or damaged, so some forfeits lack a cause", log.display());
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
     let printed = std::fs::read(run.folder.file(PRINTED)).unwrap_or_default();
-    Losses::explain(&mut digest.losses, &digest.tally, &String::from_utf8_lossy(&printed));
-    if !digest.tally.is_complete() {
+    Losses::explain(&mut chart_data.losses, &chart_data.tally, &String::from_utf8_lossy(&printed));
+    if !chart_data.tally.is_complete() {
         let advice = run.manifest.how_to_finish("to finish it: ", &run.folder.path);
         let words = message!["the run is unfinished, so this covers only part of it\n  ", advice];
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
-    let (tally, schedule, openings) = (&digest.tally, &run.schedule, run.manifest.openings_file());
+    let (tally, schedule, openings) =
+        (&chart_data.tally, &run.schedule, run.manifest.openings_file());
     let mut notes = vec![setting(tally)];
     notes.extend(
         cautions(tally)
@@ -60,32 +61,35 @@ pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> R
                 .into(),
         );
     }
-    if !schedule.shares_luck && schedule.pairings.len() > 1 {
+    if !schedule.shares_randomness && schedule.pairings.len() > 1 {
         let words = "An earlier engine played this run, with other openings and dice in each \
                      pairing. Today its command gives every pairing those of the first.";
         notes.push(words.into());
     }
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
     let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
-    let leaderboard = Leaderboard::new(tally, &digest.losses);
+    let leaderboard = Leaderboard::new(tally, &chart_data.losses);
     let leaderboard = Some(&leaderboard).filter(|board| board.is_worth_showing());
     let document = Document {
         title: &title(schedule),
         verdict: &conclusion(tally),
         notes,
         leaderboard,
-        figures: figures::all(&digest).into_iter().chain(figures::tables(&run.manifest)).collect(),
+        figures: figures::all(&chart_data)
+            .into_iter()
+            .chain(figures::tables(&run.manifest))
+            .collect(),
         sheets: &sheets,
         command: &run.manifest.command_line(),
     };
-    let meter = context.meter("rows written", rows_that_fit(run, &digest));
+    let meter = context.meter("rows written", rows_that_fit(run, &chart_data));
     let class = leaderboard.filter(|_| run.manifest.has_submissions());
     let more = class.map(|_| HANDOUTS).into_iter().chain(openings.as_ref().map(|_| OPENINGS));
     document.write(
         &run.folder.path,
         paper,
         context,
-        |book| append_logs(book, run, &digest, &meter),
+        |book| append_logs(book, run, &chart_data, &meter),
         &more.collect::<Vec<_>>(),
         |files| {
             class.map(|board| board.write_handouts(files, &handout_notes(tally))).transpose()?;
@@ -94,20 +98,21 @@ pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> R
     )
 }
 
-fn rows_that_fit(run: &RunFolder, digest: &Digest) -> u64 {
-    let moves = if run.has_moves() { digest.chosen_moves } else { 0 };
-    [digest.tally.played(), moves].into_iter().filter(|rows| *rows <= MAX_ROWS).sum()
+fn rows_that_fit(run: &RunFolder, chart_data: &ChartData) -> u64 {
+    let moves = if run.has_moves() { chart_data.chosen_moves } else { 0 };
+    [chart_data.tally.played(), moves].into_iter().filter(|rows| *rows <= MAX_ROWS).sum()
 }
 
 /// Streams `games.csv` and `moves.csv` into sheets.
 fn append_logs(
     book: &mut ReportWorkbook,
     run: &RunFolder,
-    digest: &Digest,
+    chart_data: &ChartData,
     meter: &Meter,
 ) -> Result<()> {
     // The run may still be playing, so no more is taken than the charts have counted.
-    let (games, moves, schedule) = (digest.tally.played(), digest.chosen_moves, &run.schedule);
+    let (games, moves, schedule) =
+        (chart_data.tally.played(), chart_data.chosen_moves, &run.schedule);
     let rows = run.games()?.take(games as usize).zip(1..);
     let rows =
         &mut rows.map(|(game, done)| meter.step(done).and(game).map(|game| game_cells(&game)));
@@ -167,14 +172,10 @@ pub fn conclusion(tally: &Tally) -> Vec<String> {
         )];
     }
     let is_large = schedule.groups().any(|group| group.len() > MAX_AGENTS_LISTED);
-    if is_large && schedule.settings.levels.is_empty() {
-        return brief_verdict(tally);
-    }
-    let mut paragraphs = verdict(tally);
-    if is_large {
-        for paragraph in &mut paragraphs {
-            paragraph.truncate(paragraph.find('\n').unwrap_or(paragraph.len()));
-        }
-    }
-    paragraphs
+    let paragraphs = match (is_large, schedule.settings.levels.is_empty()) {
+        (false, _) => verdict(tally),
+        (true, true) => brief_verdict(tally),
+        (true, false) => return verdict(tally).into_iter().map(|part| part.headline).collect(),
+    };
+    paragraphs.iter().map(ToString::to_string).collect()
 }

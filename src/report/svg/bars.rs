@@ -1,13 +1,14 @@
-//! Bars over categories. They lie level, so that a long name reads normally beside its own.
+//! Bar charts of categories. The bars are horizontal, so that a long name can be read beside its
+//! bar.
 
-use super::canvas::{AXIS, Anchor, Canvas, GRID, INK, MARGIN, Room, draw_legend};
+use super::canvas::{AXIS, Anchor, Canvas, ChartArea, GRID, INK, MARGIN, draw_legend};
 use super::scale::{AxisScale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
 use crate::base::text::Places;
 use crate::report::chart::{Plot, Point, X};
 use crate::report::palette::{SHARES, Style, tint};
 
-/// Of the picture's width.
+/// The largest share of the picture's width that the labels may take.
 const LABEL_SHARE: f64 = 0.36;
 const BAR: f64 = 16.0;
 
@@ -26,7 +27,7 @@ impl<'a> Frame<'a> {
     fn draw(
         canvas: &mut Canvas,
         plot: &'a Plot,
-        room: Room,
+        room: ChartArea,
         values: &[f64],
         bars: usize,
         spare: f64,
@@ -37,7 +38,7 @@ impl<'a> Frame<'a> {
         let left = MARGIN + widest(labels.iter().flatten()).max(1.15 * widest(&heading)) + 10.0;
         let left = left.max(48.0);
         let right = canvas.widen_for_axis(left, spare);
-        let span = Span { from: left, to: right, upright: false };
+        let span = Span { from: left, to: right, vertical: false };
         let scale = AxisScale::new(values.iter().copied(), plot.log_y, span);
         let gap = (10.0 + room.stretch / xs.len() as f64).max(3.0);
 
@@ -69,7 +70,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-pub fn grouped(plot: &Plot, room: Room) -> Canvas {
+pub fn grouped(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
     let mut values: Vec<f64> = plot.values().chain([0.0]).collect();
     // An unbounded interval needs somewhere to run to.
@@ -122,7 +123,7 @@ fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Ax
     }
 }
 
-/// The value, or failing that its bound.
+/// The text beside a bar: its value, or else the finite end of its interval.
 fn reading(point: &Point, places: Places) -> String {
     match point.interval {
         _ if point.y.is_finite() => places.write(point.y),
@@ -132,10 +133,10 @@ fn reading(point: &Point, places: Places) -> String {
     }
 }
 
-pub fn stacked(plot: &Plot, room: Room) -> Canvas {
+pub fn stacked(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
     let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, room, &[0.0, 0.5, 1.0], 1, 12.0);
-    // A sliver has no room for its number, and so no say in the decimals.
+    // A share under 1% has no room for its number, so it does not affect the decimals.
     let places = Places::rounded(plot.values().filter(|share| *share >= 0.01));
     let colour = |series: usize| SHARES[series % SHARES.len()];
     for (x, y) in rows {

@@ -12,7 +12,7 @@ pub const GRID: u32 = 0xE3E3E3;
 pub const AXIS: u32 = 0x888888;
 
 /// Pixels from the left and from the top.
-pub type TextPlace = (f64, f64);
+pub type CanvasPoint = (f64, f64);
 
 #[derive(Clone, Copy)]
 pub enum Anchor {
@@ -21,14 +21,14 @@ pub enum Anchor {
     End,
 }
 
-/// What a chart is to be drawn in.
+/// The space that a chart is drawn in, and its title.
 #[derive(Clone, Copy)]
-pub struct Room<'a> {
-    /// A chart that cannot do with this takes more.
+pub struct ChartArea<'a> {
+    /// The wanted width. A chart that does not fit takes more.
     pub width: f64,
-    /// What to add to its usual height; it may be negative.
+    /// Pixels to add to the chart's default height; may be negative.
     pub stretch: f64,
-    /// It may be empty.
+    /// The title; may be empty.
     pub title: &'a str,
 }
 
@@ -42,7 +42,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(width: f64, title: &str) -> Self {
         let mut canvas = Self { width, bottom: MARGIN, body: String::new() };
-        // Larger and bold, so about half as wide again as ordinary text.
+        // The title is larger and bold, so about 1.45 times as wide as ordinary text.
         for line in wrap(title, (width - 2.0 * MARGIN) / 1.45) {
             let (y, line) = (canvas.bottom + 14.0, escape(&line));
             canvas.add(format!(
@@ -54,7 +54,8 @@ impl Canvas {
         canvas
     }
 
-    /// Gives the right end of a level axis that starts at `left` and leaves `spare` pixels free.
+    /// Returns the right end of a horizontal axis that starts at `left` and leaves `spare` pixels
+    /// free. Widens the canvas if the axis would be too short.
     pub fn widen_for_axis(&mut self, left: f64, spare: f64) -> f64 {
         const SHORTEST: f64 = 90.0;
         self.width = self.width.max(left + SHORTEST + spare + MARGIN);
@@ -67,7 +68,7 @@ impl Canvas {
     }
 
     /// One line, with its middle at height `y`.
-    pub fn text(&mut self, (x, y): TextPlace, anchor: Anchor, text: &str) {
+    pub fn text(&mut self, (x, y): CanvasPoint, anchor: Anchor, text: &str) {
         let anchor = match anchor {
             Anchor::Start => "",
             Anchor::Middle => r#" text-anchor="middle""#,
@@ -78,7 +79,7 @@ impl Canvas {
     }
 
     /// One centred line, in a colour that shows on `background`.
-    pub fn text_on(&mut self, (x, y): TextPlace, background: u32, text: &str) {
+    pub fn text_on(&mut self, (x, y): CanvasPoint, background: u32, text: &str) {
         let (y, ink, text) = (y + 0.35 * SIZE, ink_on(background), escape(text));
         self.add(format!(
             r##"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" fill="#{ink:06x}">{text}</text>"##
@@ -86,7 +87,7 @@ impl Canvas {
     }
 
     /// Several lines, with their middle at height `y`.
-    pub fn block(&mut self, (x, y): TextPlace, anchor: Anchor, lines: &[String]) {
+    pub fn block(&mut self, (x, y): CanvasPoint, anchor: Anchor, lines: &[String]) {
         let first = y - LINE * (lines.len() as f64 - 1.0) / 2.0;
         for (at, line) in lines.iter().enumerate() {
             self.text((x, first + LINE * at as f64), anchor, line);
@@ -108,28 +109,28 @@ impl Canvas {
         self.bottom += height;
     }
 
-    pub fn rect(&mut self, (x, y): TextPlace, width: f64, height: f64, colour: u32) {
+    pub fn rect(&mut self, (x, y): CanvasPoint, width: f64, height: f64, colour: u32) {
         self.add(format!(
             r##"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="#{colour:06x}"/>"##
         ));
     }
 
-    pub fn circle(&mut self, (x, y): TextPlace, radius: f64, colour: u32, is_filled: bool) {
+    pub fn circle(&mut self, (x, y): CanvasPoint, radius: f64, colour: u32, is_filled: bool) {
         let fill = if is_filled { format!("#{colour:06x}") } else { "none".to_owned() };
         self.add(format!(
             r##"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}" stroke="#{colour:06x}"/>"##
         ));
     }
 
-    pub fn rule(&mut self, from: TextPlace, to: TextPlace, colour: u32) {
+    pub fn rule(&mut self, from: CanvasPoint, to: CanvasPoint, colour: u32) {
         self.add(format!(r##"<path d="{}" stroke="#{colour:06x}"/>"##, path(&[from, to])));
     }
 
-    pub fn dashed_rule(&mut self, from: TextPlace, to: TextPlace) {
+    pub fn dashed_rule(&mut self, from: CanvasPoint, to: CanvasPoint) {
         self.group(r#"stroke-dasharray="4 3""#, |canvas| canvas.rule(from, to, INK));
     }
 
-    pub fn line(&mut self, points: &[TextPlace], Style { colour, dashed, .. }: Style) {
+    pub fn line(&mut self, points: &[CanvasPoint], Style { colour, dashed, .. }: Style) {
         let dash = if dashed { r#" stroke-dasharray="6 4""# } else { "" };
         self.add(format!(
             r##"<path d="{}" fill="none" stroke="#{colour:06x}" stroke-width="1.8" stroke-linejoin="round"{dash}/>"##,
@@ -137,16 +138,17 @@ impl Canvas {
         ));
     }
 
-    /// The inside of `outline`, pale enough for other areas to show through.
-    pub fn area(&mut self, outline: &[TextPlace], colour: u32) {
+    /// Fills `outline`, pale enough for other areas to show through.
+    pub fn area(&mut self, outline: &[CanvasPoint], colour: u32) {
         self.add(format!(
             r##"<path d="{}z" fill="#{colour:06x}" fill-opacity="0.18"/>"##,
             path(outline)
         ));
     }
 
-    /// Hollow for a dashed style, so that it tells a series apart where there is no line.
-    pub fn marker(&mut self, (x, y): TextPlace, Style { colour, marker, dashed }: Style) {
+    /// Draws a marker. It is hollow for a dashed style, to tell series apart where there is no
+    /// line.
+    pub fn marker(&mut self, (x, y): CanvasPoint, Style { colour, marker, dashed }: Style) {
         let shape = match marker {
             Marker::Circle => "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0z",
             Marker::Square => "m-3 -3h6v6h-6z",
@@ -161,10 +163,10 @@ impl Canvas {
         ));
     }
 
-    /// A level or upright line, with a cap at each end that is bounded.
-    pub fn error_bar(&mut self, ends: [(TextPlace, bool); 2], upright: bool, colour: u32) {
+    /// Draws a horizontal or vertical line, with a cap at each end that is bounded.
+    pub fn error_bar(&mut self, ends: [(CanvasPoint, bool); 2], vertical: bool, colour: u32) {
         self.rule(ends[0].0, ends[1].0, colour);
-        let (across, down) = if upright { (3.5, 0.0) } else { (0.0, 3.5) };
+        let (across, down) = if vertical { (3.5, 0.0) } else { (0.0, 3.5) };
         for ((x, y), _) in ends.into_iter().filter(|(_, bounded)| *bounded) {
             self.rule((x - across, y - down), (x + across, y + down), colour);
         }
@@ -179,7 +181,8 @@ impl Canvas {
         self.finish_part(title, 0.0, size, size.map(|pixels| pixels.to_string()))
     }
 
-    /// The part of this `size` that starts `inset` from the top and the left, shown at `lengths`.
+    /// Returns the SVG element cropped to `size`, from `inset` below the top left corner, and
+    /// displayed at `lengths`.
     pub fn finish_part(
         self,
         title: &str,
@@ -203,7 +206,7 @@ impl Canvas {
     }
 }
 
-fn path(points: &[TextPlace]) -> String {
+fn path(points: &[CanvasPoint]) -> String {
     let steps: Vec<String> = points.iter().map(|(x, y)| format!("{x:.1} {y:.1}")).collect();
     format!("M{}", steps.join("L"))
 }
@@ -211,11 +214,12 @@ fn path(points: &[TextPlace]) -> String {
 const SAMPLE: f64 = 38.0;
 const GAP: f64 = 18.0;
 
-/// `sample` draws a series' look around a point, 15 pixels to either side at most.
+/// Draws the legend. `sample` draws a series' symbol around a point, at most 15 pixels to either
+/// side.
 pub fn draw_legend(
     canvas: &mut Canvas,
     plot: &Plot,
-    sample: impl Fn(&mut Canvas, TextPlace, usize),
+    sample: impl Fn(&mut Canvas, CanvasPoint, usize),
 ) {
     if matches!(&plot.series[..], [only] if only.name.is_empty() || only.name == plot.y_label) {
         return;

@@ -1,21 +1,21 @@
 //! A grid of coloured cells, with a key.
 
-use super::canvas::{Anchor, Canvas, MARGIN, Room};
+use super::canvas::{Anchor, Canvas, ChartArea, MARGIN};
 use super::text::{LINE, widest, wrap};
 use crate::base::text::Places;
 use crate::report::chart::{HeatMap, Numbers};
 use crate::report::palette::{ramp, shade};
 
-/// Of the picture's width.
+/// The largest share of the picture's width that the rows' labels may take.
 const LABEL_SHARE: f64 = 0.33;
-/// Past this many columns the cells lose their numbers, and the colours speak alone.
+/// With more columns than this, the cells show only colours and no numbers.
 const MAX_NUMBERED: usize = 24;
 /// A longer heading is wrapped.
 const WIDEST_HEADING: f64 = 90.0;
 const KEY_STEPS: u32 = 40;
 const KEY_WIDTH: f64 = 240.0;
 
-pub fn draw(map: &HeatMap, room: Room) -> Canvas {
+pub fn draw(map: &HeatMap, room: ChartArea) -> Canvas {
     let labels: Vec<Vec<String>> =
         map.rows.iter().map(|row| wrap(row, LABEL_SHARE * room.width)).collect();
     let (label_width, columns) = (widest(labels.iter().flatten()) + 8.0, map.columns.len());
@@ -23,7 +23,7 @@ pub fn draw(map: &HeatMap, room: Room) -> Canvas {
     let fitting = ((room.width - 2.0 * MARGIN - label_width) / columns as f64).floor();
     let headings: Vec<_> = map.columns.iter().map(|name| wrap(name, WIDEST_HEADING)).collect();
     let heading_width = widest(headings.iter().flatten()) + 6.0;
-    // Only a heading that is a number can be told from its neighbours, and so be left out.
+    // Numbered headings may be thinned out, since the reader can infer them. Names may not.
     let has_names = map.columns.iter().any(|name| name.chars().any(char::is_alphabetic));
     let least = if numbered || has_names { heading_width.ceil().max(34.0) } else { 8.0 };
     let cell = fitting.min(64.0).max(least);

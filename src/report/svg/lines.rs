@@ -1,33 +1,35 @@
 //! Lines with markers, over a numeric x.
 
-use super::canvas::{AXIS, Anchor, Canvas, GRID, MARGIN, Room, TextPlace, WIDTH, draw_legend};
+use super::canvas::{
+    AXIS, Anchor, Canvas, CanvasPoint, ChartArea, GRID, MARGIN, WIDTH, draw_legend,
+};
 use super::scale::{AxisScale, Span};
 use super::text::{LINE, widest, wrap};
 use crate::report::chart::{Plot, Point, Series};
 use crate::report::palette::Style;
 
-/// Of the plot alone, in a picture of the usual width.
+/// The height of the plot area, in a picture of the default width.
 const HEIGHT: f64 = 320.0;
 const LEAST_HEIGHT: f64 = 70.0;
-/// More would hide the line.
+/// A series with more points than this marks only some, since the markers would hide the line.
 const MAX_MARKERS: usize = 45;
 
-pub fn draw(plot: &Plot, room: Room) -> Canvas {
+pub fn draw(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
     let height = ((HEIGHT * room.width / WIDTH).max(HEIGHT / 2.0) + room.stretch).max(LEAST_HEIGHT);
     let (top, bottom) = (canvas.bottom, canvas.bottom + height);
-    let upright = Span { from: bottom, to: top, upright: true };
+    let vertical = Span { from: bottom, to: top, vertical: true };
     let values = || plot.values();
     // Zero is shown where it costs at most half of the height, or where nothing else gives scale.
     let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
     let zero = (low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0);
-    let ys = AxisScale::new(values().chain(zero), plot.log_y, upright);
+    let ys = AxisScale::new(values().chain(zero), plot.log_y, vertical);
     let label = wrap(&plot.y_label, height);
     let label_width = LINE * label.len() as f64;
     let left = MARGIN + label_width + widest(ys.ticks.iter().map(|(_, text)| text)) + 18.0;
     let level = |to| {
         let xs = plot.points().filter_map(|point| point.x.number());
-        AxisScale::new(xs, plot.log_x, Span { from: left, to, upright: false })
+        AxisScale::new(xs, plot.log_x, Span { from: left, to, vertical: false })
     };
     // The ticks depend on the axis's length, and that on the room for the last tick's label.
     let mut spare = 0.0;
@@ -73,7 +75,7 @@ pub fn draw(plot: &Plot, room: Room) -> Canvas {
     canvas
 }
 
-/// The points that have a place on the level axis, from the left, each with its pixel.
+/// The points that the horizontal axis can show, from the left, each with its pixel.
 fn placed<'a>(series: &'a Series, xs: &AxisScale) -> Vec<(f64, &'a Point)> {
     let place =
         |point: &'a Point| Some((xs.place(point.x.number().filter(|x| xs.shows(*x))?), point));
@@ -109,11 +111,11 @@ fn draw_intervals(
 
 fn draw_series(canvas: &mut Canvas, series: &Series, style: Style, xs: &AxisScale, ys: &AxisScale) {
     let shown = placed(series, xs).into_iter().filter(|(_, point)| ys.shows(point.y));
-    let spots: Vec<TextPlace> = shown.map(|(x, point)| (x, ys.place(point.y))).collect();
+    let spots: Vec<CanvasPoint> = shown.map(|(x, point)| (x, ys.place(point.y))).collect();
     if spots.len() > 1 {
         canvas.line(&spots, style);
     }
-    // Counted from the end, so that the last point always has one.
+    // Count from the end, so that the last point always has a marker.
     let every = if spots.len() > MAX_MARKERS { spots.len().div_ceil(15) } else { 1 };
     spots.iter().rev().step_by(every).for_each(|spot| canvas.marker(*spot, style));
 }

@@ -14,7 +14,7 @@ mod sizing;
 pub mod text;
 
 use super::chart::Chart;
-use canvas::{Canvas, Room, WIDTH};
+use canvas::{Canvas, ChartArea, WIDTH};
 
 pub use sizing::{Length, Sizing};
 pub use text::{escape, figure, width};
@@ -22,10 +22,10 @@ pub use text::{escape, figure, width};
 /// An `svg` element, to go inside a page.
 pub fn element(chart: &Chart) -> String {
     let title = chart.title();
-    draw(chart, Room { width: WIDTH, stretch: 0.0, title }).finish(title)
+    draw(chart, ChartArea { width: WIDTH, stretch: 0.0, title }).finish(title)
 }
 
-fn draw(chart: &Chart, room: Room) -> Canvas {
+fn draw(chart: &Chart, room: ChartArea) -> Canvas {
     match chart {
         Chart::Plot(plot) if plot.is_numeric() => lines::draw(plot, room),
         Chart::Plot(plot) => bars::grouped(plot, room),
@@ -34,7 +34,7 @@ fn draw(chart: &Chart, room: Room) -> Canvas {
     }
 }
 
-/// The same element as a file of its own, which needs a namespace.
+/// Turns an `svg` element into a file of its own, which needs a namespace.
 pub fn file(element: &str) -> String {
     element.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1)
 }

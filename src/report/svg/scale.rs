@@ -9,12 +9,12 @@ pub struct Span {
     /// The pixels of the low end and of the high end.
     pub from: f64,
     pub to: f64,
-    pub upright: bool,
+    pub vertical: bool,
 }
 
 pub struct AxisScale {
     log: bool,
-    /// Logarithms, on a log scale.
+    /// The values at the two ends; their logarithms on a log scale.
     range: (f64, f64),
     span: Span,
     pub ticks: Vec<(f64, String)>,
@@ -36,7 +36,7 @@ impl AxisScale {
             Self { log, range, span, ticks: labelled(&ticks, log) }
         };
         // A sweep such as 64, 256, 1024 reads best with a tick at each of its values.
-        if !span.upright && log && whole && (2..=12).contains(&values.len()) {
+        if !span.vertical && log && whole && (2..=12).contains(&values.len()) {
             let pad = libm::pow(high / low, 0.03);
             let scale = build((low / pad, high * pad), values);
             if scale.has_room() {
@@ -57,7 +57,7 @@ impl AxisScale {
         scale
     }
 
-    /// How far a label may reach past the end of a level axis.
+    /// How far a label may reach past the end of a horizontal axis.
     pub fn overhang(&self) -> f64 {
         widest(self.ticks.iter().map(|(_, label)| label)) / 2.0 + 4.0
     }
@@ -76,7 +76,7 @@ impl AxisScale {
     fn has_room(&self) -> bool {
         self.ticks.windows(2).all(|pair| {
             let beside = (width(&pair[0].1) + width(&pair[1].1)) / 2.0 + 22.0;
-            let needed = if self.span.upright { 1.9 * LINE } else { beside };
+            let needed = if self.span.vertical { 1.9 * LINE } else { beside };
             (self.place(pair[1].0) - self.place(pair[0].0)).abs() >= needed
         })
     }
@@ -133,7 +133,7 @@ mod tests {
     use super::*;
 
     fn labels(values: &[f64], log: bool) -> Vec<String> {
-        let span = Span { from: 0.0, to: 600.0, upright: false };
+        let span = Span { from: 0.0, to: 600.0, vertical: false };
         let ticks = AxisScale::new(values.iter().copied(), log, span).ticks;
         ticks.into_iter().map(|(_, label)| label).collect()
     }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::canvas::{Canvas, MARGIN, Room, WIDTH};
+use super::canvas::{Canvas, ChartArea, MARGIN, WIDTH};
 use super::text::SIZE;
 use crate::base::text::decimal;
 use crate::report::chart::Chart;
 
-/// A name, and the pixels in one.
+/// A unit's suffix, and its size in pixels.
 type Unit = (&'static str, f64);
 
 const MILLIMETRES: Unit = ("mm", 96.0 / 25.4);
@@ -15,7 +15,7 @@ const POINTS: Unit = ("pt", 96.0 / 72.0);
 const PIXELS: Unit = ("", 1.0);
 const UNITS: [Unit; 6] =
     [MILLIMETRES, ("cm", 96.0 / 2.54), ("in", 96.0), POINTS, ("px", 1.0), PIXELS];
-/// Cut from each side, since a page brings its own margins.
+/// The pixels cropped from each side, since a printed page has its own margins.
 const TRIM: f64 = MARGIN - 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +24,12 @@ pub struct Length {
     unit: Unit,
 }
 
-/// By default a chart is as on the page.
+/// The size of a chart on paper. The default leaves the chart as it is in `report.html`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sizing {
     pub width: Option<Length>,
     pub height: Option<Length>,
-    /// In points.
+    /// The size of the text, in points.
     pub font_size: Option<f64>,
     pub is_untitled: bool,
 }
@@ -66,7 +66,8 @@ impl fmt::Display for Length {
 }
 
 impl Sizing {
-    /// The size is always kept: a chart that needs more room is drawn smaller, text and all.
+    /// Draws `chart` at exactly this size. A chart that needs more room is scaled down, text
+    /// included.
     pub fn fit(&self, chart: &Chart) -> FittedChart {
         let title = if self.is_untitled { "" } else { chart.title() };
         let wanted = self.font_size.map_or(1.0, |points| points * POINTS.1 / SIZE);
@@ -75,7 +76,8 @@ impl Sizing {
             // In the canvas's own pixels, margins included.
             let [width, height] = [self.width, self.height]
                 .map(|length| length.map(|length| length.pixels / zoom + 2.0 * TRIM));
-            let room = Room { width: width.unwrap_or(WIDTH * wanted / zoom), stretch: 0.0, title };
+            let room =
+                ChartArea { width: width.unwrap_or(WIDTH * wanted / zoom), stretch: 0.0, title };
             let canvas = stretched(chart, room, height);
             let (width, height) =
                 (width.unwrap_or(canvas.width), height.unwrap_or(canvas.height()));
@@ -96,10 +98,10 @@ impl Sizing {
     }
 }
 
-/// As near to `height` as the chart can be drawn.
-fn stretched(chart: &Chart, mut room: Room, height: Option<f64>) -> Canvas {
+/// Draws the chart with a height as near to `height` as it allows.
+fn stretched(chart: &Chart, mut room: ChartArea, height: Option<f64>) -> Canvas {
     let mut canvas = super::draw(chart, room);
-    // A row with a long label cannot give its share, and the others must then give more.
+    // A row with a long label cannot shrink, so repeat to let the other rows make up for it.
     for _ in 0..3 {
         let lack = height.map_or(0.0, |height| height - canvas.height());
         if lack.abs() < 0.5 {

@@ -47,7 +47,8 @@ pub fn wrap(text: &str, room: f64) -> Vec<String> {
     lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
 }
 
-/// Safe as text or as an attribute, in HTML and in XML, which has no way to write most controls.
+/// Escapes text or an attribute for HTML and XML. Most control characters become spaces, since XML
+/// cannot hold them.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -64,7 +65,8 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// A value to about three digits, or as many as it takes not to pass for 0 or 1.
+/// Formats a value to about three digits, or to six decimals where it would otherwise look like 0
+/// or 1.
 pub fn figure(value: f64) -> String {
     let places = match value.abs() {
         1e15.. => return format!("{value:.2e}"),

@@ -3,11 +3,11 @@
 use super::outline::{BEST_COLOUR, DrawnNode, cross};
 use crate::board::{Move, Rules, Side};
 use crate::report::palette::{BLUE, ORANGE};
-use crate::report::svg::canvas::{AXIS, Canvas, GRID, TextPlace};
+use crate::report::svg::canvas::{AXIS, Canvas, CanvasPoint, GRID};
 
-/// Behind the stone that was just played.
+/// The background colour of the stone that was just played.
 pub const LAST_MOVE: u32 = 0xFFE866;
-const PAPER: u32 = 0xFFFFFF;
+const BACKGROUND: u32 = 0xFFFFFF;
 
 #[derive(Clone, Copy)]
 pub struct SmallBoard {
@@ -25,14 +25,14 @@ impl SmallBoard {
         Self { rules, cell, width: cell * columns, height: cell * rows }
     }
 
-    pub fn draw(self, canvas: &mut Canvas, (left, top): TextPlace, node: &DrawnNode) {
+    pub fn draw(self, canvas: &mut Canvas, (left, top): CanvasPoint, node: &DrawnNode) {
         let Self { rules, cell: side, width, height } = self;
         let corner = |cell: Move| {
             (left + side * cell.column() as f64, top + height - side * (cell.row() + 1) as f64)
         };
         let (rim, colour) = if node.is_on_best_line { (3.0, BEST_COLOUR) } else { (1.0, AXIS) };
         canvas.rect((left - rim, top - rim), width + 2.0 * rim, height + 2.0 * rim, colour);
-        canvas.rect((left, top), width, height, PAPER);
+        canvas.rect((left, top), width, height, BACKGROUND);
         if let Some(cell) = node.cell {
             canvas.rect(corner(cell), side, side, LAST_MOVE);
         }
@@ -52,7 +52,7 @@ impl SmallBoard {
     }
 
     /// X is a cross or, where that would be too small to see, a disc. O is a ring.
-    pub fn stone(self, canvas: &mut Canvas, centre: TextPlace, owner: Side) {
+    pub fn stone(self, canvas: &mut Canvas, centre: CanvasPoint, owner: Side) {
         let radius = 0.27 * self.cell;
         match owner {
             Side::X if self.cell >= 10.0 => cross(canvas, centre, 0.9 * radius, BLUE),

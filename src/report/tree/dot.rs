@@ -23,13 +23,13 @@ fn add_subtree(lines: &mut Vec<String>, outline: &Outline, node: &DrawnNode, id:
     words.extend([String::new(), node.value.clone()]);
     words.extend_from_slice(&node.details);
     let corners = if ply % 2 == 1 { ", style=rounded" } else { "" };
-    lines.push(format!("{id} [label={}{corners}{}]", label(&words), stress(node)));
+    lines.push(format!("{id} [label={}{corners}{}]", label(&words), best_line_style(node)));
     for (place, child) in node.children.iter().enumerate() {
         let (child_id, cell) = (format!("{id}_{place}"), child.cell.map(|cell| cell.to_string()));
         lines.push(format!(
             "{id} -> {child_id} [label={}{}]",
             label(cell.as_slice()),
-            stress(child)
+            best_line_style(child)
         ));
         add_subtree(lines, outline, child, &child_id, ply + 1);
     }
@@ -40,7 +40,7 @@ fn add_subtree(lines: &mut Vec<String>, outline: &Outline, node: &DrawnNode, id:
     }
 }
 
-fn stress(node: &DrawnNode) -> String {
+fn best_line_style(node: &DrawnNode) -> String {
     match node.is_on_best_line {
         true => format!(", penwidth=3, color=\"#{BEST_COLOUR:06x}\""),
         false => String::new(),
@@ -51,7 +51,7 @@ fn label(lines: &[String]) -> String {
     quoted(&lines.join("\n"))
 }
 
-/// Graphviz reads backslashes and HTML's entities even in a quoted string.
+/// Quotes and escapes `text`. Graphviz reads backslashes and HTML entities even in a quoted string.
 fn quoted(text: &str) -> String {
     let text = text.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;");
     format!("\"{}\"", text.replace('\n', r"\n"))

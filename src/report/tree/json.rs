@@ -63,7 +63,7 @@ impl<'a> JsonNode<'a> {
     }
 }
 
-/// So that the tree is never in memory twice.
+/// Converts the children as they are written, so that the tree is never in memory twice.
 fn one_by_one<S: Serializer>(nodes: &[TreeNode], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(nodes.iter().map(JsonNode::of))
 }

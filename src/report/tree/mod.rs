@@ -23,7 +23,7 @@ pub enum TreeFormat {
 }
 
 impl TreeFormat {
-    /// By the extension.
+    /// The format that the file's extension names.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "svg" => Some(Self::Svg),
@@ -33,7 +33,7 @@ impl TreeFormat {
         }
     }
 
-    /// Returns a note if the file leaves plies out.
+    /// Writes the tree, and returns a note if the file leaves plies out.
     pub fn write(self, search: &TracedSearch, file: &OutputFile) -> Result<Option<String>> {
         let seal = Seal::of(file.path());
         let draw = match self {

@@ -4,7 +4,7 @@ use super::TracedSearch;
 use crate::base::text::{counted, decimal, grouped};
 use crate::board::{Game, Move, moves_text};
 use crate::report::palette::{GREEN, VERMILION};
-use crate::report::svg::canvas::{AXIS, Canvas, TextPlace};
+use crate::report::svg::canvas::{AXIS, Canvas, CanvasPoint};
 use crate::report::svg::figure;
 use crate::search::{Bound, SearchTree, TreeNode, Value};
 
@@ -12,7 +12,8 @@ use crate::search::{Bound, SearchTree, TreeNode, Value};
 pub const COLUMN_LENGTH: usize = 9;
 /// A tree with no more columns than this is drawn whole.
 const MAX_COLUMNS: usize = 24;
-/// Any other is drawn to fit a slide. Its last ply takes more room, since it has windows to show.
+/// A wider tree is cut to this many columns, to fit a slide. Its last ply takes more room, since it
+/// has alpha-beta windows to show.
 const MAX_COLUMNS_IF_SHORTENED: usize = 12;
 /// More untried moves than this are counted, not named.
 const MAX_NAMED_MOVES: usize = 8;
@@ -32,7 +33,7 @@ pub struct Outline {
 
 pub struct DrawnNode {
     pub game: Game,
-    /// The root has none.
+    /// The move that led to the node; `None` at the root.
     pub cell: Option<Move>,
     pub value: String,
     /// Lines below the value.
@@ -71,7 +72,8 @@ impl Outline {
 }
 
 impl DrawnNode {
-    /// `best` is the rest of the best line, as places among children, if `node` is on it.
+    /// Builds the subtree to `plies`. If `node` is on the best line, `best` is the rest of that
+    /// line as child indices.
     fn of(node: &TreeNode, game: Game, plies: usize, best: Option<&[usize]>) -> Self {
         let child = |(place, child): (usize, &TreeNode)| {
             let game = child.cell.map_or_else(|| game.clone(), |cell| game.after(cell));
@@ -147,7 +149,8 @@ fn value_text(value: Value) -> String {
     }
 }
 
-/// A chart would round the hundreds, and so make equals of values that the search told apart.
+/// Formats a value with two decimals from 10 up, where a chart's rounding would hide differences
+/// that the search saw.
 fn number_text(number: f64) -> String {
     match number.abs() {
         10.0..1e6 => decimal((number * 100.0).round() / 100.0),
@@ -155,7 +158,7 @@ fn number_text(number: f64) -> String {
     }
 }
 
-/// The place among its siblings of each node on the line that gave the root its value.
+/// The principal variation, as the index of each node among its siblings.
 fn best_line(tree: &SearchTree) -> Vec<usize> {
     // A move that was searched again is judged by its last visit.
     let chosen = tree.root.children.iter().rposition(|child| child.cell == Some(tree.chosen));
@@ -169,7 +172,8 @@ fn best_line(tree: &SearchTree) -> Vec<usize> {
     line
 }
 
-/// A bound may equal the best value and yet hide a worse move, so an exact value comes first.
+/// The child that gave `node` its value. An exact value is preferred, since an equal bound may hide
+/// a worse move.
 fn best_child(node: &TreeNode) -> Option<usize> {
     let equal = node.children.iter().enumerate().filter(|(_, child)| child.value == node.value);
     equal.min_by_key(|(_, child)| child.bound != Bound::Exact).map(|(place, _)| place)
@@ -211,7 +215,7 @@ impl BranchStyle {
     }
 
     /// A cut branch is dashed, and crossed out at its end.
-    pub fn draw(self, canvas: &mut Canvas, points: &[TextPlace]) {
+    pub fn draw(self, canvas: &mut Canvas, points: &[CanvasPoint]) {
         let (colour, look) = match self {
             Self::Plain => (AXIS, r#"stroke-width="1""#),
             Self::Best => (BEST_COLOUR, r#"stroke-width="3.5" stroke-linecap="round""#),
@@ -226,7 +230,7 @@ impl BranchStyle {
     }
 }
 
-pub fn cross(canvas: &mut Canvas, (x, y): TextPlace, reach: f64, colour: u32) {
+pub fn cross(canvas: &mut Canvas, (x, y): CanvasPoint, reach: f64, colour: u32) {
     canvas.rule((x - reach, y - reach), (x + reach, y + reach), colour);
     canvas.rule((x - reach, y + reach), (x + reach, y - reach), colour);
 }

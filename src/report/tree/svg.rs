@@ -6,23 +6,23 @@
 use super::board::{LAST_MOVE, SmallBoard};
 use super::outline::{BEST_LINE, BranchStyle, COLUMN_LENGTH, CUT, CUT_COLOUR, DrawnNode, Outline};
 use crate::board::Side;
-use crate::report::svg::canvas::{Anchor, Canvas, MARGIN, TextPlace, WIDTH};
+use crate::report::svg::canvas::{Anchor, Canvas, CanvasPoint, MARGIN, WIDTH};
 use crate::report::svg::text::{LINE, widest, wrap};
 use crate::report::svg::{file, width};
 
 /// Room for the names of the levels.
 const LEFT: f64 = MARGIN + 72.0;
 const MIN_BAND: u32 = 0xF3F5F8;
-/// Between neighbours.
+/// The gap between neighbouring nodes.
 const GAP: f64 = 10.0;
-/// Between one ply and the next.
+/// The height of the branches between one ply and the next.
 const BRANCH_HEIGHT: f64 = 44.0;
-/// From a column's upright line to its boards.
-const TWIG: f64 = 11.0;
-/// For the names of untried moves, two to a line.
+/// The length of the link from a column's vertical line to each of its boards.
+const LINK_LENGTH: f64 = 11.0;
+/// The width for the names of untried moves, two to a line.
 const CUT_WIDTH: f64 = 42.0;
 /// If only the root's moves are drawn, they go side by side, up to this many.
-const MAX_ABREAST: usize = 12;
+const MAX_SIDE_BY_SIDE: usize = 12;
 
 pub fn draw(outline: &Outline) -> String {
     let layout = TreeLayout::new(outline);
@@ -40,11 +40,11 @@ struct TreeLayout {
     board: SmallBoard,
     plies: usize,
     column_length: usize,
-    /// From one node of a column to the next.
+    /// The distance from one node of a column to the next.
     pitch: f64,
-    /// Of the longest column.
+    /// The height of the longest column.
     column_height: f64,
-    /// Of a node above the last ply, with its words.
+    /// The height of a node above the last ply, with its text.
     node_height: f64,
 }
 
@@ -55,7 +55,7 @@ impl TreeLayout {
         let lines = |ply| level(root, ply).iter().map(|node| 2 + node.details.len()).max();
         let text_height = |ply| LINE * lines(ply).unwrap_or(0) as f64;
         let column_length = match plies {
-            1 => root.children.len().div_ceil(MAX_ABREAST).max(1),
+            1 => root.children.len().div_ceil(MAX_SIDE_BY_SIDE).max(1),
             _ => COLUMN_LENGTH,
         };
         let pitch = board.height.max(text_height(*plies)) + GAP;
@@ -90,7 +90,7 @@ impl TreeLayout {
         children + if node.cut.is_some() { CUT_WIDTH } else { 0.0 }
     }
 
-    /// Untried moves need a column even if no move was tried.
+    /// Splits the children into columns. Untried moves need a column even if no move was tried.
     fn columns<'a>(&self, parent: &'a DrawnNode) -> Vec<&'a [DrawnNode]> {
         match (&parent.children[..], &parent.cut) {
             ([], Some(_)) => vec![&[]],
@@ -100,7 +100,7 @@ impl TreeLayout {
 
     fn column_width(&self, parent: &DrawnNode) -> f64 {
         let words = parent.children.iter().map(words_width).fold(0.0, f64::max);
-        TWIG + CUT_WIDTH.max(self.board.width + words) + 1.5 * GAP
+        LINK_LENGTH + CUT_WIDTH.max(self.board.width + words) + 1.5 * GAP
     }
 
     fn bands(&self, canvas: &mut Canvas, outline: &Outline) {
@@ -129,8 +129,8 @@ impl TreeLayout {
         canvas: &mut Canvas,
         node: &DrawnNode,
         ply: usize,
-        (left, top): TextPlace,
-    ) -> TextPlace {
+        (left, top): CanvasPoint,
+    ) -> CanvasPoint {
         let centre = left + self.span(node, ply) / 2.0;
         if let Some(cell) = node.cell {
             canvas.text((centre, top + LINE / 2.0), Anchor::Middle, &cell.to_string());
@@ -163,8 +163,8 @@ impl TreeLayout {
         &self,
         canvas: &mut Canvas,
         parent: &DrawnNode,
-        fork: TextPlace,
-        (left, top): TextPlace,
+        fork: CanvasPoint,
+        (left, top): CanvasPoint,
     ) {
         let (mut x, mut bottom) = (left, top);
         let mut best = None;
@@ -174,10 +174,10 @@ impl TreeLayout {
             BranchStyle::Plain.draw(canvas, &[fork, joint]);
             for (place, node) in column.iter().enumerate() {
                 let y = top + self.pitch * (place as f64 + 0.5);
-                BranchStyle::Plain.draw(canvas, &[joint, (x, y), (x + TWIG, y)]);
-                self.hanging_node(canvas, (x + TWIG, y), node);
+                BranchStyle::Plain.draw(canvas, &[joint, (x, y), (x + LINK_LENGTH, y)]);
+                self.hanging_node(canvas, (x + LINK_LENGTH, y), node);
                 if node.is_on_best_line {
-                    best = Some([fork, (x, top), (x, y), (x + TWIG - 2.0, y)]);
+                    best = Some([fork, (x, top), (x, y), (x + LINK_LENGTH - 2.0, y)]);
                 }
                 joint = (x, y);
             }
@@ -186,15 +186,15 @@ impl TreeLayout {
         if let Some(cut) = &parent.cut {
             let y = bottom + self.pitch / 2.0 + LINE / 2.0;
             BranchStyle::Cut.draw(canvas, &[(x, bottom), (x, y)]);
-            untried_moves(canvas, (x + TWIG, y), Anchor::Start, cut);
+            untried_moves(canvas, (x + LINK_LENGTH, y), Anchor::Start, cut);
         }
         if let Some(points) = best {
             BranchStyle::Best.draw(canvas, &points);
         }
     }
 
-    /// A board with its words on the right, from the middle of its left side.
-    fn hanging_node(&self, canvas: &mut Canvas, (x, y): TextPlace, node: &DrawnNode) {
+    /// Draws a board with its text on the right. `(x, y)` is the middle of the board's left side.
+    fn hanging_node(&self, canvas: &mut Canvas, (x, y): CanvasPoint, node: &DrawnNode) {
         self.board.draw(canvas, (x, y - self.board.height / 2.0), node);
         let (x, top) =
             (x + self.board.width + 6.0, y - LINE * (2 + node.details.len()) as f64 / 2.0);
@@ -205,7 +205,7 @@ impl TreeLayout {
     }
 }
 
-fn value_and_details(canvas: &mut Canvas, (x, top): TextPlace, anchor: Anchor, node: &DrawnNode) {
+fn value_and_details(canvas: &mut Canvas, (x, top): CanvasPoint, anchor: Anchor, node: &DrawnNode) {
     canvas.group(r#"font-size="13" font-weight="bold""#, |canvas| {
         canvas.text((x, top + LINE / 2.0), anchor, &node.value);
     });
@@ -213,8 +213,8 @@ fn value_and_details(canvas: &mut Canvas, (x, top): TextPlace, anchor: Anchor, n
     canvas.block((x, middle), anchor, &node.details);
 }
 
-/// From the middle of the first line.
-fn untried_moves(canvas: &mut Canvas, (x, y): TextPlace, anchor: Anchor, moves: &str) {
+/// Lists the untried moves. `y` is the middle of the first line.
+fn untried_moves(canvas: &mut Canvas, (x, y): CanvasPoint, anchor: Anchor, moves: &str) {
     let lines = wrap(moves, CUT_WIDTH);
     canvas.group(&format!(r##"fill="#{CUT_COLOUR:06x}""##), |canvas| {
         canvas.block((x, y + LINE * (lines.len() - 1) as f64 / 2.0), anchor, &lines);
@@ -230,12 +230,12 @@ fn level(root: &DrawnNode, ply: usize) -> Vec<&DrawnNode> {
     (0..ply).fold(vec![root], |nodes, _| nodes.iter().flat_map(|node| &node.children).collect())
 }
 
-/// Longer lines are hard to follow.
+/// The widest line of the legend's text, since longer lines are hard to follow.
 const WIDEST_TEXT: f64 = 1000.0;
 
 fn draw_legend(canvas: &mut Canvas, outline: &Outline, board: SmallBoard) {
     let (mut x, y) = (MARGIN, canvas.bottom + 20.0);
-    let mut entry = |name: &str, room: f64, sample: &dyn Fn(&mut Canvas, TextPlace)| {
+    let mut entry = |name: &str, room: f64, sample: &dyn Fn(&mut Canvas, CanvasPoint)| {
         canvas.group(r#"stroke-width="1.6""#, |canvas| sample(canvas, (x + room / 2.0, y)));
         canvas.text((x + room + 8.0, y), Anchor::Start, name);
         x += room + width(name) + 26.0;

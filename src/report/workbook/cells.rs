@@ -7,9 +7,9 @@ use crate::files::sheet::{Cell, Sheet};
 use crate::report::svg;
 
 pub const MAX_CHARACTERS: usize = 32_000;
-/// In pixels.
+/// The widest column, in pixels.
 pub const WIDEST_COLUMN: u32 = 1780;
-/// A spreadsheet keeps 15 digits.
+/// Whole numbers from this size up are written as text, since a spreadsheet keeps 15 digits.
 const EXACT_BELOW: u128 = 10_u128.pow(15);
 
 /// About the width of `text` in a spreadsheet's usual font.
@@ -17,7 +17,7 @@ pub fn pixels(text: &str) -> u32 {
     (1.1 * svg::width(text)) as u32
 }
 
-/// In pixels, to show all of `cells`.
+/// The width in pixels that shows all of `cells`.
 pub fn column_width<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> u32 {
     let width = |cell: &Cell| pixels(&cell.text());
     (cells.into_iter().map(width).fold(40, u32::max) + 12).min(WIDEST_COLUMN)
@@ -46,10 +46,11 @@ pub fn write_cell(
     .map(drop)
 }
 
-/// In pixels. The names stay in view, so they must leave room for the rest.
+/// The widest column of agents' names, in pixels. That column is frozen, so it must leave room for
+/// the others.
 const WIDEST_NAMES: u32 = 380;
 
-/// Lays the leaderboard out to be read and marked from.
+/// Writes the leaderboard's sheet, formatted for a teacher to read and mark from.
 pub fn draw_leaderboard(sheet: &mut Worksheet, name: &str, table: &Sheet) -> Result<(), XlsxError> {
     write_header(sheet, name, &table.columns, &[])?;
     let last_row = table.rows.len() as u32;

@@ -1,4 +1,4 @@
-//! A chart as a spreadsheet's own, beside the cells that it reads, so that the user can edit it.
+//! A native spreadsheet chart, beside the cells that it reads, so that the user can edit it.
 //!
 //! Column A is as wide as the chart and holds it. To its right come the title, the name of the
 //! values, a header, and a row for each x. All text reaches the chart by reference to a cell,
@@ -19,7 +19,7 @@ use crate::report::palette::{Marker, SHARES, Style, ink_on, ramp, tint};
 
 const PLOT_WIDTH: u32 = 720;
 const HEADER: u32 = 2;
-/// Excel's limit.
+/// Excel's limit on the series in a chart.
 const MAX_SERIES: usize = 255;
 
 pub fn draw(sheet: &mut Worksheet, chart: &Chart) -> Result<(), XlsxError> {
@@ -122,7 +122,7 @@ fn paint(series: &mut ChartSeries, kind: ChartType, at: usize, points: usize) {
     series.set_marker(ChartMarker::new().set_type(shape).set_size(size).set_format(&mut look));
 }
 
-/// The title, the axes and the legend.
+/// Sets up the title, the axes and the legend.
 fn frame(chart: &mut SheetChart, plot: &Plot, kind: ChartType, sheet: &str) {
     chart.title().set_name((sheet, 0, 1)).set_font(ChartFont::new().set_size(13));
     chart.show_empty_cells_as(ChartEmptyCells::Connected);
@@ -130,7 +130,7 @@ fn frame(chart: &mut SheetChart, plot: &Plot, kind: ChartType, sheet: &str) {
         1 => chart.legend().set_hidden(),
         _ => chart.legend().set_position(ChartLegendPosition::Bottom),
     };
-    // The library's x is always the level axis, which in a bar chart has the values.
+    // The library's x is always the horizontal axis, which in a bar chart has the values.
     let is_scatter = kind == ChartType::ScatterStraightWithMarkers;
     let xs = if is_scatter { chart.x_axis() } else { chart.y_axis() };
     if !plot.x_label.is_empty() {
@@ -179,7 +179,7 @@ fn size(plot: &Plot, kind: ChartType) -> (u32, u32) {
     (width, height + 20 * series)
 }
 
-/// Spreadsheets have no such chart, so the cells themselves take a colour scale.
+/// Draws a heat map as cells with a colour scale, since spreadsheets have no such chart.
 fn draw_heat(sheet: &mut Worksheet, map: &HeatMap) -> Result<(), XlsxError> {
     write_cell(sheet, 0, 0, &map.title.as_str().into())?;
     write_cell(sheet, 1, 0, &map.key.as_str().into())?;

@@ -17,26 +17,26 @@ use crate::files::sheet::{Cell, Sheet};
 use crate::store::{OutputSet, WORKBOOK};
 use cells::{MAX_CHARACTERS, column_width, draw_leaderboard, pixels, write_cell};
 
-/// What a sheet holds under its header.
+/// The most rows that a sheet holds under its header.
 pub const MAX_ROWS: u64 = 1_048_575;
 /// The rows of a table that set the widths of its columns.
 const SAMPLE_ROWS: usize = 1000;
 const LONGEST_NAME: usize = 31;
 const FRONT_WIDTH: u16 = 120;
-/// In points.
+/// The tallest row that a spreadsheet allows, in points.
 const TALLEST_ROW: u32 = 409;
 
 pub struct ReportWorkbook {
     workbook: Workbook,
     path: PathBuf,
-    /// Of the sheets so far, in lower case, since case does not tell two apart.
+    /// The sheet names in use, in lower case, since a spreadsheet ignores their case.
     names: Vec<String>,
     /// The first free row of the first sheet.
     front_row: u32,
 }
 
 impl ReportWorkbook {
-    /// `append` may add sheets at the end.
+    /// Writes `report.xlsx`. `append` may add sheets at the end.
     pub fn write(
         document: &Document,
         files: &OutputSet,
@@ -85,7 +85,7 @@ impl ReportWorkbook {
                 grouped(count),
                 grouped(MAX_ROWS)
             );
-            return self.say(&remark, true).map_err(|error| self.failure(error));
+            return self.add_paragraph(&remark, true).map_err(|error| self.failure(error));
         }
         let sample = rows.take(SAMPLE_ROWS).collect::<Result<_>>()?;
         let sample = Sheet { columns: columns.to_vec(), rows: sample };
@@ -96,7 +96,8 @@ impl ReportWorkbook {
             false => self.workbook.add_worksheet(),
         };
         write_header(sheet, &name, columns, &sample.rows).map_err(failure)?;
-        // Even decimals, where the sample shows that they hide no digit.
+        // Give a column fixed decimals only if the sample is the whole table and no digit is
+        // hidden.
         for at in (0..columns.len()).filter(|_| count == sample.rows.len() as u64) {
             if let Some(places) = sample.exact_places(at) {
                 let format = Format::new().set_num_format(places.pattern());
@@ -124,16 +125,16 @@ impl ReportWorkbook {
         let name = self.free_name("report");
         let front = self.workbook.add_worksheet().set_name(name)?;
         front.set_column_width(0, FRONT_WIDTH)?.set_screen_gridlines(false);
-        self.say(document.title, true)?;
+        self.add_paragraph(document.title, true)?;
         for text in document.verdict.iter().chain(&document.notes) {
-            self.say(text, false)?;
+            self.add_paragraph(text, false)?;
         }
-        self.say("To repeat it", true)?;
-        self.say(document.command, false)
+        self.add_paragraph("To repeat it", true)?;
+        self.add_paragraph(document.command, false)
     }
 
     /// Adds a paragraph to the first sheet, a row for each line.
-    fn say(&mut self, text: &str, bold: bool) -> Result<(), XlsxError> {
+    fn add_paragraph(&mut self, text: &str, bold: bool) -> Result<(), XlsxError> {
         let format = if bold { Format::new().set_bold() } else { Format::new() };
         let format = format.set_text_wrap().set_align(FormatAlign::Top);
         let front = self.workbook.worksheet_from_index(0)?;

@@ -8,11 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::base::text::shell_word;
 
 const BUFFER_BYTES: usize = 32 << 10;
-/// Far above any row of ours, even with the longest names.
+/// The limit on a line's length, far above any row of ours even with the longest names.
 const LONGEST_LINE: u64 = 16 << 20;
 
 pub struct ExactLines {
-    reader: BufReader<Reopened>,
+    reader: BufReader<ReopeningReader>,
     /// The last line read, with its line break if it has one.
     pub line: Vec<u8>,
     number: u64,
@@ -21,7 +21,7 @@ pub struct ExactLines {
 impl ExactLines {
     /// A file that is missing counts as empty.
     pub fn new(path: PathBuf) -> Self {
-        let reader = BufReader::with_capacity(BUFFER_BYTES, Reopened { path, offset: 0 });
+        let reader = BufReader::with_capacity(BUFFER_BYTES, ReopeningReader { path, offset: 0 });
         Self { reader, line: Vec::new(), number: 0 }
     }
 
@@ -37,7 +37,7 @@ impl ExactLines {
     }
 
     /// Reads the first line, which must be `header` or a start of it.
-    pub fn pass_header(&mut self, header: &[u8]) -> Result<bool> {
+    pub fn skip_header(&mut self, header: &[u8]) -> Result<bool> {
         let is_whole = self.advance()?;
         let length = self.line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         if header.starts_with(&self.line[..length]) { Ok(is_whole) } else { Err(self.changed()) }
@@ -68,13 +68,14 @@ pub fn changed(path: &Path, how: &str) -> Error {
     )
 }
 
-/// Holds no file open between reads, since a merge may read more files than can be open at once.
-struct Reopened {
+/// A reader that opens its file for each read, since a merge may read more files than can be open
+/// at once.
+struct ReopeningReader {
     path: PathBuf,
     offset: u64,
 }
 
-impl Read for Reopened {
+impl Read for ReopeningReader {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let mut file = match File::open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(0),

@@ -18,12 +18,12 @@ use crate::board::Game;
 use crate::files::{Row, TableHeader};
 use lines::{ExactLines, changed};
 
-/// Arrays are in the order of [`LOGS`].
+/// Reads the three logs in step, a game at a time. Arrays are in the order of [`LOGS`].
 pub struct ExactLogs<'a> {
     run: &'a RunFolder,
     logs: [ExactLines; 3],
     has_header: [bool; 3],
-    /// The games so far, and what they take of each log.
+    /// The number of games read. `kept` has the length and checksum of their rows in each log.
     pub read: u64,
     pub kept: [Checksum; 3],
     game_columns: GameColumns,
@@ -40,7 +40,7 @@ impl<'a> ExactLogs<'a> {
         let mut logs = LOGS.map(|name| ExactLines::new(run.folder.file(name)));
         let mut has_header = [false; 3];
         for (log, lines) in logs.iter_mut().enumerate() {
-            has_header[log] = lines.pass_header(&run.format.headers[log])?;
+            has_header[log] = lines.skip_header(&run.format.headers[log])?;
         }
         Ok(Self {
             run,
@@ -107,7 +107,7 @@ impl<'a> ExactLogs<'a> {
         Ok(self.has_header[log] && self.logs[log].advance()?)
     }
 
-    /// The log's line must be what was just written to `rows`, from `start` on.
+    /// Checks that the log's current line equals the row just encoded in `rows`, from `start` on.
     fn expect(&self, log: usize, start: usize) -> Result<()> {
         let is_same = self.logs[log].line == self.rows.logs[log][start..];
         if is_same { Ok(()) } else { Err(self.logs[log].changed()) }
@@ -121,7 +121,7 @@ impl<'a> ExactLogs<'a> {
         Ok(())
     }
 
-    /// Of what is kept of a log and the next game's rows. Refuses one that the manifest denies.
+    /// The checksum of a log up to the end of the next game. Fails if the manifest has another.
     #[inline]
     fn checksum_with_rows(&self, log: usize) -> Result<Checksum> {
         let (mut checksum, bytes, games) = (self.kept[log], &self.rows.logs[log], self.read + 1);
@@ -136,8 +136,8 @@ impl<'a> ExactLogs<'a> {
         Err(changed(self.logs[log].path(), &how))
     }
 
-    /// An editor that drops the last line break must not hide its edit from the checksum.
-    /// A row that ends in a time could have lost digits too, so it proves nothing.
+    /// Checks a last row that lacks its line break, so that an editor which drops the break cannot
+    /// hide an edit. Timed runs are skipped, since a time at the end of a row may have lost digits.
     fn check_unended_row(&mut self) -> Result<()> {
         if self.run.schedule.settings.timing || self.read_game().is_none() {
             return Ok(());
@@ -160,7 +160,7 @@ impl<'a> ExactLogs<'a> {
         self.row.split(self.logs[MOVE_LOG].text()?);
         self.record
             .log
-            .push(self.move_columns.read_figures(&self.row, self.record.moves[ply]).ok()?);
+            .push(self.move_columns.read_search_stats(&self.row, self.record.moves[ply]).ok()?);
         Some(())
     }
 

@@ -10,34 +10,40 @@ pub const GAMES: &str = "games.csv";
 pub const MOVES: &str = "moves.csv";
 pub const FORFEITS: &str = "forfeits.csv";
 
-/// In the order of writing, so that a game in `games.csv` has its other rows too.
+/// The logs in the order of writing, so that a game in `games.csv` has its other rows too.
 pub const LOGS: [&str; 3] = [MOVES, FORFEITS, GAMES];
 pub const MOVE_LOG: usize = 0;
 pub const FORFEIT_LOG: usize = 1;
 pub const GAME_LOG: usize = 2;
 
-const GAME_COLUMNS: &str = "game,pair,rules,x_agent,o_agent,result,winner,reason,plies,opening_plies,x_nodes,o_nodes,moves";
-const MOVE_COLUMNS: &str = "game,ply,agent,move,value,depth,nodes";
-
+// The only lists of the logs' column names: headers and readers both take them from here.
+#[rustfmt::skip]
+pub const GAME_COLUMNS: [&str; 13] = [
+    "game", "pair", "rules", "x_agent", "o_agent", "result", "winner", "reason", "plies",
+    "opening_plies", "x_nodes", "o_nodes", "moves",
+];
+pub const GAME_TIME_COLUMNS: [&str; 2] = ["x_ms", "o_ms"];
+pub const MOVE_COLUMNS: [&str; 7] = ["game", "ply", "agent", "move", "value", "depth", "nodes"];
 pub const WORK_COLUMNS: [&str; 3] = ["evals", "cutoffs", "tt_hits"];
-const FORFEIT_COLUMNS: &str = "game,ply,agent,reason,detail";
+pub const MOVE_TIME_COLUMN: &str = "ms";
+pub const FORFEIT_COLUMNS: [&str; 5] = ["game", "ply", "agent", "reason", "detail"];
 
 /// The columns that this run has in a log.
 pub fn column_names(log: usize, schedule: &Schedule) -> Vec<String> {
-    let (columns, times): (_, &[&str]) = match log {
-        GAME_LOG => (GAME_COLUMNS, &["x_ms", "o_ms"]),
-        MOVE_LOG => (MOVE_COLUMNS, &["ms"]),
-        _ => (FORFEIT_COLUMNS, &[]),
+    let (columns, times): (&[&str], &[&str]) = match log {
+        GAME_LOG => (&GAME_COLUMNS, &GAME_TIME_COLUMNS),
+        MOVE_LOG => (&MOVE_COLUMNS, &[MOVE_TIME_COLUMN]),
+        _ => (&FORFEIT_COLUMNS, &[]),
     };
     let times = times.iter().copied().filter(|_| schedule.settings.timing);
     let work = WORK_COLUMNS.into_iter().filter(|_| log == MOVE_LOG && !schedule.is_first_revision);
-    columns.split(',').chain(work).chain(times).map(str::to_owned).collect()
+    columns.iter().copied().chain(work).chain(times).map(str::to_owned).collect()
 }
 
 /// A row of `moves.csv`.
 pub struct LoggedMove {
     pub game: u64,
-    /// From 1.
+    /// The ply, counted from 1.
     pub ply: usize,
     pub agent: usize,
     pub cell: Move,
@@ -46,7 +52,7 @@ pub struct LoggedMove {
 }
 
 impl LoggedMove {
-    /// `ply` counts from 0, and comes after the opening.
+    /// The row for `ply`, which counts from 0 and must come after the opening.
     #[inline]
     pub fn of(game: &GameRecord, ply: usize) -> Self {
         let (choice, nanoseconds) = game.log[ply - usize::from(game.facts.opening_plies)];
@@ -60,7 +66,7 @@ impl LoggedMove {
 pub enum LogValue<'a> {
     Count(Option<u64>),
     Number(Option<f64>),
-    /// One of ours, which needs no quotes.
+    /// A fixed word of ours, which needs no quotes.
     Word(&'static str),
     Text(&'a str),
     Rules,
@@ -72,7 +78,7 @@ pub enum LogValue<'a> {
 pub trait Fields: Sized {
     fn put(&mut self, value: LogValue);
 
-    /// The fields of [`put_result`], for which a writer may know a quicker way.
+    /// Puts the fields of [`put_result`]. A writer may override this to cache them.
     fn put_result(&mut self, game: &GameRecord) {
         put_result(self, game);
     }
@@ -94,7 +100,8 @@ pub fn put_game(row: &mut impl Fields, game: &GameRecord) {
     }
 }
 
-/// From `rules` to `reason`: who played and how it ended, which most games share with others.
+/// Puts the fields from `rules` to `reason`: who played and how the game ended. Most games share
+/// these with others.
 #[cold]
 pub fn put_result(row: &mut impl Fields, game: &GameRecord) {
     let [x, o] = game.schedule.seats(&game.facts.fixture).map(Some);

@@ -1,7 +1,10 @@
 //! Reads a row of a log, in whatever form a spreadsheet has left it, and checks it against the
 //! schedule and the rules.
 
-use super::columns::{LoggedMove, WORK_COLUMNS};
+use super::columns::{
+    FORFEIT_COLUMNS, GAME_COLUMNS, GAME_TIME_COLUMNS, LoggedMove, MOVE_COLUMNS, MOVE_TIME_COLUMN,
+    WORK_COLUMNS,
+};
 use crate::agent::{Choice, Reason};
 use crate::arena::{Facts, Fixture, GameRecord, Schedule, fingerprint};
 use crate::base::error::{Error, Result, quoted};
@@ -9,7 +12,8 @@ use crate::board::{Game, Move, Outcome, Side};
 use crate::files::{Row, TableHeader};
 use crate::search::Work;
 
-/// Where `games.csv` has what cannot be worked out. Arrays hold X's column, then O's.
+/// The positions of the columns of `games.csv` that the schedule cannot supply. Arrays hold X's
+/// column, then O's.
 pub struct GameColumns {
     pub game: LogColumn,
     agents: [LogColumn; 2],
@@ -26,16 +30,19 @@ impl GameColumns {
     pub fn find(header: &TableHeader, schedule: &Schedule) -> Result<Self> {
         let column = |name| LogColumn::find(header, name);
         let time = |name| schedule.settings.timing.then(|| column(name)).transpose();
+        let [game, _, _, x, o, result, _, reason, plies, opening, x_nodes, o_nodes, moves] =
+            GAME_COLUMNS;
+        let [x_ms, o_ms] = GAME_TIME_COLUMNS;
         Ok(Self {
-            game: column("game")?,
-            agents: [column("x_agent")?, column("o_agent")?],
-            result: column("result")?,
-            reason: column("reason")?,
-            plies: column("plies")?,
-            opening_plies: column("opening_plies")?,
-            nodes: [column("x_nodes")?, column("o_nodes")?],
-            moves: column("moves")?,
-            times: [time("x_ms")?, time("o_ms")?],
+            game: column(game)?,
+            agents: [column(x)?, column(o)?],
+            result: column(result)?,
+            reason: column(reason)?,
+            plies: column(plies)?,
+            opening_plies: column(opening)?,
+            nodes: [column(x_nodes)?, column(o_nodes)?],
+            moves: column(moves)?,
+            times: [time(x_ms)?, time(o_ms)?],
         })
     }
 
@@ -43,7 +50,7 @@ impl GameColumns {
     pub fn check_agents(&self, row: &Row, fixture: &Fixture, schedule: &Schedule) -> Result<()> {
         for (column, agent) in self.agents.iter().zip(schedule.seats(fixture)) {
             let (found, name) = (row.get(column.at), &schedule.names[agent]);
-            if found != name && lasting(found).ne(lasting(name)) {
+            if found != name && stable_letters(found).ne(stable_letters(name)) {
                 return Err(column.refuse(row, &format!("the manifest's {}", quoted(name))));
             }
         }
@@ -93,9 +100,9 @@ impl GameColumns {
     }
 }
 
-/// What is left of a name whatever a spreadsheet does. It may keep or drop the apostrophe that
-/// guards one, and writes `?` for a letter that its encoding lacks.
-fn lasting(name: &str) -> impl Iterator<Item = u8> {
+/// The part of a name that survives a spreadsheet, which may drop the apostrophe that guards the
+/// name, and writes `?` for a letter that its encoding lacks.
+fn stable_letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
 }
 
@@ -116,7 +123,7 @@ fn replay(moves: &str, plies: u16, game: &mut Game) -> Result<()> {
     Err(Error::input(format!("{cause}: the row was cut short or changed")))
 }
 
-/// A cell as the logs spell it, which needs no board to be read.
+/// Parses a cell as the logs spell it, such as `b12`. This needs no board.
 #[inline]
 fn cell_named(word: &[u8]) -> Option<Move> {
     let (letter, row) = match *word {
@@ -127,7 +134,7 @@ fn cell_named(word: &[u8]) -> Option<Move> {
     Move::new((letter - b'a').into(), row.into())
 }
 
-/// Where `moves.csv` has what cannot be worked out.
+/// The positions of the columns of `moves.csv` that the schedule cannot supply.
 pub struct MoveColumns {
     pub game: LogColumn,
     ply: LogColumn,
@@ -142,14 +149,15 @@ pub struct MoveColumns {
 impl MoveColumns {
     pub fn find(header: &TableHeader, schedule: &Schedule) -> Result<Self> {
         let column = |name| LogColumn::find(header, name);
+        let [game, ply, _, cell, value, depth, nodes] = MOVE_COLUMNS;
         Ok(Self {
-            game: column("game")?,
-            ply: column("ply")?,
-            cell: column("move")?,
-            value: column("value")?,
-            depth: column("depth")?,
-            nodes: column("nodes")?,
-            time: schedule.settings.timing.then(|| column("ms")).transpose()?,
+            game: column(game)?,
+            ply: column(ply)?,
+            cell: column(cell)?,
+            value: column(value)?,
+            depth: column(depth)?,
+            nodes: column(nodes)?,
+            time: schedule.settings.timing.then(|| column(MOVE_TIME_COLUMN)).transpose()?,
             work: WORK_COLUMNS
                 .into_iter()
                 .filter(|_| !schedule.is_first_revision)
@@ -163,17 +171,18 @@ impl MoveColumns {
         let Some(fixture) = schedule.numbered(game).filter(|_| ply > 0) else {
             return Err(Error::input(format!("the run has no ply {ply} of game {game}")));
         };
-        // The schedule has the name as it was, whatever a spreadsheet has done to the file's.
+        // Take the agent from the schedule, since a spreadsheet may have changed its name in the
+        // file.
         let agent = schedule.seats(&fixture)[(ply - 1) % 2];
         let cell = self.cell.parse(row, "a cell", |word| {
             cell_named(word.as_bytes()).or_else(|| cell_named(word.to_lowercase().as_bytes()))
         })?;
-        let (choice, nanoseconds) = self.read_figures(row, cell)?;
+        let (choice, nanoseconds) = self.read_search_stats(row, cell)?;
         Ok(LoggedMove { game, ply, agent, cell, choice, nanoseconds })
     }
 
-    /// All that the row adds to its game: how `cell` was chosen, and in how many nanoseconds.
-    pub fn read_figures(&self, row: &Row, cell: Move) -> Result<(Choice, u64)> {
+    /// Reads the search statistics of the move `cell`, and the nanoseconds that it took.
+    pub fn read_search_stats(&self, row: &Row, cell: Move) -> Result<(Choice, u64)> {
         let mut choice = Choice::from(cell);
         choice.value = self.value.optional(row, LogColumn::number)?;
         choice.depth = self.depth.optional(row, LogColumn::count)?;
@@ -190,16 +199,18 @@ impl MoveColumns {
 
 /// The game that a row of `forfeits.csv` is about.
 pub fn forfeit_game(header: &TableHeader, row: &Row) -> Result<u64> {
-    LogColumn::find(header, "game")?.count(row)
+    let [game, ..] = FORFEIT_COLUMNS;
+    LogColumn::find(header, game)?.count(row)
 }
 
-/// All that a row of `forfeits.csv` adds to its game.
+/// The `detail` of a row of `forfeits.csv`, without the apostrophe that guards it.
 pub fn forfeit_detail(header: &TableHeader, row: &Row) -> Result<String> {
-    let detail = row.untrimmed(LogColumn::find(header, "detail")?.at);
+    let [.., name] = FORFEIT_COLUMNS;
+    let detail = row.untrimmed(LogColumn::find(header, name)?.at);
     Ok(detail.strip_prefix('\'').unwrap_or(detail).to_owned())
 }
 
-/// From a column of milliseconds; 0 in a run that was not timed.
+/// Reads a column of milliseconds as nanoseconds; 0 in a run that was not timed.
 fn nanoseconds(row: &Row, column: &Option<LogColumn>) -> Result<u64> {
     column.as_ref().map_or(Ok(0), |column| Ok((column.number(row)? * 1e6).round() as u64))
 }
@@ -245,7 +256,7 @@ impl LogColumn {
         read(row.get(self.at)).ok_or_else(|| self.refuse(row, expected))
     }
 
-    /// `expected` completes "which is not ...".
+    /// The error for a bad field. `expected` completes "which is not ...".
     #[cold]
     fn refuse(&self, row: &Row, expected: &str) -> Error {
         let name = self.name;

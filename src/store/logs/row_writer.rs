@@ -1,7 +1,7 @@
 //! Writes the rows of the logs.
 //!
-//! They are put together from bytes, since a general CSV writer would take longer than a
-//! random game does. Only names need quoting, and that is done once.
+//! Rows are assembled from bytes, since a general CSV writer would take longer than a random game
+//! does. Only names need quoting, and that is done once.
 
 use std::array;
 
@@ -14,7 +14,7 @@ use crate::arena::{Batch, GameRecord, Schedule};
 use crate::board::{Outcome, write_moves};
 use crate::files::sheet::Dialect;
 
-/// What is the same in every row.
+/// The parts of the logs that are encoded once for the whole run.
 pub struct LogFormat {
     pub dialect: Dialect,
     /// Each log's first line.
@@ -50,13 +50,13 @@ pub struct LogRows<'a> {
     pub logs: [Vec<u8>; 3],
     /// The lengths of the logs after each game.
     ends: Vec<[usize; 3]>,
-    results: KeptResults,
+    results: ResultCache,
 }
 
-/// The last one for each seating and outcome.
-type KeptResults = [[Option<KeptResult>; 3]; 2];
+/// The result fields that were last encoded, for each seating and outcome.
+type ResultCache = [[Option<CachedResult>; 3]; 2];
 
-struct KeptResult {
+struct CachedResult {
     pairing: usize,
     reason: Reason,
     fields: Vec<u8>,
@@ -73,7 +73,7 @@ impl<'a> LogRows<'a> {
         row.end();
     }
 
-    /// `ply` counts from 0, and comes after the opening.
+    /// Adds the row for `ply`, which counts from 0 and must come after the opening.
     pub fn push_move(&mut self, game: &GameRecord, ply: usize) {
         let mut row = self.start_row(MOVE_LOG);
         put_move(&mut row, &LoggedMove::of(game, ply), &game.schedule);
@@ -120,7 +120,7 @@ struct CsvRow<'a> {
     out: &'a mut Vec<u8>,
     format: &'a LogFormat,
     delimiter: u8,
-    results: &'a mut KeptResults,
+    results: &'a mut ResultCache,
 }
 
 impl Fields for CsvRow<'_> {
@@ -159,7 +159,7 @@ impl Fields for CsvRow<'_> {
                 let start = self.out.len();
                 put_result(self, game);
                 let fields = self.out[start..].to_vec();
-                self.results[seating][ending] = Some(KeptResult { pairing, reason, fields });
+                self.results[seating][ending] = Some(CachedResult { pairing, reason, fields });
             }
         }
     }

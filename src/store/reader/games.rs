@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::log_table;
-use super::log_table::fault;
+use super::log_table::error_at_row;
 use crate::arena::{Fixture, GameRecord, Schedule};
 use crate::base::error::{Error, Result};
 use crate::board::Game;
@@ -14,14 +14,14 @@ use crate::store::manifest::Manifest;
 
 const CUT_SHORT: &str = "put back the file that the run wrote, or let `ttt-lab resume` complete it";
 
-/// The games of a run, in order. It ends after its first error.
+/// Iterates over a run's games in order, and ends after the first error.
 pub struct GameReader {
     table: TableReader<'static>,
     columns: GameColumns,
     schedule: Arc<Schedule>,
-    /// What the manifest counts. A run that was killed has more.
-    promised: u64,
-    /// Whether the run may be playing still, or was killed, and so ends in half a row.
+    /// The number of games that the manifest counts. The log of a killed run has more.
+    manifest_games: u64,
+    /// Whether the log may end in half a row, because the run is still playing or was killed.
     may_be_torn: bool,
     read: u64,
     failed: bool,
@@ -31,16 +31,25 @@ pub struct GameReader {
 impl GameReader {
     pub(super) fn open(path: &Path, schedule: Arc<Schedule>, manifest: &Manifest) -> Result<Self> {
         let table = log_table::open(path, &column_names(GAME_LOG, &schedule))?;
-        let columns =
-            GameColumns::find(&table.header, &schedule).map_err(|error| fault(&table, error))?;
+        let columns = GameColumns::find(&table.header, &schedule)
+            .map_err(|error| error_at_row(&table, error))?;
         let game = Game::new(schedule.settings.rules);
-        let (promised, may_be_torn) = (manifest.games_played, !manifest.complete);
-        Ok(Self { table, columns, schedule, promised, may_be_torn, read: 0, failed: false, game })
+        let (manifest_games, may_be_torn) = (manifest.games_played, !manifest.complete);
+        Ok(Self {
+            table,
+            columns,
+            schedule,
+            manifest_games,
+            may_be_torn,
+            read: 0,
+            failed: false,
+            game,
+        })
     }
 
-    /// Passes over the games before `number`, or all if it is 0, checking only their numbers.
-    /// Returns how many there were.
-    pub(super) fn pass_before(&mut self, number: u64) -> Result<u64> {
+    /// Skips the games before `number`, or all if it is 0, checking only their numbers. Returns how
+    /// many were skipped.
+    pub(super) fn skip_before(&mut self, number: u64) -> Result<u64> {
         while self.read < self.schedule.total_games()
             && (number == 0 || self.schedule.fixture(self.read).number < number)
             && self.advance()?.is_some()
@@ -51,12 +60,14 @@ impl GameReader {
     /// Goes to the next row, which must be the schedule's next game.
     fn advance(&mut self) -> Result<Option<Fixture>> {
         let (more, read) = (self.table.advance()?, self.read);
-        let refuse = |cause: String, fix: &str| fault(&self.table, Error::input(cause)).fix(fix);
+        let refuse =
+            |cause: String, fix: &str| error_at_row(&self.table, Error::input(cause)).fix(fix);
         if !more {
-            if read >= self.promised {
+            if read >= self.manifest_games {
                 return Ok(None);
             }
-            let cause = format!("the file ends after {read} of the run's {} games", self.promised);
+            let cause =
+                format!("the file ends after {read} of the run's {} games", self.manifest_games);
             return Err(refuse(cause, CUT_SHORT));
         }
         if read == self.schedule.total_games() {
@@ -65,7 +76,7 @@ impl GameReader {
         }
         let (fixture, number) =
             (self.schedule.fixture(read), self.columns.game.count(&self.table.row));
-        let number: u64 = number.map_err(|error| fault(&self.table, error))?;
+        let number: u64 = number.map_err(|error| error_at_row(&self.table, error))?;
         if number != fixture.number {
             let cause = format!("game {number} is where game {} should be", fixture.number);
             let fix = "sort the rows by `game`, smallest first, with one row for every game";
@@ -80,7 +91,7 @@ impl GameReader {
         self.columns
             .check_agents(row, &fixture, &self.schedule)
             .and_then(|()| self.columns.read(row, fixture, &mut self.game, &mut record))
-            .map_err(|error| fault(&self.table, error))?;
+            .map_err(|error| error_at_row(&self.table, error))?;
         Ok(record)
     }
 }
@@ -92,7 +103,7 @@ impl Iterator for GameReader {
         if self.failed {
             return None;
         }
-        let may_be_torn = self.may_be_torn && self.read >= self.promised;
+        let may_be_torn = self.may_be_torn && self.read >= self.manifest_games;
         let record = self.advance().transpose()?.and_then(|fixture| self.record(fixture));
         self.failed = record.is_err();
         let is_torn = self.failed && may_be_torn && self.table.advance().is_ok_and(|more| !more);

@@ -1,4 +1,4 @@
-//! A log as a table, and the errors that name its line.
+//! Opens a log as a table, and reads the details of forfeits.
 
 use std::path::Path;
 
@@ -11,7 +11,8 @@ use crate::store::logs::{FORFEIT_LOG, FORFEITS, column_names, forfeit_detail, fo
 
 const RESTORE: &str = "put back the file that the run wrote, or play the run again with its seed";
 
-/// A line that names most of `columns` is the header, so that a message can say which it lacks.
+/// Opens a log. A line that names most of `columns` is the header, so that an error can say which
+/// column is missing.
 pub fn open(path: &Path, columns: &[String]) -> Result<TableReader<'static>> {
     let fits = |header: &TableHeader| {
         2 * columns.iter().filter_map(|name| header.column(name)).count() > columns.len()
@@ -23,8 +24,8 @@ pub fn open(path: &Path, columns: &[String]) -> Result<TableReader<'static>> {
     })
 }
 
-/// `error`, at the last row that was read.
-pub fn fault(table: &TableReader, error: Error) -> Error {
+/// Adds the place of the last row read, and a fix, to `error`.
+pub fn error_at_row(table: &TableReader, error: Error) -> Error {
     error.within(table.place()).fix(RESTORE)
 }
 

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use super::folder::{Folder, MANIFEST};
 use super::logs::{
-    FORFEIT_LOG, FORFEITS, GAMES, LogFormat, MOVE_LOG, MOVES, column_names, forfeit_detail,
-    log_rows, move_cells,
+    FORFEIT_COLUMNS, FORFEIT_LOG, FORFEITS, GAMES, LogFormat, MOVE_LOG, MOVES, column_names,
+    forfeit_detail, log_rows, move_cells,
 };
 use super::manifest::Manifest;
 use crate::arena::{GameRecord, Results, Schedule, Tally};
@@ -23,7 +23,7 @@ use crate::board::Rules;
 use crate::files::read_text;
 use crate::files::sheet::Cell;
 use games::GameReader;
-use moves::Moves;
+use moves::MoveReader;
 
 pub use log_table::explain_forfeits;
 
@@ -115,7 +115,7 @@ impl RunFolder {
     /// The game with this number, from 1.
     pub fn game(&self, number: u64) -> Result<GameRecord> {
         let mut games = self.open_games()?;
-        let passed = games.pass_before(number)?;
+        let passed = games.skip_before(number)?;
         let Some(mut record) = games.next().transpose()?.filter(|game| game.number() == number)
         else {
             let shown = self.folder.path.display();
@@ -126,12 +126,13 @@ impl RunFolder {
             return Err(Error::input(format!("there is no game {}", grouped(number))).fix(fix));
         };
         if self.has_moves() {
-            record.log = Moves::open(&self.folder.file(MOVES), &self.schedule)?.of_game(&record)?;
+            record.log =
+                MoveReader::open(&self.folder.file(MOVES), &self.schedule)?.of_game(&record)?;
         }
         Ok(record)
     }
 
-    /// Hands over the rows that the first so many `games` have in a log.
+    /// Passes to `sink` the rows of `log` that belong to the first `games` games.
     pub(crate) fn read_log(
         &self,
         log: usize,
@@ -155,17 +156,18 @@ impl RunFolder {
         Ok(())
     }
 
-    /// By the number of the game. A run with no forfeit has no file of them.
+    /// Each forfeit's detail, by game number. A run with no forfeit has no `forfeits.csv`.
     fn forfeit_details(&self) -> Result<HashMap<u64, String>> {
         let (path, mut details) = (self.folder.file(FORFEITS), HashMap::new());
         if !path.exists() {
             return Ok(details);
         }
         let mut table = log_table::open(&path, &column_names(FORFEIT_LOG, &self.schedule))?;
+        let [game, ..] = FORFEIT_COLUMNS;
         while table.advance()? {
-            let number = table.header.column("game").and_then(|at| table.row.get(at).parse().ok());
+            let number = table.header.column(game).and_then(|at| table.row.get(at).parse().ok());
             let detail = forfeit_detail(&table.header, &table.row);
-            let detail = detail.map_err(|error| log_table::fault(&table, error))?;
+            let detail = detail.map_err(|error| log_table::error_at_row(&table, error))?;
             details.extend(number.map(|number| (number, detail)));
         }
         Ok(details)
@@ -182,7 +184,7 @@ impl RunFolder {
         let short = Error::input(format!("{} lacks some of the run's moves", path.display()))
             .fix("put back the file that the run wrote, or move it away to report without it");
         let past_the_end = self.manifest.complete.then_some(Err(short));
-        let moves = Moves::open(&path, &self.schedule)?;
+        let moves = MoveReader::open(&path, &self.schedule)?;
         Ok(moves.map(|logged| Ok(move_cells(&logged?, &self.schedule))).chain(past_the_end))
     }
 }

@@ -1,26 +1,26 @@
-//! The rows of `moves.csv`: one game's, or all.
+//! Reads the rows of `moves.csv`, for one game or for all.
 
 use std::path::Path;
 
 use super::log_table;
-use super::log_table::fault;
+use super::log_table::error_at_row;
 use crate::agent::Choice;
 use crate::arena::{GameRecord, Schedule};
 use crate::base::error::{Error, Result};
 use crate::files::TableReader;
 use crate::store::logs::{LoggedMove, MOVE_LOG, MoveColumns, column_names};
 
-pub struct Moves<'a> {
+pub struct MoveReader<'a> {
     table: TableReader<'static>,
     columns: MoveColumns,
     schedule: &'a Schedule,
 }
 
-impl<'a> Moves<'a> {
+impl<'a> MoveReader<'a> {
     pub fn open(path: &Path, schedule: &'a Schedule) -> Result<Self> {
         let table = log_table::open(path, &column_names(MOVE_LOG, schedule))?;
-        let columns =
-            MoveColumns::find(&table.header, schedule).map_err(|error| fault(&table, error))?;
+        let columns = MoveColumns::find(&table.header, schedule)
+            .map_err(|error| error_at_row(&table, error))?;
         Ok(Self { table, columns, schedule })
     }
 
@@ -33,7 +33,7 @@ impl<'a> Moves<'a> {
             if !self.table.advance()? {
                 let ply = opening + missing + 1;
                 let cause = format!("the file ends without ply {ply} of game {number}");
-                return Err(fault(&self.table, Error::input(cause)));
+                return Err(error_at_row(&self.table, Error::input(cause)));
             }
             if self.columns.game.count(&self.table.row).is_ok_and(|game: u64| game != number) {
                 continue;
@@ -42,7 +42,7 @@ impl<'a> Moves<'a> {
             let at = logged.ply.wrapping_sub(opening + 1);
             if chosen.get(at) != Some(&logged.cell) {
                 let cause = format!("game {number} has no such move in games.csv");
-                return Err(fault(&self.table, Error::input(cause)));
+                return Err(error_at_row(&self.table, Error::input(cause)));
             }
             log[at] = Some((logged.choice, logged.nanoseconds));
         }
@@ -50,11 +50,13 @@ impl<'a> Moves<'a> {
     }
 
     fn read(&self) -> Result<LoggedMove> {
-        self.columns.read(&self.table.row, self.schedule).map_err(|error| fault(&self.table, error))
+        self.columns
+            .read(&self.table.row, self.schedule)
+            .map_err(|error| error_at_row(&self.table, error))
     }
 }
 
-impl Iterator for Moves<'_> {
+impl Iterator for MoveReader<'_> {
     type Item = Result<LoggedMove>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -6,19 +6,19 @@ use crate::arena::Schedule;
 use crate::base::error::{Warning, WarningKind, message, setting};
 use crate::base::system::Context;
 
-/// Fits on any disk, so a small run starts without asking the system.
-const TRIFLING_BYTES: f64 = 1e7;
-/// Worth a word even where it fits.
-const VAST_BYTES: f64 = 1e11;
+/// Logs below this size fit on any disk, so a small run skips the query for free space.
+const SMALL_LOG_BYTES: f64 = 1e7;
+/// Logs above this size get a warning even if they fit.
+const HUGE_LOG_BYTES: f64 = 1e11;
 
-pub fn warn_of_disk(schedule: &Schedule, folder: &Path, context: &Context) {
+pub fn warn_of_disk_space(schedule: &Schedule, folder: &Path, context: &Context) {
     let needed = likely_bytes(schedule);
     // A sequential test mostly ends long before its limit.
-    if needed < TRIFLING_BYTES || schedule.settings.sprt.is_some() {
+    if needed < SMALL_LOG_BYTES || schedule.settings.sprt.is_some() {
         return;
     }
     let free = fs4::available_space(folder).ok().map(|bytes| bytes as f64);
-    if needed < free.unwrap_or(VAST_BYTES).min(VAST_BYTES) {
+    if needed < free.unwrap_or(HUGE_LOG_BYTES).min(HUGE_LOG_BYTES) {
         return;
     }
     let [needed, free] = [Some(needed), free].map(|bytes| bytes.map(roughly));
@@ -36,7 +36,8 @@ pub fn warn_of_disk(schedule: &Schedule, folder: &Path, context: &Context) {
     context.warn(Warning::new(WarningKind::LongJob, text));
 }
 
-/// To within a factor of three or so, since the games' lengths are unknown.
+/// Estimates the size of the logs, to within a factor of three or so, since the games' lengths are
+/// unknown.
 fn likely_bytes(schedule: &Schedule) -> f64 {
     let (settings, names) = (&schedule.settings, &schedule.names);
     let name = names.iter().map(String::len).sum::<usize>() / names.len().max(1);

@@ -6,27 +6,29 @@ use crate::arena::{GameRecord, Schedule, Tally};
 use crate::board::{Outcome, Side};
 use crate::report::leaderboard::{Losses, OpeningSolver};
 
-/// The sequential test's path keeps between half of this many points and all.
+/// The most points kept of the sequential test's path. Beyond this, every other one is dropped.
 const MAX_STEPS: usize = 400;
 
-pub struct Digest {
+pub struct ChartData {
     pub tally: Tally,
-    /// For each length in plies: X's wins, O's wins, and draws.
+    /// The games of each length in plies, as X's wins, O's wins and draws.
     pub lengths: Vec<[u64; 3]>,
-    /// By row from the bottom, then column: how often it was the first move that an agent chose.
+    /// How often each cell was the first move that an agent chose, by row from the bottom, then
+    /// column.
     pub first_moves: Vec<Vec<u64>>,
     /// Moves after the openings, which are the rows of `moves.csv`.
     pub chosen_moves: u64,
-    /// By agent.
+    /// Each agent's lost games.
     pub losses: Vec<Losses>,
-    /// Only for a run with authors, who are told which losses were the opening's.
+    /// Solves openings, to tell authors which losses the opening had decided. `None` in a run with
+    /// no authors.
     openings: Option<OpeningSolver>,
     /// Games played and the log-likelihood ratio then, every `stride` games.
     steps: Vec<(u64, f64)>,
     stride: u64,
 }
 
-impl Digest {
+impl ChartData {
     pub fn new(schedule: Arc<Schedule>, has_authors: bool) -> Self {
         let rules = schedule.settings.rules;
         Self {
