@@ -180,8 +180,7 @@ impl<const N: usize> Words<N> {
         self.0[0]
     }
 
-    /// Builds the words in a plain loop, which unlike `array::from_fn` is always inlined into
-    /// `Cpu::run`.
+    /// Uses a plain loop, which unlike `array::from_fn` is always inlined into `Cpu::run`.
     #[inline(always)]
     fn build(word: impl Fn(usize) -> u64) -> Self {
         let mut words = [0; N];

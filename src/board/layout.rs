@@ -49,7 +49,6 @@ impl<B: Bits, const K: usize> Layout<B, K> {
         cell.index(self.rules)
     }
 
-    /// The cells that pass a test.
     pub fn select(&self, test: impl Fn(Move) -> bool) -> B {
         B::narrow(&select(self.rules, &test))
     }

@@ -34,7 +34,6 @@ impl CellSymbol {
     }
 }
 
-/// Whether `text` can stand for one cell.
 pub fn is_cell(text: &str) -> bool {
     CellSymbol::read(text).is_some()
 }

@@ -9,7 +9,6 @@ pub const MAX_SIDE: usize = 19;
 /// The longest game there is, and so the deepest search.
 pub const MAX_DEPTH: u64 = (MAX_SIDE * MAX_SIDE) as u64;
 
-/// Other names for boards.
 const ALIASES: [(&str, &str); 3] = [("ttt", "3x3"), ("connect4", "6x7"), ("gomoku", "15x15")];
 
 /// The rules of one game. X moves first, and a line of `k` or more wins.

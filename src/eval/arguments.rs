@@ -38,10 +38,8 @@ pub fn read_feature(
         return Ok(Some(Feature::Pattern(Pattern(Shape::read(call.argument)?))));
     }
     if call.is("at") {
-        return Ok(Some(Feature::NamedCells(NamedCells::new(&read_cells(
-            argument,
-            target.rules(),
-        )?))));
+        let cells = read_cells(argument, target.rules())?;
+        return Ok(Some(Feature::NamedCells(NamedCells::new(&cells))));
     }
     let grid = read_grid(argument, definitions)?;
     let ParseTarget::Board(rules) = target else { return Ok(None) };

@@ -72,8 +72,7 @@ impl Definitions {
                 "use letters, digits and `_`, from a letter",
             );
         }
-        // Stored files may define any other name, so a name built in later must give way to the
-        // user's.
+        // Stored files may define any other name, so later built-in names must allow shadowing.
         let is_built_in = BUILT_IN.iter().any(|(built_in, ..)| *built_in == name);
         let is_feature = Feature::named(&name).is_some_and(|feature| !feature.can_be_shadowed());
         if is_built_in || is_feature || RESERVED_FUNCTIONS.contains(&name.as_str()) {

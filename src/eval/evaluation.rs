@@ -91,7 +91,7 @@ impl Evaluation {
         Some(Checkpoint::new(Model::clone(model), model.games_played).to_bytes())
     }
 
-    /// Undoes [`model_bytes`](Self::model_bytes).
+    /// Reads back the result of [`model_bytes`](Self::model_bytes).
     #[doc(hidden)]
     pub fn from_model_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self::of_trained(decode(bytes)?.model))

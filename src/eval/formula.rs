@@ -166,8 +166,7 @@ impl Formula {
     }
 }
 
-/// Lets an evaluator of your own build on a formula. A formula given as text is searched much
-/// faster.
+/// Lets your own evaluator build on a formula. A formula given as text is searched much faster.
 impl Evaluator for Formula {
     fn value(&mut self, game: &Game, me: Side) -> f64 {
         Formula::value(self, game, me)

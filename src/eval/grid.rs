@@ -79,7 +79,6 @@ impl Grid {
         Err(typed.error(0, cause, fix))
     }
 
-    /// Rejects a table that is larger than any board.
     pub fn check_size(&self) -> Result<()> {
         let widest = if self.0.len() == 1 { MAX_SIDE * MAX_SIDE } else { MAX_SIDE };
         if self.0.len() <= MAX_SIDE && self.0[0].len() <= widest {

@@ -18,8 +18,8 @@ const JUST_TAKEN: i32 = 2 * TAKEN;
 /// The array has unused padding at its end, so that a look-up needs no bounds check.
 pub struct PatternGains(Box<[[i32; 2]; table_index(u16::MAX) + (1 << 16)]>);
 
-/// A pattern's index in the table. Common patterns differ by powers of two, so without this offset
-/// they would evict each other from the cache.
+/// A pattern's table index, skewed since common patterns differ by powers of two and clash in
+/// cache.
 #[inline(always)]
 const fn table_index(pattern: u16) -> usize {
     pattern as usize + (pattern as usize >> 8) * 8

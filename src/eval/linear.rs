@@ -102,9 +102,9 @@ pub fn in_favour_of(owner: Owner, my_gain: Score) -> Score {
 
 /// A linear expression as its nonzero weights; the constant is the weight of `None`.
 #[derive(Clone, Default)]
-struct SymbolicSum(Vec<(Option<Count>, Fraction)>);
+struct Expr(Vec<(Option<Count>, Fraction)>);
 
-impl SymbolicSum {
+impl Expr {
     fn of(count: Option<Count>, weight: Fraction) -> Self {
         Self((!weight.is_zero()).then_some((count, weight)).into_iter().collect())
     }
@@ -143,26 +143,26 @@ impl SymbolicSum {
 }
 
 /// Evaluates `ops` symbolically. `None` stands for a value that is not linear.
-fn reduce(ops: &[Op], known: KnownSides) -> Option<SymbolicSum> {
-    let mut stack: Vec<Option<SymbolicSum>> = Vec::new();
+fn reduce(ops: &[Op], known: KnownSides) -> Option<Expr> {
+    let mut stack: Vec<Option<Expr>> = Vec::new();
     for op in ops {
         let mut pop = || stack.pop().flatten();
         let value = match *op {
-            Op::Number(number) => SymbolicSum::number(number),
+            Op::Number(number) => Expr::number(number),
             Op::Count(ref count) => Some(match count.feature.tabling() {
                 Tabling::Fixed(holds) => {
                     let is_me = count.owner == Owner::Me;
                     let value = holds(known.me_is_x == is_me, known.my_turn == is_me);
-                    SymbolicSum::of(None, i128::from(value).into())
+                    Expr::of(None, i128::from(value).into())
                 }
-                _ => SymbolicSum::of(Some(count.clone()), 1.into()),
+                _ => Expr::of(Some(count.clone()), 1.into()),
             }),
             Op::Unary(Unary::Negate) => pop().and_then(|sum| sum.times((-1).into())),
             Op::Unary(Unary::Abs) => {
-                pop().and_then(|sum| Some(SymbolicSum::of(None, sum.constant()?.abs())))
+                pop().and_then(|sum| Some(Expr::of(None, sum.constant()?.abs())))
             }
             Op::Unary(unary) => {
-                pop().and_then(|sum| SymbolicSum::number(unary.apply(to_number(sum.constant()?))))
+                pop().and_then(|sum| Expr::number(unary.apply(to_number(sum.constant()?))))
             }
             Op::Binary(binary) => pop().zip(pop()).and_then(|(b, a)| combine(binary, a, b)),
             Op::If => {
@@ -176,22 +176,20 @@ fn reduce(ops: &[Op], known: KnownSides) -> Option<SymbolicSum> {
     stack.pop().flatten()
 }
 
-fn combine(binary: Binary, left: SymbolicSum, right: SymbolicSum) -> Option<SymbolicSum> {
+fn combine(binary: Binary, left: Expr, right: Expr) -> Option<Expr> {
     match (binary, left.constant(), right.constant()) {
         (Binary::Add, ..) => left.plus(1.into(), &right),
         (Binary::Subtract, ..) => left.plus((-1).into(), &right),
         (Binary::Multiply, Some(factor), _) => right.times(factor),
         (Binary::Multiply, _, Some(factor)) => left.times(factor),
-        (Binary::Divide, _, Some(divisor)) if divisor.is_zero() => Some(SymbolicSum::default()),
+        (Binary::Divide, _, Some(divisor)) if divisor.is_zero() => Some(Expr::default()),
         (Binary::Divide, _, Some(divisor)) => left.times(divisor.recip()),
-        (Binary::Min, Some(a), Some(b)) => Some(SymbolicSum::of(None, a.min(b))),
-        (Binary::Max, Some(a), Some(b)) => Some(SymbolicSum::of(None, a.max(b))),
+        (Binary::Min, Some(a), Some(b)) => Some(Expr::of(None, a.min(b))),
+        (Binary::Max, Some(a), Some(b)) => Some(Expr::of(None, a.max(b))),
         (Binary::Power | Binary::And | Binary::Or, Some(a), Some(b)) => {
-            SymbolicSum::number(binary.apply(to_number(a), to_number(b)))
+            Expr::number(binary.apply(to_number(a), to_number(b)))
         }
-        (_, Some(a), Some(b)) => {
-            Some(SymbolicSum::of(None, i128::from(binary.holds(a.cmp(&b))?).into()))
-        }
+        (_, Some(a), Some(b)) => Some(Expr::of(None, i128::from(binary.holds(a.cmp(&b))?).into())),
         _ => None,
     }
 }

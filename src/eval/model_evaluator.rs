@@ -31,7 +31,6 @@ impl<V: ModelValues> ModelEvaluator<V> {
         Box::new(Self { model: model.clone(), values, cursor: own.cursor(), moves: Vec::new() })
     }
 
-    /// Moves the cursor to `game`.
     fn follow(&mut self, game: &Game) -> (&V, &V::Cursor) {
         let values = (self.values)(&self.model).expect("a model keeps its kind");
         values.follow(&mut self.cursor, &self.moves, game);

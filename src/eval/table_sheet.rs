@@ -160,7 +160,7 @@ fn number(field: &str) -> Option<f64> {
 }
 
 /// The mark in a field such as `1.000` or `12,500`, which could set off decimals or thousands.
-fn ambiguous_separator(field: &str) -> Option<char> {
+fn ambiguous_mark(field: &str) -> Option<char> {
     let (whole, rest) = field.trim_start_matches(['+', '-', '−', '–']).split_once(['.', ','])?;
     let is_ambiguous = (1..=3).contains(&whole.len())
         && !whole.starts_with('0')
@@ -171,9 +171,8 @@ fn ambiguous_separator(field: &str) -> Option<char> {
 
 /// The table's mark for decimals, if its other numbers or its delimiter show it.
 fn decimal_mark(fields: &[&str], delimiter: u8) -> Option<char> {
-    let shows = |mark| {
-        fields.iter().any(|field| field.contains(mark) && ambiguous_separator(field).is_none())
-    };
+    let shows =
+        |mark| fields.iter().any(|field| field.contains(mark) && ambiguous_mark(field).is_none());
     // Spreadsheets that set off thousands with a point save with semicolons or tabs.
     let is_from_a_program = b", ".contains(&delimiter)
         || delimiter == b'\t' && fields.iter().all(|field| field.contains('.'));
@@ -187,8 +186,7 @@ fn decimal_mark(fields: &[&str], delimiter: u8) -> Option<char> {
 fn weight(field: &str, column: usize, decimal_mark: Option<char>) -> Result<f64> {
     let refuse =
         |cause: String, fix| Error::input(format!("field {} {cause}", column + 1)).fix(fix);
-    let may_be_thousands =
-        ambiguous_separator(field).is_some_and(|mark| Some(mark) != decimal_mark);
+    let may_be_thousands = ambiguous_mark(field).is_some_and(|mark| Some(mark) != decimal_mark);
     match number(field) {
         Some(_) if may_be_thousands => Err(refuse(
             format!("is {}, whose mark may set off decimals or thousands", quoted(field)),

@@ -91,9 +91,7 @@ impl Cpu {
             true => unsafe { work.run_modern(state) },
             // A direct call could be inlined. A recursive `work` would then call itself, and so
             // could not be inlined into the modern copy, which would quietly lose its features.
-            false => {
-                std::hint::black_box(FeatureDispatch::run_portable as fn(_, _) -> _)(work, state)
-            }
+            false => std::hint::black_box(Dispatch::run_portable as fn(_, _) -> _)(work, state),
         };
         #[cfg(not(target_arch = "x86_64"))]
         work.run_portable(state)
@@ -103,7 +101,7 @@ impl Cpu {
 /// Compiles a closure with and without the modern features. Trait methods are compiled once, with
 /// the closure's module. Free functions would be compiled again in each calling module if `inline`,
 /// and otherwise all on one compiler thread.
-trait FeatureDispatch<S, R>: FnOnce(Cpu, S) -> R + Sized {
+trait Dispatch<S, R>: FnOnce(Cpu, S) -> R + Sized {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
     unsafe fn run_modern(self, state: S) -> R {
@@ -115,7 +113,7 @@ trait FeatureDispatch<S, R>: FnOnce(Cpu, S) -> R + Sized {
     }
 }
 
-impl<S, R, W: FnOnce(Cpu, S) -> R> FeatureDispatch<S, R> for W {}
+impl<S, R, W: FnOnce(Cpu, S) -> R> Dispatch<S, R> for W {}
 
 /// Asks for `value` to be brought into the cache, without waiting for it.
 #[inline(always)]

@@ -93,7 +93,7 @@ fn pick(table: u8x16, at: u8x16) -> u8x16 {
     table.shuffle_zeroing(at)
 }
 
-/// Runs a closure out of line. A trait, to save compile time as [`FeatureDispatch`](super::Copies) does.
+/// Runs a closure out of line. See [`Dispatch`](super::Dispatch) for why it is a trait.
 trait OutOfLine<S, R>: FnOnce(S) -> R + Sized {
     #[inline(never)]
     fn run_out_of_line(self, state: S) -> R {

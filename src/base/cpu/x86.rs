@@ -58,8 +58,7 @@ impl Sse {
     }
 }
 
-/// Runs a closure with target features. A trait, to save compile time as [`FeatureDispatch`](super::Copies)
-/// does.
+/// Runs a closure with target features. See [`Dispatch`](super::Dispatch) for why it is a trait.
 trait WithFeatures<S, R>: FnOnce(S) -> R + Sized {
     #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx512f,avx512bw,avx512dq,avx512vl")]
     unsafe fn run_avx512(self, state: S) -> R {

@@ -101,7 +101,6 @@ impl Error {
         Self { kind, ..Self::input(format!("cannot write the output: {error}")) }
     }
 
-    /// Sets the fix, unless the error already has one.
     pub(crate) fn or_fix(self, fix: impl Into<Message>) -> Self {
         if self.fix.spelled(Spelling::Key).is_empty() { self.fix(fix) } else { self }
     }
@@ -110,7 +109,6 @@ impl Error {
         Self { fix: fix.into(), ..self }
     }
 
-    /// Appends a line to the error's fix.
     pub(crate) fn and_fix(self, more: impl Into<Message>) -> Self {
         let gap = if self.fix.is_empty() { "" } else { "\n" };
         Self { fix: message![self.fix, gap, more.into()], ..self }

@@ -31,8 +31,7 @@ pub enum WarningKind {
     Note,
     /// An outside program may not be set up to play. Given before the work starts.
     Setup,
-    /// Something in a folder of agents is left out, or has to share a name. Given before the work
-    /// starts.
+    /// An entry in a folder of agents is left out or shares a name. Given before the work starts.
     Class,
     /// Lines or comments in a file of positions or openings gave no position.
     Skipped,
@@ -48,8 +47,7 @@ impl Warning {
         self.kind
     }
 
-    /// The text with settings spelled as flags, as the command prints it and reports and manifests
-    /// store it.
+    /// The text with settings as flags, as the command, reports and manifests show it.
     pub(crate) fn with_flags(&self) -> String {
         self.message.spelled(Spelling::Flag)
     }

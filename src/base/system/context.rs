@@ -42,8 +42,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// A context that uses all cores, and keeps warnings for
-    /// [`take_warnings`](Self::take_warnings).
+    /// Uses all cores, and keeps warnings for [`take_warnings`](Self::take_warnings).
     pub fn new() -> Self {
         Self::default()
     }

@@ -10,7 +10,7 @@ use crate::base::cpu::{Lanes, MAX_WORDS, Vector};
 use crate::board::{DIRECTIONS, Side};
 
 /// How a cell in one source column relates to the cells of every column, one per lane.
-struct ColumnGeometry {
+struct Geometry {
     /// All ones in the source column's lane.
     own: Lanes,
     /// How many rows each line rises on its way to the source column.
@@ -21,13 +21,13 @@ struct ColumnGeometry {
     bits: Lanes,
 }
 
-static GEOMETRIES: [ColumnGeometry; MAX_WORDS] = {
+static GEOMETRIES: [Geometry; MAX_WORDS] = {
     const NONE: Lanes = Lanes([0; _]);
     let mut all =
-        [const { ColumnGeometry { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
+        [const { Geometry { own: NONE, rises: NONE, windows: [NONE; 4], bits: NONE } }; _];
     let mut at = 0;
     while at < MAX_WORDS * MAX_WORDS * 4 {
-        let (geometry, lane, direction): (&mut ColumnGeometry, _, _) =
+        let (geometry, lane, direction): (&mut Geometry, _, _) =
             (&mut all[at / 4 / MAX_WORDS], at / 4 % MAX_WORDS, at % 4);
         let distance = (at / 4 / MAX_WORDS) as isize - lane as isize;
         if distance == 0 && direction == 0 {
@@ -61,7 +61,7 @@ pub const fn byte(direction: usize, byte: u8) -> i32 {
 #[derive(Clone, Copy)]
 pub struct CellLayer<V, const SIDES: usize> {
     pub windows: [V; 4],
-    pub no_new_threat: [V; SIDES],
+    pub excluded: [V; SIDES],
     pub places: [V; 2],
 }
 
@@ -75,7 +75,7 @@ impl CellLayer<Lanes, 2> {
             |word: &dyn Fn(&ColumnCell) -> i32| Lanes(std::array::from_fn(|at| word(cell(at))));
         Self {
             windows: std::array::from_fn(|at| lanes(&|cell| cell.windows[at])),
-            no_new_threat: std::array::from_fn(|at| lanes(&|cell| cell.no_new_threat[at])),
+            excluded: std::array::from_fn(|at| lanes(&|cell| cell.excluded[at])),
             places: std::array::from_fn(|at| lanes(&|cell| cell.places[at])),
         }
     }
@@ -97,7 +97,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     pub fn empty(v: V, tables: &ColumnGains) -> Self {
         let [playable, above] = tables.first_rows.each_ref().map(|layer| CellLayer {
             windows: layer.windows.each_ref().map(|lanes| v.of(lanes)),
-            no_new_threat: std::array::from_fn(|side| v.of(&layer.no_new_threat[side])),
+            excluded: std::array::from_fn(|side| v.of(&layer.excluded[side])),
             places: layer.places.each_ref().map(|lanes| v.of(lanes)),
         });
         Self { heights: v.of(&Lanes([0; _])), playable, above, mover: Side::X, marks: 0 }
@@ -153,11 +153,11 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
                 own.select(v.splat(uncovered.places[sides[at]]), self.above.places[1 - at]);
         }
         for at in 0..SIDES {
-            let (bits, was_above) = (v.of(&geometry.bits), self.above.no_new_threat[1 - at]);
-            playable.no_new_threat[at] =
-                own.select(was_above, self.playable.no_new_threat[1 - at].or(low.and(bits)));
-            above.no_new_threat[at] = own
-                .select(v.splat(uncovered.no_new_threat[sides[at]]), was_above.or(high.and(bits)));
+            let (bits, was_above) = (v.of(&geometry.bits), self.above.excluded[1 - at]);
+            playable.excluded[at] =
+                own.select(was_above, self.playable.excluded[1 - at].or(low.and(bits)));
+            above.excluded[at] =
+                own.select(v.splat(uncovered.excluded[sides[at]]), was_above.or(high.and(bits)));
         }
         let heights = self.heights.bytes_plus(own.and(v.splat_byte(1)));
         let mut after = Self { heights, playable, above, mover: mover.other(), marks };
@@ -181,15 +181,14 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
             let geometry = &GEOMETRIES[column % V::WORDS];
             let [low, high] = self.in_line(geometry, v.splat_byte(row as u8));
             for (layer, is_in_line) in [(&mut self.playable, low), (&mut self.above, high)] {
-                layer.no_new_threat[1] =
-                    layer.no_new_threat[1].or(is_in_line.and(v.of(&geometry.bits)));
+                layer.excluded[1] = layer.excluded[1].or(is_in_line.and(v.of(&geometry.bits)));
             }
         }
     }
 
     /// For both layers, all ones where a line meets the source column in `row`.
     #[inline(always)]
-    fn in_line(&self, geometry: &ColumnGeometry, row: V) -> [V; 2] {
+    fn in_line(&self, geometry: &Geometry, row: V) -> [V; 2] {
         let met = self.heights.bytes_plus(row.of(&geometry.rises));
         [met.bytes_equal(row), met.bytes_plus(row.splat_byte(1)).bytes_equal(row)]
     }

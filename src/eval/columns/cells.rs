@@ -51,7 +51,7 @@ pub const fn is_in_window(distance: isize, window: usize) -> bool {
 pub struct ColumnCell {
     pub windows: [i32; 4],
     /// By side, a bit for each neighbour that cannot become a new threat: it is taken, or is one.
-    pub no_new_threat: [i32; 2],
+    pub excluded: [i32; 2],
     /// By side, what a stone gains here whatever is around it.
     pub places: [i32; 2],
 }
@@ -67,8 +67,8 @@ impl ColumnCell {
             })
         };
         // Up a column, a stone can only make a threat of the next cell.
-        let no_new_threat = word(|direction| if direction == 0 { !neighbour_bit(1) } else { 0 });
-        Self { windows: std::array::from_fn(window), no_new_threat: [no_new_threat; 2], places }
+        let excluded = word(|direction| if direction == 0 { !neighbour_bit(1) } else { 0 });
+        Self { windows: std::array::from_fn(window), excluded: [excluded; 2], places }
     }
 
     #[inline(always)]
@@ -77,7 +77,7 @@ impl ColumnCell {
             self.windows[window] = self.windows[window].wrapping_add(effect.windows[window]);
         }
         for side in 0..SIDES {
-            self.no_new_threat[side] |= effect.no_new_threat[side];
+            self.excluded[side] |= effect.excluded[side];
         }
     }
 }
@@ -141,8 +141,8 @@ static EFFECTS: LazyLock<MarkEffects> = LazyLock::new(|| {
             stone.windows = std::array::from_fn(|window| {
                 only_here(STONE[side as usize] * u8::from(is_in_window(-distance, window)))
             });
-            stone.no_new_threat = [only_here(neighbour_bit(-distance)); 2];
-            threat.no_new_threat[side as usize] = only_here(neighbour_bit(-distance));
+            stone.excluded = [only_here(neighbour_bit(-distance)); 2];
+            threat.excluded[side as usize] = only_here(neighbour_bit(-distance));
             for (mark, effect) in
                 [(ColumnMark::Stone(side), stone), (ColumnMark::Threat(side), threat)]
             {
@@ -160,8 +160,7 @@ static EFFECTS: LazyLock<MarkEffects> = LazyLock::new(|| {
 /// A move uncovers just one cell, so the marks are added up for that one and never written to all.
 pub struct ColumnCells {
     at_root: [ColumnCell; PLACES],
-    /// For each mark, the index of its effect on place 0. A cell has at most a stone and two
-    /// threats.
+    /// The index of each mark's effect on place 0. A cell has at most a stone and two threats.
     marks: [u16; 2 * PLACES],
     effects: &'static MarkEffects,
 }

@@ -113,7 +113,6 @@ pub fn digits(mut tables: [[Score; 16]; 3]) -> Option<Vec<GainDigit>> {
     (tables == [[0; 16]; 3]).then_some(digits)
 }
 
-/// Removes and returns each entry's lowest digit, leaving the higher digits in `table`.
 fn take_lowest_digit(table: &mut [Score; 16]) -> [i8; 16] {
     table.each_mut().map(|value| {
         let digit = (*value + BASE / 2).rem_euclid(BASE) - BASE / 2;

@@ -14,7 +14,7 @@ use crate::base::cpu::{Lanes, Vector, scale_of};
 use crate::board::Side;
 use accumulator::byte;
 use cells::NO_MOVE;
-use threats::{ThreatDeltas, is_no_threat, new_threats, windows_holding};
+use threats::{ThreatDeltas, holding, is_no_threat, new_threats};
 
 pub use accumulator::ColumnTops;
 pub use cells::ColumnCells;
@@ -46,7 +46,6 @@ pub struct Survey<V> {
 
 /// A set of columns is a mask with one bit for each column.
 impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
-    /// The columns that are not full.
     #[inline(always)]
     pub fn open(&self) -> u32 {
         open(self.playable.places[0])
@@ -80,7 +79,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         for digit in tables.digits(self.mover) {
             gains = gains.plus(sum(windows, &digit.moves, digit.scale));
         }
-        let [a, b, c, d] = windows_holding(windows, 2, self.mover);
+        let [a, b, c, d] = holding(windows, 2, self.mover);
         let threats = a
             .bytes_plus(b)
             .bytes_plus(c.bytes_plus(d))
@@ -95,10 +94,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
         if SIDES > 0 {
             let ([mine, theirs], windows) = (tables.threats(self.mover), self.playable.windows);
             let blocked = theirs.by_column(self.heights).of_cell();
-            made = new_threats(
-                windows_holding(windows, 2, self.mover),
-                self.playable.no_new_threat[0],
-            );
+            made = new_threats(holding(windows, 2, self.mover), self.playable.excluded[0]);
             gains = (gains.plus(mine.by_column(self.heights).of_neighbours(made)))
                 .plus(blocked.and_not(is_no_threat(windows, self.mover.other())));
         }

@@ -14,7 +14,6 @@ const IN_WINDOW: [u8; 4] = [
     neighbour_bit(1) | neighbour_bit(2) | neighbour_bit(3),
 ];
 const BITS_SET: [i8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-/// The byte mask of the horizontal direction.
 const HORIZONTAL: i32 = byte(1, 255);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
@@ -48,7 +47,6 @@ impl<V: Vector> RowThreatWeights<V> {
         Self { same: self.next, next: self.same }
     }
 
-    /// The value of a threat on the cell itself.
     #[inline(always)]
     pub fn of_cell(self) -> V {
         self.same.shifted_right(16)
@@ -68,7 +66,7 @@ impl<V: Vector> RowThreatWeights<V> {
 
 /// All ones for each window that holds exactly `stones` stones of `side`, and no others.
 #[inline(always)]
-pub fn windows_holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
+pub fn holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
     let state = a.splat_byte(stones * STONE[side as usize]);
     [a.bytes_equal(state), b.bytes_equal(state), c.bytes_equal(state), d.bytes_equal(state)]
 }
@@ -76,18 +74,18 @@ pub fn windows_holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) 
 /// All ones for each column where the cell with these `windows` is no threat of `side`.
 #[inline(always)]
 pub fn is_no_threat<V: Vector>(windows: [V; 4], side: Side) -> V {
-    let [a, b, c, d] = windows_holding(windows, 3, side);
+    let [a, b, c, d] = holding(windows, 3, side);
     a.or(b).or(c.or(d)).is_zero()
 }
 
 /// A bit for each neighbour that one more stone makes a new threat, given the windows that hold two.
 #[inline(always)]
-pub fn new_threats<V: Vector>(twos: [V; 4], no_new_threat: V) -> V {
-    let mut made = no_new_threat.splat(0);
+pub fn new_threats<V: Vector>(twos: [V; 4], excluded: V) -> V {
+    let mut made = excluded.splat(0);
     for window in 0..4 {
-        made = made.or(twos[window].and(no_new_threat.splat_byte(IN_WINDOW[window])));
+        made = made.or(twos[window].and(excluded.splat_byte(IN_WINDOW[window])));
     }
-    made.and_not(no_new_threat)
+    made.and_not(excluded)
 }
 
 /// What a move and a reply gain through threats, by column.
@@ -114,14 +112,11 @@ impl<V: Vector> ThreatDeltas<V> {
         let (mover, other, windows) = (tops.mover, tops.mover.other(), tops.playable.windows);
         let [mine, theirs] =
             [weights[0].by_column(tops.heights), weights[1].by_column(tops.heights)];
-        let (twos, on_top) = (
-            [windows_holding(windows, 2, mover), windows_holding(windows, 2, other)],
-            tops.windows_on_top(),
-        );
-        let made_on_top =
-            new_threats(windows_holding(on_top, 2, other), tops.above.no_new_threat[1]);
+        let (twos, on_top) =
+            ([holding(windows, 2, mover), holding(windows, 2, other)], tops.windows_on_top());
+        let made_on_top = new_threats(holding(on_top, 2, other), tops.above.excluded[1]);
         Self {
-            beside: theirs.of_neighbours(new_threats(twos[1], tops.playable.no_new_threat[1])),
+            beside: theirs.of_neighbours(new_threats(twos[1], tops.playable.excluded[1])),
             on_top: (theirs.one_row_up().of_neighbours(made_on_top))
                 .plus(mine.one_row_up().of_cell().and_not(is_no_threat(on_top, mover))),
             blocked: mine.of_cell(),

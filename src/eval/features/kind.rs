@@ -7,8 +7,7 @@ use crate::eval::shape::Shape;
 pub trait FeatureKind: Clone + Eq + 'static {
     /// Name, feature and meaning, for each that `ttt-lab list features` shows.
     const NAMED: &[(&str, Self, &str)] = &[];
-    /// Whether a user's definition may shadow the name. Set this for a new feature, since
-    /// stored files may already define its name.
+    /// Whether users may define this name. Set it for new features: stored files may use the name.
     const CAN_BE_SHADOWED: bool = false;
 
     /// Counts the feature from scratch. The search calls this, so mark it `#[inline(always)]`.

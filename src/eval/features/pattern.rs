@@ -28,8 +28,7 @@ impl Pattern {
         runs
     }
 
-    /// By direction, the first on-board cell of each match that starts `outside` cells off the
-    /// board.
+    /// By direction, the first on-board cell of each match that starts `outside` cells off board.
     #[inline(always)]
     fn starts<B: Bits, const K: usize>(
         &self,

@@ -116,7 +116,6 @@ impl Model {
     }
 }
 
-/// Whether the file starts with a model's magic bytes.
 pub fn is_model_file(path: &Path) -> bool {
     let mut start = [0; MAGIC.len()];
     path.is_file()

@@ -70,7 +70,6 @@ impl TupleIndexer {
         change.map_or(0, |change| change.step)
     }
 
-    /// A copy with only the placements marked in `is_kept`.
     pub fn keeping(&self, is_kept: &[bool]) -> Self {
         let kept: Vec<_> = (0..is_kept.len()).filter(|&at| is_kept[at]).collect();
         let renumbered = |change: &IndexDelta| {
@@ -142,17 +141,13 @@ mod tests {
                     for (at, cells) in placements.iter().enumerate() {
                         let look =
                             |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
-                        let contents =
-                            (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
+                        let seen = (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
                         assert!((weights[at] as usize) < wiring.weights);
                         assert_eq!(
-                            *by_contents.entry(contents.clone()).or_insert(weights[at]),
+                            *by_contents.entry(seen.clone()).or_insert(weights[at]),
                             weights[at]
                         );
-                        assert_eq!(
-                            *by_weight.entry(weights[at]).or_insert(contents.clone()),
-                            contents
-                        );
+                        assert_eq!(*by_weight.entry(weights[at]).or_insert(seen.clone()), seen);
                     }
                     let cell = dice.pick(game.legal_moves());
                     for change in wiring.changes(cell.index(rules), game.to_move()) {

@@ -20,9 +20,8 @@ pub struct Network {
     pub weights: Vec<[i32; 2]>,
 }
 
-/// The incrementally updated state of a network at one position.
 #[derive(Clone)]
-pub struct NetworkAccumulator {
+pub struct TupleSums {
     /// The index of each placement's current weight.
     indices: Vec<u32>,
     sums: [i64; 2],
@@ -39,7 +38,7 @@ impl Network {
 
     /// What a stone of `side` would add to the sum of the weights for `to_move`.
     #[inline(always)]
-    pub fn change(&self, cursor: &NetworkAccumulator, cell: u32, side: Side, to_move: Side) -> i64 {
+    pub fn change(&self, cursor: &TupleSums, cell: u32, side: Side, to_move: Side) -> i64 {
         let (weights, indices) = (&self.weights[..], &cursor.indices[..]);
         self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
             let old = indices[change.placement as usize] as usize;
@@ -51,13 +50,7 @@ impl Network {
 
     /// Like [`change`](Self::change), but also updates the indices. The sums are not updated.
     #[inline(always)]
-    pub fn shift(
-        &self,
-        cursor: &mut NetworkAccumulator,
-        cell: u32,
-        side: Side,
-        to_move: Side,
-    ) -> i64 {
+    pub fn shift(&self, cursor: &mut TupleSums, cell: u32, side: Side, to_move: Side) -> i64 {
         let (weights, indices) = (&self.weights[..], &mut cursor.indices[..]);
         self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
             let index = &mut indices[change.placement as usize];
@@ -68,7 +61,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn shift_back(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
+    pub fn shift_back(&self, cursor: &mut TupleSums, cell: u32, side: Side) {
         let indices = &mut cursor.indices[..];
         for change in self.wiring.changes(cell, side) {
             indices[change.placement as usize] -= change.step;
@@ -77,18 +70,18 @@ impl Network {
 }
 
 impl ModelValues for Network {
-    type Cursor = NetworkAccumulator;
+    type Cursor = TupleSums;
 
-    fn cursor(&self) -> NetworkAccumulator {
+    fn cursor(&self) -> TupleSums {
         let indices = self.wiring.starts.clone();
         let sum = |side: usize| {
             indices.iter().map(|&index| i64::from(self.weights[index as usize][side])).sum()
         };
-        NetworkAccumulator { sums: [0, 1].map(sum), indices, earlier_sums: Vec::with_capacity(64) }
+        TupleSums { sums: [0, 1].map(sum), indices, earlier_sums: Vec::with_capacity(64) }
     }
 
     #[inline]
-    fn play(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
+    fn play(&self, cursor: &mut TupleSums, cell: u32, side: Side) {
         let (weights, indices, mut sums) =
             (&self.weights[..], &mut cursor.indices[..], cursor.sums);
         for change in self.wiring.changes(cell, side) {
@@ -102,18 +95,18 @@ impl ModelValues for Network {
     }
 
     #[inline]
-    fn undo(&self, cursor: &mut NetworkAccumulator, cell: u32, side: Side) {
+    fn undo(&self, cursor: &mut TupleSums, cell: u32, side: Side) {
         self.shift_back(cursor, cell, side);
         cursor.sums = cursor.earlier_sums.pop().expect("the move was played");
     }
 
     #[inline]
-    fn score(&self, cursor: &NetworkAccumulator, to_move: Side) -> i64 {
+    fn score(&self, cursor: &TupleSums, to_move: Side) -> i64 {
         cursor.sums[to_move as usize]
     }
 
     #[inline]
-    fn score_after(&self, cursor: &NetworkAccumulator, cell: u32, side: Side) -> i64 {
+    fn score_after(&self, cursor: &TupleSums, cell: u32, side: Side) -> i64 {
         self.score(cursor, side.other()) + self.change(cursor, cell, side, side.other())
     }
 

@@ -41,7 +41,6 @@ impl ValueTable {
         Ok(Self { bits, scores: HashMap::new() })
     }
 
-    /// Reserves memory for `positions` more entries.
     pub fn reserve(&mut self, positions: usize) -> Result<()> {
         self.scores.try_reserve(positions).map_err(|_| {
             Error::failed("the system refuses the memory for a larger table")

@@ -35,7 +35,6 @@ pub(super) fn check_model_memory(bytes: usize) -> Result<()> {
 }
 
 impl Model {
-    /// An untrained model.
     pub fn new(training: Training) -> Result<Self> {
         training.check()?;
         let learned = match &training.tuples {

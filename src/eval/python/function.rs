@@ -89,8 +89,7 @@ impl PythonFunction {
         let mut process = idle.map_or_else(|| self.start(stop), Ok).map_err(|why| (None, why))?;
         process.heed(stop);
         process.send(&json!({ "boards": boards, "mark": me as u8 + 1 }).to_string());
-        // The host enforces the time limit. This deadline covers calls that the host cannot
-        // interrupt.
+        // The host enforces the time limit; this deadline covers calls that it cannot interrupt.
         let deadline = Deadline::new(1000 * VALUE_SECONDS * (boards.len() as u64 + 1), "value");
         let answer = self.code.answer(&mut process, deadline).map_err(|failure| {
             let why = failure.words();
