@@ -26,7 +26,7 @@ fn split_rules(data: &[u8]) -> Option<(Rules, &[u8])> {
     Some((str::from_utf8(&data[..at]).ok()?.parse().ok()?, &data[at + 1..]))
 }
 
-/// What was read. Anything else must be refused as bad input, with a cause.
+/// The value, if the input was accepted. Asserts that any error is bad input with a cause.
 #[track_caller]
 fn accepted<T>(result: Result<T>) -> Option<T> {
     let check = |error: &Error| {
@@ -35,7 +35,7 @@ fn accepted<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(check).ok()
 }
 
-/// Parts the files of a run folder in the input: a form feed, which none of them holds.
+/// Separates the files of a run folder in the input: a form feed, which none of them holds.
 const NEXT_FILE: u8 = 0x0C;
 
 /// Each position reads back from its moves, from its board and from its name in results, in any
@@ -77,8 +77,8 @@ fn check_positions(text: &str, format: PositionFormat) {
     }
 }
 
-/// A model's file without its checksum, which no fuzzer could guess. What is read values every
-/// position of a game, and reads back from its own bytes.
+/// The input is a model file less its checksum, which no fuzzer could guess. An accepted model must
+/// value every position of a game, and read back from its own bytes.
 pub fn models(data: &[u8]) {
     accepted(decode(data));
     let Some(checkpoint) = accepted(decode(&sealed(data.to_vec()))) else { return };

@@ -1,4 +1,4 @@
-//! What a job gave, and its tables as dictionaries of lists.
+//! A job's results, and its tables as dictionaries of lists.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -9,11 +9,11 @@ use pyo3::types::{PyDict, PyList, PyString};
 use ttt_lab::by_name::{self, Column, Table};
 
 use crate::argument::Argument;
-use crate::errors::exception;
+use crate::exception;
 
 /// Equal texts share one object, while a column has had fewer distinct ones than this.
-const MOST_SHARED: usize = 1024;
-const OBJECTS_A_CHECK: usize = 4096;
+const MAX_SHARED_TEXTS: usize = 1024;
+const OBJECTS_PER_CHECK: usize = 4096;
 
 #[pyclass(frozen, module = "ttt_lab._native")]
 pub struct Answer(pub Arc<by_name::Answer>);
@@ -59,13 +59,13 @@ fn list_of_texts<'py>(py: Python<'py>, texts: &[Option<Box<str>>]) -> PyResult<B
     let objects = texts.iter().map(|text| {
         let text = text.as_deref()?;
         let new = || PyString::new(py, text);
-        let is_varied = shared.len() >= MOST_SHARED;
+        let is_varied = shared.len() >= MAX_SHARED_TEXTS;
         Some(if is_varied { new() } else { shared.entry(text).or_insert_with(new).clone() })
     });
     list(py, objects)
 }
 
-/// PyO3 panics if Python cannot make an object, so this looks ahead for a lack of memory.
+/// Builds a list, checking spare memory as it goes: PyO3 panics if Python cannot make an object.
 fn list<'py>(
     py: Python<'py>,
     items: impl IntoIterator<Item: IntoPyObject<'py>>,
@@ -73,7 +73,7 @@ fn list<'py>(
     let list = PyList::empty(py);
     for (count, item) in (1_usize..).zip(items) {
         list.append(item)?;
-        if count.is_multiple_of(OBJECTS_A_CHECK) {
+        if count.is_multiple_of(OBJECTS_PER_CHECK) {
             py.check_signals()?;
             by_name::check_spare_memory(0).map_err(exception)?;
         }

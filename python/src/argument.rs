@@ -6,7 +6,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use ttt_lab::{AgentSpec, Evaluation, by_name};
 
-use crate::errors::exception;
+use crate::exception;
 use crate::game::Game;
 
 #[pyclass(frozen, module = "ttt_lab._native")]
@@ -45,13 +45,13 @@ impl Argument {
         Ok(Self(by_name::Argument::Evaluation(evaluation)))
     }
 
-    /// What `model` takes.
+    /// The model as bytes that `model` reads back, for pickling.
     fn model_bytes(&self) -> PyResult<Vec<u8>> {
         let bytes = self.as_evaluation()?.model_bytes();
         bytes.ok_or_else(|| PyTypeError::new_err("that is not a trained model"))
     }
 
-    /// This agent, with whichever of these are given.
+    /// This agent with the given name, evaluation and noise. `None` leaves a setting unchanged.
     fn adjusted(
         &self,
         name: Option<&str>,

@@ -10,19 +10,19 @@ use ttt_lab::{Agent, Dice, Error, Move, Outcome, Rules, Side};
 use crate::argument::Argument;
 use crate::game::Game;
 use crate::session::{Player, Session};
-use crate::workers::{Seat, lock};
+use crate::workers::{OwnAgent, lock};
 
-/// The learner's game.
+/// One game of the batch, between the learner and the opponent.
 struct Slot {
     game: ttt_lab::Game,
     learner: Side,
-    /// The opponent's. Each slot has its own, so that no game depends on the threads.
+    /// The opponent's dice. Each slot has its own, so that no game depends on the threads.
     dice: Dice,
     /// For each cell, whether the learner has a stone there; then whether the opponent has.
     planes: Vec<u8>,
-    /// Those that a game ended with, if the next began within the last step.
+    /// The planes at the end of the last game, if the next game began within the same step.
     final_planes: Vec<u8>,
-    /// Of the last step.
+    /// How the last step ended the game, if it did.
     ending: Option<Ending>,
     is_over: bool,
 }
@@ -37,8 +37,8 @@ enum Ending {
 
 /// How a slot goes from one game to the next.
 #[derive(Clone, Copy)]
-struct Renewal {
-    /// `None` if the learner changes sides.
+struct AutoReset {
+    /// The learner's side; `None` if it changes sides after each game.
     side: Option<Side>,
     within_step: bool,
 }
@@ -60,10 +60,10 @@ impl Slot {
     fn step(
         &mut self,
         action: usize,
-        renewal: Renewal,
+        auto_reset: AutoReset,
         opponent: &mut Opponent,
     ) -> Result<(), Error> {
-        let next_side = renewal.side.unwrap_or(self.learner.other());
+        let next_side = auto_reset.side.unwrap_or(self.learner.other());
         if self.is_over {
             self.ending = None;
             return self.start(next_side, opponent);
@@ -83,7 +83,7 @@ impl Slot {
             }
         };
         self.is_over = self.ending.is_some();
-        if self.is_over && renewal.within_step {
+        if self.is_over && auto_reset.within_step {
             self.final_planes.clone_from(&self.planes);
             self.start(next_side, opponent)?;
         }
@@ -131,8 +131,8 @@ impl Slot {
 pub struct Games {
     rules: Rules,
     size: usize,
-    renewal: Renewal,
-    /// One for each worker. All but the last have `share_size` slots.
+    auto_reset: AutoReset,
+    /// The slots of each worker. All shares but the last have `share_size` slots.
     shares: Vec<Arc<Mutex<Vec<Slot>>>>,
     share_size: usize,
 }
@@ -160,8 +160,8 @@ impl Games {
         };
         let share = |first: usize| (first..size.min(first + share_size)).map(slot).collect();
         let shares = (0..size).step_by(share_size).map(|first| Arc::new(Mutex::new(share(first))));
-        let renewal = Renewal { side: as_o.map(side), within_step };
-        Self { rules, size, renewal, shares: shares.collect(), share_size }
+        let auto_reset = AutoReset { side: as_o.map(side), within_step };
+        Self { rules, size, auto_reset, shares: shares.collect(), share_size }
     }
 
     /// Refuses an opponent that cannot play on the board.
@@ -176,11 +176,11 @@ impl Games {
         opponent: &Argument,
         seed: u64,
     ) -> PyResult<()> {
-        let (mut dice, renewal) = (Dice::new(seed), self.renewal);
+        let (mut dice, auto_reset) = (Dice::new(seed), self.auto_reset);
         let seeds: Arc<[u64]> = (0..self.size).map(|_| dice.word()).collect();
         self.for_each_slot(py, session, opponent, move |at, slot, opponent| {
             (slot.dice, slot.ending) = (Dice::new(seeds[at]), None);
-            slot.start(renewal.side.unwrap_or(side(at % 2 == 1)), opponent)
+            slot.start(auto_reset.side.unwrap_or(side(at % 2 == 1)), opponent)
         })
     }
 
@@ -196,13 +196,13 @@ impl Games {
         if actions.len() != self.size {
             return Err(PyValueError::new_err("there must be an action for each game"));
         }
-        let renewal = self.renewal;
+        let auto_reset = self.auto_reset;
         self.for_each_slot(py, session, opponent, move |at, slot, opponent| {
-            slot.step(u16::from_le_bytes(actions[at]).into(), renewal, opponent)
+            slot.step(u16::from_le_bytes(actions[at]).into(), auto_reset, opponent)
         })
     }
 
-    /// With `at_end`, those that the games of the last step ended with, and zeros for the others.
+    /// Every game's planes. With `at_end`, the final planes of games that just ended, else zeros.
     fn planes<'py>(&self, py: Python<'py>, at_end: bool) -> PyResult<Bound<'py, PyByteArray>> {
         self.gather(py, 2 * self.rules.rows() * self.rules.columns(), |slot, out| match at_end {
             false => out.copy_from_slice(&slot.planes),
@@ -241,9 +241,11 @@ impl Games {
         let tasks = self.shares.iter().enumerate().map(|(number, share)| {
             let (share, player, work) = (share.clone(), player.clone(), work.clone());
             let first = number * self.share_size;
-            move |seat: &mut Seat| {
-                let opponent = &mut Opponent { agent: player.seated(seat)?, player: &player };
-                // Taken out, so that a callable which looks at the batch finds no lock held.
+            move |own_agent: &mut OwnAgent| {
+                let opponent =
+                    &mut Opponent { agent: player.agent_on(own_agent)?, player: &player };
+                // The slots are moved out, so that a callable that inspects the batch cannot
+                // deadlock.
                 let mut slots = std::mem::take(&mut *lock(&share));
                 let ended =
                     (first..).zip(&mut slots).try_for_each(|(at, slot)| work(at, slot, opponent));
@@ -254,7 +256,7 @@ impl Games {
         session.run(py, tasks).map(drop)
     }
 
-    /// So many bytes from each slot, which start as zeros.
+    /// A zeroed array with `each` bytes for every slot, which `write` fills in.
     fn gather<'py>(
         &self,
         py: Python<'py>,

@@ -8,32 +8,32 @@ use pyo3::types::{PyBool, PyByteArray};
 use ttt_lab::{Agent, AgentSpec, CachedEvaluator, Choice, Dice, Move, Reason, Side};
 
 use crate::game::Game;
-use crate::workers::Errands;
+use crate::workers::Callbacks;
 
 /// What all the agents that are built from one callable share.
-pub struct Entry {
+pub struct SharedCallable {
     pub name: String,
-    /// Takes a number for the agent, the game, and a seed if that is a new one.
+    /// Takes the agent's number, the game, and a seed on the first move of each game.
     pub choose: Py<PyAny>,
-    pub errands: Errands,
+    pub callbacks: Callbacks,
     pub first_forfeit: OnceLock<String>,
 }
 
-pub fn agent(entry: Arc<Entry>) -> AgentSpec {
+pub fn agent(entry: Arc<SharedCallable>) -> AgentSpec {
     let built = AtomicU64::new(0);
     AgentSpec::custom(&entry.name.clone(), move || CallableAgent {
         entry: entry.clone(),
         number: built.fetch_add(1, Ordering::Relaxed),
         is_in_game: false,
-        complaint: None,
+        forfeit_detail: None,
     })
 }
 
 struct CallableAgent {
-    entry: Arc<Entry>,
+    entry: Arc<SharedCallable>,
     number: u64,
     is_in_game: bool,
-    complaint: Option<String>,
+    forfeit_detail: Option<String>,
 }
 
 impl Agent for CallableAgent {
@@ -41,15 +41,15 @@ impl Agent for CallableAgent {
         // The seed that `python:FILE` would get, so that both play the same games.
         let seed = (!std::mem::replace(&mut self.is_in_game, true)).then(|| dice.word() as u32);
         let (entry, number, game) = (self.entry.clone(), self.number, game.clone());
-        let chosen = self.entry.errands.run(move |py| {
+        let chosen = self.entry.callbacks.run(move |py| {
             read_move(&game, &entry.choose.bind(py).call1((number, Game(game.clone()), seed))?)
         });
-        self.complaint = None;
+        self.forfeit_detail = None;
         match chosen {
             Some(Ok(cell)) => cell.into(),
             Some(Err(what)) => {
-                let complaint = self.complaint.insert(format!("it returned {what}"));
-                self.entry.first_forfeit.get_or_init(|| complaint.clone());
+                let forfeit_detail = self.forfeit_detail.insert(format!("it returned {what}"));
+                self.entry.first_forfeit.get_or_init(|| forfeit_detail.clone());
                 Choice::forfeit(Reason::Illegal)
             }
             None => Choice::forfeit(Reason::Crash),
@@ -61,7 +61,7 @@ impl Agent for CallableAgent {
     }
 
     fn forfeit_detail(&self) -> Option<&str> {
-        self.complaint.as_deref()
+        self.forfeit_detail.as_deref()
     }
 }
 
@@ -79,13 +79,13 @@ fn read_move(game: &ttt_lab::Game, returned: &Bound<PyAny>) -> PyResult<Result<M
 }
 
 /// `values` takes the games, all of their boards end to end, and the searching side's mark.
-pub fn evaluator(values: Py<PyAny>, errands: Errands) -> CachedEvaluator {
+pub fn evaluator(values: Py<PyAny>, callbacks: Callbacks) -> CachedEvaluator {
     let values = Arc::new(values);
     CachedEvaluator::new(move |games, me| {
         let boards: Vec<u8> = games.iter().flat_map(|game| game.marks()).collect();
         let games: Vec<Game> = games.iter().map(|&game| Game(game.clone())).collect();
         let (values, mark) = (values.clone(), if me == Side::X { 1 } else { 2 });
-        let found = errands.run(move |py| {
+        let found = callbacks.run(move |py| {
             values.bind(py).call1((games, PyByteArray::new(py, &boards), mark))?.extract()
         });
         found.ok_or_else(|| "it raised an exception".into())

@@ -8,7 +8,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyList, PyString, PyType};
 use ttt_lab::{Move, Outcome, Rules, Side};
 
-use crate::errors::exception;
+use crate::exception;
 
 const LONGEST_SIDE: usize = 19;
 
@@ -94,7 +94,7 @@ impl Game {
         self.0.clone().play(cell).map(|()| cell.action(self.0.rules())).map_err(exception)
     }
 
-    /// A game of its own, with the same moves.
+    /// An independent copy of the game.
     fn copy(&self) -> Self {
         Self(self.0.clone())
     }
@@ -217,7 +217,7 @@ impl Game {
         self.0.moves().iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    /// An action's move is legal; a named one may not be.
+    /// Reads a cell's name or an action. An action is checked to be legal; a name is not.
     fn read_move(&self, given: &Bound<PyAny>) -> PyResult<Move> {
         if let Ok(text) = given.cast::<PyString>() {
             return self.0.parse_move(&text.to_cow()?).map_err(exception);

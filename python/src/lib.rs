@@ -6,12 +6,25 @@ mod answer;
 mod argument;
 mod batch;
 mod callables;
-mod errors;
 mod game;
 mod session;
 mod workers;
 
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use ttt_lab::{Error, ErrorKind};
+
+/// A library error as the Python exception of the matching kind.
+fn exception(error: Error) -> PyErr {
+    // `lambda` is a Python keyword, so the argument is called `lambda_`.
+    let words = error.to_string().replace("`lambda`", "`lambda_`");
+    match error.kind() {
+        ErrorKind::BadInput => PyValueError::new_err(words),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(words),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(words),
+        _ => PyRuntimeError::new_err(words),
+    }
+}
 
 #[pymodule]
 mod _native {
@@ -34,7 +47,7 @@ mod _native {
     #[pyfunction]
     fn command_line(py: Python, arguments: Vec<OsString>) -> u8 {
         let status = py.detach(|| ttt_lab::run_arguments(&arguments));
-        // Python's exit knows nothing of Rust's buffer.
+        // Python does not flush Rust's standard output when it exits.
         let _ = io::stdout().flush();
         status
     }

@@ -13,28 +13,28 @@ use ttt_lab::{
 
 use crate::answer::{Answer, dictionary};
 use crate::argument::Argument;
-use crate::callables::{self, Entry};
+use crate::callables::{self, SharedCallable};
 use crate::game::Game;
-use crate::workers::{Seat, Workers, lock};
+use crate::workers::{OwnAgent, Workers, lock};
 
-/// It ends with its first failure.
+/// A session is unusable after its first failure.
 #[pyclass(module = "ttt_lab._native")]
 pub struct Session {
     workers: Workers,
-    news: News,
+    reporter: Reporter,
     evaluators: Vec<CachedEvaluator>,
-    entries: Vec<Arc<Entry>>,
+    entries: Vec<Arc<SharedCallable>>,
 }
 
-struct News {
+struct Reporter {
     progress: Arc<Mutex<Option<Progress>>>,
     context: Context,
     /// Takes the progress, the new warnings and the new notes.
     listener: Py<PyAny>,
 }
 
-impl News {
-    fn tell(&self, py: Python, mut warnings: Vec<String>) -> PyResult<()> {
+impl Reporter {
+    fn report(&self, py: Python, mut warnings: Vec<String>) -> PyResult<()> {
         let (new, mut notes) = (self.context.take_warnings(), Vec::new());
         for warning in new.iter().rev() {
             let is_note = matches!(warning.kind(), WarningKind::Note | WarningKind::Resuming);
@@ -56,7 +56,7 @@ impl Session {
         let context = context.on_progress(move |progress| *lock(&latest) = Some(progress.clone()));
         Self {
             workers: Workers::new(context.clone()),
-            news: News { progress, context, listener },
+            reporter: Reporter { progress, context, listener },
             evaluators: Vec::new(),
             entries: Vec::new(),
         }
@@ -73,15 +73,16 @@ impl Session {
     }
 
     fn agent(&mut self, name: String, choose: Py<PyAny>) -> Argument {
-        let errands = self.workers.errands.clone();
-        let entry = Arc::new(Entry { name, choose, errands, first_forfeit: Default::default() });
+        let callbacks = self.workers.callbacks.clone();
+        let entry =
+            Arc::new(SharedCallable { name, choose, callbacks, first_forfeit: Default::default() });
         self.entries.push(entry.clone());
         Argument(callables::agent(entry).into())
     }
 
     fn evaluation(&mut self, name: String, values: Py<PyAny>, in_batches: bool) -> Argument {
-        let errands = self.workers.errands.clone();
-        let evaluator = callables::evaluator(values, errands).in_batches(in_batches);
+        let callbacks = self.workers.callbacks.clone();
+        let evaluator = callables::evaluator(values, callbacks).in_batches(in_batches);
         self.evaluators.push(evaluator.clone());
         Argument(by_name::Argument::Evaluation(Evaluation::custom(name, move || evaluator.clone())))
     }
@@ -128,8 +129,8 @@ impl Session {
         // Copied, so that the game is free for other threads meanwhile.
         let game = game.try_borrow(py)?.0.clone();
         let player = self.player(agent, game.rules())?;
-        let task = move |seat: &mut Seat| {
-            let (agent, dice) = (player.seated(seat)?, &mut Dice::new(seed));
+        let task = move |own_agent: &mut OwnAgent| {
+            let (agent, dice) = (player.agent_on(own_agent)?, &mut Dice::new(seed));
             if is_new_game {
                 agent.new_game();
             }
@@ -152,13 +153,13 @@ impl Session {
         Ok(Player { spec: agent.as_agent()?, rules, context: self.context() })
     }
 
-    /// For tasks that ask an agent for moves, which have nothing to report.
+    /// Runs tasks that ask an agent for moves. They report no progress or warnings.
     pub fn run<T: Send + 'static>(
         &mut self,
         py: Python,
-        tasks: impl IntoIterator<Item: FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static>,
+        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static>,
     ) -> PyResult<Vec<T>> {
-        // A network may have learnt since the last move.
+        // Cached values are dropped, since a network may have been trained since the last move.
         self.evaluators.iter().for_each(CachedEvaluator::forget);
         self.workers.run(py, tasks, &|| Ok(()))
     }
@@ -172,13 +173,13 @@ impl Session {
         py: Python,
         job: impl FnOnce() -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
-        let tick = || self.news.tell(py, Vec::new());
-        let result = self.workers.run(py, [|_: &mut Seat| job()], &tick)?.swap_remove(0);
+        let tick = || self.reporter.report(py, Vec::new());
+        let result = self.workers.run(py, [|_: &mut OwnAgent| job()], &tick)?.swap_remove(0);
         let forfeits = self.entries.drain(..).filter_map(|entry| {
             let why = entry.first_forfeit.get()?;
             Some(format!("the first forfeit by {} was illegal: {why}", entry.name))
         });
-        self.news.tell(py, forfeits.collect()).map(|()| result)
+        self.reporter.report(py, forfeits.collect()).map(|()| result)
     }
 }
 
@@ -191,14 +192,14 @@ pub struct Player {
 }
 
 impl Player {
-    /// The worker's own copy, which is built at its first task.
-    pub fn seated<'a>(&self, seat: &'a mut Seat) -> Result<&'a mut dyn Agent, Error> {
+    /// The worker's own copy of the agent, which is built on first use.
+    pub fn agent_on<'a>(&self, own_agent: &'a mut OwnAgent) -> Result<&'a mut dyn Agent, Error> {
         let agent =
-            seat.take().map_or_else(|| self.spec.build_in(self.rules, &self.context), Ok)?;
-        Ok(&mut **seat.insert(agent))
+            own_agent.take().map_or_else(|| self.spec.build_in(self.rules, &self.context), Ok)?;
+        Ok(&mut **own_agent.insert(agent))
     }
 
-    /// With no referee to score it, a forfeit is an error.
+    /// The chosen move. A forfeit is an error, since there is no referee to score it.
     pub fn cell(&self, agent: &dyn Agent, choice: Choice) -> Result<Move, Error> {
         self.context.check()?;
         choice.cell().ok_or_else(|| {

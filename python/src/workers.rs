@@ -1,4 +1,4 @@
-//! Work on threads of our own, while the thread that asked for it attends to Python.
+//! Runs work on worker threads, while the calling thread runs all Python code.
 //!
 //! Only that thread ever runs Python code. It waits with the GIL released, looks out for Ctrl-C,
 //! and runs users' callables on the workers' behalf. So a callable is never run twice at once,
@@ -15,77 +15,79 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 use ttt_lab::{Agent, Context, Error, ErrorKind};
 
-use crate::errors::exception;
+use crate::exception;
 
 const TICK: Duration = Duration::from_millis(100);
-/// To wake a sleeping thread takes longer than most evaluations do.
-const STAY_AWAKE: Duration = Duration::from_micros(200);
-/// A wait so much longer than that means that another program had the core.
-const LOST_TURN: Duration = Duration::from_millis(1);
-/// As the library's own workers have, since a job may search on the thread that runs it.
+/// How long to spin before sleeping: waking a thread takes longer than most evaluations do.
+const SPIN_TIME: Duration = Duration::from_micros(200);
+/// A spin that lasts this long means that another program had the core.
+const PREEMPTED_AFTER: Duration = Duration::from_millis(1);
+/// The stack size of the library's own workers, since a job may search on the thread that runs it.
 const STACK_BYTES: usize = 16 << 20;
 
 /// An agent cannot move between threads, so a worker keeps its own from task to task.
-pub type Seat = Option<Box<dyn Agent>>;
-type Task = Box<dyn FnOnce(&mut Seat) + Send>;
+pub type OwnAgent = Option<Box<dyn Agent>>;
+type Task = Box<dyn FnOnce(&mut OwnAgent) + Send>;
 
 enum Event {
-    Errand(Box<dyn FnOnce(Python) -> PyResult<()> + Send>),
+    Callback(Box<dyn FnOnce(Python) -> PyResult<()> + Send>),
     TaskEnded,
 }
 
-/// A worker's way to have Python code run.
+/// Lets a worker have Python code run on the calling thread.
 #[derive(Clone)]
-pub struct Errands {
+pub struct Callbacks {
     events: Sender<Event>,
     context: Context,
 }
 
-impl Errands {
-    /// `None` if this errand or an earlier one raised an exception. The work is then cancelled.
+impl Callbacks {
+    /// Runs `callback`. `None` if it or an earlier one raised an exception, which cancels the work.
     pub fn run<T: Send + 'static>(
         &self,
-        errand: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+        callback: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
     ) -> Option<T> {
         let ((reply, replies), context) = (channel(), self.context.clone());
         // The worker must find the work cancelled, or it would count the fault as a forfeit.
-        let errand = move |py: Python| {
-            let _ = reply.send(errand(py).inspect_err(|_| context.cancel())?);
+        let callback = move |py: Python| {
+            let _ = reply.send(callback(py).inspect_err(|_| context.cancel())?);
             Ok(())
         };
-        self.events.send(Event::Errand(Box::new(errand))).ok()?;
-        receive_soon(&replies).or_else(|| replies.recv().ok())
+        self.events.send(Event::Callback(Box::new(callback))).ok()?;
+        spin_receive(&replies).or_else(|| replies.recv().ok())
     }
 }
 
 pub struct Workers {
     threads: Vec<Sender<Task>>,
-    pub errands: Errands,
+    pub callbacks: Callbacks,
     events: Mutex<Receiver<Event>>,
-    /// `None` once any work has failed. A forked process has none of the threads either.
+    /// The id of the process that owns the threads, to detect a fork. `None` once any work has
+    /// failed.
     process: Option<u32>,
 }
 
 impl Workers {
     pub fn new(context: Context) -> Self {
         let (sender, events) = channel();
-        let (errands, process) = (Errands { events: sender, context }, Some(std::process::id()));
-        Self { threads: Vec::new(), errands, events: events.into(), process }
+        let (callbacks, process) =
+            (Callbacks { events: sender, context }, Some(std::process::id()));
+        Self { threads: Vec::new(), callbacks, events: events.into(), process }
     }
 
     pub fn context(&self) -> &Context {
-        &self.errands.context
+        &self.callbacks.context
     }
 
     pub fn are_usable(&self) -> bool {
         self.process == Some(std::process::id())
     }
 
-    /// Gives each task to the worker with its number. `tick` is called while they last.
+    /// Runs the nth task on the nth worker, calling `tick` periodically until all have ended.
     pub fn run<T: Send + 'static>(
         &mut self,
         py: Python,
-        tasks: impl IntoIterator<Item: FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static>,
+        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static>,
         tick: &dyn Fn() -> PyResult<()>,
     ) -> PyResult<Vec<T>> {
         if !self.are_usable() {
@@ -94,11 +96,11 @@ impl Workers {
         let process = self.process.take();
         let started = tasks.into_iter().enumerate().map(|(at, task)| self.start(at, task));
         let results = started.collect::<PyResult<Vec<_>>>()?;
-        let raised = self.attend(py, results.len(), tick)?;
+        let raised = self.serve_callbacks(py, results.len(), tick)?;
         let results = results.iter().flat_map(Receiver::try_recv).collect::<Result<Vec<T>, _>>();
         match (raised, results) {
             (Some(raised), Err(error)) if error.kind() == ErrorKind::Interrupted => {
-                // It says how to finish a run that has a folder.
+                // The library's message says how to resume a run that has a folder.
                 if raised.is_instance_of::<PyKeyboardInterrupt>(py) {
                     raised.value(py).setattr("args", (error.to_string(),))?;
                 }
@@ -112,14 +114,14 @@ impl Workers {
     fn start<T: Send + 'static>(
         &mut self,
         number: usize,
-        task: impl FnOnce(&mut Seat) -> Result<T, Error> + Send + 'static,
+        task: impl FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<Receiver<Result<T, Error>>> {
         if number == self.threads.len() {
             let (sender, tasks) = channel::<Task>();
             let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-                let mut seat = None;
-                while let Some(task) = receive_soon(&tasks).or_else(|| tasks.recv().ok()) {
-                    task(&mut seat);
+                let mut own_agent = None;
+                while let Some(task) = spin_receive(&tasks).or_else(|| tasks.recv().ok()) {
+                    task(&mut own_agent);
                 }
             });
             started.map_err(|error| {
@@ -130,9 +132,9 @@ impl Workers {
             })?;
             self.threads.push(sender);
         }
-        let ((sender, result), events) = (channel(), self.errands.events.clone());
-        let task = move |seat: &mut Seat| {
-            let ended = catch_unwind(AssertUnwindSafe(|| task(seat)));
+        let ((sender, result), events) = (channel(), self.callbacks.events.clone());
+        let task = move |own_agent: &mut OwnAgent| {
+            let ended = catch_unwind(AssertUnwindSafe(|| task(own_agent)));
             let fault = |_| Err(Error::other("ttt-lab met a fault of its own; please report it"));
             let _ = sender.send(ended.unwrap_or_else(fault));
             let _ = events.send(Event::TaskEnded);
@@ -141,8 +143,9 @@ impl Workers {
         sent.map(|()| result).map_err(|_| PyRuntimeError::new_err("a worker has ended"))
     }
 
-    /// Waits until so many tasks have ended, and gives the exception that cancelled them, if any.
-    fn attend(
+    /// Runs callbacks until `tasks` tasks have ended. Gives the exception that cancelled them, if
+    /// any.
+    fn serve_callbacks(
         &self,
         py: Python,
         mut tasks: usize,
@@ -152,12 +155,12 @@ impl Workers {
         while tasks > 0 {
             let event = py.detach(|| {
                 let events = lock(&self.events);
-                receive_soon(&events).or_else(|| events.recv_timeout(TICK).ok())
+                spin_receive(&events).or_else(|| events.recv_timeout(TICK).ok())
             });
             let mut outcome = Ok(());
             match event {
                 Some(Event::TaskEnded) => tasks -= 1,
-                Some(Event::Errand(errand)) if raised.is_none() => outcome = errand(py),
+                Some(Event::Callback(callback)) if raised.is_none() => outcome = callback(py),
                 _ => {}
             }
             if raised.is_some() {
@@ -181,8 +184,8 @@ impl Drop for Workers {
     }
 }
 
-/// What comes before it would be worth going to sleep.
-fn receive_soon<T>(receiver: &Receiver<T>) -> Option<T> {
+/// Spins briefly for a message; `None` means that the caller should block instead.
+fn spin_receive<T>(receiver: &Receiver<T>) -> Option<T> {
     thread_local!(static BUSY_UNTIL: Cell<Option<Instant>> = const { Cell::new(None) });
     let started = Instant::now();
     if BUSY_UNTIL.get().is_some_and(|until| started < until) {
@@ -190,14 +193,14 @@ fn receive_soon<T>(receiver: &Receiver<T>) -> Option<T> {
     }
     let received = loop {
         match receiver.try_recv() {
-            Err(_) if started.elapsed() < STAY_AWAKE => thread::yield_now(),
+            Err(_) if started.elapsed() < SPIN_TIME => thread::yield_now(),
             received => break received.ok(),
         }
     };
-    // On a busy machine a thread that yields waits out the turns of others, and one that is woken
-    // does not. So sleep for a while, long enough that to try again costs little.
+    // On a busy machine a yielding thread waits behind other programs, while a woken one does not.
+    // So stop spinning for a while, long enough that the next attempt costs little.
     let waited = started.elapsed();
-    if waited > LOST_TURN {
+    if waited > PREEMPTED_AFTER {
         BUSY_UNTIL.set(Some(started + (100 * waited).min(Duration::from_secs(1))));
     }
     received

@@ -7,7 +7,7 @@ from . import _native
 
 
 def main() -> int:
-    # Python's handler would only take note of Ctrl-C, for when the command had ended.
+    # Python's handler would defer Ctrl-C until the command had ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.command_line(["ttt-lab", *sys.argv[1:]])

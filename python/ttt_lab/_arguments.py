@@ -28,7 +28,7 @@ Time = Union[float, str, timedelta]
 AGENT_SETTINGS = ("agents", "agent", "against", "judge", "opponent")
 EVALUATION_SETTINGS = ("evaluations", "eval")
 POSITION_SETTINGS = ("positions", "moves", "board")
-# No board has these in its cells.
+# Numbers that can be columns but never the contents of a cell.
 COLUMNS_ONLY = set(range(3, 20))
 # What stands between the two numbers of a pair.
 PAIRS = {"plies": "..", "shard": "/"}
@@ -94,7 +94,7 @@ def flattened(value: Any) -> list[Any]:
 
 
 def column_names(value: Any) -> Iterable[str]:
-    """Of a table or a data frame. Nothing else has any."""
+    """The column names of a table or a data frame; none for any other value."""
     names = value if isinstance(value, Mapping) else getattr(value, "columns", ())
     return names if isinstance(names, Iterable) else ()
 

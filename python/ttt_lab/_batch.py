@@ -53,7 +53,7 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
-        # Threads take turns with a batch.
+        # The lock lets only one thread use the batch at a time.
         self._lock = threading.RLock()
         board, mode = Game(game), AutoresetMode(autoreset_mode)
         if mode == AutoresetMode.DISABLED:

@@ -86,7 +86,7 @@ def name_of(function: Function) -> str:
 
 
 def parameters_of(function: Function) -> list[str]:
-    """The names of as many of the two arguments as it takes."""
+    """The names of the function's first two positional parameters."""
     import inspect  # Slow to import, and most runs have no callable.
 
     try:
@@ -104,7 +104,7 @@ def parameters_of(function: Function) -> list[str]:
 
 
 def check_parameters(function: Function) -> int:
-    """Gives their number. A tutorial's `evaluate(board, player)` would run, and mean nothing."""
+    """Counts the parameters. Refuses `evaluate(board, player)`, which would give nonsense."""
     names = parameters_of(function)
     if {"board", "boards", "grid"} & set(names[:1]) or {"player", "piece", "mark"} & set(names[1:]):
         raise ValueError(
@@ -115,7 +115,7 @@ def check_parameters(function: Function) -> int:
     return len(names)
 
 
-def say_where(error: BaseException, games: list[Game]) -> None:
+def add_position_note(error: BaseException, games: list[Game]) -> None:
     # Before Python 3.11 an exception has no notes.
     if isinstance(error, Exception) and hasattr(error, "add_note"):
         error.add_note(f"ttt-lab was asking about {describe(games)}")
@@ -126,7 +126,7 @@ def describe(games: list[Game]) -> str:
 
 
 def chooser(function: Function, generators: Generators) -> Function:
-    # One function may be entered twice.
+    # `entry` keeps the random states apart if one function is entered twice.
     entry, count = object(), len(parameters_of(function))
 
     def choose(number: int, game: Game, seed: int | None) -> Any:
@@ -139,13 +139,13 @@ def chooser(function: Function, generators: Generators) -> Function:
         try:
             return generators.lend((entry, number), seed, lambda: function(*arguments))
         except BaseException as error:
-            say_where(error, [game])
+            add_position_note(error, [game])
             raise
 
     return choose
 
 
-class Valuer:
+class CallableEvaluator:
     def __init__(self, function: Function, name: str, in_batches: bool) -> None:
         self.function, self.name, self.in_batches = function, name, in_batches
         self.count = check_parameters(function)
@@ -167,7 +167,7 @@ class Valuer:
         try:
             return self.function(*(observation, configuration)[: self.count])
         except BaseException as error:
-            say_where(error, games)
+            add_position_note(error, games)
             raise
 
     def ask_together(

@@ -57,7 +57,7 @@ class Turns:
                 generator.set_state(state)
 
     def renew_lock(self) -> None:
-        """A forked process lacks the thread that may hold the old one."""
+        """Replaces the lock after a fork, since the thread that held it may be gone."""
         self.lock = threading.RLock()
 
 
@@ -67,7 +67,7 @@ if hasattr(os, "register_at_fork"):
 
 
 class Generators:
-    """Those of one session's agents."""
+    """The random generator states of one session's agents."""
 
     def __init__(self) -> None:
         self._agents: dict[Hashable, Holder] = {}

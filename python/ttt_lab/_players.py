@@ -8,7 +8,7 @@ import threading
 import weakref
 from typing import Any, Callable, Union
 
-from ._callables import Function, Valuer, chooser, name_of
+from ._callables import CallableEvaluator, Function, chooser, name_of
 from ._checks import checked_seed
 from ._native import Argument, Game
 from ._session import Session
@@ -38,13 +38,13 @@ class Evaluation:
         if not callable(function):
             raise TypeError(f"an Evaluation needs a callable, not {function!r}")
         self.name = name_of(function) if name is None else name
-        self._valuer = Valuer(function, self.name, bool(batch))
+        self._evaluator = CallableEvaluator(function, self.name, bool(batch))
 
     def __repr__(self) -> str:
         return f"<Evaluation {self.name}>"
 
     def _argument(self, session: Session) -> Argument:
-        return session.native.evaluation(self.name, self._valuer, self._valuer.in_batches)
+        return session.native.evaluation(self.name, self._evaluator, self._evaluator.in_batches)
 
 
 class Model:

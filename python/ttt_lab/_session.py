@@ -8,7 +8,7 @@ from ._screen import Screen
 
 
 class Session:
-    """Enter it for each call of `native`, so that nothing is left on the screen or on loan."""
+    """Enter it for each call of `native`: leaving clears the bar and restores the generators."""
 
     def __init__(self, quiet: bool = False, insist: bool = False) -> None:
         self.screen = Screen(quiet)

@@ -1,4 +1,4 @@
-//! What an agent makes of a position: its moves, values and expected lines.
+//! An agent's analysis of a position: its moves, values and expected lines.
 
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ pub struct Analysis {
     pub nodes: Option<u64>,
     pub work: Option<Work>,
     pub depth: Option<usize>,
-    /// Of the search alone, without the one for the expected line.
+    /// The time of the search, excluding the search for the expected line.
     pub time: Duration,
     /// Whether another seed could give another answer.
     pub is_by_chance: bool,
@@ -28,7 +28,7 @@ pub struct Candidate {
     pub value: Option<Value>,
 }
 
-/// An agent that cannot value all moves gives its choice alone.
+/// Analyses `game`. With `all_moves`, an agent that cannot value every move gives just its choice.
 pub fn analyse(agent: &mut dyn Agent, game: &Game, all_moves: bool, dice: &mut Dice) -> Analysis {
     if let Some(outcome) = game.outcome() {
         // The side to move is never the winner.

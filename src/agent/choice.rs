@@ -47,11 +47,11 @@ pub struct Choice {
     pub(super) proof: Option<Value>,
     /// Whether `value` is the result of a line that the agent has seen, but has not proven.
     pub(super) is_foreseen: bool,
-    /// Whether other dice could have given another answer, for all that we know.
+    /// Whether another seed could have given another move. True unless the agent says otherwise.
     pub(super) is_by_chance: bool,
 }
 
-/// By what a run's log keeps, so that a choice equals itself read back.
+/// Compares only the fields that a run's log keeps, so that a choice equals itself read back.
 impl PartialEq for Choice {
     fn eq(&self, other: &Self) -> bool {
         let logged = |choice: &Self| (choice.action, choice.nodes, choice.value, choice.depth);
@@ -81,7 +81,7 @@ impl Choice {
         }
     }
 
-    /// Gives up the game, as an agent must that has no legal move to offer.
+    /// Forfeits the game, for an agent that has no legal move to offer.
     #[doc(hidden)]
     pub fn forfeit(reason: Reason) -> Self {
         Self::plain(Err(reason))
@@ -93,7 +93,7 @@ impl Choice {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// Reports what the move is worth to the side that plays it.
+    /// Reports the move's value for the side that plays it.
     #[must_use]
     pub fn with_value(self, value: f64) -> Self {
         Self { value: value.is_finite().then_some(value), proof: None, is_foreseen: false, ..self }
@@ -109,22 +109,22 @@ impl Choice {
         self.nodes
     }
 
-    /// How often `ab`, `minimax` or `heuristic` worked out e(p), for a leaf or to order moves.
+    /// How often `ab`, `minimax` or `heuristic` computed e(p), for a leaf or to order moves.
     pub fn evals(&self) -> Option<u64> {
         self.work.map(|work| work.evals)
     }
 
-    /// The nodes that such a search left with at least one move untried.
+    /// The nodes that `ab`, `minimax` or `heuristic` left with at least one move untried.
     pub fn cutoffs(&self) -> Option<u64> {
         self.work.map(|work| work.cutoffs)
     }
 
-    /// The nodes that its transposition table settled.
+    /// The nodes that the search's transposition table settled.
     pub fn tt_hits(&self) -> Option<u64> {
         self.work.map(|work| work.tt_hits)
     }
 
-    /// The move's worth to the side that plays it. A proven win or loss has none.
+    /// The move's value for the side that plays it. A proven win or loss has none.
     pub fn value(&self) -> Option<f64> {
         self.value
     }
@@ -149,7 +149,7 @@ impl Choice {
         self.proof
     }
 
-    /// The proof, or else the estimate.
+    /// The proven value if there is one, and otherwise the estimate.
     pub(crate) fn worth(&self) -> Option<Value> {
         self.proof().or(self.value.map(Value::Estimate))
     }

@@ -25,7 +25,7 @@ impl Ties {
         options.one_of("ties", &[("random", Self::Random), ("first", Self::First)])
     }
 
-    /// For a search that tries moves in an order.
+    /// Like `read`, but also accepts `found`, for a search that tries moves in an order.
     pub fn read_with_found(options: &mut Options) -> Result<Self> {
         let words = [("random", Self::Random), ("first", Self::First), ("found", Self::Found)];
         options.one_of("ties", &words)
@@ -44,7 +44,7 @@ impl Ties {
 /// What a search found, and what it cost. An agent keeps one, so that a move allocates nothing.
 #[derive(Default)]
 pub struct ValuedMoves {
-    /// In reading order. A search that was told to stop may leave none.
+    /// The moves and their values, in reading order. A stopped search may leave none.
     pub moves: Vec<(Move, Value)>,
     pub nodes: Option<u64>,
     pub work: Option<Work>,
@@ -54,16 +54,16 @@ pub struct ValuedMoves {
 }
 
 impl ValuedMoves {
-    /// Adds what one more search cost.
+    /// Adds the cost of one more search to the counts.
     pub fn count(&mut self, searched: Searched) {
         *self.nodes.get_or_insert(0) += searched.nodes;
         *self.work.get_or_insert_default() += searched.work;
     }
 
-    /// One of the moves, which must all be best.
+    /// Picks one of the moves, which must all be best, by the rule for `ties`.
     pub fn choose(&self, ties: Ties, game: &Game, dice: &mut Dice) -> Choice {
         if self.moves.is_empty() {
-            // Stopped: the caller drops this game.
+            // The search was stopped. Any move will do, since the caller discards this game.
             return game.legal_moves()[0].into();
         }
         if ties != Ties::Random {

@@ -23,15 +23,15 @@ pub struct Entrant {
     pub name: String,
     /// The spec with every default filled in; `None` if any of the agent is written in Rust.
     pub spec: Option<String>,
-    /// Of a Python agent, as its spec has it.
+    /// The path of a Python agent, as its spec gives it.
     pub path: Option<PathBuf>,
-    /// Of a Python agent, or of the Python file or model that it evaluates with.
+    /// The file of a Python agent, or the Python file or model that the agent evaluates with.
     pub file: Option<String>,
     pub noise: f64,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
     pub workload: Workload,
-    /// What seemed amiss when its program was tried. See [`warn_of_setups`].
+    /// Warnings from the trial run of the agent's program. See [`warn_of_setups`].
     warnings: Vec<Warning>,
 
     recipe: Recipe,
@@ -119,7 +119,7 @@ impl Entrant {
         })
     }
 
-    /// The search behind the move that it plays with these dice, if it has at most `most_nodes`.
+    /// The tree of the search that the agent makes with these dice. Fails above `most_nodes`.
     pub fn trace(
         &self,
         game: &Game,
@@ -159,13 +159,13 @@ impl Entrant {
         self.program().and_then(OutsideProgram::checksum).or_else(evaluation)
     }
 
-    /// The other files that its program or its evaluation depends on.
+    /// The other files that the agent's program or evaluation depends on.
     pub fn other_files(&self) -> Option<&ProgramFiles> {
         let of_evaluation = || self.recipe.evaluation.as_ref()?.other_files();
         self.program().map(OutsideProgram::files).or_else(of_evaluation)
     }
 
-    /// Fails if it has forfeited through no fault of its play: we could not start its program,
+    /// Fails if a forfeit was not the fault of the agent's play: its program could not be started,
     /// one of its files has changed, or its evaluation failed.
     pub fn check_fault(&self) -> Result<()> {
         self.program().map_or(Ok(()), OutsideProgram::check_fault)?;
@@ -182,7 +182,7 @@ pub fn check_shared_tables<'a>(entrants: impl IntoIterator<Item = &'a Entrant>) 
     }
 }
 
-/// Said before the work starts. A warning that several entrants share is said once.
+/// Gives the entrants' setup warnings before the work starts, each distinct warning once.
 pub fn warn_of_setups<'a>(entrants: impl IntoIterator<Item = &'a Entrant>, context: &Context) {
     let mut said = HashSet::new();
     let warnings = entrants.into_iter().flat_map(|entrant| &entrant.warnings);

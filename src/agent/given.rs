@@ -7,14 +7,14 @@ use crate::eval::Evaluation;
 
 /// A value as a user typed it, or as a program set it.
 #[derive(Clone)]
-pub enum Given {
+pub enum SpecValue {
     Text(String),
     Count(u64),
     Number(f64),
     Evaluation(Evaluation),
 }
 
-impl Given {
+impl SpecValue {
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -37,7 +37,7 @@ impl Given {
     }
 }
 
-impl Display for Given {
+impl Display for SpecValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Text(text) => text.fmt(f),
@@ -50,23 +50,23 @@ impl Display for Given {
     }
 }
 
-/// All that follows the kind. It prints as `:MAIN:KEY=VALUE...`.
+/// The part of a spec after the kind. It prints as `:MAIN:KEY=VALUE...`.
 #[derive(Clone, Default)]
 pub struct Arguments {
-    pub main: Option<Given>,
-    options: Vec<(String, Given)>,
+    pub main: Option<SpecValue>,
+    options: Vec<(String, SpecValue)>,
 }
 
 impl Arguments {
-    pub fn get(&self, key: &str) -> Option<&Given> {
+    pub fn get(&self, key: &str) -> Option<&SpecValue> {
         self.options.iter().find(|(given, _)| given == key).map(|(_, value)| value)
     }
 
-    pub fn get_mut(&mut self, key: &str) -> Option<&mut Given> {
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut SpecValue> {
         self.options.iter_mut().find(|(given, _)| given == key).map(|(_, value)| value)
     }
 
-    pub fn set(&mut self, key: &str, value: Given) {
+    pub fn set(&mut self, key: &str, value: SpecValue) {
         self.options.retain(|(given, _)| given != key);
         self.options.push((key.to_owned(), value));
     }
@@ -83,13 +83,15 @@ impl Arguments {
 
 impl Display for Arguments {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.main.iter().try_for_each(|main| write!(f, ":{}", protected(main)))?;
-        self.options.iter().try_for_each(|(key, value)| write!(f, ":{key}={}", protected(value)))
+        self.main.iter().try_for_each(|main| write!(f, ":{}", parenthesised(main)))?;
+        self.options
+            .iter()
+            .try_for_each(|(key, value)| write!(f, ":{key}={}", parenthesised(value)))
     }
 }
 
 /// `value`, in parentheses if a spec needs them.
-fn protected(value: &Given) -> String {
+fn parenthesised(value: &SpecValue) -> String {
     let text = value.to_string();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_.-/".contains(c));
     if is_plain { text } else { format!("({text})") }

@@ -69,7 +69,8 @@ pub trait Agent {
         Vec::new()
     }
 
-    /// Like [`choose`](Agent::choose), within those of a host's limits that it can keep to.
+    /// Like [`choose`](Agent::choose), but obeys whichever of a UGI host's limits the agent
+    /// supports.
     #[doc(hidden)]
     fn choose_within(&mut self, game: &Game, _limits: MoveLimits, dice: &mut Dice) -> Choice {
         self.choose(game, dice)
@@ -116,7 +117,7 @@ impl<A: Agent + ?Sized> Agent for Box<A> {
     }
 }
 
-/// They hold beside the agent's own settings, and so can only shorten its search.
+/// A UGI host's limits on a move. They add to the agent's own, so can only shorten its search.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MoveLimits {
     pub depth: Option<usize>,

@@ -12,22 +12,23 @@ use crate::search::Work;
 pub struct Noisy {
     pub agent: Box<dyn Agent>,
     pub noise: f64,
-    /// Whether a random move is reported as 0 nodes, or like `agent`'s as uncounted.
+    /// Whether a random move reports 0 nodes. False if `agent` reports no node counts.
     pub counts_nodes: bool,
-    /// The same for the other counts of a search.
+    /// Whether a random move reports 0 evaluations, cutoffs and table hits.
     pub counts_work: bool,
 }
 
 impl Noisy {
-    /// A random move now and then, and otherwise the one that `mean` gets from the agent.
-    fn stray_or(
+    /// A random move with probability `noise`, and otherwise the move that `ask` gets from the
+    /// agent.
+    fn random_or(
         &mut self,
         game: &Game,
         dice: &mut Dice,
-        mean: impl FnOnce(&mut dyn Agent, &mut Dice) -> Choice,
+        ask: impl FnOnce(&mut dyn Agent, &mut Dice) -> Choice,
     ) -> Choice {
         if !strays(self.noise, dice) {
-            return Choice { is_by_chance: true, ..mean(&mut *self.agent, dice) };
+            return Choice { is_by_chance: true, ..ask(&mut *self.agent, dice) };
         }
         Choice {
             nodes: self.counts_nodes.then_some(0),
@@ -39,11 +40,11 @@ impl Noisy {
 
 impl Agent for Noisy {
     fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
-        self.stray_or(game, dice, |agent, dice| agent.choose(game, dice))
+        self.random_or(game, dice, |agent, dice| agent.choose(game, dice))
     }
 
     fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
-        self.stray_or(game, dice, |agent, dice| agent.choose_within(game, limits, dice))
+        self.random_or(game, dice, |agent, dice| agent.choose_within(game, limits, dice))
     }
 
     fn new_game(&mut self) {
@@ -62,7 +63,7 @@ impl Agent for Noisy {
         self.agent.all_moves(game, dice)
     }
 
-    /// A random move has no value, and nothing is expected of it.
+    /// A random move has no value, and so no expected replies.
     fn expected_replies(&mut self, game: &Game, choice: Choice) -> Vec<Move> {
         choice.worth().map_or_else(Vec::new, |_| self.agent.expected_replies(game, choice))
     }
@@ -80,11 +81,11 @@ pub fn strays(noise: f64, dice: &mut Dice) -> bool {
 /// The moves that an agent with this `noise` and these `best` moves may play, in reading order,
 /// and how likely each is.
 pub fn chances(noise: f64, game: &Game, best: &[Move]) -> Vec<(Move, f64)> {
-    let stray = noise / game.legal_moves().len() as f64;
+    let from_noise = noise / game.legal_moves().len() as f64;
     // A user's agent may list a move twice.
     let distinct = game.legal_moves().iter().filter(|cell| best.contains(cell)).count();
-    let meant = |cell| if best.contains(cell) { (1.0 - noise) / distinct as f64 } else { 0.0 };
-    let chances = game.legal_moves().iter().map(|cell| (*cell, stray + meant(cell)));
+    let from_agent = |cell| if best.contains(cell) { (1.0 - noise) / distinct as f64 } else { 0.0 };
+    let chances = game.legal_moves().iter().map(|cell| (*cell, from_noise + from_agent(cell)));
     let mut moves: Vec<_> = chances.filter(|&(_, chance)| chance > 0.0).collect();
     moves.sort_unstable_by_key(|(cell, _)| cell.reading_key(game.rules()));
     moves

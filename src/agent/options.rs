@@ -1,8 +1,8 @@
-//! Checks a spec's values, and notes each one down with its default filled in.
+//! Checks a spec's values, and records each one with its default filled in.
 
 use std::fmt::Display;
 
-use super::given::{Arguments, Given};
+use super::given::{Arguments, SpecValue};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text::grouped;
 use crate::board::Rules;
@@ -31,7 +31,7 @@ pub struct Options<'a> {
     pub definitions: &'a Definitions,
     kind: &'a str,
     given: &'a Arguments,
-    /// `None` if a part of the agent has no text.
+    /// The values read so far, with defaults. `None` if a part of the agent is written in Rust.
     filled_in: Option<Arguments>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Options<'a> {
         Self { rules, definitions, given, kind: "", filled_in: None }
     }
 
-    /// Starts the record. An agent of no kind has none.
+    /// Starts recording the filled-in spec. A custom agent has no kind, and so no record.
     pub fn record_kind(&mut self, kind: &'a str) {
         (self.kind, self.filled_in) = (kind, Some(Arguments::default()));
     }
@@ -52,11 +52,11 @@ impl<'a> Options<'a> {
 
     pub fn record(&mut self, key: &str, value: impl Display) {
         if let Some(filled_in) = &mut self.filled_in {
-            filled_in.set(key, Given::Text(value.to_string()));
+            filled_in.set(key, SpecValue::Text(value.to_string()));
         }
     }
 
-    fn record_main(&mut self, value: Given) {
+    fn record_main(&mut self, value: SpecValue) {
         if let Some(filled_in) = &mut self.filled_in {
             filled_in.main = Some(value);
         }
@@ -85,7 +85,7 @@ impl<'a> Options<'a> {
             };
             return Err(Error::input(format!("bad {what} {}", quoted(&main.to_string()))).fix(fix));
         };
-        self.record_main(Given::Count(count));
+        self.record_main(SpecValue::Count(count));
         Ok(count)
     }
 
@@ -102,21 +102,22 @@ impl<'a> Options<'a> {
     /// A whole number from 1 to `most`, if given.
     pub fn count(&mut self, key: &str, most: u64) -> Result<Option<u64>> {
         let expected = format!("a whole number from 1 to {}, in digits alone", grouped(most));
-        let check = |given: &Given| given.count().filter(|count| (1..=most).contains(count));
+        let check = |given: &SpecValue| given.count().filter(|count| (1..=most).contains(count));
         Ok(self.checked(key, &expected, check)?.inspect(|count| self.record(key, count)))
     }
 
-    pub fn count_or(&mut self, key: &str, usual: u64, most: u64) -> Result<u64> {
-        let count = self.count(key, most)?.unwrap_or(usual);
+    pub fn count_or(&mut self, key: &str, default: u64, most: u64) -> Result<u64> {
+        let count = self.count(key, most)?.unwrap_or(default);
         self.record(key, count);
         Ok(count)
     }
 
     /// A number from 0 to `most`.
-    pub fn number(&mut self, key: &str, usual: f64, most: f64) -> Result<f64> {
-        let check = |given: &Given| given.number().filter(|number| (0.0..=most).contains(number));
+    pub fn number(&mut self, key: &str, default: f64, most: f64) -> Result<f64> {
+        let check =
+            |given: &SpecValue| given.number().filter(|number| (0.0..=most).contains(number));
         let number =
-            self.checked(key, &format!("a number from 0 to {most}"), check)?.unwrap_or(usual);
+            self.checked(key, &format!("a number from 0 to {most}"), check)?.unwrap_or(default);
         self.record(key, number);
         Ok(number)
     }
@@ -130,13 +131,13 @@ impl<'a> Options<'a> {
         Ok(*meaning)
     }
 
-    /// On by default.
+    /// An `on|off` option that is on by default.
     pub fn switch(&mut self, key: &str) -> Result<bool> {
         self.one_of(key, &[("on", true), ("off", false)])
     }
 
-    pub fn switch_or(&mut self, key: &str, usual: bool) -> Result<bool> {
-        if usual { self.switch(key) } else { self.one_of(key, &[("off", false), ("on", true)]) }
+    pub fn switch_or(&mut self, key: &str, default: bool) -> Result<bool> {
+        if default { self.switch(key) } else { self.one_of(key, &[("off", false), ("on", true)]) }
     }
 
     /// The value of `key`, if given. `parse` gets it in lower case, and the caller records it.
@@ -151,8 +152,10 @@ impl<'a> Options<'a> {
 
     pub fn evaluation(&mut self) -> Result<PreparedEvaluation> {
         let evaluation = match self.given.get("eval") {
-            Some(Given::Evaluation(evaluation)) => evaluation.clone(),
-            given => Evaluation::from(given.and_then(Given::text).unwrap_or(DEFAULT_EVALUATION)),
+            Some(SpecValue::Evaluation(evaluation)) => evaluation.clone(),
+            given => {
+                Evaluation::from(given.and_then(SpecValue::text).unwrap_or(DEFAULT_EVALUATION))
+            }
         };
         match evaluation.text() {
             Some(text) => self.record("eval", text.trim()),
@@ -165,9 +168,9 @@ impl<'a> Options<'a> {
         &self,
         key: &str,
         expected: &str,
-        check: impl Fn(&Given) -> Option<T>,
+        check: impl Fn(&SpecValue) -> Option<T>,
     ) -> Result<Option<T>> {
-        let refuse = |given: &Given| {
+        let refuse = |given: &SpecValue| {
             Error::input(format!("bad value {} for `{key}`", quoted(&given.to_string())))
                 .fix(format!("`{key}=` takes {expected}"))
         };

@@ -8,8 +8,8 @@ use crate::base::dice::Dice;
 use crate::base::system::Stop;
 use crate::board::{Game, Move};
 
-pub struct Odds {
-    /// In reading order, each with a chance above 0; or why the agent forfeits.
+pub struct MoveDistribution {
+    /// The moves in reading order, each with a probability above 0; or why the agent forfeits.
     pub moves: Result<Vec<(Move, f64)>, Reason>,
     pub nodes: Option<u64>,
 }
@@ -26,24 +26,25 @@ impl Policy {
         Self { agent: entrant.build(stop), noise }
     }
 
-    /// Whether [`odds`](Self::odds) gives every choice. If not, it gives one draw as certain.
+    /// Whether [`odds`](Self::odds) gives every possible move. If not, it gives one sampled move.
     pub fn is_exact(&self) -> bool {
         self.agent.depends_on_position_alone()
     }
 
-    /// For a game that is not over. After a request to stop, the answer means nothing.
-    pub fn odds(&mut self, game: &Game, dice: &mut Dice) -> Odds {
+    /// The agent's moves in a game that is not over. After a request to stop, the answer is
+    /// invalid.
+    pub fn odds(&mut self, game: &Game, dice: &mut Dice) -> MoveDistribution {
         self.agent.new_game();
         let best = if self.is_exact() { self.agent.best_moves(game, dice) } else { Vec::new() };
         if best.is_empty() {
-            Odds::among(&[self.agent.choose(game, dice)], 0.0, game)
+            MoveDistribution::among(&[self.agent.choose(game, dice)], 0.0, game)
         } else {
-            Odds::among(&best, self.noise, game)
+            MoveDistribution::among(&best, self.noise, game)
         }
     }
 }
 
-impl Odds {
+impl MoveDistribution {
     fn among(choices: &[Choice], noise: f64, game: &Game) -> Self {
         let legal = |choice: &Choice| match choice.action {
             Ok(cell) if !game.legal_moves().contains(&cell) => Err(Reason::Illegal),

@@ -1,4 +1,4 @@
-//! What a kind makes of a spec's options: how to build the agent, and what it will need.
+//! How to build an agent from a spec's checked options, and what the agent will need.
 
 use std::sync::Arc;
 
@@ -20,10 +20,10 @@ pub struct Recipe {
     pub build: BuildAgent,
     /// The bytes that one built agent takes, beyond a few pages.
     pub memory: u64,
-    /// The bytes that all the agents built from it share, for as long as it lasts.
+    /// The bytes shared by all agents built from this recipe, for as long as the recipe exists.
     pub shared_memory: u64,
     pub workload: Workload,
-    /// Whether we count its nodes, so that a move made with no search has 0 of them.
+    /// Whether the agent counts nodes, so that a move made with no search reports 0.
     pub counts_nodes: bool,
     pub is_random: bool,
     pub evaluation: Option<PreparedEvaluation>,
@@ -32,7 +32,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// For an agent of ours that needs nothing but to be built.
+    /// The recipe of a built-in agent with no tables, evaluation or outside program.
     pub fn new<A: Agent + 'static>(build: impl Fn(&Stop) -> A + Send + Sync + 'static) -> Self {
         Self {
             build: Arc::new(move |stop| Box::new(build(stop))),
@@ -59,17 +59,17 @@ impl Recipe {
 
 #[derive(Clone, Copy)]
 pub enum Workload {
-    /// Next to nothing, as for `random` and `winblock`; or more than a spec can tell, as for
-    /// `perfect` and agents that are not ours.
+    /// The cost is negligible, as for `random` and `winblock`, or cannot be told from the spec, as
+    /// for `perfect` and outside agents.
     Unknown,
     Search(Lookahead),
     Playouts {
         count: u64,
-        /// Whether it stops early once the position is solved.
+        /// Whether the search stops early once the position is solved.
         solves: bool,
         most_ms: Option<u64>,
     },
-    /// It spends its budget, of which it has at least one kind, until the result is proven.
+    /// The agent searches until its result is proven or a limit is reached. At least one is set.
     Budgeted {
         most_nodes: Option<u64>,
         most_ms: Option<u64>,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::given::{Arguments, Given};
+use super::given::{Arguments, SpecValue};
 use super::interface::Agent;
 use super::kinds::alpha_beta::ALPHA_BETA;
 use super::kinds::baselines::{RANDOM, WINBLOCK};
@@ -29,7 +29,7 @@ use crate::eval::Evaluation;
 #[derive(Clone)]
 pub struct AgentSpec {
     name: Option<String>,
-    /// As it was typed, or as it would be.
+    /// The spec as typed or, if a program built it, as it would be typed.
     text: String,
     pub(super) source: AgentSource,
     pub(super) arguments: Arguments,
@@ -56,9 +56,9 @@ impl AgentSpec {
     pub fn alpha_beta(effort: Effort) -> Self {
         let mut arguments = Arguments::default();
         match effort {
-            Effort::Depth(depth) => arguments.main = Some(Given::Count(depth as u64)),
-            Effort::Nodes(nodes) => arguments.set("nodes", Given::Count(nodes)),
-            Effort::Milliseconds(ms) => arguments.set("ms", Given::Count(ms)),
+            Effort::Depth(depth) => arguments.main = Some(SpecValue::Count(depth as u64)),
+            Effort::Nodes(nodes) => arguments.set("nodes", SpecValue::Count(nodes)),
+            Effort::Milliseconds(ms) => arguments.set("ms", SpecValue::Count(ms)),
         }
         let text = format!("{}{arguments}", ALPHA_BETA.name);
         Self { name: None, text, source: AgentSource::BuiltIn(&ALPHA_BETA), arguments }
@@ -84,13 +84,13 @@ impl AgentSpec {
     /// Sets the evaluation of `ab`, `minimax` or `heuristic`. Any other agent will be refused.
     #[must_use]
     pub fn evaluation(self, evaluation: Evaluation) -> Self {
-        self.with("eval", Given::Evaluation(evaluation))
+        self.with("eval", SpecValue::Evaluation(evaluation))
     }
 
     /// Makes any agent, your own too, play a random move with this probability.
     #[must_use]
     pub fn noise(self, probability: f64) -> Self {
-        self.with("noise", Given::Number(probability))
+        self.with("noise", SpecValue::Number(probability))
     }
 
     /// Sets the name in results.
@@ -101,20 +101,20 @@ impl AgentSpec {
 
     /// Searches only the cells within `radius` of a stone.
     pub(crate) fn near(self, radius: usize) -> Self {
-        self.with("near", Given::Count(radius as u64))
+        self.with("near", SpecValue::Count(radius as u64))
     }
 
-    /// Looks less deep whenever a move would take longer.
+    /// Limits each move to `ms` milliseconds, searching less deep if need be.
     pub(crate) fn within_ms(self, ms: u64) -> Self {
-        self.with("ms", Given::Count(ms))
+        self.with("ms", SpecValue::Count(ms))
     }
 
     /// Plays the first of the best moves, and so rolls no dice for them.
     pub(crate) fn first_ties(self) -> Self {
-        self.with("ties", Given::Text("first".to_owned()))
+        self.with("ties", SpecValue::Text("first".to_owned()))
     }
 
-    fn with(mut self, key: &str, value: Given) -> Self {
+    fn with(mut self, key: &str, value: SpecValue) -> Self {
         self.arguments.set(key, value);
         if let AgentSource::BuiltIn(kind) = self.source {
             self.text = format!("{}{}", kind.name, self.arguments);
@@ -136,22 +136,22 @@ impl AgentSpec {
         self.arguments.main.as_ref().filter(|_| self.main() == Main::File)?.text().map(Path::new)
     }
 
-    /// A class's spec, for the one member at `path`.
+    /// This class spec, narrowed to the one member at `path`.
     pub(super) fn of_member(&self, path: &str) -> Self {
         let mut member = self.clone();
-        member.arguments.main = Some(Given::Text(path.to_owned()));
+        member.arguments.main = Some(SpecValue::Text(path.to_owned()));
         member
     }
 
     /// Sets an option unless the spec has it. The name stays as it was typed.
     pub(super) fn with_default(mut self, key: &str, value: impl ToString) -> Self {
         if self.arguments.get(key).is_none() {
-            self.arguments.set(key, Given::Text(value.to_string()));
+            self.arguments.set(key, SpecValue::Text(value.to_string()));
         }
         self
     }
 
-    /// The same agent, with every option of `class` that it does not set itself.
+    /// This spec, plus every option of `class` that it does not set itself.
     pub(super) fn with_options_of(&self, class: &Self) -> Self {
         let options = class.arguments.texts().into_iter();
         options.fold(self.clone(), |late, (key, value)| late.with_default(key, value))
@@ -168,7 +168,7 @@ impl AgentSpec {
 
     pub(crate) fn given_evaluation(&self) -> Option<Evaluation> {
         match self.arguments.get("eval")? {
-            Given::Evaluation(evaluation) => Some(evaluation.clone()),
+            SpecValue::Evaluation(evaluation) => Some(evaluation.clone()),
             given => given.text().map(Evaluation::from),
         }
     }
@@ -178,21 +178,21 @@ impl AgentSpec {
     }
 
     pub(crate) fn evaluation_text(&self) -> Option<String> {
-        self.arguments.get("eval").map(Given::to_string)
+        self.arguments.get("eval").map(SpecValue::to_string)
     }
 
-    /// The path of its Python file, or of its evaluation's. Changing it leaves the name as typed.
+    /// The path of the agent's or its evaluation's file. Changing it leaves the name as typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
-        if let Some(text) = self.arguments.get("eval").and_then(Given::text) {
-            self.arguments.set("eval", Given::Evaluation(text.into()));
+        if let Some(text) = self.arguments.get("eval").and_then(SpecValue::text) {
+            self.arguments.set("eval", SpecValue::Evaluation(text.into()));
         }
         let given = match self.main() {
             Main::File => self.arguments.main.as_mut(),
             _ => self.arguments.get_mut("eval"),
         };
         match given? {
-            Given::Text(file) => Some(file),
-            Given::Evaluation(evaluation) => evaluation.file_mut(),
+            SpecValue::Text(file) => Some(file),
+            SpecValue::Evaluation(evaluation) => evaluation.file_mut(),
             _ => None,
         }
     }
@@ -215,7 +215,7 @@ impl AgentSpec {
         })
     }
 
-    /// Says that the fault is in this spec.
+    /// Adds this spec to `error` as its place.
     pub(super) fn blame(&self, error: Error) -> Error {
         error.within(format!("agent {}", quoted(&self.text)))
     }
@@ -238,7 +238,7 @@ impl FromStr for AgentSpec {
 
     fn from_str(text: &str) -> Result<Self> {
         let (kind, arguments) = parse(text.trim())?;
-        let name = arguments.get("name").map(Given::to_string);
+        let name = arguments.get("name").map(SpecValue::to_string);
         Ok(Self {
             name,
             text: text.trim().to_owned(),

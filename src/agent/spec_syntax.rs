@@ -1,6 +1,6 @@
 //! The text that names agents: `KIND[:MAIN][:KEY=VALUE]...`, in lists and ranges.
 
-use super::given::{Arguments, Given};
+use super::given::{Arguments, SpecValue};
 use super::kinds::{AgentKind, KINDS, Main};
 use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::eval::FileForm;
@@ -29,10 +29,10 @@ pub fn parse(typed: &str) -> Result<(&'static AgentKind, Arguments)> {
                         Error::input(format!("empty {place}")).fix("put a value after the `=`")
                     );
                 }
-                arguments.set(&key, Given::Text(value.to_owned()));
+                arguments.set(&key, SpecValue::Text(value.to_owned()));
             }
             None if at == 1 && kind.main != Main::None => {
-                arguments.main = Some(Given::Text(unwrapped(field).to_owned()));
+                arguments.main = Some(SpecValue::Text(unwrapped(field).to_owned()));
             }
             None => {
                 let cause = format!("unexpected {} in agent {}", quoted(field), quoted(typed));

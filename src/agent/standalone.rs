@@ -28,7 +28,7 @@ impl AgentSpec {
     }
 }
 
-/// With no referee, it sees for itself that the agent is asked only what it can answer.
+/// Guards an agent that has no referee against games that are over or have other rules.
 struct Standalone {
     agent: Box<dyn Agent>,
     rules: Rules,

@@ -28,7 +28,7 @@ const MATCHES: [(&str, &str, u64); 10] = [
     ("19x19", "ab:2,random", 100),
 ];
 
-/// Board and moves.
+/// The positions to solve, as board and moves.
 const POSITIONS: [(&str, &str); 2] = [("6x7", "44444123"), ("5x5:k=4", "c3")];
 
 #[derive(Default)]

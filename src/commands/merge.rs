@@ -1,4 +1,4 @@
-//! `merge`.
+//! `merge`: joins the shards of a run.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `perft`.
+//! `perft`: counts move sequences and positions at each depth.
 
 use super::by_name::{Answer, rows_answer};
 use super::request::{Command, HasSettings, Job, Positions, Settings, Tabular, check_range};

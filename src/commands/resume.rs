@@ -1,4 +1,4 @@
-//! `resume`.
+//! `resume`: finishes an interrupted run or experiment.
 
 use std::path::PathBuf;
 
@@ -98,7 +98,7 @@ impl Command for Resume {
     const GIVES: Option<Gives> = Some(Gives::Run);
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
-        // With CSV output the flag has a use even if the run's files keep their form.
+        // With CSV output `--decimal-comma` applies to that output, so it need not match the run.
         self.restated.decimal_comma &= terminal.format != OutputFormat::Csv;
         match self.finish(&terminal.context)? {
             Resumed::Games(results) => print_run(&results, terminal),

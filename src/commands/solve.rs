@@ -1,4 +1,4 @@
-//! `solve`.
+//! `solve`: the exact values of positions.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -50,7 +50,7 @@ pub struct Solve {
 pub struct Solved {
     position: Arc<Position>,
     cell: Option<Move>,
-    /// Its sign alone, unless it is exact. `None` if the solver gave up.
+    /// The score, or only its sign unless `is_exact`. `None` if the solver gave up.
     found: Option<i32>,
     is_exact: bool,
     nodes: u64,
@@ -111,7 +111,8 @@ impl Job for Solve {
     type Row = Solved;
     type Output = ();
 
-    /// Once it is cancelled, the rows left of the positions in hand come as unknown, and then the error.
+    /// After a cancellation, the remaining rows of positions already read are unknown; then it
+    /// fails.
     fn stream(&self, context: &Context, sink: &mut dyn FnMut(Solved) -> Result<()>) -> Result<()> {
         let (mut surveyed, threads) = (0, context.thread_count());
         let PositionStream { positions, total, halt } =
@@ -121,7 +122,8 @@ impl Job for Solve {
             })?;
         let rows = total.map(|_| surveyed);
         let most = rows.unwrap_or(usize::MAX);
-        // Under a node limit each row starts afresh, or what it reaches would depend on the others.
+        // Under a node limit each row has its own table, so its result does not depend on other
+        // rows.
         let shared = self.nodes.is_none().then(|| self.solver.solver(self.rules)).transpose()?;
         let row_bytes = self.nodes.unwrap_or(0).saturating_mul(16).max(1 << 14);
         let own =
@@ -138,7 +140,7 @@ impl Job for Solve {
         let meter = context.meter("solved", rows.filter(|&rows| rows > 1).map(|rows| rows as u64));
         let watch = |low, high| meter.note(format!("the score is from {low} to {high}"));
         let unsolved = AtomicUsize::new(rows.unwrap_or(0));
-        // Threads with no row of their own join in the last ones.
+        // Threads with no row of their own help to solve the last rows.
         let helpers = || (threads / unsolved.load(Relaxed).max(1)).saturating_sub(1);
         let solve = |position, cell, stop: &Stop| {
             let limits = SolverLimits {
@@ -207,7 +209,8 @@ impl Solved {
         })
     }
 
-    /// For the side to move in the position, on the scale of [`Solution::score`], if it is known.
+    /// The score for the side to move in the position, on the scale of [`Solution::score`], if
+    /// known.
     pub fn score(&self) -> Option<i32> {
         self.found.filter(|_| self.is_exact)
     }

@@ -14,13 +14,13 @@ use crate::base::text::size_text;
 
 pub const LARGEST_FILE: usize = 256 << 20;
 pub const LONGEST_LINE: u64 = 4 << 20;
-/// DOS ends a file with it.
+/// The end-of-file mark of DOS.
 const CTRL_Z: u8 = 0x1A;
 
 pub struct Line {
-    /// From 1.
+    /// The line number, from 1.
     pub number: usize,
-    /// Without its line break.
+    /// The text, without its line break.
     pub text: String,
 }
 
@@ -45,7 +45,8 @@ impl<'a> Decoder<'a> {
         let mut source = BufReader::new(source);
         let start = source.fill_buf().unwrap_or_default();
         let source: Box<dyn Read + Send> = match start {
-            // The search for a mark would wait for a third byte, which a pipe may never send.
+            // Looking for a byte order mark would wait for a third byte, which a pipe may never
+            // send.
             [b'\n'] | [1..=0x7F, b'\n'] => Box::new(source),
             _ => Box::new(
                 DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source),
@@ -87,14 +88,14 @@ impl<'a> Decoder<'a> {
         let Some(bytes) = self.read_to_break()? else { return Ok(None) };
         self.lines_read += 1;
         let text = decode(&bytes);
-        // Files that were joined have these marks in the middle too.
+        // Concatenated files have byte order marks and Ctrl-Z in the middle too.
         let marks = ['\u{feff}', CTRL_Z.into()];
         let is_marked = !self.is_log && marks.iter().any(|&mark| text.contains(mark));
         let text = if is_marked { text.replace(marks, "") } else { text.into_owned() };
         Ok(Some(Line { number: self.lines_read, text }))
     }
 
-    /// Each piece is judged as it comes, so that an endless source is refused as soon as it can be.
+    /// Reads one line. Each chunk is checked on arrival, so an endless source is refused early.
     fn read_to_break(&mut self) -> Result<Option<Vec<u8>>> {
         let mut line = Vec::new();
         loop {
@@ -116,7 +117,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// The first `checked` bytes of `line` are known to be text.
+    /// Refuses binary data and oversized input. The first `checked` bytes are known to be text.
     fn check(&self, line: &[u8], checked: usize) -> Result<()> {
         let name = &self.name;
         let is_binary = |&byte: &u8| byte < b' ' && !byte.is_ascii_whitespace() && byte != CTRL_Z;
@@ -137,8 +138,8 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// Excel and Word still save in Windows-1252, which has no mark. A Western domain makes the detector
-/// expect it wherever the bytes are not UTF-8.
+/// Excel and Word still save in Windows-1252, which has no byte order mark. The hint `fr` makes the
+/// detector expect that encoding wherever the bytes are not UTF-8.
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);

@@ -11,8 +11,8 @@ use super::decoder::{Decoder, Line, name_of};
 use crate::base::error::{Error, Result};
 use crate::base::system::Stop;
 
-/// How long a glance waits for a pipe, whose writer may itself be waiting for an answer.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// How long `try_peek` waits for a pipe, whose writer may itself be waiting for an answer.
+const PIPE_TIMEOUT: Duration = Duration::from_millis(200);
 
 pub struct Lines<'a> {
     /// What messages call the file.
@@ -40,7 +40,7 @@ pub fn is_pipe(path: &Path) -> bool {
         || path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
-/// What may stand between words, and is all that a spreadsheet writes of an empty row.
+/// Whether `c` separates words. A spreadsheet writes an empty row with these characters alone.
 pub fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
 }
@@ -85,17 +85,17 @@ impl<'a> Lines<'a> {
         self.map(|line| Ok(line?.text + "\n")).collect()
     }
 
-    /// Looks `ahead` of the next line, with no count of blank ones. Those that it passes are lost.
+    /// The non-blank line `ahead` places after the next one. Blank lines on the way are dropped.
     pub fn peek(&mut self, ahead: usize) -> Result<Option<&Line>> {
         self.peek_until(ahead, None)
     }
 
-    /// Like [`peek`](Self::peek), but a pipe that falls silent seems to end there.
-    pub fn glance(&mut self, ahead: usize) -> Result<Option<&Line>> {
-        self.peek_until(ahead, self.is_pipe().then(|| Instant::now() + PATIENCE))
+    /// Like [`peek`](Self::peek), but gives `None` if a pipe sends nothing in time.
+    pub fn try_peek(&mut self, ahead: usize) -> Result<Option<&Line>> {
+        self.peek_until(ahead, self.is_pipe().then(|| Instant::now() + PIPE_TIMEOUT))
     }
 
-    /// The lines that have been looked at, and are still to come.
+    /// The lines that have been peeked at but not yet consumed.
     pub fn peeked(&self) -> impl Iterator<Item = &Line> {
         self.peeked.iter()
     }
@@ -138,7 +138,7 @@ impl Iterator for Lines<'_> {
 // Lines that another program writes as it goes. A thread of their own waits for them, so that
 // their reader can give up.
 
-const LINES_IN_WAITING: usize = 256;
+const PIPE_QUEUE_LINES: usize = 256;
 const POLL: Duration = Duration::from_millis(20);
 
 pub struct Pipe {
@@ -147,9 +147,9 @@ pub struct Pipe {
 }
 
 impl Pipe {
-    /// Any of the `stops` ends a wait. The thread ends at the first line that nobody wants.
+    /// Starts the reading thread, which ends once the pipe is dropped. Any of `stops` ends a wait.
     pub fn open(path: PathBuf, stops: Vec<Stop>) -> Result<Self> {
-        let (sender, lines) = sync_channel(LINES_IN_WAITING);
+        let (sender, lines) = sync_channel(PIPE_QUEUE_LINES);
         let read = move || match Decoder::open(&path) {
             Ok(mut decoder) => std::iter::from_fn(|| decoder.read_line().transpose())
                 .try_for_each(|line| sender.send(line)),
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn characters_and_line_breaks_survive_the_ends_of_pieces() {
-        // Five units a line, so that a piece ends at each place within one.
+        // A line is five UTF-16 units, so chunk boundaries fall at every offset within a line.
         let text = "a🎲\r\n".repeat(1 << 16);
         let marked = format!("\u{feff}{text}");
         let bytes: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();

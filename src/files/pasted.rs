@@ -1,13 +1,13 @@
-//! Text as it was before a word processor or a web page had it.
+//! Undoes what a word processor or a web page does to pasted text.
 
 use toml::de::DeTable;
 
 const FENCE: &str = "```";
-/// What an experiment of the first release may start with. A line that does is no title.
+/// Keys that may start an experiment of the first release, and so never start a title.
 const FIRST_KEYS: [&str; 3] = ["question", "seed", "game"];
 
-/// An experiment with plain quotes and spaces and no title or Markdown fence, if it is not TOML as
-/// it stands. No more is changed than need be, since its question may hold curly quotes on purpose.
+/// Repairs an experiment that is not valid TOML: plain quotes and spaces, no title or Markdown
+/// fence. It changes as little as possible, since the question may hold curly quotes on purpose.
 ///
 /// Run folders hold a checksum of the result, so it must stay the same.
 pub fn tidied(text: String) -> String {
@@ -22,7 +22,7 @@ pub fn tidied(text: String) -> String {
     if DeTable::parse(&spaced).is_ok() { spaced } else { plain_quotes(&spaced) }
 }
 
-/// With plain quotes and spaces throughout, and no fences.
+/// `text` with plain quotes and spaces throughout, and no Markdown fences.
 pub fn retyped(text: &str) -> String {
     unfenced(&plain_quotes(&plain_spaces(text)))
 }
@@ -32,8 +32,8 @@ pub fn unfenced(text: &str) -> String {
     text.replace(FENCE, "# ")
 }
 
-/// TOML with its fences, and the titles at its top, left blank. `lacks_equals` tells a mistyped
-/// setting from a title, so that it is refused and not lost.
+/// Blanks the Markdown fences in TOML and the titles at its top. `lacks_equals` tells a mistyped
+/// setting from a title, so that the setting is refused and not lost.
 pub fn without_titles(text: &str, lacks_equals: impl Fn(&str) -> bool) -> String {
     let mut is_at_top = true;
     let lines = text.split('\n').map(|line| {

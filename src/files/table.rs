@@ -10,9 +10,9 @@ use crate::base::error::{Error, Result};
 
 /// What separates the fields of a row. The last wins a tie.
 pub const DELIMITERS: [char; 3] = ['\t', ';', ','];
-/// The lines that are searched for a header.
+/// How many lines are searched for a header.
 pub const MAX_TITLES: usize = 200;
-/// Past this, a line break in quotes is taken for a quote that was never closed.
+/// A quoted field that spans more lines than this is taken for an unclosed quote.
 const MAX_LINES_IN_A_ROW: usize = 1000;
 
 /// A field without spaces and quotes around it.
@@ -23,7 +23,7 @@ pub fn bare(field: &str) -> &str {
 #[derive(Clone)]
 pub struct TableHeader {
     pub delimiter: u8,
-    /// In lower case.
+    /// The column names, in lower case.
     pub names: Vec<String>,
 }
 
@@ -56,11 +56,11 @@ impl TableHeader {
     }
 }
 
-/// Holds one row at a time.
+/// Reads a table one row at a time.
 pub struct TableReader<'a> {
     pub header: TableHeader,
     pub row: Row,
-    /// Where the row starts.
+    /// The line on which the current row starts.
     pub line: usize,
     lines: Lines<'a>,
 }
@@ -72,10 +72,10 @@ impl<'a> TableReader<'a> {
         header.map(|header| Self::under(header, lines)).transpose()
     }
 
-    /// `header` is the next of the `lines`.
+    /// Opens the table whose `header` is the next of the `lines`.
     pub fn under(header: TableHeader, lines: Lines<'a>) -> Result<Self> {
         let mut table = Self { row: Row::read("", header.delimiter), header, line: 0, lines };
-        // A name in quotes may go on below the line that was found.
+        // A quoted column name may span several lines, so the header is read again as a row.
         table.advance()?;
         table.header = TableHeader::of(&table.row);
         Ok(table)
@@ -112,7 +112,7 @@ impl<'a> TableReader<'a> {
                 return Ok(());
             }
         }
-        // In the last row, an open quote swallows nothing.
+        // An unclosed quote in the last row hides no other row, so it is allowed.
         if is_blank(&text[first_line..]) && self.lines.peek(0)?.is_none() {
             return Ok(());
         }
@@ -136,7 +136,7 @@ impl Row {
         row
     }
 
-    /// Takes the fields of `text` in place of its own. False if `text` ends inside quotes.
+    /// Replaces this row's fields with those of `text`. False if `text` ends inside quotes.
     pub fn split(&mut self, text: &str) -> bool {
         self.fields.clear();
         // Most rows have no quotes, and a run's logs have millions of them.
@@ -177,7 +177,7 @@ impl Row {
         self.fields.len()
     }
 
-    /// Empty past the end of the row, since some programs drop its last fields if they are.
+    /// The trimmed field. It is empty past the row's end: some programs drop trailing empty fields.
     #[inline]
     pub fn get(&self, column: usize) -> &str {
         let field = self.untrimmed(column);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::deepening::{Allowance, MS, NODES};
+use super::deepening::{DeepeningBudget, MS, NODES};
 use super::switches::{MIRROR, ORDER, THREATS, WINDOW, WINS};
 use super::{AgentKind, Main, switches};
 use crate::agent::choice::{Choice, Reason};
@@ -65,17 +65,17 @@ pub const ALPHA_BETA: AgentKind = AgentKind {
     configure: |options| SearchPlan::alpha_beta(options)?.recipe(options),
 };
 
-/// What sets one of the three kinds apart.
+/// The settings in which `ab`, `minimax` and `heuristic` differ.
 struct SearchPlan {
     switches: Switches,
     depth: usize,
-    allowance: Option<Allowance>,
+    budget: Option<DeepeningBudget>,
     table_bytes: u64,
 }
 
 impl SearchPlan {
     fn minimax(depth: usize, switches: Switches) -> Self {
-        Self { switches, depth, allowance: None, table_bytes: 0 }
+        Self { switches, depth, budget: None, table_bytes: 0 }
     }
 
     fn alpha_beta(options: &mut Options) -> Result<Self> {
@@ -84,16 +84,16 @@ impl SearchPlan {
             true => MAX_DEPTH as usize,
             false => options.main_count("depth", 6, MAX_DEPTH)? as usize,
         };
-        let allowance = has_budget.then(|| Allowance::read(options)).transpose()?;
+        let budget = has_budget.then(|| DeepeningBudget::read(options)).transpose()?;
         let switches = switches::read(options)?;
-        let usual = default_table_bytes(options.rules, depth);
-        let usual = allowance.map_or(usual, |allowance| usual.min(allowance.table_bytes()));
-        Ok(Self { switches, depth, allowance, table_bytes: read_table_bytes(options, usual)? })
+        let default = default_table_bytes(options.rules, depth);
+        let default = budget.map_or(default, |budget| default.min(budget.table_bytes()));
+        Ok(Self { switches, depth, budget, table_bytes: read_table_bytes(options, default)? })
     }
 
     /// Reads the options that the three kinds share.
     fn recipe(self, options: &mut Options) -> Result<Recipe> {
-        let Self { switches, depth, allowance, table_bytes } = self;
+        let Self { switches, depth, budget, table_bytes } = self;
         let (rules, evaluation) = (options.rules, options.evaluation()?);
         let near = options.count("near", MAX_SIDE as u64)?.unwrap_or(0) as usize;
         if near > 0 && rules.gravity() {
@@ -101,7 +101,7 @@ impl SearchPlan {
                 .fix("leave it out: under gravity there is only one move a column"));
         }
         let ties = Ties::read_with_found(options)?;
-        let Allowance { nodes: most_nodes, ms: most_ms } = allowance.unwrap_or_default();
+        let DeepeningBudget { nodes: most_nodes, ms: most_ms } = budget.unwrap_or_default();
         let has_table = table_bytes > 0;
         let pays_for_nodes = most_nodes.is_some();
         let settings =
@@ -111,7 +111,7 @@ impl SearchPlan {
             search: new_search(&settings, Cpu::detect(), stop),
             evaluation: settings.evaluation.clone(),
             depth,
-            allowance,
+            budget,
             ties,
             found: ValuedMoves::default(),
             fault: None,
@@ -136,14 +136,14 @@ impl SearchPlan {
     }
 }
 
-fn read_table_bytes(options: &mut Options, usual: u64) -> Result<u64> {
+fn read_table_bytes(options: &mut Options, default: u64) -> Result<u64> {
     let expected = "`on`, `off`, or a size from `1K` to `16G`";
     let bytes = options.word("tt", expected, |word| match word {
-        "on" => Some(usual),
+        "on" => Some(default),
         "off" => Some(0),
         _ => parse_size(word).filter(|bytes| (1024..=MAX_TABLE_BYTES).contains(bytes)),
     })?;
-    let bytes = bytes.unwrap_or(usual);
+    let bytes = bytes.unwrap_or(default);
     options.record("tt", if bytes == 0 { "off".to_owned() } else { size_text(bytes) });
     Ok(bytes)
 }
@@ -151,9 +151,9 @@ fn read_table_bytes(options: &mut Options, usual: u64) -> Result<u64> {
 struct AlphaBetaAgent {
     search: Box<dyn Search>,
     evaluation: PreparedEvaluation,
-    /// With an allowance, the most that it may reach.
+    /// The search depth or, with a budget, the greatest depth to try.
     depth: usize,
-    allowance: Option<Allowance>,
+    budget: Option<DeepeningBudget>,
     ties: Ties,
     found: ValuedMoves,
     /// Why the evaluation failed, once it has.
@@ -165,14 +165,15 @@ fn unlimited(me: Side, depth: usize, scope: Scope) -> SearchRequest<'static> {
 }
 
 impl AlphaBetaAgent {
-    /// The error is a forfeit: what a failed evaluation gave must not become a move.
+    /// Searches `game`. If the evaluation fails the error is a forfeit, since the values are
+    /// invalid.
     fn value_moves(&mut self, game: &Game, scope: Scope) -> Result<&ValuedMoves, Choice> {
         let request = unlimited(game.to_move(), self.depth.min(game.empty_cells()), scope);
         self.search.forget();
         self.found.moves.clear();
         (self.found.nodes, self.found.work) = (None, None);
-        if let Some(allowance) = self.allowance {
-            allowance.deepen(&mut *self.search, game, request, &mut self.found);
+        if let Some(budget) = self.budget {
+            budget.deepen(&mut *self.search, game, request, &mut self.found);
         } else {
             let searched = self.search.search(game, request, &mut self.found.moves);
             self.found.count(searched);
@@ -192,7 +193,7 @@ impl AlphaBetaAgent {
         most_nodes: u64,
         stop: &Stop,
     ) -> Result<SearchTree> {
-        if self.allowance.is_some() {
+        if self.budget.is_some() {
             return Err(Error::input("a search under `nodes=` or `ms=` has a tree for each depth")
                 .fix("give the depth alone, as in `ab:3`"));
         }
@@ -225,14 +226,14 @@ impl Agent for AlphaBetaAgent {
     }
 
     fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
-        let (depth, allowance) = (self.depth, self.allowance);
+        let (depth, budget) = (self.depth, self.budget);
         self.depth = depth.min(limits.depth.unwrap_or(depth));
         if let Some(most) = limits.nodes {
-            let nodes = &mut self.allowance.get_or_insert_default().nodes;
+            let nodes = &mut self.budget.get_or_insert_default().nodes;
             *nodes = Some(most.min(nodes.unwrap_or(most)));
         }
         let choice = self.choose(game, dice);
-        (self.depth, self.allowance) = (depth, allowance);
+        (self.depth, self.budget) = (depth, budget);
         choice
     }
 
@@ -243,7 +244,7 @@ impl Agent for AlphaBetaAgent {
     }
 
     fn depends_on_position_alone(&self) -> bool {
-        self.allowance.is_none_or(|allowance| allowance.ms.is_none())
+        self.budget.is_none_or(|budget| budget.ms.is_none())
     }
 
     fn all_moves(&mut self, game: &Game, _: &mut Dice) -> Vec<Choice> {
@@ -251,7 +252,8 @@ impl Agent for AlphaBetaAgent {
         found.map_or_else(|forfeit| vec![forfeit], ValuedMoves::all)
     }
 
-    /// Searches each next position a ply less deep, so that the search itself need keep no line.
+    /// Finds the line by searching each next position a ply less deep, so the search need keep
+    /// none.
     fn expected_replies(&mut self, game: &Game, choice: Choice) -> Vec<Move> {
         let (Some(cell), Some(depth)) = (choice.cell(), choice.depth) else { return Vec::new() };
         let (mut future, mut best) = (game.after(cell), Vec::new());
@@ -287,7 +289,7 @@ mod tests {
         let is_plain = node.children.iter().all(|child| child.bound == Bound::Exact);
         let best =
             values.and_then(|it| it.into_iter().reduce(if is_max { f64::max } else { f64::min }));
-        // A move that is passed over leaves only a bound.
+        // A node with pruned moves may hold only a bound.
         if is_plain && best.is_some() && (node.pruned.is_empty() || node.bound == Bound::Exact) {
             assert_eq!(node.value.number(), best, "{node:?}");
         }

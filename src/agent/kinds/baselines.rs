@@ -16,7 +16,7 @@ pub const RANDOM: AgentKind = AgentKind {
     configure: |_| Ok(Recipe { is_random: true, ..Recipe::new(|_| Random) }),
 };
 
-/// The referee draws its moves in the same way, without the call.
+/// The referee inlines this agent for speed, so both must draw moves in the same way.
 struct Random;
 
 impl Agent for Random {
@@ -47,7 +47,7 @@ pub const WINBLOCK: AgentKind = AgentKind {
 
 struct WinBlock;
 
-/// Those of `moves` that win, or else those that stop a win, or else all.
+/// The winning `moves` if any, else the ones that block a win, else all of them.
 fn most_urgent(game: &Game, moves: &[Move]) -> Vec<Move> {
     let wins_of = |side| -> Vec<Move> {
         moves.iter().copied().filter(|&cell| game.completes_line(side, cell)).collect()

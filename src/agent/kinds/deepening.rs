@@ -24,17 +24,17 @@ const NODES_PER_MS: u64 = 50_000;
 
 /// What one move may cost. Whichever limit is reached first ends the search.
 #[derive(Clone, Copy, Default)]
-pub struct Allowance {
+pub struct DeepeningBudget {
     pub nodes: Option<u64>,
     pub ms: Option<u64>,
 }
 
-impl Allowance {
+impl DeepeningBudget {
     pub fn read(options: &mut Options) -> Result<Self> {
         Ok(Self { nodes: options.count("nodes", MAX_NODES)?, ms: options.count("ms", MAX_MS)? })
     }
 
-    /// Room for the inner nodes, which are a small share of those visited.
+    /// A table size that fits the inner nodes, which are a small share of those visited.
     pub fn table_bytes(self) -> u64 {
         let in_time = self.ms.map_or(MAX_NODES, |ms| ms * NODES_PER_MS);
         let nodes = self.nodes.unwrap_or(MAX_NODES).min(in_time);
@@ -58,7 +58,7 @@ impl Allowance {
         for depth in 2..=deepest.depth {
             let node_limit =
                 self.nodes.unwrap_or(u64::MAX).saturating_sub(found.nodes.unwrap_or(0));
-            // A small search ends before it first looks at the clock.
+            // A small search ends before it first checks the clock, so check it here too.
             let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
             let is_proven = found.moves.iter().all(|(_, value)| value.outcome().is_some());
             if is_proven || is_late || node_limit == 0 {

@@ -1,4 +1,4 @@
-//! `mcts`.
+//! `mcts`: Monte Carlo tree search.
 
 use super::deepening::MS;
 use super::{AgentKind, Main};
@@ -14,7 +14,7 @@ use crate::board::Game;
 use crate::search::Scope;
 use crate::search::mcts::{MAX_PLAYOUTS, MctsRequest, MctsSearch, MctsSettings};
 
-/// For results from -1 to 1; the same as 1 for results from 0 to 1.
+/// The UCT constant for results from -1 to 1. It equals a constant of 1 for results from 0 to 1.
 const DEFAULT_EXPLORATION: f64 = 2.0;
 const MAX_EXPLORATION: f64 = 100.0;
 

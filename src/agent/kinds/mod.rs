@@ -57,7 +57,7 @@ pub struct AgentKind {
     pub synopsis: &'static str,
     pub about: &'static str,
     pub main: Main,
-    /// Beyond those that every kind takes.
+    /// The kind's own options, beyond `COMMON_OPTIONS`.
     pub options: &'static [OptionHelp],
     /// Reads the options in the order in which a manifest records them.
     pub configure: fn(&mut Options) -> Result<Recipe>,

@@ -1,6 +1,6 @@
 //! `strong`: the best play that we can give within a budget, by any means.
 
-use super::deepening::{Allowance, MS, NODES};
+use super::deepening::{DeepeningBudget, MS, NODES};
 use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
 use crate::agent::choose_move::ValuedMoves;
@@ -13,7 +13,7 @@ use crate::base::system::Stop;
 use crate::board::Game;
 use crate::search::strong::{Found, MoveBudget, StrongEngine, StrongSettings};
 
-/// Under a second on any usual board.
+/// The default budget, which takes under a second on common boards.
 const DEFAULT_NODES: u64 = 500_000;
 /// A rough speed of the solver, which sizes the tables and says when to ask it.
 const NODES_PER_MS: u64 = 10_000;
@@ -28,19 +28,19 @@ pub const STRONG: AgentKind = AgentKind {
 };
 
 fn configure(options: &mut Options) -> Result<Recipe> {
-    let mut allowance = Allowance::read(options)?;
-    let in_time = allowance.ms.map(|ms| ms * NODES_PER_MS);
-    let nodes = allowance.nodes.into_iter().chain(in_time).min().unwrap_or_else(|| {
+    let mut budget = DeepeningBudget::read(options)?;
+    let in_time = budget.ms.map(|ms| ms * NODES_PER_MS);
+    let nodes = budget.nodes.into_iter().chain(in_time).min().unwrap_or_else(|| {
         options.record("nodes", DEFAULT_NODES);
-        *allowance.nodes.insert(DEFAULT_NODES)
+        *budget.nodes.insert(DEFAULT_NODES)
     });
     let settings = StrongSettings { rules: options.rules, nodes };
     Ok(Recipe {
         memory: 2 * settings.table_bytes(),
-        workload: Workload::Budgeted { most_nodes: allowance.nodes, most_ms: allowance.ms },
+        workload: Workload::Budgeted { most_nodes: budget.nodes, most_ms: budget.ms },
         ..Recipe::new(move |stop| Strong {
             engine: StrongEngine::new(settings),
-            allowance,
+            budget,
             stop: stop.clone(),
         })
     })
@@ -48,7 +48,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
 
 struct Strong {
     engine: StrongEngine,
-    allowance: Allowance,
+    budget: DeepeningBudget,
     stop: Stop,
 }
 
@@ -58,10 +58,10 @@ impl Strong {
         most_nodes: Option<u64>,
         search: impl FnOnce(&mut StrongEngine, &mut MoveBudget) -> Found,
     ) -> Vec<Choice> {
-        let nodes = self.allowance.nodes.into_iter().chain(most_nodes).min();
-        let mut purse = MoveBudget::new(nodes, self.allowance.ms, &self.stop);
-        let Found { moves, depth } = search(&mut self.engine, &mut purse);
-        let (nodes, depth) = (Some(purse.spent), (depth > 0).then_some(depth));
+        let nodes = self.budget.nodes.into_iter().chain(most_nodes).min();
+        let mut move_budget = MoveBudget::new(nodes, self.budget.ms, &self.stop);
+        let Found { moves, depth } = search(&mut self.engine, &mut move_budget);
+        let (nodes, depth) = (Some(move_budget.spent), (depth > 0).then_some(depth));
         let valued = ValuedMoves { moves, nodes, depth, work: None, is_by_chance: true };
         // An estimate is 1 or -1 only if the search has seen the end.
         let foreseeing = |choice: Choice| Choice {
@@ -78,7 +78,7 @@ impl Agent for Strong {
     }
 
     fn choose_within(&mut self, game: &Game, limits: MoveLimits, dice: &mut Dice) -> Choice {
-        self.think(limits.nodes, |engine, purse| engine.best_move(game, purse, dice))[0]
+        self.think(limits.nodes, |engine, move_budget| engine.best_move(game, move_budget, dice))[0]
     }
 
     fn new_game(&mut self) {
@@ -86,6 +86,6 @@ impl Agent for Strong {
     }
 
     fn all_moves(&mut self, game: &Game, dice: &mut Dice) -> Vec<Choice> {
-        self.think(None, |engine, purse| engine.all_moves(game, purse, dice))
+        self.think(None, |engine, move_budget| engine.all_moves(game, move_budget, dice))
     }
 }

@@ -18,7 +18,7 @@ use crate::program::{Deadline, IsolatedProgram, Process, ProgramFiles, printable
 const DEFAULT_MOVETIME_MS: u64 = 100;
 /// The option that tells an engine the rules.
 const GAME: &str = "Game";
-const MAX_OFFERS: usize = 1000;
+const MAX_ENGINE_OPTIONS: usize = 1000;
 const MAX_DEPTH: u64 = 1000;
 
 pub const UGI: AgentKind = AgentKind {
@@ -112,16 +112,16 @@ impl Protocol for Ugi {
     }
 
     fn try_out(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<String>, Fault> {
-        let offers = self.set_up(process, timeouts)?;
+        let declared = self.set_up(process, timeouts)?;
         self.new_game(process, 0, timeouts)?;
         // Of two values for one option, the later holds.
-        let holds = |&(at, setting): &(usize, &ProgramSetting)| {
+        let is_last = |&(at, setting): &(usize, &ProgramSetting)| {
             !self.settings[at + 1..]
                 .iter()
                 .any(|later| later.name.eq_ignore_ascii_case(&setting.name))
         };
-        let settings = self.settings.iter().enumerate().filter(holds);
-        Ok(settings.filter_map(|(_, setting)| doubt(setting, &offers)).collect())
+        let settings = self.settings.iter().enumerate().filter(is_last);
+        Ok(settings.filter_map(|(_, setting)| setting_warning(setting, &declared)).collect())
     }
 
     fn new_game(&self, process: &mut Process, _: u32, timeouts: Timeouts) -> Result<(), Fault> {
@@ -136,7 +136,7 @@ impl Protocol for Ugi {
         timeouts: Timeouts,
     ) -> Result<Choice, Fault> {
         let moves = if game.moves().is_empty() { "" } else { " moves " };
-        // `isready` clears away whatever the last search left, such as a second `bestmove`.
+        // Waiting for `readyok` discards leftover output, such as a second `bestmove`.
         process.send(&format!("position startpos{moves}{}\nisready", moves_text(game.moves())));
         wait_for("readyok", process, Deadline::new(timeouts.move_ms, "`readyok`"))?;
         process.send(&self.go);
@@ -157,26 +157,30 @@ impl Protocol for Ugi {
 }
 
 impl Ugi {
-    fn set_up(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<Offer>, Fault> {
+    fn set_up(
+        &self,
+        process: &mut Process,
+        timeouts: Timeouts,
+    ) -> Result<Vec<EngineOption>, Fault> {
         process.send("ugi");
-        let offers = wait_for("ugiok", process, timeouts.for_startup("`ugiok`"))?;
+        let declared = wait_for("ugiok", process, timeouts.for_startup("`ugiok`"))?;
         for ProgramSetting { name, value } in &self.settings {
             process.send(&format!("setoption name {name} value {value}"));
         }
         process.send("isready");
-        wait_for("readyok", process, timeouts.for_startup("`readyok`")).map(|_| offers)
+        wait_for("readyok", process, timeouts.for_startup("`readyok`")).map(|_| declared)
     }
 }
 
 /// An option that an engine says it has.
-struct Offer {
+struct EngineOption {
     name: String,
-    /// Its values, if it lists them.
+    /// The option's allowed values, if the engine lists them.
     choices: Vec<String>,
 }
 
-impl Offer {
-    /// From what follows `option`, such as `name Move Overhead type spin default 10`.
+impl EngineOption {
+    /// Parses the words after `option`, such as `name Move Overhead type spin default 10`.
     fn parse(words: &[&str]) -> Self {
         let name = words.split(|word| *word == "type").next().unwrap_or_default();
         let choices = words.split(|word| *word == "var").skip(1).map(|choice| choice.join(" "));
@@ -188,10 +192,13 @@ impl Offer {
 }
 
 /// A warning, if the engine would ignore this setting.
-fn doubt(ProgramSetting { name, value }: &ProgramSetting, offers: &[Offer]) -> Option<String> {
+fn setting_warning(
+    ProgramSetting { name, value }: &ProgramSetting,
+    declared: &[EngineOption],
+) -> Option<String> {
     let (option, shown) = (quoted(name), quoted(value));
-    match offers.iter().find(|offer| offer.name.eq_ignore_ascii_case(name)) {
-        Some(Offer { choices, .. }) => {
+    match declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) {
+        Some(EngineOption { choices, .. }) => {
             let is_listed = choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
             (!choices.is_empty() && !is_listed).then(|| {
                 format!(
@@ -206,7 +213,7 @@ fn doubt(ProgramSetting { name, value }: &ProgramSetting, offers: &[Offer]) -> O
              if that is its game, all is well; if not, it will forfeit"
         )),
         None => {
-            let guess = did_you_mean(name, offers.iter().map(|offer| offer.name.as_str()));
+            let guess = did_you_mean(name, declared.iter().map(|option| option.name.as_str()));
             Some(format!(
                 "the engine offers no option {option}, so it may ignore it\n  \
                  {}`set=` takes the options that it lists in answer to `ugi`",
@@ -216,19 +223,19 @@ fn doubt(ProgramSetting { name, value }: &ProgramSetting, offers: &[Offer]) -> O
     }
 }
 
-/// Gives the options that the engine offers meanwhile.
+/// Reads lines until one starts with `word`, and returns the options declared on the way.
 fn wait_for(
     word: &str,
     process: &mut Process,
     mut deadline: Deadline,
-) -> Result<Vec<Offer>, Fault> {
-    let mut offers = Vec::new();
+) -> Result<Vec<EngineOption>, Fault> {
+    let mut declared = Vec::new();
     loop {
         let line = process.receive(&mut deadline)?;
         match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [first, ..] if first == word => return Ok(offers),
-            ["option", ref rest @ ..] if offers.len() < MAX_OFFERS => {
-                offers.push(Offer::parse(rest))
+            [first, ..] if first == word => return Ok(declared),
+            ["option", ref rest @ ..] if declared.len() < MAX_ENGINE_OPTIONS => {
+                declared.push(EngineOption::parse(rest))
             }
             [] | ["id", ..] => {}
             _ => process.note(&line),

@@ -1,4 +1,4 @@
-//! `analyse`.
+//! `analyse`: each agent's move, value, expected line and nodes in given positions.
 
 mod nodes;
 mod tree;
@@ -28,12 +28,12 @@ use crate::store::JobInputs;
 use nodes::NodeCount;
 use tree::TreeRequest;
 
-/// A thread keeps every agent that it has built, but only one of those that take more than this.
-const LIGHT_BYTES: u64 = 4 << 20;
-/// Later programs take turns, so that a class does not need a process each on every thread.
+/// A thread keeps the agents that it has built, but only one at a time of those larger than this.
+const MAX_KEPT_BYTES: u64 = 4 << 20;
+/// Outside programs past this index are kept one at a time, to limit each thread's processes.
 const MAX_KEPT_PROGRAMS: usize = 8;
 
-/// What agents make of positions: their moves, values, expected lines and nodes.
+/// Agents' analyses of positions: their moves, values, expected lines and nodes.
 ///
 /// ```
 /// use ttt_lab::{Analyse, Context, Game, Job, Rules};
@@ -100,9 +100,9 @@ impl Job for Analyse {
         sink: &mut dyn FnMut(AnalysedMove) -> Result<()>,
     ) -> Result<()> {
         let Lineup { rules, seed, ref agents, .. } = self.lineup;
-        let mut census = PositionKinds::default();
+        let mut position_kinds = PositionKinds::default();
         let mut stream = self.positions.open(rules, context, |at| {
-            census.add(&at.game);
+            position_kinds.add(&at.game);
             Ok(())
         })?;
         let at_once = stream.total.map_or(usize::MAX, |total| total * agents.len());
@@ -110,7 +110,7 @@ impl Job for Analyse {
         let searches = stream.total.map(|total| total * entrants.len());
         let most = searches.unwrap_or(usize::MAX);
         if let Some(path) = &self.tree {
-            // A second position is enough for a refusal.
+            // Two positions are enough to refuse a request with more than one.
             let (positions, total, all_moves) = (stream.batch(2)?, stream.total, self.all_moves);
             let inputs = JobInputs::new(self.lineup.names.checked()?);
             let (inputs, force) = (inputs.agents(agents).files(&self.positions.file), self.force);
@@ -127,7 +127,7 @@ impl Job for Analyse {
             .write(context)?;
             stream.positions = Box::new(positions.into_iter().map(Ok));
         }
-        check_cost(&[census.moves_by(entrants)], context)?;
+        check_cost(&[position_kinds.moves_by(entrants)], context)?;
         let tasks = stream.positions.zip(0..).flat_map(|(position, number)| {
             let position = position.map(Arc::new);
             (0..entrants.len()).map(move |agent| Ok((position.clone()?, number, agent)))
@@ -193,7 +193,8 @@ impl BuiltAgents<'_> {
     fn get(&mut self, wanted: usize, stop: &Stop) -> &mut dyn Agent {
         let is_heavy = |at: usize| {
             let entrant = &self.entrants[at];
-            entrant.memory > LIGHT_BYTES || at >= MAX_KEPT_PROGRAMS && entrant.program().is_some()
+            entrant.memory > MAX_KEPT_BYTES
+                || at >= MAX_KEPT_PROGRAMS && entrant.program().is_some()
         };
         if self.agents[wanted].is_none() && is_heavy(wanted) {
             (0..self.agents.len()).filter(|&at| is_heavy(at)).for_each(|at| self.agents[at] = None);
@@ -218,7 +219,7 @@ impl AnalysedMove {
         &self.line
     }
 
-    /// The move's worth to the side that plays it. A proven win or loss has none.
+    /// The move's value for the side that plays it. A proven win or loss has none.
     pub fn value(&self) -> Option<f64> {
         self.value?.number()
     }
@@ -234,7 +235,7 @@ impl AnalysedMove {
         }
     }
 
-    /// The moves to that end, if the search proved them.
+    /// The plies to the end of the game, if the search proved them.
     pub fn plies(&self) -> Option<usize> {
         self.value?.proven().map(|(_, plies)| plies)
     }
@@ -244,27 +245,27 @@ impl AnalysedMove {
         self.nodes
     }
 
-    /// How often it worked out e(p), for a leaf or to order moves.
+    /// How often the search computed e(p), for a leaf or to order moves.
     pub fn evals(&self) -> Option<u64> {
         self.work.map(|work| work.evals)
     }
 
-    /// The nodes that it left with a move untried.
+    /// The nodes that the search left with a move untried.
     pub fn cutoffs(&self) -> Option<u64> {
         self.work.map(|work| work.cutoffs)
     }
 
-    /// The nodes that the table settled.
+    /// The nodes that the transposition table settled.
     pub fn tt_hits(&self) -> Option<u64> {
         self.work.map(|work| work.tt_hits)
     }
 
-    /// The milliseconds that it took, if the request asked for timing.
+    /// The search's time in milliseconds, if the request asked for timing.
     pub fn ms(&self) -> Option<f64> {
         self.time.map(|time| time.as_secs_f64() * 1000.0)
     }
 
-    /// The plies that it searched.
+    /// The search's depth in plies.
     pub fn depth(&self) -> Option<usize> {
         self.depth
     }

@@ -99,8 +99,8 @@ impl StudyJob for NodeCount {
     }
 }
 
-/// Alpha-beta's smallest tree, if no game ended and no position came up twice.
-/// Each level holds those reached by all of one side's moves and one of the other's, each way.
+/// The size of alpha-beta's minimal tree, if no game ends and no position repeats. `paths[side]`
+/// counts the nodes at a ply that are reached by all of that side's moves and one of the other's.
 fn best_case(start: &Game, depth: usize) -> NodeTotals {
     let (mut paths, mut total) = ([1_u64; 2], 1_u64);
     for ply in 0..depth.min(start.empty_cells()) {

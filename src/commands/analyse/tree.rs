@@ -15,13 +15,13 @@ use crate::store::{JobInputs, OutputFile};
 /// The tree is held in memory, at some 200 bytes a node.
 const MAX_NODES: u64 = 1_000_000;
 
-/// What an analysis was asked, before it is known to be a single search.
+/// A request for a tree, not yet checked to be a single search.
 pub struct TreeRequest<'a> {
     pub path: &'a Path,
     pub force: bool,
     pub inputs: JobInputs,
     pub entrants: &'a [Entrant],
-    /// The first few, and the number of them all if it is known.
+    /// The first few positions. `total` counts them all, if that is known.
     pub positions: &'a [Position],
     pub total: Option<usize>,
     pub all_moves: bool,
@@ -34,7 +34,8 @@ impl TreeRequest<'_> {
         let format = self.format().map_err(about_tree)?;
         let (entrant, game) = self.only_search().map_err(about_tree)?;
         let file = OutputFile::claim(self.path, "tree", self.force, &self.inputs)?;
-        // The dice of the first agent in the first position, so that the tree is the row's.
+        // The dice of the first agent in the first position, so that the tree matches the table
+        // row.
         let dice = &mut DiceSource::new(self.seed, Purpose::Analysis, 0).dice(0);
         let tree = entrant.trace(game, dice, MAX_NODES, &context.stop);
         context.stop.check()?;

@@ -1,4 +1,4 @@
-//! All that a job gave.
+//! The results of a job: its tables, facts and charts.
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -13,7 +13,7 @@ use crate::files::sheet::Sheet;
 
 type MakeTable = Box<dyn Fn(&Context) -> Result<Arc<Table>> + Send + Sync>;
 
-/// What a [`Call`](super::Call) gave. Its warnings and notes go to its [`Context`].
+/// The results of a [`Call`](super::Call). Warnings and notes go to the call's [`Context`].
 #[derive(Default)]
 pub struct Answer {
     tables: Vec<(String, MakeTable)>,
@@ -29,7 +29,7 @@ impl Answer {
         self.tables.iter().map(|(name, _)| name.as_str())
     }
 
-    /// A run's logs are made or read only now, which `context` can watch and cancel.
+    /// The table called `name`. A run's logs are made or read on demand, under `context`.
     pub fn table(&self, name: &str, context: &Context) -> Result<Arc<Table>> {
         let (_, make) = self.tables.iter().find(|(known, _)| known == name).ok_or_else(|| {
             let (guess, all) =
@@ -40,13 +40,13 @@ impl Answer {
         make(context)
     }
 
-    /// Whichever the job has of `seed`, `game`, `folder`, `file`, `formula`, `verdict`, and
-    /// `text`, which is the results as the command prints them.
+    /// Named values, where the job has them: `seed`, `game`, `folder`, `file`, `formula`,
+    /// `verdict`, and `text`, which is the results as the command prints them.
     pub fn facts(&self) -> impl Iterator<Item = (&str, &OsStr)> {
         self.facts.iter().map(|(name, fact)| (*name, fact.as_os_str()))
     }
 
-    /// As SVG: the main chart of a run, or those of an experiment.
+    /// The main chart of a run, or all charts of an experiment, as SVG.
     pub fn charts(&self) -> &[String] {
         &self.charts
     }
@@ -89,7 +89,7 @@ impl fmt::Debug for Answer {
     }
 }
 
-/// Serves any job that makes one table.
+/// Runs a job that makes one table, and gives that table as `rows`.
 pub(crate) fn rows_answer<J: Tabular>(job: &J, context: &Context) -> Result<Answer> {
     rows_and_output(job, context).map(|(answer, _)| answer)
 }

@@ -1,4 +1,4 @@
-//! A request, as a job's name and its settings by theirs.
+//! A request for a job by name, with named settings.
 
 use super::answer::Answer;
 use crate::base::error::{Error, Result, did_you_mean, message, quoted, setting};
@@ -17,7 +17,7 @@ pub struct Call {
 }
 
 impl Call {
-    /// Nothing is checked until it is run.
+    /// A call with no settings. Nothing is checked until it is run.
     pub fn new(job: &str) -> Self {
         Self { job: job.to_owned(), given: Vec::new() }
     }
@@ -42,7 +42,7 @@ impl Call {
         (job.answer)(&|own| find(own).map(|(_, values)| values.clone()), context)
     }
 
-    /// What the command line leaves to its parser: that settings are known, and that none is missing.
+    /// Checks that every setting is known and none is missing, as the command line's parser does.
     fn checked(&self, settings: &[Setting]) -> Result<Vec<(&'static str, Vec<Argument>)>> {
         let mut given = Vec::new();
         for (name, values) in &self.given {
@@ -76,7 +76,7 @@ impl Call {
     }
 }
 
-/// `None` if the flag would not be there at all.
+/// The values as the command line would give them; `None` if the flag would be absent.
 fn as_typed(own: &Setting, values: &[Argument]) -> Result<Option<Vec<Argument>>> {
     let is_position = |value: &Argument| matches!(value, Argument::Position(_) | Argument::Game(_));
     let takes_one = matches!(own.form, Form::Switch | Form::One);

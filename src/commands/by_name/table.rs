@@ -4,8 +4,8 @@ use crate::base::error::{Error, Result, message, setting};
 use crate::base::text::decimal;
 use crate::files::sheet::{Cell, Sheet};
 
-/// So many rows take far less than the spare memory.
-const ROWS_A_CHECK: usize = 256;
+/// Rows between checks of memory. This many take far less than `SPARE_BYTES`.
+const ROWS_PER_CHECK: usize = 256;
 
 /// The rows that a command prints as CSV, with numbers rounded as they are there.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub enum Column {
 }
 
 impl Table {
-    /// Each with its name, from the left. All are equally long.
+    /// The columns with their names, from the left. All are equally long.
     pub fn columns(&self) -> impl Iterator<Item = (&str, &Column)> {
         self.names.iter().map(String::as_str).zip(&self.columns)
     }
@@ -35,13 +35,13 @@ impl Table {
         Self { columns: vec![Column::Whole(Vec::new()); names.len()], names }
     }
 
-    /// Fails if memory is short.
+    /// Appends a row, or fails if memory is short.
     pub(crate) fn push(&mut self, row: Vec<Cell>) -> Result<()> {
         let rows = self.columns.first().map_or(0, Column::len);
         for (column, cell) in self.columns.iter_mut().zip(&row) {
             column.reserve(cell)?;
         }
-        if (rows + 1).is_multiple_of(ROWS_A_CHECK) {
+        if (rows + 1).is_multiple_of(ROWS_PER_CHECK) {
             check_spare_memory(0)?;
         }
         self.push_unchecked(row);
@@ -74,8 +74,8 @@ impl Column {
             (Self::Whole(all), Cell::Empty | Cell::Whole(_)) => reserve(all, 1),
             (Self::Text(all), _) => reserve(all, 1),
             (Self::Number(all), cell) if !matches!(cell, Cell::Text(_)) => reserve(all, 1),
-            (narrow, _) if narrow.len() < ROWS_A_CHECK => Ok(()),
-            // A copy that has doubled its room, and a short text for each number.
+            (narrow, _) if narrow.len() < ROWS_PER_CHECK => Ok(()),
+            // 64 bytes a row cover the wider copy at double capacity, and a short text for each.
             (narrow, _) => check_spare_memory(64 * narrow.len()),
         }
     }
@@ -103,8 +103,8 @@ impl Column {
     }
 }
 
-/// What must stay free for small allocations, which cannot fail softly. It is over 32M so that
-/// glibc always asks the system for it.
+/// Memory that must stay free for small allocations, whose failure aborts the process. It is over
+/// 32M so that glibc always asks the system for it.
 const SPARE_BYTES: usize = 40 << 20;
 
 /// Fails unless the system would grant so many `bytes`, with some to spare.

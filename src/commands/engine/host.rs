@@ -1,4 +1,4 @@
-//! The program that an engine serves. Some of its commands must be heard during a search.
+//! The connection to the host program, whose commands must be read even during a search.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -12,14 +12,14 @@ use crate::base::system::Stop;
 use crate::base::text::size_text;
 use crate::files::LONGEST_LINE;
 
-/// A host that is this far ahead has to wait.
+/// The capacity of the command queue. A host that gets further ahead blocks.
 const UNREAD_LINES: usize = 64;
 /// A script that ends in `go` and `quit` still gets the move of a search as short as this.
 const GRACE_AFTER_QUIT: Duration = Duration::from_millis(300);
 
-/// How long a search is left to run. Any is ended by `quit`.
+/// What ends a search early. `quit` always does.
 #[derive(Clone, Copy)]
-pub enum Patience {
+pub enum StopRule {
     /// Until the host says `stop`, or this time is up.
     UntilStop(Option<Duration>),
     UntilQuit,
@@ -36,11 +36,11 @@ pub struct Host<'a> {
     output: &'a mut (dyn Write + Send),
     events: Receiver<Event>,
     sender: SyncSender<Event>,
-    /// Commands that have been heard and not yet obeyed.
-    waiting: VecDeque<String>,
+    /// Commands that have been read but not yet executed.
+    queued: VecDeque<String>,
     end: Option<Result<()>>,
     /// When any search must end, once the host has said `quit`.
-    last_moment: Option<Instant>,
+    quit_deadline: Option<Instant>,
 }
 
 impl<'a> Host<'a> {
@@ -48,17 +48,17 @@ impl<'a> Host<'a> {
         let (sender, events) = sync_channel(UNREAD_LINES);
         let commands = sender.clone();
         thread::spawn(move || commands.send(Event::InputEnded(read_commands(input, &commands))));
-        Self { output, events, sender, waiting: VecDeque::new(), end: None, last_moment: None }
+        Self { output, events, sender, queued: VecDeque::new(), end: None, quit_deadline: None }
     }
 
     pub fn say(&mut self, line: impl Display) -> Result<()> {
         writeln!(self.output, "{line}").and_then(|()| self.output.flush()).map_err(Error::printing)
     }
 
-    /// `None` at the end of input.
+    /// The host's next command; `None` at the end of input.
     pub fn next_command(&mut self) -> Result<Option<String>> {
         self.wait_for(|_| true)?;
-        match (self.waiting.pop_front(), &self.end) {
+        match (self.queued.pop_front(), &self.end) {
             (None, Some(Err(error))) => Err(error.clone()),
             (command, _) => Ok(command),
         }
@@ -66,59 +66,59 @@ impl<'a> Host<'a> {
 
     /// Listens until a command is `wanted`, or the input ends.
     pub fn wait_for(&mut self, wanted: impl Fn(&str) -> bool) -> Result<()> {
-        while self.end.is_none() && !self.waiting.iter().any(|command| wanted(command)) {
-            self.hear(self.events.recv().expect("we hold a sender"))?;
+        while self.end.is_none() && !self.queued.iter().any(|command| wanted(command)) {
+            self.handle_event(self.events.recv().expect("we hold a sender"))?;
         }
         Ok(())
     }
 
-    /// Runs `search`, and raises `stop` when `patience` runs out.
-    pub fn during<T>(&mut self, stop: &Stop, patience: Patience, search: impl FnOnce() -> T) -> T {
+    /// Runs `search` while reading commands, and raises `stop` when `stop_rule` says so.
+    pub fn during<T>(&mut self, stop: &Stop, stop_rule: StopRule, search: impl FnOnce() -> T) -> T {
         let ended = self.sender.clone();
         thread::scope(|scope| {
-            scope.spawn(|| self.listen(stop, patience));
+            scope.spawn(|| self.listen(stop, stop_rule));
             let found = search();
             let _ = ended.send(Event::SearchEnded);
             found
         })
     }
 
-    fn listen(&mut self, stop: &Stop, patience: Patience) {
+    fn listen(&mut self, stop: &Stop, stop_rule: StopRule) {
         let started = Instant::now();
         loop {
-            let time_up = match patience {
-                Patience::UntilStop(_) if self.has_said_stop() => Some(started),
-                Patience::UntilStop(time) => time.and_then(|time| started.checked_add(time)),
-                Patience::UntilQuit => None,
+            let time_up = match stop_rule {
+                StopRule::UntilStop(_) if self.has_said_stop() => Some(started),
+                StopRule::UntilStop(time) => time.and_then(|time| started.checked_add(time)),
+                StopRule::UntilQuit => None,
             };
-            let end = time_up.into_iter().chain(self.last_moment).min();
+            let end = time_up.into_iter().chain(self.quit_deadline).min();
             let end = end.filter(|_| !stop.is_requested());
             let left = end.map_or(Duration::MAX, |end| end.duration_since(Instant::now()));
             match self.events.recv_timeout(left) {
                 Ok(Event::SearchEnded) => return,
-                // A closed pipe is met again by `bestmove`.
-                Ok(event) => _ = self.hear(event),
+                // A write error can be ignored here: printing `bestmove` will report it.
+                Ok(event) => _ = self.handle_event(event),
                 Err(_) => stop.request(),
             }
         }
     }
 
-    /// A `stop` may have come during an earlier search, from a host that runs ahead. It
-    /// belongs to the `go` before it.
+    /// Whether a queued `stop` is for the current search. A host may send commands ahead, so each
+    /// `stop` belongs to the `go` before it.
     fn has_said_stop(&self) -> bool {
-        let mut ours = self.waiting.iter().take_while(|line| !line.starts_with("go"));
+        let mut ours = self.queued.iter().take_while(|line| !line.starts_with("go"));
         ours.any(|line| line == "stop")
     }
 
     /// Answers `isready` at once, and keeps other commands for later.
-    fn hear(&mut self, event: Event) -> Result<()> {
+    fn handle_event(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Command(line) if line == "isready" => self.say("readyok")?,
             Event::Command(line) => {
                 if line == "quit" {
-                    self.last_moment.get_or_insert(Instant::now() + GRACE_AFTER_QUIT);
+                    self.quit_deadline.get_or_insert(Instant::now() + GRACE_AFTER_QUIT);
                 }
-                self.waiting.push_back(line);
+                self.queued.push_back(line);
             }
             Event::InputEnded(end) => self.end = Some(end),
             Event::SearchEnded => {}

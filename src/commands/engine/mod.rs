@@ -1,4 +1,4 @@
-//! `engine`.
+//! `engine`: serves an agent over the Universal Game Interface.
 
 mod host;
 mod player;

@@ -1,6 +1,6 @@
 //! The agent that an engine serves. Whatever the host does, a move is that agent's own.
 
-use super::host::{Host, Patience};
+use super::host::{Host, StopRule};
 use super::server::Go;
 use crate::agent::{Agent, AgentSpec, Choice, Entrant, Lookahead, MoveLimits, Workload};
 use crate::base::dice::Dice;
@@ -22,7 +22,7 @@ impl Player {
         Ok(Self { agent: entrant.build(&stop), entrant, stop })
     }
 
-    /// Listens to the host meanwhile.
+    /// Chooses a move, reading the host's commands during the search.
     pub fn choose(
         &mut self,
         game: &Game,
@@ -31,7 +31,7 @@ impl Player {
         host: &mut Host,
     ) -> Result<Choice> {
         if self.stop.is_requested() {
-            // A request to stop cannot be taken back.
+            // A raised `Stop` cannot be reset, so the agent is rebuilt with a new one.
             self.stop = Stop::default();
             self.agent = self.entrant.build(&self.stop);
         }
@@ -42,17 +42,17 @@ impl Player {
             {
                 let deepest = depth.min(go.limits.depth.unwrap_or(game.empty_cells()));
                 let search = || self.deepen(game, deepest, dice);
-                Ok(host.during(stop, Patience::UntilStop(go.time), search))
+                Ok(host.during(stop, StopRule::UntilStop(go.time), search))
             }
             Workload::Search(_) | Workload::Playouts { .. } | Workload::Budgeted { .. } => {
                 let search = || self.agent.choose_within(game, go.limits, dice);
-                Ok(host.during(stop, Patience::UntilStop(go.time), search))
+                Ok(host.during(stop, StopRule::UntilStop(go.time), search))
             }
-            // These have no move until they have finished.
+            // These agents have no move until they finish, so `stop` cannot end their search.
             Workload::Unknown => {
                 let search =
                     || Some(self.agent.choose(game, dice)).filter(|_| !stop.is_requested());
-                let choice = host.during(stop, Patience::UntilQuit, search);
+                let choice = host.during(stop, StopRule::UntilQuit, search);
                 choice.ok_or_else(|| Error::input("told to quit before the agent had a move"))
             }
         }
@@ -63,9 +63,9 @@ impl Player {
     /// Each search starts afresh and from the same dice, so that the last one is the very search
     /// that the agent makes in a tournament.
     fn deepen(&mut self, game: &Game, deepest: usize, dice: &mut Dice) -> Choice {
-        let unrolled = dice.clone();
+        let initial_dice = dice.clone();
         let mut search = |depth| {
-            *dice = unrolled.clone();
+            *dice = initial_dice.clone();
             self.agent.choose_within(game, MoveLimits { depth: Some(depth), nodes: None }, dice)
         };
         let first = search(1);

@@ -57,7 +57,7 @@ fn read_fen(rules: Rules, fields: &[&str]) -> Result<Game> {
     }
 }
 
-/// `2O/1X1/3` as `..O/.X./...`. A number that no row can hold is left, to be refused.
+/// Expands `2O/1X1/3` to `..O/.X./...`. A number too large for a row is left, to be refused later.
 fn with_empty_cells_spelled(board: &str) -> String {
     let spell = |piece: &str| {
         let mark = piece.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -17,9 +17,9 @@ pub struct UgiServer {
     spec: AgentSpec,
     definitions: Definitions,
     rules: Rules,
-    /// An error after rules that were refused, so that no move is given for the wrong game.
+    /// An error if the last rules were refused, so that no move is given for the wrong game.
     player: Result<Player>,
-    /// Likewise after a position that was refused.
+    /// An error if the last position was refused, so that no move is given for the wrong one.
     game: Result<Game, Refusal>,
     dice: Dice,
 }
@@ -31,7 +31,7 @@ impl UgiServer {
         Ok(Self { spec, definitions, rules, player, game, dice })
     }
 
-    /// Until `quit` or the end of `input`. A bad command gets `info string error: ...`.
+    /// Serves until `quit` or the end of `input`. A bad command gets `info string error: ...`.
     pub fn serve(
         mut self,
         input: impl Read + Send + 'static,
@@ -43,10 +43,10 @@ impl UgiServer {
             if words.first() == Some(&"quit") {
                 break;
             }
-            match self.obey(&words, host) {
+            match self.execute(&words, host) {
                 Err(error) if error.kind() == ErrorKind::BadInput => {
                     host.say(format!("info string error: {}", error.cause()))?;
-                    // The host is still waiting.
+                    // After a failed `go` or `query` the host still waits for a reply.
                     match words[0] {
                         "go" => host.say("bestmove none")?,
                         "query" => host.say("response none")?,
@@ -59,7 +59,7 @@ impl UgiServer {
         Ok(())
     }
 
-    fn obey(&mut self, words: &[&str], host: &mut Host) -> Result<()> {
+    fn execute(&mut self, words: &[&str], host: &mut Host) -> Result<()> {
         match words {
             ["ugi"] => host.say(self.introduction())?,
             ["uginewgame"] => self.new_game(),
@@ -101,9 +101,9 @@ impl UgiServer {
         self.player.as_ref().map(drop).map_err(Error::clone)
     }
 
-    /// A game that we cannot follow is over. A host such as cutegames knows no rules, and would
-    /// otherwise ask for moves for ever. It asks the first player whose turn it is, and then that
-    /// side whether the game is over, so we claim the turn too.
+    /// Answers a `query`. A refused position counts as over, or a host that knows no rules, such as
+    /// cutegames, would ask for moves for ever. That host asks the first player whose turn it is,
+    /// and then asks that side whether the game is over, so we claim the turn too.
     fn answer(&self, question: &str) -> Result<String> {
         let (to_move, is_over, outcome) = match &self.game {
             Ok(game) => (game.to_move(), game.outcome().is_some(), game.outcome()),
@@ -149,7 +149,7 @@ fn figures(choice: Choice) -> String {
     figures.into_iter().flatten().collect()
 }
 
-/// What we leave of a `movetime` for the answer to arrive in, unless a tenth of it is less.
+/// The time kept back from a `movetime` to deliver the answer; at most a tenth of it.
 const MOVETIME_MARGIN: Duration = Duration::from_millis(20);
 /// What we keep on the clock for each move that we may yet have to make.
 const RESERVE_A_MOVE: Duration = Duration::from_millis(5);
@@ -163,7 +163,7 @@ pub struct Go {
 }
 
 impl Go {
-    /// Words that we do not know are passed over, as the protocol asks.
+    /// Parses the words after `go`. Unknown words are ignored, as the protocol requires.
     pub fn read(words: &[&str], game: &Game) -> Self {
         let number = |keys: &[&str]| {
             let pair = words.windows(2).find(|pair| keys.contains(&pair[0]))?;

@@ -31,7 +31,7 @@ pub struct ChartSpec {
 }
 
 /// The study that a chart is of.
-pub struct Subject<'a> {
+pub struct ChartSubject<'a> {
     pub name: &'a str,
     pub place: &'a str,
     pub sweep: &'a Sweep,
@@ -40,9 +40,9 @@ pub struct Subject<'a> {
 }
 
 impl ChartSpec {
-    /// Refuses what is sure to leave it empty. `foreseen` gives the values that a column is known
-    /// to have, if any.
-    pub fn check_rows(&self, foreseen: impl Fn(&str) -> Vec<String>) -> Result<()> {
+    /// Refuses settings that would certainly leave the chart empty. `known_values` gives the values
+    /// that a column will have, or none if they are unknown.
+    pub fn check_rows(&self, known_values: impl Fn(&str) -> Vec<String>) -> Result<()> {
         if let Some(y) =
             self.y.as_ref().filter(|y| TEXT_COLUMNS.contains(&&*y.text().to_lowercase()))
         {
@@ -51,7 +51,7 @@ impl ChartSpec {
                 .within(&y.place));
         }
         for (column, entry) in self.only.iter().flatten() {
-            let mut known = foreseen(column);
+            let mut known = known_values(column);
             known.sort();
             known.dedup();
             let is_absent = |value: &&String| !known.iter().any(|known| is_same(value, known));
@@ -68,7 +68,7 @@ impl ChartSpec {
         Ok(())
     }
 
-    pub fn plot(&self, sheet: &Sheet, study: &Subject) -> Result<Plot> {
+    pub fn plot(&self, sheet: &Sheet, study: &ChartSubject) -> Result<Plot> {
         let find = |name: &str| sheet.column(name);
         let column = |name: &str, place: &str| {
             find(name).ok_or_else(|| {
@@ -78,9 +78,9 @@ impl ChartSpec {
                     .within(place)
             })
         };
-        let chosen = |entry: &Option<KeyValue>, key, usual: &str| {
+        let chosen = |entry: &Option<KeyValue>, key, default: &str| {
             let place = entry.as_ref().map_or(study.place, |entry| &entry.place);
-            column(&value_of(entry, key)?.unwrap_or(usual.to_owned()), place)
+            column(&value_of(entry, key)?.unwrap_or(default.to_owned()), place)
         };
         let default_x = study.default_x.or(study.sweep.variables().next()).unwrap_or("agent");
         let x = chosen(&self.x, "x", default_x)?;
@@ -116,7 +116,7 @@ impl ChartSpec {
             }
             None => {
                 let names = study.sweep.variables().chain(["agent", "opponent", "side"]);
-                separating(&rows, x, names.filter_map(find))
+                distinguishing_columns(&rows, x, names.filter_map(find))
             }
         };
         let is_numeric = rows.iter().all(|row| row[x].number().is_some() || row[x] == Cell::Empty);
@@ -164,7 +164,7 @@ impl ChartSpec {
 
 /// A training's figures are those of a search that uses the model, and that search scores points
 /// before anything is learned. So its chart says which search it is.
-pub fn name_the_search(plot: &mut Plot, study: &Study) {
+pub fn add_search_to_label(plot: &mut Plot, study: &Study) {
     if study.kind.name != "train" {
         return;
     }
@@ -175,13 +175,13 @@ pub fn name_the_search(plot: &mut Plot, study: &Study) {
     plot.y_label += &format!(" ({search} with the model)");
 }
 
-/// Whether two values are one, as `0.50` and `0.5` are, or `X` and `x`.
+/// Whether two values are equal as cells, as `0.50` and `0.5` are, or `X` and `x`.
 fn is_same(one: &str, other: &str) -> bool {
     Cell::read(one).text().eq_ignore_ascii_case(&Cell::read(other).text())
 }
 
-/// Those of `candidates` that it takes to tell apart the rows that have the same `x`.
-fn separating(
+/// The `candidates` columns that are needed to tell apart rows with the same `x`.
+fn distinguishing_columns(
     rows: &[&Vec<Cell>],
     x: usize,
     candidates: impl Iterator<Item = usize>,

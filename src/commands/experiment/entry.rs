@@ -11,15 +11,15 @@ use crate::commands::request::FromText;
 #[derive(Clone, Deserialize)]
 pub struct KeyValue {
     pub key: String,
-    /// One text, or those of a list.
+    /// The value as one text, or the items of a list.
     pub items: Vec<String>,
     /// The file and the line.
     pub place: String,
-    /// Rises through the file.
+    /// The byte offset in the file, for sorting entries into file order.
     offset: String,
 }
 
-/// Keys that the user chooses.
+/// A table whose keys the user chooses.
 pub type Entries = BTreeMap<String, KeyValue>;
 
 pub fn in_file_order(tables: Vec<Entries>) -> Vec<KeyValue> {
@@ -46,7 +46,7 @@ impl KeyValue {
         self.items.iter().map(OsString::from).collect()
     }
 
-    /// Reads the value, and says where it stands if that fails.
+    /// Parses the value, and adds its file and line to any error.
     pub fn read<T>(&self, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         read(&self.text()).map_err(|error| error.within(&self.place))
     }

@@ -1,4 +1,4 @@
-//! What an experiment file says.
+//! Reads and checks an experiment file.
 
 use std::path::Path;
 
@@ -27,7 +27,7 @@ struct ExperimentToml {
 pub struct ExperimentFile {
     pub question: String,
     pub seed: Option<u64>,
-    /// As it was read, to be kept with the results.
+    /// The file's text, which is copied into the run folder.
     pub(super) text: String,
     pub(super) inputs: Inputs,
     pub(super) evals: Vec<KeyValue>,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::file::ExperimentFile;
 use super::jobs::PlannedJob;
-use super::manifest::{COPY, ExperimentManifest, ExperimentSetup, Finished, checksum};
+use super::manifest::{COPY, ExperimentManifest, ExperimentSetup, FinishedJob, checksum};
 use super::report::{ExperimentResults, write_report};
 use super::study::Study;
 use super::study_csv::StudyCsv;
@@ -26,8 +26,8 @@ pub struct ExperimentFolder {
     pub manifest: ExperimentManifest,
     /// The bytes of each study's CSV file, by the file's name.
     tables: BTreeMap<String, Vec<u8>>,
-    /// The files that hold more or less than that.
-    cut: Vec<String>,
+    /// The CSV files that differ from `tables` after a crash, and must be rewritten.
+    truncated: Vec<String>,
 }
 
 impl ExperimentFolder {
@@ -63,14 +63,14 @@ impl ExperimentFolder {
             inputs,
             jobs: BTreeMap::new(),
         };
-        let recording = Self { folder, manifest, tables, cut: Vec::new() };
+        let recording = Self { folder, manifest, tables, truncated: Vec::new() };
         // The manifest goes first, since it is what lets `--force` remove the others.
         recording.save_manifest()?;
         copies.iter().try_for_each(|(name, bytes)| recording.folder.replace(name, bytes))?;
         Ok(recording)
     }
 
-    /// Takes up a folder again, and writes nothing yet.
+    /// Reopens a folder to resume it. Nothing is written yet.
     pub fn reopen(folder: Folder) -> Result<(ExperimentFile, Self)> {
         let mut manifest: ExperimentManifest = folder.manifest()?;
         let revision = manifest.header.check_revision();
@@ -82,34 +82,41 @@ impl ExperimentFolder {
             ));
         }
         let experiment = ExperimentFile::read(&copy)?;
-        let (mut tables, mut cut) = (BTreeMap::new(), Vec::new());
+        let (mut tables, mut truncated) = (BTreeMap::new(), Vec::new());
         for study in &experiment.studies {
-            let intact = StudyCsv::new(&folder.path, study, &manifest)?.exact_start()?;
+            let intact = StudyCsv::new(&folder.path, study, &manifest)?.intact_prefix()?;
             manifest.jobs.entry(study.name.clone()).and_modify(|jobs| jobs.truncate(intact.jobs));
-            manifest.complete &= !intact.is_cut && intact.jobs == study.sweep.job_count();
-            cut.extend(intact.is_cut.then(|| study.file_name()));
+            manifest.complete &= !intact.is_truncated && intact.jobs == study.sweep.job_count();
+            truncated.extend(intact.is_truncated.then(|| study.file_name()));
             tables.insert(study.file_name(), intact.bytes);
         }
         if !manifest.complete {
             revision?;
             experiment.inputs.check_unchanged()?;
         }
-        Ok((experiment, Self { folder, manifest, tables, cut }))
+        Ok((experiment, Self { folder, manifest, tables, truncated }))
     }
 
     pub fn holds(&self, job: &PlannedJob) -> bool {
         job.number < self.manifest.jobs_of(&job.study_name).len()
     }
 
-    /// Drops the torn ends of the files, which must be gone before the manifest forgets them.
-    pub fn mend(&mut self) -> Result<()> {
+    /// Rewrites the truncated files, then the manifest, whose checksums are needed until then.
+    pub fn repair_files(&mut self) -> Result<()> {
         retire_report(&self.folder.path)?;
-        self.cut.drain(..).try_for_each(|name| self.folder.replace(&name, &self.tables[&name]))?;
+        self.truncated
+            .drain(..)
+            .try_for_each(|name| self.folder.replace(&name, &self.tables[&name]))?;
         self.save_manifest()
     }
 
     /// Saves the next job of `study`. `finished` gets the checksums of the rows.
-    pub fn add(&mut self, study: &Study, rows: &[Vec<Cell>], mut finished: Finished) -> Result<()> {
+    pub fn add(
+        &mut self,
+        study: &Study,
+        rows: &[Vec<Cell>],
+        mut finished: FinishedJob,
+    ) -> Result<()> {
         let lines: Vec<Vec<u8>> = rows.iter().map(|row| self.manifest.dialect().row(row)).collect();
         finished.rows = lines.iter().map(|line| checksum(line)).collect();
         self.manifest.jobs.entry(study.name.clone()).or_default().push(finished);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
-use super::manifest::{COPY, ExperimentManifest, Input, checksum};
+use super::manifest::{COPY, ExperimentManifest, RecordedInput, checksum};
 use crate::base::error::{Error, Result};
 use crate::eval::Definitions;
 use crate::program::{
@@ -17,15 +17,15 @@ use crate::store::Folder;
 #[derive(Clone)]
 pub struct NamedFile {
     pub named: String,
-    /// Names the run's copy. A program has none, since it may load the files around it.
+    /// The file stem of the run's copy. A program is not copied, since it may load files around it.
     pub copy_stem: Option<&'static str>,
 }
 
 /// Finds the files that one experiment file names.
 pub struct Inputs {
     folder: PathBuf,
-    /// Empty unless the experiment file is a run folder's copy.
-    recorded: Vec<Input>,
+    /// The inputs in the manifest, if the experiment file is a run folder's copy; otherwise empty.
+    recorded: Vec<RecordedInput>,
     /// Empty definitions, whose clones hold every job to the same version of each file.
     pub definitions: Definitions,
     pub versions: FileVersions,
@@ -47,7 +47,8 @@ impl Inputs {
         Ok(Self { folder: folder.to_owned(), recorded, definitions, versions })
     }
 
-    /// Where its run recorded the file, if it is still there; else beside the experiment.
+    /// The path that the run recorded for a file, if it exists; else the path beside the
+    /// experiment.
     pub fn locate(&self, named: &str) -> PathBuf {
         let input = self.recorded.iter().find(|input| input.named == named);
         let recorded = input.map(|input| self.folder.join(&input.path));
@@ -58,8 +59,8 @@ impl Inputs {
     pub fn record<'a>(
         &self,
         files: impl Iterator<Item = &'a NamedFile>,
-    ) -> Result<Vec<(Input, Option<Vec<u8>>)>> {
-        let mut inputs: Vec<(Input, Option<Vec<u8>>)> = Vec::new();
+    ) -> Result<Vec<(RecordedInput, Option<Vec<u8>>)>> {
+        let mut inputs: Vec<(RecordedInput, Option<Vec<u8>>)> = Vec::new();
         let mut seen = HashSet::new();
         let files = files.filter(|file| seen.insert(&file.named));
         for NamedFile { named, copy_stem } in
@@ -74,16 +75,16 @@ impl Inputs {
             let checksum = checksum(&bytes);
             let (path, copy) = match copy_stem {
                 Some(stem) => {
-                    // The jobs were planned on the file as it was then.
+                    // The copy must be the version on which the jobs were planned.
                     self.versions.check(&source)?;
                     let copies = inputs.iter().filter(|(_, copy)| copy.is_some()).count();
                     (format!("{stem}-{}.txt", copies + 1), Some(bytes))
                 }
                 None => (path::absolute(&source).map_err(unreadable)?.display().to_string(), None),
             };
-            inputs.push((Input { named: named.clone(), path, checksum }, copy));
+            inputs.push((RecordedInput { named: named.clone(), path, checksum }, copy));
         }
-        // Only loading the agents has shown these, such as the program of a UGI engine.
+        // Adds the files found only by loading the agents, such as the program of a UGI engine.
         let listed: HashSet<PathBuf> = inputs
             .iter()
             .map(|(input, _)| full_path(&file_of_code(&self.locate(&input.named))))
@@ -92,8 +93,10 @@ impl Inputs {
             self.versions.inputs().into_iter().filter(|(path, _)| !listed.contains(path))
         {
             let path = path.display().to_string();
-            inputs
-                .push((Input { named: path.clone(), path, checksum: format!("{crc:08x}") }, None));
+            inputs.push((
+                RecordedInput { named: path.clone(), path, checksum: format!("{crc:08x}") },
+                None,
+            ));
         }
         Ok(inputs)
     }
@@ -123,7 +126,7 @@ impl Inputs {
 
     /// Fails if a program, a model or a class among a job's `files` is not as the run `recorded`
     /// it. A program's other files are checked when it reads them.
-    pub fn check_before_job(&self, files: &[NamedFile], recorded: &[Input]) -> Result<()> {
+    pub fn check_before_job(&self, files: &[NamedFile], recorded: &[RecordedInput]) -> Result<()> {
         let uncopied = files.iter().filter(|file| file.copy_stem.is_none());
         for NamedFile { named, .. } in uncopied.flat_map(|file| self.parts(file, |_| Vec::new())) {
             let path = self.locate(&named);
@@ -168,12 +171,12 @@ fn contents(path: &Path) -> io::Result<Vec<u8>> {
     }
 }
 
-/// A class in an archive is known by the archive's bytes.
+/// Whether `path` is an unpacked class. An archived one is checksummed as an ordinary file.
 fn is_class_folder(path: &Path) -> bool {
     path.is_dir() && is_class(path)
 }
 
-/// As paths from the class's folder.
+/// The runnable members of a class, as paths relative to its folder.
 fn members(class: &Path) -> Vec<String> {
     let all = ClassFolder::read(class).into_iter().flat_map(|class| class.submissions);
     let runnable = all.filter(|member| member.flaw.is_none() || member.is_module());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::file::ExperimentFile;
 use super::inputs::NamedFile;
-use super::manifest::{ExperimentSetup, Input};
+use super::manifest::{ExperimentSetup, RecordedInput};
 use super::study::Study;
 use crate::agent::AgentSpec;
 use crate::arena::cost::{CostedWork, check_cost};
@@ -18,7 +18,7 @@ use crate::files::sheet::{Cell, Columns, Sheet, columns};
 /// A study at one combination of its swept values.
 pub struct PlannedJob {
     pub(super) request: Box<dyn StudyJob>,
-    /// The study's place in the file, and its own in the study, from 0.
+    /// The study's index in the file. `number` is the job's index in the study.
     pub(super) study: usize,
     pub(super) number: usize,
     pub(super) study_name: String,
@@ -33,7 +33,7 @@ pub struct PlannedJob {
 }
 
 impl PlannedJob {
-    /// Those of a dry run.
+    /// The columns of a dry run's table.
     pub fn columns() -> Columns<Self> {
         columns![job: PlannedJob;
             "study" => job.study_name.as_str(),
@@ -45,8 +45,8 @@ impl PlannedJob {
         ]
     }
 
-    /// Makes it read its openings or positions from the run's copy, which nobody else changes.
-    pub(super) fn read_copies(&mut self, folder: &Path, inputs: &[Input]) {
+    /// Makes the job read its openings or positions from the run's copy, which nobody else changes.
+    pub(super) fn read_copies(&mut self, folder: &Path, inputs: &[RecordedInput]) {
         let Some((setting, path)) = self.request.parts().file else { return };
         let file = self.files.iter().find(|file| file.copy_stem == Some(setting));
         if let Some(input) =
@@ -56,18 +56,18 @@ impl PlannedJob {
         }
     }
 
-    /// Such as `depth=4 board=6x7`.
+    /// The swept values, such as `depth=4 board=6x7`.
     fn values_text(&self) -> String {
         let pairs = self.values.iter().map(|(variable, value)| format!("{variable}={value}"));
         pairs.collect::<Vec<_>>().join(" ")
     }
 
-    /// Such as `strength depth=4 board=6x7`.
+    /// The job's name in messages, such as `strength depth=4 board=6x7`.
     pub(super) fn label(&self) -> String {
         format!("{} {}", self.study_name, self.values_text()).trim_end().to_owned()
     }
 
-    /// A row of its request, as one of the study's file.
+    /// Turns a row of the request into a row of the study's CSV file.
     pub(super) fn study_row(&self, study: &Study, cells: Vec<Cell>) -> Vec<Cell> {
         let own = self
             .request
@@ -79,15 +79,15 @@ impl PlannedJob {
         values.chain([self.rules.to_string().into()]).chain(own.map(|(_, cell)| cell)).collect()
     }
 
-    pub(super) fn placed(&self, verdict: &str) -> String {
+    pub(super) fn verdict_with_values(&self, verdict: &str) -> String {
         match self.values[..] {
             [] => format!("On {}: {verdict}", self.rules),
             _ => format!("With {}: {verdict}", self.values_text()),
         }
     }
 
-    /// The values that its rows can have in `column`, if they are known before it runs.
-    fn foreseen(&self, column: &str) -> Vec<String> {
+    /// The values that the job's rows can have in `column`, if they are known before it runs.
+    fn known_values(&self, column: &str) -> Vec<String> {
         match (self.values.iter().find(|(variable, _)| variable == column), column) {
             (Some((_, value)), _) => vec![value.clone()],
             (_, "rules") => vec![self.rules.to_string()],
@@ -165,7 +165,7 @@ impl ExperimentFile {
         files
     }
 
-    /// The numbers in the files that a job's tables name, and those files.
+    /// Loads the files of numbers that a job's tables name, and lists those files.
     fn table_files(&self, study: &Study, values: &[&str]) -> Result<(Definitions, Vec<NamedFile>)> {
         let (mut tables, mut files) = (self.inputs.definitions.clone(), Vec::new());
         for entry in self.evals.iter().chain(&study.settings) {
@@ -234,6 +234,7 @@ fn check_columns(study: &Study, jobs: &[PlannedJob]) -> Result<()> {
         );
     }
     study.plots(&Sheet { columns, rows: Vec::new() })?;
-    let foreseen = |column: &str| jobs.iter().flat_map(|job| job.foreseen(column)).collect();
-    study.charts.iter().try_for_each(|chart| chart.check_rows(foreseen))
+    let known_values =
+        |column: &str| jobs.iter().flat_map(|job| job.known_values(column)).collect();
+    study.charts.iter().try_for_each(|chart| chart.check_rows(known_values))
 }

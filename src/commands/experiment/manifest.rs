@@ -11,7 +11,7 @@ use crate::store::{Checksum, ManifestHeader};
 /// The run folder's copy of the experiment file.
 pub const COPY: &str = "experiment.toml";
 
-/// What the command decides, beyond the file.
+/// The settings that come from the command line and not from the experiment file.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct ExperimentSetup {
     #[serde(with = "stored_seed")]
@@ -28,30 +28,30 @@ pub struct ExperimentManifest {
     #[serde(flatten)]
     pub setup: ExperimentSetup,
     pub complete: bool,
-    /// Of the text of [`COPY`].
+    /// The checksum of the text of [`COPY`].
     pub experiment_checksum: String,
-    /// All that the run writes, and so all that `--force` may remove.
+    /// Every file that the run writes, and so every file that `--force` may remove.
     pub files: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub inputs: Vec<Input>,
-    /// By the name of their study, in order.
+    pub inputs: Vec<RecordedInput>,
+    /// The finished jobs, in order, by the name of their study.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub jobs: BTreeMap<String, Vec<Finished>>,
+    pub jobs: BTreeMap<String, Vec<FinishedJob>>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Finished {
+pub struct FinishedJob {
     pub verdict: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// Of each of its lines in the study's CSV file. They tell a file that was cut short, whose
-    /// whole lines are all ours, from one that was edited.
+    /// The checksum of each of the job's lines in the study's CSV file. They tell a truncated file
+    /// from an edited one.
     pub rows: Vec<String>,
 }
 
 /// What a run's manifest says of one file.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Input {
+pub struct RecordedInput {
     pub named: String,
     /// The name of a copy in the run folder, or a program's full path.
     pub path: String,
@@ -72,7 +72,7 @@ impl ExperimentManifest {
         Dialect::new(self.setup.decimal_comma).of_first_revision(self.header.is_first_revision())
     }
 
-    pub fn jobs_of(&self, study: &str) -> &[Finished] {
+    pub fn jobs_of(&self, study: &str) -> &[FinishedJob] {
         self.jobs.get(study).map_or(&[], Vec::as_slice)
     }
 }

@@ -1,4 +1,4 @@
-//! `run`.
+//! `run`: runs an experiment file.
 
 mod charts;
 mod entry;
@@ -136,7 +136,7 @@ impl Command for Experiment {
             let table = Table::of(PlannedJob::columns().sheet(&jobs));
             return Ok(answer.with_fact("text", text).with_table("jobs", table));
         }
-        // Its report has given the warnings about its charts already.
+        // Writing the report has already warned about the charts, so those warnings are dropped.
         read(self.run_in(context)?.folder(), &context.inner())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::charts::name_the_search;
+use super::charts::add_search_to_label;
 use super::file::ExperimentFile;
 use super::manifest::{COPY, ExperimentManifest, ExperimentSetup};
 use super::study_csv::StudyCsv;
@@ -25,31 +25,31 @@ pub struct ExperimentResults {
 }
 
 impl ExperimentResults {
-    /// The question at the top of its file.
+    /// The question at the top of the experiment file.
     pub fn question(&self) -> &str {
         &self.question
     }
 
-    /// One for each comparison and each sequential test.
+    /// The verdicts: one for each comparison and each sequential test.
     pub fn verdicts(&self) -> &[String] {
         &self.verdicts
     }
 
-    /// The seed that repeats it.
+    /// The seed that repeats the experiment.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// Where its files are.
+    /// The folder that holds the experiment's files.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 }
 
-/// The folder's experiment file may have been edited, to change the charts.
+/// Rewrites a folder's report. Its experiment file may have been edited to change the charts.
 pub fn report(
     folder: &Folder,
-    paper: &PaperOptions,
+    options: &PaperOptions,
     context: &Context,
 ) -> Result<ExperimentResults> {
     let mut manifest: ExperimentManifest = folder.manifest()?;
@@ -57,7 +57,7 @@ pub fn report(
         &folder.path,
         &ExperimentFile::read(&folder.file(COPY))?,
         &manifest,
-        paper,
+        options,
         context,
     )?;
     let added: Vec<_> = report.files.iter().filter(|name| !manifest.files.contains(name)).collect();
@@ -79,12 +79,12 @@ pub fn write_report(
     folder: &Path,
     experiment: &ExperimentFile,
     manifest: &ExperimentManifest,
-    paper: &PaperOptions,
+    options: &PaperOptions,
     context: &Context,
 ) -> Result<ExperimentResults> {
     let page = page(folder, experiment, manifest, context)?;
     Ok(ExperimentResults {
-        files: page.write(folder, paper, context)?,
+        files: page.write(folder, options, context)?,
         question: page.title,
         verdicts: page.verdict,
         seed: manifest.setup.seed,
@@ -132,7 +132,7 @@ fn page(
             page.notes.extend(job.warnings.iter().map(|warning| warning.replace("\n  ", "; ")));
         }
         for (stem, mut plot) in study.plots(&sheet)? {
-            name_the_search(&mut plot, study);
+            add_search_to_label(&mut plot, study);
             if plot.series.is_empty() && jobs == planned {
                 context.warn(Warning::new(WarningKind::Doubt, format!(
                     "{stem}.svg has nothing to draw: no row of {} passes its `only` with a number \

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::ExperimentFile;
 use super::folder::ExperimentFolder;
 use super::jobs::PlannedJob;
-use super::manifest::{ExperimentSetup, Finished};
+use super::manifest::{ExperimentSetup, FinishedJob};
 use super::report::ExperimentResults;
 use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use crate::base::system::Context;
@@ -27,17 +27,17 @@ impl StudyRow {
         &self.study
     }
 
-    /// The names of its columns.
+    /// The names of the row's columns.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
 
-    /// What it has in a column, as text; `None` if there is no such column.
+    /// The value in `column`, as text; `None` if there is no such column.
     pub fn text(&self, column: &str) -> Option<String> {
         self.cell(column).map(Cell::text)
     }
 
-    /// What it has in a column, if that is a number.
+    /// The value in `column`, if it is a number.
     pub fn number(&self, column: &str) -> Option<f64> {
         self.cell(column)?.number()
     }
@@ -82,12 +82,13 @@ pub fn resume(
     let mut jobs = file.jobs(setup, &context.inner())?;
     jobs.retain(|job| !folder.holds(job));
     let finished = settle(&file, &mut jobs, context)
-        .and_then(|()| folder.mend())
+        .and_then(|()| folder.repair_files())
         .and_then(|()| run(&file, jobs, &mut folder, context, &mut |_| Ok(())));
     finished.map(Some).map_err(|error| resumable(error, &folder.folder))
 }
 
-/// The one step that may yet refuse the file, and so comes before anything is written.
+/// Prepares every job. This can still refuse the experiment, so it comes before any file is
+/// written.
 fn settle(file: &ExperimentFile, jobs: &mut [PlannedJob], context: &Context) -> Result<()> {
     context.check_threads()?;
     let meter = context.meter("jobs prepared", jobs.len() as u64);
@@ -115,7 +116,7 @@ fn run(
         job.read_copies(&folder.folder.path, &folder.manifest.inputs);
         file.inputs.check_before_job(&job.files, &folder.manifest.inputs)?;
         let ended = job.request.study_rows(&inner);
-        // A class only leaves out a member whose file has changed, and plays on.
+        // A class would just exclude a member whose file changed, so check for that here.
         file.inputs.versions.check_none_failed()?;
         let StudyRows { rows, verdict } = ended?;
         let mut warnings = Vec::new();
@@ -125,15 +126,15 @@ fn run(
                 let warning = Warning::new(kind, named);
                 // The first fault depends on the threads, so the folder does not keep it.
                 warnings.extend((kind != WarningKind::FirstFault).then(|| warning.with_flags()));
-                // What became of a class or of a file's lines was said when the job was planned.
+                // Warnings about a class or skipped lines were given when the job was planned.
                 if !matches!(kind, WarningKind::Class | WarningKind::Skipped) {
                     context.warn(warning);
                 }
             }
         }
         let rows: Vec<_> = rows.into_iter().map(|row| job.study_row(study, row)).collect();
-        let verdict = verdict.map(|verdict| job.placed(&verdict));
-        folder.add(study, &rows, Finished { verdict, warnings, rows: Vec::new() })?;
+        let verdict = verdict.map(|verdict| job.verdict_with_values(&verdict));
+        folder.add(study, &rows, FinishedJob { verdict, warnings, rows: Vec::new() })?;
         let columns: Arc<[String]> = study.columns()?.into();
         rows.into_iter().try_for_each(|cells| {
             sink(StudyRow { study: study.name.clone(), columns: columns.clone(), cells })

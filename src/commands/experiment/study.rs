@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::charts::{ChartSpec, Subject};
+use super::charts::{ChartSpec, ChartSubject};
 use super::entry::{Entries, KeyValue, in_file_order, value_of};
 use super::sweep::Sweep;
 use super::syntax::check_known;
@@ -23,7 +23,7 @@ pub struct StudyTable {
     sweep: Vec<Entries>,
     #[serde(default)]
     chart: Vec<ChartSpec>,
-    /// Those of its kind of request.
+    /// All other keys: the settings of the study's kind of request.
     #[serde(flatten)]
     settings: Entries,
 }
@@ -32,25 +32,25 @@ pub struct Study {
     pub name: String,
     pub kind: StudyKind,
     pub place: String,
-    /// They may hold `{variable}`.
+    /// The request's settings, whose values may hold `{variable}`.
     pub settings: Vec<KeyValue>,
     pub sweep: Sweep,
-    /// At least one.
+    /// The charts; there is always at least one.
     pub charts: Vec<ChartSpec>,
 }
 
-/// Such a column came later than the format, so it yields to a swept variable of its name.
+/// Whether a column was added after the first release. A swept variable of that name replaces it.
 pub fn is_later_column(name: &str) -> bool {
     WORK_COLUMNS.contains(&name) || [DEPTH, "estimates", "judge"].contains(&name)
 }
 
-/// Where the command has a bare operand, a study needs a word.
+/// A setting's key in a study. A positional operand goes by its alias, if it has one.
 fn key_of(setting: &Setting) -> &'static str {
     setting.alias.filter(|_| setting.is_operand).unwrap_or(setting.name)
 }
 
 impl Study {
-    /// `game` is that of the whole file.
+    /// `game` is the file's top-level `game`, which is the study's default.
     pub fn new(mut table: StudyTable, place: String, game: Option<&KeyValue>) -> Result<Self> {
         let typed: Option<String> = value_of(&table.kind, "kind")?;
         let kind = crate::commands::study_kinds()
@@ -116,7 +116,7 @@ impl Study {
         })
     }
 
-    /// That of one combination of the swept `values`.
+    /// The request for one combination of the swept `values`.
     pub fn request(&self, values: &[&str]) -> Result<Box<dyn StudyJob>> {
         let given = |setting: &Setting| {
             let texts = self.sweep.fill(self.entry(setting)?, values).texts();
@@ -140,19 +140,19 @@ impl Study {
         format!("{}.csv", self.name)
     }
 
-    /// Those of its CSV file: the swept values, the rules, then those of the matching command.
+    /// The columns of the CSV file: the swept variables, `rules`, then the matching command's.
     pub fn columns(&self) -> Result<Vec<String>> {
         let own = self.request(&self.sweep.combinations()[0])?.column_names();
         let own = own.into_iter().filter(|column| self.keeps(column));
         Ok(self.sweep.variables().chain(["rules"]).map(str::to_owned).chain(own).collect())
     }
 
-    /// Whether a column of its request is in its file.
+    /// Whether a column of the request goes into the study's CSV file.
     pub fn keeps(&self, column: &str) -> bool {
         column != "rules" && !(is_later_column(column) && self.sweep.has(column))
     }
 
-    /// The names of its charts' files, less `.svg`.
+    /// The file names of the charts, without `.svg`.
     pub fn chart_stems(&self) -> impl Iterator<Item = String> {
         let stem = |number| {
             if number == 1 { self.name.clone() } else { format!("{}.{number}", self.name) }
@@ -161,7 +161,7 @@ impl Study {
     }
 
     pub fn plots(&self, sheet: &Sheet) -> Result<Vec<(String, Plot)>> {
-        let subject = Subject {
+        let subject = ChartSubject {
             name: &self.name,
             place: &self.place,
             sweep: &self.sweep,

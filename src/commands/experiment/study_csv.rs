@@ -1,10 +1,10 @@
-//! A study's CSV file, read back and held to the manifest's checksums.
+//! A study's CSV file, read back and checked against the manifest's checksums.
 
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::manifest::{ExperimentManifest, Finished, checksum};
+use super::manifest::{ExperimentManifest, FinishedJob, checksum};
 use super::study::{Study, is_later_column};
 use crate::base::error::{Error, Result};
 use crate::files::sheet::{Cell, Dialect, Sheet};
@@ -17,16 +17,16 @@ pub struct StudyCsv<'a> {
     path: PathBuf,
     columns: Vec<String>,
     dialect: Dialect,
-    jobs: &'a [Finished],
+    jobs: &'a [FinishedJob],
 }
 
-/// The start of a file that is as the run wrote it, up to the end of a job.
-pub struct ExactStart {
+/// The longest prefix of a file that is as the run wrote it and ends with a whole job.
+pub struct IntactPrefix {
     pub jobs: usize,
-    /// At least the header.
+    /// The prefix itself, which always includes the header.
     pub bytes: Vec<u8>,
     /// Whether the file lacks a recorded row, or ends in part of one.
-    pub is_cut: bool,
+    pub is_truncated: bool,
 }
 
 impl<'a> StudyCsv<'a> {
@@ -42,8 +42,8 @@ impl<'a> StudyCsv<'a> {
         })
     }
 
-    /// Takes a file that is cut short or missing, and refuses one with any other change.
-    pub fn exact_start(&self) -> Result<ExactStart> {
+    /// Accepts a file that is truncated or missing, and refuses one with any other change.
+    pub fn intact_prefix(&self) -> Result<IntactPrefix> {
         let bytes = match fs::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|error| self.fault(format!("cannot read it: {error}")))?,
@@ -66,13 +66,13 @@ impl<'a> StudyCsv<'a> {
             return Err(changed(at + 2));
         }
         let (mut start, mut rest) =
-            (ExactStart { jobs: 0, bytes: header, is_cut: false }, &lines[..]);
+            (IntactPrefix { jobs: 0, bytes: header, is_truncated: false }, &lines[..]);
         for job in self.jobs {
             let Some(own) = rest.split_off(..job.rows.len()) else { break };
             start.jobs += 1;
             start.bytes.extend(own.concat());
         }
-        start.is_cut = start.jobs < self.jobs.len() || bytes.len() > start.bytes.len();
+        start.is_truncated = start.jobs < self.jobs.len() || bytes.len() > start.bytes.len();
         Ok(start)
     }
 
@@ -82,7 +82,9 @@ impl<'a> StudyCsv<'a> {
     pub fn read(&self) -> Result<(Sheet, usize)> {
         let all = Lines::open(&self.path).and_then(|lines| self.sheet(lines, self.jobs));
         all.map(|sheet| (sheet, self.jobs.len())).or_else(|error| {
-            let Ok(ExactStart { jobs, bytes, .. }) = self.exact_start() else { return Err(error) };
+            let Ok(IntactPrefix { jobs, bytes, .. }) = self.intact_prefix() else {
+                return Err(error);
+            };
             Ok((self.sheet(Lines::new(&bytes[..], ""), &self.jobs[..jobs])?, jobs))
         })
     }
@@ -92,7 +94,7 @@ impl<'a> StudyCsv<'a> {
     }
 
     /// The rows of `jobs`, picked out of `lines` by their checksums.
-    fn sheet(&self, lines: Lines, jobs: &[Finished]) -> Result<Sheet> {
+    fn sheet(&self, lines: Lines, jobs: &[FinishedJob]) -> Result<Sheet> {
         let fits =
             |header: &TableHeader| self.columns.iter().all(|name| header.column(name).is_some());
         let mut table = TableReader::find(lines, fits)?.ok_or_else(|| {
@@ -120,6 +122,6 @@ impl<'a> StudyCsv<'a> {
     }
 }
 
-fn checksums(jobs: &[Finished]) -> impl Iterator<Item = &String> {
+fn checksums(jobs: &[FinishedJob]) -> impl Iterator<Item = &String> {
     jobs.iter().flat_map(|job| &job.rows)
 }

@@ -14,7 +14,7 @@ impl Sweep {
         for entry in entries {
             let variable = entry.key.clone();
             let values = entry.read(|text| {
-                // Each becomes part of one line of a CSV file.
+                // Names and values go into CSV rows, which must each stay on one line.
                 if format!("{variable}{text}").contains(char::is_control) {
                     return Err(Error::input("the sweep holds a line break or a tab")
                         .fix("write a list, as in `depth = [2, 4]`"));
@@ -63,7 +63,7 @@ impl Sweep {
     /// `entry` with the `values` of one combination in place of their variables.
     pub fn fill(&self, entry: &KeyValue, values: &[&str]) -> KeyValue {
         let fill_item = |item: &String| {
-            blanks(item).fold(item.clone(), |text, (typed, variable)| {
+            placeholders(item).fold(item.clone(), |text, (typed, variable)| {
                 let at = self.variables().position(|own| own == variable);
                 at.map_or(text.clone(), |at| text.replace(typed, values[at]))
             })
@@ -74,13 +74,13 @@ impl Sweep {
     }
 }
 
-/// In lower case.
+/// The variables that `entry` uses, in lower case.
 pub fn variables_in(entry: &KeyValue) -> impl Iterator<Item = String> {
-    entry.items.iter().flat_map(|item| blanks(item)).map(|(_, variable)| variable)
+    entry.items.iter().flat_map(|item| placeholders(item)).map(|(_, variable)| variable)
 }
 
 /// Each `{Variable}` as typed, with the variable that it names.
-fn blanks(text: &str) -> impl Iterator<Item = (&str, String)> {
+fn placeholders(text: &str) -> impl Iterator<Item = (&str, String)> {
     text.match_indices('{').filter_map(|(start, _)| {
         let end = start + text[start..].find('}')?;
         Some((&text[start..=end], text[start + 1..end].trim().to_lowercase()))

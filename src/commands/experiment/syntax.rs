@@ -1,4 +1,4 @@
-//! An experiment's text as TOML, or what to mend in it.
+//! Parses an experiment's TOML, with errors that say how to fix it.
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::eval::table_formula;
 
-/// TOML counts these as part of the last heading above them, where they do not belong.
+/// Top-level keys. Written below a heading, TOML would wrongly make them part of its table.
 const TOP_KEYS: [&str; 3] = ["question", "seed", "game"];
 
 /// Each heading, with a key under it that holds tables.
@@ -28,11 +28,11 @@ pub struct ExperimentText<'a> {
 }
 
 impl<'a> ExperimentText<'a> {
-    /// `T` finds every key in lower case, every table in a list, and every other value as an
-    /// [`Entry`](super::entry::Entry).
+    /// Deserializes the text. `T` sees every key in lower case, every table in a list, and every
+    /// other value as a [`KeyValue`](super::entry::KeyValue).
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         let document = DeTable::parse(self.text).map_err(|error| self.refuse(&error))?;
-        let document = Spanned::new(document.span(), self.uniform(document.into_inner(), "")?);
+        let document = Spanned::new(document.span(), self.normalised(document.into_inner(), "")?);
         T::deserialize(Deserializer::from(document)).map_err(|error| self.refuse(&error))
     }
 
@@ -58,9 +58,9 @@ impl<'a> ExperimentText<'a> {
             .within(self.place(offset))
     }
 
-    /// `heading` is the key that the table is under.
-    fn uniform(&self, table: DeTable<'a>, heading: &str) -> Result<DeTable<'a>> {
-        let mut uniform = DeTable::new();
+    /// Puts `table`, which is under the key `heading`, into the form that `read` describes.
+    fn normalised(&self, table: DeTable<'a>, heading: &str) -> Result<DeTable<'a>> {
+        let mut normalised = DeTable::new();
         for (key, value) in table {
             let (name, span, place) =
                 (key.get_ref().to_lowercase(), key.span(), self.place(key.span().start));
@@ -77,7 +77,7 @@ impl<'a> ExperimentText<'a> {
                 .map_err(|error| error.within(&place))?;
             let item = |item: Spanned<DeValue<'a>>| match (item.span(), item.into_inner()) {
                 (span, DeValue::Table(table)) => {
-                    Ok(Spanned::new(span, DeValue::Table(self.uniform(table, &name)?)))
+                    Ok(Spanned::new(span, DeValue::Table(self.normalised(table, &name)?)))
                 }
                 (_, DeValue::String(typed)) => Ok(text(typed.trim().to_owned())),
 
@@ -99,13 +99,13 @@ impl<'a> ExperimentText<'a> {
                         .collect(),
                 ));
             }
-            if uniform.insert(Spanned::new(span, name.clone().into()), value).is_some() {
+            if normalised.insert(Spanned::new(span, name.clone().into()), value).is_some() {
                 return Err(Error::input(format!("`{name}` is given twice"))
                     .fix("keep one")
                     .within(place));
             }
         }
-        Ok(uniform)
+        Ok(normalised)
     }
 }
 

@@ -41,7 +41,7 @@ impl Terminal {
         self.format == OutputFormat::Table
     }
 
-    /// Words that go with a result: beside a table, but kept out of the other formats.
+    /// Prints a remark: on standard output with a table, and on standard error with other formats.
     pub fn remark(&self, text: impl Display) -> Result<()> {
         if self.is_table() {
             return print(text);
@@ -55,7 +55,7 @@ impl Terminal {
         if self.is_table() { print(format!("{}\n", rules_line(rules))) } else { Ok(()) }
     }
 
-    /// The warnings that waited for the results, then the notes, each after `gap`.
+    /// Prints the deferred warnings, then the notes, each note after `gap`.
     pub fn say_what_waits(&self, gap: &str) -> Result<()> {
         self.screen.say_warnings();
         self.screen.take_notes().iter().try_for_each(|note| self.remark(format!("{gap}{note}")))
@@ -91,7 +91,7 @@ impl Terminal {
                 return self.screen.suspend(|| writer.write(Some(&columns.cells(&row))));
             }
             kept.push(row);
-            // A page is held back, so that the last is never a stub.
+            // One page is held back, so that the last page is never very short.
             if kept.len() < 2 * PAGE {
                 return Ok(());
             }
@@ -117,7 +117,7 @@ pub fn print_rows<J: Tabular>(job: J, terminal: &Terminal) -> Result<()> {
     terminal.run(&job, |_, sheet| terminal.print_sheet(&sheet))
 }
 
-/// For a job that writes files, and says so in its notes.
+/// Runs a job whose only output is files, and prints its notes.
 pub fn print_notes<J: Job>(job: J, terminal: &Terminal) -> Result<()> {
     job.run_in(&terminal.context).and_then(|_| terminal.say_what_waits(""))
 }

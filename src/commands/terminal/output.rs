@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{grouped, table};
 use crate::files::sheet::{Cell, Dialect, Sheet, write_json};
 
-/// They wait in memory, since a column's decimals depend on all of them.
+/// LaTeX rows are held in memory, since a column's decimal places depend on all of them.
 const MAX_LATEX_ROWS: usize = 10_000;
 
 /// A line on standard output.
@@ -33,13 +33,13 @@ pub enum OutputFormat {
 pub struct RowWriter {
     pub format: OutputFormat,
     pub dialect: Dialect,
-    /// Its rows are those that wait.
+    /// The column names, and the rows that are held back for LaTeX.
     pub sheet: Sheet,
     pub has_started: bool,
 }
 
 impl RowWriter {
-    /// `None` ends the rows.
+    /// Writes one row, or finishes the output if `row` is `None`.
     pub fn write(&mut self, row: Option<&[Cell]>) -> Result<()> {
         if self.format == OutputFormat::Latex {
             return self.write_latex(row);
@@ -74,7 +74,7 @@ impl RowWriter {
     }
 }
 
-/// Numbers to the right, text to the left.
+/// A sheet as a text table, with numbers aligned right and text aligned left.
 pub fn sheet_table(sheet: &Sheet) -> String {
     let columns = 0..sheet.columns.len();
     let alignment: String =

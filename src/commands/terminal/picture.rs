@@ -20,7 +20,8 @@ pub struct Picture<'a> {
     pub starter: Side,
     /// Whether to add the numbers that moves are typed in.
     pub numbered: bool,
-    /// The stones of a position that was given, whose order may be a guess.
+    /// The number of stones in the starting position. Their order may be a guess, so none is
+    /// marked.
     pub given_plies: usize,
 }
 
@@ -82,7 +83,7 @@ fn paint(text: String, style: &str) -> String {
     if *IN_COLOUR { format!("\x1b[{style}m{text}\x1b[0m") } else { text }
 }
 
-/// Whichever are known of a move's value, depth, nodes and time, to follow the move.
+/// The text to print after a move: its value, depth, nodes and time, where known.
 pub fn figures(choice: &Choice, value: Option<Value>, milliseconds: Option<f64>) -> String {
     let in_words = |value: Value| match value.proven() {
         Some((outcome, plies)) => Some(format!("{outcome} in {}", counted(plies as u64, "move"))),

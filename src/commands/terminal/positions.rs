@@ -7,7 +7,7 @@ use crate::board::{Outcome, Side};
 use crate::files::Position;
 use crate::files::sheet::{Cell, Sheet};
 
-/// The rows of one position share it.
+/// Each position once. Consecutive rows of one position point to the same `Position`.
 pub fn distinct<'a>(positions: impl Iterator<Item = &'a Position>) -> Vec<&'a Position> {
     let mut positions: Vec<_> = positions.collect();
     positions.dedup_by(|one, other| std::ptr::eq(*one, *other));
@@ -42,7 +42,7 @@ fn heading(positions: &[&Position]) -> String {
     format!("{}\n\n{state}{began}\n", position.diagram())
 }
 
-/// Without columns that are empty throughout, or the position if it is drawn above.
+/// Drops columns that are empty throughout, and the position column if the board is drawn above.
 fn for_reading(mut sheet: Sheet, positions: usize) -> Sheet {
     for row in sheet.rows.iter_mut().filter(|row| row[0] == "".into()) {
         row[0] = "(empty)".into();

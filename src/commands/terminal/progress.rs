@@ -14,9 +14,9 @@ pub struct Screen {
     is_quiet: bool,
     stop: Stop,
     bar: Mutex<Option<ProgressBar>>,
-    /// They come after the results, unless the work goes on.
-    waiting: Mutex<Vec<Warning>>,
-    said: Mutex<HashSet<String>>,
+    /// Warnings and notes deferred until after the results. Further progress prints the warnings.
+    deferred: Mutex<Vec<Warning>>,
+    already_warned: Mutex<HashSet<String>>,
 }
 
 impl Screen {
@@ -25,8 +25,8 @@ impl Screen {
             is_quiet,
             stop,
             bar: Mutex::default(),
-            waiting: Mutex::default(),
-            said: Mutex::default(),
+            deferred: Mutex::default(),
+            already_warned: Mutex::default(),
         }
     }
 
@@ -45,9 +45,9 @@ impl Screen {
 
     pub fn warn(&self, warning: Warning) {
         match warning.kind() {
-            // An experiment comes to the same class or file in each of its jobs.
+            // An experiment meets the same class or file in each job, so warn only once.
             WarningKind::Class | WarningKind::Skipped
-                if !lock(&self.said).insert(warning.to_string()) => {}
+                if !lock(&self.already_warned).insert(warning.to_string()) => {}
             WarningKind::LongJob
             | WarningKind::Setup
             | WarningKind::Class
@@ -55,20 +55,20 @@ impl Screen {
                 self.suspend(|| tell(format!("warning: {}", warning.with_flags())))
             }
             WarningKind::Resuming => self.suspend(|| tell(warning.with_flags())),
-            _ => lock(&self.waiting).push(warning),
+            _ => lock(&self.deferred).push(warning),
         }
     }
 
     pub fn say_warnings(&self) {
         for warning in
-            lock(&self.waiting).extract_if(.., |warning| warning.kind() != WarningKind::Note)
+            lock(&self.deferred).extract_if(.., |warning| warning.kind() != WarningKind::Note)
         {
             self.suspend(|| tell(format!("warning: {}", warning.with_flags())));
         }
     }
 
     pub fn take_notes(&self) -> Vec<String> {
-        lock(&self.waiting).drain(..).map(|note| note.with_flags()).collect()
+        lock(&self.deferred).drain(..).map(|note| note.with_flags()).collect()
     }
 
     /// Takes the bar away while `print` prints.
@@ -80,7 +80,7 @@ impl Screen {
         }
     }
 
-    /// It shows on a terminal only, and clears itself when dropped.
+    /// A bar that shows only on a terminal, and clears itself when dropped.
     fn new_bar(&self, progress: &Progress) -> ProgressBar {
         let bar = if self.is_quiet {
             ProgressBar::hidden()
@@ -116,7 +116,8 @@ impl Screen {
             let (raised, mut first) = (self.stop.clone(), None);
             // Without a handler a signal still ends the program, only less tidily.
             let _ = ctrlc::set_handler(move || {
-                // `timeout` sends its signal twice at once, which is not a user who has lost patience.
+                // `timeout` sends its signal twice at once, so only a later second signal forces an
+                // exit.
                 if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
                     std::process::exit(130);
                 }

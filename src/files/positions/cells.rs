@@ -1,7 +1,7 @@
 //! Boards with a field for each cell: numbers, or the `x`, `o` and `b` of the UCI data sets.
 
 use super::position::Position;
-use super::side::{find_sentence, split_side, squeezed};
+use super::side::{find_sentence, normalised, split_side};
 use crate::base::error::{Error, Result, message, quoted, set, setting};
 use crate::board::pasted::{is_cell, owners};
 use crate::board::{Move, Rules, Side};
@@ -10,15 +10,15 @@ use crate::files::table::{DELIMITERS, bare};
 
 /// More numbers than this beside the cells are taken for the cells of a larger board.
 const MAX_EXTRA_NUMBERS: usize = 3;
-/// The series of numbered names that are tried in a header, which bounds the work.
+/// The most series of numbered column names that are tried in a header, to bound the work.
 const MAX_SERIES: usize = 8;
 
 fn is_uci_cell(field: &str) -> bool {
     matches!(field, "x" | "X" | "o" | "O" | "b" | "B")
 }
 
-/// The position whose cells have these `fields`, with nothing to say which is which. They run as a
-/// page is read, but for UCI's Connect Four, which runs up each column.
+/// Reads unnamed cell `fields` in reading order, except for UCI's Connect Four data, which runs up
+/// each column.
 pub fn read_in_order(fields: &[&str], rules: Rules, mover: Option<Side>) -> Result<Position> {
     let is_by_column = rules.gravity() && fields.iter().all(|field| is_uci_cell(field));
     let cells: Vec<_> = match is_by_column {
@@ -55,7 +55,7 @@ pub fn read_uci_row(line: &str, rules: Rules, mover: Option<Side>) -> Option<Res
         return None;
     }
     if cells.len() != rules.cells() {
-        return Some(Err(misfit(cells.len(), rules)));
+        return Some(Err(wrong_cell_count(cells.len(), rules)));
     }
     let class = fields.clone().nth(cells.len()).unwrap_or_default();
     let mover = find_sentence(line).or(mover);
@@ -69,7 +69,7 @@ pub struct CellRow<'a> {
 }
 
 impl<'a> CellRow<'a> {
-    /// `None` unless it starts with enough cells for a board of some size.
+    /// `None` unless `line` starts with enough cells for a board of some size.
     pub fn of(line: &'a str, rules: Rules) -> Option<Self> {
         let (words, fewest) =
             (line.split(is_gap).filter(|word| !word.is_empty()), rules.cells().min(9));
@@ -78,8 +78,8 @@ impl<'a> CellRow<'a> {
         is_board.then(|| Self { words: words.collect(), rules })
     }
 
-    /// The word at which the cells start, if only one gives a legal position.
-    pub fn sure_start(&self, mover: Option<Side>) -> Option<usize> {
+    /// The index of the first cell's word, 0 or 1, if only one of the two gives a legal position.
+    pub fn unambiguous_start(&self, mover: Option<Side>) -> Option<usize> {
         match [0, 1].map(|start| self.read_from(start, mover).is_ok()) {
             [true, false] => Some(0),
             [false, true] => Some(1),
@@ -87,10 +87,10 @@ impl<'a> CellRow<'a> {
         }
     }
 
-    /// `start` is that of the file's other rows, if it is known.
+    /// `start` is the index of the first cell's word in the file's other rows, if known.
     pub fn read(&self, start: Option<usize>, mover: Option<Side>) -> Result<Position> {
         let likely = usize::from(!is_cell(self.words[0]));
-        let known = start.or_else(|| self.sure_start(mover));
+        let known = start.or_else(|| self.unambiguous_start(mover));
         let position = self.read_from(known.unwrap_or(likely), mover)?;
         if known.is_some() || self.read_from(1, mover)?.game == position.game {
             return Ok(position);
@@ -103,7 +103,7 @@ impl<'a> CellRow<'a> {
         let (ids, rest) = self.words.split_at(start);
         let count = rest.iter().take_while(|word| is_cell(word)).count();
         if !(self.rules.cells()..=self.rules.cells() + MAX_EXTRA_NUMBERS).contains(&count) {
-            return Err(misfit(count, self.rules));
+            return Err(wrong_cell_count(count, self.rules));
         }
         let (cells, after) = rest.split_at(self.rules.cells());
         let after = after.join(" ");
@@ -113,7 +113,7 @@ impl<'a> CellRow<'a> {
     }
 }
 
-fn misfit(cells: usize, rules: Rules) -> Error {
+fn wrong_cell_count(cells: usize, rules: Rules) -> Error {
     let fix = match cells {
         9 | 10 if rules.cells() != 9 => message!["add ", set("game", "3x3")],
         42 | 43 if rules.cells() != 42 => message!["add ", set("game", "6x7")],
@@ -125,7 +125,7 @@ fn misfit(cells: usize, rules: Rules) -> Error {
 /// The column of every cell, in reading order, if a header names them all: as `a1`, or on 3x3 as
 /// `top-left-square` or `TL`.
 pub fn named_columns(names: &[String], rules: Rules) -> Option<Vec<usize>> {
-    let names: Vec<_> = names.iter().map(|name| squeezed(name)).collect();
+    let names: Vec<_> = names.iter().map(|name| normalised(name)).collect();
     let column = |cell: Move| {
         let mut spellings = vec![cell.to_string()];
         if (rules.rows(), rules.columns()) == (3, 3) {
@@ -163,8 +163,8 @@ pub fn is_row(line: &str, rules: Rules) -> bool {
     fields.skip(1).take_while(|field| is_cell(field)).count() + 1 >= rules.cells()
 }
 
-/// Whether `line` may stand above such rows: a title, or names that say nothing of the cells'
-/// order. A row with a mistake in it is neither.
+/// Whether `line` may stand above rows of cells: a title, or column names that do not give the
+/// cells' order. A mistyped row of cells is neither.
 pub fn is_heading(line: &str) -> bool {
     let tells = |field: &str| {
         let name = field.to_lowercase();

@@ -11,13 +11,13 @@ const POSITION_COLUMNS: [&str; 3] = ["position", "moves", "board"];
 const LABEL_COLUMNS: [&str; 6] = ["label", "score", "outcome", "result", "class", "name"];
 
 pub struct PositionColumns {
-    /// In lower case.
+    /// The column names, in lower case.
     pub names: Vec<String>,
     format: PositionFormat,
     pub positions: Vec<usize>,
     /// The column of each cell, if there is one.
     cells: Vec<usize>,
-    /// Whether their names say which cell is which, and not only their order.
+    /// Whether the column names identify the cells, as `a1` does, and do not just number them.
     are_cells_named: bool,
     sides: Vec<usize>,
     rules: Option<usize>,
@@ -27,7 +27,7 @@ pub struct PositionColumns {
 }
 
 impl PositionColumns {
-    /// `None` unless some of them give a position.
+    /// `None` unless some of the named columns give a position.
     pub fn of(names: Vec<String>, format: PositionFormat) -> Option<Self> {
         let all = |fits: fn(&str) -> bool| -> Vec<_> {
             (0..names.len()).filter(|&at| fits(&names[at])).collect()
@@ -60,12 +60,12 @@ impl PositionColumns {
         (columns.used().count() > 0).then_some(columns)
     }
 
-    /// Those that give the position.
+    /// The columns that give the position.
     pub fn used(&self) -> impl Iterator<Item = usize> + Clone {
         self.positions.iter().chain(&self.cells).copied()
     }
 
-    /// Columns that speak of the same thing must agree.
+    /// Reads one row. Columns that give the same fact, such as `moves` and `board`, must agree.
     pub fn read<'a>(&self, field: impl Fn(usize) -> &'a str) -> Result<Position> {
         self.check_rules(self.rules.map_or("", &field))?;
         let mover = self.mover(&field)?.or(self.default_mover);
@@ -105,7 +105,8 @@ impl PositionColumns {
         })
     }
 
-    /// A run's `games.csv` says what was played, and its moves may be legal in another game too.
+    /// Refuses a row whose `rules` column names another game, since its moves may be legal here
+    /// too.
     fn check_rules(&self, stated: &str) -> Result<()> {
         let rules = self.format.rules;
         match (!stated.is_empty()).then(|| stated.parse::<Rules>()) {

@@ -16,25 +16,25 @@ use crate::files::decoder::{LONGEST_LINE, Line};
 use crate::files::lines::{Lines, is_blank};
 use crate::files::table::{DELIMITERS, bare};
 
-/// The lines ahead that may show how a doubtful one is meant.
+/// How many lines are read ahead to decide how to read an ambiguous one.
 const LOOK_AHEAD: usize = 10_000;
 
 pub struct Headerless<'a> {
     lines: Lines<'a>,
     reader: LineReader,
-    /// The text of the position that was reached, with its first line.
+    /// The text of the current position, with the number of its first line.
     record: Line,
-    /// Whether that is a board on several lines, whose frame may still be to come.
+    /// Whether `record` is a board on several lines, whose bottom frame may still be unread.
     is_grid: bool,
     /// Whether the next line is a sentence such as `O to move`, above a grid.
     has_heading_next: bool,
-    /// The rest of a list of positions.
+    /// The unread items of a JSON list of positions.
     listed: VecDeque<String>,
     skipped: Skipped,
 }
 
 impl<'a> Headerless<'a> {
-    /// The first position is among the `lines` that have been peeked at.
+    /// The first position must be among the `lines` that have been peeked at.
     pub fn new(lines: Lines<'a>, format: PositionFormat, skipped: Skipped) -> Result<Self> {
         let (reader, record) = (LineReader::new(format), Line { number: 0, text: String::new() });
         let mut file = Self {
@@ -118,7 +118,7 @@ impl<'a> Headerless<'a> {
         if !is_frame(line, rules) {
             return Ok(false);
         }
-        // So is `0 1 2` above letters, but among numbers it is a row.
+        // `0 1 2` is a frame above a row of letters, but a board row among rows of numbers.
         let is_like_a_row = is_row(line, rules);
         if is_like_a_row && line.contains('|') && self.has_numbered_cells_next()? {
             return Ok(false);
@@ -127,7 +127,9 @@ impl<'a> Headerless<'a> {
             if self.is_grid && !is_like_a_row {
                 return Ok(true);
             }
-            let Some(next) = self.lines.glance(ahead)?.map(|next| next.text.clone()) else { break };
+            let Some(next) = self.lines.try_peek(ahead)?.map(|next| next.text.clone()) else {
+                break;
+            };
             if self.starts_a_grid(&next) {
                 return Ok(!is_like_a_row
                     || next.contains(['X', 'O', 'x', 'o', '|'])
@@ -146,9 +148,9 @@ impl<'a> Headerless<'a> {
         let is_beyond_labels = |word: &str| {
             word.trim().parse().is_ok_and(|n: usize| n > rules.rows().max(rules.columns()))
         };
-        // There may be a rule above each row.
+        // A horizontal line may stand above each row, hence two lines a row.
         for ahead in 0..2 * (rules.rows() - 1) {
-            let Some(next) = self.lines.glance(ahead)? else { break };
+            let Some(next) = self.lines.try_peek(ahead)? else { break };
             if is_row(&next.text, rules) && next.text.split('|').any(is_beyond_labels) {
                 return Ok(true);
             }
@@ -161,7 +163,7 @@ impl<'a> Headerless<'a> {
         is_row(line, format.rules) && !is_position(line, format) && format.moves(line).is_err()
     }
 
-    /// Adds the other rows, and a sentence below them such as `O to move`.
+    /// Appends a grid's remaining rows to `record`, and any caption such as `O to move`.
     fn gather_grid(&mut self) -> Result<()> {
         let (rules, mut rows, mut last) = (self.reader.format.rules, 1, self.record.number);
         loop {
@@ -170,7 +172,7 @@ impl<'a> Headerless<'a> {
                 return Ok(());
             }
             let next =
-                if rows < rules.rows() { self.lines.peek(0)? } else { self.lines.glance(0)? };
+                if rows < rules.rows() { self.lines.peek(0)? } else { self.lines.try_peek(0)? };
             let Some(line) = next else { return Ok(()) };
             let text = without_comment(&line.text);
             last = line.number;
@@ -184,7 +186,7 @@ impl<'a> Headerless<'a> {
                 false if is_caption => {}
                 _ => return Ok(()),
             }
-            // Only the side matters of a caption, and `.` would read as a cell.
+            // Only the caption's side is kept, since its full stop would read as an empty cell.
             let caption = read_sentence(text).filter(|_| is_caption).as_ref().map(Side::to_string);
             self.record.text.extend(["\n", caption.as_deref().unwrap_or(text)]);
             self.take_line()?;
@@ -194,16 +196,17 @@ impl<'a> Headerless<'a> {
         }
     }
 
-    /// Whether a sentence comes next that stands apart from line `last`, and right above a grid.
+    /// Whether the next line states the side to move for the grid below it: a blank line parts it
+    /// from line `last`, and none follows it.
     fn is_heading_after(&mut self, last: usize) -> Result<bool> {
         let is_apart = |line: &&Line| line.number > last + 1 && read_sentence(&line.text).is_some();
-        let Some(number) = self.lines.glance(0)?.filter(is_apart).map(|line| line.number) else {
+        let Some(number) = self.lines.try_peek(0)?.filter(is_apart).map(|line| line.number) else {
             return Ok(false);
         };
-        Ok(self.lines.glance(1)?.is_some_and(|below| below.number == number + 1))
+        Ok(self.lines.try_peek(1)?.is_some_and(|below| below.number == number + 1))
     }
 
-    /// Adds lines until the brackets close.
+    /// Appends lines to `record` until its brackets close.
     fn gather_list(&mut self) -> Result<()> {
         let (mut brackets, mut checked) = (Brackets::default(), 0);
         while brackets.close_in(&self.record.text[checked..]).is_none() {
@@ -226,7 +229,7 @@ impl Records for Headerless<'_> {
             return Ok(true);
         }
         while let Some(line) = self.next_line()? {
-            // Under a title such as `O to move`, another changes the side.
+            // If a heading such as `O to move` has set the side, a later heading changes it.
             let may_head = self.reader.mover.is_some() || self.has_heading_next;
             if let Some(side) = read_sentence(&line.text).filter(|_| may_head) {
                 self.reader.mover = Some(side);
@@ -256,7 +259,7 @@ impl Records for Headerless<'_> {
         }
         self.reader.learn_from(&self.record);
         self.reader.read(&self.record).or_else(|error| {
-            self.lines.glance(LOOK_AHEAD).map_err(|_| error)?;
+            self.lines.try_peek(LOOK_AHEAD).map_err(|_| error)?;
             self.learn_from_what_follows();
             self.reader.read(&self.record)
         })

@@ -17,7 +17,7 @@ use crate::files::decoder::Line;
 use crate::files::lines::{is_blank, is_gap};
 use crate::files::table::{DELIMITERS, bare};
 
-/// Reads lines, and keeps what a file's plain lines show about its doubtful ones.
+/// Reads lines, using the file's unambiguous lines to decide how to read the ambiguous ones.
 #[derive(Clone, Copy)]
 pub struct LineReader {
     pub format: PositionFormat,
@@ -27,7 +27,7 @@ pub struct LineReader {
     has_runs: bool,
     /// Whether a line is like `4 4 5`, so that `4 3` is two moves.
     has_spaced: bool,
-    /// The words of a line like `4453 18 1 7`, whose labels cannot be moves.
+    /// The word count of a line like `4453 18 1 7`, whose labels cannot be moves.
     labelled_width: Option<usize>,
     /// Whether a line has had an id before its moves.
     has_ids: bool,
@@ -77,7 +77,7 @@ impl LineReader {
         }
         self.has_ids = self.has_ids || self.id_before_moves(row, line.number).is_some();
         self.cells_start =
-            self.cells_start.or_else(|| CellRow::of(row, rules)?.sure_start(self.mover));
+            self.cells_start.or_else(|| CellRow::of(row, rules)?.unambiguous_start(self.mover));
     }
 
     pub fn read(&self, line: &Line) -> Result<Position> {
@@ -110,7 +110,7 @@ impl LineReader {
     fn read_board(&self, board: &str, after: &str) -> Result<Position> {
         let (stated, label) = split_side(after);
         let read = |mover, label| Ok(self.format.either(board, mover)?.labelled(label_text(label)));
-        // After a game that is won, the word may name the winner.
+        // After a won board, the stated side may be the winner and not the side to move.
         let is_winner = |won: &Position| {
             won.game.outcome().is_some_and(|end| Some(end) == stated.map(Outcome::Win))
         };
@@ -144,7 +144,7 @@ impl LineReader {
             let (board, _) = self.split_board(rest).filter(|_| !is_part)?;
             let is_whole =
                 read_cells(rules, board).is_ok() || is_board(board) && board.contains('/');
-            // Moves may be followed by a picture of themselves.
+            // Moves may be followed by the board that they lead to, and are then no id.
             let game = |text| self.format.either(text, None).ok().map(|position| position.game);
             let is_same =
                 || !is_count(id, line) && game(id).is_some_and(|own| Some(own) == game(board));
@@ -156,7 +156,7 @@ impl LineReader {
             .or_else(|| row.split_once(DELIMITERS).and_then(split))
     }
 
-    /// Only where it could be neither a move nor a mistyped one.
+    /// Splits off a leading id, but only one that could be neither a move nor a mistyped move.
     fn id_before_moves<'a>(&self, row: &'a str, line: usize) -> Option<(&'a str, &'a str)> {
         let rules = self.format.rules;
         let mut all = words(row);
@@ -190,7 +190,7 @@ impl LineReader {
 
     fn read_moves_or_cells(&self, row: &str) -> Result<Position> {
         let (rules, moves) = (self.format.rules, self.read_moves(row));
-        // An id would pass for moves, with every cell in their label.
+        // In a row of cells, a leading id could be misread as moves, with the cells as its label.
         let could_be_cells =
             |read: &Position| read.label.is_some() && words(row).count() >= rules.cells();
         match CellRow::of(row, rules) {
@@ -235,10 +235,10 @@ impl LineReader {
         Ok(format.moves(&moves.join(" "))?.with_mover(mover)?.labelled(label))
     }
 
-    /// How many of `all` the words of `row` are moves; `None` if that is in doubt.
+    /// How many of the words in `all` are moves; `None` if that is ambiguous.
     fn count_moves(&self, row: &str, all: &[&str], style: WordForm) -> Option<usize> {
         let has_style = |word: &&&str| form(word, self.format.rules) == style;
-        // Moves with spaces between them end with their field.
+        // Space-separated moves end where their field ends.
         let in_field = words(row.split(DELIMITERS).next().unwrap_or(row)).count();
         let most = if in_field > 1 { in_field } else { all.len() };
         let count = match style {
@@ -300,7 +300,7 @@ fn are_columns(word: &str, format: PositionFormat) -> bool {
     is_digits(word) && word.bytes().all(|digit| columns.contains(&usize::from(digit - b'0')))
 }
 
-/// Whether `word` could count the rows up to this `line`.
+/// Whether `word` could be a row number, for a row on this `line`.
 fn is_count(word: &str, line: usize) -> bool {
     word.parse().is_ok_and(|number: usize| number <= line)
 }

@@ -24,7 +24,7 @@ struct Indent {
 impl Indent {
     fn of(row: &str) -> Self {
         let gap = &row[..row.len() - row.trim_start_matches(is_gap).len()];
-        // The last quote opens the first word.
+        // A trailing quote belongs to the first word, not to the indent.
         Self {
             delimiters: gap.matches(DELIMITERS).count(),
             length: gap.trim_end_matches('"').len(),
@@ -51,7 +51,7 @@ impl Margin {
             return count == 1
                 && words(row).all(|word| word.len() <= 2 && word.parse::<i8>().is_ok());
         }
-        // Spaces may only indent the moves, so they count where a field seems to be missing.
+        // Spaces may be mere indentation, so they count only if the row also seems to lack a field.
         let is_number = |word: &str| word.parse::<f64>().is_ok();
         let is_label = words(row).all(is_number) || count == 1 && rules.gravity();
         indent.delimiters > self.least.delimiters

@@ -31,7 +31,7 @@ pub const MAX_POSITIONS: usize = 1_000_000;
 /// The positions in a file, read as they are asked for. There is at least one, or else an error,
 /// and nothing follows an error.
 pub struct PositionReader<'a> {
-    /// `None` once it has ended.
+    /// `None` after the last position or an error.
     records: Option<Box<dyn Records + Send + 'a>>,
     name: String,
     count: usize,
@@ -64,7 +64,7 @@ impl<'a> PositionReader<'a> {
         Ok(Self { records: Some(records), name, count: 0, skipped, context: None, is_pipe })
     }
 
-    /// Has the skipped lines reported as warnings. A second pass over a file does without.
+    /// Reports skipped lines as warnings in `context`. A second pass over a file omits this.
     pub fn warning_in(mut self, context: &Context) -> Self {
         self.context = Some(context.clone());
         self
@@ -74,7 +74,7 @@ impl<'a> PositionReader<'a> {
     pub fn open(path: &Path, format: PositionFormat, context: &Context) -> Result<Self> {
         if !is_pipe(path) {
             let mut counter = Self::new(Lines::open(path)?, format)?;
-            // Any other fault is met in its turn.
+            // Other errors are ignored while counting; the real pass reports them in order.
             while counter.records.as_mut().is_some_and(|records| records.advance().unwrap_or(false))
             {
                 counter.count_one()?;
@@ -132,17 +132,18 @@ impl Drop for PositionReader<'_> {
     }
 }
 
-/// A file as the texts of its positions, which can be counted far faster than they are read.
+/// A file split into one record for each position. Counting records is far faster than parsing
+/// them.
 pub trait Records {
-    /// Goes to the next, if there is one.
+    /// Moves to the next record; false at the end of the file.
     fn advance(&mut self) -> Result<bool>;
 
-    /// Reads it. An error does not say where it is.
+    /// Parses the current record. The caller adds the place to an error.
     fn position(&mut self) -> Result<Position>;
 
-    /// Where it starts, from 1.
+    /// The line on which the current record starts, from 1.
     fn line(&self) -> usize;
 
-    /// The file and that line, as messages name them.
+    /// The file and line of the current record, as messages name them.
     fn place(&self) -> String;
 }

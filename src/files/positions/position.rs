@@ -6,7 +6,7 @@ use crate::board::pasted::{is_cell, is_list, read_cells};
 use crate::board::{Game, Move, Notation, Rules, Side, moves_text};
 use crate::files::sheet::Cell;
 
-/// All that decides what a text means as a position.
+/// The rules and the notation under which a text is read as a position.
 #[derive(Clone, Copy)]
 pub struct PositionFormat {
     pub rules: Rules,
@@ -17,19 +17,19 @@ pub struct PositionFormat {
 #[derive(Clone, Debug)]
 pub struct Position {
     pub(crate) game: Game,
-    /// What the user calls the X of `game`.
+    /// The side that moved first as the user sees it. In `game` that side is always X.
     pub(crate) began: Side,
     pub(crate) text: String,
     pub(crate) label: Option<String>,
-    /// Its line in the file, from 1; 0 if it is from no file.
+    /// The line in the file, from 1; 0 if the position is not from a file.
     pub(crate) line: usize,
-    /// Whether it is the empty board only because its cell is empty.
+    /// Whether this is the empty board only because the file's field was empty.
     pub(crate) is_blank: bool,
 }
 
 impl Position {
     /// The game at this point. X begins every [`Game`], so if O [`began`](Self::began) here, the
-    /// two have changed places in it. Its moves and its values for the mover are the same.
+    /// sides are swapped in it. The moves, and their values for the side to move, are unaffected.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -44,13 +44,13 @@ impl Position {
         self.game.to_move().seen_from(self.began)
     }
 
-    /// As in the `position` column: cells, or the board if given as one. Empty for the empty board.
-    /// If O began, it is the board and the side to move.
+    /// The text of the `position` column: the moves, or the board if given as one. It is empty for
+    /// the empty board. If O began, it is the board and the side to move.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// What its file said of it, such as a score or a name.
+    /// The label from the file, such as a score or a name.
     pub fn label(&self) -> Option<&str> {
         self.label.as_deref()
     }
@@ -60,7 +60,7 @@ impl Position {
         PositionFormat { rules, notation: Notation::default() }.moves(moves)
     }
 
-    /// Named by its moves.
+    /// A position that results name by its moves.
     pub(crate) fn played(game: Game) -> Self {
         let text = moves_text(game.moves());
         Self { text, game, began: Side::X, label: None, line: 0, is_blank: false }
@@ -102,7 +102,7 @@ impl Position {
         Self::drawn(Game::from_stones(rules, cells.into_iter(), began)?, began).check_mover(mover)
     }
 
-    /// For one that was given as moves, which do not say whose the first was.
+    /// Applies a stated side to move to a position given as moves, which do not say who began.
     pub(super) fn with_mover(self, mover: Option<Side>) -> Result<Self> {
         match (mover, self.to_move()) {
             (Some(Side::O), Side::X) => Ok(Self::drawn(self.game, Side::O)),
@@ -116,7 +116,7 @@ impl Position {
             .fix("correct it; if it is not the side to move, give it a column named `label`"))
     }
 
-    /// For a job that can only show X as the side that began.
+    /// The game, or an error if O began: for jobs that can only show X as the first mover.
     pub(crate) fn game_begun_by_x(&self) -> Result<&Game> {
         let refuse = || {
             Error::input("O began this game, but here X always does")
@@ -130,7 +130,7 @@ impl Position {
         self.as_given(self.game.diagram())
     }
 
-    /// A picture of its game, with the letters that the user gave.
+    /// Swaps X and O in a `picture` of the game if O began, to match the user's input.
     pub(crate) fn as_given(&self, picture: String) -> String {
         let exchanged = |c| match c {
             'X' => 'O',
@@ -147,7 +147,7 @@ impl Position {
         self.label().and_then(whole).map_or_else(|| self.label().into(), Cell::from)
     }
 
-    /// Named by its board, because the order of its moves is only a guess.
+    /// A position that results name by its board, because the order of its moves is only a guess.
     fn drawn(game: Game, began: Side) -> Self {
         let text = String::new();
         let mut drawn = Self { text, game, began, label: None, line: 0, is_blank: false };
@@ -166,7 +166,7 @@ impl Position {
 }
 
 impl PositionFormat {
-    /// They may be in a list.
+    /// Reads `text` as moves, which may be written as a Python or JSON list.
     pub fn moves(self, text: &str) -> Result<Position> {
         let moves = if is_list(text) { &text.replace(['[', ']', '\'', '"'], " ") } else { text };
         match self.notation.read(self.rules, moves) {
@@ -175,12 +175,12 @@ impl PositionFormat {
         }
     }
 
-    /// Moves or a board, told apart by their look.
+    /// Reads `text` as moves or as a board, whichever it looks like.
     pub fn either(self, text: &str, mover: Option<Side>) -> Result<Position> {
         if is_board(text) {
             return Position::from_board_for(self.rules, text, mover);
         }
-        // A data frame writes `4453.0` once the column has a gap. It keeps 15 digits.
+        // A data frame writes `4453.0` if the column has a missing value. A float keeps 15 digits.
         let is_exact =
             |run: &&str| run.len() <= 15 && run.bytes().all(|byte| byte.is_ascii_digit());
         match self.moves(text.strip_suffix(".0").filter(is_exact).unwrap_or(text)) {

@@ -8,7 +8,7 @@ use crate::files::lines::is_gap;
 const COLUMNS: [&str; 4] = ["turn", "tomove", "player", "mark"];
 /// From the best-known React tutorial; it holds `true` or `false`.
 const X_IS_NEXT: &str = "xisnext";
-/// One of these does wherever it holds a side.
+/// A column of one of these names states the side to move only where its value is a side.
 const LIKELY_COLUMNS: [&str; 15] = [
     "side",
     "color",
@@ -30,24 +30,24 @@ const ENDINGS: [&str; 6] = ["tomove", "toplay", "'sturn", "'smove", "turn", "nex
 /// After `X` or `O`, these begin a label.
 const VERBS: [&str; 8] = ["wins", "won", "loses", "lost", "draws", "has", "is", "can"];
 
-/// In lower case, and without what may stand between words.
-pub fn squeezed(name: &str) -> String {
+/// `name` in lower case, without separators between its words.
+pub fn normalised(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', ' ', '.'], "")
 }
 
 pub fn is_side_column(name: &str) -> bool {
-    COLUMNS.iter().chain(&LIKELY_COLUMNS).any(|known| *known == squeezed(name))
+    COLUMNS.iter().chain(&LIKELY_COLUMNS).any(|known| *known == normalised(name))
 }
 
 /// The side that `field` states, in the column called `name`.
 pub fn read_side_field(name: &str, field: &str) -> Result<Option<Side>> {
     match (field.strip_suffix(".0").unwrap_or(field), read_side(field)) {
-        (truth, _) if squeezed(name) == X_IS_NEXT && !truth.is_empty() => {
-            Ok(Some(if ["true", "1"].contains(&&*squeezed(truth)) { Side::X } else { Side::O }))
+        (truth, _) if normalised(name) == X_IS_NEXT && !truth.is_empty() => {
+            Ok(Some(if ["true", "1"].contains(&&*normalised(truth)) { Side::X } else { Side::O }))
         }
         ("1" | "+1", _) => Ok(Some(Side::X)),
         ("2" | "-1", _) => Ok(Some(Side::O)),
-        (_, None) if !field.is_empty() && COLUMNS.contains(&&*squeezed(name)) => {
+        (_, None) if !field.is_empty() && COLUMNS.contains(&&*normalised(name)) => {
             Err(Error::input(format!("{} is no side to move, in {}", quoted(field), quoted(name)))
                 .fix("write `x` or 1 for X, and `o`, 2 or -1 for O; or rename the column"))
         }
@@ -55,7 +55,7 @@ pub fn read_side_field(name: &str, field: &str) -> Result<Option<Side>> {
     }
 }
 
-/// `o`, or a sentence that says the same.
+/// Reads a side from a bare `x` or `o`, or from a sentence such as `O to move`.
 pub fn read_side(text: &str) -> Option<Side> {
     match split_letter(text.trim_matches(is_gap))? {
         (side, "") => Some(side),
@@ -63,17 +63,17 @@ pub fn read_side(text: &str) -> Option<Side> {
     }
 }
 
-/// Such as `O to move`, which may be followed by a full stop and more.
+/// Reads a side from a sentence such as `O to move`, which a full stop and more may follow.
 pub fn read_sentence(text: &str) -> Option<Side> {
     let (side, rest) = split_letter(text.trim_matches(is_gap))?;
-    let ending = rest.split(['.', ':', ',', ';', '\t']).next().map(squeezed)?;
+    let ending = rest.split(['.', ':', ',', ';', '\t']).next().map(normalised)?;
     ENDINGS
         .iter()
         .any(|known| ending == *known || ending.starts_with("to") && ending.starts_with(known))
         .then_some(side)
 }
 
-/// A sentence anywhere in a label or a title, as in `Puzzles (O to move)`, or a `turn=o`.
+/// Finds the side to move anywhere in a label or title, as in `Puzzles (O to move)` or `turn=o`.
 pub fn find_sentence(text: &str) -> Option<Side> {
     let named = |part: &str| {
         let (name, side) = part.split_once(['=', ':'])?;
@@ -84,11 +84,11 @@ pub fn find_sentence(text: &str) -> Option<Side> {
     parts.find_map(|part| named(part).or_else(|| part.split(':').find_map(read_sentence)))
 }
 
-/// What follows a board: the side to move, if that comes first, and the label.
+/// Splits the text after a board into the side to move, if stated, and the label.
 pub fn split_side(text: &str) -> (Option<Side>, &str) {
     let text = text.trim_matches(is_gap);
     let (word, rest) = text.split_once(is_gap).unwrap_or((text, ""));
-    let is_result = VERBS.contains(&&*squeezed(rest.split(' ').next().unwrap_or_default()));
+    let is_result = VERBS.contains(&&*normalised(rest.split(' ').next().unwrap_or_default()));
     match (read_sentence(text), read_side(word)) {
         (Some(side), _) => (Some(side), text),
         (None, Some(side)) if !is_result => (Some(side), rest),

@@ -9,7 +9,7 @@ use crate::base::system::lock;
 use crate::base::text::{counted, grouped};
 use crate::files::decoder::Line;
 
-/// The lines of each kind that are quoted. The rest are counted.
+/// How many skipped lines of each kind are quoted. The rest are only counted.
 const MAX_QUOTED: usize = 5;
 
 /// Each kind has its own warning, so that many comments cannot hide a line that matters more.
@@ -24,12 +24,12 @@ enum SkipReason {
 #[derive(Default)]
 struct SkippedLines {
     total: usize,
-    /// How many no warning has covered yet, and those of them that are to be quoted.
+    /// The number of skipped lines that no warning has covered yet.
     unreported: usize,
     quotes: Vec<String>,
 }
 
-/// Clones share one record.
+/// The skipped lines of one file. Clones share one record.
 #[derive(Clone, Default)]
 pub struct Skipped(Arc<Mutex<BTreeMap<SkipReason, SkippedLines>>>);
 
@@ -38,7 +38,7 @@ impl Skipped {
         self.add(SkipReason::Line, number, text);
     }
 
-    /// A title that says only whose turn it is has been read in full.
+    /// Records a title, unless it says only whose turn it is, in which case nothing was skipped.
     pub fn add_title(&self, Line { number, text }: &Line) {
         match find_sentence(text) {
             None => self.add(SkipReason::Line, *number, text),
@@ -67,7 +67,7 @@ impl Skipped {
         }
     }
 
-    /// What has not been reported yet. Lines that are only counted wait for the end of the file.
+    /// Warnings for the unreported lines. Lines that are counted but not quoted wait for the end.
     pub fn take_warnings(&self, file: &str, is_at_end: bool) -> Vec<Warning> {
         let warning = |(&kind, group): (&SkipReason, &mut SkippedLines)| {
             let count = if is_at_end { group.unreported } else { group.quotes.len() };

@@ -11,10 +11,10 @@ use crate::board::{Rules, Side, pasted};
 use crate::files::lines::{Lines, is_blank};
 use crate::files::table::{DELIMITERS, MAX_TITLES};
 
-/// Fewer would refuse a title such as `Week 12`, whose number reads as two moves.
-const FEWEST_STONES_IN_DOUBT: usize = 3;
+/// A title with this many moves is ambiguous. Fewer would refuse `Week 12`, read as two moves.
+const MIN_AMBIGUOUS_STONES: usize = 3;
 /// No word starts with so many of the letters `x`, `o` and `b`.
-const FEWEST_MARKS_IN_DOUBT: usize = 5;
+const MIN_AMBIGUOUS_MARKS: usize = 5;
 
 /// Passes over `count` titles, and gives the side to move if one states it. Refuses a title that
 /// could be a position.
@@ -49,7 +49,7 @@ fn could_be_a_position(row: &str, format: PositionFormat) -> bool {
     let is_cell = |c: &char| is_mark(*c) || matches!(c, 'b' | 'B');
     let has_cells = |word: &str| {
         let marks: String = word.chars().take_while(is_cell).collect();
-        marks.len() >= FEWEST_MARKS_IN_DOUBT && marks.contains(char::is_alphabetic)
+        marks.len() >= MIN_AMBIGUOUS_MARKS && marks.contains(char::is_alphabetic)
             || marks.len() == rules.cells() && word.len() > marks.len()
     };
     let is_move =
@@ -58,12 +58,12 @@ fn could_be_a_position(row: &str, format: PositionFormat) -> bool {
         && !words(row).any(|word| word.contains(char::is_alphabetic) && !is_move(word));
     let starts_a_position = |word| {
         let position = format.either(from_word(row, word), None);
-        position.is_ok_and(|at| at.game.moves().len() >= FEWEST_STONES_IN_DOUBT)
+        position.is_ok_and(|at| at.game.moves().len() >= MIN_AMBIGUOUS_STONES)
     };
     // A position has at most a word for each cell, which bounds the work on a long line.
     let before_last_words = words(row).count().saturating_sub(rules.cells()).max(1);
     words(row).any(has_cells)
-        || is_alone(row)
+        || has_one_field(row)
             && (is_mistyped
                 || words(row)
                     .skip(before_last_words)
@@ -71,28 +71,30 @@ fn could_be_a_position(row: &str, format: PositionFormat) -> bool {
                     .any(starts_a_position))
 }
 
-/// Refuses a first row that could be a title or a position.
+/// The number of title rows. Refuses a first row that could be either a title or a position.
 pub fn count_titles(rows: &[&str], format: PositionFormat) -> Result<usize> {
     let plain = count_plain_titles(rows, format);
     let (0, [first, _, ..]) = (plain, rows) else { return Ok(plain) };
     let are_unlabelled = rows[1..].iter().all(|row| !words(row).skip(1).any(is_prose));
-    if are_unlabelled && is_like_a_count(first) && is_position(first, format) {
+    if are_unlabelled && is_like_a_count_title(first) && is_position(first, format) {
         let cause = format!("{} could be a title, or a position and its label", quoted(first));
         return Err(Error::input(cause).fix("start a title with `#`; put a comma before a label"));
     }
     Ok(usize::from(starts_with_a_name(first, format)))
 }
 
-/// Like `12 openings`, `A2 positions` or `4 in a row`, which start as a position does.
-pub fn is_like_a_count(row: &str) -> bool {
+/// Whether `row` is a title that starts as a position does: `12 openings`, `A2 positions` or `4 in
+/// a row`.
+pub fn is_like_a_count_title(row: &str) -> bool {
     let is_plural = |word: &str| word.ends_with('s') && !word.ends_with("ss");
-    is_alone(row)
+    has_one_field(row)
         && words(row).next().is_some_and(|first| first.len() <= 2)
         && (row.contains("in a row")
             || words(row).skip(1).all(is_prose) && words(row).last().is_some_and(is_plural))
 }
 
-/// Like `6x7 openings`, `CS101 homework` or `X to move`, which no slip makes of a position.
+/// Whether `row` is a title that no typo could make of a position: `6x7 openings`, `CS101 homework`
+/// or `X to move`.
 fn starts_with_a_name(row: &str, format: PositionFormat) -> bool {
     let first = words(row).next().unwrap_or_default();
     let is_letters = |two: &[u8]| two.iter().all(u8::is_ascii_alphabetic);
@@ -104,14 +106,14 @@ fn starts_with_a_name(row: &str, format: PositionFormat) -> bool {
         && first.bytes().take(4).any(is_foreign)
         && !first.as_bytes().get(1).is_some_and(u8::is_ascii_digit)
         && !is_board(first);
-    is_alone(row)
+    has_one_field(row)
         && words(row).count() > 1
         && words(row).skip(1).all(is_prose)
         && !is_position(row, format)
         && (is_code || first.parse::<Rules>().is_ok() || ["X", "O"].contains(&first))
 }
 
-/// Those that start with a word and no position, however mistyped.
+/// The number of leading rows that start with a word and cannot be a mistyped position.
 fn count_plain_titles(rows: &[&str], format: PositionFormat) -> usize {
     let rules = format.rules;
     let rows = || rows.iter().take(MAX_TITLES).copied();
@@ -128,7 +130,7 @@ fn count_plain_titles(rows: &[&str], format: PositionFormat) -> usize {
         let is_drawn = is_board(row) || pasted::is_row(row, rules);
         is_name
             || is_word
-                && is_alone(row)
+                && has_one_field(row)
                 && first.chars().count() > 1
                 && !is_drawn
                 && !is_position(row, format)
@@ -136,12 +138,12 @@ fn count_plain_titles(rows: &[&str], format: PositionFormat) -> usize {
     rows().take_while(|row| is_title(row)).count()
 }
 
-/// Several fields may be a header, whose first column need not be the position.
-fn is_alone(row: &str) -> bool {
+/// Whether `row` has one field. Several may be a header, with the position in any column.
+fn has_one_field(row: &str) -> bool {
     row.split(DELIMITERS).filter(|field| !is_blank(field)).count() == 1
 }
 
-/// Neither a move nor a part of a board.
+/// Whether `word` is an ordinary word: neither a move nor a part of a board.
 fn is_prose(word: &str) -> bool {
     word.len() > 1 && word.chars().all(char::is_alphabetic) && !word.chars().all(is_mark)
 }

@@ -5,7 +5,7 @@ use super::columns::PositionColumns;
 use super::line::is_position;
 use super::position::{Position, PositionFormat, is_board, unguarded};
 use super::skipped::Skipped;
-use super::titles::is_like_a_count;
+use super::titles::is_like_a_count_title;
 use crate::base::error::{Error, Result};
 use crate::board::Side;
 use crate::board::pasted::{is_list, is_row};
@@ -16,20 +16,20 @@ use crate::files::table::{DELIMITERS, MAX_TITLES, Row, TableHeader, TableReader,
 /// What a spreadsheet calls the rows that it adds below a table.
 const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand total", "sum", "average"];
 
-/// The first row that names a position column, or every cell. Only titles may come before it.
-/// Gives the number of those, too.
+/// The number of titles, and the header below them: the first row that names a position column, or
+/// every cell.
 pub fn find_header(
     lines: &mut Lines,
     format: PositionFormat,
 ) -> Result<Option<(usize, TableHeader)>> {
     let columns = |header: &TableHeader| PositionColumns::of(header.names.clone(), format);
     let read = |line: &Line| TableHeader::read(&line.text, |header| columns(header).is_some());
-    let count = lines.peek(0)?.filter(|top| is_like_a_count(&top.text)).map(|top| top.number);
+    let count = lines.peek(0)?.filter(|top| is_like_a_count_title(&top.text)).map(|top| top.number);
     let is_data = |line: &Line| Some(line.number) != count && is_position(&line.text, format);
     let mut is_after_title = true;
     for titles in 0..MAX_TITLES {
-        // A program that wrote a bad position may be waiting to hear of it.
-        let line = if is_after_title { lines.peek(titles)? } else { lines.glance(titles)? };
+        // A program that piped in a bad position may be waiting for the error, so do not block.
+        let line = if is_after_title { lines.peek(titles)? } else { lines.try_peek(titles)? };
         let Some(line) = line.filter(|line| !is_data(line)) else { break };
         let Some(first) = read(line) else {
             let text = line.text.trim_start();
@@ -40,10 +40,11 @@ pub fn find_header(
                     || is_row(text, format.rules));
             continue;
         };
-        // A title such as `Moves` reads as a header too, but the real one is then no row of it.
+        // A title such as `Moves` parses as a header too, so prefer a header on the next line.
         let is_no_row = |line: &&Line| {
             let row = Row::read(&line.text, first.delimiter);
-            !is_data(line) && !columns(&first).is_some_and(|columns| could_head(&columns, &row))
+            !is_data(line)
+                && !columns(&first).is_some_and(|columns| could_be_row_under(&columns, &row))
         };
         let second = lines.peek(titles + 1)?.filter(is_no_row).and_then(read);
         return Ok(Some(second.map_or((titles, first), |second| (titles + 1, second))));
@@ -52,7 +53,7 @@ pub fn find_header(
 }
 
 /// Whether `row` could be one of the positions under these `columns`, however mistyped.
-fn could_head(columns: &PositionColumns, row: &Row) -> bool {
+fn could_be_row_under(columns: &PositionColumns, row: &Row) -> bool {
     let mut fields = columns.positions.iter().map(|&at| row.get(at));
     fields.any(|field| field.contains(char::is_numeric) && !field.contains(DELIMITERS))
         || row.width() == columns.names.len() && columns.read(|at| field(row, at)).is_ok()

@@ -18,7 +18,7 @@ pub enum WordForm {
     Other,
 }
 
-/// A `#` alone in its field names a column of row numbers.
+/// Whether `row` is a comment. A `#` alone in its field is not: it heads a column of row numbers.
 pub fn is_comment(row: &str) -> bool {
     row.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(DELIMITERS))
         && !is_spreadsheet_error(row)
@@ -59,7 +59,7 @@ pub fn form(word: &str, rules: Rules) -> WordForm {
     }
 }
 
-/// `row` from one of its own words onwards.
+/// The rest of `row` from `word` onwards. `word` must be a slice of `row`.
 pub fn from_word<'a>(row: &'a str, word: &str) -> &'a str {
     &row[word.as_ptr().addr() - row.as_ptr().addr()..]
 }
@@ -68,7 +68,7 @@ pub fn label_text(rest: &str) -> &str {
     unguarded(bare(rest.trim_matches(is_gap)))
 }
 
-/// Counts the brackets that are open in a text that comes in pieces. Those in double quotes are not.
+/// Counts open brackets, outside double quotes, in a text that arrives in pieces.
 #[derive(Default)]
 pub struct Brackets {
     open: usize,
@@ -77,7 +77,8 @@ pub struct Brackets {
 }
 
 impl Brackets {
-    /// Goes on through `text`, and gives its length up to the bracket that closes the first.
+    /// Scans the next piece. Gives its length through the outermost closing bracket, if that is in
+    /// it.
     pub fn close_in(&mut self, text: &str) -> Option<usize> {
         let closes = |byte| {
             match byte {

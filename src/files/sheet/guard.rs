@@ -3,11 +3,11 @@
 //! The guard is an apostrophe. Text that starts with one gets another, so that it can be undone.
 
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
-/// In English, then where German, French and Spanish begin them otherwise.
+/// Month names in English, then the German, French and Spanish ones that start differently.
 const MONTHS: &str = "january february march april may june july august september october \
     november december märz mrz mai oktober dezember février mars avril juin juillet août décembre \
     enero abril agosto diciembre";
-/// Those of an error's cell, in lower case.
+/// A spreadsheet's error values, in lower case.
 const ERRORS: [&str; 7] = ["#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"];
 
 /// A spreadsheet that splits at `other_delimiter` ignores our quotes, so a cell may start there too.
@@ -36,7 +36,7 @@ fn has_risky_start(text: &str) -> bool {
     numeric || truth || text.trim_start().starts_with(FORMULA_STARTS)
 }
 
-/// A date such as `MAR1`, a time of day, a sum of money, or an error.
+/// Whether a spreadsheet would read `text` as a date such as `MAR1`, a time, money or an error.
 fn is_other_value(text: &str) -> bool {
     let is = |word: &str, known: &str| word.eq_ignore_ascii_case(known);
     let is_month = |word: &str| {

@@ -3,7 +3,7 @@
 use super::latex_layout::{LatexColumn, Text, escape, tabular};
 use super::{Cell, Sheet, stem};
 
-/// With these a table of results is wider than a page.
+/// Columns left out by default, since they make a table of results wider than a page.
 const DETAILS: [&str; 10] = [
     "distinct_games",
     "nodes_per_move",
@@ -17,11 +17,11 @@ const DETAILS: [&str; 10] = [
     "o_losses",
 ];
 
-/// The columns of a grade that start so repeat its main ones for a stage of the game.
+/// Prefixes of a grade's columns that repeat its main ones for one stage of the game.
 const STAGES: [&str; 3] = ["opening_", "middle_", "end_"];
 
 impl Sheet {
-    /// Has those of the `chosen` columns that the sheet does, or failing that its main ones.
+    /// The table with whichever `chosen` columns the sheet has or, if none, with its main columns.
     pub fn to_latex(&self, chosen: &[String]) -> String {
         let mut kept: Vec<usize> = chosen.iter().filter_map(|name| self.column(name)).collect();
         let all = 0..self.columns.len();
@@ -56,20 +56,20 @@ impl Sheet {
         }
     }
 
-    /// The columns of the interval that this one is an end of, or the estimate for.
+    /// The `_low` and `_high` columns of the interval that column `at` belongs to.
     fn ends(&self, at: usize) -> Option<[usize; 2]> {
         let stem = stem(&self.columns[at]);
         Some([self.column(&format!("{stem}_low"))?, self.column(&format!("{stem}_high"))?])
     }
 
-    /// The column of the estimate, if this one is an end of its interval.
+    /// The column of the estimate, if column `at` is an end of its interval.
     fn estimate_of(&self, at: usize) -> Option<usize> {
         let stem = stem(&self.columns[at]);
         self.ends(at).filter(|ends| ends.contains(&at))?;
         self.column(stem).or_else(|| self.column(&format!("{stem}_rate")))
     }
 
-    /// One column, or the two ends of an interval as one.
+    /// Formats one column, or the two ends of an interval as one column.
     fn typeset(&self, columns: &[usize], names_intervals: bool) -> LatexColumn {
         let (name, places) = (&self.columns[columns[0]], self.rounded_places(columns[0]));
         let plain = |cell: &Cell, blank: &str| match cell {

@@ -1,15 +1,15 @@
 //! Lays a table's columns out in LaTeX, within the width of a page of the class `article`.
 
-/// The width of its text less a paragraph's indent. All widths are in points.
+/// The page's text width less a paragraph indent. All widths are in points.
 const PAGE: f64 = 330.0;
-/// What a `tabular` puts around each column, and between the columns of a compact one.
+/// The space between columns, in a default `tabular` and in a compact one.
 const DEFAULT_GAP: f64 = 12.0;
 const COMPACT_GAP: f64 = 8.0;
 /// A compact table breaks wider text into lines.
 const WIDEST_TEXT: f64 = 130.0;
-/// The same, where that keeps the table in one part.
+/// A narrower limit for text, used if it saves splitting the table.
 const NARROW_TEXT: f64 = 80.0;
-/// The most that is given to the columns that every part of a divided table repeats.
+/// The greatest width of the key columns, which every part of a split table repeats.
 const WIDEST_KEY: f64 = PAGE - WIDEST_TEXT - COMPACT_GAP;
 /// A word that is wrapped may break after so many characters.
 const LONGEST_RUN: usize = 12;
@@ -38,9 +38,9 @@ struct Typeset {
 /// One `tabular`. If it must, it wraps headings and long text, and then puts the columns that do
 /// not fit in further parts below the first.
 pub fn tabular(columns: &[LatexColumn]) -> String {
-    let usual: Vec<_> = columns.iter().map(LatexColumn::on_one_line).collect();
-    if width(&usual, DEFAULT_GAP) + DEFAULT_GAP <= PAGE {
-        return part(&usual, false);
+    let unwrapped: Vec<_> = columns.iter().map(LatexColumn::on_one_line).collect();
+    if width(&unwrapped, DEFAULT_GAP) + DEFAULT_GAP <= PAGE {
+        return part(&unwrapped, false);
     }
     let compact =
         |text_width| Vec::from_iter(columns.iter().map(|column| column.compact(text_width)));
@@ -163,7 +163,7 @@ fn wrapped(text: &str, width: f64, baseline: char) -> String {
     )
 }
 
-/// No less than the width in Computer Modern at 10 points.
+/// An upper bound on the width of `text` in Computer Modern at 10 points.
 fn text_width(text: &str) -> f64 {
     let width = |c| match c {
         'i' | 'l' | '.' | ',' | ':' | ';' | '[' | ']' => 2.8,
@@ -179,7 +179,7 @@ fn text_width(text: &str) -> f64 {
     text.chars().map(width).sum()
 }
 
-/// Prints as it was typed, and can start no command.
+/// Escapes `text` so that LaTeX prints it as typed and runs no command in it.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -195,7 +195,7 @@ pub fn escape(text: &str) -> String {
             '"' => escaped.push_str("\\texttt{\\char34}"),
             // At the start of a row these would be read as part of the command before them.
             '[' | '*' | '(' if escaped.is_empty() => escaped.extend(['{', c, '}']),
-            // Two would merge into one sign.
+            // Two of these in a row would form a ligature.
             '-' | '\'' | ',' if escaped.ends_with(c) => escaped.extend(['{', '}', c]),
             ' ' if escaped.is_empty() => {}
             _ if c.is_control() => escaped.push('~'),

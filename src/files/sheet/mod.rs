@@ -14,7 +14,7 @@ pub(crate) use columns::columns;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
-    /// Undefined or unbounded.
+    /// A value that is missing, undefined or unbounded.
     Empty,
     Whole(i128),
     Number(f64),
@@ -80,7 +80,7 @@ impl Cell {
         }
     }
 
-    /// For people to read. `places` are those of its column, if that has decimals.
+    /// The cell formatted for people. `places` is its column's decimal places, if it has any.
     pub fn shown(&self, places: Option<Places>) -> String {
         match (self, self.number().zip(places)) {
             (_, Some((number, places))) => places.write(number),
@@ -103,7 +103,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// `columns` are separated by commas.
+    /// `columns` holds the column names, separated by commas.
     pub fn new(columns: &str, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         let columns = columns.split(',').map(str::to_owned).collect();
         Self { columns, rows: rows.into_iter().collect() }
@@ -122,7 +122,7 @@ impl Sheet {
         }
     }
 
-    /// In any letter case.
+    /// The index of the column called `name`, in any letter case.
     pub fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.eq_ignore_ascii_case(name))
     }
@@ -135,12 +135,13 @@ impl Sheet {
         self.cells(column).any(|cell| matches!(cell, Cell::Text(_)))
     }
 
-    /// The decimals that show all of a column; `None` if it has only counts.
+    /// The decimal places that show a column exactly; `None` if it has only whole numbers.
     pub fn exact_places(&self, column: usize) -> Option<Places> {
         self.fractional(&[column]).map(Places::exact)
     }
 
-    /// The decimals that a reader needs. An estimate and the ends of its interval get the same.
+    /// The decimal places for display. An estimate and the ends of its interval get the same
+    /// number.
     pub fn rounded_places(&self, column: usize) -> Option<Places> {
         let is_alike = |at: &usize| stem(&self.columns[*at]) == stem(&self.columns[column]);
         let alike: Vec<usize> = (0..self.columns.len()).filter(is_alike).collect();
@@ -170,7 +171,8 @@ fn stem(name: &str) -> &str {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dialect {
     decimal_comma: bool,
-    /// Runs of the first engine revision guarded less, and are checked to the byte.
+    /// Runs of the first engine revision guarded less text, and their files must match byte for
+    /// byte.
     guards_starts_only: bool,
 }
 
