@@ -9,7 +9,6 @@ pub const MAX_SIDE: usize = 19;
 /// The longest game there is, and so the deepest search.
 pub const MAX_DEPTH: u64 = (MAX_SIDE * MAX_SIDE) as u64;
 
-/// Other names for boards.
 const ALIASES: [(&str, &str); 3] = [("ttt", "3x3"), ("connect4", "6x7"), ("gomoku", "15x15")];
 
 /// The rules of one game. X moves first, and a line of `k` or more wins.
@@ -91,12 +90,12 @@ impl Rules {
         if self.gravity { self.columns() } else { self.cells() }
     }
 
-    /// How many turns and flips map the grid onto itself, the one that does nothing included.
+    /// The number of rotations and reflections of the grid, including the identity.
     pub(crate) fn symmetries(self) -> usize {
         if self.rows() == self.columns() { 8 } else { 4 }
     }
 
-    /// Those of them that leave the game as it is: under gravity, left and right alone may swap.
+    /// The number of symmetries that preserve the rules: under gravity, only the left-right mirror.
     pub(crate) fn symmetries_of_play(self) -> usize {
         if self.gravity { 2 } else { self.symmetries() }
     }

@@ -10,7 +10,7 @@ use crate::board::{Game, Move, Side};
 struct ModelEvaluator<V: ModelValues> {
     model: Arc<Model>,
     values: fn(&Model) -> Option<&V>,
-    /// Stands at the position after `moves`.
+    /// The model's state at the position after `moves`.
     cursor: V::Cursor,
     moves: Vec<Move>,
 }
@@ -31,7 +31,6 @@ impl<V: ModelValues> ModelEvaluator<V> {
         Box::new(Self { model: model.clone(), values, cursor: own.cursor(), moves: Vec::new() })
     }
 
-    /// Moves the cursor to `game`.
     fn follow(&mut self, game: &Game) -> (&V, &V::Cursor) {
         let values = (self.values)(&self.model).expect("a model keeps its kind");
         values.follow(&mut self.cursor, &self.moves, game);
