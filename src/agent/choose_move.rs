@@ -5,7 +5,7 @@ use super::options::{OptionHelp, Options};
 use crate::base::dice::Dice;
 use crate::base::error::Result;
 use crate::board::{Game, Move};
-use crate::search::{Scope, Searched, Value, Work};
+use crate::search::{Scope, SearchCost, Value, Work};
 
 pub const TIES: OptionHelp = OptionHelp::new(
     "ties",
@@ -55,7 +55,7 @@ pub struct ValuedMoves {
 
 impl ValuedMoves {
     /// Adds the cost of one more search to the counts.
-    pub fn count(&mut self, searched: Searched) {
+    pub fn count(&mut self, searched: SearchCost) {
         *self.nodes.get_or_insert(0) += searched.nodes;
         *self.work.get_or_insert_default() += searched.work;
     }

@@ -69,7 +69,7 @@ fn by_solver(
     let (solver, margin) = (Solver::new(rules)?, rules.cells() as i32 / 21);
     let judge = |moves: &Vec<Move>| {
         let mut inquiry =
-            solver.inquire(SolverLimits { stop: Some(stop), ..SolverLimits::default() });
+            solver.with_limits(SolverLimits { stop: Some(stop), ..SolverLimits::default() });
         let score = inquiry.score_within(&Game::replaying(rules, moves), -margin - 1, margin + 1);
         judged.add(1);
         score.is_some_and(|score| score.abs() <= margin)

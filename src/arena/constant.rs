@@ -26,7 +26,7 @@ pub fn has_constant_evaluation(
 /// An evaluation that fails is not constant, and is left for the games to report.
 fn is_constant(evaluation: &Evaluation, rules: Rules, names: &Definitions, stop: &Stop) -> bool {
     let Ok(prepared) = evaluation.prepare(rules, names) else { return false };
-    let (mut values_of, mut dice) = (prepared.valuer(stop), Dice::new(0));
+    let (mut values_of, mut dice) = (prepared.batch_evaluator(stop), Dice::new(0));
     let (mut by_ply, mut asked) = (Vec::new(), 0);
     while asked < SAMPLE_POSITIONS {
         let positions = random_game(rules, &mut dice);

@@ -26,8 +26,8 @@ pub use cautions::{cautions, constant_evaluations, footnote_mark, footnotes, for
 pub use constant::has_constant_evaluation;
 pub use contest::{Contest, try_out};
 pub use openings::Openings;
-pub use record::{Facts, GameRecord, fingerprint};
-pub use results::{Pace, Results};
+pub use record::{GameFacts, GameRecord, fingerprint};
+pub use results::{Results, Throughput};
 pub use runner::{Batch, play_games};
 pub use schedule::{Fixture, Role, Schedule};
 pub use settings::{Level, RunSettings, Sides, stored_seed};

@@ -12,7 +12,7 @@ pub const BEGINNING_PLIES: usize = 8;
 #[derive(Clone, Debug)]
 pub struct GameRecord {
     pub(crate) schedule: Arc<Schedule>,
-    pub(crate) facts: Facts,
+    pub(crate) facts: GameFacts,
     pub(crate) moves: Vec<Move>,
     /// If moves are logged, each one after the opening, with the nanoseconds that it took.
     pub(crate) log: Vec<(Choice, u64)>,
@@ -22,7 +22,7 @@ pub struct GameRecord {
 
 /// All that summaries need of a game. Arrays hold X's figure, then O's.
 #[derive(Clone, Copy, Debug)]
-pub struct Facts {
+pub struct GameFacts {
     pub fixture: Fixture,
     pub outcome: Outcome,
     pub reason: Reason,
@@ -44,7 +44,7 @@ pub struct Fingerprint {
 
 impl GameRecord {
     pub(crate) fn blank(schedule: Arc<Schedule>) -> Self {
-        let facts = Facts {
+        let facts = GameFacts {
             fixture: Fixture::default(),
             outcome: Outcome::Draw,
             reason: Reason::Full,
@@ -88,7 +88,7 @@ impl GameRecord {
     }
 }
 
-impl Facts {
+impl GameFacts {
     /// How many moves the agent on `side` chose.
     pub fn moves_by(&self, side: usize) -> u64 {
         let up_to = |plies: u16| (u64::from(plies) + 1 - side as u64) / 2;

@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use super::contest::Contest;
-use super::record::{Facts, GameRecord, fingerprint};
+use super::record::{GameFacts, GameRecord, fingerprint};
 use super::schedule::Fixture;
 use super::settings::RunSettings;
 use crate::agent::{Agent, Choice, Reason};
 use crate::base::cpu::Cpu;
+use crate::base::cpu::MapInline;
 use crate::base::dice::{DiceSource, Purpose};
 use crate::base::system::Stop;
 use crate::board::{Game, Outcome};
@@ -63,7 +64,7 @@ impl<'a> Referee<'a> {
     fn play_here(&mut self, fixture: Fixture) -> Option<&GameRecord> {
         let Self { contest, game, record, agents, stop, unobserved_random, .. } = self;
         let RunSettings { timing, log_moves, ref openings, .. } = contest.schedule.settings;
-        let mut dice = [0, 1].map(|side| self.dice.dice(2 * fixture.round + side));
+        let mut dice = [self.dice.dice(2 * fixture.round), self.dice.dice(2 * fixture.round + 1)];
         match &mut self.opening_dice {
             Some(source) => openings.draw(game, &mut source.dice(fixture.round / 2)),
             None => game.restart(),
@@ -112,13 +113,13 @@ impl<'a> Referee<'a> {
 
         record.moves.clear();
         record.moves.extend_from_slice(game.moves());
-        record.facts = Facts {
+        record.facts = GameFacts {
             fixture,
             outcome,
             reason,
             plies: game.moves().len() as u16,
             opening_plies,
-            nodes: [0, 1].map(|seat| usage.counted[seat].then_some(usage.nodes[seat])),
+            nodes: [0, 1].map_inline(|seat| usage.counted[seat].then_some(usage.nodes[seat])),
             nanoseconds: usage.nanoseconds,
             fingerprint: fingerprint(game.moves(), fixture.swapped),
         };

@@ -29,11 +29,11 @@ pub struct Results {
     summaries: Vec<Summary>,
     pub(crate) folder: Option<PathBuf>,
     /// The games played and the time taken; `None` unless this process played into a folder.
-    pub(crate) pace: Option<Pace>,
+    pub(crate) pace: Option<Throughput>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct Throughput {
     pub games: u64,
     pub time: Duration,
 }

@@ -10,7 +10,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::contest::Contest;
-use super::record::{Facts, GameRecord};
+use super::record::{GameFacts, GameRecord};
 use super::referee::Referee;
 use super::tally::Tally;
 use crate::agent::check_faults;
@@ -41,13 +41,13 @@ pub trait Batch: Send {
 struct GameChunk<B> {
     /// The number of games before this chunk.
     start: u64,
-    facts: Vec<Facts>,
+    facts: Vec<GameFacts>,
     batch: B,
 }
 
 impl<B: Batch> GameChunk<B> {
     fn bytes(&self) -> usize {
-        self.batch.bytes() + self.facts.len() * size_of::<Facts>()
+        self.batch.bytes() + self.facts.len() * size_of::<GameFacts>()
     }
 }
 
@@ -209,6 +209,18 @@ impl<B: Batch> Dispatcher<'_, B> {
 impl Contest {
     /// Plays every game, shows each to `watch`, and writes nothing. It stops short if cancelled.
     pub fn tally(&self, context: &Context, mut watch: impl FnMut(&GameRecord)) -> Result<Tally> {
+        self.try_tally(context, &mut |record| {
+            watch(record);
+            Ok(())
+        })
+    }
+
+    /// Like [`tally`](Self::tally), but an error from `watch` ends the games.
+    pub fn try_tally(
+        &self,
+        context: &Context,
+        watch: &mut dyn FnMut(&GameRecord) -> Result<()>,
+    ) -> Result<Tally> {
         let (mut tally, meter) = (
             Tally::new(self.schedule.clone()),
             context.meter("games", self.schedule.total_games()),
@@ -219,7 +231,7 @@ impl Contest {
                 if record.reason().is_forfeit() && tally.is_first_forfeit(record.number()) {
                     details.insert(record.number(), record.forfeit_detail.clone());
                 }
-                watch(record);
+                watch(record)?;
             }
             meter.set(tally.played());
             Ok(())

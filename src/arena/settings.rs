@@ -95,12 +95,12 @@ impl RunSettings {
         }
     }
 
+    /// A board up to this size has so few openings that the empty board is the usual question.
+    pub const SMALL_BOARD_CELLS: usize = 16;
+
     /// Chooses the openings of a tournament whose user named none.
     pub fn use_default_openings(&mut self) {
-        /// A board up to this size has so few openings that the empty board is the usual question.
-        const SMALL_BOARD_CELLS: usize = 16;
-
-        let is_due = self.sides == Sides::Alternate && self.rules.cells() > SMALL_BOARD_CELLS;
+        let is_due = self.sides == Sides::Alternate && self.rules.cells() > Self::SMALL_BOARD_CELLS;
         if is_due || self.balanced {
             self.openings = Openings::default_for(self.rules);
             self.default_openings = !self.balanced;

@@ -25,7 +25,7 @@ pub struct Standing {
     pub(crate) agent: usize,
     /// Losses, draws and wins.
     pub(crate) results: [u64; 3],
-    pub(crate) spending: ResourceUsage,
+    pub(crate) usage: ResourceUsage,
     pub(crate) rating: Rating,
     /// Whether the games of any of the agent's pairings begin alike.
     pub(crate) begins_alike: bool,
@@ -83,8 +83,8 @@ impl Standing {
 
     pub(crate) fn columns(timing: bool) -> Columns<Self> {
         let timed = columns![row: Standing;
-            "ms_per_move" => row.spending.milliseconds_per_move(),
-            "nodes_per_second" => row.spending.nodes_per_second(),
+            "ms_per_move" => row.usage.milliseconds_per_move(),
+            "nodes_per_second" => row.usage.nodes_per_second(),
         ];
         let columns = columns![row: Standing;
             "rules" => row.rules.to_string(),
@@ -98,7 +98,7 @@ impl Standing {
             "elo" => row.rating.elo,
             "elo_low" => row.rating.low,
             "elo_high" => row.rating.high,
-            "nodes_per_move" => row.spending.nodes_per_move(),
+            "nodes_per_move" => row.usage.nodes_per_move(),
         ];
         columns.and_if(timing, timed)
     }
@@ -136,7 +136,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             depth: schedule.depth_of(agent),
             agent,
             results: [0; 3],
-            spending: ResourceUsage::default(),
+            usage: ResourceUsage::default(),
             rating: Rating { elo: None, low: None, high: None },
         })
         .collect();
@@ -156,7 +156,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             let standing = &mut table[agent];
             standing.results = [0, 1, 2].map(|at| standing.results[at] + totals.results()[at]);
             standing.begins_alike |= totals.begins_alike();
-            standing.spending = standing.spending.plus(totals.spending[0]);
+            standing.usage = standing.usage.plus(totals.usage[0]);
         }
     }
     let anchor = anchor.map(|anchor| anchor - group.start);

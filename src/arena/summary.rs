@@ -54,8 +54,8 @@ pub fn score(results: [u64; 3]) -> Option<f64> {
 impl Summary {
     pub(crate) fn columns(timing: bool) -> Columns<Self> {
         let timed = columns![row: Summary;
-            "ms_per_move" => row.totals.spending[0].milliseconds_per_move(),
-            "nodes_per_second" => row.totals.spending[0].nodes_per_second(),
+            "ms_per_move" => row.totals.usage[0].milliseconds_per_move(),
+            "nodes_per_second" => row.totals.usage[0].nodes_per_second(),
         ];
         let columns = columns![row: Summary;
             "rules" => row.rules.to_string(),
@@ -126,7 +126,7 @@ impl Summary {
 
     /// The games that the agent lost by giving no legal move.
     pub fn forfeits(&self) -> u64 {
-        self.totals.spending[0].forfeits
+        self.totals.usage[0].forfeits
     }
 
     /// The share of the points, from 0 to 1, with a draw as a half; `None` with no games.
@@ -153,12 +153,12 @@ impl Summary {
 
     /// Positions visited for each move, if the agent counts them.
     pub fn nodes_per_move(&self) -> Option<f64> {
-        self.totals.spending[0].nodes_per_move()
+        self.totals.usage[0].nodes_per_move()
     }
 
     /// The milliseconds that a move took, if the run was timed.
     pub fn ms_per_move(&self) -> Option<f64> {
-        self.totals.spending[0].milliseconds_per_move().filter(|ms| *ms > 0.0)
+        self.totals.usage[0].milliseconds_per_move().filter(|ms| *ms > 0.0)
     }
 
     pub(crate) fn rating(&self) -> stats::Rating {

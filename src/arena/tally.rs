@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::distinct::{DistinctCounter, ENOUGH_BEGINNINGS};
-use super::record::{Facts, scramble};
+use super::record::{GameFacts, scramble};
 use super::schedule::Schedule;
 use super::stats::{Clusters, Counts, Hypothesis};
 use crate::agent::Reason;
@@ -51,7 +51,7 @@ pub struct Totals {
     /// Pairs of games by the half points won in them.
     pairs: [u64; 5],
     /// What this agent used, then what its opponent used.
-    pub spending: [ResourceUsage; 2],
+    pub usage: [ResourceUsage; 2],
     pub distinct_games: u64,
     pub distinct_is_estimate: bool,
     /// The number of distinct beginnings, counted only as far as
@@ -99,7 +99,7 @@ impl Totals {
         self.by_side.reverse();
         self.by_side.iter_mut().for_each(|results| results.reverse());
         self.pairs.reverse();
-        self.spending.reverse();
+        self.usage.reverse();
         self
     }
 }
@@ -179,7 +179,7 @@ impl Tally {
     }
 
     #[cold]
-    fn note_forfeit(&mut self, facts: &Facts) {
+    fn note_forfeit(&mut self, facts: &GameFacts) {
         let loser = self.schedule.seats(&facts.fixture)[usize::from(facts.plies) % 2];
         let (game, ply, reason) = (facts.fixture.number, facts.plies + 1, facts.reason);
         self.first_forfeits[loser].get_or_insert(Forfeit { game, ply, reason, detail: "".into() });
@@ -199,7 +199,7 @@ impl Tally {
     }
 
     /// Counts the next games until the run is complete, and returns how many that took.
-    pub fn count(&mut self, games: &[Facts]) -> usize {
+    pub fn count(&mut self, games: &[GameFacts]) -> usize {
         let before = self.played;
         for game in games {
             if self.is_complete() {
@@ -225,7 +225,7 @@ impl Tally {
         }
     }
 
-    fn add(&mut self, game: &Facts) {
+    fn add(&mut self, game: &GameFacts) {
         if game.fixture.pairing != self.pairing {
             self.totals[self.pairing] = self.totals(self.pairing);
             (self.pairing, self.variety) = (game.fixture.pairing, DistinctCounter::default());
@@ -245,7 +245,7 @@ impl Tally {
             self.clusters[self.pairing].add(game.fixture.round / 2, half_points);
         }
         for seat in 0..2 {
-            let spent = &mut totals.spending[seat ^ first_seat];
+            let spent = &mut totals.usage[seat ^ first_seat];
             *spent = spent.plus(ResourceUsage {
                 moves: game.moves_by(seat),
                 nodes: game.nodes[seat],

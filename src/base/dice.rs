@@ -2,13 +2,12 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// A seeded source of random choices. An [`Agent`](crate::Agent) that draws from nothing
 /// else plays the same games for the same seed, on any number of threads.
 // Sampling is ours and uses raw words, because `rand` may change its distributions.
 #[derive(Clone, Debug)]
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Dice([u64; 4]);
 
 impl Dice {
     /// Dice that always roll alike for the same `seed`.
@@ -32,7 +31,10 @@ impl Dice {
     /// 64 uniform bits, such as the seed of another generator.
     #[inline(always)]
     pub fn word(&mut self) -> u64 {
-        self.0.next_u64()
+        // Blackman and Vigna's xoshiro256++. A crate's version is slow to seed without LTO.
+        let [a, b, c, d] = self.0;
+        self.0 = [a ^ b ^ d, a ^ b ^ c, a ^ c ^ b << 17, (b ^ d).rotate_left(45)];
+        a.wrapping_add(d).rotate_left(23).wrapping_add(a)
     }
 
     /// A uniformly chosen element of `items`, which must not be empty.
@@ -79,9 +81,8 @@ impl DiceSource {
             self.stream.set_word_pos(u128::from(number) * 8);
         }
         self.next = number.wrapping_add(1);
-        let mut seed = [0; 32];
-        self.stream.fill_bytes(&mut seed);
-        Dice(Xoshiro256PlusPlus::from_seed(seed))
+        let stream = &mut self.stream;
+        Dice([stream.next_u64(), stream.next_u64(), stream.next_u64(), stream.next_u64()])
     }
 }
 

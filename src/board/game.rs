@@ -7,6 +7,7 @@ use super::bits::{Bits, Board};
 use super::layout::DIRECTIONS;
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
+use crate::base::cpu::MapInline;
 use crate::base::error::{Error, Result};
 
 /// One of the two players. X is Player 1 and moves first.
@@ -202,7 +203,7 @@ impl Game {
     /// The stones of the side to move, then of the other.
     #[inline]
     pub(crate) fn stones_from_mover<B: Bits>(&self) -> [B; 2] {
-        [self.to_move(), self.to_move().other()].map(|side| B::narrow(self.stones(side)))
+        [self.to_move(), self.to_move().other()].map_inline(|side| B::narrow(self.stones(side)))
     }
 
     pub(crate) fn moves_in_reading_order(&self) -> Vec<Move> {

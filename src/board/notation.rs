@@ -186,8 +186,9 @@ pub fn write_moves(moves: &[Move], rows: usize, out: &mut Vec<u8>) {
     let start = out.len();
     if rows <= 9 {
         out.resize(start + 3 * moves.len(), b' ');
-        for (word, cell) in out[start..].as_chunks_mut::<3>().0.iter_mut().zip(moves) {
-            word[..2].copy_from_slice(&cell.short_name());
+        let words = &mut out[start..].as_chunks_mut::<3>().0[..moves.len()];
+        for (index, cell) in moves.iter().enumerate() {
+            [words[index][0], words[index][1]] = cell.short_name();
         }
     } else {
         for cell in moves {

@@ -62,5 +62,5 @@ fn run(arguments: &[OsString]) -> Result<()> {
     }
     let has_results =
         ended.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted);
-    ended.and(if has_results { terminal.say_what_waits("\n") } else { Ok(()) })
+    ended.and(if has_results { terminal.print_deferred("\n") } else { Ok(()) })
 }

@@ -65,7 +65,7 @@ impl Add {
             .map_err(|error| error.about("agents"))?;
         roster.classes = class_specs(&self.agents);
         let played = recording.played();
-        if let Some(contest) = recording.take_up(&run, roster, &definitions, context)? {
+        if let Some(contest) = recording.enter_latecomers(&run, roster, &definitions, context)? {
             let rest =
                 Contest { schedule: contest.schedule.after(played).into(), ..contest.clone() };
             check_cost(&[CostedWork::Games(rest)], context)?;

@@ -62,7 +62,7 @@ impl Job for Eval {
         let mut stream = self.positions.open(self.rules, context, |_| Ok(()))?;
         let meter = context.meter("positions", stream.total.map(|total| total as u64));
         let mut valuers: Vec<_> =
-            prepared.iter().map(|ready| ready.valuer(&context.stop)).collect();
+            prepared.iter().map(|ready| ready.batch_evaluator(&context.stop)).collect();
         let size = if self.all_moves { 1 } else { stream.total.map_or(1, |_| BATCH) };
         while let batch = stream.batch(size)?
             && !batch.is_empty()
@@ -82,7 +82,7 @@ impl Job for Eval {
                     rows.push((position.clone(), after));
                 }
             }
-            let values = valuers.iter_mut().map(|valuer| valuer(&asked));
+            let values = valuers.iter_mut().map(|batch_evaluator| batch_evaluator(&asked));
             let values = values.collect::<Result<Vec<_>>>()?;
             for (at, (position, after)) in rows.into_iter().enumerate() {
                 for ((wanted, evaluation), values) in wanted.iter().zip(&prepared).zip(&values) {

@@ -103,7 +103,7 @@ impl Command for Resume {
         match self.finish(&terminal.context)? {
             Resumed::Games(results) => print_run(&results, terminal),
             Resumed::Experiment(Some(results)) => print_experiment(&results, terminal),
-            Resumed::Experiment(None) => terminal.say_what_waits(""),
+            Resumed::Experiment(None) => terminal.print_deferred(""),
         }
     }
 

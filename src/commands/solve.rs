@@ -151,7 +151,7 @@ impl Job for Solve {
                 helpers: shared.is_some().then_some(&helpers),
             };
             let solver = shared.clone().map_or_else(|| own.solver(self.rules), Ok)?;
-            let row = self.answer(position, cell, solver.inquire(limits));
+            let row = self.answer(position, cell, solver.with_limits(limits));
             unsolved.fetch_sub(1, Relaxed);
             meter.add(1);
             Ok(row)

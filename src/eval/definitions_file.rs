@@ -9,7 +9,9 @@ use toml::de::{DeTable, DeValue};
 use super::definitions::Definitions;
 use super::table_sheet::{read_sheet, with_numbers};
 use crate::base::error::{Error, Result, quoted};
-use crate::files::{Lines, TableHeader, TableReader, name_of, read_text, retyped, without_titles};
+use crate::files::{
+    Lines, TableHeader, TableReader, name_of, read_text, with_plain_punctuation, without_titles,
+};
 
 /// The lines may stand at the top of the file, or under one of these headings.
 const HEADINGS: [&str; 2] = ["evals", "evaluations"];
@@ -37,7 +39,7 @@ impl Definitions {
 
     /// Like [`Self::read_with_places`], from the text of the file at `path`.
     pub(crate) fn read_from(&mut self, text: &str, path: &Path) -> Result<Vec<(String, String)>> {
-        let (text, file) = (retyped(text), &name_of(path));
+        let (text, file) = (with_plain_punctuation(text), &name_of(path));
         let beside =
             |table: &str| Ok(read_sheet(&path.with_file_name("").join(table))?.to_string());
         let fits =

@@ -188,7 +188,7 @@ pub enum PreparedEvaluation {
 impl PreparedEvaluation {
     /// A function from positions to e(p), for the side that the user calls X in each position. The
     /// function reuses its evaluator, which may be a process, between calls.
-    pub fn valuer(&self, stop: &Stop) -> impl FnMut(&[Position]) -> Result<Vec<f64>> {
+    pub fn batch_evaluator(&self, stop: &Stop) -> impl FnMut(&[Position]) -> Result<Vec<f64>> {
         let mut evaluator = None;
         let mut values_for = move |games: &[&Game], me| match self {
             Self::Formula(formula) => {

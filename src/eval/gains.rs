@@ -25,7 +25,7 @@ pub struct Gains {
     pub reach: usize,
     /// A lower bound on a move's gain, for the searching side and for the opponent.
     pub least: [Score; 2],
-    /// A 32-bit copy of `steps` for [`KeptGains`](super::KeptGains), built on first use.
+    /// A 32-bit copy of `steps` for [`IncrementalGains`](super::IncrementalGains), built on first use.
     narrow: OnceLock<Option<PatternGains>>,
     /// The part of the sum that the tables cover, on the empty board, for me.
     pub empty_value: Score,

@@ -69,7 +69,7 @@ impl Neighbour {
     }
 }
 
-pub struct KeptGains {
+pub struct IncrementalGains {
     rules: Rules,
     /// The neighbours within `reach` of each cell, by bit index.
     neighbours: Vec<Vec<Neighbour>>,
@@ -81,7 +81,7 @@ pub struct KeptGains {
     width: usize,
 }
 
-impl KeptGains {
+impl IncrementalGains {
     pub fn new(rules: Rules) -> Self {
         let width = ((rules.rows() + 1) * rules.columns()).next_multiple_of(32);
         Self { rules, neighbours: Vec::new(), reach: 0, gains: Vec::new(), width }

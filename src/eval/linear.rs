@@ -4,7 +4,7 @@ use num_integer::Integer;
 use num_traits::{CheckedAdd, CheckedMul, Signed, Zero};
 
 use super::bytecode::{Binary, LIMIT, Op, Unary};
-use super::features::{Count, Owner, Tabling};
+use super::features::{Count, Owner, UpdateRule};
 use super::shape::Shape;
 use crate::board::{Move, Rules};
 
@@ -62,8 +62,8 @@ impl Linear {
 
     /// What a window with these counts of me's and opp's stones is worth to me.
     pub fn window_value(&self, stones: [usize; 2]) -> Score {
-        let worth = |(count, weight): &(Count, i64)| match count.feature.tabling() {
-            Tabling::ByWindow(of) => {
+        let worth = |(count, weight): &(Count, i64)| match count.feature.update_rule() {
+            UpdateRule::ByWindow(of) => {
                 weight * of(stones[count.owner as usize], stones[1 - count.owner as usize])
             }
             _ => 0,
@@ -80,16 +80,16 @@ impl Linear {
 
     /// The counts of patterns, each with its shape and weight.
     pub fn shapes(&self) -> impl Iterator<Item = (&Count, &Shape, Score)> {
-        self.weights.iter().filter_map(|(count, weight)| match count.feature.tabling() {
-            Tabling::ByRun(shape) => Some((count, shape, *weight)),
+        self.weights.iter().filter_map(|(count, weight)| match count.feature.update_rule() {
+            UpdateRule::ByRun(shape) => Some((count, shape, *weight)),
             _ => None,
         })
     }
 
     /// What `owner` gains by a stone on `cell`, whatever is around it.
     pub fn place_gain(&self, owner: Owner, cell: Move, rules: Rules) -> Score {
-        let worth = |(count, weight): &(Count, i64)| match count.feature.tabling() {
-            Tabling::ByCell(of) if count.owner == owner => weight * of(cell, rules),
+        let worth = |(count, weight): &(Count, i64)| match count.feature.update_rule() {
+            UpdateRule::ByCell(of) if count.owner == owner => weight * of(cell, rules),
             _ => 0,
         };
         in_favour_of(owner, self.weights.iter().map(worth).sum())
@@ -149,8 +149,8 @@ fn reduce(ops: &[Op], known: KnownSides) -> Option<Expr> {
         let mut pop = || stack.pop().flatten();
         let value = match *op {
             Op::Number(number) => Expr::number(number),
-            Op::Count(ref count) => Some(match count.feature.tabling() {
-                Tabling::Fixed(holds) => {
+            Op::Count(ref count) => Some(match count.feature.update_rule() {
+                UpdateRule::Fixed(holds) => {
                     let is_me = count.owner == Owner::Me;
                     let value = holds(known.me_is_x == is_me, known.my_turn == is_me);
                     Expr::of(None, i128::from(value).into())

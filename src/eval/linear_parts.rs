@@ -104,9 +104,9 @@ fn largest_sums(ops: &[Op], rules: Rules) -> Vec<Operand> {
 const CACHE_BITS: u32 = 11;
 
 /// A cache of one formula's scores by packed word. `Cell` lets leaves use a shared reference.
-pub struct Memo([Cell<[Score; 2]>; 1 << CACHE_BITS]);
+pub struct ScoreCache([Cell<[Score; 2]>; 1 << CACHE_BITS]);
 
-impl Memo {
+impl ScoreCache {
     pub fn new() -> Self {
         // `Score::MAX` marks an empty entry, since no packed word is that large.
         Self([const { Cell::new([Score::MAX, 0]) }; _])

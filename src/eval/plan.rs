@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bytecode::{Op, PROGRAM_SCALE, StackProgram};
 use super::columns::ColumnGains;
-use super::features::{Count, OPEN, Owner, Symmetry, Tabling};
+use super::features::{Count, OPEN, Owner, Symmetry, UpdateRule};
 use super::gains::Gains;
 use super::linear::{KnownSides, Linear, Score};
 use super::linear_parts::LinearParts;
@@ -31,7 +31,7 @@ pub struct LeafPlan {
     /// The gains and threats for the vectorised column search, if the board and formula suit it.
     pub columns: Option<Arc<ColumnGains>>,
     /// With `Remainder::Everything`, a partly incremental way to the same values, if there is one.
-    pub mixed: Option<Mixed>,
+    pub mixed: Option<MixedSum>,
     pub symmetry: Symmetry,
     constant: Score,
     scale: i64,
@@ -41,7 +41,7 @@ pub struct LeafPlan {
 
 /// A sum that is incremental where possible: the formula's value, or the packed word of `parts`.
 #[derive(Clone)]
-pub struct Mixed {
+pub struct MixedSum {
     pub gains: Arc<Gains>,
     /// The terms that no table holds: patterns that can be counted together here, others in `rest`.
     pub shapes: Option<ShapeSum>,
@@ -89,7 +89,7 @@ impl Plans {
                 let (tabled, mut rest) = partition(&sum, rules);
                 let shapes = ShapeSum::take_from(&mut rest, rules);
                 let rest = (!rest.weights.is_empty()).then_some(Recount::Sum(rest));
-                Mixed { gains: gains_of(&tabled), shapes, rest, parts, constant: sum.constant }
+                MixedSum { gains: gains_of(&tabled), shapes, rest, parts, constant: sum.constant }
             });
             let me = if known.me_is_x { Side::X } else { Side::O };
             LeafPlan {
@@ -133,7 +133,7 @@ impl LeafPlan {
     }
 
     /// The tabled sum on the empty board, for X, who is to move: the plan's own, or `mixed`'s.
-    pub fn at_start(&self, mixed: Option<&Mixed>) -> Score {
+    pub fn at_start(&self, mixed: Option<&MixedSum>) -> Score {
         let (constant, gains) =
             mixed.map_or((self.constant, &self.gains), |mixed| (mixed.constant, &mixed.gains));
         (constant + gains.empty_value) * if self.me_is_x { 1 } else { -1 }
@@ -152,10 +152,10 @@ impl LeafPlan {
 /// The terms of `linear` that tables can hold, and the others. Neither has the constant.
 fn partition(linear: &Linear, rules: Rules) -> (Linear, Linear) {
     let (tabled, others) =
-        linear.weights.iter().cloned().partition(|(count, _)| match count.feature.tabling() {
-            Tabling::ByWindow(_) | Tabling::ByCell(_) => true,
-            Tabling::ByRun(shape) => is_tabled(shape, rules),
-            Tabling::ByThreat { .. } | Tabling::Fixed(_) | Tabling::NotTabled => false,
+        linear.weights.iter().cloned().partition(|(count, _)| match count.feature.update_rule() {
+            UpdateRule::ByWindow(_) | UpdateRule::ByCell(_) => true,
+            UpdateRule::ByRun(shape) => is_tabled(shape, rules),
+            UpdateRule::ByThreat { .. } | UpdateRule::Fixed(_) | UpdateRule::FromScratch => false,
         });
     (Linear { weights: tabled, ..Linear::ZERO }, Linear { weights: others, ..Linear::ZERO })
 }
@@ -164,7 +164,8 @@ fn partition(linear: &Linear, rules: Rules) -> (Linear, Linear) {
 fn split(linear: &Linear, rules: Rules) -> Option<(Linear, Remainder)> {
     let ((tabled, others), mut threats) = (partition(linear, rules), [[0; 3]; 2]);
     for (count, weight) in &others.weights {
-        let Tabling::ByThreat { on_odd_row, on_even_row, playable } = count.feature.tabling()
+        let UpdateRule::ByThreat { on_odd_row, on_even_row, playable } =
+            count.feature.update_rule()
         else {
             return None;
         };
@@ -185,8 +186,8 @@ fn is_tabled(shape: &Shape, rules: Rules) -> bool {
 
 /// How many neighbours on each side of a move decide its gain.
 fn reach_for(counts: &[Count], rules: Rules) -> usize {
-    let needed = |count: &Count| match count.feature.tabling() {
-        Tabling::ByRun(shape) if is_tabled(shape, rules) => shape.len() - 1,
+    let needed = |count: &Count| match count.feature.update_rule() {
+        UpdateRule::ByRun(shape) if is_tabled(shape, rules) => shape.len() - 1,
         _ => 0,
     };
     counts.iter().map(needed).fold(reach(rules.k()), usize::max)

@@ -2,7 +2,7 @@
 //!
 //! Both sides and all four directions go through a shape at once, which the compiler runs in vectors.
 
-use super::features::{Count, Tabling};
+use super::features::{Count, UpdateRule};
 use super::linear::{Linear, Score};
 use super::shape::Shape;
 use crate::base::cpu::Cpu;
@@ -23,8 +23,8 @@ impl ShapeSum {
             return None;
         }
         let mut shapes: Vec<(Shape, [Score; 2])> = Vec::new();
-        linear.weights.retain(|(Count { owner, feature }, weight)| match feature.tabling() {
-            Tabling::ByRun(shape) if shape.most_outside() == 0 => {
+        linear.weights.retain(|(Count { owner, feature }, weight)| match feature.update_rule() {
+            UpdateRule::ByRun(shape) if shape.most_outside() == 0 => {
                 let at = shapes.iter().position(|known| known.0 == *shape).unwrap_or(shapes.len());
                 shapes.extend((at == shapes.len()).then(|| (shape.clone(), [0; 2])));
                 shapes[at].1[*owner as usize] += weight;

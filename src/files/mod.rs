@@ -9,6 +9,6 @@ mod table;
 
 pub use decoder::{LARGEST_FILE, LONGEST_LINE, name_of};
 pub use lines::{Lines, is_pipe, read_text};
-pub use pasted::{retyped, tidied, without_titles};
+pub use pasted::{tidied, with_plain_punctuation, without_titles};
 pub use positions::{MAX_POSITIONS, Position, PositionFormat, PositionReader};
 pub use table::{Row, TableHeader, TableReader};

@@ -23,7 +23,7 @@ pub fn tidied(text: String) -> String {
 }
 
 /// `text` with plain quotes and spaces throughout, and no Markdown fences.
-pub fn retyped(text: &str) -> String {
+pub fn with_plain_punctuation(text: &str) -> String {
     unfenced(&plain_quotes(&plain_spaces(text)))
 }
 

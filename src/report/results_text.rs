@@ -60,14 +60,14 @@ fn tables(tally: &Tally, board: &Leaderboard) -> Vec<String> {
 fn gauntlet_table(board: &Leaderboard) -> String {
     let timing = board.schedule.settings.timing;
     let counts_nodes = |Placing { standing, .. }: &Placing| {
-        !standing.is_opponent() && standing.spending.nodes.is_some()
+        !standing.is_opponent() && standing.usage.nodes.is_some()
     };
     let shows_usage = timing || board.placings.iter().any(counts_nodes);
-    let spending = if shows_usage { usage_header(timing) } else { &[] };
+    let usage = if shows_usage { usage_header(timing) } else { &[] };
     let header = ["Rank", "Agent", "Score", "Elo (95% interval)"].map(String::from).into_iter();
     let rivals = || board.shown_rivals().iter().copied();
     let header = header.chain(rivals().map(|rival| board.heading(rival)));
-    let header = header.chain(spending.iter().map(|&s| s.into()));
+    let header = header.chain(usage.iter().map(|&s| s.into()));
     let rows = board.placings.iter().map(|placing| {
         let standing = &placing.standing;
         let mut row = vec![standing.rank.to_string(), placing.label()];
@@ -76,7 +76,7 @@ fn gauntlet_table(board: &Leaderboard) -> String {
         row.extend(
             rivals().map(|rival| placing.score_against(rival).map_or("".into(), share_text)),
         );
-        row.extend(usage_texts(standing.spending, timing).take(spending.len()));
+        row.extend(usage_texts(standing.usage, timing).take(usage.len()));
         row
     });
     table(&header.collect::<Vec<_>>(), "><><", rows)
@@ -86,7 +86,7 @@ fn gauntlet_table(board: &Leaderboard) -> String {
 fn forfeits_table(board: &Leaderboard) -> Option<String> {
     let row = |Placing { standing, first_forfeit, .. }: &Placing| {
         let first = (*first_forfeit)?;
-        let counts = [standing.spending.forfeits, standing.games(), first.game].map(grouped);
+        let counts = [standing.usage.forfeits, standing.games(), first.game].map(grouped);
         Some([&[standing.agent().to_owned()][..], &counts, &[first.cause()]].concat())
     };
     let rows: Vec<_> = board.placings.iter().filter_map(row).collect();
@@ -135,7 +135,7 @@ fn pairings_table<'a>(summaries: impl Iterator<Item = &'a Summary>, timing: bool
             score_text(summary),
             elo_text(summary.rating()) + footnote_mark(summary.totals.begins_alike()),
         ]);
-        row.extend(usage_texts(summary.totals.spending[0], timing));
+        row.extend(usage_texts(summary.totals.usage[0], timing));
         rows.push(row);
         for (side, results) in ["  as X", "  as O"].into_iter().zip(summary.totals.by_side) {
             let Some(score) = score(results) else { continue };
@@ -155,7 +155,7 @@ fn standings_table(standings: &[Standing], timing: bool) -> String {
         row.extend(wins_first(standing.results));
         row.push(standing.score().map(share_text).unwrap_or_default());
         row.push(rating_text(standing));
-        row.extend(usage_texts(standing.spending, timing));
+        row.extend(usage_texts(standing.usage, timing));
         row
     });
     table(&[&header, usage_header(timing)].concat(), "><>>>><>", rows)
@@ -205,14 +205,14 @@ fn usage_header(timing: bool) -> &'static [&'static str] {
     if timing { &["Nodes/move", "ms/move", "Nodes/s"] } else { &["Nodes/move"] }
 }
 
-fn usage_texts(spending: ResourceUsage, timing: bool) -> impl Iterator<Item = String> {
+fn usage_texts(usage: ResourceUsage, timing: bool) -> impl Iterator<Item = String> {
     let whole = |nodes: f64| grouped(nodes.round() as u64);
     // Three digits, however small the time.
     let short = |ms: f64| format!("{ms:.*}", (2.0 - ms.log10().floor()).clamp(0.0, 6.0) as usize);
     let texts = [
-        spending.nodes_per_move().map(whole),
-        spending.milliseconds_per_move().map(short),
-        spending.nodes_per_second().map(whole),
+        usage.nodes_per_move().map(whole),
+        usage.milliseconds_per_move().map(short),
+        usage.nodes_per_second().map(whole),
     ];
     texts.into_iter().take(usage_header(timing).len()).map(|text| text.unwrap_or("-".into()))
 }

@@ -7,6 +7,7 @@ pub mod solver;
 pub mod strong;
 
 pub use alphabeta::{
-    Bound, MoveOrder, Narrowing, Scope, Search, SearchRequest, SearchSettings, SearchTree,
-    Searched, Switches, TreeNode, TreeRecorder, Value, Wins, Work, default_table_bytes, new_search,
+    Bound, MoveOrder, Narrowing, Scope, Search, SearchCost, SearchRequest, SearchSettings,
+    SearchTree, Switches, TreeNode, TreeRecorder, Value, Wins, Work, default_table_bytes,
+    new_search,
 };

@@ -53,7 +53,7 @@ pub fn table_charts() -> impl Iterator<Item = String> {
 const RUN_FILES: [&str; 8] =
     [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, EXCLUDED, FORFEITS, PRINTED];
 
-const DEFAULT_PARENT: &str = "results/runs";
+pub const DEFAULT_PARENT: &str = "results/runs";
 
 /// Where a run should go.
 #[derive(Clone, Debug, Default)]

@@ -26,8 +26,8 @@ mod stale_report;
 pub use agent_entry::file_checksum;
 pub use checksum::Checksum;
 pub use folder::{
-    CHARTS, Destination, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED, WORKBOOK,
-    resume_command, table_charts,
+    CHARTS, DEFAULT_PARENT, Destination, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED,
+    WORKBOOK, resume_command, table_charts,
 };
 pub use header::{EXPERIMENT_COMMAND, ManifestHeader};
 pub use job_inputs::JobInputs;

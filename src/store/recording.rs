@@ -11,7 +11,7 @@ use super::manifest::Manifest;
 use super::reader::RunFolder;
 use super::run_writer::RunWriter;
 use crate::agent::{Entrant, Roster};
-use crate::arena::{Contest, Pace, Results, Tally, play_games};
+use crate::arena::{Contest, Results, Tally, Throughput, play_games};
 use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::base::system::Context;
 use crate::base::text::{counted, grouped};
@@ -81,7 +81,7 @@ impl Recording {
 
     /// Enters the latecomers, and loads the agents if a game is left. The new manifest replaces the
     /// old one atomically before any row is written, so an interrupted `add` can be resumed.
-    pub fn take_up(
+    pub fn enter_latecomers(
         &mut self,
         run: &RunFolder,
         late: Roster,
@@ -132,7 +132,7 @@ impl Recording {
             ErrorKind::Failed if can_go_on() => error.and_fix(advice),
             _ => error,
         })?;
-        let pace = Pace { games: tally.played() - before, time: started.elapsed() };
+        let pace = Throughput { games: tally.played() - before, time: started.elapsed() };
         let mut results = Results::new(tally, Some(folder.path.clone()));
         results.pace = Some(pace);
         Ok(results)

@@ -103,9 +103,9 @@ impl SearchPlan {
         let ties = Ties::read_with_found(options)?;
         let DeepeningBudget { nodes: most_nodes, ms: most_ms } = budget.unwrap_or_default();
         let has_table = table_bytes > 0;
-        let pays_for_nodes = most_nodes.is_some();
+        let has_node_budget = most_nodes.is_some();
         let settings =
-            SearchSettings { rules, switches, evaluation, table_bytes, near, pays_for_nodes };
+            SearchSettings { rules, switches, evaluation, table_bytes, near, has_node_budget };
         let evaluation = Some(settings.evaluation.clone());
         let build = move |stop: &Stop| AlphaBetaAgent {
             search: new_search(&settings, Cpu::detect(), stop),

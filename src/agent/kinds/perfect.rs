@@ -43,8 +43,9 @@ struct Perfect {
 impl Perfect {
     /// The moves in `scope` with their scores; `None` if told to stop.
     fn scored(&self, game: &Game, scope: Scope) -> Option<Vec<(Move, i32)>> {
-        let mut inquiry =
-            self.solver.inquire(SolverLimits { stop: Some(&self.stop), ..SolverLimits::default() });
+        let mut inquiry = self
+            .solver
+            .with_limits(SolverLimits { stop: Some(&self.stop), ..SolverLimits::default() });
         if scope == Scope::EveryMove {
             let score = |cell| Some((cell, -inquiry.score(&game.after(cell))?));
             return game.moves_in_reading_order().into_iter().map(score).collect();

@@ -7,12 +7,12 @@ use super::vector::Vector;
 
 impl Cpu {
     #[inline(always)]
-    pub fn most_of(self, words: &[i32]) -> i32 {
+    pub fn max_of(self, words: &[i32]) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(v) = self.avx2() {
-            return most_of(Pair::new(v), words);
+            return max_of(Pair::new(v), words);
         }
-        most_of(Pair::new(Portable::default()), words)
+        max_of(Pair::new(Portable::default()), words)
     }
 
     /// The first index from `start` whose word exceeds `floor`. `floor - word` must not overflow.
@@ -27,13 +27,13 @@ impl Cpu {
 
     /// The first index of the largest word.
     #[inline(always)]
-    pub fn best_of(self, words: &[i32]) -> u32 {
-        self.first_above(words, 0, self.most_of(words) - 1).unwrap_or(0)
+    pub fn argmax(self, words: &[i32]) -> u32 {
+        self.first_above(words, 0, self.max_of(words) - 1).unwrap_or(0)
     }
 }
 
 #[inline(always)]
-fn most_of<V: Vector>(v: V, words: &[i32]) -> i32 {
+fn max_of<V: Vector>(v: V, words: &[i32]) -> i32 {
     let mut most = v.splat(i32::MIN);
     for chunk in words.as_chunks::<32>().0 {
         for part in 0..32 / V::WORDS {

@@ -145,3 +145,19 @@ pub fn zeroed_pairs(count: usize) -> Option<Box<[[AtomicU64; 2]]>> {
     // SAFETY: the global allocator gave this memory with the slice's layout, and zero is valid.
     Some(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), count)) })
 }
+
+/// `array::map` for hot loops. Without LTO the standard one stays a call, which can halve their speed.
+pub trait MapInline<T, const N: usize> {
+    fn map_inline<U: Copy>(self, function: impl FnMut(T) -> U) -> [U; N];
+}
+
+impl<T: Copy, const N: usize> MapInline<T, N> for [T; N] {
+    #[inline(always)]
+    fn map_inline<U: Copy>(self, mut function: impl FnMut(T) -> U) -> [U; N] {
+        let mut results = [function(self[0]); N];
+        for index in 1..N {
+            results[index] = function(self[index]);
+        }
+        results
+    }
+}

@@ -6,9 +6,9 @@ use super::units::{decimal, grouped};
 const MAX_DECIMALS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Places(usize);
+pub struct DecimalPlaces(usize);
 
-impl Places {
+impl DecimalPlaces {
     /// The fewest decimals that show every value as precisely as a CSV file does.
     pub fn exact(values: impl IntoIterator<Item = f64>) -> Self {
         let places = |value| decimal(value).split_once('.').map_or(0, |(_, digits)| digits.len());
@@ -72,7 +72,7 @@ mod tests {
             ([0.0123, 150.0, 3.0], ["0.012", "150.000", "3.000"]),
             ([0.1, 0.25, 0.0], ["0.10", "0.25", "0.00"]),
         ] {
-            assert_eq!(values.map(|value| Places::rounded(values).write(value)), expected);
+            assert_eq!(values.map(|value| DecimalPlaces::rounded(values).write(value)), expected);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-pub use decimal_places::Places;
+pub use decimal_places::DecimalPlaces;
 pub use units::{counted, decimal, grouped, listed, parse_size, size_text};
 
 /// `text` as one word for a POSIX shell, in quotes only if it needs them.

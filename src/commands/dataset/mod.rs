@@ -229,7 +229,7 @@ impl Job for Dataset {
 impl LabelledPosition {
     fn solve(game: Game, solver: &Solver, stop: &Stop) -> Result<Self> {
         let found = solver
-            .inquire(SolverLimits { stop: Some(stop), ..SolverLimits::default() })
+            .with_limits(SolverLimits { stop: Some(stop), ..SolverLimits::default() })
             .best_moves(&game);
         let (score, best) = found.ok_or_else(|| Error::interrupted("interrupted"))?;
         Ok(Self { game, score, best })

@@ -12,7 +12,7 @@ use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
 
 /// A batch of unfinished positions, and the answer to each.
-pub struct Marking<'a> {
+pub struct GradingBatch<'a> {
     pub positions: &'a [Position],
     pub answers: &'a [SolvedPosition],
     /// The number of positions in earlier batches.
@@ -51,7 +51,7 @@ pub struct Blunder {
     cost: f64,
 }
 
-impl Marking<'_> {
+impl GradingBatch<'_> {
     /// Adds the batch to an agent's `grade`. `number` is the agent's place in the list, from 0, and
     /// `meter` counts its moves.
     pub fn grade(

@@ -142,7 +142,7 @@ impl SolverAndJudge<'_> {
                 let limits = SolverLimits { stop: Some(&stop), ..SolverLimits::default() };
                 let answer = match judge.as_mut().filter(|at_work| at_work.judge.takes(game)) {
                     Some(judge) => ask_judge(game, judge),
-                    None => solve(game, &mut solver.inquire(limits))
+                    None => solve(game, &mut solver.with_limits(limits))
                         .ok_or_else(|| Error::interrupted("interrupted")),
                 };
                 meter.add(1);

@@ -25,7 +25,7 @@ use crate::eval::Evaluation;
 use crate::files::Position;
 use positions::{GradingSet, SkippedPositions};
 
-pub use agents::{AgentGrade, Blunder, Marking};
+pub use agents::{AgentGrade, Blunder, GradingBatch};
 pub use answers::{SolvedPosition, SolverAndJudge, most_empty_cells, result_word, solve_moves};
 pub use evaluations::{EvaluationGrade, EvaluationMarks};
 pub use rate::Rate;
@@ -158,7 +158,7 @@ impl Job for Grade {
                 let results = solver_and_judge.results(positions)?;
                 unforeseen += results.iter().filter(|result| result.is_none()).count() as u64;
                 for (marks, evaluation) in marks.iter_mut().zip(&prepared) {
-                    let values = evaluation.valuer(&context.stop)(positions)?;
+                    let values = evaluation.batch_evaluator(&context.stop)(positions)?;
                     marks.add(positions, &results, values, judge);
                 }
             }
@@ -168,7 +168,7 @@ impl Job for Grade {
             let answers = &solver_and_judge.moves(positions)?;
             drop(solver);
             let most_blunders = self.blunders.unwrap_or(0);
-            let marking = Marking { positions, answers, before, seed, most_blunders };
+            let marking = GradingBatch { positions, answers, before, seed, most_blunders };
             for ((entrant, grade), number) in entrants.iter().zip(&mut agents).zip(0..) {
                 marking.grade(entrant, number, grade, meter, context)?;
                 grade.judge = judge.filter(|_| judged > 0).map(|of| of.entrant.name.clone());

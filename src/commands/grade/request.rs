@@ -49,7 +49,7 @@ impl Command for Grade {
         let (grades, rules) = (self.run_in(&terminal.context)?, self.lineup.rules);
         let (agents, evaluations) = (grades.agents(), grades.evaluations());
         if terminal.is_table() && agents.is_empty() && evaluations.is_empty() {
-            return terminal.say_what_waits("");
+            return terminal.print_deferred("");
         }
         terminal.state_rules(rules)?;
         match (has_agents, terminal.is_table()) {

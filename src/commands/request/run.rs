@@ -195,8 +195,9 @@ impl HasSettings for RunRequest {
             .help("Start each pair of games with N random plies, or with a position from a file")
             .default_text(format!(
                 "{}; in a tournament 0 against random or winblock, with fixed sides, or on a \
-                 board of up to 16 cells",
-                default_openings_text()
+                 board of up to {} cells",
+                default_openings_text(),
+                RunSettings::SMALL_BOARD_CELLS
             ));
         settings
             .value("anchor", "NAME", |run| &mut run.settings.anchor)

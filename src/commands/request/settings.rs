@@ -225,7 +225,7 @@ impl HasSettings for Destination {
         settings
             .value("out", "DIR", |to| &mut to.path)
             .help("The run folder")
-            .default_text("a new one under results/runs")
+            .default_text(format!("a new one under {}", crate::store::DEFAULT_PARENT))
             .flag_only();
         settings
             .switch("force", |to| &mut to.force)

@@ -76,11 +76,14 @@ impl<'a> Appraiser<'a> {
             helpers: Some(&helpers),
             ..SolverLimits::default()
         };
-        let mut solver = self.method.solver.inquire(limits);
+        let mut solver = self.method.solver.with_limits(limits);
         let solved =
             solver.score_within(game, floor.unwrap_or(i32::MIN), i32::MAX).and_then(|score| {
-                let best =
-                    if self.method.lists_best { solver.moves_worth(game, score)? } else { vec![] };
+                let best = if self.method.lists_best {
+                    solver.moves_with_score(game, score)?
+                } else {
+                    vec![]
+                };
                 Some(Appraisal::solved(score, best))
             });
         solved.ok_or_else(|| Error::interrupted("interrupted"))

@@ -56,7 +56,7 @@ impl Terminal {
     }
 
     /// Prints the deferred warnings, then the notes, each note after `gap`.
-    pub fn say_what_waits(&self, gap: &str) -> Result<()> {
+    pub fn print_deferred(&self, gap: &str) -> Result<()> {
         self.screen.say_warnings();
         self.screen.take_notes().iter().try_for_each(|note| self.remark(format!("{gap}{note}")))
     }
@@ -119,5 +119,5 @@ pub fn print_rows<J: Tabular>(job: J, terminal: &Terminal) -> Result<()> {
 
 /// Runs a job whose only output is files, and prints its notes.
 pub fn print_notes<J: Job>(job: J, terminal: &Terminal) -> Result<()> {
-    job.run_in(&terminal.context).and_then(|_| terminal.say_what_waits(""))
+    job.run_in(&terminal.context).and_then(|_| terminal.print_deferred(""))
 }

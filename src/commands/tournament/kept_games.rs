@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::agent::Choice;
-use crate::arena::{Facts, GameRecord, Schedule};
+use crate::arena::{GameFacts, GameRecord, Schedule};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::text::size_text;
 use crate::board::Move;
@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 1 << 30;
 /// Games packed by field: each list holds its field of every game, one game after another.
 #[derive(Default)]
 pub struct KeptGames {
-    facts: Vec<Facts>,
+    facts: Vec<GameFacts>,
     moves: Vec<Move>,
     log: Vec<(Choice, u64)>,
     forfeit_details: Vec<String>,
@@ -27,7 +27,8 @@ pub struct KeptGames {
 
 impl KeptGames {
     pub fn push(&mut self, game: &GameRecord) {
-        self.bytes += size_of::<Facts>() + size_of_val(game.moves()) + size_of_val(&game.log[..]);
+        self.bytes +=
+            size_of::<GameFacts>() + size_of_val(game.moves()) + size_of_val(&game.log[..]);
         if game.reason().is_forfeit() {
             self.bytes += game.forfeit_detail.len();
             self.forfeit_details.push(game.forfeit_detail.clone());

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::agent::Entrant;
-use crate::arena::{Pace, Results, Summary, cautions, footnotes, forfeit_counts};
+use crate::arena::{Results, Summary, Throughput, cautions, footnotes, forfeit_counts};
 use crate::base::error::{Error, Result, Warning, WarningKind, message, setting};
 use crate::base::system::Context;
 use crate::base::text::{counted, grouped, path_word};
@@ -130,7 +130,9 @@ pub fn print_run(results: &Results, terminal: &Terminal) -> Result<()> {
 
 fn pace(results: &Results) -> String {
     let (played, all) = (results.tally.played(), counted(results.tally.played(), "game"));
-    let Some(Pace { games, time }) = results.pace.filter(|pace| pace.games > 0) else { return all };
+    let Some(Throughput { games, time }) = results.pace.filter(|pace| pace.games > 0) else {
+        return all;
+    };
     let (seconds, rate) = (time.as_secs_f64(), games as f64 / time.as_secs_f64());
     let rate = if rate < 100.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
     let part =

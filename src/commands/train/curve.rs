@@ -1,13 +1,13 @@
 //! The learning curve: a model is graded on one sample of solved positions, and plays one opponent.
 
 use crate::agent::{AgentSpec, Effort, Entrant};
-use crate::arena::{Contest, Openings, RunSettings, Sides, Summary, Tally};
+use crate::arena::{Contest, GameRecord, Openings, RunSettings, Sides, Summary};
 use crate::base::error::{Error, Result, message, setting};
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::Rules;
 use crate::commands::grade;
-use crate::commands::grade::{AgentGrade, Marking, Rate, SolvedPosition};
+use crate::commands::grade::{AgentGrade, GradingBatch, Rate, SolvedPosition};
 use crate::eval::model::Model;
 use crate::eval::{Definitions, Evaluation};
 use crate::files::Position;
@@ -112,11 +112,11 @@ impl<'a> CurveTest<'a> {
         let mut grade = AgentGrade::default();
         let candidate = self.candidate(evaluation.clone());
         let entrant = Entrant::new(&candidate, self.rules, self.definitions)?;
-        let marking = Marking { positions, answers, before: 0, seed, most_blunders: 0 };
+        let marking = GradingBatch { positions, answers, before: 0, seed, most_blunders: 0 };
         marking.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
-        let tally = self.contest(evaluation, seed, inner)?.tally(inner, |_| {})?;
-        context.stop.check()?;
-        check_no_forfeit(&tally)?;
+        let contest = self.contest(evaluation, seed, inner)?;
+        let tally = contest.try_tally(inner, &mut |game| check_no_forfeit(game, self.against));
+        let tally = context.stop.check().and(tally)?;
         let summary = tally.summaries().swap_remove(0);
         Ok(CurvePoint { games: model.games_played, grade, summary })
     }
@@ -128,15 +128,15 @@ impl<'a> CurveTest<'a> {
 }
 
 /// A game that was won by forfeit would pass for something that the model has learned.
-fn check_no_forfeit(tally: &Tally) -> Result<()> {
-    let mut forfeits = tally.schedule.names.iter().zip(&tally.first_forfeits);
-    let Some((name, forfeit)) = forfeits.find_map(|(name, first)| Some((name, first.as_ref()?)))
-    else {
+fn check_no_forfeit(game: &GameRecord, against: &AgentSpec) -> Result<()> {
+    if !game.reason().is_forfeit() {
         return Ok(());
-    };
+    }
+    let cause = [game.reason().word(), &game.forfeit_detail].join(": ");
     Err(Error::failed(format!(
-        "{name} forfeited a game of the curve's match ({})",
-        forfeit.cause()
+        "{} forfeited a game of the curve's match ({})",
+        against.name(),
+        cause.trim_end_matches(": ")
     ))
     .fix(message![
         "a forfeit says nothing about the model: mend that agent, or choose another with ",

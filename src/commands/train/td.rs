@@ -39,13 +39,14 @@ impl NetworkUpdate {
             let fixed = if network.shapes[shape as usize].slides { start } else { u32::MAX };
             Track { weight: start, since_ply: 0, fixed }
         };
-        let tracks = network.wiring.starts.iter().zip(&network.wiring.shapes).map(track).collect();
+        let tracks =
+            network.indexer.starts.iter().zip(&network.indexer.shapes).map(track).collect();
         Self { rate: (rate * UNIT) as f32, tracks, errors_before: Vec::new() }
     }
 
     pub fn learn(&mut self, network: &mut Network, squares: &mut [[f32; 2]], episode: &Episode) {
         let Self { rate, ref mut tracks, ref mut errors_before } = *self;
-        let (wiring, weights) = (&network.wiring, &mut network.weights[..]);
+        let (indexer, weights) = (&network.indexer, &mut network.weights[..]);
         let mut sums = [0.0; 2];
         errors_before.clear();
         errors_before.push(sums);
@@ -65,11 +66,11 @@ impl NetworkUpdate {
                 .map(|side| rate * errors[side] / (squares[side] + INITIAL_SQUARED_ERROR).sqrt());
             *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
         };
-        for (track, &start) in tracks.iter_mut().zip(&wiring.starts) {
+        for (track, &start) in tracks.iter_mut().zip(&indexer.starts) {
             (track.weight, track.since_ply) = (start, 0);
         }
         for (ply, cell) in episode.game.moves().iter().enumerate() {
-            for change in wiring.changes(cell.index(episode.game.rules()), Side::after(ply)) {
+            for change in indexer.changes(cell.index(episode.game.rules()), Side::after(ply)) {
                 let track = &mut tracks[change.placement as usize];
                 apply_errors(track, errors_before[ply + 1]);
                 (track.weight, track.since_ply) = (track.weight + change.step, ply as u32 + 1);

@@ -83,7 +83,7 @@ impl CellLayer<Lanes, 2> {
 
 /// `SIDES` is 2 to keep track of threats, and 0 not to.
 #[derive(Clone, Copy)]
-pub struct ColumnTops<V, const SIDES: usize> {
+pub struct ColumnAccumulator<V, const SIDES: usize> {
     /// Each column's height, repeated in all four bytes of its lane.
     pub(super) heights: V,
     pub(super) playable: CellLayer<V, SIDES>,
@@ -93,7 +93,7 @@ pub struct ColumnTops<V, const SIDES: usize> {
     marks: usize,
 }
 
-impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
+impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
     pub fn empty(v: V, tables: &ColumnGains) -> Self {
         let [playable, above] = tables.first_rows.each_ref().map(|layer| CellLayer {
             windows: layer.windows.each_ref().map(|lanes| v.of(lanes)),

@@ -16,7 +16,7 @@ use accumulator::byte;
 use cells::NO_MOVE;
 use threats::{ThreatDeltas, holding, is_no_threat, new_threats};
 
-pub use accumulator::ColumnTops;
+pub use accumulator::ColumnAccumulator;
 pub use cells::ColumnCells;
 pub use gains::ColumnGains;
 
@@ -36,16 +36,16 @@ const COLUMN_BITS: Lanes = {
 
 /// The effects of a move in each column, one column per lane.
 #[derive(Clone, Copy)]
-pub struct Survey<V> {
+pub struct ColumnScores<V> {
     pub gains: V,
-    /// The new threats, for [`ColumnTops::after`], when threats are tracked.
+    /// The new threats, for [`ColumnAccumulator::after`], when threats are tracked.
     pub made: V,
     /// The move-ordering score: the gain plus a bonus for threats.
     pub promise: V,
 }
 
 /// A set of columns is a mask with one bit for each column.
-impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
+impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
     #[inline(always)]
     pub fn open(&self) -> u32 {
         open(self.playable.places[0])
@@ -73,7 +73,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
     }
 
     #[inline(always)]
-    pub fn survey(&self, tables: &ColumnGains) -> Survey<V> {
+    pub fn survey(&self, tables: &ColumnGains) -> ColumnScores<V> {
         let (v, windows) = (self.heights, self.playable.windows);
         let (mut gains, made) = self.place_and_threat_gains(tables);
         for digit in tables.digits(self.mover) {
@@ -84,7 +84,7 @@ impl<V: Vector, const SIDES: usize> ColumnTops<V, SIDES> {
             .bytes_plus(b)
             .bytes_plus(c.bytes_plus(d))
             .sum_bytes(v.splat(scale_of(-THREAT_ORDERING_BONUS)));
-        Survey { gains, made, promise: gains.plus(threats) }
+        ColumnScores { gains, made, promise: gains.plus(threats) }
     }
 
     /// The gains by place and by threats, and the new threats.

@@ -1,6 +1,6 @@
 //! What the next two moves change in the threats, under a formula that weighs them.
 
-use super::accumulator::{ColumnTops, byte};
+use super::accumulator::{ColumnAccumulator, byte};
 use super::cells::{STONE, neighbour_bit};
 use crate::base::cpu::{Vector, scale_of};
 use crate::board::Side;
@@ -106,7 +106,7 @@ impl<V: Vector> ThreatDeltas<V> {
     /// `weights` is the mover's, then the other side's.
     #[inline(always)]
     pub fn new<const SIDES: usize>(
-        tops: &ColumnTops<V, SIDES>,
+        tops: &ColumnAccumulator<V, SIDES>,
         weights: [ThreatWeights; 2],
     ) -> Self {
         let (mover, other, windows) = (tops.mover, tops.mover.other(), tops.playable.windows);

@@ -1,6 +1,6 @@
 //! The feature `at(a1, c3)`: own stones on the listed cells.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, Move, Rules};
 use crate::eval::recount::Counter;
 
@@ -35,8 +35,8 @@ impl FeatureKind for NamedCells {
         self.0.len()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByCell(Box::new(|cell, _| self.weight(cell)))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByCell(Box::new(|cell, _| self.weight(cell)))
     }
 
     fn symmetry(&self, rules: Rules) -> Symmetry {

@@ -1,6 +1,6 @@
 //! The features that count stones by where they stand: `cells`, `centre`, `corners`, `edges` and `stones`.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, Rules};
 use crate::eval::recount::{Counter, borders, is_central};
 
@@ -28,8 +28,8 @@ impl FeatureKind for CellWindows {
         4 * rules.k() * rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByWindow(Box::new(|own, _| own as i64))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByWindow(Box::new(|own, _| own as i64))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {
@@ -60,9 +60,9 @@ impl FeatureKind for Border {
         rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
+    fn update_rule(&self) -> UpdateRule<'_> {
         let wanted = if *self == Self::Corners { 2 } else { 1 };
-        Tabling::ByCell(Box::new(move |cell, rules| (borders(cell, rules) == wanted).into()))
+        UpdateRule::ByCell(Box::new(move |cell, rules| (borders(cell, rules) == wanted).into()))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {
@@ -86,8 +86,8 @@ impl FeatureKind for Centre {
         rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByCell(Box::new(|cell, rules| is_central(cell, rules).into()))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByCell(Box::new(|cell, rules| is_central(cell, rules).into()))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {
@@ -114,8 +114,8 @@ impl FeatureKind for StoneCount {
         rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByCell(Box::new(|_, _| 1))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByCell(Box::new(|_, _| 1))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

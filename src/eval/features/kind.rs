@@ -14,7 +14,7 @@ pub trait FeatureKind: Clone + Eq + 'static {
     fn count<B: Bits, const K: usize>(&self, counter: &Counter<B, K>, stones: Stones<B>) -> i64;
     /// An upper bound on the absolute value of the count on this board.
     fn max_count(&self, rules: Rules) -> usize;
-    fn tabling(&self) -> Tabling<'_>;
+    fn update_rule(&self) -> UpdateRule<'_>;
     fn symmetry(&self, rules: Rules) -> Symmetry;
 
     fn named(name: &str) -> Option<Self> {
@@ -39,7 +39,7 @@ pub struct Stones<B> {
 }
 
 /// How a search updates a count incrementally, in a formula that is a weighted sum.
-pub enum Tabling<'a> {
+pub enum UpdateRule<'a> {
     /// A sum over the windows; the function takes a window's own and opposing stone counts.
     ByWindow(Box<dyn Fn(usize, usize) -> i64 + 'a>),
     /// A sum over the own stones; the function takes a stone's cell.
@@ -51,7 +51,7 @@ pub enum Tabling<'a> {
     /// 1 or 0 at every leaf of a search, by whether the side is X and whether it is to move.
     Fixed(fn(bool, bool) -> bool),
     /// Every leaf counts the whole formula from scratch.
-    NotTabled,
+    FromScratch,
 }
 
 /// The rotations and reflections that preserve a value, ordered from fewest to most.

@@ -1,6 +1,6 @@
 //! The features that count windows: `open`, `line1`, `line2` and so on.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, Layout, MAX_SIDE, Rules};
 use crate::eval::recount::Counter;
 
@@ -27,8 +27,8 @@ impl FeatureKind for LineCount {
         4 * rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByWindow(Box::new(move |own, other| (own == self.0 && other == 0).into()))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByWindow(Box::new(move |own, other| (own == self.0 && other == 0).into()))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {
@@ -94,8 +94,8 @@ impl FeatureKind for Open {
         4 * rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByWindow(Box::new(|_, other| (other == 0).into()))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByWindow(Box::new(|_, other| (other == 0).into()))
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

@@ -17,7 +17,7 @@ use crate::board::{Bits, Rules};
 use kind::FeatureKind;
 
 pub use at::NamedCells;
-pub use kind::{Stones, Symmetry, Tabling};
+pub use kind::{Stones, Symmetry, UpdateRule};
 pub use pattern::Pattern;
 pub use table::WeightTable;
 
@@ -63,8 +63,8 @@ macro_rules! features {
                 match self { $(Self::$kind(kind) => kind.max_count(rules),)* }
             }
 
-            pub fn tabling(&self) -> Tabling<'_> {
-                match self { $(Self::$kind(kind) => kind.tabling(),)* }
+            pub fn update_rule(&self) -> UpdateRule<'_> {
+                match self { $(Self::$kind(kind) => kind.update_rule(),)* }
             }
 
             pub fn symmetry(&self, rules: Rules) -> Symmetry {

@@ -1,6 +1,6 @@
 //! The feature `pattern(.XXX.)`: runs of cells that match a shape.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, DIRECTIONS, Layout, Move, Rules};
 use crate::eval::recount::Counter;
 use crate::eval::shape::{Letter, Shape};
@@ -85,8 +85,8 @@ impl FeatureKind for Pattern {
         4 * rules.cells() * (self.0.most_outside() + 1)
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByRun(&self.0)
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByRun(&self.0)
     }
 
     /// A pattern is matched both ways in every direction, so every symmetry preserves its count.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, Move, Rules};
 use crate::eval::grid::Grid;
 use crate::eval::recount::Counter;
@@ -66,8 +66,8 @@ impl FeatureKind for WeightTable {
         total.try_into().unwrap_or(usize::MAX)
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByCell(Box::new(|cell, _| self.weight(cell)))
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByCell(Box::new(|cell, _| self.weight(cell)))
     }
 
     fn symmetry(&self, rules: Rules) -> Symmetry {

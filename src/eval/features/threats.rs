@@ -1,6 +1,6 @@
 //! `threats` with its three kinds, and `forks`.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use super::line::open_windows;
 use crate::board::{Bits, Rules};
 use crate::eval::recount::Counter;
@@ -37,8 +37,8 @@ impl FeatureKind for Threats {
         rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::ByThreat {
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::ByThreat {
             on_odd_row: matches!(self, Self::All | Self::Odd),
             on_even_row: matches!(self, Self::All | Self::Even),
             playable: *self == Self::Playable,
@@ -91,8 +91,8 @@ impl FeatureKind for Forks {
         rules.cells()
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::NotTabled
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::FromScratch
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

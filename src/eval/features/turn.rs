@@ -1,6 +1,6 @@
 //! The features `turn` and `first`.
 
-use super::kind::{FeatureKind, Stones, Symmetry, Tabling};
+use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use crate::board::{Bits, Rules};
 use crate::eval::recount::Counter;
 
@@ -19,8 +19,8 @@ impl FeatureKind for Turn {
         1
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::Fixed(|_, is_to_move| is_to_move)
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::Fixed(|_, is_to_move| is_to_move)
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {
@@ -43,8 +43,8 @@ impl FeatureKind for First {
         1
     }
 
-    fn tabling(&self) -> Tabling<'_> {
-        Tabling::Fixed(|is_x, _| is_x)
+    fn update_rule(&self) -> UpdateRule<'_> {
+        UpdateRule::Fixed(|is_x, _| is_x)
     }
 
     fn symmetry(&self, _: Rules) -> Symmetry {

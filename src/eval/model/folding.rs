@@ -10,54 +10,54 @@ use super::network::Network;
 use crate::board::{Move, Rules, Side};
 
 pub fn folded(network: &Network, rules: Rules) -> Network {
-    let Network { shapes, wiring, .. } = network;
+    let Network { shapes, indexer, .. } = network;
     let placed = shapes.iter().flat_map(|shape| shape.placements(rules));
     let cells: Vec<_> = placed.collect();
-    let slides = |at: &usize| shapes[wiring.shapes[*at] as usize].slides;
+    let slides = |at: &usize| shapes[indexer.shapes[*at] as usize].slides;
     let (lines, tuples): (Vec<_>, Vec<_>) = (0..cells.len()).partition(slides);
     let mut unfolded: HashMap<_, _> =
-        lines.iter().map(|&line| ((wiring.shapes[line], cells[line].clone()), line)).collect();
+        lines.iter().map(|&line| ((indexer.shapes[line], cells[line].clone()), line)).collect();
     let (mut weights, mut is_kept) = (network.weights.clone(), vec![true; cells.len()]);
 
     // A tuple's mirror images share its weights, so each must absorb the line's matching image.
     let symmetries = rules.symmetries_of_play();
-    let each_shape = tuples.chunk_by(|&one, &other| wiring.shapes[one] == wiring.shapes[other]);
+    let each_shape = tuples.chunk_by(|&one, &other| indexer.shapes[one] == indexer.shapes[other]);
     for tuple in each_shape.filter(|images| images.len() == symmetries).map(|images| images[0]) {
         let is_inside = |line: &&usize| cells[**line].iter().all(|it| cells[tuple].contains(it));
         for &line in lines.iter().filter(is_inside) {
             let image = |symmetry| {
                 let image = cells[line].iter().map(|cell| cell.image(symmetry, rules));
-                (wiring.shapes[line], image.collect::<Vec<_>>())
+                (indexer.shapes[line], image.collect::<Vec<_>>())
             };
             let images: Vec<_> = (0..symmetries).map(image).collect();
             if !is_kept[line] || images[1..].contains(&images[0]) {
                 continue;
             }
             images.iter().filter_map(|it| unfolded.remove(it)).for_each(|at| is_kept[at] = false);
-            for [into, from] in weight_index_pairs(wiring, [tuple, line], &cells[tuple], rules) {
+            for [into, from] in weight_index_pairs(indexer, [tuple, line], &cells[tuple], rules) {
                 let (own, added) = (weights[into as usize], network.weights[from as usize]);
                 weights[into as usize] = [0, 1].map(|side| own[side].wrapping_add(added[side]));
             }
         }
     }
-    Network { shapes: shapes.clone(), wiring: wiring.keeping(&is_kept), weights }
+    Network { shapes: shapes.clone(), indexer: indexer.keeping(&is_kept), weights }
 }
 
 /// The weight indices of the two placements, for each way to fill `cells`.
 fn weight_index_pairs(
-    wiring: &TupleIndexer,
+    indexer: &TupleIndexer,
     placements: [usize; 2],
     cells: &[Move],
     rules: Rules,
 ) -> Vec<[u32; 2]> {
-    let steps = |cell: Move, side| placements.map(|at| wiring.step(at, cell.index(rules), side));
+    let steps = |cell: Move, side| placements.map(|at| indexer.step(at, cell.index(rules), side));
     let with_each = |weights: &[[u32; 2]], steps: &[[u32; 2]]| -> Vec<[u32; 2]> {
         weights
             .iter()
             .flat_map(|at| steps.iter().map(|step| [at[0] + step[0], at[1] + step[1]]))
             .collect()
     };
-    let mut weights = vec![placements.map(|at| wiring.starts[at])];
+    let mut weights = vec![placements.map(|at| indexer.starts[at])];
     for (below, stack) in parts(cells, rules) {
         let mut states = Vec::from_iter(below.map(|_| [0; 2]));
         let mut highest = vec![below.map_or([0; 2], |below| steps(below, Side::X))];

@@ -37,26 +37,26 @@ pub struct TupleIndexer {
 impl TupleIndexer {
     pub fn new(shapes: &[TupleShape], rules: Rules) -> Result<Self> {
         let changes = vec![Default::default(); MAX_BITS];
-        let mut wiring = Self { starts: Vec::new(), shapes: Vec::new(), weights: 0, changes };
+        let mut indexer = Self { starts: Vec::new(), shapes: Vec::new(), weights: 0, changes };
         for (shape, number) in shapes.iter().zip(0..) {
             shape.check(rules)?;
             let mut states = 0;
             for cells in shape.placements(rules) {
-                states = wiring.connect(&cells, rules);
-                wiring.starts.push(wiring.weights as u32);
-                wiring.shapes.push(number);
+                states = indexer.connect(&cells, rules);
+                indexer.starts.push(indexer.weights as u32);
+                indexer.shapes.push(number);
             }
-            let weights = wiring.weights as u64 + u64::from(states);
-            if weights > MAX_WEIGHTS || wiring.starts.len() > MAX_PLACEMENTS {
+            let weights = indexer.weights as u64 + u64::from(states);
+            if weights > MAX_WEIGHTS || indexer.starts.len() > MAX_PLACEMENTS {
                 return Err(Error::input("the network is too large").fix(format!(
                     "use fewer or shorter tuples: the most is {} weights for each side, in {} places",
                     grouped(MAX_WEIGHTS),
                     grouped(MAX_PLACEMENTS as u64)
                 )));
             }
-            wiring.weights = weights as usize;
+            indexer.weights = weights as usize;
         }
-        Ok(wiring)
+        Ok(indexer)
     }
 
     #[inline(always)]
@@ -132,17 +132,17 @@ mod tests {
         ] {
             let (rules, mut dice) = (board.parse::<Rules>().unwrap(), Dice::new(1));
             let shapes = tuples.parse::<Tuples>().unwrap().shapes(rules, &mut dice).unwrap();
-            let wiring = TupleIndexer::new(&shapes, rules).unwrap();
+            let indexer = TupleIndexer::new(&shapes, rules).unwrap();
             let placements: Vec<_> = shapes.iter().flat_map(|it| it.placements(rules)).collect();
             let (mut by_contents, mut by_weight) = (HashMap::new(), HashMap::new());
             for _ in 0..60 {
-                let (mut game, mut weights) = (Game::new(rules), wiring.starts.clone());
+                let (mut game, mut weights) = (Game::new(rules), indexer.starts.clone());
                 while game.outcome().is_none() {
                     for (at, cells) in placements.iter().enumerate() {
                         let look =
                             |cell: &Move| (game.stone(*cell), game.legal_moves().contains(cell));
-                        let seen = (wiring.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
-                        assert!((weights[at] as usize) < wiring.weights);
+                        let seen = (indexer.shapes[at], cells.iter().map(look).collect::<Vec<_>>());
+                        assert!((weights[at] as usize) < indexer.weights);
                         assert_eq!(
                             *by_contents.entry(seen.clone()).or_insert(weights[at]),
                             weights[at]
@@ -150,7 +150,7 @@ mod tests {
                         assert_eq!(*by_weight.entry(weights[at]).or_insert(seen.clone()), seen);
                     }
                     let cell = dice.pick(game.legal_moves());
-                    for change in wiring.changes(cell.index(rules), game.to_move()) {
+                    for change in indexer.changes(cell.index(rules), game.to_move()) {
                         weights[change.placement as usize] += change.step;
                     }
                     game.play_all(&[cell]);

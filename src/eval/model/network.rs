@@ -6,6 +6,7 @@
 use super::indexer::TupleIndexer;
 use super::shape::TupleShape;
 use super::trained::ModelValues;
+use crate::base::cpu::MapInline;
 use crate::base::error::Result;
 use crate::board::{Rules, Side};
 
@@ -15,7 +16,7 @@ pub const UNIT: f64 = (1 << 20) as f64;
 #[derive(Clone)]
 pub struct Network {
     pub shapes: Vec<TupleShape>,
-    pub wiring: TupleIndexer,
+    pub indexer: TupleIndexer,
     /// Each weight for X to move and for O, stored together so that one look-up updates both sums.
     pub weights: Vec<[i32; 2]>,
 }
@@ -32,18 +33,18 @@ pub struct TupleSums {
 impl Network {
     /// A network whose weights are all 0.
     pub fn new(shapes: Vec<TupleShape>, rules: Rules) -> Result<Self> {
-        let wiring = TupleIndexer::new(&shapes, rules)?;
-        Ok(Self { weights: vec![[0; 2]; wiring.weights], shapes, wiring })
+        let indexer = TupleIndexer::new(&shapes, rules)?;
+        Ok(Self { weights: vec![[0; 2]; indexer.weights], shapes, indexer })
     }
 
     /// What a stone of `side` would add to the sum of the weights for `to_move`.
     #[inline(always)]
     pub fn change(&self, cursor: &TupleSums, cell: u32, side: Side, to_move: Side) -> i64 {
         let (weights, indices) = (&self.weights[..], &cursor.indices[..]);
-        self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
+        self.indexer.changes(cell, side).iter().fold(0, |sum, change| {
             let old = indices[change.placement as usize] as usize;
             let [old, new] =
-                [old, old + change.step as usize].map(|at| weights[at][to_move as usize]);
+                [old, old + change.step as usize].map_inline(|at| weights[at][to_move as usize]);
             sum + i64::from(new) - i64::from(old)
         })
     }
@@ -52,7 +53,7 @@ impl Network {
     #[inline(always)]
     pub fn shift(&self, cursor: &mut TupleSums, cell: u32, side: Side, to_move: Side) -> i64 {
         let (weights, indices) = (&self.weights[..], &mut cursor.indices[..]);
-        self.wiring.changes(cell, side).iter().fold(0, |sum, change| {
+        self.indexer.changes(cell, side).iter().fold(0, |sum, change| {
             let index = &mut indices[change.placement as usize];
             let old = weights[*index as usize][to_move as usize];
             *index += change.step;
@@ -63,7 +64,7 @@ impl Network {
     #[inline(always)]
     pub fn shift_back(&self, cursor: &mut TupleSums, cell: u32, side: Side) {
         let indices = &mut cursor.indices[..];
-        for change in self.wiring.changes(cell, side) {
+        for change in self.indexer.changes(cell, side) {
             indices[change.placement as usize] -= change.step;
         }
     }
@@ -73,7 +74,7 @@ impl ModelValues for Network {
     type Cursor = TupleSums;
 
     fn cursor(&self) -> TupleSums {
-        let indices = self.wiring.starts.clone();
+        let indices = self.indexer.starts.clone();
         let sum = |side: usize| {
             indices.iter().map(|&index| i64::from(self.weights[index as usize][side])).sum()
         };
@@ -84,12 +85,13 @@ impl ModelValues for Network {
     fn play(&self, cursor: &mut TupleSums, cell: u32, side: Side) {
         let (weights, indices, mut sums) =
             (&self.weights[..], &mut cursor.indices[..], cursor.sums);
-        for change in self.wiring.changes(cell, side) {
+        for change in self.indexer.changes(cell, side) {
             let index = &mut indices[change.placement as usize];
             let old = weights[*index as usize];
             *index += change.step;
             let new = weights[*index as usize];
-            sums = [0, 1].map(|side| sums[side] + i64::from(new[side]) - i64::from(old[side]));
+            sums =
+                [0, 1].map_inline(|side| sums[side] + i64::from(new[side]) - i64::from(old[side]));
         }
         cursor.earlier_sums.push(std::mem::replace(&mut cursor.sums, sums));
     }

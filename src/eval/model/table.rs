@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::trained::ModelValues;
+use crate::base::cpu::MapInline;
 use crate::base::error::{Error, Result, message, set};
 use crate::board::{MAX_BITS, Move, Rules, Side};
 
@@ -55,7 +56,7 @@ impl ValueTable {
     }
 
     fn stone(&self, cell: u32, side: Side) -> [Key; 8] {
-        self.bits[cell as usize].map(|bit| bit << side as u32)
+        self.bits[cell as usize].map_inline(|bit| bit << side as u32)
     }
 }
 

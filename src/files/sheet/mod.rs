@@ -7,7 +7,7 @@ mod latex_layout;
 
 use std::io::{self, Write};
 
-use crate::base::text::{Places, decimal, grouped};
+use crate::base::text::{DecimalPlaces, decimal, grouped};
 
 pub use columns::Columns;
 pub(crate) use columns::columns;
@@ -81,7 +81,7 @@ impl Cell {
     }
 
     /// The cell formatted for people. `places` is its column's decimal places, if it has any.
-    pub fn shown(&self, places: Option<Places>) -> String {
+    pub fn shown(&self, places: Option<DecimalPlaces>) -> String {
         match (self, self.number().zip(places)) {
             (_, Some((number, places))) => places.write(number),
             (Self::Whole(count), _) => u64::try_from(*count).map_or_else(|_| self.text(), grouped),
@@ -136,16 +136,16 @@ impl Sheet {
     }
 
     /// The decimal places that show a column exactly; `None` if it has only whole numbers.
-    pub fn exact_places(&self, column: usize) -> Option<Places> {
-        self.fractional(&[column]).map(Places::exact)
+    pub fn exact_places(&self, column: usize) -> Option<DecimalPlaces> {
+        self.fractional(&[column]).map(DecimalPlaces::exact)
     }
 
     /// The decimal places for display. An estimate and the ends of its interval get the same
     /// number.
-    pub fn rounded_places(&self, column: usize) -> Option<Places> {
+    pub fn rounded_places(&self, column: usize) -> Option<DecimalPlaces> {
         let is_alike = |at: &usize| stem(&self.columns[*at]) == stem(&self.columns[column]);
         let alike: Vec<usize> = (0..self.columns.len()).filter(is_alike).collect();
-        self.fractional(&alike).map(Places::rounded)
+        self.fractional(&alike).map(DecimalPlaces::rounded)
     }
 
     /// The numbers in these columns, unless all are counts.

@@ -35,7 +35,7 @@ impl Leaderboard<'_> {
                 text_cell(&rating_text(standing)),
             ];
             let scores = rivals.iter().map(|&rival| score_cell(placing.score_against(rival)));
-            let forfeits = number_cell(&grouped(standing.spending.forfeits));
+            let forfeits = number_cell(&grouped(standing.usage.forfeits));
             grid.row(cells.into_iter().chain(scores).chain([forfeits]));
         }
         grid.html("ranking")
@@ -46,7 +46,7 @@ impl Leaderboard<'_> {
         let mut grid = HtmlTable::new(headings, "<>>><");
         for placing in &self.placings {
             let Placing { standing, first_forfeit: Some(first), .. } = placing else { continue };
-            let counts = [standing.spending.forfeits, standing.games(), first.game];
+            let counts = [standing.usage.forfeits, standing.games(), first.game];
             let counts = counts.map(|count| number_cell(&grouped(count)));
             grid.row([name_cell(placing)].into_iter().chain(counts).chain([prose(&first.cause())]));
         }

@@ -80,7 +80,7 @@ impl OpeningSolver {
         let game = Game::replaying(self.rules, opening);
         let mut solver = self
             .solver
-            .inquire(SolverLimits { nodes: Some(NODES_EACH), ..SolverLimits::default() });
+            .with_limits(SolverLimits { nodes: Some(NODES_EACH), ..SolverLimits::default() });
         let outcome = solver.result(&game).map(|result| match result {
             0 => Outcome::Draw,
             1.. => Outcome::Win(game.to_move()),

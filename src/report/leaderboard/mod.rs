@@ -86,7 +86,7 @@ impl<'a> Leaderboard<'a> {
                 low,
                 high,
                 standing.games(),
-                standing.spending.forfeits
+                standing.usage.forfeits
             ];
             cells.extend(self.rivals.iter().map(|&rival| placing.score_against(rival).into()));
             cells.push(first_forfeit.map(Forfeit::cause).into());

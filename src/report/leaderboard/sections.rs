@@ -55,7 +55,7 @@ impl Leaderboard<'_> {
             details.extend(losses.by_forfeit.iter().map(|game| lost_game(game, "forfeit")));
             details.extend(losses.on_the_board.iter().map(|game| lost_game(game, "defeat")));
         }
-        let forfeits = first_forfeit.map(|first| forfeits(standing.spending.forfeits, first));
+        let forfeits = first_forfeit.map(|first| forfeits(standing.usage.forfeits, first));
         Section {
             number: standing.agent,
             name: standing.agent(),

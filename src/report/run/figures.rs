@@ -2,7 +2,7 @@
 
 use super::chart_data::ChartData;
 use crate::arena::{Tally, footnote_mark, group_standings, score, standings};
-use crate::base::text::Places;
+use crate::base::text::DecimalPlaces;
 use crate::eval::Grid;
 use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
 use crate::report::document::Figure;
@@ -111,7 +111,7 @@ pub fn main_chart(tally: &Tally) -> Option<String> {
 
 fn ratings(tally: &Tally) -> ChartAndNote {
     let standings = standings(tally);
-    let places = Places::rounded(standings.iter().filter_map(|standing| standing.score()));
+    let places = DecimalPlaces::rounded(standings.iter().filter_map(|standing| standing.score()));
     let points = standings.into_iter().filter_map(|standing| {
         let (rating, score) = (standing.rating, places.write(standing.score()?));
         let (rank, name, mark) =
@@ -230,7 +230,7 @@ fn lengths(chart_data: &ChartData) -> ChartAndNote {
 
 fn nodes(chart_data: &ChartData) -> ChartAndNote {
     let points = standings(&chart_data.tally).into_iter().filter_map(|standing| {
-        let nodes = standing.spending.nodes_per_move().filter(|nodes| *nodes > 0.0)?;
+        let nodes = standing.usage.nodes_per_move().filter(|nodes| *nodes > 0.0)?;
         Some(named(standing.agent().to_owned(), nodes))
     });
     let plot = bars("Search effort", "Agent", "Nodes a move (log scale)", points)?;
@@ -240,7 +240,7 @@ fn nodes(chart_data: &ChartData) -> ChartAndNote {
 
 fn time(chart_data: &ChartData) -> ChartAndNote {
     let points = standings(&chart_data.tally).into_iter().filter_map(|standing| {
-        let ms = standing.spending.milliseconds_per_move().filter(|ms| *ms > 0.0)?;
+        let ms = standing.usage.milliseconds_per_move().filter(|ms| *ms > 0.0)?;
         Some(named(standing.agent().to_owned(), ms))
     });
     let plot = bars("Thinking time", "Agent", "Milliseconds a move (log scale)", points)?;

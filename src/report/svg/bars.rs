@@ -4,7 +4,7 @@
 use super::canvas::{AXIS, Anchor, Canvas, ChartArea, GRID, INK, MARGIN, draw_legend};
 use super::scale::{AxisScale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
-use crate::base::text::Places;
+use crate::base::text::DecimalPlaces;
 use crate::report::chart::{Plot, Point, X};
 use crate::report::palette::{SHARES, Style, tint};
 
@@ -83,7 +83,7 @@ pub fn grouped(plot: &Plot, room: ChartArea) -> Canvas {
 
     let has_markers = plot.series.len() > 1;
     let indent = if has_markers { 28.0 } else { 12.0 };
-    let places = Places::rounded(plot.points().map(|point| point.y));
+    let places = DecimalPlaces::rounded(plot.points().map(|point| point.y));
     let readings: Vec<String> = plot.points().map(|point| reading(point, places)).collect();
     let spare = (indent + widest(&readings)).max(32.0);
     let Frame { scale, right, top, bottom, rows } =
@@ -124,7 +124,7 @@ fn draw_bar(canvas: &mut Canvas, point: &Point, y: f64, style: Style, scale: &Ax
 }
 
 /// The text beside a bar: its value, or else the finite end of its interval.
-fn reading(point: &Point, places: Places) -> String {
+fn reading(point: &Point, places: DecimalPlaces) -> String {
     match point.interval {
         _ if point.y.is_finite() => places.write(point.y),
         Some((low, _)) if low.is_finite() => format!("at least {}", figure(low)),
@@ -137,7 +137,7 @@ pub fn stacked(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
     let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, room, &[0.0, 0.5, 1.0], 1, 12.0);
     // A share under 1% has no room for its number, so it does not affect the decimals.
-    let places = Places::rounded(plot.values().filter(|share| *share >= 0.01));
+    let places = DecimalPlaces::rounded(plot.values().filter(|share| *share >= 0.01));
     let colour = |series: usize| SHARES[series % SHARES.len()];
     for (x, y) in rows {
         let mut sum = 0.0;

@@ -2,7 +2,7 @@
 
 use super::canvas::{Anchor, Canvas, ChartArea, MARGIN};
 use super::text::{LINE, widest, wrap};
-use crate::base::text::Places;
+use crate::base::text::DecimalPlaces;
 use crate::report::chart::{HeatMap, Numbers};
 use crate::report::palette::{ramp, shade};
 
@@ -38,7 +38,7 @@ pub fn draw(map: &HeatMap, room: ChartArea) -> Canvas {
         canvas.block((middle(column), canvas.bottom + 6.0 + extra / 2.0), Anchor::Middle, lines);
     }
     canvas.bottom += 18.0 + extra;
-    let (colour, weights) = (map.colours(), Places::rounded(map.values()));
+    let (colour, weights) = (map.colours(), DecimalPlaces::rounded(map.values()));
     let default_height = cell.min(40.0) + room.stretch / labels.len() as f64;
     for (label, shares) in labels.iter().zip(&map.cells) {
         let height = default_height.max(LINE * label.len() as f64 + 4.0);
@@ -74,7 +74,7 @@ fn draw_key(canvas: &mut Canvas, map: &HeatMap) {
     let (low, high) = map.range();
     let marks = [low, low.midpoint(high), high];
     for (place, value) in [0.0, 0.5, 1.0].into_iter().zip(marks) {
-        let text = Places::rounded(marks).write(value);
+        let text = DecimalPlaces::rounded(marks).write(value);
         canvas.text((left + width * place, y + 23.0), Anchor::Middle, &text);
     }
     canvas.bottom = y + 34.0;

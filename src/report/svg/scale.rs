@@ -1,7 +1,7 @@
 //! An axis: its range, its round ticks, and where a value falls on it.
 
 use super::text::{LINE, widest, width};
-use crate::base::text::Places;
+use crate::base::text::DecimalPlaces;
 
 /// How an axis is laid on the picture.
 #[derive(Clone, Copy)]
@@ -122,8 +122,8 @@ fn labelled(ticks: &[f64], log: bool) -> Vec<(f64, String)> {
             let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
             format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.'))
         }
-        _ if log => Places::exact([tick]).write(tick),
-        _ => Places::exact(ticks.iter().copied()).write(tick),
+        _ if log => DecimalPlaces::exact([tick]).write(tick),
+        _ => DecimalPlaces::exact(ticks.iter().copied()).write(tick),
     };
     ticks.iter().map(|&tick| (tick, label(tick))).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::counters::SearchCounters;
 use super::game_tree::{GameTree, GuidedTree, ReadingOrder};
-use super::request::{Search, SearchRequest, SearchSettings, Searched};
+use super::request::{Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootTask, Symmetries};
 use super::score::{Scale, Value, WIN, score_of};
 use super::switched::SwitchedSearch;
@@ -70,10 +70,10 @@ impl Search for CustomSearch {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let Self { workspace, switched, stop } = self;
         if workspace.custom.check().is_err() {
-            return Searched::default();
+            return SearchCost::default();
         }
         let request = &request.within(game);
         let symmetry =

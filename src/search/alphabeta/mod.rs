@@ -21,7 +21,7 @@ use crate::eval::{Custom, PreparedEvaluation};
 
 pub use counters::Work;
 pub use recorder::{Bound, SearchTree, TreeNode, TreeRecorder};
-pub use request::{Scope, Search, SearchRequest, SearchSettings, Searched};
+pub use request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 pub use score::Value;
 pub use switches::{MoveOrder, Narrowing, Switches, Wins};
 pub use table::default_table_bytes;
@@ -54,7 +54,7 @@ mod tests {
         let evaluation = Evaluation::from(formula).prepare(rules, &Definitions::default()).unwrap();
         let mut game = Game::new(rules);
         [1, 2, 2].into_iter().for_each(|nth| game.play_nth(nth));
-        let [unlimited, budgeted] = [false, true].map(|pays_for_nodes| {
+        let [unlimited, budgeted] = [false, true].map(|has_node_budget| {
             let (switches, evaluation) = (Switches::DEFAULT, evaluation.clone());
             let settings = SearchSettings {
                 rules,
@@ -62,7 +62,7 @@ mod tests {
                 evaluation,
                 table_bytes: 0,
                 near: 0,
-                pays_for_nodes,
+                has_node_budget,
             };
             let request = SearchRequest {
                 me: Side::O,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::counters::SearchCounters;
 use super::recorder::Visit;
-use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
+use super::request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Best, Value, WinScores, Window};
 use super::table::TranspositionTable;
@@ -77,7 +77,7 @@ impl<B: Bits, const K: usize> Search for NetworkSearch<B, K> {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let request = &request.within(game);
         let (depth, network) = (request.depth, network_of(&self.model));
         network.follow(&mut self.cursor, &self.cursor_moves, game);

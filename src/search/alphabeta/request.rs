@@ -21,7 +21,7 @@ pub struct SearchSettings {
     /// Search only cells this near a stone; 0 for all.
     pub near: usize,
     /// Whether a node budget applies. Fast paths are then off, so all formulas count alike.
-    pub pays_for_nodes: bool,
+    pub has_node_budget: bool,
 }
 
 /// Which moves need their exact value.
@@ -49,7 +49,7 @@ pub struct SearchRequest<'a> {
 
 /// What a search cost.
 #[derive(Clone, Copy, Default)]
-pub struct Searched {
+pub struct SearchCost {
     pub nodes: u64,
     pub work: Work,
     pub is_finished: bool,
@@ -67,7 +67,7 @@ pub trait Search: Send {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched;
+    ) -> SearchCost;
 }
 
 impl<'a> SearchRequest<'a> {

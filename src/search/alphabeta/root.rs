@@ -3,7 +3,7 @@
 use super::counters::SearchCounters;
 use super::game_tree::GameTree;
 use super::recorder::TreeContext;
-use super::request::{Scope, SearchRequest, SearchSettings, Searched};
+use super::request::{Scope, SearchCost, SearchRequest, SearchSettings};
 use super::score::{INFINITY, Value, Window};
 use super::switches::{MoveOrder, Switches, Wins};
 use crate::board::{Bits, Game, Layout, Move, Rules, Side};
@@ -119,9 +119,9 @@ impl RootSearch {
         SearchCounters { budget, work, recorder }: &SearchCounters,
         to_number: &dyn Fn(Score) -> f64,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let is_finished = !budget.ran_out && !budget.would_exceed(0);
-        let searched = Searched { nodes: budget.nodes, work: *work, is_finished };
+        let searched = SearchCost { nodes: budget.nodes, work: *work, is_finished };
         if !is_finished {
             return searched;
         }

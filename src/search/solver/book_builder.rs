@@ -60,7 +60,7 @@ impl BookBuilder {
                     stop: Some(stop),
                     ..SolverLimits::default()
                 };
-                let Some(score) = solver.inquire(limits).score(game) else { return Ok(()) };
+                let Some(score) = solver.with_limits(limits).score(game) else { return Ok(()) };
                 self.with_scores(|scores| scores.insert(key(game), score));
                 added(game)
             };

@@ -165,8 +165,9 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
             let mut rank = THREAT * (threats & useful).count() as i32
                 + STACKED_THREATS * i32::from((threats & threats << 1 & useful).any())
                 - SPENT_THREAT * i32::from((stone << 1 & threats).any());
-            for (starts, through) in started.iter().zip(&self.through[cell as usize]) {
-                rank += STARTED_WINDOW * (*starts & *through).count() as i32;
+            // Without LTO, `zip` stays a call.
+            for (direction, &through) in self.through[cell as usize].iter().enumerate() {
+                rank += STARTED_WINDOW * (started[direction] & through).count() as i32;
             }
             keys[column] = (rank << 5) + self.plain_keys[column];
         }

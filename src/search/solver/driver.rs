@@ -74,7 +74,7 @@ impl Solver {
     /// Solves a position, however long that takes: on a large board, for ever.
     pub fn solve(&self, game: &Game) -> Result<Solution> {
         self.check_rules(game)?;
-        let score = self.inquire(SolverLimits::default()).score(game);
+        let score = self.with_limits(SolverLimits::default()).score(game);
         Ok(Solution::new(game, score.ok_or_else(gave_up)?))
     }
 
@@ -90,7 +90,7 @@ impl Solver {
     /// ```
     pub fn best_moves(&self, game: &Game) -> Result<Vec<Move>> {
         self.check_rules(game)?;
-        Ok(self.inquire(SolverLimits::default()).best_moves(game).ok_or_else(gave_up)?.1)
+        Ok(self.with_limits(SolverLimits::default()).best_moves(game).ok_or_else(gave_up)?.1)
     }
 
     fn check_rules(&self, game: &Game) -> Result<()> {
@@ -100,7 +100,7 @@ impl Solver {
         Err(Error::input(format!("a solver for {} was given {}", self.rules, game.rules())))
     }
 
-    pub(crate) fn inquire<'a>(&'a self, limits: SolverLimits<'a>) -> LimitedSolver<'a> {
+    pub(crate) fn with_limits<'a>(&'a self, limits: SolverLimits<'a>) -> LimitedSolver<'a> {
         static NEVER: std::sync::LazyLock<Stop> = std::sync::LazyLock::new(Stop::default);
         let stop = limits.stop.unwrap_or(&NEVER);
         let budget = Budget::new(limits.nodes.unwrap_or(u64::MAX), 0, limits.deadline, stop);
@@ -130,11 +130,11 @@ impl LimitedSolver<'_> {
     /// The score, and the moves that keep it, in reading order.
     pub fn best_moves(&mut self, game: &Game) -> Option<(i32, Vec<Move>)> {
         let score = self.score(game)?;
-        Some((score, self.moves_worth(game, score)?))
+        Some((score, self.moves_with_score(game, score)?))
     }
 
     /// The moves that keep `score`, which must be the position's, in reading order.
-    pub fn moves_worth(&mut self, game: &Game, score: i32) -> Option<Vec<Move>> {
+    pub fn moves_with_score(&mut self, game: &Game, score: i32) -> Option<Vec<Move>> {
         let mut best = Vec::new();
         for cell in game.moves_in_reading_order() {
             if self.score_within(&game.after(cell), -score, 1 - score)? == -score {
@@ -230,7 +230,7 @@ fn passes_trial(rules: Rules) -> bool {
     // A node costs more on a larger board.
     let nodes = TRIAL_NODES * 25 / rules.cells().max(25) as u64;
     let mut limited =
-        solver.inquire(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
+        solver.with_limits(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
     let start = Game::new(rules);
     start.legal_moves().iter().all(|&cell| limited.score(&start.after(cell)).is_some())
 }

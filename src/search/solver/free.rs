@@ -8,6 +8,7 @@ use super::prover::{BusyPositions, Prover, TestHints};
 use super::solution::win_with;
 use super::table::LockedTable;
 use crate::base::cpu::Cpu;
+use crate::base::cpu::MapInline;
 use crate::board::{Bits, Game, Layout, MAX_BITS, Move};
 use crate::search::budget::Budget;
 
@@ -51,7 +52,7 @@ impl<B: Bits> FreeProver<B> {
             return stones;
         }
         let image = |images: &Vec<u32>| {
-            stones.map(|set| {
+            stones.map_inline(|set| {
                 set.indices().fold(B::EMPTY, |image, at| image | B::bit(images[at as usize]))
             })
         };
@@ -59,7 +60,7 @@ impl<B: Bits> FreeProver<B> {
             .iter()
             .map(image)
             .chain([stones])
-            .min_by_key(|image| image.map(B::fold))
+            .min_by_key(|image| image.map_inline(B::fold))
             .unwrap_or(stones)
     }
 }

@@ -157,7 +157,7 @@ impl StrongEngine {
             Solver::with_table(self.settings.rules, self.settings.table_bytes())
                 .expect("the agent's memory was checked before it was built")
         };
-        let mut solver = self.solver.get_or_insert_with(new).inquire(limits);
+        let mut solver = self.solver.get_or_insert_with(new).with_limits(limits);
         let answer = question(&mut solver);
         budget.spent += solver.nodes();
         answer

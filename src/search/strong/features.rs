@@ -5,6 +5,7 @@
 
 use super::position::{CellIndex, StrongPosition};
 use super::shape::{SHAPES, Threat};
+use crate::base::cpu::MapInline;
 use crate::board::Bits;
 
 pub const PLAIN_ROWS: usize = 2;
@@ -77,7 +78,7 @@ fn of_columns(position: &StrongPosition, mut visit: impl FnMut(usize, usize)) {
             let row = threat_row.unwrap_or(open) + parity * 2;
             visit(row, classes[0].number());
             visit(row + 1, classes[1].number());
-            let wins = classes.map(|class| class.wins());
+            let wins = classes.map_inline(|class| class.wins());
             if wins != [false; 2] {
                 if wins == [true; 2] {
                     kinds |= u32::from(kinds == 0) << (4 + parity);

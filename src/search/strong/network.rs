@@ -13,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 
 use super::pattern::{PATTERNS, VIEWS, VIEWS_OF_PATTERN};
+use crate::base::cpu::MapInline;
 
 /// The lanes per side in a cell's activation. X's come first.
 pub const HALF: usize = 32;
@@ -86,7 +87,7 @@ impl StrongNetwork {
     pub fn new(parameters: &Parameters) -> Self {
         let mut patterns = bytemuck::zeroed_box::<[Activation; PATTERNS]>();
         for (added, views) in patterns.iter_mut().zip(&*VIEWS_OF_PATTERN) {
-            let [x, o] = views.map(|view| &parameters.views[usize::from(view)]);
+            let [x, o] = views.map_inline(|view| &parameters.views[usize::from(view)]);
             for ((added, x), o) in added.0.iter_mut().zip(x).zip(oriented(1, *o)) {
                 *added = ((x + o) * ONE).round_ties_even() as i16;
             }
@@ -96,7 +97,7 @@ impl StrongNetwork {
 
     #[inline(always)]
     pub fn activation(&self, patterns: [u16; 4]) -> Activation {
-        let [a, b, c, d] = patterns.map(|it| &self.patterns[usize::from(it) % PATTERNS].0);
+        let [a, b, c, d] = patterns.map_inline(|it| &self.patterns[usize::from(it) % PATTERNS].0);
         let mut activation = Activation::zeroed();
         for (at, lane) in activation.0.iter_mut().enumerate() {
             let sum = a[at].wrapping_add(b[at]).wrapping_add(c[at]).wrapping_add(d[at]);

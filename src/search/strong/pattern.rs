@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use crate::base::cpu::MapInline;
 use crate::board::Rules;
 
 pub const K: usize = 5;
@@ -34,14 +35,14 @@ pub fn supports(rules: Rules) -> bool {
 /// A line's pattern number. `obstacles` are each side's opposing stones and the edges, with the
 /// cell at bit four.
 pub fn number(obstacles: [u64; 2]) -> u16 {
-    let after = halves(obstacles.map(|bits| bits >> K));
-    let before = halves(obstacles.map(|bits| bits.reverse_bits() >> (64 - REACH)));
+    let after = halves(obstacles.map_inline(|bits| bits >> K));
+    let before = halves(obstacles.map_inline(|bits| bits.reverse_bits() >> (64 - REACH)));
     VIEWS_OF_PATTERN.partition_point(|&it| it < views(before, after)) as u16
 }
 
 /// Each side's view in one direction. The nearest cell is at bit 0.
 fn halves([x, o]: [u64; 2]) -> [u16; 2] {
-    [(o, x), (x, o)].map(|(own, obstacles)| {
+    [(o, x), (x, o)].map_inline(|(own, obstacles)| {
         let seen = (1 << obstacles.trailing_zeros().min(REACH)) - 1;
         (seen + (own & seen)) as u16
     })
@@ -49,7 +50,7 @@ fn halves([x, o]: [u64; 2]) -> [u16; 2] {
 
 /// Joins two half views per side. Their order is ignored, as a line is the same from either end.
 fn views(one: [u16; 2], other: [u16; 2]) -> [u16; 2] {
-    [0, 1].map(|side| {
+    [0, 1].map_inline(|side| {
         let (high, low) = (one[side].max(other[side]), one[side].min(other[side]));
         high * (high + 1) / 2 + low
     })

@@ -5,6 +5,7 @@ use super::shape::{
     Class, ClassTable, LineShapes, ShapeFinder, Shapes, THREATS, Threat, class_table,
 };
 use crate::base::cpu::Cpu;
+use crate::base::cpu::MapInline;
 use crate::base::dice::Dice;
 use crate::board::{Bits, Board, DIRECTIONS, Game, MAX_BITS, Move, Rules};
 
@@ -162,13 +163,13 @@ impl StrongPosition {
     #[inline(always)]
     pub fn classes(&self, cell: CellIndex) -> [Class; 2] {
         let shapes = self.shapes[cell as usize % MAX_BITS];
-        [0, 1].map(|side| self.classes[usize::from(shapes.of(side))])
+        [0, 1].map_inline(|side| self.classes[usize::from(shapes.of(side))])
     }
 
     /// The cell's vertical shape for X and for O.
     #[inline(always)]
     pub fn vertical_shapes(&self, cell: CellIndex) -> [usize; 2] {
-        [0, 1].map(|side| usize::from(self.shapes[cell as usize % MAX_BITS].of(side) & 15))
+        [0, 1].map_inline(|side| usize::from(self.shapes[cell as usize % MAX_BITS].of(side) & 15))
     }
 
     /// The cell's pattern in each direction.
@@ -192,7 +193,7 @@ impl StrongPosition {
     /// Whether two cells are the same, or near enough along a line to share a window.
     #[inline(always)]
     pub fn are_in_line(&self, one: CellIndex, other: CellIndex) -> bool {
-        let [one, other] = [one, other].map(|cell| self.places[cell as usize % MAX_BITS]);
+        let [one, other] = [one, other].map_inline(|cell| self.places[cell as usize % MAX_BITS]);
         let k = self.rules.k() as u8;
         one.iter().zip(other).any(|(a, b)| a.line == b.line && a.bit.abs_diff(b.bit) < k)
     }
@@ -227,11 +228,16 @@ impl StrongPosition {
             let near = ((2_u64 << (2 * span)) - 1) << (at - span);
             for bit in (near & !(obstacles[0] | obstacles[1])).indices() {
                 let other = cell.wrapping_add_signed((bit as i32 - at as i32) * step);
-                self.refresh(other, dir, finder.line(obstacles.map(|it| it >> (bit - reach))));
+                self.refresh(
+                    other,
+                    dir,
+                    finder.line(obstacles.map_inline(|it| it >> (bit - reach))),
+                );
             }
         }
     }
 
+    #[inline]
     pub fn undo(&mut self) {
         let last = self.moves.pop().zip(self.played.pop());
         let (cell, MoveUndo { kept, threats }) = last.expect("a move was played");

@@ -5,6 +5,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use super::pattern;
+use crate::base::cpu::MapInline;
 
 /// No window through the cell is free of opposing stones.
 const DEAD: u16 = 0;
@@ -107,7 +108,7 @@ impl ShapeFinder {
             return LineShapes(u32::from(x) | u32::from(o) << 16);
         };
         let (reach, near) = (self.k - 1, (1 << (self.k - 1)) - 1);
-        let [x, o] = obstacles.map(|bits| bits & near | bits >> 1 & near << reach);
+        let [x, o] = obstacles.map_inline(|bits| bits & near | bits >> 1 & near << reach);
         table[(x | o << (2 * reach)) as usize]
     }
 }
@@ -173,7 +174,7 @@ impl Class {
 /// The shapes of each class, best first, indexed by class number.
 pub static SHAPES_OF_CLASS: LazyLock<Vec<[u16; 4]>> = LazyLock::new(|| {
     (0..=u16::MAX)
-        .map(|packed| [12, 8, 4, 0].map(|shift| packed >> shift & 15))
+        .map(|packed| [12, 8, 4, 0].map_inline(|shift| packed >> shift & 15))
         .filter(|shapes| shapes[0] <= FIVE && shapes.iter().rev().is_sorted())
         .collect()
 });
@@ -187,7 +188,8 @@ pub fn class_table(gravity: bool) -> &'static ClassTable {
     TABLES[usize::from(gravity)].get_or_init(|| {
         let mut table = Box::new([Class::default(); _]);
         for (class, packed) in table.iter_mut().zip(0..=u16::MAX) {
-            let [vertical, across, rising, falling] = [0, 4, 8, 12].map(|at| packed >> at & 15);
+            let [vertical, across, rising, falling] =
+                [0, 4, 8, 12].map_inline(|at| packed >> at & 15);
             let kept = if gravity { DEAD } else { vertical };
             *class = classify([kept, across, rising, falling], vertical == FIVE);
         }

@@ -84,7 +84,7 @@ fn every_proof_of_the_search_is_the_solvers_too() {
             for listed in &root.moves[..exact] {
                 let Some(score) = listed.score.filter(|&it| is_proven(it)) else { continue };
                 let after = game.after(Move::of_index(listed.cell, rules));
-                let result = -solver.inquire(SolverLimits::default()).result(&after).unwrap();
+                let result = -solver.with_limits(SolverLimits::default()).result(&after).unwrap();
                 assert_eq!(score.signum(), result, "{after:?}");
                 long_proofs += usize::from(WIN - score.abs() > 4);
             }

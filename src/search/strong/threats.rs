@@ -2,6 +2,7 @@
 
 use super::position::{CellIndex, StrongPosition};
 use super::shape::Threat;
+use crate::base::cpu::MapInline;
 use crate::board::{Bits, Board};
 
 /// Where the side to move stands. Distances are in plies.
@@ -18,7 +19,7 @@ pub enum ThreatStatus {
 pub fn threat_status(position: &StrongPosition) -> ThreatStatus {
     let (me, playable) = (position.mover(), position.playable());
     let [wins, blocks] =
-        [me, 1 - me].map(|side| position.cells_that(side, Threat::Wins) & playable);
+        [me, 1 - me].map_inline(|side| position.cells_that(side, Threat::Wins) & playable);
     if wins.any() {
         ThreatStatus::WinsIn(1)
     } else if blocks.any() {

@@ -11,7 +11,7 @@ use super::logs::{
     forfeit_detail,
 };
 use super::reader::RunFolder;
-use crate::arena::{Batch, Facts, GameRecord};
+use crate::arena::{Batch, GameFacts, GameRecord};
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::board::Game;
@@ -67,7 +67,7 @@ impl<'a> ExactLogs<'a> {
         self.rows.truncate(0);
         self.rows.push_game(&self.record);
         self.expect(GAME_LOG, 0)?;
-        let Facts { plies, opening_plies, reason, .. } = self.record.facts;
+        let GameFacts { plies, opening_plies, reason, .. } = self.record.facts;
         for ply in (opening_plies..plies).filter(|_| self.run.manifest.settings.log_moves) {
             if !self.advance(MOVE_LOG)? {
                 return Ok(None);

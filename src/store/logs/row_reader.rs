@@ -6,7 +6,7 @@ use super::columns::{
     WORK_COLUMNS,
 };
 use crate::agent::{Choice, Reason};
-use crate::arena::{Facts, Fixture, GameRecord, Schedule, fingerprint};
+use crate::arena::{Fixture, GameFacts, GameRecord, Schedule, fingerprint};
 use crate::base::error::{Error, Result, quoted};
 use crate::board::{Game, Move, Outcome, Side};
 use crate::files::{Row, TableHeader};
@@ -85,7 +85,7 @@ impl GameColumns {
             return Err(Error::input("`result` and `reason` are not what the moves lead to"));
         }
         let nodes = |side: usize| self.nodes[side].optional(row, LogColumn::count);
-        record.facts = Facts {
+        record.facts = GameFacts {
             fixture,
             outcome,
             reason,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::counters::SearchCounters;
 use super::formula;
 use super::recorder::Visit;
-use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
+use super::request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, WinScores, Window};
 use crate::base::cpu::Cpu;
@@ -29,7 +29,7 @@ pub fn new_search(
     cpu: Cpu,
     stop: &Stop,
 ) -> Option<Box<dyn Search>> {
-    let is_allowed = settings.switches.is_tuned() && !settings.pays_for_nodes;
+    let is_allowed = settings.switches.is_tuned() && !settings.has_node_budget;
     let zero_gains = ColumnGains::zero(settings.rules).filter(|_| is_allowed)?;
     let plans = formula.plans().all();
     if plans.iter().any(|plan| plan.columns.is_none()) {
@@ -83,7 +83,7 @@ impl Search for ColumnSearch {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let request = &request.within(game);
         let (rules, &SearchRequest { me, depth, scope, .. }) = (game.rules(), request);
         if depth <= 2 {

@@ -6,7 +6,7 @@ use super::ColumnContext;
 use super::walk::{ColumnNode, ColumnStep, ColumnWalk};
 use crate::base::cpu::{Lanes, MAX_WORDS, Vector, VectorKernel};
 use crate::board::{Bits, Game, Move};
-use crate::eval::{ColumnCells, ColumnGains, ColumnTops, Score, Survey};
+use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, Score};
 use crate::search::alphabeta::request::SearchSettings;
 use crate::search::alphabeta::score::Window;
 use crate::search::alphabeta::table::TranspositionTable;
@@ -79,7 +79,7 @@ struct ColumnPosition<V, B, const SIDES: usize> {
 struct ColumnRoot<V, B, const SIDES: usize> {
     gains: Arc<ColumnGains>,
     node: ColumnNode<V, B, SIDES>,
-    survey: Survey<V>,
+    survey: ColumnScores<V>,
 }
 
 impl<V: Vector, B: Bits, const SIDES: usize> ColumnPosition<V, B, SIDES> {
@@ -112,7 +112,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
                 workspace.cells.restart(&gains.empty);
                 moves.clear();
                 let node = ColumnNode {
-                    tops: ColumnTops::empty(*v, gains),
+                    tops: ColumnAccumulator::empty(*v, gains),
                     key: [B::EMPTY; 2],
                     value: at_start,
                 };
@@ -159,7 +159,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
 impl<B> ColumnWorkspace<B> {
     /// Move-ordering ranks, with the column in the lowest four bits. The highest is tried first.
     #[inline(always)]
-    pub fn ranks<V: Vector>(&self, survey: &Survey<V>) -> V {
+    pub fn ranks<V: Vector>(&self, survey: &ColumnScores<V>) -> V {
         survey.promise.shifted_left(8).or(survey.promise.of(&self.tie_breaks))
     }
 }

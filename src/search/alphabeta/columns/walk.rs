@@ -9,21 +9,21 @@ use super::ColumnContext;
 use super::position::ColumnWorkspace;
 use crate::base::cpu::Vector;
 use crate::board::{Bits, Side};
-use crate::eval::{ColumnCells, ColumnGains, ColumnTops, Score, Survey, only_in};
+use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, Score, only_in};
 use crate::search::alphabeta::recorder::Visit;
 use crate::search::alphabeta::score::{Best, INFINITY, Window};
 use crate::search::alphabeta::table::NO_SLOT;
 
 #[derive(Clone, Copy)]
 pub struct ColumnNode<V, B, const SIDES: usize> {
-    pub tops: ColumnTops<V, SIDES>,
+    pub tops: ColumnAccumulator<V, SIDES>,
     /// The table key: 16 bits for each column, which identify its contents exactly.
     pub key: [B; 2],
     /// The evaluation for the side to move.
     pub value: Score,
 }
 
-/// One move: its column, and that column's lanes of the [`Survey`].
+/// One move: its column, and that column's lanes of the [`ColumnScores`].
 #[derive(Clone, Copy)]
 pub struct ColumnStep {
     column: usize,
@@ -33,7 +33,7 @@ pub struct ColumnStep {
 
 impl ColumnStep {
     #[inline(always)]
-    pub fn of<V: Vector>(survey: &Survey<V>, column: usize) -> Self {
+    pub fn of<V: Vector>(survey: &ColumnScores<V>, column: usize) -> Self {
         let column = column % V::WORDS;
         Self { column, gain: survey.gains.words()[column], made: survey.made.words()[column] }
     }
@@ -70,7 +70,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
     }
 
     #[inline(never)]
-    pub fn survey(&self, gains: &ColumnGains) -> Survey<V> {
+    pub fn survey(&self, gains: &ColumnGains) -> ColumnScores<V> {
         self.tops.vector().run(
             &self.tops,
             #[inline(always)]

@@ -8,7 +8,7 @@ use crate::base::system::Stop;
 use crate::board::{Bits, Board, Game, Layout, Move, Side};
 use crate::eval::{Formula, Score};
 use crate::search::alphabeta::game_tree::{GuidedTree, ReadingOrder};
-use crate::search::alphabeta::request::{Search, SearchRequest, SearchSettings, Searched};
+use crate::search::alphabeta::request::{Search, SearchCost, SearchRequest, SearchSettings};
 use crate::search::alphabeta::root::{RootTask, Symmetries};
 use crate::search::alphabeta::score::{Scale, Value};
 use crate::search::alphabeta::switched::SwitchedSearch;
@@ -66,7 +66,7 @@ impl<B: Bits, const K: usize> Search for GuidedSearch<B, K> {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let Self { formula, settings, reading_order, workspace, switched, stop } = self;
         let request = &request.within(game);
         let (mut tree, node) =

@@ -1,4 +1,4 @@
-//! The last two plies of the tuned search on a large free board, from [`KeptGains`].
+//! The last two plies of the tuned search on a large free board, from [`IncrementalGains`].
 //!
 //! A move that is not in line with the opponent's best reply leaves that reply's gain unchanged,
 //! so such a move is tried only if its own gain is enough to beat alpha. The last ply is a
@@ -8,7 +8,7 @@ use super::order::Candidates;
 use super::tree::{FormulaNode, FormulaTree, MoverGains};
 use crate::base::cpu::Cpu;
 use crate::board::Bits;
-use crate::eval::{KeptGains, PatternChange, PatternGains, Patterns, Score, TAKEN};
+use crate::eval::{IncrementalGains, PatternChange, PatternGains, Patterns, Score, TAKEN};
 use crate::search::alphabeta::counters::SearchCounters;
 use crate::search::alphabeta::recorder::Visit;
 use crate::search::alphabeta::score::{Best, INFINITY, Window};
@@ -27,7 +27,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
     /// twice, and with so many moves the cache misses are costly.
     #[inline(always)]
     pub fn skips_table(&self) -> bool {
-        let is_shallow = |kept: &KeptGains| kept.root_depth() <= 4;
+        let is_shallow = |kept: &IncrementalGains| kept.root_depth() <= 4;
         self.gain_table.is_some() && self.workspace.kept.as_ref().is_some_and(is_shallow)
     }
 
@@ -63,7 +63,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
 #[inline(never)]
 fn advance(
     cpu: Cpu,
-    kept: &mut KeptGains,
+    kept: &mut IncrementalGains,
     depth: usize,
     patterns: &Patterns,
     table: &PatternGains,
@@ -90,7 +90,7 @@ pub fn best_moves<const N: usize>(cpu: Cpu, gains: &mut [i32], except: Option<u3
                 if let Some(last) = last {
                     gains[last as usize] = TAKEN;
                 }
-                *cell = cpu.best_of(gains);
+                *cell = cpu.argmax(gains);
                 last = Some(*cell);
             }
             best
@@ -99,7 +99,7 @@ pub fn best_moves<const N: usize>(cpu: Cpu, gains: &mut [i32], except: Option<u3
 }
 
 struct IncrementalFrontier<'a, 'b> {
-    kept: &'a mut KeptGains,
+    kept: &'a mut IncrementalGains,
     table: &'a PatternGains,
     patterns: &'a Patterns,
     /// The move that led here.
@@ -136,7 +136,7 @@ impl IncrementalFrontier<'_, '_> {
     fn try_moves(&mut self, cpu: Cpu, forced: Option<u32>) {
         let (best_move, best_reply) = match forced {
             Some(cell) => return self.try_move(cpu, cell, None),
-            None => (cpu.best_of(self.gains(0)), cpu.best_of(self.gains(1))),
+            None => (cpu.argmax(self.gains(0)), cpu.argmax(self.gains(1))),
         };
         self.counters.work.evals += 2 * self.empty_cells;
         self.best.cell = best_move;
@@ -251,6 +251,6 @@ impl IncrementalFrontier<'_, '_> {
                 recorder.note(Visit { cell, depth: 1, window: self.window.negated(), value });
             }
         }
-        before_reply - Score::from(cpu.most_of(gains))
+        before_reply - Score::from(cpu.max_of(gains))
     }
 }

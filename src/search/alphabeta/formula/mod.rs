@@ -10,7 +10,7 @@ mod tuned;
 use std::sync::Arc;
 
 use super::game_tree::ReadingOrder;
-use super::request::{Scope, Search, SearchRequest, SearchSettings, Searched};
+use super::request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, Window};
 use super::textbook::value_of_move;
@@ -77,7 +77,7 @@ impl<B: Bits, const K: usize> Search for FormulaSearch<B, K> {
         game: &Game,
         request: SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let request = request.within(game);
         self.shared.cpu.run(
             self,
@@ -95,7 +95,7 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         game: &Game,
         request: &SearchRequest,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let SharedState { formula, settings, reading_order, root, stop, .. } = &mut self.shared;
         let (depth, is_tuned) = (request.depth, settings.switches.is_tuned());
         let (mut tree, node) = FormulaTree::new(
@@ -114,7 +114,7 @@ impl<B: Bits, const K: usize> FormulaSearch<B, K> {
         let mut in_reading_order = reading_order.of(moves);
         let mut by_gain = None;
         // At depth 1 ordering saves nothing, but it picks the move that a budget deepens first.
-        if is_tuned && (depth > 1 || settings.pays_for_nodes) {
+        if is_tuned && (depth > 1 || settings.has_node_budget) {
             let first = root.earlier_best().map_or(B::EMPTY, B::bit);
             by_gain =
                 Some(tree.order(cpu, &node, Candidates { moves, first, skips_some: false }, depth));

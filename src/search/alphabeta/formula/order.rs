@@ -85,7 +85,7 @@ impl<B: Bits, const K: usize> FormulaTree<'_, B, K> {
                         self.workspace.window_counts[cell as usize % MAX_BITS],
                     );
                     let move_score = match self.leaves {
-                        LeafKind::Mixed(mixed) => {
+                        LeafKind::MixedSum(mixed) => {
                             let value = self.mixed_value(cpu, mixed, node, depth, cell, step);
                             PatternStep::new(
                                 value.clamp(-MAX_MOVE_SCORE, MAX_MOVE_SCORE),

@@ -4,8 +4,8 @@ use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
 use crate::board::{Bits, Game, Layout, MAX_BITS, Side, windows_by_index};
 use crate::eval::{
-    Counter, KeptGains, LeafPlan, Memo, Mixed, PatternGains, PatternStep, Patterns, Plans,
-    Remainder, Score, Steps, Symmetry,
+    Counter, IncrementalGains, LeafPlan, MixedSum, PatternGains, PatternStep, Patterns, Plans,
+    Remainder, Score, ScoreCache, Steps, Symmetry,
 };
 use crate::search::alphabeta::counters::SearchCounters;
 use crate::search::alphabeta::game_tree::{GameTree, InReadingOrder, ReadingOrder};
@@ -42,12 +42,12 @@ pub struct FormulaWorkspace<B, const K: usize> {
     near: usize,
     wins: Wins,
     pub table: TranspositionTable<B>,
-    /// Whether to use [`Mixed`] sums. They change the move order, and so would change the depth
+    /// Whether to use [`MixedSum`] sums. They change the move order, and so would change the depth
     /// that a node budget reaches.
     mixes: bool,
-    memo: Memo,
+    memo: ScoreCache,
     /// Incremental gains, which only the tuned search on a large free board has.
-    pub kept: Option<KeptGains>,
+    pub kept: Option<IncrementalGains>,
 }
 
 impl<B: Bits, const K: usize> FormulaWorkspace<B, K> {
@@ -58,13 +58,13 @@ impl<B: Bits, const K: usize> FormulaWorkspace<B, K> {
             killer_cells[index as usize] =
                 if rules.gravity() { layout.up_from(bottom) } else { B::bit(index) };
         }
-        let SearchSettings { switches, pays_for_nodes, near, .. } = *settings;
-        let is_tuned = switches.is_tuned() && !pays_for_nodes;
+        let SearchSettings { switches, has_node_budget, near, .. } = *settings;
+        let is_tuned = switches.is_tuned() && !has_node_budget;
         let is_open = !rules.gravity() && near == 0 && rules.cells() >= INCREMENTAL_FROM_CELLS;
         Self {
             mixes: is_tuned || switches.is_textbook(),
-            memo: Memo::new(),
-            kept: (is_tuned && is_open).then(|| KeptGains::new(rules)),
+            memo: ScoreCache::new(),
+            kept: (is_tuned && is_open).then(|| IncrementalGains::new(rules)),
             counter: Counter::new(layout),
             patterns: Patterns::new(rules),
             window_counts: windows_by_index(rules),
@@ -84,7 +84,7 @@ pub enum LeafKind<'a> {
     Tabled,
     /// `FormulaNode::value` plus threats, with weights for the last mover and for its opponent.
     Threats([[Score; 3]; 2]),
-    Mixed(&'a Mixed),
+    MixedSum(&'a MixedSum),
     /// The formula is run from scratch.
     Counted,
     /// The search fills the board, so every leaf is a draw.
@@ -146,7 +146,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
             Remainder::Nothing => LeafKind::Tabled,
             Remainder::Threats(weights) if last_mover == me => LeafKind::Threats(weights),
             Remainder::Threats([me, opp]) => LeafKind::Threats([opp, me].map(|w| w.map(|w| -w))),
-            Remainder::Everything => mixed.map_or(LeafKind::Counted, LeafKind::Mixed),
+            Remainder::Everything => mixed.map_or(LeafKind::Counted, LeafKind::MixedSum),
         };
         let mover = |side: Side| {
             let owner = usize::from(side != me);
@@ -258,7 +258,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
                     )
                 }
             }
-            LeafKind::Mixed(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
+            LeafKind::MixedSum(mixed) => self.mixed_value(cpu, mixed, node, 1, cell, step),
             LeafKind::Counted => self.counted_leaf(cpu, node.mine | B::bit(cell), node.theirs),
             LeafKind::Drawn => 0,
         }
@@ -269,7 +269,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
     pub fn mixed_value(
         &self,
         cpu: Cpu,
-        mixed: &Mixed,
+        mixed: &MixedSum,
         node: &FormulaNode<B>,
         depth: usize,
         cell: u32,

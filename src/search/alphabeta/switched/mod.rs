@@ -5,7 +5,7 @@ mod order;
 mod walk;
 
 use super::game_tree::GuidedTree;
-use super::request::{Scope, SearchSettings, Searched};
+use super::request::{Scope, SearchCost, SearchSettings};
 use super::root::{RootSearch, RootTask};
 use super::score::{INFINITY, Scale, Value, Window};
 use super::switches::{Narrowing, Switches};
@@ -47,7 +47,7 @@ impl SwitchedSearch {
         node: &T::Node,
         task: &RootTask,
         found: &mut Vec<(Move, Value)>,
-    ) -> Searched {
+    ) -> SearchCost {
         let Self { switches, ref mut orderer, ref mut spare_lists, ref mut root, cpu } = *self;
         let (depth, scope) = (task.request.depth, task.request.scope);
         let mut walk = SwitchedWalk { switches, orderer, spare_lists, root_depth: depth, cpu };

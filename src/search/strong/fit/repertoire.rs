@@ -28,7 +28,8 @@ fn has_quick_win(game: &Game) -> Result<bool> {
 
 /// Whether a win is proven within `nodes`: the mover's if `floor` is 0, the other side's if -1.
 fn wins_within(solver: &Solver, game: &Game, floor: i32, nodes: u64) -> bool {
-    let mut solver = solver.inquire(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
+    let mut solver =
+        solver.with_limits(SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
     solver.score_within(game, floor, floor + 1).is_some_and(|score| score != 0)
 }
 
