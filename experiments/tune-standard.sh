@@ -1,5 +1,5 @@
 #!/bin/sh
-# The commands that made the weights in src/eval/standard.rs. It prints the four formulas.
+# The commands that made the weights in src/eval/definitions.rs. It prints the four formulas.
 set -eu
 lab=${TTT_LAB:-ttt-lab}
 out=$(mktemp -d)

@@ -1,4 +1,4 @@
-//! Processor features, vectors and memory hints. All of the crate's `unsafe` is here.
+//! Processor features, vectors and memory hints. Only this and the sandbox use `unsafe`.
 #![allow(unsafe_code)]
 
 mod maxima;
