@@ -8,7 +8,7 @@ use crate::search::Work;
 
 /// Plays at random with probability `noise`, and otherwise as `agent` would.
 ///
-/// Its best moves are those of `agent`. [`chances`] adds the noise to them.
+/// A noisy agent has the best moves of `agent`. [`chances`] adds the noise to them.
 pub struct Noisy {
     pub agent: Box<dyn Agent>,
     pub noise: f64,

@@ -39,7 +39,7 @@ const THREAD_VARIABLES: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THR
 pub struct Isolation {
     /// The names of further variables that it gets.
     pub variables: Vec<String>,
-    /// Its limit on memory, if the kernel confines it.
+    /// The limit on memory, if the kernel confines the program.
     pub confined_memory: Option<u64>,
 }
 
