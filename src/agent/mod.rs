@@ -5,7 +5,6 @@
 
 mod analysis;
 mod choice;
-mod choose_move;
 mod class;
 mod entrant;
 mod given;
@@ -20,6 +19,7 @@ mod roster;
 mod spec;
 mod spec_syntax;
 mod standalone;
+mod tie_break;
 
 pub use analysis::{Analysis, analyse};
 pub use choice::{Choice, Reason};

@@ -136,8 +136,7 @@ impl<B: Batch> Dispatcher<'_, B> {
         std::mem::forget(in_panic);
     }
 
-    /// Claims the next games, all of one pairing. `size` applies only if that is still the worker's
-    /// `last_pairing`.
+    /// Claims up to `size` games of one pairing, or only one game if the pairing is not `last_pairing`.
     fn claim(
         &self,
         last_pairing: Option<usize>,

@@ -22,7 +22,7 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
-    /// How many pairs go to other shards before this one's turn, once `dealt` have been dealt.
+    /// How many pairs of games go to other shards before this one's next, once `dealt` are shared out.
     #[inline]
     pub fn wait_after(self, dealt: u64) -> u64 {
         if self.count == 1 {

@@ -19,6 +19,10 @@ const OTHER_ENDINGS: &str = ".ipynb .py.txt .pyc .rar .7z .tar.xz .tar.bz2 .py.g
     .odt .rtf .pages .html .java .jar .class .c .cc .cpp .cs .js .ts .rs .go .m .r .exe";
 /// A folder with one of these names, and with no Python in it, is nobody's submission.
 const DATA_FOLDERS: &str = "assets data docs images logs models output results weights";
+/// A file or a folder whose name is made of these words is a part or a version of one
+/// person's agent, so it does not show that there is a class.
+const PART_WORDS: &str = "agent agents backup baseline baselines bench benchmark bots eval evaluate \
+    greedy legacy old opponent opponents random submission test tests train training v version";
 const TOOL_FILES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
 /// A walk ends past this, so that a huge folder cannot hold up a run.
 pub const MAX_FILES: usize = 10_000;
@@ -81,7 +85,7 @@ impl ClassFolder {
             let is_named_by_website = class.is_download && submission.has_website_name();
             let may_be_class = !submission.is_module() && !is_named_by_website && wrappers > 0;
             let name = submission.stem.to_lowercase();
-            let is_export = is_alone || name.contains("export") || name.starts_with("submissions");
+            let is_export = is_alone || name.ends_with("export") || name.starts_with("submissions");
             let inner =
                 may_be_class.then(|| Self::read_within(&submission.path, wrappers - 1).ok());
             match inner.flatten() {
@@ -113,12 +117,14 @@ impl ClassFolder {
             self.submissions.iter().filter(|own| own.is_agent()).collect();
         for user in agents.clone().iter().filter(|own| own.is_module()) {
             let (source, used) = (PythonSource::read(&user.real), named_files(&user.real));
-            let paths = || used.iter().map(String::as_str).chain(source.quoted());
+            let quoted_paths = || source.quoted().filter(|text| text.contains(['/', '.']));
+            let paths = || used.iter().map(String::as_str).chain(quoted_paths());
             agents.retain(|other| {
                 let name = file_name(&other.real);
                 other.real == user.real || !paths().any(|path| path.split('/').any(|p| p == name))
             });
         }
+        agents.retain(|own| !own.is_named_like_a_part());
         if self.has_main() && !self.is_download && agents.len() == 2 {
             agents.retain(|own| !is_archive(&file_name(&own.real)));
         }
@@ -130,13 +136,18 @@ impl ClassFolder {
         let from_moodle =
             self.submissions.iter().any(|own| moodle_parts(&file_name(&own.real)).is_some());
         let has_list = wrapper.real.join(GRADESCOPE_LIST).exists();
-        let several = || self.is_download && !self.has_main() || self.separate_agents().len() > 1;
+        // One student's folder may well have a `main.py` and a second agent.
+        let several = || match self.has_main() {
+            true => self.separate_agents().len() > 2,
+            false => self.is_download || self.separate_agents().len() > 1,
+        };
         from_moodle || has_list || is_export && several()
     }
 
-    /// Whether this is one group of a class, such as Monday's: it has several agents' folders.
+    /// Whether this is one group of a class, such as Monday's: it has several agents, some in folders.
     fn is_section(&self) -> bool {
-        !self.has_main() && self.separate_agents().iter().filter(|own| !own.is_module()).count() > 1
+        let agents = self.separate_agents();
+        !self.has_main() && agents.len() > 1 && agents.iter().any(|own| !own.is_module())
     }
 
     fn extend(&mut self, inner: Self) {
@@ -218,6 +229,15 @@ impl Submission {
     /// Whether it is a lone Python file.
     pub fn is_module(&self) -> bool {
         self.real.is_file() && is_python(&file_name(&self.real))
+    }
+
+    fn is_named_like_a_part(&self) -> bool {
+        let name = self.stem.to_lowercase();
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        let (first, second) = (words.next().unwrap_or_default(), words.find(|it| !it.is_empty()));
+        // `agent_ann.py` and `submission_17` are people's work, while `agent_v2.py` is a version.
+        let is_part = |word: &str| PART_WORDS.split(' ').any(|part| part == word);
+        is_part(first) && second.is_none_or(is_part) && !self.has_website_name()
     }
 
     fn has_website_name(&self) -> bool {

@@ -80,7 +80,9 @@ impl PythonSource {
 
     /// Whether the code reads `variable.field`, or the same by key.
     fn reads(&self, variable: &str, field: &str) -> bool {
-        [".", "[\"", "['"].iter().any(|link| self.0.contains(&format!("{variable}{link}{field}")))
+        [".", "[\"", "['", ".get(\"", ".get('"]
+            .iter()
+            .any(|link| self.0.contains(&format!("{variable}{link}{field}")))
     }
 
     /// The files that its imports may stand for. It lies in the folder `package`.

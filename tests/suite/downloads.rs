@@ -199,14 +199,29 @@ fn a_class_is_found_in_any_wrapping_whatever_its_functions_are_called() {
     let at = lab_with(&["pair/main.py", "nested/main.py", "nested/bob/main.py", "hw/3/ann.py"]);
     at.write("pair/max.py", OTHERWISE_NAMED);
     at.write("hw/3/main.py", OTHERWISE_NAMED);
+    at.write("hw/3/bob.py", OTHERWISE_NAMED);
     at.write("hw/rubric.pdf", "");
     at.script("shutil.make_archive('pair', 'zip', 'pair')");
     assert_eq!([people(&at, "pair"), people(&at, "pair.zip")], [["main", "max"]; 2]);
     assert_eq!(people(&at, "nested"), ["bob", "main"]);
-    assert_eq!(people(&at, "hw")[..2], ["ann", "main"]);
+    assert_eq!(people(&at, "hw")[..3], ["ann", "bob", "main"]);
 
-    let at = lab_with(&["all/mon/ann.py", "all/mon/bo/main.py", "all/mon/cy/main.py", "all/di.py"]);
-    assert_eq!(people(&at, "all"), ["di", "mon-ann", "mon-bo", "mon-cy"]);
+    let at = lab_with(&["all/mon/ann.py", "all/mon/bo/main.py", "all/di.py"]);
+    assert_eq!(people(&at, "all"), ["di", "mon-ann", "mon-bo"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn versions_and_sparring_partners_make_no_class() {
+    let parts = ["main.py", "old.py", "train.py", "agent_v2.py", "opponents/greedy.py"];
+    let at =
+        lab_with(&["class/bob.pdf=-", "two/bob/v1/main.py", "two/bob/v2/main.py", "two/cy.py"]);
+    parts.iter().for_each(|part| at.write(&format!("class/ann/{part}"), OTHERWISE_NAMED));
+    at.script("shutil.make_archive('ann', 'gztar', 'class/ann')");
+    assert_eq!(people(&at, "class/ann"), ["python:class/ann"]);
+    assert_eq!(people(&at, "ann.tar.gz"), ["python:ann.tar.gz"]);
+    assert_eq!(people(&at, "class")[0], "ann");
+    assert!(people(&at, "two")[1].starts_with("bob: format"));
 }
 
 #[test]

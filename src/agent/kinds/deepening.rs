@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::agent::choose_move::ValuedMoves;
 use crate::agent::options::{MAX_MS, MAX_NODES, OptionHelp, Options};
+use crate::agent::tie_break::ValuedMoves;
 use crate::base::error::Result;
 use crate::board::Game;
 use crate::search::{Search, SearchRequest};

@@ -3,10 +3,10 @@
 use super::deepening::MS;
 use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::choose_move::{TIES, Ties, ValuedMoves};
 use crate::agent::interface::{Agent, MoveLimits};
 use crate::agent::options::{MAX_MS, OptionHelp, Options};
 use crate::agent::recipe::{Recipe, Workload};
+use crate::agent::tie_break::{TIES, Ties, ValuedMoves};
 use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
 use crate::base::error::Result;

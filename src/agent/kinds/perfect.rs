@@ -2,10 +2,10 @@
 
 use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::choose_move::{TIES, Ties, ValuedMoves};
 use crate::agent::interface::Agent;
 use crate::agent::options::Options;
 use crate::agent::recipe::Recipe;
+use crate::agent::tie_break::{TIES, Ties, ValuedMoves};
 use crate::base::dice::Dice;
 use crate::base::error::Result;
 use crate::base::system::Stop;

@@ -3,10 +3,10 @@
 use super::deepening::{DeepeningBudget, MS, NODES};
 use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::choose_move::ValuedMoves;
 use crate::agent::interface::{Agent, MoveLimits};
 use crate::agent::options::Options;
 use crate::agent::recipe::{Recipe, Workload};
+use crate::agent::tie_break::ValuedMoves;
 use crate::base::dice::Dice;
 use crate::base::error::Result;
 use crate::base::system::Stop;

@@ -101,7 +101,7 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// `file`, the members if it is a class, and what `other_files` gives for each agent.
+    /// Lists `file` and the readable files that go with it: a class's members, and each agent's own files.
     fn parts(&self, file: &NamedFile, other_files: fn(&Path) -> Vec<String>) -> Vec<NamedFile> {
         let (path, mut parts) = (self.locate(&file.named), vec![file.clone()]);
         let part = |named: String| NamedFile { named, copy_stem: None };

@@ -124,7 +124,8 @@ macro_rules! run_setters {
         }
 
         /// Starts each pair of games with the same `plies` random moves; 0 for the empty board.
-        /// By default a tournament has up to 4, wherever its games would otherwise begin alike.
+        /// By default a tournament has up to 4, but none against `random` or `winblock`, with fixed
+        /// sides, or on a board of up to 16 cells.
         pub fn openings(mut self, plies: usize) -> Self {
             self.run.openings = Some($crate::arena::Openings::Random(plies));
             self

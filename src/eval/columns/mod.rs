@@ -41,7 +41,7 @@ pub struct ColumnScores<V> {
     /// The new threats, for [`ColumnAccumulator::after`], when threats are tracked.
     pub made: V,
     /// The move-ordering score: the gain plus a bonus for threats.
-    pub promise: V,
+    pub move_scores: V,
 }
 
 /// A set of columns is a mask with one bit for each column.
@@ -84,7 +84,7 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
             .bytes_plus(b)
             .bytes_plus(c.bytes_plus(d))
             .sum_bytes(v.splat(scale_of(-THREAT_ORDERING_BONUS)));
-        ColumnScores { gains, made, promise: gains.plus(threats) }
+        ColumnScores { gains, made, move_scores: gains.plus(threats) }
     }
 
     /// The gains by place and by threats, and the new threats.

@@ -23,7 +23,7 @@ pub struct Network {
 
 #[derive(Clone)]
 pub struct TupleSums {
-    /// The index of each placement's current weight.
+    /// For each tuple on the board, the index of the weights that its cells now select.
     indices: Vec<u32>,
     sums: [i64; 2],
     /// A stack of the sums before each move, for undoing.

@@ -127,19 +127,21 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
             moves.push(cell);
         }
         workspace.killer = 0;
+        // Filled in place: returning it would take 512-bit moves, which slow some processors' clocks.
+        let mut root_moves = RootMoves { open: 0, wins: 0, safe: 0, ranks: [0; _], rows: [0; _] };
         v.run(
-            (&node.tops, &*survey),
+            (&node.tops, &*survey, &mut root_moves),
             #[inline(always)]
-            |(tops, survey)| {
-                let (open, wins, safe) = (tops.open(), tops.wins(), tops.safe_moves());
-                let mut root_moves = RootMoves { open, wins, safe, ranks: [0; _], rows: [0; _] };
-                root_moves.ranks[..V::WORDS].copy_from_slice(workspace.ranks(survey).words());
+            |(tops, survey, root)| {
+                (root.open, root.wins, root.safe) = (tops.open(), tops.wins(), tops.safe_moves());
+                let ranks = workspace.ranks(survey);
                 for column in 0..V::WORDS {
-                    root_moves.rows[column] = tops.height(column) as u8;
+                    root.ranks[column] = ranks.words()[column];
+                    root.rows[column] = tops.height(column) as u8;
                 }
-                root_moves
             },
-        )
+        );
+        root_moves
     }
 
     fn value_of_move(
@@ -160,6 +162,6 @@ impl<B> ColumnWorkspace<B> {
     /// Move-ordering ranks, with the column in the lowest four bits. The highest is tried first.
     #[inline(always)]
     pub fn ranks<V: Vector>(&self, survey: &ColumnScores<V>) -> V {
-        survey.promise.shifted_left(8).or(survey.promise.of(&self.tie_breaks))
+        survey.move_scores.shifted_left(8).or(survey.move_scores.of(&self.tie_breaks))
     }
 }
