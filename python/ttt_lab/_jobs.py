@@ -54,6 +54,7 @@ def tournament(
     define: Definitions | None = None,
     games: int | None = None,
     openings: int | Path | None = None,
+    anchor: str | None = None,
     columns_from: Literal[0, 1] | None = None,
     offsets: bool = False,
     balanced: bool = False,
@@ -86,7 +87,9 @@ def tournament(
         games: Games in each pairing; with `sprt`, the most [default: 1000; in compare 10000 on
             small boards].
         openings: Start each pair of games with N random plies, or with a position from a file
-            [default: 0; in compare up to 4].
+            [default: up to 4; in a tournament 0 against random or winblock, with fixed sides, or on
+            a board of up to 16 cells].
+        anchor: The agent whose rating is 0 [default: a gauntlet's only opponent, or else the mean].
         columns_from: The number of the leftmost column in the moves that you give [default: 1].
         offsets: Read each move as steps right and up from the centre, as in 0,0, -1,2.
         balanced: Keep only the openings that are drawn or nearly so.
@@ -120,6 +123,7 @@ def compare(
     define: Definitions | None = None,
     games: int | None = None,
     openings: int | Path | None = None,
+    anchor: str | None = None,
     columns_from: Literal[0, 1] | None = None,
     offsets: bool = False,
     balanced: bool = False,
@@ -155,7 +159,9 @@ def compare(
         games: Games in each pairing; with `sprt`, the most [default: 1000; in compare 10000 on
             small boards].
         openings: Start each pair of games with N random plies, or with a position from a file
-            [default: 0; in compare up to 4].
+            [default: up to 4; in a tournament 0 against random or winblock, with fixed sides, or on
+            a board of up to 16 cells].
+        anchor: The agent whose rating is 0 [default: a gauntlet's only opponent, or else the mean].
         columns_from: The number of the leftmost column in the moves that you give [default: 1].
         offsets: Read each move as steps right and up from the centre, as in 0,0, -1,2.
         balanced: Keep only the openings that are drawn or nearly so.
@@ -234,6 +240,7 @@ def analyse(
     timing: bool = False,
     all_moves: bool = False,
     tree: Path | None = None,
+    force: bool = False,
     threads: int | None = None,
     quiet: bool = False,
     insist: bool = False,
@@ -258,6 +265,7 @@ def analyse(
         timing: Add the time of each search, which differs from run to run.
         all_moves: Give the value of every move, not only of the one chosen.
         tree: Draw one agent's search of one position, as .svg, .dot or .json.
+        force: Replace the tree's file even if it was edited, or is not ours.
         threads: Worker threads [default: all cores; with a callable, one].
         quiet: Hide the progress bar.
         insist: Start the job even though it seems to need years.
@@ -416,6 +424,7 @@ def report(
     no_title: bool = False,
     latex: bool = False,
     columns: Several[str] | None = None,
+    force: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     quiet: bool = False,
@@ -431,6 +440,7 @@ def report(
         no_title: Leave out their titles, for a figure with a caption.
         latex: Also write each table as a .tex file.
         columns: Write the .tex files with these columns of the CSV files [default: the main ones].
+        force: Replace the report's files even if they were edited, or are not ours.
         seed: Has no effect on this job.
         threads: Worker threads [default: all cores; with a callable, one].
         quiet: Hide the progress bar.
@@ -683,7 +693,7 @@ def tune(
     Args:
         eval: A sum of terms; each gets a weight, and so does each cell of a table.
         out: The evaluations file to write; the result is named `tuned` [default: none].
-        force: Replace the file even if `tune` did not write it.
+        force: Replace the file even if it was edited, or is not ours.
         depth: The depth to tune for [default: 2 to 4, by the board].
         method: Predict the results of positions, adjust the weights by games, or do one and then
             the other [default: both].
@@ -758,7 +768,7 @@ def train(
         evals: Read names from a file with lines such as: mine = "line2 + 8*line3".
         define: Names for formulas, as in {"mine": "line2 + 8*line3"}.
         resume: Go on with the model in the file, by its own settings.
-        force: Replace a file that is already there.
+        force: Replace a file that is already there, once the new model is finished.
         seed: Fix every random choice.
         threads: Worker threads [default: all cores; with a callable, one].
         quiet: Hide the progress bar.
@@ -770,6 +780,7 @@ def train(
 def book(
     out: Path,
     *,
+    force: bool = False,
     time: Time | None = None,
     table: int | str | None = None,
     seed: int | None = None,
@@ -781,6 +792,7 @@ def book(
 
     Args:
         out: The book; if it exists, it is continued.
+        force: Replace a file that is not a book.
         time: How long to work, such as 90s or 60m; Ctrl-C also keeps what is done [default: 60m].
         table: The solver's table [default: 1G].
         seed: Has no effect on this job.
