@@ -199,7 +199,7 @@ impl Caller {
 
     /// The two times at `address`; null means now.
     fn times(&self, address: u64) -> io::Result<Timestamps> {
-        let mut words = [0, rustix::fs::UTIME_NOW as i64, 0, rustix::fs::UTIME_NOW as i64];
+        let mut words = [0, rustix::fs::UTIME_NOW, 0, rustix::fs::UTIME_NOW];
         if address != 0 {
             self.read(address, bytemuck::cast_slice_mut(&mut words))?;
         }

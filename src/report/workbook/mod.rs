@@ -3,8 +3,10 @@
 mod cells;
 mod editable_chart;
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use rust_xlsxwriter::{
     DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError,
@@ -42,8 +44,12 @@ impl ReportWorkbook {
         files: &OutputSet,
         append: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let mut book = Self::new(document, &files.path(WORKBOOK))?;
-        append(&mut book).and_then(|()| book.save(files))
+        let path = files.path(WORKBOOK);
+        let written = catch_write_error(|| {
+            let mut book = Self::new(document, &path)?;
+            append(&mut book).and_then(|()| book.save(files))
+        });
+        written.unwrap_or_else(|error| Err(Error::writing(&path, error)))
     }
 
     fn new(document: &Document, path: &Path) -> Result<Self> {
@@ -171,6 +177,28 @@ impl ReportWorkbook {
     fn failure(&self, error: XlsxError) -> Error {
         Error::writing(&self.path, error)
     }
+}
+
+/// `rust_xlsxwriter` panics if a long sheet's temporary file cannot be written, as on a full disk.
+/// This turns that one panic into the system's error, and keeps it from being printed.
+fn catch_write_error<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    fn os_error(panic: &(dyn std::any::Any + Send)) -> Option<io::Error> {
+        let text = panic.downcast_ref::<String>()?;
+        let code = text.split_once("Os { code: ")?.1.split(',').next()?;
+        code.parse().ok().map(io::Error::from_raw_os_error)
+    }
+    static SILENCED: Once = Once::new();
+    SILENCED.call_once(|| {
+        let earlier_hook = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            let is_theirs = info.location().is_some_and(|at| at.file().contains("rust_xlsxwriter"));
+            if !is_theirs || os_error(info.payload()).is_none() {
+                earlier_hook(info);
+            }
+        }));
+    });
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .map_err(|panic| os_error(&*panic).unwrap_or_else(|| panic::resume_unwind(panic)))
 }
 
 /// Names a table's sheet, and makes its columns wide enough for the rows of `sample`.
