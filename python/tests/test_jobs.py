@@ -171,7 +171,7 @@ def test_an_experiment_has_a_table_and_a_chart_for_its_study():
     for run in [lab.run("nodes.toml", out="mine", seed=1), lab.read("mine"), lab.resume("mine")]:
         assert run.tables == ["nodes"]
         assert_is_csv(run["nodes"], Path("mine/nodes.csv").read_text())
-        assert run.charts == [Path("mine/nodes.svg").read_text()]
+        assert run.charts == [Path("mine/nodes.svg").read_text().split("<!-- ttt-lab checksum")[0]]
         assert not hasattr(run, "summary")
 
 
