@@ -1,6 +1,5 @@
 //! A parsed formula, and its value for a single position.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -148,8 +147,13 @@ impl Formula {
     }
 
     fn distinct_features(&self) -> impl Iterator<Item = &Feature> {
-        let features = self.program.counts.iter().map(|count| &count.feature);
-        features.collect::<BTreeSet<_>>().into_iter()
+        let mut features = Vec::new();
+        for Count { feature, .. } in &self.program.counts {
+            if let Err(at) = features.binary_search(&feature) {
+                features.insert(at, feature);
+            }
+        }
+        features.into_iter()
     }
 
     /// The amount of `feature` for X, then for O.

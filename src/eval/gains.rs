@@ -4,7 +4,6 @@
 //! form a [pattern](super::patterns), which indexes a table. A move then costs four look-ups,
 //! whatever the formula and however large the board.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::features::Owner;
@@ -15,7 +14,7 @@ use super::patterns::{
 };
 use super::recount::FeatureCounter;
 use super::shape::CellContent;
-use crate::board::{Bits, Board, Layout, Move, PlainRules, Rules, windows_through};
+use crate::board::{Bits, Board, LONGEST_RUN, Layout, Move, PlainRules, Rules, windows_through};
 
 /// The tables for one formula on one board, shared by every search that uses it.
 pub struct Gains {
@@ -113,8 +112,8 @@ struct RunValues {
 
 impl RunValues {
     fn all(linear: &Linear) -> Vec<Self> {
-        let lengths: BTreeSet<usize> = linear.shapes().map(|(_, shape, _)| shape.len()).collect();
-        lengths.into_iter().map(|length| Self::new(linear, length)).collect()
+        let is_used = |length: &usize| linear.shapes().any(|(_, shape, _)| shape.len() == *length);
+        (2..=LONGEST_RUN).filter(is_used).map(|length| Self::new(linear, length)).collect()
     }
 
     fn new(linear: &Linear, length: usize) -> Self {

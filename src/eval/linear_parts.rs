@@ -8,7 +8,8 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::bytecode::{Binary, Op, StackProgram, Unary};
-use super::linear::{KnownSides, Linear, Score};
+use super::linear::{Linear, Score};
+use super::weighted_sum::KnownSides;
 use crate::board::Rules;
 
 /// The bits of the packed word that a gain table's entry can hold.

@@ -6,12 +6,14 @@ use super::bytecode::{Op, PROGRAM_SCALE, StackProgram};
 use super::columns::ColumnGains;
 use super::features::{Count, OPEN, Owner, Symmetry, UpdateRule};
 use super::gains::Gains;
-use super::linear::{KnownSides, Linear, Score};
+use super::line_tables::LineTables;
+use super::linear::{Linear, Score};
 use super::linear_parts::LinearParts;
 use super::patterns::{LONGEST_TABLED_LINE, reach};
 use super::recount::{FeatureCounter, Recount};
 use super::shape::Shape;
 use super::shape_sum::ShapeSum;
+use super::weighted_sum::KnownSides;
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, PlainRules, Rules, Side};
 
@@ -30,6 +32,8 @@ pub struct LeafPlan {
     pub remainder: Remainder,
     /// The gains and threats for the vectorised column search, if the board and formula suit it.
     pub columns: Option<Arc<ColumnGains>>,
+    /// The tables of whole lines, if the board and formula suit them and `gains` are not enough.
+    pub lines: Option<Arc<LineTables>>,
     /// For `Remainder::Everything`, a partly incremental evaluation with equal values, if possible.
     pub mixed: Option<MixedSum>,
     pub symmetry: Symmetry,
@@ -96,6 +100,7 @@ impl Plans {
                 gains: gains_of(&key),
                 remainder,
                 columns: ColumnGains::new(&key, remainder, me, plain).map(Arc::new),
+                lines: None,
                 mixed,
                 symmetry,
                 constant: linear.as_ref().map_or(0, |linear| linear.constant),
@@ -105,9 +110,18 @@ impl Plans {
             }
         };
         let both = [false, true];
-        Self {
-            plans: both.map(|me_is_x| both.map(|my_turn| plan(KnownSides { me_is_x, my_turn }))),
+        let mut plans =
+            both.map(|me_is_x| both.map(|my_turn| plan(KnownSides { me_is_x, my_turn })));
+        let all = plans.as_flattened_mut();
+        let needs_lines = all.iter().any(|plan| plan.remainder == Remainder::Everything);
+        for at in (0..all.len()).filter(|_| needs_lines) {
+            let Some(sum) = all[at].sum() else { break };
+            all[at].lines = match all[..at].iter().find(|earlier| earlier.sum() == Some(sum)) {
+                Some(earlier) => earlier.lines.clone(),
+                None => LineTables::new(sum, rules).map(Arc::new),
+            };
         }
+        Self { plans }
     }
 
     pub(crate) fn all(&self) -> &[LeafPlan] {
@@ -121,6 +135,10 @@ impl Plans {
 }
 
 impl LeafPlan {
+    fn sum(&self) -> Option<&Linear> {
+        if let Recount::Sum(linear) = &self.whole { Some(linear) } else { None }
+    }
+
     /// Evaluates the formula from scratch. `stones` has the searching side's, then the opponent's.
     #[inline(always)]
     pub fn score<B: Bits, const K: usize>(

@@ -87,4 +87,13 @@ impl<B: Bits, const K: usize> FeatureCounter<B, K> {
             edges: layout.select(|cell| borders(cell, layout.rules) == 1),
         }
     }
+
+    /// The worth of one side's `threats`, by its weights for odd rows, even rows and playable cells.
+    #[inline(always)]
+    pub fn threat_value(&self, weights: &[Score; 3], threats: B, occupied: B) -> Score {
+        let count = |cells: B| Score::from((threats & !occupied & cells).count());
+        weights[0] * count(self.odd_rows)
+            + weights[1] * count(!self.odd_rows)
+            + weights[2] * count(self.layout.playable(occupied))
+    }
 }

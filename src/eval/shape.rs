@@ -78,6 +78,7 @@ impl Shape {
         &self.readings
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.readings[0].len()
     }

@@ -100,4 +100,5 @@ mod tuning;
 mod variant_play;
 mod variants;
 mod vectors;
+mod weights;
 mod winblock;

@@ -1,4 +1,4 @@
-//! The shortcuts of `ab` that depend on the board: vectors of columns, kept gains, formulas in
+//! The shortcuts of `ab` that depend on the board: vectors of columns, whole lines, kept gains, formulas in
 //! parts, and mirrored moves.
 //!
 //! They are held to `order=off`, which is itself held to the naive search.
@@ -25,7 +25,6 @@ fn any_sum(dice: &mut Dice, largest: usize) -> String {
     let features = &FEATURES[..if dice.below(3) == 0 { 7 } else { 10 }];
     let terms = features.iter().flat_map(|feature| ["me", "opp"].map(|side| (side, feature)));
     let terms = terms.map(|(side, feature)| {
-        let largest = if feature.ends_with("threats") { largest.min(9000) } else { largest };
         format!("{}*{side}.{feature}", dice.below(2 * largest + 1) as i64 - largest as i64)
     });
     terms.collect::<Vec<_>>().join(" + ")
@@ -60,8 +59,8 @@ fn vectors_give_the_same_values_for_any_sum_on_every_board_that_they_fit() {
     let mut dice = Dice::new(1);
     let sizes = (1..=8).flat_map(|rows| (1..=8).map(move |columns| (rows, columns)));
     for rules in sizes.flat_map(|(rows, columns)| Rules::new(rows, columns, 4, true)) {
-        // One, two and three digits, and too many.
-        for largest in [3, 300, 20_000, 1_000_000] {
+        // Gains of one digit, of two, of five, and of too many.
+        for largest in [3, 300, 4_000_000, 50_000_000] {
             let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
             assert_as_unordered(&spec, &long_game(rules, &mut dice));
         }
@@ -76,6 +75,27 @@ fn wide_and_tall_boards_give_the_same_values_too() {
         let rules = Rules::new(rows, columns, 4, true).unwrap();
         for largest in [3, 300, 20_000] {
             let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
+            assert_as_unordered(&spec, &long_game(rules, &mut dice));
+        }
+    }
+}
+
+#[test]
+fn whole_lines_give_the_same_values_for_any_pattern_and_for_forks() {
+    let mut dice = Dice::new(5);
+    for (rows, columns) in [(6, 7), (7, 7), (4, 4), (7, 2), (1, 7), (3, 6), (5, 5), (6, 8)] {
+        let rules = Rules::new(rows, columns, 4, true).unwrap();
+        for more in
+            ["0", "9*me.forks - 7*opp.forks", "5*forks - 3*playable_threats + opp.odd_threats"]
+        {
+            let mut sum = format!("{more} + me.line2 - 2*centre + pattern(X_)");
+            for side in ["me.", "opp.", "", ""] {
+                let letters =
+                    (0..2 + dice.below(4) * dice.below(3)).map(|_| b"XXX__..O?##"[dice.below(11)]);
+                let letters = String::from_utf8(letters.collect()).unwrap();
+                sum += &format!(" + {}*{side}pattern({letters})", dice.below(41) as i64 - 20);
+            }
+            let spec = format!("ab:{}:eval=({sum})", 3 + dice.below(2));
             assert_as_unordered(&spec, &long_game(rules, &mut dice));
         }
     }

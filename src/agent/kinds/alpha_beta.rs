@@ -352,6 +352,8 @@ mod tests {
                 "ab:6",
                 "ab:5:eval=nilsson",
                 "ab:4:eval=playable_threats",
+                "ab:5:eval=(pattern(_XX_))",
+                "ab:4:eval=(open + 20*forks)",
                 "ab:5:order=off",
                 "ab:4:order=eval:window=pvs:threats=on",
                 "ab:4:order=killer:window=mtdf:mirror=on",

@@ -27,7 +27,7 @@ impl<V: Vector> Vector for Pair<V> {
     on_both! {
         and(other), and_not(other), or(other), select(if_set, if_clear),
         pick(at), bytes_equal(other), bytes_plus(other), sum_bytes(scale),
-        plus(other), minus(other), max(other), equal(other)
+        plus(other), minus(other), times(other), max(other), equal(other)
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ impl Vector for Portable {
     binary!(u8x16: bytes_equal = |a, b| a.simd_eq(b), bytes_plus = |a, b| a + b);
     binary!(u8x16: pick = |table, at| pick(table, at));
     binary!(i16x8: sum_bytes = |a, scale| i16x8::dot((a >> 8) + (a << 8 >> 8), scale));
-    binary!(i32x4: plus = |a, b| a + b, minus = |a, b| a - b);
+    binary!(i32x4: plus = |a, b| a + b, minus = |a, b| a - b, times = |a, b| a * b);
     binary!(i32x4: max = |a, b| a.max(b), equal = |a, b| a.simd_eq(b));
 
     #[inline(always)]

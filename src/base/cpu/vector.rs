@@ -51,6 +51,7 @@ pub trait Vector: Copy + Send + 'static {
 
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     fn equal(self, other: Self) -> Self;
     fn shifted_left(self, bits: i32) -> Self;
@@ -86,6 +87,7 @@ pub trait Vector: Copy + Send + 'static {
 }
 
 /// Repeats `number` in both halves of a word, the form of scale for [`Vector::sum_bytes`].
+#[inline(always)]
 pub const fn scale_of(number: i16) -> i32 {
     (number as i32) << 16 | number as u16 as i32
 }

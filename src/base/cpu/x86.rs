@@ -127,6 +127,7 @@ impl Vector for Avx512 {
         sum_bytes(a, by: Self) = _mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_set1_epi8(1), a), by.0);
         plus(a, b: Self) = _mm512_add_epi32(a, b.0);
         minus(a, b: Self) = _mm512_sub_epi32(a, b.0);
+        times(a, b: Self) = _mm512_mullo_epi32(a, b.0);
         max(a, b: Self) = _mm512_max_epi32(a, b.0);
         equal(a, b: Self) = _mm512_movm_epi32(_mm512_cmpeq_epi32_mask(a, b.0));
         shifted_left(a, bits: i32) = _mm512_sll_epi32(a, _mm_cvtsi32_si128(bits));
@@ -167,6 +168,7 @@ impl<const HAS_AVX512: bool> Vector for Avx2<HAS_AVX512> {
         sum_bytes(a, by: Self) = _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_set1_epi8(1), a), by.0);
         plus(a, b: Self) = _mm256_add_epi32(a, b.0);
         minus(a, b: Self) = _mm256_sub_epi32(a, b.0);
+        times(a, b: Self) = _mm256_mullo_epi32(a, b.0);
         max(a, b: Self) = _mm256_max_epi32(a, b.0);
         equal(a, b: Self) = _mm256_cmpeq_epi32(a, b.0);
         shifted_left(a, bits: i32) = _mm256_sll_epi32(a, _mm_cvtsi32_si128(bits));
@@ -215,6 +217,7 @@ impl Vector for Sse {
         sum_bytes(a, by: Self) = _mm_madd_epi16(_mm_maddubs_epi16(_mm_set1_epi8(1), a), by.0);
         plus(a, b: Self) = _mm_add_epi32(a, b.0);
         minus(a, b: Self) = _mm_sub_epi32(a, b.0);
+        times(a, b: Self) = _mm_mullo_epi32(a, b.0);
         max(a, b: Self) = _mm_max_epi32(a, b.0);
         equal(a, b: Self) = _mm_cmpeq_epi32(a, b.0);
         shifted_left(a, bits: i32) = _mm_sll_epi32(a, _mm_cvtsi32_si128(bits));

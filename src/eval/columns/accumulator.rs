@@ -51,6 +51,7 @@ static GEOMETRIES: [LaneGeometry; MAX_WORDS] = {
 };
 
 /// A word that holds `byte` in the position of `direction`, and zeros elsewhere.
+#[inline(always)]
 pub const fn byte(direction: usize, byte: u8) -> i32 {
     let mut bytes = [0; 4];
     bytes[direction] = byte;

@@ -17,8 +17,10 @@ const WALL: u8 = 128;
 /// byte. The low four bits are the odd distances.
 pub const NEIGHBOURS: [isize; 6] = [-3, -1, 1, 3, -2, 2];
 
+/// The limit on the gain of one move.
+pub const LARGEST_GAIN: i32 = 500_000_000;
 /// The gain of a move in a full column: below every real gain, yet far from overflow.
-pub const NO_MOVE: i32 = -1 << 28;
+pub const NO_MOVE: i32 = -3 * LARGEST_GAIN;
 
 pub const MAX_ROWS: usize = 15;
 /// A column's size in the padded grid: its rows, two more above, and a margin of 3 at each end.
@@ -34,6 +36,7 @@ pub fn place(column: usize, row: usize) -> usize {
     MARGIN + column * STRIDE + row
 }
 
+#[inline(always)]
 pub const fn neighbour_bit(distance: isize) -> u8 {
     let mut bit = 0;
     while bit < 6 && NEIGHBOURS[bit] != distance {
@@ -66,8 +69,9 @@ impl ColumnCell {
                 if fits(window as isize - 3) && fits(window as isize) { 0 } else { WALL }
             })
         };
-        // Vertically, a stone can create a threat only on the cell just above it.
-        let excluded = word(|direction| if direction == 0 { !neighbour_bit(1) } else { 0 });
+        // Vertically, a stone can create a threat only on the cell just above it. The top two bits
+        // stand for no neighbour.
+        let excluded = word(|direction| if direction == 0 { !neighbour_bit(1) } else { !63 });
         Self { windows: std::array::from_fn(window), excluded: [excluded; 2], places }
     }
 

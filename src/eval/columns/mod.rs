@@ -13,16 +13,24 @@ mod threats;
 use crate::base::cpu::{Lanes, Vector, scale_of};
 use crate::board::Side;
 use accumulator::byte;
-use cells::NO_MOVE;
-use threats::{ThreatDeltas, holding, is_no_threat, new_threats};
+use cells::{NO_MOVE, STONE};
+use gains::{GainDigit, GainDigits};
+use threats::{OWN_THREAT, ThreatDeltas, lacks, summary};
 
 pub use accumulator::ColumnAccumulator;
 pub use cells::ColumnCells;
 pub use gains::ColumnGains;
 
-/// The move-ordering bonus for each window where a move makes a threat. The bonus outweighs
-/// ordinary gains, since a move that forces the reply has the smaller tree.
-const THREAT_ORDERING_BONUS: i16 = 1000;
+/// The move-ordering bonus for each window where a move makes a threat. The bonus outweighs any
+/// gain, since a move that forces the reply has the smaller tree.
+const THREAT_ORDERING_BONUS: i16 = i16::MAX;
+
+/// By side and a window's state, 1 if it holds two stones of that side and no others.
+static TWO_STONES: [[i8; 16]; 2] = {
+    let mut tables = [[0; 16]; 2];
+    (tables[0][2 * STONE[0] as usize], tables[1][2 * STONE[1] as usize]) = (1, 1);
+    tables
+};
 
 /// Each column's bit in a set of columns.
 const COLUMN_BITS: Lanes = {
@@ -68,7 +76,7 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
     pub fn safe_moves(&self) -> u32 {
         let forced = threatened(self.playable.windows, self.mover.other());
         let moves = std::hint::select_unpredictable(forced == 0, self.open(), forced);
-        let safe = moves & !threatened(self.above.windows, self.mover.other());
+        let safe = moves & !threatened(self.windows_on_top(), self.mover.other());
         std::hint::select_unpredictable(forced & forced.wrapping_sub(1) == 0, safe, 0)
     }
 
@@ -76,15 +84,18 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
     pub fn move_effects(&self, tables: &ColumnGains) -> ColumnScores<V> {
         let (v, windows) = (self.heights, self.playable.windows);
         let (mut gains, made) = self.place_and_threat_gains(tables);
-        for digit in tables.digits(self.mover) {
-            gains = gains.plus(sum(windows, &digit.moves, digit.scale));
+        let GainDigits { lowest, higher, .. } = tables.digits(self.mover);
+        gains = gains.plus(scaled::<_, true>(picks(windows, &lowest.moves), lowest));
+        for digit in higher {
+            gains = gains.plus(scaled::<_, false>(picks(windows, &digit.moves), digit));
         }
-        let [a, b, c, d] = holding(windows, 2, self.mover);
-        let threats = a
-            .bytes_plus(b)
-            .bytes_plus(c.bytes_plus(d))
-            .sum_bytes(v.splat(scale_of(-THREAT_ORDERING_BONUS)));
-        ColumnScores { gains, made, move_scores: gains.plus(threats) }
+        let threats = picks(windows, &TWO_STONES[self.mover as usize])
+            .sum_bytes(v.splat(scale_of(THREAT_ORDERING_BONUS)));
+        ColumnScores {
+            gains,
+            made,
+            move_scores: gains.shifted_right(tables.order_shift).plus(threats),
+        }
     }
 
     /// By column, a move's piece-square and threat gains, and the bits of its new threats.
@@ -94,9 +105,9 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
         if SIDES > 0 {
             let ([mine, theirs], windows) = (tables.threats(self.mover), self.playable.windows);
             let blocked = theirs.by_column(self.heights).of_cell();
-            made = new_threats(holding(windows, 2, self.mover), self.playable.excluded[0]);
+            made = summary(windows, self.mover).and_not(self.playable.excluded[0]);
             gains = (gains.plus(mine.by_column(self.heights).of_neighbours(made)))
-                .plus(blocked.and_not(is_no_threat(windows, self.mover.other())));
+                .plus(blocked.and_not(lacks(summary(windows, self.mover.other()), OWN_THREAT)));
         }
         (gains, made)
     }
@@ -105,28 +116,28 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
     /// No move or reply may win.
     #[inline(always)]
     pub fn two_plies(&self, tables: &ColumnGains, moves: u32) -> i32 {
-        let (v, windows, on_top) = (self.heights, self.playable.windows, self.windows_on_top());
-        let (mut gains, _) = self.place_and_threat_gains(tables);
-        let (mut beside, mut above) = (self.playable.places[1], self.above.places[1]);
-        // By distance, the directions in which two playable cells that many columns apart line up.
-        let mut is_in_line = [v; 3];
-        for distance in 1..4 {
-            // The rise of 64 matches no height difference, which excludes the vertical direction.
-            let rises =
-                byte(0, 64) | byte(2, distance as u8) | byte(3, (distance as u8).wrapping_neg());
-            is_in_line[distance - 1] =
-                v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
+        let (v, digits) = (self.heights, tables.digits(self.mover));
+        let (gains, _) = self.place_and_threat_gains(tables);
+        let mut sums = [gains, self.playable.places[1], self.above.places[1]];
+        self.add_gains::<true>(&mut sums, &digits.lowest);
+        for digit in &digits.higher {
+            self.add_gains::<false>(&mut sums, digit);
         }
-        let mut pairs = [v.splat(0); 3];
-        for digit in tables.digits(self.mover) {
-            gains = gains.plus(sum(windows, &digit.moves, digit.scale));
-            beside = beside.plus(sum(windows, &digit.replies, digit.scale));
-            above = above.plus(sum(on_top, &digit.replies, digit.scale));
-            let mut shared = v.splat(0);
-            for distance in [3, 2, 1] {
-                shared = shared.bytes_plus(v.table(&digit.pairs).pick(windows[distance]));
-                let more = shared.and(is_in_line[distance - 1]).sum_bytes(v.splat(digit.scale));
-                pairs[distance - 1] = pairs[distance - 1].plus(more);
+        let [gains, mut beside, mut above] = sums;
+        // By distance, the directions in which two playable cells that many columns apart line up.
+        let (mut is_in_line, mut pairs) = ([v; 3], [v.splat(0); 3]);
+        if SIDES > 0 || digits.has_pairs {
+            for distance in 1..4 {
+                // The rise of 64 matches no height difference, which excludes the vertical direction.
+                let rises = byte(0, 64)
+                    | byte(2, distance as u8)
+                    | byte(3, (distance as u8).wrapping_neg());
+                is_in_line[distance - 1] =
+                    v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
+            }
+            self.add_pair_gains::<true>(&mut pairs, is_in_line, &digits.lowest);
+            for digit in &digits.higher {
+                self.add_pair_gains::<false>(&mut pairs, is_in_line, digit);
             }
         }
         let mut pairs = [[pairs[0]; 2], [pairs[1]; 2], [pairs[2]; 2]];
@@ -147,14 +158,51 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
         }
         only_in(moves, gains.minus(best), NO_MOVE).largest().words()[0]
     }
+
+    /// Adds one digit of the gains of a move, of a reply in its cell, and of a reply above it.
+    #[inline(always)]
+    fn add_gains<const IS_LOWEST: bool>(&self, sums: &mut [V; 3], digit: &GainDigit) {
+        let (windows, on_top) = (self.playable.windows, self.windows_on_top());
+        let more = [
+            picks(windows, &digit.moves),
+            picks(windows, &digit.replies),
+            picks(on_top, &digit.replies),
+        ];
+        for at in 0..3 {
+            sums[at] = sums[at].plus(scaled::<_, IS_LOWEST>(more[at], digit));
+        }
+    }
+
+    /// Adds one digit of what a reply gains from the windows that it shares with the move.
+    #[inline(always)]
+    fn add_pair_gains<const IS_LOWEST: bool>(
+        &self,
+        pairs: &mut [V; 3],
+        is_in_line: [V; 3],
+        digit: &GainDigit,
+    ) {
+        let (table, mut shared) = (self.heights.table(&digit.pairs), self.heights.splat(0));
+        for at in [2, 1, 0] {
+            shared = shared.bytes_plus(table.pick(self.playable.windows[at + 1]));
+            pairs[at] = pairs[at].plus(scaled::<_, IS_LOWEST>(shared.and(is_in_line[at]), digit));
+        }
+    }
 }
 
-/// For each column, `scale` times the sum over its windows of what `table` gives.
+/// For each column and direction, the sum over its windows of what `table` gives.
 #[inline(always)]
-fn sum<V: Vector>([a, b, c, d]: [V; 4], table: &[i8; 16], scale: i32) -> V {
+fn picks<V: Vector>([a, b, c, d]: [V; 4], table: &[i8; 16]) -> V {
     let table = a.table(table);
-    let halves = [table.pick(a).bytes_plus(table.pick(b)), table.pick(c).bytes_plus(table.pick(d))];
-    halves[0].bytes_plus(halves[1]).sum_bytes(a.splat(scale))
+    table.pick(a).bytes_plus(table.pick(b)).bytes_plus(table.pick(c).bytes_plus(table.pick(d)))
+}
+
+/// For each column, the sum of its four `bytes` times the scale of `digit`.
+#[inline(always)]
+fn scaled<V: Vector, const IS_LOWEST: bool>(bytes: V, digit: &GainDigit) -> V {
+    match IS_LOWEST {
+        true => bytes.sum_bytes(bytes.splat(digit.scale)),
+        false => bytes.sum_bytes(bytes.splat(scale_of(1))).times(bytes.splat(digit.scale)),
+    }
 }
 
 /// For each column, the largest gain among the columns at least four away.
@@ -175,7 +223,7 @@ fn open<V: Vector>(places: V) -> u32 {
 
 #[inline(always)]
 fn threatened<V: Vector>(windows: [V; 4], side: Side) -> u32 {
-    is_no_threat(windows, side).signs() ^ ((1 << V::WORDS) - 1)
+    lacks(summary(windows, side), OWN_THREAT).signs() ^ ((1 << V::WORDS) - 1)
 }
 
 /// Keeps the lanes of `words` that are in the mask `columns`, and sets the others to `otherwise`.

@@ -4,7 +4,6 @@ use super::accumulator::{ColumnAccumulator, byte};
 use super::cells::{STONE, neighbour_bit};
 use crate::base::cpu::{Vector, scale_of};
 use crate::board::Side;
-use crate::eval::linear::Score;
 
 /// For each of the four windows through a cell, the bits of the neighbours that lie in it.
 const IN_WINDOW: [u8; 4] = [
@@ -18,23 +17,18 @@ const HORIZONTAL: i32 = byte(1, 255);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
 #[derive(Clone, Copy)]
-pub struct ThreatWeights([i32; 2]);
+pub struct ThreatWeights(pub [i32; 2]);
 
 impl ThreatWeights {
-    /// Packs the weights; `None` unless both fit in the 16 bits of a vector multiply.
-    pub fn new(odd: Score, even: Score) -> Option<Self> {
-        Some(Self([scale_of(odd.try_into().ok()?), scale_of(even.try_into().ok()?)]))
-    }
-
     #[inline(always)]
-    pub fn by_column<V: Vector>(self, heights: V) -> RowThreatWeights<V> {
+    pub fn by_column<V: Vector>(&self, heights: V) -> RowThreatWeights<V> {
         let is_odd = heights.and(heights.splat_byte(1)).is_zero();
         let (odd, even) = (heights.splat(self.0[0]), heights.splat(self.0[1]));
         RowThreatWeights { same: is_odd.select(odd, even), next: is_odd.select(even, odd) }
     }
 }
 
-/// By column, a threat's weight in one cell's row and in the next, as `sum_bytes` scales.
+/// By column, a threat's weight in one cell's row and in the next.
 #[derive(Clone, Copy)]
 pub struct RowThreatWeights<V> {
     same: V,
@@ -49,7 +43,7 @@ impl<V: Vector> RowThreatWeights<V> {
 
     #[inline(always)]
     pub fn of_cell(self) -> V {
-        self.same.shifted_right(16)
+        self.same
     }
 
     /// The total value of threats on the neighbours that `made` has a bit for.
@@ -60,32 +54,43 @@ impl<V: Vector> RowThreatWeights<V> {
         let [odd, even] =
             [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
         let same = even.bytes_plus(odd.and(level));
-        same.sum_bytes(self.same).plus(odd.and_not(level).sum_bytes(self.next))
+        let ones = made.splat(scale_of(1));
+        same.sum_bytes(ones)
+            .times(self.same)
+            .plus(odd.and_not(level).sum_bytes(ones).times(self.next))
     }
 }
 
-/// All ones for each window that holds exactly `stones` stones of `side`, and no others.
-#[inline(always)]
-pub fn holding<V: Vector>([a, b, c, d]: [V; 4], stones: u8, side: Side) -> [V; 4] {
-    let state = a.splat_byte(stones * STONE[side as usize]);
-    [a.bytes_equal(state), b.bytes_equal(state), c.bytes_equal(state), d.bytes_equal(state)]
-}
+/// The bits of a [`summary`] for a window with three stones of its side, and of the other side.
+pub const OWN_THREAT: u8 = 64;
+pub const OTHER_THREAT: u8 = 128;
 
-/// All ones for each column where the cell with these `windows` is no threat of `side`.
-#[inline(always)]
-pub fn is_no_threat<V: Vector>(windows: [V; 4], side: Side) -> V {
-    let [a, b, c, d] = holding(windows, 3, side);
-    a.or(b).or(c.or(d)).is_zero()
-}
-
-/// A bit for each neighbour that a stone here makes a new threat. `twos` masks two-stone windows.
-#[inline(always)]
-pub fn new_threats<V: Vector>(twos: [V; 4], excluded: V) -> V {
-    let mut made = excluded.splat(0);
-    for window in 0..4 {
-        made = made.or(twos[window].and(excluded.splat_byte(IN_WINDOW[window])));
+/// By side, window and the window's state, its bits of a [`summary`].
+static SUMMARIES: [[[i8; 16]; 4]; 2] = {
+    let (mut all, mut at) = ([[[0; 16]; 4]; 2], 0);
+    while at < 8 {
+        let (table, own, other) = (&mut all[at / 4][at % 4], STONE[at / 4], STONE[1 - at / 4]);
+        table[2 * own as usize] = IN_WINDOW[at % 4] as i8;
+        table[3 * own as usize] = OWN_THREAT as i8;
+        table[3 * other as usize] = OTHER_THREAT as i8;
+        at += 1;
     }
-    made.and_not(excluded)
+    all
+};
+
+/// By direction, a bit for each neighbour in a window with two stones of `side` and no others.
+/// A stone here makes the empty ones threats. The top two bits show whether this cell is a threat.
+#[inline(always)]
+pub fn summary<V: Vector>([a, b, c, d]: [V; 4], side: Side) -> V {
+    let tables = &SUMMARIES[side as usize];
+    let (a, b) = (a.table(&tables[0]).pick(a), b.table(&tables[1]).pick(b));
+    a.or(b).or(c.table(&tables[2]).pick(c).or(d.table(&tables[3]).pick(d)))
+}
+
+/// All ones for each column where no direction of `summary` has any of `bits`.
+#[inline(always)]
+pub fn lacks<V: Vector>(summary: V, bits: u8) -> V {
+    summary.and(summary.splat_byte(bits)).is_zero()
 }
 
 /// What a move and a reply gain through threats, by column.
@@ -98,8 +103,8 @@ pub struct ThreatDeltas<V> {
     blocked: V,
     /// A reply's loss if it would have made this cell a threat, but the move took the cell.
     prevented: V,
-    /// The windows with two of the mover's stones, and those with two of the other side's.
-    twos: [[V; 4]; 2],
+    /// The playable cells' [`summary`] for the mover, and for the other side.
+    summaries: [V; 2],
 }
 
 impl<V: Vector> ThreatDeltas<V> {
@@ -107,24 +112,23 @@ impl<V: Vector> ThreatDeltas<V> {
     #[inline(always)]
     pub fn new<const SIDES: usize>(
         accumulator: &ColumnAccumulator<V, SIDES>,
-        weights: [ThreatWeights; 2],
+        weights: [&ThreatWeights; 2],
     ) -> Self {
         let (mover, other, windows) =
             (accumulator.mover, accumulator.mover.other(), accumulator.playable.windows);
         let [mine, theirs] =
             [weights[0].by_column(accumulator.heights), weights[1].by_column(accumulator.heights)];
-        let (twos, on_top) = (
-            [holding(windows, 2, mover), holding(windows, 2, other)],
-            accumulator.windows_on_top(),
-        );
-        let made_on_top = new_threats(holding(on_top, 2, other), accumulator.above.excluded[1]);
+        let summaries = [summary(windows, mover), summary(windows, other)];
+        let on_top = summary(accumulator.windows_on_top(), other);
         Self {
-            beside: theirs.of_neighbours(new_threats(twos[1], accumulator.playable.excluded[1])),
-            on_top: (theirs.one_row_up().of_neighbours(made_on_top))
-                .plus(mine.one_row_up().of_cell().and_not(is_no_threat(on_top, mover))),
+            beside: theirs.of_neighbours(summaries[1].and_not(accumulator.playable.excluded[1])),
+            on_top: (theirs
+                .one_row_up()
+                .of_neighbours(on_top.and_not(accumulator.above.excluded[1])))
+            .plus(mine.one_row_up().of_cell().and_not(lacks(on_top, OTHER_THREAT))),
             blocked: mine.of_cell(),
-            prevented: theirs.of_cell().and(is_no_threat(windows, other)),
-            twos,
+            prevented: theirs.of_cell().and(lacks(summaries[1], OWN_THREAT)),
+            summaries,
         }
     }
 
@@ -132,15 +136,9 @@ impl<V: Vector> ThreatDeltas<V> {
     /// move on the left, then with the reply on the left. `is_in_line` is a mask by direction.
     #[inline(always)]
     pub fn of_pairs(&self, distance: usize, is_in_line: V) -> [V; 2] {
-        let mut is_apart = [is_in_line; 2];
-        for side in 0..2 {
-            let mut shared = self.twos[side][3];
-            for window in distance..3 {
-                shared = shared.or(self.twos[side][window]);
-            }
-            is_apart[side] = shared.and(is_in_line).is_zero();
-        }
-        let [mine, theirs] = is_apart;
+        let in_line = is_in_line.and(is_in_line.splat_byte(neighbour_bit(distance as isize)));
+        let (mine, theirs) =
+            (self.summaries[0].and(in_line).is_zero(), self.summaries[1].and(in_line).is_zero());
         [
             self.blocked.rotated(distance).and_not(mine).minus(self.prevented.and_not(theirs)),
             self.blocked.and_not(mine).minus(self.prevented.rotated(distance).and_not(theirs)),

@@ -20,6 +20,7 @@ pub use at::NamedCells;
 pub use kind::{Stones, Symmetry, UpdateRule};
 pub use pattern::Pattern;
 pub use table::WeightTable;
+pub use threats::forks_of_four;
 
 /// Defines the enum [`Feature`], which forwards each method to its variant's [`FeatureKind`].
 macro_rules! features {

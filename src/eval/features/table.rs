@@ -37,6 +37,12 @@ impl WeightTable {
         Self { rows: rules.rows(), columns: rules.columns(), weights: weights.into(), unit }
     }
 
+    /// A table of whole numbers: each weight in units, times `factor`, and rounded.
+    pub fn times(&self, factor: f64) -> Self {
+        let weights = self.weights.iter().map(|&weight| (weight as f64 * factor).round() as i64);
+        Self { weights: weights.collect(), unit: 1, ..*self }
+    }
+
     pub fn unit(&self) -> f64 {
         self.unit as f64
     }

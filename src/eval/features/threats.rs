@@ -2,7 +2,7 @@
 
 use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
 use super::line::open_windows;
-use crate::board::{Bits, Rules, Side, TrackedNode};
+use crate::board::{Bits, Layout, Rules, Side, TrackedNode};
 use crate::eval::general::TrackedPosition;
 use crate::eval::recount::FeatureCounter;
 
@@ -74,6 +74,9 @@ impl FeatureKind for Forks {
     ) -> i64 {
         let (layout, occupied) = (&counter.layout, stones.own | stones.other);
         let (playable, threats) = (layout.playable(occupied), layout.completions(stones.own));
+        if K == 4 && layout.rules.gravity() {
+            return forks_of_four(layout, stones.own, threats, occupied, 2);
+        }
         let quiet = playable & !threats;
         if (playable & threats).count() >= 2 {
             return quiet.count().into();
@@ -107,6 +110,47 @@ impl FeatureKind for Forks {
     fn symmetry(&self, _: Rules) -> Symmetry {
         Symmetry::Full
     }
+}
+
+/// `forks` under gravity with lines of four, for all moves at once. `threats` are those of `own`.
+/// `most_pairs` is at least the number of its windows with two stones and two playable cells.
+#[inline(always)]
+pub fn forks_of_four<B: Bits, const K: usize>(
+    layout: &Layout<B, K>,
+    own: B,
+    threats: B,
+    occupied: B,
+    most_pairs: i64,
+) -> i64 {
+    let playable = layout.playable(occupied);
+    let (quiet, standing) = (playable & !threats, playable & threats);
+    let all_if = |holds: bool| if holds { quiet } else { B::EMPTY };
+    // The moves that leave a playable threat, and those that leave two. A threat may stand already,
+    // be on the cell above, or be the other playable cell of a window with two stones.
+    let below_threat = (threats | own << 2 & own << 3 & layout.cells) >> 1;
+    let mut once = all_if(standing.any()) | below_threat;
+    let mut twice = all_if(standing.without_lowest().any()) | all_if(standing.any()) & below_threat;
+    if most_pairs + i64::from((once & quiet).any()) < 2 {
+        return (twice & quiet).count().into();
+    }
+    for way in 1..4 {
+        let step = layout.steps()[way];
+        let (back, next, beside) = (own << step, own >> step, quiet >> step);
+        let (second, third) = (next >> step, next >> step >> step);
+        let adjacent = quiet & beside & (back & (back << step | second) | second & third);
+        let split = quiet & beside >> step & next & (back | third);
+        let ends = quiet & beside >> step >> step & next & second;
+        let pairs = [
+            [adjacent, adjacent << step],
+            [split, split << (2 * step)],
+            [ends, ends << (3 * step)],
+        ];
+        for at in 0..6 {
+            let moves = pairs[at / 2][at % 2];
+            (once, twice) = (once | moves, twice | once & moves);
+        }
+    }
+    (twice & quiet).count().into()
 }
 
 fn forks_under_any_rules(position: &TrackedPosition, side: Side) -> i64 {

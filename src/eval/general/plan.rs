@@ -7,10 +7,11 @@ use crate::base::cpu::MapInline;
 use crate::board::{Bits, Board, Move, Rules, Side, TrackedNode, WindowTracker};
 use crate::eval::bytecode::{Op, PROGRAM_SCALE, StackProgram};
 use crate::eval::features::{Count, Owner, Symmetry, UpdateRule};
-use crate::eval::linear::{KnownSides, Linear, Score, in_favour_of};
+use crate::eval::linear::{Linear, Score, in_favour_of};
 use crate::eval::plan::{least_symmetry, open_lines};
 use crate::eval::recount::Recount;
 use crate::eval::shape::Shape;
+use crate::eval::weighted_sum::KnownSides;
 
 #[derive(Clone)]
 pub struct GeneralPlans {

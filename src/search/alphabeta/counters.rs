@@ -17,7 +17,8 @@ impl SearchCounters<'_> {
     #[inline(always)]
     pub fn record(&self, visit: Visit) {
         if let Some(recorder) = self.recorder {
-            recorder.note(visit);
+            // A copy made here keeps the writing of `visit` to memory out of the usual path.
+            recorder.note(std::hint::black_box(visit));
         }
     }
 

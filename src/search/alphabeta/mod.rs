@@ -94,6 +94,8 @@ mod tests {
             ("6x7", "standard", true),
             ("15x4:gravity", "20000*me.line2 - 3*opp.threats", true),
             ("4x16:gravity", "nilsson", true),
+            ("6x7", "0.1257302210933933*line1 + 1.3040000451301372*odd_threats", true),
+            ("6x7", "open + 20*forks + pattern(_XX_)", true),
             ("6x6:k=4", "standard", true),
             ("9x9", "3*opp.line2 - me.open + 7*pattern(.XX.X)", true),
             ("5x6:gravity", "min(line2, 3)*centre", true),

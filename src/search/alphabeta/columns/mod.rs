@@ -1,5 +1,9 @@
-//! The tuned search for gravity boards with lines of four. Each SIMD lane holds one column.
+//! The tuned search for a weighted sum on gravity boards with lines of four.
+//!
+//! Below the root, each SIMD lane holds one column if the sum allows it. Sums with `forks`, or with
+//! patterns that gain tables cannot hold, have a search of their own in `lines`.
 
+mod lines;
 mod position;
 mod walk;
 
@@ -11,10 +15,11 @@ use super::recorder::Visit;
 use super::request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, WinScores, Window};
-use crate::base::cpu::Cpu;
+use crate::base::cpu::{Cpu, MAX_WORDS};
 use crate::base::system::Stop;
 use crate::board::{Bits, Board19, Game, Move, PlainRules, Side};
 use crate::eval::{ColumnGains, Formula, Remainder, Score, Symmetry};
+use lines::LineSearch;
 use position::{RootMoves, SubtreeBuilder, SubtreeSearch};
 
 /// A search up to this depth stores under a hundred positions, so it uses few enough table slots to
@@ -30,21 +35,26 @@ pub fn new_search(
     cpu: Cpu,
     stop: &Stop,
 ) -> Option<Box<dyn Search>> {
-    let is_allowed = settings.switches.is_tuned() && !settings.has_node_budget;
-    let zero_gains = ColumnGains::zero(rules).filter(|_| is_allowed)?;
-    let plans = formula.plans(rules).all();
-    if plans.iter().any(|plan| plan.columns.is_none()) {
+    if !settings.switches.is_tuned() || settings.has_node_budget {
         return None;
     }
-    let has_threats = plans.iter().any(|plan| plan.remainder != Remainder::Nothing);
+    let plans = formula.plans(rules).all();
+    let subtree = if plans.iter().all(|plan| plan.columns.is_some()) {
+        let has_threats = plans.iter().any(|plan| plan.remainder != Remainder::Nothing);
+        let zero = Arc::new(ColumnGains::zero(rules)?);
+        cpu.with_vector(SubtreeBuilder { settings, has_threats, zero })
+    } else if plans.iter().all(|plan| plan.lines.is_some()) {
+        Box::new(LineSearch::new(rules, plans[0].lines.clone()?, settings.table_bytes, cpu))
+    } else {
+        return None;
+    };
     let without_table = SearchSettings { table_bytes: 0, ..settings.clone() };
     Some(Box::new(ColumnSearch {
         rules,
-        zero_gains: Arc::new(zero_gains),
         formula: formula.clone(),
         settings: settings.clone(),
         shallow: formula::new_search(rules, formula, &without_table, cpu, stop),
-        subtree: cpu.with_vector(SubtreeBuilder { settings, has_threats }),
+        subtree,
         root: RootSearch::new(settings),
         stop: stop.clone(),
     }))
@@ -53,7 +63,6 @@ pub fn new_search(
 struct ColumnSearch {
     rules: PlainRules,
     formula: Arc<Formula>,
-    zero_gains: Arc<ColumnGains>,
     settings: SearchSettings,
     /// The search for depths 1 and 2, where vectors would score too many extra leaves to be faster.
     shallow: Box<dyn Search>,
@@ -92,14 +101,12 @@ impl Search for ColumnSearch {
         if depth <= 2 {
             return self.shallow.search(game, *request, found);
         }
-        let Self { formula, zero_gains, settings, subtree, root, stop, .. } = self;
+        let Self { formula, settings, subtree, root, stop, .. } = self;
         let plan = formula.plans(self.rules).plan(me, Side::after(game.moves().len() + depth));
         let is_drawn = depth == game.empty_cells();
-        let (gains, at_start, symmetry) = match &plan.columns {
-            Some(gains) if !is_drawn => (gains, plan.at_start(None), plan.symmetry),
-            _ => (&*zero_gains, 0, Symmetry::Full),
-        };
-        let RootMoves { open, wins, safe, mut ranks, rows } = subtree.set_up(gains, at_start, game);
+        let symmetry = if is_drawn { Symmetry::Full } else { plan.symmetry };
+        let RootMoves { open, wins, safe, mut ranks, rows } =
+            subtree.set_up((!is_drawn).then_some(plan), me, game);
         let mut context = ColumnContext {
             counters: request.counters(game, stop),
             wins: WinScores::new(depth),
@@ -115,7 +122,13 @@ impl Search for ColumnSearch {
             ranks[Move::of_index(cell, rules).column()] = i32::MAX;
         }
         let moves = std::iter::from_fn(|| {
-            let column = u64::from(left).indices().max_by_key(|&at| ranks[at as usize])? as usize;
+            let mut best = None;
+            for column in u64::from(left).indices() {
+                best = best.max(Some(
+                    i64::from(ranks[column as usize % MAX_WORDS]) << 4 | i64::from(column),
+                ));
+            }
+            let column = (best? & 15) as usize;
             left ^= 1 << column;
             Some(Move::at(column, rows[column].into()).index(rules))
         });

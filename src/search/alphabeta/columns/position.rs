@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::ColumnContext;
 use super::walk::{ColumnNode, ColumnStep, ColumnWalk};
 use crate::base::cpu::{Lanes, MAX_WORDS, Vector, VectorKernel};
-use crate::board::{Bits, Game, Move};
-use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, Score};
+use crate::board::{Bits, Game, Move, Side};
+use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, LeafPlan, Score};
 use crate::search::alphabeta::request::SearchSettings;
 use crate::search::alphabeta::score::Window;
 use crate::search::alphabeta::table::TranspositionTable;
@@ -14,8 +14,8 @@ use crate::search::alphabeta::table::TranspositionTable;
 /// The search below the root. A trait object, so the root is not compiled for each vector type.
 pub trait SubtreeSearch: Send {
     fn forget(&mut self);
-    /// Makes `game` the root. `at_start` is the value of the empty board for X.
-    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> RootMoves;
+    /// Makes `game` the root. With no `plan`, every leaf is a full board, and so a draw.
+    fn set_up(&mut self, plan: Option<&LeafPlan>, me: Side, game: &Game) -> RootMoves;
     /// The value of a root move that is safe and does not win.
     fn value_of_move(
         &mut self,
@@ -40,6 +40,8 @@ pub struct RootMoves {
 pub struct SubtreeBuilder<'a> {
     pub settings: &'a SearchSettings,
     pub has_threats: bool,
+    /// The gains of a search whose leaves are all draws.
+    pub zero: Arc<ColumnGains>,
 }
 
 impl VectorKernel for SubtreeBuilder<'_> {
@@ -47,10 +49,10 @@ impl VectorKernel for SubtreeBuilder<'_> {
 
     fn run<S: Vector, L: Vector>(self, short: S, long: L) -> Self::Output {
         match (self.settings.rules.columns() <= S::WORDS, self.has_threats) {
-            (true, false) => ColumnPosition::<_, u64, 0>::boxed(short, self.settings),
-            (true, true) => ColumnPosition::<_, u64, 2>::boxed(short, self.settings),
-            (false, false) => ColumnPosition::<_, u128, 0>::boxed(long, self.settings),
-            (false, true) => ColumnPosition::<_, u128, 2>::boxed(long, self.settings),
+            (true, false) => ColumnPosition::<_, u64, 0>::boxed(short, self),
+            (true, true) => ColumnPosition::<_, u64, 2>::boxed(short, self),
+            (false, false) => ColumnPosition::<_, u128, 0>::boxed(long, self),
+            (false, true) => ColumnPosition::<_, u128, 2>::boxed(long, self),
         }
     }
 }
@@ -70,6 +72,7 @@ pub struct ColumnWorkspace<B> {
 
 struct ColumnPosition<V, B, const SIDES: usize> {
     v: V,
+    zero: Arc<ColumnGains>,
     workspace: ColumnWorkspace<B>,
     root: Option<ColumnRoot<V, B, SIDES>>,
     /// The moves that lead to `root`. The next search usually needs to apply only two more.
@@ -83,7 +86,10 @@ struct ColumnRoot<V, B, const SIDES: usize> {
 }
 
 impl<V: Vector, B: Bits, const SIDES: usize> ColumnPosition<V, B, SIDES> {
-    fn boxed(v: V, settings: &SearchSettings) -> Box<dyn SubtreeSearch> {
+    fn boxed(
+        v: V,
+        SubtreeBuilder { settings, zero, .. }: SubtreeBuilder,
+    ) -> Box<dyn SubtreeSearch> {
         let width = settings.rules.columns();
         let tie_break = |column: usize| (15 - (2 * column + 1).abs_diff(width) / 2) << 4 | column;
         let workspace = ColumnWorkspace {
@@ -93,7 +99,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnPosition<V, B, SIDES> {
             killer: 0,
             stride: settings.rules.rows() as u32 + 1,
         };
-        Box::new(Self { v, workspace, root: None, moves: Vec::new() })
+        Box::new(Self { v, zero, workspace, root: None, moves: Vec::new() })
     }
 }
 
@@ -102,8 +108,9 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
         self.workspace.table.clear();
     }
 
-    fn set_up(&mut self, gains: &Arc<ColumnGains>, at_start: Score, game: &Game) -> RootMoves {
-        let Self { v, workspace, root, moves } = self;
+    fn set_up(&mut self, plan: Option<&LeafPlan>, _: Side, game: &Game) -> RootMoves {
+        let Self { v, zero, workspace, root, moves } = self;
+        let gains = plan.and_then(|plan| plan.columns.as_ref()).unwrap_or(zero);
         let root = match root {
             Some(root) if Arc::ptr_eq(&root.gains, gains) && game.moves().starts_with(moves) => {
                 root
@@ -114,7 +121,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
                 let node = ColumnNode {
                     accumulator: ColumnAccumulator::empty(*v, gains),
                     key: [B::EMPTY; 2],
-                    value: at_start,
+                    value: plan.map_or(0, |plan| plan.at_start(None)),
                 };
                 root.insert(ColumnRoot {
                     gains: gains.clone(),

@@ -21,6 +21,8 @@ use crate::eval::Formula;
 use order::Candidates;
 use tree::{FormulaTree, FormulaWorkspace};
 
+pub use tree::FormulaNode;
+
 pub fn new_search(
     rules: PlainRules,
     formula: &Arc<Formula>,

@@ -29,6 +29,27 @@ pub struct FormulaNode<B> {
     pub value: Score,
 }
 
+impl<B: Bits> FormulaNode<B> {
+    /// The position after playing `cell`. `may_threaten` is false only if that makes no new threat.
+    #[inline(always)]
+    pub fn after<const K: usize>(
+        &self,
+        layout: &Layout<B, K>,
+        cell: u32,
+        gain: Score,
+        may_threaten: bool,
+    ) -> Self {
+        let stones = self.mine | B::bit(cell);
+        Self {
+            mine: self.theirs,
+            theirs: stones,
+            my_threats: self.their_threats,
+            their_threats: if may_threaten { layout.completions(stones) } else { self.my_threats },
+            value: -(self.value + gain),
+        }
+    }
+}
+
 /// State kept between searches: board tables and scratch memory.
 pub struct FormulaWorkspace<B, const K: usize> {
     pub counter: FeatureCounter<B, K>,
@@ -221,17 +242,7 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
     /// The child node after playing `cell`. The patterns are not updated; `toggle` does that.
     #[inline(always)]
     pub fn child(&self, node: &FormulaNode<B>, cell: u32, step: PatternStep) -> FormulaNode<B> {
-        let stones = node.mine | B::bit(cell);
-        FormulaNode {
-            mine: node.theirs,
-            theirs: stones,
-            my_threats: node.their_threats,
-            their_threats: match step.may_threaten() {
-                true => self.layout.completions(stones),
-                false => node.my_threats,
-            },
-            value: -(node.value + step.gain()),
-        }
+        node.after(&self.layout, cell, step.gain(), step.may_threaten())
     }
 
     /// The value of a last move that does not win, for the side that plays it.
@@ -312,15 +323,9 @@ impl<'a, B: Bits, const K: usize> FormulaTree<'a, B, K> {
 
     #[inline(always)]
     pub fn threat_value(&self, weights: &[[Score; 3]; 2], threats: [B; 2], occupied: B) -> Score {
-        let odd = self.workspace.counter.odd_rows;
-        let kinds = [odd & !occupied, !odd & !occupied, self.layout.playable(occupied)];
-        let mut sum = 0;
-        for side in 0..2 {
-            for kind in 0..3 {
-                sum += weights[side][kind] * Score::from((threats[side] & kinds[kind]).count());
-            }
-        }
-        sum
+        let counter = &self.workspace.counter;
+        counter.threat_value(&weights[0], threats[0], occupied)
+            + counter.threat_value(&weights[1], threats[1], occupied)
     }
 }
 
