@@ -59,10 +59,17 @@ impl Argument {
         evaluation: Option<&Self>,
         noise: Option<f64>,
     ) -> PyResult<Self> {
-        let evaluation = evaluation.map(Self::as_evaluation).transpose()?;
-        let spec = evaluation.into_iter().fold(self.as_agent()?, AgentSpec::evaluation);
-        let spec = noise.into_iter().fold(spec, AgentSpec::noise);
-        Ok(Self(name.into_iter().fold(spec, AgentSpec::named).into()))
+        let mut spec = self.as_agent()?;
+        if let Some(evaluation) = evaluation {
+            spec = spec.evaluation(evaluation.as_evaluation()?);
+        }
+        if let Some(noise) = noise {
+            spec = spec.noise(noise);
+        }
+        if let Some(name) = name {
+            spec = spec.named(name);
+        }
+        Ok(Self(spec.into()))
     }
 
     /// This agent with a network: a callable's, or the one that a text such as `python:FILE` names.

@@ -11,7 +11,7 @@ use ttt_lab::{Agent, Dice, Error, Move, Outcome, Rules, Side};
 use crate::argument::Argument;
 use crate::game::Game;
 use crate::session::{Player, Session};
-use crate::workers::{OwnAgent, lock};
+use crate::workers::{OwnAgents, lock};
 
 /// The most openings that are drawn for one game, if the opponent's first reply ends each of them.
 const MOST_OPENINGS_TRIED: usize = 1000;
@@ -195,8 +195,8 @@ impl Games {
     ) -> PyResult<Self> {
         let (rules, share_size) = (game.0.rules(), size.div_ceil(threads.max(1)).max(1));
         let py = session.py();
-        let (given, context) =
-            (Vec::from_iter(openings.iter().map(|it| it.get().0.clone())), session.context());
+        let given = Vec::from_iter(openings.iter().map(|it| it.get().0.clone()));
+        let context = session.context();
         let openings =
             Arc::new(session.job(py, move || StartingPositions::read(&given, rules, &context))?);
         let slot = |_| Slot {
@@ -300,7 +300,7 @@ impl Games {
         let tasks = self.shares.iter().enumerate().map(|(number, share)| {
             let (share, players, work) = (share.clone(), players.clone(), work.clone());
             let (first, openings) = (number * self.share_size, self.openings.clone());
-            move |agents: &mut OwnAgent| {
+            move |agents: &mut OwnAgents| {
                 for (number, player) in players.iter().enumerate() {
                     player.agent_on(agents, number)?;
                 }

@@ -20,10 +20,10 @@ pub struct SharedCallable {
     pub first_forfeit: OnceLock<String>,
 }
 
-pub fn agent(entry: Arc<SharedCallable>) -> AgentSpec {
+pub fn agent(callable: Arc<SharedCallable>) -> AgentSpec {
     let built = AtomicU64::new(0);
-    AgentSpec::custom(&entry.name.clone(), move || CallableAgent {
-        entry: entry.clone(),
+    AgentSpec::custom(&callable.name.clone(), move || CallableAgent {
+        callable: callable.clone(),
         number: built.fetch_add(1, Ordering::Relaxed),
         is_in_game: false,
         forfeit_detail: None,
@@ -31,7 +31,7 @@ pub fn agent(entry: Arc<SharedCallable>) -> AgentSpec {
 }
 
 struct CallableAgent {
-    entry: Arc<SharedCallable>,
+    callable: Arc<SharedCallable>,
     number: u64,
     is_in_game: bool,
     forfeit_detail: Option<String>,
@@ -41,18 +41,18 @@ impl Agent for CallableAgent {
     fn choose(&mut self, game: &ttt_lab::Game, dice: &mut Dice) -> Choice {
         // Draw the seed as a `python:FILE` agent does, so that both forms play the same games.
         let seed = (!std::mem::replace(&mut self.is_in_game, true)).then(|| dice.word() as u32);
-        let (entry, number, game) = (self.entry.clone(), self.number, game.clone());
-        let chosen = self.entry.callbacks.run(move |py| {
+        let (callable, number, game) = (self.callable.clone(), self.number, game.clone());
+        let chosen = self.callable.callbacks.run(move |py| {
             let actions = Vec::from_iter(game.moves().iter().map(|cell| cell.action(game.rules())));
             let arguments = (number, Game(game.clone()), actions, seed);
-            read_answer(&game, &entry.choose.bind(py).call1(arguments)?)
+            read_answer(&game, &callable.choose.bind(py).call1(arguments)?)
         });
         self.forfeit_detail = None;
         match chosen {
             Some(Ok(choice)) => choice,
             Some(Err(what)) => {
                 let forfeit_detail = self.forfeit_detail.insert(format!("it returned {what}"));
-                self.entry.first_forfeit.get_or_init(|| forfeit_detail.clone());
+                self.callable.first_forfeit.get_or_init(|| forfeit_detail.clone());
                 Choice::forfeit(Reason::Illegal)
             }
             None => Choice::forfeit(Reason::Crash),

@@ -16,7 +16,7 @@ use crate::argument::Argument;
 use crate::callables::{self, SharedCallable};
 use crate::game::Game;
 use crate::network::Network;
-use crate::workers::{OwnAgent, Workers, lock};
+use crate::workers::{OwnAgents, Workers, lock};
 
 /// Python's handle on worker threads and callables. It is unusable after its first failure.
 #[pyclass(module = "ttt_lab._native")]
@@ -24,7 +24,7 @@ pub struct Session {
     workers: Workers,
     reporter: Reporter,
     evaluators: Vec<CachedEvaluator>,
-    entries: Vec<Arc<SharedCallable>>,
+    agents: Vec<Arc<SharedCallable>>,
     has_network: bool,
 }
 
@@ -36,12 +36,16 @@ struct Reporter {
 }
 
 impl Reporter {
-    fn report(&self, py: Python, mut warnings: Vec<String>) -> PyResult<()> {
-        let (new, mut notes) = (self.context.take_warnings(), Vec::new());
-        for warning in new.iter().rev() {
-            let is_note = matches!(warning.kind(), WarningKind::Note | WarningKind::Resuming);
-            if is_note { &mut notes } else { &mut warnings }.insert(0, warning.to_string());
+    /// Passes on the progress, and the library's new warnings and notes followed by `own_warnings`.
+    fn report(&self, py: Python, own_warnings: Vec<String>) -> PyResult<()> {
+        let (mut warnings, mut notes) = (Vec::new(), Vec::new());
+        for warning in self.context.take_warnings() {
+            match warning.kind() {
+                WarningKind::Note | WarningKind::Resuming => notes.push(warning.to_string()),
+                _ => warnings.push(warning.to_string()),
+            }
         }
+        warnings.extend(own_warnings);
         let progress = lock(&self.progress).clone().filter(|progress| !progress.is_over());
         let progress = progress.as_ref().map(|at| (at.unit(), at.done(), at.total(), at.note()));
         self.listener.call1(py, (progress, warnings, notes)).map(drop)
@@ -60,7 +64,7 @@ impl Session {
             workers: Workers::new(context.clone()),
             reporter: Reporter { progress, context, listener },
             evaluators: Vec::new(),
-            entries: Vec::new(),
+            agents: Vec::new(),
             has_network: false,
         }
     }
@@ -72,15 +76,15 @@ impl Session {
 
     #[getter]
     fn has_callables(&self) -> bool {
-        self.has_network || !(self.entries.is_empty() && self.evaluators.is_empty())
+        self.has_network || !(self.agents.is_empty() && self.evaluators.is_empty())
     }
 
     fn agent(&mut self, name: String, choose: Py<PyAny>) -> Argument {
         let callbacks = self.workers.callbacks.clone();
-        let entry =
+        let callable =
             Arc::new(SharedCallable { name, choose, callbacks, first_forfeit: Default::default() });
-        self.entries.push(entry.clone());
-        Argument(callables::agent(entry).into())
+        self.agents.push(callable.clone());
+        Argument(callables::agent(callable).into())
     }
 
     fn evaluation(&mut self, name: String, values: Py<PyAny>, in_batches: bool) -> Argument {
@@ -137,8 +141,8 @@ impl Session {
         // Copy the game, so that other Python threads can use it during the search.
         let game = game.try_borrow(py)?.0.clone();
         let player = self.player(agent, game.rules())?;
-        let task = move |own_agent: &mut OwnAgent| {
-            let (agent, dice) = (player.agent_on(own_agent, 0)?, &mut Dice::new(seed));
+        let task = move |own_agents: &mut OwnAgents| {
+            let (agent, dice) = (player.agent_on(own_agents, 0)?, &mut Dice::new(seed));
             if is_new_game {
                 agent.new_game();
             }
@@ -165,7 +169,7 @@ impl Session {
     pub fn run<T: Send + 'static>(
         &mut self,
         py: Python,
-        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static>,
+        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgents) -> Result<T, Error> + Send + 'static>,
     ) -> PyResult<Vec<T>> {
         // Cached values are dropped, since a network may have been trained since the last move.
         self.evaluators.iter().for_each(CachedEvaluator::forget);
@@ -182,10 +186,10 @@ impl Session {
         job: impl FnOnce() -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let tick = || self.reporter.report(py, Vec::new());
-        let result = self.workers.run(py, [|_: &mut OwnAgent| job()], &tick)?.swap_remove(0);
-        let forfeits = self.entries.drain(..).filter_map(|entry| {
-            let why = entry.first_forfeit.get()?;
-            Some(format!("the first forfeit by {} was illegal: {why}", entry.name))
+        let result = self.workers.run(py, [|_: &mut OwnAgents| job()], &tick)?.swap_remove(0);
+        let forfeits = self.agents.drain(..).filter_map(|callable| {
+            let why = callable.first_forfeit.get()?;
+            Some(format!("the first forfeit by {} was illegal: {why}", callable.name))
         });
         self.reporter.report(py, forfeits.collect()).map(|()| result)
     }
@@ -203,13 +207,13 @@ impl Player {
     /// The worker's own copy of its agent `number`. Each is built on first use, in order.
     pub fn agent_on<'a>(
         &self,
-        own_agent: &'a mut OwnAgent,
+        own_agents: &'a mut OwnAgents,
         number: usize,
     ) -> Result<&'a mut dyn Agent, Error> {
-        if own_agent.len() == number {
-            own_agent.push(self.spec.build_in(self.rules, &self.context)?);
+        if own_agents.len() == number {
+            own_agents.push(self.spec.build_in(self.rules, &self.context)?);
         }
-        Ok(&mut *own_agent[number])
+        Ok(&mut *own_agents[number])
     }
 
     /// The chosen move. A forfeit is an error, since there is no referee to score it.

@@ -25,10 +25,10 @@ const PREEMPTED_AFTER: Duration = Duration::from_millis(1);
 /// The stack size of the library's own workers, since a job may search on the thread that runs it.
 const STACK_BYTES: usize = 16 << 20;
 
-/// A worker's cached agent, kept between tasks because an agent cannot move between threads. An
-/// environment has one for each of its opponents.
-pub type OwnAgent = Vec<Box<dyn Agent>>;
-type Task = Box<dyn FnOnce(&mut OwnAgent) + Send>;
+/// A worker's agents, kept between tasks because an agent cannot move between threads. An `Agent`
+/// has one, and an environment has one for each of its opponents.
+pub type OwnAgents = Vec<Box<dyn Agent>>;
+type Task = Box<dyn FnOnce(&mut OwnAgents) + Send>;
 
 enum Event {
     Callback(Box<dyn FnOnce(Python) -> PyResult<()> + Send>),
@@ -55,7 +55,7 @@ impl Callbacks {
             Ok(())
         };
         self.events.send(Event::Callback(Box::new(callback))).ok()?;
-        spin_receive(&replies).or_else(|| replies.recv().ok())
+        receive(&replies)
     }
 }
 
@@ -88,7 +88,7 @@ impl Workers {
     pub fn run<T: Send + 'static>(
         &mut self,
         py: Python,
-        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static>,
+        tasks: impl IntoIterator<Item: FnOnce(&mut OwnAgents) -> Result<T, Error> + Send + 'static>,
         tick: &dyn Fn() -> PyResult<()>,
     ) -> PyResult<Vec<T>> {
         if !self.are_usable() {
@@ -115,14 +115,14 @@ impl Workers {
     fn start<T: Send + 'static>(
         &mut self,
         number: usize,
-        task: impl FnOnce(&mut OwnAgent) -> Result<T, Error> + Send + 'static,
+        task: impl FnOnce(&mut OwnAgents) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<Receiver<Result<T, Error>>> {
         if number == self.threads.len() {
             let (sender, tasks) = channel::<Task>();
             let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-                let mut own_agent = OwnAgent::new();
-                while let Some(task) = spin_receive(&tasks).or_else(|| tasks.recv().ok()) {
-                    task(&mut own_agent);
+                let mut own_agents = OwnAgents::new();
+                while let Some(task) = receive(&tasks) {
+                    task(&mut own_agents);
                 }
             });
             started.map_err(|error| {
@@ -134,8 +134,8 @@ impl Workers {
             self.threads.push(sender);
         }
         let ((sender, result), events) = (channel(), self.callbacks.events.clone());
-        let task = move |own_agent: &mut OwnAgent| {
-            let ended = catch_unwind(AssertUnwindSafe(|| task(own_agent)));
+        let task = move |own_agents: &mut OwnAgents| {
+            let ended = catch_unwind(AssertUnwindSafe(|| task(own_agents)));
             let fault = |_| Err(Error::other("ttt-lab met a fault of its own; please report it"));
             let _ = sender.send(ended.unwrap_or_else(fault));
             let _ = events.send(Event::TaskEnded);
@@ -183,6 +183,11 @@ impl Drop for Workers {
     fn drop(&mut self) {
         self.context().cancel();
     }
+}
+
+/// Waits for a message; `None` once the sender has gone.
+fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    spin_receive(receiver).or_else(|| receiver.recv().ok())
 }
 
 /// Spins briefly for a message; `None` means that the caller should block instead.

@@ -130,10 +130,8 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
             return self._games.games()
 
     def close_extras(self, **_: Any) -> None:
-        # Ends the threads, and the opponents' processes if they have any.
         with self._lock:
-            self._session, self._has_begun = Session(), False
-            self._arguments = [agent_argument(agent, self._session) for agent in self._opponents]
+            self._replace_session()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
@@ -161,8 +159,13 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
         endings = {"final_obs": final, "final_info": with_presence(info, ended)}
         return with_presence(endings, ended)
 
+    def _replace_session(self) -> None:
+        """Ends the threads, and the opponents' processes if they have any."""
+        self._session, self._has_begun = Session(), False
+        self._arguments = [agent_argument(agent, self._session) for agent in self._opponents]
+
     def _seat_opponents(self) -> None:
-        self.close_extras()
+        self._replace_session()
         with self._session as native:
             self._games.prepare(native, self._arguments)
 

@@ -166,14 +166,7 @@ class CallableEvaluator:
         if self.in_batches:
             values = self.ask_together(games, boards, mark, configuration)
         else:
-            values = []
-            for game in games:
-                board = game.board
-                observation = Observation(
-                    board=board, mark=mark, step=board.count(1) + board.count(2)
-                )
-                observation.game = game.copy()
-                values.append(self.ask(observation, configuration, [game]))
+            values = [self.ask_alone(game, mark, configuration) for game in games]
         return [self.checked(value, game) for value, game in zip(values, games)]
 
     def ask(self, observation: Observation, configuration: Fields, games: list[Game]) -> Any:
@@ -182,6 +175,12 @@ class CallableEvaluator:
         except BaseException as error:
             add_position_note(error, games)
             raise
+
+    def ask_alone(self, game: Game, mark: int, configuration: Fields) -> Any:
+        board = game.board
+        observation = Observation(board=board, mark=mark, step=board.count(1) + board.count(2))
+        observation.game = game.copy()
+        return self.ask(observation, configuration, [game])
 
     def ask_together(
         self, games: list[Game], boards: bytearray, mark: int, configuration: Fields

@@ -26,32 +26,34 @@ def call(job: str, keywords: dict[str, Any]) -> tuple[Answer, Session]:
     return answer, session
 
 
-def fill(table: Table, answer: Answer, session: Session) -> None:
+def fill(table: Table, job: str, keywords: dict[str, Any]) -> Answer:
+    """Runs the job, and puts its rows and notes in `table`."""
+    answer, session = call(job, keywords)
     first, *others = answer.table_names
     with session as native:
         table.update(native.table(answer, first))
         table.related = {name: Table(native.table(answer, name)) for name in others}
     table.notes = session.screen.notes
+    return answer
 
 
 def for_rows(job: str, keywords: dict[str, Any]) -> Table:
     table = Table()
-    fill(table, *call(job, keywords))
+    fill(table, job, keywords)
     return table
 
 
 def for_model(job: str, keywords: dict[str, Any]) -> Trained:
-    table, (answer, session) = Trained(), call(job, keywords)
-    fill(table, answer, session)
+    table = Trained()
+    answer = fill(table, job, keywords)
     assert answer.evaluation
     table.model, table.seed = Model(answer.evaluation), int(answer.facts["seed"])
     return table
 
 
 def for_targets(job: str, keywords: dict[str, Any]) -> Targets:
-    table, (answer, session) = Targets(), call(job, keywords)
-    fill(table, answer, session)
-    table.game = answer.facts["game"]
+    table = Targets()
+    table.game = fill(table, job, keywords).facts["game"]
     return table
 
 
