@@ -5,11 +5,19 @@ import io
 import shlex
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 # The one that the wheel installed.
-PROGRAM = str(Path(sys.executable).with_name("ttt-lab"))
+PROGRAM = str(Path(sysconfig.get_path("scripts"), "ttt-lab"))
+
+only_on_unix = pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows has no fork, SIGINT, named pipe or pty like Unix's"
+)
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
 def command(line, status=0):

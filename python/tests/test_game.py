@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pytest
+from support import only_on_linux, only_on_unix
 
 import ttt_lab as lab
 
@@ -120,6 +121,7 @@ def reply_to_corner(_):
     return SHARED.choose(lab.Game("3x3", "a1"))
 
 
+@only_on_unix
 def test_an_agent_survives_threads_a_fork_and_a_pickle():
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(reply_to_corner, range(20))) == {"b2"}
@@ -163,6 +165,7 @@ def test_numbers_are_columns_once_the_first_is_named():
     assert value(positions=[[4, 4, 5]], columns_from=1) == expected
 
 
+@only_on_linux
 def test_hundreds_of_agents_do_not_keep_a_thread_each():
     agents = [lab.Agent("ab:1") for _ in range(300)]
     before = len(os.listdir("/proc/self/task"))

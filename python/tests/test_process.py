@@ -2,7 +2,6 @@
 
 import _thread
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import types
 from pathlib import Path
 
 import pytest
-from support import PROGRAM, command
+from support import PROGRAM, command, only_on_linux, only_on_unix
 
 import ttt_lab as lab
 
@@ -51,6 +50,7 @@ def test_ctrl_c_ends_work_that_would_not_end(call):
     assert lab.solve()["score"] == [0]
 
 
+@only_on_unix
 def test_an_interrupted_run_says_how_to_finish_it():
     def interrupt():
         wait_until(Path("mine/games.csv").exists)
@@ -61,6 +61,7 @@ def test_an_interrupted_run_says_how_to_finish_it():
         lab.tournament("ab:8,random", out="mine", **ENDLESS)
 
 
+@only_on_unix
 def test_a_terminal_shows_progress_and_a_pipe_does_not():
     def printed(stream, quiet):
         slow = "lambda seen: time.sleep(0.02) or seen.board.index(0)"
@@ -70,7 +71,7 @@ def test_a_terminal_shows_progress_and_a_pipe_does_not():
         return subprocess.run(arguments, stderr=stream, check=True).stderr
 
     assert printed(subprocess.PIPE, quiet=False) == b""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     printed(theirs, quiet=True)
     os.write(theirs, b"|")
     printed(theirs, quiet=False)
@@ -105,10 +106,13 @@ def test_the_command_runs_files_with_this_interpreter_and_no_path():
         "def agent(observation): return observation.board.index(0)\n"
     )
     arguments = [PROGRAM, "tournament", "--agents", "python:mine.py,random", "--games", "4"]
-    ran = subprocess.run(arguments, env={}, capture_output=True, text=True)
+    # Python cannot start on Windows without this variable.
+    bare = {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
+    ran = subprocess.run(arguments, env=bare, capture_output=True, text=True)
     assert ran.returncode == 0 and "forfeit" not in ran.stderr, ran.stderr
 
 
+@only_on_unix
 def test_ctrl_c_ends_the_command_with_its_status():
     flags = "--game 6x7 --agents ab:8,random --games 10000000 --threads 1 --out mine".split()
     with subprocess.Popen([PROGRAM, "tournament", *flags], stdout=subprocess.DEVNULL) as process:
@@ -124,6 +128,7 @@ def test_ctrl_c_ends_the_command_with_its_status():
         [sys.executable, "-c", "import ttt_lab; ttt_lab.analyse('python:stuck.py:timeout=600000')"],
     ],
 )
+@only_on_unix
 def test_an_outside_agent_dies_with_a_killed_python(arguments):
     os.mkfifo("alive")
     Path("stuck.py").write_text(
@@ -150,6 +155,7 @@ def test_the_package_needs_no_extra_until_one_is_used():
     assert ran.stderr.endswith("ttt_lab.Batch needs gymnasium: pip install gymnasium\n")
 
 
+@only_on_unix
 def test_a_job_with_an_archive_does_not_wait_for_a_forked_child():
     script = """
 import multiprocessing, zipfile, ttt_lab as lab
@@ -166,6 +172,7 @@ print(lab.tournament([forking, "python:mine.zip"], games=2).summary["games"])
 
 
 @pytest.mark.parametrize("out", [None, "mine"])
+@only_on_linux
 def test_a_table_that_does_not_fit_raises_memory_error(out):
     script = f"""
 import resource, ttt_lab as lab

@@ -124,7 +124,8 @@ fn quietly(lab: &Lab, line: &str) -> std::process::Child {
     lab.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-#[cfg(unix)]
+// On macOS, `ulimit -f` counts in blocks of another size.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_run_whose_writes_fail_says_how_to_go_on_and_is_completed() {
     let lab = lab_after("");

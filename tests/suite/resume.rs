@@ -208,6 +208,8 @@ mod cut_off {
         }
     }
 
+    // On macOS, `ulimit -f` counts in blocks of another size.
+    #[cfg(target_os = "linux")]
     #[test]
     fn a_run_whose_writes_fail_says_how_to_go_on_and_can_be_reported() {
         let (lab, mut dice) = (Lab::new(), Dice::new(3));
