@@ -2,29 +2,40 @@
 //!
 //! Where a target needs a board, the first line of its input names one.
 
+use std::fs::{self, File};
+use std::io::{self, Cursor, Write};
 use std::time::Duration;
-use std::{env, fs, process};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::agent::outside::{Replies, Reply, gomocup};
-use crate::agent::{AgentSpec, Entrant};
+use crate::agent::{AgentSpec, Choice, Entrant};
 use crate::arena::Tally;
 use crate::base::dice::Dice;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::system::Context;
 use crate::board::{Game, Notation, Rules, Side, moves_text};
-use crate::commands::engine::gomocup::GomocupBoard;
+use crate::commands::by_name;
+use crate::commands::engine::gomocup::{GomocupBoard, GomocupServer};
 use crate::commands::engine::position::read_position;
 use crate::commands::engine::server::Go;
 use crate::eval::model::decode;
 use crate::eval::model::file::with_checksum;
-use crate::eval::{Definitions, split_lists};
+use crate::eval::{Boards, Definitions, split_lists};
 use crate::files::{Lines, Position, PositionFormat, PositionReader, saved_games};
+use crate::program::{Assignment, ClassFolder, FileVersions, check_readable};
 use crate::store::RunFolder;
 use crate::store::exact::ExactLogs;
 
-/// Splits a fuzz input into the rules on its first line and the bytes after that line.
-fn split_rules(data: &[u8]) -> Option<(Rules, &[u8])> {
+/// Splits a fuzz input into its first line and the bytes after that line.
+fn split_line(data: &[u8]) -> Option<(&str, &[u8])> {
     let at = data.iter().position(|&byte| byte == b'\n')?;
-    Some((str::from_utf8(&data[..at]).ok()?.parse().ok()?, &data[at + 1..]))
+    Some((str::from_utf8(&data[..at]).ok()?, &data[at + 1..]))
+}
+
+fn split_rules(data: &[u8]) -> Option<(Rules, &[u8])> {
+    split_line(data).and_then(|(rules, rest)| Some((rules.parse().ok()?, rest)))
 }
 
 /// The value, if the input was accepted. Asserts that any error is bad input with a cause.
@@ -36,8 +47,10 @@ fn accepted<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(check).ok()
 }
 
-/// Separates the files of a run folder in the input: a form feed, which none of them holds.
-const NEXT_FILE: u8 = 0x0C;
+/// Splits a fuzz input into files at each form feed. The first line of each is its name.
+fn split_files(data: &[u8]) -> impl Iterator<Item = (&str, &[u8])> {
+    data.split(|&byte| byte == b'\x0C').filter_map(split_line)
+}
 
 /// Checks that each position parses back from its moves, its board and its name in results, in any
 /// notation, and that the file reads the same in UTF-16 with Windows line endings. Any saved games in it
@@ -87,8 +100,15 @@ fn check_positions(text: &str, format: PositionFormat) {
 }
 
 /// The input is a model file less its checksum, which no fuzzer could guess. An accepted model must
-/// value every position of a game, and read back from its own bytes.
+/// value every position of a game, and read back from its own bytes. The input is also read as a
+/// network's answer.
 pub fn models(data: &[u8]) {
+    let rules = Rules::new(3, 3, 3, true).unwrap();
+    let mut boards = Boards::new(rules);
+    boards.push(&Game::new(rules));
+    for (weights, value) in boards.read_answer("net", data).iter().flat_map(|it| it.iter()) {
+        assert!(value.abs() <= 1.0 && weights.iter().all(|it| it.is_finite() && *it >= 0.0));
+    }
     accepted(decode(data));
     let Some(checkpoint) = accepted(decode(&with_checksum(data.to_vec()))) else { return };
     let mut game = Game::new(checkpoint.model.training.rules);
@@ -100,17 +120,25 @@ pub fn models(data: &[u8]) {
     assert!(decode(&bytes).unwrap().to_bytes() == bytes);
 }
 
-/// The input is a manifest, `games.csv` and `moves.csv`. Checks that every game read from them is
-/// legal, and is the same when looked up by its number.
+/// The input is the files of a tournament, an experiment or a marking. Checks that every game read
+/// from them is legal, and is the same when looked up by its number.
+///
+/// No fuzzer could guess the checksum of an experiment or a rubric, so it replaces `CHECKSUM`.
 pub fn run_folders(data: &[u8]) {
-    let folder = env::temp_dir().join(format!("ttt-lab-fuzz-{}", process::id()));
-    fs::create_dir_all(&folder).unwrap();
-    let names = ["manifest.toml", "games.csv", "moves.csv"];
-    for (name, bytes) in names.into_iter().zip(data.split(|&byte| byte == NEXT_FILE)) {
-        fs::write(folder.join(name), bytes).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = split_files(data).find(|(name, _)| *name == "experiment.toml");
+    let checksum = format!("{:08x}", crc32fast::hash(experiment.unwrap_or_default().1));
+    let is_plain = |name: &str| {
+        let (stem, ending) = name.split_once('.').unwrap_or_default();
+        let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+        [stem, ending].iter().all(|word| (1..20).contains(&word.len()) && is_word(word))
+    };
+    for (name, bytes) in split_files(data).filter(|(name, _)| is_plain(name)) {
+        let text = str::from_utf8(bytes).map(|text| text.replace("CHECKSUM", &checksum));
+        fs::write(folder.path().join(name), text.as_ref().map_or(bytes, String::as_bytes)).unwrap();
     }
-    accepted(RunFolder::open(&folder)).inspect(check_run);
-    fs::remove_dir_all(&folder).unwrap();
+    accepted(RunFolder::open(folder.path())).inspect(check_run);
+    accepted(by_name::read(folder.path(), &Context::new().threads(1)));
 }
 
 fn check_run(run: &RunFolder) {
@@ -135,6 +163,34 @@ fn check_run(run: &RunFolder) {
     }
 }
 
+/// The input is an archive, or else the files to put in one; it also serves as an adapter. Checks
+/// that each submission that is found lies within the archive, and can be read or is refused.
+pub fn submissions(data: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let [saved, packed] = ["saved.tgz", "packed.zip"].map(|name| folder.path().join(name));
+    fs::write(&saved, data).unwrap();
+    let mut zip = ZipWriter::new(File::create(&packed).unwrap());
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in split_files(data) {
+        let _ = zip.start_file(name, stored).map(|()| zip.write_all(bytes));
+    }
+    zip.finish().unwrap();
+
+    let mut adapted = Assignment::default();
+    adapted.read_adapter(&saved, &FileVersions::default()).unwrap();
+    let of_engines = Assignment::of_engines(vec!["./engine".into()]).unwrap();
+    // Each takes a third of the inputs, since every reading unpacks the archive again.
+    let assignment = &[Assignment::default(), adapted, of_engines][data.len() % 3];
+    for archive in [saved, packed] {
+        accepted(check_readable(&archive, assignment));
+        let Ok(Some(class)) = ClassFolder::find(&archive, assignment) else { continue };
+        for member in class.submissions.iter().take(4) {
+            assert!(member.path.starts_with(&archive), "{:?}", member.path);
+            accepted(check_readable(&member.path, assignment));
+        }
+    }
+}
+
 /// Checks that parsed rules survive printing and parsing again, and that a random game ends, keeps
 /// off the blocked cells, and can be taken back.
 pub fn games(data: &[u8]) {
@@ -155,8 +211,8 @@ pub fn agents(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     let Some(specs) = accepted(AgentSpec::parse_list(&text)) else { return };
     assert!((1..=256).contains(&specs.len()));
-    // Skip Python agents and submissions, which would open whatever file the fuzzer names.
-    if text.to_lowercase().contains("python")
+    // Skip what would open or copy whatever file the fuzzer names, or ask a program for its paths.
+    if ["python", "copy", "confine"].iter().any(|word| text.to_lowercase().contains(word))
         || specs.iter().any(|it| it.submission_path().is_some())
     {
         return;
@@ -172,8 +228,8 @@ pub fn agents(data: &[u8]) {
     }
 }
 
-/// The input is rules, a line of formulas, then a file of evaluations. Checks that each formula has
-/// a bounded value, is equal to its terms joined again, and compiles.
+/// The input is rules, a line of formulas, then a file of evaluations or of a table. Checks that each
+/// formula has a bounded value, is equal to its terms joined again, and compiles.
 pub fn formulas(data: &[u8]) {
     let Some((rules, data)) = split_rules(data) else { return };
     let text = String::from_utf8_lossy(data);
@@ -182,7 +238,10 @@ pub fn formulas(data: &[u8]) {
     let names = accepted(definitions.read_from(file, "evals".as_ref())).unwrap_or_default();
     let game = after_random_moves(rules, rules.cells() / 3);
     let names = names.into_iter().map(|(name, _)| name);
-    for text in split_lists(&[list.to_owned()]).into_iter().chain(names).take(4) {
+    let sheet = tempfile::NamedTempFile::with_suffix(".csv").unwrap();
+    fs::write(&sheet, file).unwrap();
+    let table = format!("table({})", sheet.path().display());
+    for text in split_lists(&[list.to_owned()]).into_iter().chain(names).take(4).chain([table]) {
         let Some(formula) = accepted(definitions.parse(&text, rules)) else { continue };
         let value = formula.value(&game, Side::X);
         assert!(value.abs() <= 1e12, "{value}");
@@ -208,7 +267,8 @@ pub fn after_random_moves(rules: Rules, plies: usize) -> Game {
     game
 }
 
-/// Each line is read as an engine's reply, and as the words of a host's `position` and `go`.
+/// Each line is read as an engine's or a Python agent's reply, and as the words of a host's `position`
+/// and `go`. All of the lines are then served as a Gomocup host's commands.
 pub fn ugi(data: &[u8]) {
     let Some((rules, data)) = split_rules(data) else { return };
     let (mut game, mut replies) = (after_random_moves(rules, 2), Replies::default());
@@ -219,6 +279,11 @@ pub fn ugi(data: &[u8]) {
             assert!(choice.value.is_none_or(f64::is_finite));
             assert_eq!(game.parse_move(&cell.to_string()).unwrap(), cell);
             assert_eq!(game.legal_moves().contains(&cell), game.play(cell).is_ok());
+        }
+        let mut fields = line.split(';');
+        let (action, figures) = (fields.next().unwrap(), [(); 3].map(|()| fields.next()));
+        if let Ok(choice) = Choice::read_answer(&game, action, figures) {
+            assert!(game.legal_moves().contains(&choice.cell().unwrap()));
         }
         // The same line, as a stone of Gomocup's `BOARD`.
         if let Some([x, y, owner]) = gomocup::numbers(line)
@@ -239,24 +304,29 @@ pub fn ugi(data: &[u8]) {
             assert!(time <= Duration::from_millis(given.unwrap_or(0)));
         }
     }
+    let server = GomocupServer::new("random".parse().unwrap(), Definitions::default(), rules, 0);
+    if let Some(server) = accepted(server) {
+        accepted(server.serve(Cursor::new(data.to_vec()), io::sink()));
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
     use std::path::Path;
 
     use super::*;
 
     #[test]
-    fn every_target_holds_on_its_seeds_cut_at_any_byte() {
+    fn every_target_holds_on_its_seeds_whole_or_cut_short() {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz");
         let check = |name: &str, target: fn(&[u8])| {
+            // These write many files for each input, so fewer cuts are tried.
+            let step = if ["run_folders", "submissions"].contains(&name) { 11 } else { 1 };
             let source = fs::read_to_string(root.join(format!("fuzz_targets/{name}.rs"))).unwrap();
             assert!(source.contains(&format!("ttt_lab::fuzzing::{name}(data)")), "{source}");
             for seed in fs::read_dir(root.join("seeds").join(name)).unwrap() {
                 let seed = fs::read(seed.unwrap().path()).unwrap();
-                (0..=seed.len()).for_each(|length| target(&seed[..length]));
+                (0..=seed.len()).rev().step_by(step).for_each(|length| target(&seed[..length]));
             }
         };
         check("games", games);
@@ -266,5 +336,6 @@ mod tests {
         check("ugi", ugi);
         check("models", models);
         check("run_folders", run_folders);
+        check("submissions", submissions);
     }
 }
