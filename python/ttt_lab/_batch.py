@@ -52,6 +52,10 @@ class Batch(VectorEnv[Array, ArrayLike, Array]):
             action and starts the next game, or "SameStep".
     """
 
+    _session: Session
+    _arguments: list[Argument]
+    _has_begun: bool
+
     def __init__(
         self,
         game: str = "3x3",
