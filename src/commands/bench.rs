@@ -54,10 +54,8 @@ impl Job for Bench {
         context: &Context,
         sink: &mut dyn FnMut(Measurement) -> Result<()>,
     ) -> Result<()> {
-        let (alone, meter) = (
-            context.inner().threads(1),
-            context.meter("jobs", (MATCHES.len() + POSITIONS.len()) as u64),
-        );
+        let alone = context.inner().threads(1);
+        let meter = context.meter("jobs", (MATCHES.len() + POSITIONS.len()) as u64);
         let (mut signature, mut whole_time) = (0, Duration::ZERO);
         let mut measure = |job: String, board: &str, work: &dyn Fn(Rules) -> Result<u64>| {
             let (rules, started) = (board.parse()?, Instant::now());
@@ -68,13 +66,10 @@ impl Job for Bench {
         };
         for (board, agents, games) in MATCHES {
             measure(agents.to_owned(), board, &|rules| {
-                let (tournament, mut nodes) =
-                    (Tournament::new(rules).agents(AgentSpec::parse_list(agents)?), 0);
+                let tournament = Tournament::new(rules).agents(AgentSpec::parse_list(agents)?);
+                let mut nodes = 0;
                 tournament.games(games).openings(0).seed(1).play(&alone, |game| {
-                    nodes += [Side::X, Side::O]
-                        .into_iter()
-                        .flat_map(|side| game.nodes(side))
-                        .sum::<u64>()
+                    nodes += game.nodes(Side::X).unwrap_or(0) + game.nodes(Side::O).unwrap_or(0);
                 })?;
                 Ok(nodes)
             })?;

@@ -21,7 +21,7 @@ const SAVE_EVERY: Duration = Duration::from_secs(10);
 const LARGEST_FILE: u64 = 256 << 20;
 
 pub struct BuildBook {
-    pub out: PathBuf,
+    out: PathBuf,
     force: bool,
     time: Duration,
     solver: SolverSettings,

@@ -27,23 +27,14 @@ pub struct Eval {
     all_moves: bool,
 }
 
-impl Eval {
-    /// Turns on `all_moves` for models in a single position, since a model has no terms to show.
-    pub fn explain_models(&mut self) {
-        self.all_moves |= self.positions.file.is_none()
-            && self.evaluations.iter().all(Evaluation::is_model)
-            && !self.evaluations.is_empty();
-    }
-}
-
 /// One row of `eval`: an evaluation's value of a position, from X's point of view.
 pub struct Valuation {
-    pub position: Arc<Position>,
-    pub name: String,
-    pub evaluation: PreparedEvaluation,
-    pub value: f64,
+    position: Arc<Position>,
+    name: String,
+    evaluation: PreparedEvaluation,
+    value: f64,
     /// The move played before evaluating; `None` for the position itself.
-    pub after: Option<Move>,
+    after: Option<Move>,
 }
 
 impl Job for Eval {
@@ -61,7 +52,7 @@ impl Job for Eval {
         let prepared = prepared.collect::<Result<Vec<_>>>()?;
         let mut stream = self.positions.open(self.rules, context, |_| Ok(()))?;
         let meter = context.meter("positions", stream.total.map(|total| total as u64));
-        let mut valuers: Vec<_> =
+        let mut evaluators: Vec<_> =
             prepared.iter().map(|ready| ready.batch_evaluator(&context.stop)).collect();
         let size = if self.all_moves { 1 } else { stream.total.map_or(1, |_| BATCH) };
         while let batch = stream.batch(size)?
@@ -70,19 +61,15 @@ impl Job for Eval {
             meter.add(batch.len() as u64);
             let (mut asked, mut rows) = (Vec::new(), Vec::new());
             for position in batch.into_iter().map(Arc::new) {
-                let moves = if self.all_moves {
-                    position.game.moves_in_reading_order()
-                } else {
-                    Vec::new()
-                };
-                for after in [None].into_iter().chain(moves.into_iter().map(Some)) {
+                let moves = self.all_moves.then(|| position.game.moves_in_reading_order());
+                for after in [None].into_iter().chain(moves.into_iter().flatten().map(Some)) {
                     let mut reached = Position::clone(&position);
                     reached.game.play_all(after.as_slice());
                     asked.push(reached);
                     rows.push((position.clone(), after));
                 }
             }
-            let values = valuers.iter_mut().map(|batch_evaluator| batch_evaluator(&asked));
+            let values = evaluators.iter_mut().map(|evaluate| evaluate(&asked));
             let values = values.collect::<Result<Vec<_>>>()?;
             for (at, (position, after)) in rows.into_iter().enumerate() {
                 for ((wanted, evaluation), values) in wanted.iter().zip(&prepared).zip(&values) {
@@ -99,10 +86,10 @@ impl Job for Eval {
 impl Tabular for Eval {
     fn columns(&self) -> Columns<Valuation> {
         let columns = columns![row: Valuation;
-        "position" => row.position.text(),
-                    "eval" => row.name.as_str(),
-                    "value" => row.value,
-                    "label" => row.position.label_cell(),
+            "position" => row.position.text(),
+            "eval" => row.name.as_str(),
+            "value" => row.value,
+            "label" => row.position.label_cell(),
         ];
         let moves = columns![row: Valuation; "move" => row.after.map(|cell| cell.to_string())];
         columns.and_if(self.all_moves, moves)
@@ -123,31 +110,19 @@ impl Command for Eval {
     ];
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
-        if terminal.is_table() {
-            self.explain_models();
-        }
+        // A model has no terms to show, so a single position gets the values after its moves.
+        let has_only_models =
+            !self.evaluations.is_empty() && self.evaluations.iter().all(Evaluation::is_model);
+        self.all_moves |= terminal.is_table() && has_only_models && self.positions.file.is_none();
         terminal.run(&self, |rows, sheet| {
-            let positions = distinct(rows.iter().map(|row| &*row.position));
-            if let [position] = positions[..]
-                && rows.iter().any(|row| row.after.is_some())
-            {
-                return print(values_of_moves(position, rows));
-            }
-            let work = |row: &Valuation| {
-                Some(term_breakdown(&row.name, row.evaluation.formula()?, positions[0]))
-            };
-            match (
-                &positions[..],
-                rows.iter()
-                    .take_while(|_| positions.len() == 1)
-                    .map(work)
-                    .collect::<Option<Vec<_>>>(),
-            ) {
-                ([position], Some(breakdowns)) => {
-                    print(format!("{}\n{}", position.diagram().trim_end(), breakdowns.join("\n")))
+            let text = match distinct(rows.iter().map(|row| &*row.position))[..] {
+                [position] if rows.iter().any(|row| row.after.is_some()) => {
+                    Some(values_of_moves(position, rows))
                 }
-                _ => terminal.print_sheet(&sheet),
-            }
+                [position] => all_breakdowns(position, rows),
+                _ => None,
+            };
+            text.map_or_else(|| terminal.print_sheet(&sheet), print)
         })
     }
 
@@ -192,6 +167,15 @@ fn values_of_moves(position: &Position, rows: &[Valuation]) -> String {
     )
 }
 
+/// The board and each evaluation's terms; `None` unless every evaluation is a formula.
+fn all_breakdowns(position: &Position, rows: &[Valuation]) -> Option<String> {
+    let mut parts = vec![position.diagram().trim_end().to_owned()];
+    for row in rows {
+        parts.push(term_breakdown(&row.name, row.evaluation.formula()?, position));
+    }
+    Some(parts.join("\n"))
+}
+
 /// The feature counts and each term's share of e(p), so that a reader can check the sum by hand.
 fn term_breakdown(text: &str, formula: &Formula, position: &Position) -> String {
     let (game, me) = (position.game(), Side::X.seen_from(position.began));
@@ -204,9 +188,7 @@ fn term_breakdown(text: &str, formula: &Formula, position: &Position) -> String 
         });
         parts.push(table(&["Feature", "X", "O", "X - O"], "<", rows));
     }
-    parts.extend(
-        formula.matches(game).iter().map(|matches| pattern_matches_text(matches, position)),
-    );
+    parts.extend(formula.matches(game).iter().map(|it| pattern_matches_text(it, position)));
     let shares = formula.terms().zip(formula.shares(game, me));
     let rows = shares.map(|(term, share)| vec![shortened(term), decimal(share)]);
     let total = vec!["e(p)".to_owned(), decimal(formula.value(game, me))];

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::by_name::Answer;
-use super::request::{Command, HasSettings, Job, Settings};
+use super::request::{Command, HasSettings, Settings};
 use super::review::text::{GameReview, verdict_text};
-use super::review::{Review, ReviewSettings, ReviewedMove};
+use super::review::{PlayedGames, ReviewSettings, ReviewedMove};
 use super::terminal::Terminal;
 use super::terminal::output::print;
 use super::terminal::picture::{Picture, figures, forfeit_words};
@@ -29,35 +29,26 @@ pub struct Replay {
     judging: ReviewSettings,
 }
 
-pub struct Replayed {
-    pub record: GameRecord,
-    /// The verdict on each move; empty unless a review was asked for.
-    pub reviewed: Vec<ReviewedMove>,
-}
-
 impl Replay {
-    pub fn open(self, context: &Context) -> Result<Replayed> {
+    /// The game, and the verdicts on its moves if a review was asked for.
+    fn open(&self, context: &Context) -> Result<(GameRecord, Vec<ReviewedMove>)> {
         let record = RunFolder::open(&self.folder)?.game(self.number.unwrap_or(DEFAULT_NUMBER))?;
-        let mut reviewed = Vec::new();
-        if self.is_reviewed || self.judging.judge.is_given() {
-            let mut job = Review::of_run(self.folder).number(record.number());
-            job.judging = self.judging;
-            reviewed = job.rows(context)?;
+        if !self.is_reviewed && !self.judging.judge.is_given() {
+            return Ok((record, Vec::new()));
         }
-        Ok(Replayed { record, reviewed })
+        let reviewed = self.judging.moves(PlayedGames::of(vec![record.clone().into()]), context)?;
+        Ok((record, reviewed))
     }
 }
 
-impl Replayed {
-    pub fn sheet(&self) -> Sheet {
-        let steps: Vec<Step> = self.record.steps().collect();
-        let mut sheet = Step::columns(self.record.schedule.settings.timing).sheet(&steps);
-        if !self.reviewed.is_empty() {
-            let verdicts = ReviewedMove::columns().sheet(&self.reviewed);
-            sheet.widen(verdicts, &["verdict", "best", "lost_game", "basis"]);
-        }
-        sheet
+fn sheet(record: &GameRecord, reviewed: &[ReviewedMove]) -> Sheet {
+    let steps: Vec<Step> = record.steps().collect();
+    let mut sheet = Step::columns(record.schedule.settings.timing).sheet(&steps);
+    if !reviewed.is_empty() {
+        let verdicts = ReviewedMove::columns().sheet(reviewed);
+        sheet.widen(verdicts, &["verdict", "best", "lost_game", "basis"]);
     }
+    sheet
 }
 
 impl Command for Replay {
@@ -70,8 +61,7 @@ impl Command for Replay {
     ];
 
     fn print(self, terminal: &Terminal) -> Result<()> {
-        let replayed = self.open(&terminal.context)?;
-        let Replayed { record, reviewed } = &replayed;
+        let (record, reviewed) = &self.open(&terminal.context)?;
         terminal.state_rules(record.schedule.settings.rules)?;
         let [x, o] = [Side::X, Side::O].map(|side| record.agent(side));
         terminal.remark(format!("Game {}: {x} is X, {o} is O", grouped(record.number())))?;
@@ -81,7 +71,7 @@ impl Command for Replay {
                 reviewed.get(at).map(verdict_text).map_or(Ok(()), print)?;
             }
         } else {
-            terminal.print_sheet(&replayed.sheet())?;
+            terminal.print_sheet(&sheet(record, reviewed))?;
         }
         terminal.remark(format!("\n{}", ending(record)))?;
         if !reviewed.is_empty() {
@@ -94,26 +84,26 @@ impl Command for Replay {
     }
 
     fn answer(self, context: &Context) -> Result<Answer> {
-        Ok(Answer::of_sheet(self.open(context)?.sheet()))
+        self.open(context).map(|(record, reviewed)| Answer::of_sheet(sheet(&record, &reviewed)))
     }
 }
 
 impl HasSettings for Replay {
     fn declare(settings: &mut Settings<Self>) {
         settings
-            .value("folder", "DIR", |typed| &mut typed.folder)
+            .value("folder", "DIR", |job| &mut job.folder)
             .help("The folder of a tournament or a comparison")
             .operand()
             .required();
         settings
-            .value("number", "N", |typed| &mut typed.number)
+            .value("number", "N", |job| &mut job.number)
             .help("Which game: its number in the `game` column of games.csv")
             .default_text(DEFAULT_NUMBER)
             .alias("n");
         settings
-            .switch("review", |typed| &mut typed.is_reviewed)
+            .switch("review", |job| &mut job.is_reviewed)
             .help("Judge each move, and name the one that lost the game");
-        settings.group(|typed| &mut typed.judging);
+        settings.group(|job| &mut job.judging);
     }
 }
 

@@ -232,3 +232,63 @@ fn a_file_that_changes_before_a_resume_is_marked_afresh() {
     assert!(at.ok("resume marks").stderr.contains("marked afresh"));
     assert_eq!(&at.lab.csv("marks/marks.csv")[0]["total"], "2");
 }
+
+const SMALL_GRADE: &str = "[[study]]\nkind = 'grade'\nsample = 2\nplies = '{stones}'\n\
+    sweep.stones = [5, 6]\npoints = 2\npass = 'forfeits == 0'";
+
+#[test]
+#[ignore = "needs Python"]
+fn an_adapter_that_works_for_nobody_gives_no_marks() {
+    let at = PythonLab::new("");
+    at.write("r.toml", SMALL_GRADE);
+    at.write("class/ann.py", "def play(board): return board.index(0)");
+    at.write("class/bob.py", "def play(board): return board.index(0)");
+    let mark = |spec: &str| format!("mark r.toml --agents python:{spec} --out marks --force");
+    let class = mark("class:adapter=a.py:confine=off,random");
+    let adapter = |before: &str, body: &str| {
+        at.write("a.py", &format!("{before}\ndef agent(s, o, c):\n    return {body}"));
+    };
+    for (before, body, words) in [
+        ("import absent", "s.play(o.board)", "No module named 'absent' (the adapter, line 1)"),
+        ("", "s.play(o.bord)", "'bord' (the adapter, line 3)"),
+        ("", "s.play(o.board) if o.mark == 1 else typo", "NameError"),
+    ] {
+        adapter(before, body);
+        let said = at.refused(&class);
+        assert!(said.contains("the adapter `a.py` fails for ann and 1 more: "), "{said}");
+        assert!(said.contains(words) && !at.lab.path("marks/marks.csv").exists(), "{said}");
+    }
+    assert!(at.refused("report marks").contains("lacks 4 jobs"));
+    assert!(at.refused(&mark("class/ann.py:adapter=a.py")).contains("NameError"));
+
+    // A student's missing function raises an error in the adapter too, and is only a bad mark.
+    adapter("", "s.play(o.board)");
+    at.write("class/bob.py", "def other(): pass");
+    at.ok(&class);
+    assert_eq!(column(&at.lab.csv("marks/marks.csv"), "total"), ["2", "0", "2"]);
+    at.ok(&mark("class/bob.py:adapter=a.py"));
+}
+
+#[test]
+#[ignore = "needs Python and NumPy"]
+fn a_failing_network_or_evaluation_costs_only_its_author() {
+    let at = PythonLab::new("");
+    at.write("r.toml", SMALL_GRADE);
+    let network = |check: &str| {
+        format!("def network(b):\n    assert {check}\n    return [[1] * 9] * len(b), [0] * len(b)")
+    };
+    at.write("ann.py", &network("True"));
+    // Only the first job has positions of five stones.
+    at.write("bob.py", &network("b[0].sum() != 5"));
+    at.write("cy.py", "def network(");
+    at.write("di.py", "def evaluate(o, c): return 1 / 0");
+    let [ann, bob, cy] =
+        ["ann", "bob", "cy"].map(|name| format!("puct:4:net=(python:{name}.py):name={name}"));
+    let mark = |specs: &str| format!("mark r.toml --agents '{specs}' --out marks --force");
+    let said = at.ok(&mark(&format!("{ann},{bob},{cy},ab:1:eval=(python:di.py)"))).stderr;
+    assert_eq!(column(&at.lab.csv("marks/marks.csv"), "total"), ["2", "1", "0", "0"]);
+    assert!(said.contains("bob forfeits") && said.contains("cy is left out"), "{said}");
+    assert!(handout(&at.lab, "marks", "bob").contains("AssertionError"));
+    assert!(at.refused(&mark(&cy)).contains("cannot load the network"));
+    assert!(at.refused(&mark(&format!("{ann},{cy}:c=big"))).contains("`big`"));
+}

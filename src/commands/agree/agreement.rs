@@ -1,9 +1,11 @@
 //! How one agent's answers compare with those of the reference.
 
-use crate::agent::Choice;
+use crate::agent::{Agent, Choice};
+use crate::base::dice::Dice;
 use crate::base::text::{counted, grouped};
 use crate::board::{Game, Move, moves_text};
 use crate::commands::grade::Rate;
+use crate::commands::mark::checked_choice;
 use crate::files::sheet::{Columns, columns};
 use crate::report::Example;
 
@@ -25,8 +27,32 @@ pub struct Agreement {
 
 /// What the reference does in one position.
 pub struct Expected {
-    pub moves: Vec<Move>,
+    /// Every move that the reference values as highly as its own, whatever its `ties=`.
+    moves: Vec<Move>,
     pub nodes: Option<u64>,
+}
+
+impl Expected {
+    /// Asks the reference. The error is the cause of its forfeit.
+    pub fn of(reference: &mut dyn Agent, game: &Game, dice: &mut Dice) -> Result<Self, String> {
+        let choice = fresh_choice(reference, game, dice)?;
+        let mut best = vec![choice];
+        if reference.depends_on_position_alone() {
+            best.extend(reference.best_moves(game, dice));
+            let all = reference.all_moves(game, dice);
+            let top = all.iter().find(|own| own.cell() == choice.cell()).and_then(Choice::worth);
+            best.extend(all.into_iter().filter(|own| top.is_some() && own.worth() == top));
+        }
+        let mut moves = game.moves_in_reading_order();
+        moves.retain(|&cell| best.iter().any(|own| own.cell() == Some(cell)));
+        Ok(Self { moves, nodes: choice.nodes() })
+    }
+}
+
+/// The agent's legal move when it is asked as in a new game, or the cause of its forfeit.
+pub fn fresh_choice(agent: &mut dyn Agent, game: &Game, dice: &mut Dice) -> Result<Choice, String> {
+    agent.new_game();
+    checked_choice(game, agent.choose(game, dice), agent)
 }
 
 impl Agreement {
@@ -93,8 +119,9 @@ impl Agreement {
         self.same_nodes.map(|same| same as f64 / self.positions as f64)
     }
 
-    fn interval(&self, rate: Option<f64>) -> (Option<f64>, Option<f64>) {
-        rate.and_then(|rate| Rate::of_share(rate, self.positions).interval()).unzip()
+    /// A share of the positions as a rate, which covers no position if there is no share.
+    fn rate(&self, share: Option<f64>) -> Rate {
+        share.map_or_else(Rate::default, |share| Rate::of_share(share, self.positions))
     }
 
     pub(super) fn columns() -> Columns<Self> {
@@ -103,11 +130,9 @@ impl Agreement {
             "positions" => row.positions,
             "move_rate" => row.move_rate(),
             "nodes_rate" => row.nodes_rate(),
-            "move_low" => row.interval(Some(row.move_rate())).0,
-            "move_high" => row.interval(Some(row.move_rate())).1,
-            "nodes_low" => row.interval(row.nodes_rate()).0,
-            "nodes_high" => row.interval(row.nodes_rate()).1,
-            "forfeits" => row.forfeits,
         ]
+        .and(Rate::interval_columns("move", |row: &Self| row.rate(Some(row.move_rate()))))
+        .and(Rate::interval_columns("nodes", |row: &Self| row.rate(row.nodes_rate())))
+        .with("forfeits", |row| row.forfeits.into())
     }
 }

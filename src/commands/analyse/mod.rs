@@ -24,11 +24,9 @@ use crate::board::{Move, Outcome, Rules, moves_text};
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
 use crate::search::{SearchStats, Value};
-use crate::store::JobInputs;
 use nodes::NodeCount;
-use tree::TreeRequest;
 
-/// Each thread caches the agents that it builds, but only one that is larger than this.
+/// A thread keeps the agents that it builds, but of those larger than this only one at a time.
 const MAX_KEPT_BYTES: u64 = 4 << 20;
 /// Of the outside programs listed past this index, a thread keeps only one running at a time.
 const MAX_KEPT_PROGRAMS: usize = 8;
@@ -48,12 +46,12 @@ const MAX_KEPT_PROGRAMS: usize = 8;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Analyse {
-    pub(super) lineup: Lineup,
-    pub(super) positions: Positions,
+    lineup: Lineup,
+    positions: Positions,
     all_moves: bool,
     tree: Option<PathBuf>,
     force: bool,
-    pub(super) timing: bool,
+    timing: bool,
 }
 
 /// A move with one agent's value and expected line for it: a row of [`Analyse`].
@@ -110,101 +108,71 @@ impl Job for Analyse {
         let at_once = stream.total.map_or(usize::MAX, |total| total * agents.len());
         let entrants = &self.lineup.entrants(context.thread_count().min(at_once), context)?;
         let searches = stream.total.map(|total| total * entrants.len());
-        let most = searches.unwrap_or(usize::MAX);
         if let Some(path) = &self.tree {
-            // A tree allows only one position, so reading two is enough to detect too many.
-            let (positions, total, all_moves) = (stream.batch(2)?, stream.total, self.all_moves);
-            let inputs = JobInputs::new(self.lineup.names.checked()?);
-            let (inputs, force) = (inputs.agents(agents).files(&self.positions.file), self.force);
-            TreeRequest {
-                path,
-                force,
-                inputs,
-                entrants,
-                positions: &positions,
-                total,
-                all_moves,
-                seed,
-            }
-            .write(context)?;
-            stream.positions = Box::new(positions.into_iter().map(Ok));
+            self.write_tree(path, entrants, &mut stream, context)?;
         }
         check_cost(&[position_kinds.moves_by(entrants)], context)?;
         let tasks = stream.positions.zip(0..).flat_map(|(position, number)| {
             let position = position.map(Arc::new);
             (0..entrants.len()).map(move |agent| Ok((position.clone()?, number, agent)))
         });
+        let tasks = tasks.take(searches.unwrap_or(usize::MAX));
         let worker = |stop: Stop| {
-            let mut built =
-                BuiltAgents { entrants, agents: entrants.iter().map(|_| None).collect() };
+            let mut built: Vec<_> = entrants.iter().map(|_| None).collect();
             move |task: Result<(Arc<Position>, u64, usize)>| {
-                let (position, number, agent) = stop.check().and(task)?;
-                let dice = &mut DiceSource::new(seed, Purpose::Analysis, agent as u64).dice(number);
-                let analysis =
-                    analyse(built.get(agent, &stop), &position.game, self.all_moves, dice);
-                stop.check()
-                    .and(entrants[agent].check_fault())
-                    .map(|()| (position, agent, analysis))
+                let (position, number, at) = stop.check().and(task)?;
+                let dice = &mut DiceSource::new(seed, Purpose::Analysis, at as u64).dice(number);
+                let agent = built_agent(entrants, &mut built, at, &stop);
+                let analysis = analyse(agent, &position.game, self.all_moves, dice);
+                stop.check().and(entrants[at].check_fault()).map(|()| (position, at, analysis))
             }
         };
-        let (meter, mut any_by_chance) =
-            (context.meter("searches", searches.map(|searches| searches as u64)), false);
-        context.map_until_halted(
-            stream.halt,
-            tasks.take(most),
-            worker,
-            |(position, agent, analysis)| {
-                let Analysis { candidates, nodes, depth, work, time, is_by_chance } = analysis;
-                let time = self.timing.then_some(time);
-                any_by_chance |= is_by_chance;
-                meter.add(1);
-                candidates.into_iter().try_for_each(|candidate| {
-                    let (position, agent) = (position.clone(), entrants[agent].name.clone());
-                    sink(AnalysedMove {
-                        position,
-                        agent,
-                        line: candidate.line,
-                        value: candidate.value,
-                        nodes,
-                        depth,
-                        work,
-                        time,
-                        visits: candidate.visits,
-                        prior: candidate.prior,
-                    })
-                })
-            },
-        )?;
+        let meter = context.meter("searches", searches.map(|searches| searches as u64));
+        let mut any_by_chance = false;
+        context.map_until_halted(stream.halt, tasks, worker, |(position, at, analysis)| {
+            let Analysis { candidates, nodes, depth, work, time, is_by_chance } = analysis;
+            any_by_chance |= is_by_chance;
+            meter.add(1);
+            for candidate in candidates {
+                sink(AnalysedMove {
+                    position: position.clone(),
+                    agent: entrants[at].name.clone(),
+                    line: candidate.line,
+                    value: candidate.value,
+                    nodes,
+                    depth,
+                    work,
+                    time: self.timing.then_some(time),
+                    visits: candidate.visits,
+                    prior: candidate.prior,
+                })?;
+            }
+            Ok(())
+        })?;
         warn_of_programs(entrants, context);
         if any_by_chance {
-            context.note(message![
-                "Some moves were chosen by chance; ",
-                set("seed", seed),
-                " repeats them."
-            ]);
+            let cause = "Some moves were chosen by chance; ";
+            context.note(message![cause, set("seed", seed), " repeats them."]);
         }
         Ok(())
     }
 }
 
-/// One thread's agents, each built when it is first needed.
-struct BuiltAgents<'a> {
-    entrants: &'a [Entrant],
-    agents: Vec<Option<Box<dyn Agent>>>,
-}
-
-impl BuiltAgents<'_> {
-    fn get(&mut self, wanted: usize, stop: &Stop) -> &mut dyn Agent {
-        let is_heavy = |at: usize| {
-            let entrant = &self.entrants[at];
-            entrant.memory > MAX_KEPT_BYTES
-                || at >= MAX_KEPT_PROGRAMS && entrant.program().is_some()
-        };
-        if self.agents[wanted].is_none() && is_heavy(wanted) {
-            (0..self.agents.len()).filter(|&at| is_heavy(at)).for_each(|at| self.agents[at] = None);
-        }
-        &mut **self.agents[wanted].get_or_insert_with(|| self.entrants[wanted].build(stop))
+/// The agent of the `wanted` entrant among those that a thread has `built`, building it if need be.
+fn built_agent<'a>(
+    entrants: &[Entrant],
+    built: &'a mut [Option<Box<dyn Agent>>],
+    wanted: usize,
+    stop: &Stop,
+) -> &'a mut dyn Agent {
+    let is_heavy = |at: usize| {
+        entrants[at].memory > MAX_KEPT_BYTES
+            || at >= MAX_KEPT_PROGRAMS && entrants[at].program().is_some()
+    };
+    if built[wanted].is_none() && is_heavy(wanted) {
+        (0..built.len()).filter(|&at| is_heavy(at)).for_each(|at| built[at] = None);
     }
+    &mut **built[wanted].get_or_insert_with(|| entrants[wanted].build(stop))
 }
 
 impl AnalysedMove {

@@ -1,8 +1,9 @@
 //! What an audit found.
 
 use crate::agent::{Agent, Choice, Reason};
+use crate::arena::forfeit_detail;
 use crate::board::{Game, Move, Side, moves_text};
-use crate::commands::mark::{forfeit_cause, game_example};
+use crate::commands::mark::game_example;
 use crate::files::sheet::{Columns, columns};
 use crate::report::Example;
 
@@ -13,24 +14,24 @@ pub const VERDICTS: [&str; 4] = [UNBEATABLE, UNBEATEN, "beatable", "unknown"];
 /// What an [`Audit`](crate::Audit) learnt of one agent on one side.
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub(crate) agent: String,
-    pub(crate) side: Side,
-    pub(crate) odds: Option<[f64; 3]>,
+    pub(super) agent: String,
+    pub(super) side: Side,
+    pub(super) odds: Option<[f64; 3]>,
     /// Whether the walk reached the end of every game that it began.
-    pub(crate) is_walk_whole: bool,
+    pub(super) is_walk_whole: bool,
     /// Whether the walk followed the moves that the agent gave when asked, which may not be all.
-    pub(crate) is_sampled: bool,
-    pub(crate) defeat: Option<Defeat>,
+    pub(super) is_sampled: bool,
+    pub(super) defeat: Option<Defeat>,
     /// The positions visited by the tree walk; `None` if there was none.
-    pub(crate) positions: Option<u64>,
+    pub(super) positions: Option<u64>,
     /// The trial games played in search of a defeat; `None` if the exhaustive walk sufficed.
-    pub(crate) games: Option<u64>,
+    pub(super) games: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Defeat {
     pub moves: Vec<Move>,
-    /// Set if the game ends because the agent gives no legal move: the reason, and the whole cause.
+    /// Set if the game ends because the agent gives no legal move: the reason and its detail.
     pub forfeit: Option<(Reason, String)>,
 }
 
@@ -42,13 +43,12 @@ impl Defeat {
     /// The defeat of an `agent` whose `choice` in `game` is no legal move.
     pub fn by_forfeit(game: &Game, choice: Choice, agent: &dyn Agent) -> Self {
         let reason = choice.action.err().unwrap_or(Reason::Illegal);
-        let forfeit = forfeit_cause(game, choice, agent).map(|cause| (reason, cause));
-        Self { forfeit, ..Self::on_the_board(game) }
+        Self { forfeit: Some((reason, forfeit_detail(agent, choice))), ..Self::on_the_board(game) }
     }
 }
 
 impl Finding {
-    pub(crate) fn new(agent: &str, side: Side) -> Self {
+    pub(super) fn new(agent: &str, side: Side) -> Self {
         Self {
             agent: agent.to_owned(),
             side,
@@ -96,16 +96,16 @@ impl Finding {
     }
 
     /// The defeat, as a handout shows it. The audit began at `start`.
-    pub(crate) fn example(&self, start: &Game) -> Option<Example> {
+    pub(super) fn example(&self, start: &Game) -> Option<Example> {
         let Defeat { moves, forfeit } = self.defeat.as_ref()?;
         let game = Game::replaying(start.rules(), moves);
         Some(match forfeit {
-            Some((_, cause)) => Example::forfeit(&game, cause.clone()),
+            Some((reason, detail)) => Example::forfeit(&game, reason.with_detail(detail)),
             None => game_example(&game, self.side, start.moves().len()).0,
         })
     }
 
-    pub(crate) fn columns() -> Columns<Self> {
+    pub(super) fn columns() -> Columns<Self> {
         columns![row: Finding;
             "agent" => row.agent(),
             "side" => row.side.to_string().to_lowercase(),

@@ -1,8 +1,8 @@
 //! The `audit` command: proves an agent unbeatable, or finds a game that beats it.
 
+mod budget;
 mod finding;
 mod hunt;
-mod sampling;
 mod walk;
 
 use super::by_name::{Answer, rows_answer};
@@ -14,15 +14,15 @@ use super::request::{
 use super::terminal::Terminal;
 use super::terminal::output::print;
 use super::tournament::results::warn_of_programs;
-use crate::agent::{Entrant, Policy};
+use crate::agent::Entrant;
 use crate::arena::cost::{CostedWork, check_cost};
 use crate::base::error::{Error, Message, Result, Warning, WarningKind, message, set};
-use crate::base::system::{Context, Meter};
+use crate::base::system::Context;
 use crate::base::text::grouped;
 use crate::board::{Game, Rules, Side};
 use crate::files::sheet::Columns;
-use hunt::{AuditBudget, NODES_PER_POSITION};
-use sampling::MoveSampler;
+use budget::{AuditBudget, NODES_PER_POSITION};
+use finding::Defeat;
 
 pub use finding::{Finding, UNBEATABLE, UNBEATEN, VERDICTS};
 
@@ -82,21 +82,29 @@ impl Job for Audit {
         let (budget, mut findings) = (self.budget.unwrap_or(DEFAULT_BUDGET), Vec::new());
         // Each agent has four budgets: a tree walk and trial games, as X and as O.
         let meter = &context.meter("positions", 4 * budget * entrants.len() as u64);
-        let auditor = Auditor { start: &start, budget, seed, meter };
         for entrant in &entrants {
-            let examine = |side| auditor.examine(entrant, side);
+            let examine = |side| {
+                let mut finding = Finding::new(&entrant.name, side);
+                walk::walk(
+                    &start,
+                    seed,
+                    entrant,
+                    &mut AuditBudget::new(budget, meter),
+                    &mut finding,
+                );
+                let for_hunt = &mut AuditBudget::new(budget, meter);
+                if !finding.is_walk_whole && finding.defeat.is_none() {
+                    hunt::hunt(&start, seed, entrant, for_hunt, &mut finding)?;
+                }
+                context.check().map(|()| finding)
+            };
             let (x, o) = context.pool(2)?.join(|| examine(Side::X), || examine(Side::O));
             entrant.check_fault()?;
             for finding in [x?, o?] {
-                if let Some((reason, _)) =
-                    finding.defeat.as_ref().and_then(|it| it.forfeit.as_ref())
-                {
-                    let words = format!(
-                        "the line for {} as {} ends in a forfeit ({})",
-                        finding.agent,
-                        finding.side,
-                        reason.word()
-                    );
+                if let Some(Defeat { forfeit: Some((reason, _)), .. }) = &finding.defeat {
+                    let (agent, side, reason) = (&finding.agent, finding.side, reason.word());
+                    let words =
+                        format!("the line for {agent} as {side} ends in a forfeit ({reason})");
                     context.warn(Warning::new(WarningKind::Forfeit, words));
                 }
                 sink(finding.clone())?;
@@ -140,12 +148,8 @@ fn explanation(findings: &[Finding], budget: u64, seed: u64) -> Message {
         false => finding.positions.is_some() || finding.defeat.is_none(),
     };
     if findings.iter().any(is_cut_short) {
-        words = message![
-            words,
-            "\n",
-            set("budget", MAX_BUDGET.min(budget * 10)),
-            " looks ten times as far."
-        ];
+        let larger = set("budget", MAX_BUDGET.min(budget * 10));
+        words = message![words, "\n", larger, " looks ten times as far."];
     }
     if findings.iter().any(|finding| finding.games.is_some()) {
         words = message![words, "\nThe trial games have seed ", seed, "."];
@@ -227,41 +231,7 @@ impl StudyJob for Audit {
 
     fn explained_rows(&self, context: &Context) -> Result<Vec<ExplainedRow>> {
         let start = self.start.start(self.lineup.rules)?;
-        let explain = |finding: Finding| ExplainedRow {
-            cells: self.columns().cells(&finding),
-            examples: Vec::from_iter(finding.example(&start)),
-        };
-        Ok(self.rows(context)?.into_iter().map(explain).collect())
-    }
-}
-
-pub struct Auditor<'a> {
-    pub start: &'a Game,
-    /// The positions that one side's tree walk may spend. Its trial games may spend as many.
-    pub budget: u64,
-    pub seed: u64,
-
-    /// The progress meter, which advances as a budget is spent or released.
-    pub meter: &'a Meter<'a>,
-}
-
-impl Auditor<'_> {
-    pub fn examine(&self, entrant: &Entrant, side: Side) -> Result<Finding> {
-        let mut finding = Finding::new(&entrant.name, side);
-        let [mut for_walk, mut for_hunt] =
-            [(); 2].map(|()| AuditBudget::new(self.budget, self.meter));
-        let mut policy = Policy::new(entrant, self.meter.stop);
-        if policy.is_exact() {
-            walk::walk_exact(self.start, &mut policy, &mut for_walk, &mut finding);
-        } else if entrant.program().is_some() || entrant.spec.is_none() {
-            let sampler = MoveSampler::new(entrant, side, self.seed, self.meter.stop);
-            walk::walk_sampled(self.start, sampler, &mut for_walk, &mut finding);
-        }
-        // Free the agent's transposition table before the trial games build another.
-        drop((policy, for_walk));
-        if !finding.is_walk_whole && finding.defeat.is_none() {
-            hunt::hunt(self.start, self.seed, entrant, &mut for_hunt, &mut finding)?;
-        }
-        self.meter.stop.check().map(|()| finding)
+        let examples = |finding: &Finding| Vec::from_iter(finding.example(&start));
+        Ok(ExplainedRow::all(&self.rows(context)?, self.columns(), &examples))
     }
 }

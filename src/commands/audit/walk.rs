@@ -6,15 +6,20 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use super::budget::{AuditBudget, UNCOUNTED_MOVE_NODES, solving_nodes};
 use super::finding::{Defeat, Finding};
-use super::hunt::{AuditBudget, solving_nodes};
-use super::sampling::MoveSampler;
-use crate::agent::Policy;
-use crate::base::dice::Dice;
+use crate::agent::{Entrant, Policy};
+use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::board::{Board, Game, Move, Outcome, Side};
 
 /// The most positions at one ply, whatever the budget: about 2 GB.
 const WIDEST_PLY: usize = 7_000_000;
+/// An agent that cannot list its moves is asked until this many answers in a row name no new one:
+/// few while every position has had one answer, and more once the agent is known to vary.
+const REPEATS_IF_STEADY: usize = 2;
+const REPEATS_IF_VARYING: usize = 6;
+/// The least charge for such an answer, in nodes. The default budget then covers any agent on 3x3.
+const CHEAPEST_ANSWER: u64 = 1000;
 
 struct VisitedPosition {
     /// The parent node and the move from it, on the first path found; `None` for the start.
@@ -27,52 +32,82 @@ struct VisitedPosition {
 /// says whether a defeat has been found.
 type MoveSource<'a> = &'a mut dyn FnMut(&Game, &mut AuditBudget, bool) -> Option<Vec<(Move, f64)>>;
 
-/// Walks all the moves that an exact `policy` may play.
-pub fn walk_exact(
+/// Walks the moves that the agent lists or, for an outside agent, those that it gives when asked.
+/// A built-in agent that cannot list its moves is not walked.
+pub fn walk(
     start: &Game,
-    policy: &mut Policy,
+    seed: u64,
+    entrant: &Entrant,
     budget: &mut AuditBudget,
     finding: &mut Finding,
 ) {
-    // An exact policy draws no random numbers, so the seed does not matter.
-    let mut dice = Dice::new(0);
-    walk(start, budget, finding, &mut |game, budget, _| {
-        let odds = policy.odds(game, &mut dice);
-        let cost = odds.nodes.unwrap_or_else(|| solving_nodes(game));
-        budget.charge_nodes(cost).then_some(odds.moves.ok()?)
-    });
+    let mut policy = Policy::new(entrant, budget.meter.stop);
+    if policy.is_exact() {
+        // An exact policy draws no random numbers, so the seed does not matter.
+        let mut dice = Dice::new(0);
+        finding.odds = visit_all(start, budget, finding, &mut |game, budget, _| {
+            let odds = policy.odds(game, &mut dice);
+            let cost = odds.nodes.unwrap_or_else(|| solving_nodes(game));
+            budget.charge_nodes(cost).then_some(odds.moves.ok()?)
+        });
+    } else if entrant.program().is_some() || entrant.spec.is_none() {
+        walk_by_asking(start, seed, entrant, budget, finding);
+    }
 }
 
-/// Walks the moves that an agent gives when it is asked. If they vary, their chances are unknown,
-/// so there are no odds, and nothing to learn after the first defeat.
-pub fn walk_sampled(
+/// If the agent's answers vary, their chances are unknown. Then there are no odds, and nothing to
+/// learn after the first defeat.
+fn walk_by_asking(
     start: &Game,
-    mut sampler: MoveSampler,
+    seed: u64,
+    entrant: &Entrant,
     budget: &mut AuditBudget,
     finding: &mut Finding,
 ) {
-    walk(start, budget, finding, &mut |game, budget, is_beaten| {
-        if is_beaten && sampler.varies { None } else { sampler.moves(game, budget) }
+    // Streams 0 and 1 belong to the trial games.
+    let mut source = DiceSource::new(seed, Purpose::Hunt, 2 + finding.side as u64);
+    let mut agent = entrant.build(budget.meter.stop);
+    let (mut answers, mut varies, mut forfeit) = (0, false, None);
+    let odds = visit_all(start, budget, finding, &mut |game, budget, is_beaten| {
+        if is_beaten && varies {
+            return None;
+        }
+        // The agent's own count of nodes is not charged, so that a search with no pruning gets the
+        // same verdict as a quick one.
+        let charge = (1 << game.empty_cells().min(20)).clamp(CHEAPEST_ANSWER, UNCOUNTED_MOVE_NODES);
+        let (mut moves, mut repeats) = (Vec::new(), 0);
+        while repeats < if varies { REPEATS_IF_VARYING } else { REPEATS_IF_STEADY }
+            && moves.len() < game.legal_moves().len()
+        {
+            budget.charge_nodes(charge).then_some(())?;
+            agent.new_game();
+            let choice = agent.choose(game, &mut source.dice(answers));
+            (answers, repeats) = (answers + 1, repeats + 1);
+            let Some(cell) = choice.cell().filter(|cell| game.legal_moves().contains(cell)) else {
+                forfeit = Some(Defeat::by_forfeit(game, choice, &*agent));
+                return None;
+            };
+            if !moves.contains(&cell) {
+                moves.push(cell);
+                (repeats, varies) = (0, varies || moves.len() > 1);
+            }
+        }
+        Some(moves.iter().map(|&cell| (cell, 1.0 / moves.len() as f64)).collect())
     });
     finding.is_sampled = true;
-    finding.odds = finding.odds.filter(|_| !sampler.varies);
-    finding.defeat = finding.defeat.take().or(sampler.forfeit);
+    finding.odds = odds.filter(|_| !varies);
+    finding.defeat = finding.defeat.take().or(forfeit);
 }
 
-/// Records in `finding` the positions visited, a shortest defeat and, if the walk ends, the odds.
-fn walk(start: &Game, budget: &mut AuditBudget, finding: &mut Finding, moves_of: MoveSource) {
-    let mut nodes = vec![VisitedPosition { from: None, chance: 1.0 }];
-    finding.odds = expand(start, &mut nodes, moves_of, budget, finding);
-    (finding.positions, finding.is_walk_whole) = (Some(nodes.len() as u64), finding.odds.is_some());
-}
-
-fn expand(
+/// Records in `finding` how far the walk gets, and a shortest defeat. Returns the odds if it ends.
+fn visit_all(
     start: &Game,
-    nodes: &mut Vec<VisitedPosition>,
-    moves_of: MoveSource,
     budget: &mut AuditBudget,
     finding: &mut Finding,
+    moves_of: MoveSource,
 ) -> Option<[f64; 3]> {
+    let mut nodes = vec![VisitedPosition { from: None, chance: 1.0 }];
+    finding.positions = Some(1);
     let [mut win, mut draw, mut loss] = [0.0; 3];
     let mut next_ply: HashMap<[Board; 2], usize> = HashMap::new();
     let (mut at, mut ply_end) = (0, 1);
@@ -81,7 +116,7 @@ fn expand(
             next_ply.clear();
             ply_end = nodes.len();
         }
-        let game = replay(start, nodes, at);
+        let game = replay(start, &nodes, at);
         let moves = if game.to_move() == finding.side {
             moves_of(&game, budget, finding.defeat.is_some())?
         } else {
@@ -105,12 +140,14 @@ fn expand(
                         }
                         new.insert(nodes.len());
                         nodes.push(VisitedPosition { from: Some((at, cell)), chance });
+                        finding.positions = Some(nodes.len() as u64);
                     }
                 },
             }
         }
         at += 1;
     }
+    finding.is_walk_whole = true;
     Some([win, draw, loss])
 }
 

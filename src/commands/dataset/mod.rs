@@ -1,8 +1,7 @@
 //! The `dataset` command: solved positions for training a model.
 
-mod distinct;
-mod every;
 mod sample;
+mod selection;
 
 use std::ops::RangeInclusive;
 
@@ -18,11 +17,9 @@ use crate::base::system::{Context, Stop, check_memory};
 use crate::base::text::{counted, grouped};
 use crate::board::{Game, Move, Outcome, Rules, moves_text};
 use crate::files::sheet::{Columns, columns};
-use crate::search::solver::{Solution, Solver, SolverLimits, comparable_empty_cells, is_in_reach};
-
-pub use distinct::Selection;
-pub use every::{EveryPosition, most_positions};
-pub use sample::DatasetSample;
+use crate::search::solver::{Solution, SolverLimits, comparable_empty_cells, is_in_reach};
+use sample::DatasetSample;
+use selection::{Moves, Selection, most_positions};
 
 /// The most positions in a data set: enough for all of 4x4, in about a gigabyte.
 const MAX_POSITIONS: u64 = 12_000_000;
@@ -110,7 +107,8 @@ impl Dataset {
         check_memory(held * (64 + 2 * *plies.end() as u64), 1).map_err(|error| {
             error.fix(message!["lower ", setting("sample"), " or ", setting("plies")])
         })?;
-        Ok(Selection { rules: self.rules, plies, folds_symmetries: self.unique })
+        let symmetries = self.rules.symmetries().filter(|&at| at == 0 || self.unique).collect();
+        Ok(Selection { rules: self.rules, plies, symmetries })
     }
 
     /// An upper bound on the positions of up to `plies` stones; an error if too many to list.
@@ -160,28 +158,6 @@ impl Dataset {
         };
         Error::input(cause).fix(fix).about("plies")
     }
-
-    /// Tells the user the sample's seed and its range of stones, and warns if it has fewer
-    /// positions than were requested.
-    fn remark_on_sample(
-        &self,
-        found: u64,
-        (fewest, most): (usize, usize),
-        seed: u64,
-        context: &Context,
-    ) {
-        if self.sample > Some(found) {
-            let words = format!("only {} turned up", counted(found, "distinct position"));
-            context.warn(Warning::new(WarningKind::Doubt, words));
-        }
-        context.note(message![
-            format!("The sample has {fewest} to {most} stones on the board, which "),
-            setting("plies"),
-            " changes; ",
-            set("seed", seed),
-            " repeats it."
-        ]);
-    }
 }
 
 impl Job for Dataset {
@@ -193,49 +169,50 @@ impl Job for Dataset {
         context: &Context,
         sink: &mut dyn FnMut(LabelledPosition) -> Result<()>,
     ) -> Result<()> {
-        let (selection, seed) = (self.selection()?, self.seed.unwrap_or_else(fresh_seed));
-        let (solver, plies) = (&self.solver.solver(self.rules)?, selection.plies.clone());
-        let (meter, stop) = (context.meter("positions", self.sample), context.stop.clone());
+        let (selection, seed) = (&self.selection()?, self.seed.unwrap_or_else(fresh_seed));
+        let solver = &self.solver.solver(self.rules)?;
+        let (meter, stop) = (context.meter("positions", self.sample), &context.stop);
         let size = self.sample.map(|size| size as usize);
-        let mut sample =
-            size.map(|size| DatasetSample::new(selection.clone(), size, seed, stop.clone()));
+        let mut sample = size.map(|size| DatasetSample::new(selection, size, seed, stop));
         let positions: Box<dyn Iterator<Item = _> + Send> = match sample.as_mut().zip(size) {
             Some((sample, size)) => Box::new(sample.take(size)),
-            None => Box::new(EveryPosition::new(selection, stop)),
+            None => Box::new(selection.every(stop)),
         };
         let worker = |stop: Stop| {
-            move |moves: Box<[Move]>| {
-                LabelledPosition::solve(Game::replaying(self.rules, &moves), solver, &stop)
+            move |moves: Moves| {
+                let game = Game::replaying(self.rules, &moves);
+                let limits = SolverLimits { stop: Some(&stop), ..SolverLimits::default() };
+                let solved = solver.with_limits(limits).best_moves(&game);
+                let (score, best) = solved.ok_or_else(|| Error::interrupted("interrupted"))?;
+                Ok(LabelledPosition { game, score, best })
             }
         };
         let (mut found, mut fewest, mut most) = (0, usize::MAX, 0);
-        context.map_in_order(positions, worker, |row: LabelledPosition| {
-            found += 1;
+        context.map_in_order(positions, worker, |row| {
             let stones = row.game.moves().len();
-            (fewest, most) = (fewest.min(stones), most.max(stones));
+            (found, fewest, most) = (found + 1, fewest.min(stones), most.max(stones));
             meter.add(1);
             sink(row)
         })?;
         context.stop.check()?;
         if found == 0 {
-            return Err(self.too_short(*plies.start(), sample.map_or(0, |sample| sample.longest())));
+            let longest = sample.map_or(0, |sample| sample.longest);
+            return Err(self.too_short(*selection.plies.start(), longest));
+        }
+        if self.sample > Some(found) {
+            let words = format!("only {} turned up", counted(found, "distinct position"));
+            context.warn(Warning::new(WarningKind::Doubt, words));
         }
         if self.sample.is_some() {
-            self.remark_on_sample(found, (fewest, most), seed, context);
+            let stones = format!("The sample has {fewest} to {most} stones on the board, which ");
+            let seed = set("seed", seed);
+            context.note(message![stones, setting("plies"), " changes; ", seed, " repeats it."]);
         }
         Ok(())
     }
 }
 
 impl LabelledPosition {
-    fn solve(game: Game, solver: &Solver, stop: &Stop) -> Result<Self> {
-        let found = solver
-            .with_limits(SolverLimits { stop: Some(stop), ..SolverLimits::default() })
-            .best_moves(&game);
-        let (score, best) = found.ok_or_else(|| Error::interrupted("interrupted"))?;
-        Ok(Self { game, score, best })
-    }
-
     /// The position, with moves that reach it.
     pub fn game(&self) -> &Game {
         &self.game

@@ -1,12 +1,11 @@
 //! A seeded sample that draws from each ply in turn, so that any prefix covers the plies evenly.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
-use super::distinct::{SeenPositions, Selection};
-use super::every::{EveryPosition, most_positions};
+use super::selection::{Moves, Selection, most_positions};
 use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::base::system::Stop;
-use crate::board::{Game, Move};
+use crate::board::Game;
 use crate::commands::grade::play_at_random;
 
 /// A sample of more than one in this many positions is picked from a list of them all, because
@@ -20,8 +19,8 @@ const MAX_FAILED_TRIES_AFTER_FIND: usize = 10_000;
 const MAX_BACKTRACK: usize = 12;
 
 /// Where the positions of one ply come from.
-enum GameSource {
-    List(Vec<Box<[Move]>>),
+enum PlySource {
+    List(Vec<Moves>),
     Games(RandomGames),
 }
 
@@ -30,63 +29,59 @@ struct RandomGames {
     /// For this many plies, no random move may leave the opponent a win in one. Such positions
     /// teach little, so this covers all but the last move until that yields no more.
     careful_plies: usize,
-    patience: usize,
+    /// The most random games in a row that may yield no new position.
+    tries: usize,
 }
 
 /// Iterates over sampled positions, as moves that reach them, until none is left or it is stopped.
-pub struct DatasetSample {
-    selection: Selection,
-    stop: Stop,
+pub struct DatasetSample<'a> {
+    selection: &'a Selection,
+    stop: &'a Stop,
     dice: Dice,
-    sources: VecDeque<GameSource>,
-    seen: SeenPositions,
+    sources: VecDeque<PlySource>,
+    seen: HashSet<Box<[u16]>>,
     /// The plies of the longest unfinished game so far.
-    longest: usize,
+    pub longest: usize,
 }
 
-impl DatasetSample {
+impl<'a> DatasetSample<'a> {
     /// Starts a sample, from which the caller will take `size` positions.
-    pub fn new(selection: Selection, size: usize, seed: u64, stop: Stop) -> Self {
+    pub fn new(selection: &'a Selection, size: usize, seed: u64, stop: &'a Stop) -> Self {
         let most = most_positions(selection.rules, *selection.plies.end());
         let mut longest = 0;
-        let sources = if most <= (LISTED_SHARE * size * selection.symmetries().len()) as f64 {
-            let mut lists = BTreeMap::<usize, Vec<_>>::new();
-            for moves in EveryPosition::new(selection.clone(), stop.clone()) {
-                lists.entry(moves.len()).or_default().push(moves);
+        let sources = if most <= (LISTED_SHARE * size * selection.symmetries.len()) as f64 {
+            let mut lists = vec![Vec::new(); selection.plies.end() + 1];
+            for moves in selection.every(stop) {
+                longest = moves.len();
+                lists[longest].push(moves);
             }
-            longest = lists.keys().copied().max().unwrap_or(0);
-            lists.into_values().map(GameSource::List).collect()
+            lists.into_iter().map(PlySource::List).collect()
         } else {
             let games = |ply: usize| RandomGames {
                 ply,
                 careful_plies: ply.saturating_sub(1),
-                patience: MAX_FAILED_TRIES,
+                tries: MAX_FAILED_TRIES,
             };
-            selection.plies.clone().map(games).map(GameSource::Games).collect()
+            selection.plies.clone().map(games).map(PlySource::Games).collect()
         };
         let dice = DiceSource::new(seed, Purpose::Sample, 1).dice(0);
-        Self { seen: selection.nothing_seen(), selection, stop, dice, sources, longest }
+        Self { seen: HashSet::new(), selection, stop, dice, sources, longest }
     }
 
-    /// The length in plies of the longest unfinished game sampled so far.
-    pub fn longest(&self) -> usize {
-        self.longest
-    }
-
-    fn draw(&mut self, source: &mut GameSource) -> Option<Box<[Move]>> {
+    fn draw(&mut self, source: &mut PlySource) -> Option<Moves> {
         match source {
-            GameSource::List(list) if list.is_empty() => None,
-            GameSource::List(list) => Some(list.swap_remove(self.dice.below(list.len()))),
-            GameSource::Games(games) => self.find(games).or_else(|| {
+            PlySource::List(list) if list.is_empty() => None,
+            PlySource::List(list) => Some(list.swap_remove(self.dice.below(list.len()))),
+            PlySource::Games(games) => self.find(games).or_else(|| {
                 games.careful_plies = 0;
                 self.find(games)
             }),
         }
     }
 
-    fn find(&mut self, games: &mut RandomGames) -> Option<Box<[Move]>> {
+    fn find(&mut self, games: &mut RandomGames) -> Option<Moves> {
         let mut game = Game::new(self.selection.rules);
-        for _ in 0..games.patience {
+        for _ in 0..games.tries {
             self.stop.check().ok()?;
             let is_long_enough =
                 play_at_random(&mut game, games.ply, games.careful_plies, &mut self.dice);
@@ -94,8 +89,8 @@ impl DatasetSample {
             let kept = if !is_long_enough {
                 // Backtrack and do not restart: on a large board most games hit a dead end.
                 game.moves().len().saturating_sub(1 + self.dice.below(MAX_BACKTRACK))
-            } else if self.seen.insert(game.moves()) {
-                games.patience = MAX_FAILED_TRIES_AFTER_FIND;
+            } else if self.seen.insert(self.selection.key(game.moves())) {
+                games.tries = MAX_FAILED_TRIES_AFTER_FIND;
                 return Some(game.moves().into());
             } else {
                 0
@@ -108,8 +103,8 @@ impl DatasetSample {
     }
 }
 
-impl Iterator for DatasetSample {
-    type Item = Box<[Move]>;
+impl Iterator for DatasetSample<'_> {
+    type Item = Moves;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -119,9 +114,9 @@ impl Iterator for DatasetSample {
                 return Some(moves);
             }
             // No game reached this ply, so drop the later plies too: trying them wastes time.
-            if matches!(source, GameSource::Games(games) if games.ply > self.longest + 1) {
+            if matches!(source, PlySource::Games(games) if games.ply > self.longest + 1) {
                 self.sources.retain(
-                    |other| matches!(other, GameSource::Games(games) if games.ply <= self.longest),
+                    |other| matches!(other, PlySource::Games(games) if games.ply <= self.longest),
                 );
             }
         }

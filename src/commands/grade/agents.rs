@@ -1,47 +1,32 @@
 //! How often agents play a best move or keep the result, and where they fail worst.
 
-use super::answers::SolvedPosition;
+use super::answers::{MoveChances, SolvedPosition};
+use super::batch::PositionBatch;
 use super::pairs::PairedGrade;
-use super::rate::Stage::{End, Middle, Opening};
-use super::rate::{Rate, StagedRate};
-use super::rows::PositionMark;
-use crate::agent::{Entrant, Policy, check_faults};
-use crate::base::dice::{DiceSource, Purpose};
+use super::rate::{Rate, Stage, StagedRate};
+use crate::agent::{Entrant, Policy};
 use crate::base::error::Result;
-use crate::base::system::{Context, Meter, Stop};
 use crate::board::{Game, Move};
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
 
-/// A batch of unfinished positions, and the answer to each.
-pub struct GradingBatch<'a> {
-    pub positions: &'a [Position],
-    pub answers: &'a [SolvedPosition],
-    /// The number of positions in earlier batches.
-    pub before: usize,
-    pub seed: u64,
-    /// How many of each agent's blunders are kept.
-    pub most_blunders: usize,
-}
-
 /// How one agent's moves compare with perfect play: a row of [`Grade`](crate::Grade).
 #[derive(Clone, Debug, Default)]
 pub struct AgentGrade {
-    pub(crate) agent: String,
-    pub(crate) best: StagedRate,
-    pub(crate) keep: StagedRate,
+    agent: String,
+    /// `best` and `error` cover no position in a weak grade.
+    pub(super) best: StagedRate,
+    pub(super) keep: StagedRate,
     error: Rate,
-    /// Whether only `keep` is marked, so that `best` and `error` cover no position.
-    pub(crate) is_weak: bool,
     /// The tests against the agents listed before this one, in their order.
-    pub(crate) pairs: Vec<PairedGrade>,
+    pub(super) pairs: Vec<PairedGrade>,
     /// Whether the rates weigh every move that the agent might play, not one sampled move.
-    pub(crate) is_exact: bool,
+    pub(super) is_exact: bool,
     /// The number of positions in which the agent gave no legal move. Each scores 0.
-    pub(crate) forfeits: u64,
+    pub(super) forfeits: u64,
     estimates: u64,
     /// The judge's name, if any position was estimated.
-    pub(crate) judge: Option<String>,
+    pub(super) judge: Option<String>,
     blunders: Vec<Blunder>,
 }
 
@@ -56,110 +41,6 @@ pub struct Blunder {
     chance: Option<f64>,
     /// The expected drop in the game's result, where a win to a loss counts 2.
     cost: f64,
-}
-
-/// The moves that an agent may play in each position of a batch.
-pub struct PlayedMoves {
-    /// For each position, the moves with their probabilities. There are none for a forfeit.
-    pub moves: Vec<Vec<(Move, f64)>>,
-    is_exact: bool,
-}
-
-impl GradingBatch<'_> {
-    /// Adds the batch to an agent's `grade`: [`ask`](Self::ask), and then [`mark`](Self::mark).
-    pub fn grade(
-        &self,
-        entrant: &Entrant,
-        number: u64,
-        grade: &mut AgentGrade,
-        meter: &Meter,
-        context: &Context,
-    ) -> Result<()> {
-        self.mark(&self.ask(entrant, number, meter, context)?, grade);
-        Ok(())
-    }
-
-    /// Asks an agent for its moves, which needs no answers. `number` is the agent's place in the
-    /// list, from 0, and `meter` counts its moves.
-    pub fn ask(
-        &self,
-        entrant: &Entrant,
-        number: u64,
-        meter: &Meter,
-        context: &Context,
-    ) -> Result<PlayedMoves> {
-        let worker = |stop: Stop| {
-            let mut policy = Policy::new(entrant, &stop);
-            // This is the random stream of `analyse`, so that both commands draw the same moves for
-            // one file.
-            let mut source = DiceSource::new(self.seed, Purpose::Analysis, number);
-            move |at: usize| {
-                let odds = policy
-                    .odds(&self.positions[at].game, &mut source.dice((self.before + at) as u64));
-                stop.check().map(|()| (policy.is_exact(), odds.moves.unwrap_or_default()))
-            }
-        };
-        let mut played = PlayedMoves { moves: Vec::new(), is_exact: false };
-        context.map_in_order(0..self.positions.len(), worker, |(is_exact, moves)| {
-            played.is_exact = is_exact;
-            played.moves.push(moves);
-            meter.add(1);
-            Ok(())
-        })?;
-        check_faults(std::slice::from_ref(entrant)).map(|()| played)
-    }
-
-    /// Adds an agent's moves to its `grade`, and returns its marks in each position.
-    pub fn mark(&self, played: &PlayedMoves, grade: &mut AgentGrade) -> Vec<PositionMark> {
-        grade.is_exact = played.is_exact;
-        let marks = played.moves.iter().enumerate();
-        let marks = marks.map(|(at, moves)| self.mark_position(at, moves, grade)).collect();
-        // Among equally costly blunders, later positions come first: they are easier to follow.
-        let stones = |blunder: &Blunder| blunder.game().moves().len();
-        grade.blunders.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(stones(b).cmp(&stones(a))));
-        grade.blunders.truncate(self.most_blunders);
-        grade.blunders.shrink_to_fit();
-        marks
-    }
-
-    fn mark_position(
-        &self,
-        at: usize,
-        moves: &[(Move, f64)],
-        grade: &mut AgentGrade,
-    ) -> PositionMark {
-        let (answer, game) = (&self.answers[at], &self.positions[at].game);
-        let fall = |cell| f64::from(answer.result - answer.result_after(cell));
-        let chance = |wanted: &dyn Fn(Move) -> bool| {
-            moves.iter().filter(|pair| wanted(pair.0)).fold(0.0, |sum, pair| sum + pair.1)
-        };
-        let (keep, error) = (chance(&|cell| fall(cell) == 0.0), chance(&|cell| fall(cell) > 0.0));
-        let best = (!grade.is_weak).then(|| chance(&|cell| answer.best.contains(&cell)));
-        grade.keep.add(game, keep);
-        if let Some(best) = best {
-            grade.best.add(game, best);
-            if answer.is_decisive() {
-                grade.error.add(if moves.is_empty() { 1.0 } else { error });
-            }
-        }
-        grade.forfeits += u64::from(moves.is_empty());
-        grade.estimates += u64::from(answer.is_estimate);
-        let costs = moves.iter().map(|&(cell, chance)| (cell, chance * fall(cell)));
-        let worst = costs.clone().rev().max_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some((cell, _)) = worst.filter(|worst| worst.1 > 0.0 && self.most_blunders > 0) {
-            // Round the cost, so that floating-point error never orders two equal blunders.
-            let cost = (costs.map(|pair| pair.1).sum::<f64>() * 1e9).round() / 1e9;
-            grade.blunders.push(Blunder {
-                agent: grade.agent.clone(),
-                position: self.positions[at].clone(),
-                answer: answer.clone(),
-                cell,
-                chance: grade.is_exact.then_some(error),
-                cost,
-            });
-        }
-        PositionMark { moves: moves.iter().map(|&(cell, _)| cell).collect(), best, keep }
-    }
 }
 
 impl Blunder {
@@ -206,14 +87,89 @@ impl Blunder {
 
 impl AgentGrade {
     /// An empty grade for `agent`, which is to be tested against each of the agents `versus`.
-    pub(super) fn new(agent: &Entrant, versus: &[Entrant], is_weak: bool) -> Self {
-        let pair = |other: &Entrant| PairedGrade {
-            agent: agent.name.clone(),
-            versus: other.name.clone(),
-            marks: Default::default(),
-        };
-        let pairs = versus.iter().map(pair).collect();
-        Self { agent: agent.name.clone(), is_weak, pairs, ..Self::default() }
+    pub(super) fn new(agent: &Entrant, versus: &[Entrant]) -> Self {
+        let pairs = versus.iter().map(|other| PairedGrade::new(agent, other)).collect();
+        Self { agent: agent.name.clone(), pairs, ..Self::default() }
+    }
+
+    /// The rates of one agent on a batch whose `answers` are known.
+    pub(crate) fn of(
+        entrant: &Entrant,
+        seed: u64,
+        batch: &PositionBatch,
+        answers: &[SolvedPosition],
+    ) -> Result<Self> {
+        let mut grade = Self::new(entrant, &[]);
+        let played = grade.ask(entrant, (seed, 0), batch)?;
+        grade.add(batch.positions, answers, &played, 0);
+        Ok(grade)
+    }
+
+    /// The agent's moves in each position. `dice` is the seed and the agent's place in the list.
+    pub(super) fn ask(
+        &mut self,
+        entrant: &Entrant,
+        dice: (u64, usize),
+        batch: &PositionBatch,
+    ) -> Result<Vec<MoveChances>> {
+        let played = batch.ask(entrant, dice, Policy::new, |policy, game, dice| {
+            (policy.odds(game, dice).moves.unwrap_or_default(), policy.is_exact())
+        })?;
+        self.is_exact = played.iter().all(|&(_, is_exact)| is_exact);
+        Ok(played.into_iter().map(|(moves, _)| moves).collect())
+    }
+
+    /// Marks the moves `played` in a batch, and keeps the worst `most_blunders` so far.
+    pub(super) fn add(
+        &mut self,
+        positions: &[Position],
+        answers: &[SolvedPosition],
+        played: &[MoveChances],
+        most_blunders: usize,
+    ) {
+        for ((position, answer), moves) in positions.iter().zip(answers).zip(played) {
+            self.keep.add(&position.game, answer.keep_chance(moves));
+            if let Some(best) = answer.best_chance(moves) {
+                self.best.add(&position.game, best);
+                if answer.is_decisive() {
+                    self.error.add(if moves.is_empty() { 1.0 } else { answer.error_chance(moves) });
+                }
+            }
+            self.forfeits += u64::from(moves.is_empty());
+            self.estimates += u64::from(answer.is_estimate);
+            if most_blunders > 0 {
+                self.blunders.extend(self.blunder(position, answer, moves));
+            }
+        }
+        // Among equally costly blunders, later positions come first: they are easier to follow.
+        let stones = |blunder: &Blunder| blunder.game().moves().len();
+        self.blunders.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(stones(b).cmp(&stones(a))));
+        self.blunders.truncate(most_blunders);
+        self.blunders.shrink_to_fit();
+    }
+
+    fn blunder(
+        &self,
+        position: &Position,
+        answer: &SolvedPosition,
+        moves: &[(Move, f64)],
+    ) -> Option<Blunder> {
+        let drop = |cell| f64::from(answer.result - answer.result_after(cell));
+        let costs = moves.iter().map(|&(cell, chance)| (cell, chance * drop(cell)));
+        let (cell, worst) = costs.clone().rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (worst > 0.0).then(|| Blunder {
+            agent: self.agent.clone(),
+            position: position.clone(),
+            answer: answer.clone(),
+            cell,
+            chance: self.is_exact.then(|| answer.error_chance(moves)),
+            // Rounded, so that floating-point error never orders two equal blunders.
+            cost: (costs.map(|pair| pair.1).sum::<f64>() * 1e9).round() / 1e9,
+        })
+    }
+
+    pub(super) fn is_weak(&self) -> bool {
+        self.best.whole.positions() == 0
     }
 
     /// The agent's name.
@@ -253,32 +209,29 @@ impl AgentGrade {
     }
 
     pub(crate) fn columns() -> Columns<Self> {
-        columns![row: AgentGrade;
+        let mut columns = columns![row: AgentGrade;
             "agent" => row.agent(),
             "positions" => row.keep.whole.positions(),
             "best_rate" => row.best.whole.share(),
             "keep_rate" => row.keep.whole.share(),
-            "best_low" => row.best.whole.interval().unzip().0,
-            "best_high" => row.best.whole.interval().unzip().1,
-            "keep_low" => row.keep.whole.interval().unzip().0,
-            "keep_high" => row.keep.whole.interval().unzip().1,
-            "opening_positions" => row.keep.during(Opening).positions(),
-            "opening_best_rate" => row.best.during(Opening).share(),
-            "opening_keep_rate" => row.keep.during(Opening).share(),
-            "middle_positions" => row.keep.during(Middle).positions(),
-            "middle_best_rate" => row.best.during(Middle).share(),
-            "middle_keep_rate" => row.keep.during(Middle).share(),
-            "end_positions" => row.keep.during(End).positions(),
-            "end_best_rate" => row.best.during(End).share(),
-            "end_keep_rate" => row.keep.during(End).share(),
-            "forfeits" => row.forfeits,
-            "estimates" => row.estimates,
-            "judge" => row.judge.as_deref(),
-            "decisive" => (!row.is_weak).then(|| row.error.positions()),
-            "error_rate" => row.error.share(),
-            "error_low" => row.error.interval().unzip().0,
-            "error_high" => row.error.interval().unzip().1,
         ]
-        .and(PairedGrade::columns(|row: &Self| row.pairs.first()))
+        .and(Rate::interval_columns("best", Self::best_rate))
+        .and(Rate::interval_columns("keep", Self::keep_rate));
+        for stage in Stage::ALL {
+            columns = columns
+                .with(stage.column("positions"), move |row| row.keep[stage].positions().into())
+                .with(stage.column("best_rate"), move |row| row.best[stage].share().into())
+                .with(stage.column("keep_rate"), move |row| row.keep[stage].share().into());
+        }
+        columns
+            .and(columns![row: AgentGrade;
+                "forfeits" => row.forfeits,
+                "estimates" => row.estimates,
+                "judge" => row.judge.as_deref(),
+                "decisive" => (!row.is_weak()).then(|| row.error.positions()),
+                "error_rate" => row.error.share(),
+            ])
+            .and(Rate::interval_columns("error", Self::error_rate))
+            .and(PairedGrade::columns(|row: &Self| row.pairs.first()))
     }
 }

@@ -1,25 +1,27 @@
 //! The reference answers for grading, from the solver or, beyond its reach, a judge agent.
 
+use super::batch::PositionBatch;
 use crate::agent::Choice;
 use crate::base::error::{Error, Result};
-use crate::base::system::{Context, Meter, Stop};
 use crate::board::{Game, Move, Rules, moves_text};
 use crate::commands::request::judge::{Judge, ThreadJudge};
-use crate::files::Position;
 use crate::search::Value;
 use crate::search::solver::{LimitedSolver, Solver, SolverLimits, comparable_empty_cells};
 
+/// The moves that an agent may play, in reading order, each with its probability. A forfeit has none.
+pub type MoveChances = Vec<(Move, f64)>;
+
 /// The correct answer in one position. Results are 1, 0 and -1 for a win, a draw and a loss of the
 /// side to move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SolvedPosition {
     pub result: i32,
     /// The moves of best score, in reading order. A weak answer has none.
     pub best: Vec<Move>,
     /// The moves that give up the result, each with the result that it leaves.
-    pub errors: Vec<(Move, i32)>,
-    /// The only moves that `errors` covers, if a weak answer has left the others unsolved.
-    solved_moves: Option<Vec<Move>>,
+    errors: Vec<(Move, i32)>,
+    /// The moves that a weak answer has solved so far. `errors` covers no others.
+    solved_moves: Vec<Move>,
     /// Whether the answer comes from a judge, for whom a result of 0 may also mean undecided.
     pub is_estimate: bool,
 }
@@ -34,7 +36,7 @@ impl SolvedPosition {
             let left = if result > 0 { -limited.result(&game.after(cell))? } else { -1 };
             errors.extend((left < result).then_some((cell, left)));
         }
-        Some(Self { result, best, errors, solved_moves: None, is_estimate: false })
+        Some(Self { result, best, errors, ..Self::default() })
     }
 
     /// Solves for the result alone, of the position and of the moves `played`. `known` is the
@@ -45,22 +47,23 @@ impl SolvedPosition {
         known: Option<&Self>,
         limited: &mut LimitedSolver,
     ) -> Option<Self> {
-        let mut solved = known.and_then(|known| known.solved_moves.clone()).unwrap_or_default();
         // No move is worth more than its position.
-        let (most, mut results) = (known.map_or(1, |known| known.result), Vec::new());
+        let mut answer = known.cloned().unwrap_or(Self { result: 1, ..Self::default() });
+        let mut least = -1;
         for &(cell, _) in played {
-            if !solved.contains(&cell) {
-                results.push((cell, -limited.score_within(&game.after(cell), -most, 1)?));
-                solved.push(cell);
+            if !answer.solved_moves.contains(&cell) {
+                let left = -limited.score_within(&game.after(cell), -answer.result, 1)?;
+                least = least.max(left);
+                answer.errors.push((cell, left));
+                answer.solved_moves.push(cell);
             }
         }
         // The moves go first, since one that wins leaves nothing to search in the position.
-        let least = results.iter().map(|&(_, left)| left).max().unwrap_or(-1);
-        let result = if known.is_some() { most } else { limited.score_within(game, least, 1)? };
-        let mut errors = known.map(|known| known.errors.clone()).unwrap_or_default();
-        errors.extend(results.into_iter().filter(|&(_, left)| left < result));
-        let (best, solved_moves) = (Vec::new(), Some(solved));
-        Some(Self { result, best, errors, solved_moves, is_estimate: false })
+        if known.is_none() {
+            answer.result = limited.score_within(game, least, 1)?;
+        }
+        answer.errors.retain(|&(_, left)| left < answer.result);
+        Some(answer)
     }
 
     /// Builds the answer from the moves that a judge agent `valued`. A move that it did not value
@@ -76,24 +79,30 @@ impl SolvedPosition {
         let (mut best, mut errors) = (Vec::new(), Vec::new());
         for cell in game.moves_in_reading_order() {
             let choice = valued.iter().find(|choice| choice.cell() == Some(cell));
-            let left = match choice {
-                Some(choice) => standing(choice),
-                None if game.after(cell).can_win()
-                    || game.after(cell).result_for_mover() == Some(1) =>
-                {
-                    -1
-                }
-                None => worst,
-            };
+            let unvalued = || if loses_at_once(game, cell) { -1 } else { worst };
+            let left = choice.map_or_else(unvalued, standing);
             best.extend((choice.map(rank) == Some(top)).then_some(cell));
             errors.extend((left < top.0).then_some((cell, left)));
         }
-        Self { result: top.0, best, errors, solved_moves: None, is_estimate: true }
+        Self { result: top.0, best, errors, solved_moves: Vec::new(), is_estimate: true }
     }
 
     /// Whether some move gives up the result. A weak answer may not know of one.
     pub fn is_decisive(&self) -> bool {
         !self.errors.is_empty()
+    }
+
+    /// The chance that one of `moves` has the best score; `None` for a weak answer.
+    pub fn best_chance(&self, moves: &[(Move, f64)]) -> Option<f64> {
+        (!self.best.is_empty()).then(|| chance_of(moves, &|cell| self.best.contains(&cell)))
+    }
+
+    pub fn keep_chance(&self, moves: &[(Move, f64)]) -> f64 {
+        chance_of(moves, &|cell| self.result_after(cell) == self.result)
+    }
+
+    pub fn error_chance(&self, moves: &[(Move, f64)]) -> f64 {
+        chance_of(moves, &|cell| self.result_after(cell) < self.result)
     }
 
     pub fn best_text(&self) -> Option<String> {
@@ -112,6 +121,16 @@ impl SolvedPosition {
     pub fn word(&self, result: i32) -> Option<&'static str> {
         (result != 0 || !self.is_estimate).then(|| result_word(result))
     }
+}
+
+fn chance_of(moves: &[(Move, f64)], is_wanted: &dyn Fn(Move) -> bool) -> f64 {
+    moves.iter().filter(|pair| is_wanted(pair.0)).fold(0.0, |sum, pair| sum + pair.1)
+}
+
+/// Whether playing `cell` loses the game, or lets the next move win it.
+pub fn loses_at_once(game: &Game, cell: Move) -> bool {
+    let next = game.after(cell);
+    next.can_win() || next.result_for_mover() == Some(1)
 }
 
 /// A sort key for moves with the same result: the soonest win, highest value or latest loss.
@@ -138,96 +157,71 @@ pub fn most_empty_cells(rules: Rules) -> usize {
     comparable_empty_cells(rules, if rules.gravity() { 40 } else { 25 })
 }
 
-/// Solves unfinished positions for their best moves, and for the moves that worsen the result.
-pub fn solve_moves(
-    solver: &Solver,
-    positions: &[Position],
-    meter: &Meter,
-    context: &Context,
-) -> Result<Vec<SolvedPosition>> {
-    SolverAndJudge { solver, judge: None, meter, context }.moves(positions)
-}
-
 type AskSolver<'a, T> = dyn Fn(usize, &Game, &mut LimitedSolver) -> Option<T> + Sync + 'a;
 type AskJudge<'a, T> = dyn Fn(usize, &Game, &mut ThreadJudge) -> Result<T> + Sync + 'a;
 
-/// The solver, and the judge of the positions that it cannot reach.
-pub struct SolverAndJudge<'a> {
-    pub solver: &'a Solver,
-    pub judge: Option<&'a Judge>,
-    pub meter: &'a Meter<'a>,
-    pub context: &'a Context,
-}
-
-impl SolverAndJudge<'_> {
-    /// The best moves and the result-losing moves of each of these unfinished positions.
-    pub fn moves(&self, positions: &[Position]) -> Result<Vec<SolvedPosition>> {
-        self.ask(
-            positions,
-            &|_, game, limited| SolvedPosition::solved(game, limited),
-            &|_, game, judge| Ok(SolvedPosition::judged(game, &judge.all_moves(game)?)),
+/// Each method solves the positions, apart from those that the `judge` takes.
+impl PositionBatch<'_> {
+    /// Each position's best moves, and the moves that give up its result.
+    pub fn solve(&self, solver: &Solver, judge: Option<&Judge>) -> Result<Vec<SolvedPosition>> {
+        self.solve_or_judge(
+            (solver, &|_, game, limited| SolvedPosition::solved(game, limited)),
+            (judge, &|_, game, judge| Ok(SolvedPosition::judged(game, &judge.all_moves(game)?))),
         )
     }
 
     /// Weak answers, which have each position's result and that of the moves `played` in it. They
     /// extend the weak answers already `known`, of which there are none or one for each position.
-    pub fn played_moves(
+    pub(super) fn solve_played(
         &self,
-        positions: &[Position],
-        played: &[Vec<(Move, f64)>],
+        solver: &Solver,
+        judge: Option<&Judge>,
+        played: &[MoveChances],
         known: &[SolvedPosition],
     ) -> Result<Vec<SolvedPosition>> {
-        self.ask(
-            positions,
-            &|at, game, limited| {
+        self.solve_or_judge(
+            (solver, &|at, game, limited| {
                 SolvedPosition::weakly_solved(game, &played[at], known.get(at), limited)
-            },
-            &|at, game, judge| {
+            }),
+            (judge, &|at, game, judge| {
                 let answer = match known.get(at) {
                     Some(known) => known.clone(),
                     None => SolvedPosition::judged(game, &judge.all_moves(game)?),
                 };
                 Ok(SolvedPosition { best: Vec::new(), ..answer })
-            },
+            }),
         )
     }
 
     /// Each position's result alone, which is far quicker; `None` where the judge proves none.
-    pub fn results(&self, positions: &[Position]) -> Result<Vec<Option<i32>>> {
-        self.ask(
-            positions,
-            &|_, game, limited| limited.result(game).map(Some),
-            &|_, game, judge| Ok(judge.best_moves(game)?[0].foreseen_result()),
+    pub(super) fn results(
+        &self,
+        solver: &Solver,
+        judge: Option<&Judge>,
+    ) -> Result<Vec<Option<i32>>> {
+        self.solve_or_judge(
+            (solver, &|_, game, limited| limited.result(game).map(Some)),
+            (judge, &|_, game, judge| Ok(judge.best_moves(game)?[0].foreseen_result())),
         )
     }
 
     /// Answers each position by `solve` or by `ask_judge`, which also get the position's index.
-    fn ask<T: Send>(
+    fn solve_or_judge<T: Send>(
         &self,
-        positions: &[Position],
-        solve: &AskSolver<T>,
-        ask_judge: &AskJudge<T>,
+        (solver, solve): (&Solver, &AskSolver<T>),
+        (judge, ask_judge): (Option<&Judge>, &AskJudge<T>),
     ) -> Result<Vec<T>> {
-        let (&Self { solver, judge, meter, context }, mut answers) = (self, Vec::new());
-        let worker = |stop: Stop| {
+        self.map(|stop| {
             let mut judge = judge.map(|judge| judge.on_thread(&stop));
-            move |at: usize| {
-                let game = &positions[at].game;
-                stop.check()?;
+            move |at| {
+                let game = &self.positions[at].game;
                 let limits = SolverLimits { stop: Some(&stop), ..SolverLimits::default() };
-                let answer = match judge.as_mut().filter(|at_work| at_work.judge.takes(game)) {
+                match judge.as_mut().filter(|own| own.judge.takes(game)) {
                     Some(judge) => ask_judge(at, game, judge),
                     None => solve(at, game, &mut solver.with_limits(limits))
                         .ok_or_else(|| Error::interrupted("interrupted")),
-                };
-                meter.add(1);
-                answer
+                }
             }
-        };
-        context.map_in_order(0..positions.len(), worker, |answer| {
-            answers.push(answer);
-            Ok(())
-        })?;
-        Ok(answers)
+        })
     }
 }

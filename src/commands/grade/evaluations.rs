@@ -1,48 +1,38 @@
 //! How well a static evaluation predicts the true outcome. Both are from X's point of view.
 
 use std::cmp::Ordering;
+use std::mem;
 
-use super::rate::Stage::{End, Middle, Opening};
-use super::rate::{Rate, StagedRate};
+use super::rate::{Rate, Stage, StagedRate};
 use crate::board::Side;
-use crate::commands::request::judge::Judge;
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
 
 /// How well one evaluation foretells the outcome of perfect play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct EvaluationGrade {
     name: String,
     positions: usize,
-    pub(crate) sign: StagedRate,
+    pub(super) sign: StagedRate,
+    /// The values in the positions that X loses, draws and wins, until they give `concordance`.
+    values: [Vec<f64>; 3],
     concordance: Option<f64>,
     estimates: u64,
     judge: Option<String>,
 }
 
-/// The running totals from which an evaluation's grade is computed.
-#[derive(Default)]
-pub struct EvaluationMarks {
-    sign: StagedRate,
-    /// The evaluation's values in the positions that X loses, draws and wins.
-    values: [Vec<f64>; 3],
-    estimates: u64,
-}
+impl EvaluationGrade {
+    pub(super) fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
 
-impl EvaluationMarks {
     /// Adds a batch of positions. `results` are 1, 0 or -1 for the side to move, and `values` are
     /// the evaluation's, for X. A position with no result is left out.
-    pub fn add(
-        &mut self,
-        positions: &[Position],
-        results: &[Option<i32>],
-        values: Vec<f64>,
-        judge: Option<&Judge>,
-    ) {
-        for ((position, &result), value) in positions.iter().zip(results).zip(values) {
+    pub(super) fn add(&mut self, positions: &[Position], results: &[Option<i32>], values: &[f64]) {
+        for ((position, &result), &value) in positions.iter().zip(results).zip(values) {
             let Some(result) = result else { continue };
-            self.estimates += u64::from(judge.is_some_and(|judge| judge.takes(&position.game)));
             let for_x = if position.to_move() == Side::X { result } else { -result };
+            self.positions += 1;
             self.values[(for_x + 1) as usize].push(value);
             if for_x != 0 {
                 let mark = match (value * f64::from(for_x)).partial_cmp(&0.0) {
@@ -55,16 +45,12 @@ impl EvaluationMarks {
         }
     }
 
-    pub fn grade(self, name: &str, judge: Option<&Judge>) -> EvaluationGrade {
-        let positions = self.values.iter().map(Vec::len).sum();
-        let concordance = concordance(self.values);
-        let (name, sign, estimates) = (name.to_owned(), self.sign, self.estimates);
-        let judge = judge.filter(|_| estimates > 0).map(|judge| judge.entrant.name.clone());
-        EvaluationGrade { name, positions, sign, concordance, estimates, judge }
+    /// Completes the grade. The results of `estimates` positions came from the `judge`.
+    pub(super) fn finish(&mut self, estimates: u64, judge: Option<&str>) {
+        self.concordance = concordance(mem::take(&mut self.values));
+        (self.estimates, self.judge) = (estimates, judge.filter(|_| estimates > 0).map(Into::into));
     }
-}
 
-impl EvaluationGrade {
     /// The evaluation's name or formula.
     pub fn name(&self) -> &str {
         &self.name
@@ -87,23 +73,23 @@ impl EvaluationGrade {
     }
 
     pub(crate) fn columns() -> Columns<Self> {
-        columns![row: EvaluationGrade;
+        let mut columns = columns![row: EvaluationGrade;
             "eval" => row.name(),
             "positions" => row.positions,
             "decided" => row.sign.whole.positions(),
             "sign_rate" => row.sign.whole.share(),
-            "sign_low" => row.sign.whole.interval().unzip().0,
-            "sign_high" => row.sign.whole.interval().unzip().1,
-            "concordance" => row.concordance,
-            "opening_decided" => row.sign.during(Opening).positions(),
-            "opening_sign_rate" => row.sign.during(Opening).share(),
-            "middle_decided" => row.sign.during(Middle).positions(),
-            "middle_sign_rate" => row.sign.during(Middle).share(),
-            "end_decided" => row.sign.during(End).positions(),
-            "end_sign_rate" => row.sign.during(End).share(),
+        ]
+        .and(Rate::interval_columns("sign", Self::sign_rate))
+        .with("concordance", |row| row.concordance.into());
+        for stage in Stage::ALL {
+            columns = columns
+                .with(stage.column("decided"), move |row| row.sign[stage].positions().into())
+                .with(stage.column("sign_rate"), move |row| row.sign[stage].share().into());
+        }
+        columns.and(columns![row: EvaluationGrade;
             "estimates" => row.estimates,
             "judge" => row.judge.as_deref(),
-        ]
+        ])
     }
 }
 

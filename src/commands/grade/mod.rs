@@ -2,6 +2,7 @@
 
 mod agents;
 mod answers;
+mod batch;
 mod evaluations;
 mod pairs;
 mod positions;
@@ -9,7 +10,8 @@ mod rate;
 mod request;
 mod rows;
 mod sample;
-pub mod text;
+mod test_positions;
+mod text;
 
 use std::ops::RangeInclusive;
 
@@ -24,16 +26,18 @@ use crate::base::error::{Result, Warning, WarningKind};
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::eval::Evaluation;
-use crate::files::Position;
 use pairs::PairedGrade;
-use positions::{GradingSet, SkippedPositions};
-use rows::{GradedPosition, PositionMark, send_rows};
+use positions::GradingSet;
+use rows::{GradedPosition, send_rows};
 
-pub use agents::{AgentGrade, Blunder, GradingBatch};
-pub use answers::{SolvedPosition, SolverAndJudge, most_empty_cells, result_word, solve_moves};
-pub use evaluations::{EvaluationGrade, EvaluationMarks};
+pub use agents::{AgentGrade, Blunder};
+pub use answers::{SolvedPosition, loses_at_once, most_empty_cells, result_word};
+pub use batch::PositionBatch;
+pub use evaluations::EvaluationGrade;
 pub use rate::Rate;
 pub use sample::{default_plies, play_at_random, sample};
+pub use test_positions::TestPositions;
+pub use text::percent;
 
 /// The positions in memory at once. Each batch is solved, then every agent is graded on it.
 const BATCH: usize = 8192;
@@ -70,15 +74,10 @@ type Sink<'a, Row> = &'a mut dyn FnMut(Row) -> Result<()>;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Grade {
-    pub(crate) lineup: Lineup,
+    lineup: Lineup,
     evaluations: Vec<Evaluation>,
-    /// The positions to grade. Without `has_positions`, only their notation is used.
-    positions: Positions,
-    has_positions: bool,
-    sample: Option<u64>,
-    most_positions: Option<usize>,
-    plies: Option<RangeInclusive<usize>>,
-    pub(crate) blunders: Option<usize>,
+    positions: TestPositions,
+    blunders: Option<usize>,
     weak: bool,
     /// Whether the command's rows are positions, and not agents.
     by_position: bool,
@@ -106,12 +105,8 @@ impl Grades {
         &self.evaluations
     }
 
-    pub(crate) fn blunders(&self) -> Vec<Blunder> {
-        self.agents.iter().flat_map(AgentGrade::blunders).cloned().collect()
-    }
-
-    fn pairs(&self) -> Vec<&PairedGrade> {
-        self.agents.iter().flat_map(|grade| &grade.pairs).collect()
+    fn pairs(&self) -> Vec<PairedGrade> {
+        self.agents.iter().flat_map(|grade| grade.pairs.clone()).collect()
     }
 }
 
@@ -126,14 +121,14 @@ impl Grade {
 
     /// Grades on these positions, and not on a sample. Finished games are skipped.
     pub fn positions(self, positions: impl Into<Positions>) -> Self {
-        Self { positions: positions.into(), has_positions: true, ..self }
+        Self { positions: self.positions.with_given(positions.into()), ..self }
     }
 
     setters! {
         /// Sets the number of distinct positions to draw from random games; by default 1,000.
-        sample: u64 => sample;
+        sample: u64 => positions.sample;
         /// Sets the range of stones in sampled positions; by default those that solve quickly.
-        plies: RangeInclusive<usize> => plies;
+        plies: RangeInclusive<usize> => positions.plies;
         /// Sets how many of each agent's worst blunders are kept.
         blunders: usize => blunders;
         /// Solves only the moves that the agents play, for their outcome alone. That is far quicker,
@@ -171,92 +166,99 @@ impl Grade {
         let Lineup { rules, seed, ref names, .. } = self.lineup;
         let prepare = |evaluation: &Evaluation| evaluation.prepare(rules, names.checked()?);
         let prepared = self.evaluations.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let GradingSet { positions, total, position_kinds, judge, remark } =
-            self.grading_set(context)?;
-        let judge = judge.as_ref();
-        let entrants = self
-            .lineup
-            .entrants(context.thread_count().min(total.unwrap_or(usize::MAX).max(1)), context)?;
-        check_cost(&[position_kinds.moves_by(&with_judge(&entrants, judge))], context)?;
-        remark.into_iter().for_each(|remark| context.note(remark));
-        let (mut skipped, mut graded, mut judged, mut unforeseen) =
-            (SkippedPositions::default(), 0, 0, 0);
-        let mut open = positions
-            .filter(|read| !read.as_ref().is_ok_and(|position| skipped.takes(position)))
-            .take(self.most_positions.unwrap_or(usize::MAX))
-            .peekable();
+        let GradingSet { positions, total, kinds, judge, note } = self.grading_set(context)?;
+        let (judge, judge_name) = (judge.as_ref(), judge.as_ref().map(|it| &*it.entrant.name));
+        let at_once = context.thread_count().min(total.unwrap_or(usize::MAX).max(1));
+        let entrants = &self.lineup.entrants(at_once, context)?;
+        check_cost(&[kinds.moves_by(&with_judge(entrants, judge))], context)?;
+        note.into_iter().for_each(|note| context.note(note));
         let solves_of_moves = if self.weak { entrants.len() } else { entrants.len().min(1) };
-        let solves = usize::from(!prepared.is_empty()) + solves_of_moves;
-        let steps = total.map(|total| (total * (solves + entrants.len())) as u64);
-        let meter = &context.meter("solves and moves", steps);
-        let new_grade = |(at, entrant): (usize, &Entrant)| {
-            let versus = if self.all_pairs { at } else { at.min(1) };
-            AgentGrade::new(entrant, &entrants[..versus], self.weak)
+        let steps = usize::from(!prepared.is_empty()) + solves_of_moves + entrants.len();
+        let meter = &context.meter("solves and moves", total.map(|total| (total * steps) as u64));
+
+        let versus = |at: usize| &entrants[..if self.all_pairs { at } else { at.min(1) }];
+        let mut grades = Grades {
+            agents: (0..entrants.len())
+                .map(|at| AgentGrade::new(&entrants[at], versus(at)))
+                .collect(),
+            evaluations: self
+                .evaluations
+                .iter()
+                .map(|it| EvaluationGrade::new(it.name()))
+                .collect(),
         };
-        let mut agents: Vec<_> = entrants.iter().enumerate().map(new_grade).collect();
-        let mut marks: Vec<_> = prepared.iter().map(|_| EvaluationMarks::default()).collect();
+        let (mut finished, mut first_line) = (0, None);
+        let open = positions.filter(|read| {
+            let over = read.as_ref().ok().filter(|position| position.game.outcome().is_some());
+            finished += u64::from(over.is_some());
+            first_line = first_line.or(over.map(|position| position.line));
+            over.is_none()
+        });
+        let mut open = open.take(self.positions.most()).peekable();
+        let (mut graded, mut judged, mut unforeseen) = (0, 0, 0);
         while open.peek().is_some() {
             let positions = &open.by_ref().take(BATCH).collect::<Result<Vec<_>>>()?;
-            let (solver, before) = (self.solver.solver(rules)?, graded);
+            let batch = PositionBatch { positions, before: graded, meter, context };
             graded += positions.len();
-            let is_judged = |at: &&Position| judge.is_some_and(|judge| judge.takes(&at.game));
-            judged += positions.iter().filter(is_judged).count() as u64;
-            let solver_and_judge = SolverAndJudge { solver: &solver, judge, meter, context };
+            judged +=
+                judge.map_or(0, |it| positions.iter().filter(|at| it.takes(&at.game)).count());
+            let solver = self.solver.solver(rules)?;
             if !prepared.is_empty() {
-                let results = solver_and_judge.results(positions)?;
-                unforeseen += results.iter().filter(|result| result.is_none()).count() as u64;
-                for (marks, evaluation) in marks.iter_mut().zip(&prepared) {
+                let results = batch.results(&solver, judge)?;
+                unforeseen += results.iter().filter(|result| result.is_none()).count();
+                for (grade, evaluation) in grades.evaluations.iter_mut().zip(&prepared) {
                     let values = evaluation.batch_evaluator(&context.stop)(positions)?;
-                    marks.add(positions, &results, values, judge);
+                    grade.add(positions, &results, &values);
                 }
             }
-            if entrants.is_empty() {
-                continue;
-            }
-            let mut answers =
-                if self.weak { Vec::new() } else { solver_and_judge.moves(positions)? };
+            let solves_all = !self.weak && !entrants.is_empty();
+            let mut answers = if solves_all { batch.solve(&solver, judge)? } else { Vec::new() };
             // Only a weak grade goes on solving. Otherwise the table's memory is freed for the agents.
             let weak_solver = self.weak.then_some(solver);
-            let most_blunders = self.blunders.unwrap_or(0);
-            let unsolved = GradingBatch { positions, answers: &[], before, seed, most_blunders };
-            let mut earlier: Vec<Vec<PositionMark>> = Vec::new();
-            for ((entrant, grade), number) in entrants.iter().zip(&mut agents).zip(0..) {
-                let played = unsolved.ask(entrant, number, meter, context)?;
+            let mut earlier: Vec<Vec<_>> = Vec::new();
+            for (number, grade) in grades.agents.iter_mut().enumerate() {
+                let played = grade.ask(&entrants[number], (seed, number), &batch)?;
                 if let Some(solver) = &weak_solver {
-                    let solver_and_judge = SolverAndJudge { solver, judge, meter, context };
-                    answers = solver_and_judge.played_moves(positions, &played.moves, &answers)?;
+                    answers = batch.solve_played(solver, judge, &played, &answers)?;
                 }
-                let own = GradingBatch { answers: &answers, ..unsolved }.mark(&played, grade);
+                grade.add(positions, &answers, &played, self.blunders.unwrap_or(0));
                 for (pair, other) in grade.pairs.iter_mut().zip(&earlier) {
-                    own.iter()
-                        .zip(other)
-                        .for_each(|(own, other)| pair.marks.add(own.keep, other.keep));
+                    pair.add(&answers, &played, other);
                 }
                 if earlier.is_empty() || self.all_pairs || row_sink.is_some() {
-                    earlier.push(own);
+                    earlier.push(played);
                 }
-                grade.judge = judge.filter(|_| judged > 0).map(|of| of.entrant.name.clone());
+                grade.judge = judge_name.filter(|_| judged > 0).map(Into::into);
                 if open.peek().is_none() {
                     remark_on(grade, seed, context);
                     sink(grade.clone())?;
                 }
             }
             if let Some(row_sink) = &mut row_sink {
-                send_rows(positions, &answers, &entrants, earlier, row_sink)?;
+                send_rows(positions, &answers, entrants, &earlier, row_sink)?;
             }
         }
         drop(open);
-        skipped.remark(graded).into_iter().for_each(|remark| context.note(remark));
+
+        if let Some(line) = first_line {
+            let rest = match (graded, line) {
+                (0, _) => ". The game is over in every one, so there is nothing to grade".into(),
+                (_, 0) => String::new(),
+                _ => format!(", starting on line {line}"),
+            };
+            context.note(format!("Skipped {}{rest}.", counted(finished, "finished position")));
+        }
         if unforeseen > 0 {
-            let open = counted(unforeseen, "position");
+            let open = counted(unforeseen as u64, "position");
             context.note(format!("No evaluation is marked on {open} where the judge sees no end."));
         }
-        let doubt = judge.and_then(|judge| judge.warning(judged, graded as u64, "answer"));
+        let doubt = judge.and_then(|judge| judge.warning(judged as u64, graded as u64, "answer"));
         doubt.into_iter().for_each(|warning| context.warn(warning));
-        warn_of_programs(&entrants, context);
-        let evaluations = marks.into_iter().zip(&self.evaluations);
-        let evaluations = evaluations.map(|(marks, of)| marks.grade(of.name(), judge)).collect();
-        Ok(if graded == 0 { Grades::default() } else { Grades { agents, evaluations } })
+        warn_of_programs(entrants, context);
+        for grade in &mut grades.evaluations {
+            grade.finish((judged - unforeseen) as u64, judge_name);
+        }
+        Ok(if graded == 0 { Grades::default() } else { grades })
     }
 }
 
@@ -266,9 +268,9 @@ fn with_judge(entrants: &[Entrant], judge: Option<&Judge>) -> Vec<Entrant> {
 }
 
 fn remark_on(grade: &AgentGrade, seed: u64, context: &Context) {
-    let AgentGrade { agent, forfeits, .. } = grade;
-    if *forfeits > 0 {
-        let words = format!("{agent} gave no legal move in {}", counted(*forfeits, "position"));
+    let (agent, forfeits) = (grade.agent(), grade.forfeits);
+    if forfeits > 0 {
+        let words = format!("{agent} gave no legal move in {}", counted(forfeits, "position"));
         context.warn(Warning::new(WarningKind::Forfeit, words));
     }
     if !grade.is_exact {

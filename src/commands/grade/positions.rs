@@ -1,7 +1,5 @@
 //! The positions that `grade` uses, from a sample or a file, and the choice of their judge.
 
-use std::ops::RangeInclusive;
-
 use super::Grade;
 use super::answers::most_empty_cells;
 use super::sample::{default_plies, judged_plies, sample};
@@ -10,7 +8,7 @@ use crate::base::error::{Error, Message, Result, message, set, setting};
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::commands::request::judge::{Judge, first_ply_within};
-use crate::commands::request::{JudgedWork, Lineup, check_plies, check_range};
+use crate::commands::request::{JudgedWork, Lineup};
 use crate::files::Position;
 
 pub const DEFAULT_SAMPLE: u64 = 1000;
@@ -21,83 +19,32 @@ pub struct GradingSet {
     pub positions: Box<dyn Iterator<Item = Result<Position>>>,
     /// The number of unfinished positions; unknown for a pipe.
     pub total: Option<usize>,
-    pub position_kinds: PositionKinds,
+    pub kinds: PositionKinds,
     pub judge: Option<Judge>,
-    pub remark: Option<Message>,
-}
-
-/// A count of the finished positions, which have no move to grade.
-#[derive(Default)]
-pub struct SkippedPositions {
-    count: u64,
-    first_line: usize,
-}
-
-impl SkippedPositions {
-    /// Counts `position` if its game is over, and returns whether it is.
-    pub fn takes(&mut self, position: &Position) -> bool {
-        let is_over = position.game.outcome().is_some();
-        if is_over && self.count == 0 {
-            self.first_line = position.line;
-        }
-        self.count += u64::from(is_over);
-        is_over
-    }
-
-    pub fn remark(&self, graded: usize) -> Option<String> {
-        let skipped = counted(self.count, "finished position");
-        match (self.count, graded, self.first_line) {
-            (0, ..) => None,
-            (_, 0, _) => Some(format!(
-                "Skipped {skipped}. The game is over in every one, so there is nothing to grade."
-            )),
-            (_, _, 0) => Some(format!("Skipped {skipped}.")),
-            (_, _, line) => Some(format!("Skipped {skipped}, starting on line {line}.")),
-        }
-    }
+    /// A note that describes the sample, if there is one.
+    pub note: Option<Message>,
 }
 
 impl Grade {
-    pub(super) fn sample_size(&self) -> Result<usize> {
-        check_range(self.sample.unwrap_or(DEFAULT_SAMPLE), "sample", 1..=1_000_000)
-            .map(|size| (size as usize).min(self.most_positions.unwrap_or(usize::MAX)))
-    }
-
     /// Opens the positions to grade and picks their judge. A file is streamed, not loaded whole.
     pub(super) fn grading_set(&self, context: &Context) -> Result<GradingSet> {
-        let (rules, mut position_kinds) = (self.lineup.rules, PositionKinds::default());
-        if !self.has_positions {
-            let (positions, remark) = self.draw(self.sample_size()?, context)?;
-            positions.iter().for_each(|position| position_kinds.add(&position.game));
-            let total = Some(positions.len());
-            let judge = self.appoint_judge(position_kinds.fewest_stones(), context)?;
-            let positions = Box::new(positions.into_iter().map(Ok));
-            return Ok(GradingSet {
-                positions,
-                total,
-                position_kinds,
-                judge,
-                remark: Some(remark),
-            });
-        }
-        let (most, mut open) = (self.most_positions.unwrap_or(usize::MAX), 0);
-        let stream = self.positions.open(rules, context, |position| {
-            if position.game.outcome().is_some() || open == most {
-                return Ok(());
-            }
-            open += 1;
-            position_kinds.add(&position.game);
-            Ok(())
-        })?;
+        let (test, mut kinds) = (&self.positions, PositionKinds::default());
+        let (positions, is_pipe, note): (Box<dyn Iterator<Item = _>>, _, _) = if test.is_given {
+            let stream = test.given.open(self.lineup.rules, context, |position| {
+                if test.cap.is_none() || kinds.total() < test.most() {
+                    kinds.add(&position.game);
+                }
+                Ok(())
+            })?;
+            (stream.positions, stream.total.is_none(), None)
+        } else {
+            let (positions, note) = self.draw(test.sample_size(DEFAULT_SAMPLE)?, context)?;
+            positions.iter().for_each(|position| kinds.add(&position.game));
+            (Box::new(positions.into_iter().map(Ok)), false, Some(note))
+        };
         // A pipe's later positions are unknown, so assume that they may have no stones.
-        let fewest_stones = stream.total.map_or(0, |_| position_kinds.fewest_stones());
-        Ok(GradingSet {
-            positions: stream.positions,
-            total: stream.total.map(|_| open),
-            position_kinds,
-            judge: self.appoint_judge(fewest_stones, context)?,
-            remark: None,
-        })
+        let judge = self.appoint_judge(if is_pipe { 0 } else { kinds.fewest_stones() }, context)?;
+        Ok(GradingSet { positions, total: (!is_pipe).then(|| kinds.total()), kinds, judge, note })
     }
 
     pub(super) fn appoint_judge(
@@ -120,41 +67,30 @@ impl Grade {
         self.judge.appoint(&work, context)
     }
 
-    /// The ranges of plies to sample, each tried only if the earlier ones give no position.
-    fn ranges(&self) -> Vec<RangeInclusive<usize>> {
-        let rules = self.lineup.rules;
-        match &self.plies {
-            Some(plies) => vec![plies.clone()],
-            None if self.judge.is_given() && self.judge.first_solved_ply(rules) > 1 => {
-                vec![judged_plies(rules)]
-            }
-            None => vec![default_plies(rules), judged_plies(rules)],
-        }
-    }
-
+    /// A sample of up to `size` positions, and a note that describes it.
     pub(super) fn draw(&self, size: usize, context: &Context) -> Result<(Vec<Position>, Message)> {
         let Lineup { rules, seed, .. } = self.lineup;
-        let (mut positions, mut low, mut high) = (Vec::new(), 0, 0);
-        for plies in self.ranges() {
-            check_plies(&plies, rules)?;
-            (low, high) = (*plies.start(), *plies.end());
-            positions = sample(rules, size, plies, seed, &context.stop)?;
-            if !positions.is_empty() {
-                break;
-            }
-        }
+        let draw = |plies| sample(rules, size, plies, seed, &context.stop);
+        let is_judged = self.judge.is_given() && self.judge.first_solved_ply(rules) > 1;
+        // By default the positions are late, for the solver, unless no random game gets that far.
+        let prefers_late = self.positions.plies.is_none() && !is_judged;
+        let plies = self.positions.plies.clone().unwrap_or_else(|| judged_plies(rules));
+        let mut positions = if prefers_late { draw(default_plies(rules))? } else { Vec::new() };
         if positions.is_empty() {
+            positions = draw(plies.clone())?;
+        }
+        let (Some(first), Some(last)) = (positions.first(), positions.last()) else {
+            let (low, high) = plies.into_inner();
             let cause = format!("no random game on {rules} lasted for {low} to {high} stones");
             return Err(Error::input(cause).fix(message!["lower ", setting("plies")]));
-        }
-        let found = counted(positions.len() as u64, "distinct position");
-        let short = if positions.len() < size {
-            format!(" Only {found} turned up.")
-        } else {
-            String::new()
         };
-        let [fewest, most] = [0, positions.len() - 1].map(|at| positions[at].game.moves().len());
+        let [fewest, most] = [first, last].map(|position| position.game.moves().len());
         let stones = format!("The sample has {fewest} to {most} stones on the board; ");
-        Ok((positions, message![stones, set("seed", seed), " repeats it.", short]))
+        let mut note = message![stones, set("seed", seed), " repeats it."];
+        if positions.len() < size {
+            let found = counted(positions.len() as u64, "distinct position");
+            note = message![note, format!(" Only {found} turned up.")];
+        }
+        Ok((positions, note))
     }
 }

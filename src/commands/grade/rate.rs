@@ -1,7 +1,10 @@
 //! Success rates over positions, where a position may earn partial credit.
 
+use std::ops::Index;
+
 use crate::arena::stats::wilson;
 use crate::board::{Game, Rules};
+use crate::files::sheet::Columns;
 
 /// A share of graded positions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,9 +41,16 @@ impl Rate {
         let between = |below: f64, above: f64| below + (above - below) * self.marks.fract();
         Some((between(below.low, above.low), between(below.high, above.high)))
     }
+
+    /// The columns `NAME_low` and `NAME_high`, for the interval of a row's `rate`.
+    pub(crate) fn interval_columns<R: 'static>(name: &str, rate: fn(&R) -> Self) -> Columns<R> {
+        Columns::none()
+            .with(format!("{name}_low"), move |row| rate(row).interval().unzip().0.into())
+            .with(format!("{name}_high"), move |row| rate(row).interval().unzip().1.into())
+    }
 }
 
-/// A rate over the whole game, and in each stage.
+/// A rate over the whole game. Indexing by a [`Stage`] gives the rate in that stage.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StagedRate {
     pub whole: Rate,
@@ -51,23 +61,32 @@ pub struct StagedRate {
 
 impl StagedRate {
     pub(super) fn add(&mut self, game: &Game, mark: f64) {
-        let (stage, stones) = (Stage::of(game), game.moves().len());
+        let stones = game.moves().len();
+        let stage = Stage::after(stones, game.rules());
         let (fewest, most) = self.stones[stage as usize].unwrap_or((stones, stones));
         self.stones[stage as usize] = Some((fewest.min(stones), most.max(stones)));
         self.whole.add(mark);
         self.stages[stage as usize].add(mark);
     }
 
-    /// The fewest and the most stones among the stage's positions, if it has any.
-    pub fn stones(&self, stage: Stage) -> Option<(usize, usize)> {
-        self.stones[stage as usize]
-    }
-
-    pub fn during(&self, stage: Stage) -> Rate {
-        self.stages[stage as usize]
+    /// The stage's name with the stones that its positions had, as in `middle (14-27)`.
+    pub fn heading(&self, stage: Stage) -> String {
+        match self.stones[stage as usize].unwrap_or_default() {
+            (low, high) if low == high => format!("{} ({low})", stage.word()),
+            (low, high) => format!("{} ({low}-{high})", stage.word()),
+        }
     }
 }
 
+impl Index<Stage> for StagedRate {
+    type Output = Rate;
+
+    fn index(&self, stage: Stage) -> &Rate {
+        &self.stages[stage as usize]
+    }
+}
+
+/// A third of the game, by the share of the board that is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     Opening,
@@ -78,21 +97,16 @@ pub enum Stage {
 impl Stage {
     pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::End];
 
-    pub fn of(game: &Game) -> Self {
-        Self::after(game.moves().len(), game.rules())
-    }
-
     pub fn after(plies: usize, rules: Rules) -> Self {
         Self::ALL[(3 * plies / rules.playable_cells()).min(2)]
     }
 
-    pub fn word(self) -> &'static str {
+    fn word(self) -> &'static str {
         ["opening", "middle", "end"][self as usize]
     }
 
-    /// The fewest and the most stones that a position in this stage of the game can have.
-    pub fn plies(self, rules: Rules) -> (usize, usize) {
-        let start = |stage: usize| (stage * rules.playable_cells()).div_ceil(3);
-        (start(self as usize), start(self as usize + 1).saturating_sub(1))
+    /// The name of this stage's version of a column.
+    pub fn column(self, name: &str) -> String {
+        format!("{}_{name}", self.word())
     }
 }

@@ -5,7 +5,6 @@ use super::evaluations::EvaluationGrade;
 use super::pairs::PairedGrade;
 use super::positions::{DEFAULT_SAMPLE, GradingSet};
 use super::rows::GradeByPosition;
-use super::text::{agent_grades_text, evaluation_grades_text};
 use super::{Grade, Grades, with_judge};
 use crate::arena::cost::CostedWork;
 use crate::base::error::{Error, Result, message, set, setting};
@@ -14,8 +13,8 @@ use crate::base::text::{counted, grouped};
 use crate::board::Rules;
 use crate::commands::by_name::{Answer, Table, rows_and_output};
 use crate::commands::request::{
-    Command, Form, HasSettings, Job, Settings, StudyJob, StudyKind, StudyParts, StudyPlan,
-    StudyRows, Tabular,
+    Command, HasSettings, Job, Settings, StudyJob, StudyKind, StudyParts, StudyPlan, StudyRows,
+    Tabular,
 };
 use crate::commands::terminal::output::print;
 use crate::commands::terminal::{Terminal, print_rows};
@@ -24,14 +23,17 @@ use crate::files::sheet::{Columns, Sheet};
 
 /// The most rows from one job of a study. The experiment's manifest has a checksum for each.
 const MAX_STUDY_ROWS: usize = 100_000;
+const BLUNDERS_HEADING: &str =
+    "\nThe worst blunders. `chance` is that of giving up the outcome, where it is known.\n";
 
 impl Grade {
     /// The table that is asked for in place of the agents' rates, if any, apart from `rows`.
     fn other_sheet(&self, grades: &Grades) -> Option<Sheet> {
-        match self.blunders {
-            Some(_) => Some(Blunder::columns().sheet(&grades.blunders())),
-            None => self.all_pairs.then(|| PairedGrade::sheet(&grades.pairs())),
+        if self.blunders.is_some() {
+            let blunders = grades.agents.iter().flat_map(AgentGrade::blunders);
+            return Some(Blunder::columns().sheet(&Vec::from_iter(blunders.cloned())));
         }
+        self.all_pairs.then(|| PairedGrade::sheet(grades.pairs()))
     }
 }
 
@@ -58,38 +60,38 @@ impl Command for Grade {
     const STUDY: Option<StudyKind> = Some(StudyKind::of::<Self>("grade", "keep_rate"));
 
     fn print(self, terminal: &Terminal) -> Result<()> {
-        let has_agents = !self.lineup.agents.is_empty();
+        let (has_agents, is_table) = (!self.lineup.agents.is_empty(), terminal.is_table());
         if self.by_position {
             return print_rows(GradeByPosition(&self), terminal);
         }
-        if has_agents && self.blunders.is_none() && !self.all_pairs && !terminal.is_table() {
+        if has_agents && self.blunders.is_none() && !self.all_pairs && !is_table {
             return print_rows(self, terminal);
         }
-        let (grades, rules) = (self.run_in(&terminal.context)?, self.lineup.rules);
-        let (agents, evaluations) = (grades.agents(), grades.evaluations());
-        if terminal.is_table() && agents.is_empty() && evaluations.is_empty() {
+        let grades = self.run_in(&terminal.context)?;
+        if is_table && grades.agents.is_empty() && grades.evaluations.is_empty() {
             return terminal.print_deferred("");
         }
-        terminal.state_rules(rules)?;
-        match (has_agents, terminal.is_table()) {
-            (false, true) => return print(evaluation_grades_text(evaluations)),
-            (false, false) => {
-                return terminal.print_sheet(&EvaluationGrade::columns().sheet(evaluations));
-            }
-            _ if agents.is_empty() => {}
-            _ => terminal.remark(agent_grades_text(agents))?,
+        terminal.state_rules(self.lineup.rules)?;
+        if !has_agents {
+            return match is_table {
+                true => print(grades.evaluations_text()),
+                false => {
+                    terminal.print_sheet(&EvaluationGrade::columns().sheet(&grades.evaluations))
+                }
+            };
         }
-        let Some(sheet) = self.other_sheet(&grades) else { return Ok(()) };
-        match self.blunders {
-            _ if !terminal.is_table() => {}
+        if !grades.agents.is_empty() {
+            terminal.remark(grades.agents_text())?;
+        }
+        match self.other_sheet(&grades) {
+            Some(sheet) if !is_table => terminal.print_sheet(&sheet),
             // The text above has every pair already.
-            None => return Ok(()),
-            _ if sheet.rows.is_empty() => return print("\nNo blunders."),
-            _ => print(
-                "\nThe worst blunders. `chance` is that of giving up the outcome, where it is known.\n",
-            )?,
+            _ if self.blunders.is_none() => Ok(()),
+            Some(sheet) if !sheet.rows.is_empty() => {
+                print(BLUNDERS_HEADING).and_then(|()| terminal.print_sheet(&sheet))
+            }
+            _ => print("\nNo blunders."),
         }
-        terminal.print_sheet(&sheet)
     }
 
     fn answer(self, context: &Context) -> Result<Answer> {
@@ -119,24 +121,11 @@ impl HasSettings for Grade {
             .excludes(&["agents"])
             .signed()
             .flag_only();
+        settings.group(|job| &mut job.positions);
+        settings.named("sample").alternative("positions");
         settings
-            .arguments("positions", "FILE", |job, given| {
-                job.has_positions = true;
-                job.positions.read(given)
-            })
-            .form(Form::One)
-            .help("A file with one position a line, or CSV or JSON; - is standard input");
-        settings.group(|job| &mut job.positions.notation);
-        settings
-            .value("sample", "N", |job| &mut job.sample)
-            .help("Draw N distinct positions from random games")
-            .alternative("positions")
-            .excludes(&["positions"]);
-        settings
-            .value("plies", "LOW..HIGH", |job| &mut job.plies)
-            .help("Stones on the board in the sample, such as 8..20")
-            .default_text("those that solve quickly, or with a judge the early ones")
-            .excludes(&["positions"]);
+            .named("plies")
+            .default_text("those that solve quickly, or with a judge the early ones");
         settings
             .value("blunders", "N", |job| &mut job.blunders)
             .help(
@@ -165,9 +154,8 @@ impl HasSettings for Grade {
 
 impl StudyJob for Grade {
     fn parts(&mut self) -> StudyParts<'_> {
-        let file = self.positions.file.as_mut();
         StudyParts {
-            file: file.map(|path| ("positions", path)),
+            file: self.positions.file(),
             opponents: self.judge.spec.as_mut_slice(),
             evaluations: &mut self.evaluations,
             ..self.lineup.parts()
@@ -175,27 +163,24 @@ impl StudyJob for Grade {
     }
 
     fn cap(&mut self, most: u64) {
-        self.most_positions = Some(most as usize);
+        self.positions.cap = Some(most);
     }
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
-        let (size, example, judge) = if self.has_positions {
+        let is_finished = |position: &Position| position.game.outcome().is_some();
+        let (size, example, judge) = if self.positions.is_given {
             let GradingSet { mut positions, total, judge, .. } = self.grading_set(context)?;
-            let is_open = |read: &Result<Position>| {
-                !read.as_ref().is_ok_and(|at| at.game.outcome().is_some())
+            let open = positions.find(|read| !read.as_ref().is_ok_and(is_finished));
+            let Some(example) = open.transpose()? else {
+                let cause = "the game is over in every position, so there is nothing to grade";
+                let fix = "give positions with a move to play, or use ";
+                return Err(Error::input(cause).fix(message![fix, set("sample", DEFAULT_SAMPLE)]));
             };
-            let none = || {
-                Error::input("the game is over in every position, so there is nothing to grade")
-                    .fix(message![
-                        "give positions with a move to play, or use ",
-                        set("sample", DEFAULT_SAMPLE)
-                    ])
-            };
-            (total.unwrap_or(1), positions.find(is_open).ok_or_else(none)??, judge)
+            (total.unwrap_or(1), example, judge)
         } else {
             let example = self.draw(1, context)?.0.swap_remove(0);
             let judge = self.appoint_judge(example.game.moves().len(), context)?;
-            (self.sample_size()?, example, judge)
+            (self.positions.sample_size(DEFAULT_SAMPLE)?, example, judge)
         };
         let entrants = self.lineup.entrants(context.thread_count().min(size), context)?;
         if self.by_position && size * entrants.len() > MAX_STUDY_ROWS {

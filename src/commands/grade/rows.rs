@@ -1,7 +1,6 @@
 //! `grade --rows`: a row for each position and agent.
 
-use super::answers::SolvedPosition;
-use super::text::agent_grades_text;
+use super::answers::{MoveChances, SolvedPosition};
 use super::{Grade, Grades, Sink};
 use crate::agent::Entrant;
 use crate::base::error::Result;
@@ -11,45 +10,40 @@ use crate::commands::request::{Job, Tabular};
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
 
-/// One agent's marks in one position.
-pub struct PositionMark {
-    /// The moves that the agent may play, in reading order. There are none if it forfeits.
-    pub moves: Vec<Move>,
-    /// The chance of a move of best score; `None` in a weak grade.
-    pub best: Option<f64>,
-    /// The chance of a move that keeps the outcome.
-    pub keep: f64,
-}
-
+/// One agent's moves in one position, with the right answer.
 pub struct GradedPosition {
     agent: String,
     position: Position,
     answer: SolvedPosition,
-    mark: PositionMark,
+    moves: MoveChances,
 }
 
 impl GradedPosition {
+    fn moves_text(&self) -> Option<String> {
+        let moves: Vec<Move> = self.moves.iter().map(|&(cell, _)| cell).collect();
+        (!moves.is_empty()).then(|| moves_text(&moves))
+    }
+
     /// The outcome after the agent's move; `None` unless all of its moves lead to the same one.
     fn outcome_after(&self) -> Option<&'static str> {
-        let mut results = self.mark.moves.iter().map(|&cell| self.answer.result_after(cell));
+        let mut results = self.moves.iter().map(|&(cell, _)| self.answer.result_after(cell));
         let first = results.next()?;
         self.answer.word(first).filter(|_| results.all(|result| result == first))
     }
 }
 
-/// Hands over the rows of a batch, position by position. `marks` has a list for each entrant.
+/// Hands over the rows of a batch, position by position. `played` has a list for each entrant.
 pub fn send_rows(
     positions: &[Position],
     answers: &[SolvedPosition],
     entrants: &[Entrant],
-    marks: Vec<Vec<PositionMark>>,
+    played: &[Vec<MoveChances>],
     sink: Sink<GradedPosition>,
 ) -> Result<()> {
-    let mut marks: Vec<_> = marks.into_iter().map(Vec::into_iter).collect();
-    for (position, answer) in positions.iter().zip(answers) {
-        for (entrant, mark) in entrants.iter().zip(marks.iter_mut().filter_map(Iterator::next)) {
-            let (position, answer) = (position.clone(), answer.clone());
-            sink(GradedPosition { agent: entrant.name.clone(), position, answer, mark })?;
+    for (at, (position, answer)) in positions.iter().zip(answers).enumerate() {
+        for (entrant, own) in entrants.iter().zip(played) {
+            let (position, answer, moves) = (position.clone(), answer.clone(), own[at].clone());
+            sink(GradedPosition { agent: entrant.name.clone(), position, answer, moves })?;
         }
     }
     Ok(())
@@ -62,14 +56,10 @@ impl Job for GradeByPosition<'_> {
     type Row = GradedPosition;
     type Output = Grades;
 
-    fn stream(
-        &self,
-        context: &Context,
-        sink: &mut dyn FnMut(GradedPosition) -> Result<()>,
-    ) -> Result<Grades> {
+    fn stream(&self, context: &Context, sink: Sink<GradedPosition>) -> Result<Grades> {
         let grades = self.0.grade(context, &mut |_| Ok(()), Some(sink))?;
         if !grades.agents().is_empty() {
-            context.note(agent_grades_text(grades.agents()));
+            context.note(grades.agents_text());
         }
         Ok(grades)
     }
@@ -81,12 +71,12 @@ impl Tabular for GradeByPosition<'_> {
         columns![row: GradedPosition;
             "position" => row.position.text.as_str(),
             "agent" => row.agent.as_str(),
-            "move" => (!row.mark.moves.is_empty()).then(|| moves_text(&row.mark.moves)),
+            "move" => row.moves_text(),
             "outcome" => row.answer.word(row.answer.result),
             "outcome_after" => row.outcome_after(),
-            "decisive" => row.mark.best.map(|_| u64::from(row.answer.is_decisive())),
-            "best_rate" => row.mark.best,
-            "keep_rate" => row.mark.keep,
+            "decisive" => (!row.answer.best.is_empty()).then(|| u64::from(row.answer.is_decisive())),
+            "best_rate" => row.answer.best_chance(&row.moves),
+            "keep_rate" => row.answer.keep_chance(&row.moves),
             "best" => row.answer.best_text(),
             "basis" => row.answer.basis(),
         ]

@@ -8,13 +8,14 @@ use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::base::error::Result;
 use crate::base::system::Stop;
 use crate::board::{Board, Game, Move, Rules, Side};
+use crate::commands::request::check_plies;
 use crate::files::Position;
 use crate::search::solver::comparable_empty_cells;
 
-/// A ply is given up after this many tries in a row with no new position, plus more for each
-/// position found. On a small board that almost surely finds every position.
+/// A ply is given up after this many tries in a row with no new position, plus `TRIES_PER_FIND` for
+/// each position found there. On a small board that almost surely finds every position.
 const MAX_FAILED_TRIES: usize = 300;
-const PATIENCE_PER_FIND: usize = 50;
+const TRIES_PER_FIND: usize = 50;
 
 /// The default plies to sample: from where positions solve in a fraction of a second, to the last
 /// with a choice of moves.
@@ -27,8 +28,8 @@ pub fn default_plies(rules: Rules) -> RangeInclusive<usize> {
 /// The plies to sample with a judge: the opening and the middle game. On a large board, real games
 /// end within the opening.
 pub fn judged_plies(rules: Rules) -> RangeInclusive<usize> {
-    let last_stage = if rules.playable_cells() <= 100 { Stage::Middle } else { Stage::Opening };
-    let most = last_stage.plies(rules).1.min(66);
+    let stages = if rules.playable_cells() <= 100 { 2 } else { 1 };
+    let most = (stages * rules.playable_cells()).div_ceil(3).saturating_sub(1).min(66);
     most.min(2)..=most
 }
 
@@ -40,30 +41,39 @@ pub fn sample(
     seed: u64,
     stop: &Stop,
 ) -> Result<Vec<Position>> {
-    let dice = DiceSource::new(seed, Purpose::Sample, 0).dice(0);
-    let mut sampler = PositionSampler {
-        rules,
-        stop,
-        dice,
-        seen: HashSet::new(),
-        found: vec![0; rules.playable_cells()],
+    check_plies(&plies, rules)?;
+    let dice = &mut DiceSource::new(seed, Purpose::Sample, 0).dice(0);
+    let mut seen: HashSet<[Board; 2]> = HashSet::new();
+    let mut try_once = |ply, careful_plies| {
+        let mut game = Game::new(rules);
+        let is_new = play_at_random(&mut game, ply, careful_plies, dice)
+            && seen.insert([Side::X, Side::O].map(|side| *game.stones(side)));
+        is_new.then_some(game)
     };
-    let mut games = Vec::new();
+    // The games of each ply.
+    let mut found = vec![Vec::new(); rules.playable_cells()];
+    let mut wanted = size;
     // First avoid positions with a win in one: random play is full of them, and they test nothing.
     for is_careful in [true, false] {
         let of = |stage| plies.clone().filter(|&ply| Stage::after(ply, rules) == stage).collect();
         // Draw from each stage in turn, and from each of its plies; exhausted plies drop out.
         let mut stages: VecDeque<VecDeque<usize>> = Stage::ALL.into_iter().map(of).collect();
-        while games.len() < size {
-            let Some(mut stage) = stages.pop_front() else { break };
+        while wanted > 0
+            && let Some(mut stage) = stages.pop_front()
+        {
             while let Some(ply) = stage.pop_front() {
-                if let Some(game) = sampler.find(ply, is_careful) {
-                    games.push(game);
+                let tries = 0..MAX_FAILED_TRIES + TRIES_PER_FIND * found[ply].len();
+                let mut tries = tries.take_while(|_| !stop.is_requested());
+                if let Some(game) =
+                    tries.find_map(|_| try_once(ply, if is_careful { ply } else { 0 }))
+                {
+                    found[ply].push(game);
+                    wanted -= 1;
                     stage.push_back(ply);
                     stages.push_back(stage);
                     break;
                 }
-                if sampler.found[ply] == 0 {
+                if found[ply].is_empty() {
                     // No game reached this ply, so drop the later plies too, to save time.
                     stage.retain(|&other| other < ply);
                 }
@@ -71,36 +81,8 @@ pub fn sample(
         }
     }
     stop.check()?;
-    // Sort the slowest to solve first, so that no thread is left with a slow one at the end.
-    games.sort_by_key(|game| game.moves().len());
-    Ok(games.into_iter().map(Position::played).collect())
-}
-
-struct PositionSampler<'a> {
-    rules: Rules,
-    stop: &'a Stop,
-    dice: Dice,
-    seen: HashSet<[Board; 2]>,
-    /// The number of positions found so far, indexed by ply.
-    found: Vec<usize>,
-}
-
-impl PositionSampler<'_> {
-    fn find(&mut self, ply: usize, is_careful: bool) -> Option<Game> {
-        for _ in 0..MAX_FAILED_TRIES + PATIENCE_PER_FIND * self.found[ply] {
-            self.stop.check().ok()?;
-            let careful_plies = if is_careful { ply } else { 0 };
-            let mut game = Game::new(self.rules);
-            if !play_at_random(&mut game, ply, careful_plies, &mut self.dice) {
-                continue;
-            }
-            if self.seen.insert([Side::X, Side::O].map(|side| *game.stones(side))) {
-                self.found[ply] += 1;
-                return Some(game);
-            }
-        }
-        None
-    }
+    // The slowest to solve come first, so that no thread is left with a slow one at the end.
+    Ok(found.into_iter().flatten().map(Position::played).collect())
 }
 
 /// Plays random moves until `game` has `plies`, never ending it, and leaving no win in one during

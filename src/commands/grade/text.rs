@@ -1,102 +1,82 @@
 //! Grades as tables of plain text.
 
+use super::Grades;
 use super::agents::AgentGrade;
-use super::evaluations::EvaluationGrade;
 use super::pairs::PairedGrade;
 use super::rate::{Rate, Stage, StagedRate};
 use crate::base::text::{counted, grouped, table};
 
-pub fn agent_grades_text(grades: &[AgentGrade]) -> String {
-    let of = |rate: fn(&AgentGrade) -> &StagedRate| {
-        let rates: Vec<_> = grades.iter().map(|grade| (&*grade.agent, rate(grade))).collect();
-        rates_table("Agent", &rates)
-    };
-    let doubt = doubt(grades[0].estimates());
-    let mut sections = Vec::new();
-    if !grades[0].is_weak {
-        sections.push(format!("Plays a move of best score{doubt}\n\n{}", of(|grade| &grade.best)));
-    }
-    sections.push(format!("Keeps the win, draw or loss{doubt}\n\n{}", of(|grade| &grade.keep)));
-    let decisive = grades[0].error_rate().positions();
-    if decisive > 0 {
-        let row = |grade: &AgentGrade| {
-            let rate = grade.error_rate();
-            vec![grade.agent.clone(), percent(rate.share()), interval_text(rate)]
+impl Grades {
+    /// The rates of the agents, of which there must be at least one.
+    pub(super) fn agents_text(&self) -> String {
+        let (grades, first, mut sections) = (&self.agents, &self.agents[0], Vec::new());
+        let mut add = |title: &str, table| sections.push(section(title, first.estimates(), table));
+        let staged = |rate: fn(&AgentGrade) -> &StagedRate| {
+            rates_table("Agent", grades.iter().map(|grade| (grade.agent(), rate(grade))).collect())
         };
-        sections.push(format!(
-            "Gives up the outcome, in the {} where some move does{doubt}\n\n{}",
-            counted(decisive, "position"),
-            table(&["Agent", "Errors", "95% interval"], "<", grades.iter().map(row))
-        ));
+        if !first.is_weak() {
+            add("Plays a move of best score", staged(|grade| &grade.best));
+        }
+        add("Keeps the win, draw or loss", staged(|grade| &grade.keep));
+        if first.error_rate().positions() > 0 {
+            let decisive = counted(first.error_rate().positions(), "position");
+            let rows = grades.iter().map(|grade| rate_row(grade.agent(), grade.error_rate()));
+            add(
+                &format!("Gives up the outcome, in the {decisive} where some move does"),
+                table(&["Agent", "Errors", "95% interval"], "<", rows),
+            );
+        }
+        if grades.len() > 1 {
+            let title = "Keeps the outcome more often than another agent, in the same positions";
+            add(title, PairedGrade::table(self.pairs()));
+        }
+        sections.join("\n\n")
     }
-    let pairs: Vec<_> = grades.iter().flat_map(|grade| &grade.pairs).collect();
-    if !pairs.is_empty() {
-        sections.push(format!(
-            "Keeps the outcome more often than another agent, in the same positions{doubt}\n\n{}",
-            pairs_table(&pairs)
-        ));
+
+    /// The rates of the evaluations, of which there must be at least one.
+    pub(super) fn evaluations_text(&self) -> String {
+        let (grades, estimates) = (&self.evaluations, self.evaluations[0].estimates());
+        let signs = section(
+            "The sign of e(p) names the winner, where there is one (50% is chance)",
+            estimates,
+            rates_table("Evaluation", grades.iter().map(|it| (it.name(), &it.sign)).collect()),
+        );
+        let rows = grades.iter().map(|it| vec![it.name().to_owned(), percent(it.concordance())]);
+        let ranks = section(
+            "e(p) ranks two positions with different outcomes rightly (50% is chance)",
+            estimates,
+            table(&["Evaluation", "Concordance"], "<", rows),
+        );
+        format!("{signs}\n\n{ranks}")
     }
-    sections.join("\n\n")
 }
 
-fn pairs_table(pairs: &[&PairedGrade]) -> String {
-    let points = |share: f64| format!("{:+.1}%", 100.0 * share);
-    let row = |(pair, p): (&&PairedGrade, f64)| {
-        let (low, high) = pair.marks.interval();
-        vec![
-            pair.agent.clone(),
-            pair.versus.clone(),
-            points(pair.marks.difference()),
-            format!("{} to {}", points(low), points(high)),
-            if p < 0.001 { "< 0.001".to_owned() } else { format!("{p:.3}") },
-        ]
-    };
-    let p = if pairs.len() > 1 { "p (Holm)" } else { "p" };
-    let rows = pairs.iter().zip(PairedGrade::adjusted_p_values(pairs)).map(row);
-    table(&["Agent", "Versus", "Difference", "95% interval", p], "<<", rows)
+fn section(title: &str, estimates: u64, table: String) -> String {
+    let basis = if estimates > 0 { ", by the judge's estimate" } else { "" };
+    format!("{title}{basis}\n\n{table}")
 }
 
-fn interval_text(rate: Rate) -> String {
+/// A name, its rate and the rate's interval.
+fn rate_row(name: &str, rate: Rate) -> Vec<String> {
     let ends = rate.interval().map(|(low, high)| [low, high].map(Some).map(percent));
-    ends.unwrap_or_default().join(" - ")
-}
-
-pub fn evaluation_grades_text(grades: &[EvaluationGrade]) -> String {
-    let signs: Vec<_> = grades.iter().map(|grade| (grade.name(), &grade.sign)).collect();
-    let ranks =
-        grades.iter().map(|grade| vec![grade.name().to_owned(), percent(grade.concordance())]);
-    let doubt = doubt(grades[0].estimates());
-    format!(
-        "The sign of e(p) names the winner, where there is one (50% is chance){doubt}\n\n{}\n\n\
-         e(p) ranks two positions with different outcomes rightly (50% is chance){doubt}\n\n{}",
-        rates_table("Evaluation", &signs),
-        table(&["Evaluation", "Concordance"], "<", ranks)
-    )
-}
-
-fn doubt(estimates: u64) -> &'static str {
-    if estimates > 0 { ", by the judge's estimate" } else { "" }
+    vec![name.to_owned(), percent(rate.share()), ends.unwrap_or_default().join(" - ")]
 }
 
 /// One row for each rate, over the same positions, with the stages that have any.
-fn rates_table(subject: &str, rates: &[(&str, &StagedRate)]) -> String {
+fn rates_table(subject: &str, rates: Vec<(&str, &StagedRate)>) -> String {
     let first = rates[0].1;
-    let stages = || Stage::ALL.into_iter().filter(|&stage| first.during(stage).positions() > 0);
-    let heading = |stage: Stage| match first.stones(stage).unwrap_or_default() {
-        (low, high) if low == high => format!("{} ({low})", stage.word()),
-        (low, high) => format!("{} ({low}-{high})", stage.word()),
-    };
-    let header = [subject, "All", "95% interval"].map(String::from);
-    let header: Vec<_> = header.into_iter().chain(stages().map(heading)).collect();
-    let row = |name: &str, rate: &StagedRate, interval, text: fn(Rate) -> String| {
-        let by_stage = stages().map(|stage| text(rate.during(stage)));
-        [name.to_owned(), text(rate.whole), interval].into_iter().chain(by_stage).collect()
-    };
-    let rows = rates.iter().map(|&(name, rate)| {
-        row(name, rate, interval_text(rate.whole), |rate| percent(rate.share()))
-    });
-    let sizes = row("(positions)", first, String::new(), |rate| grouped(rate.positions()));
-    table(&header, "<", rows.chain([sizes]))
+    let mut header = [subject, "All", "95% interval"].map(String::from).to_vec();
+    let mut rows: Vec<_> = rates.iter().map(|(name, rate)| rate_row(name, rate.whole)).collect();
+    let mut sizes = vec!["(positions)".into(), grouped(first.whole.positions()), String::new()];
+    for stage in Stage::ALL.into_iter().filter(|&stage| first[stage].positions() > 0) {
+        header.push(first.heading(stage));
+        for (row, (_, rate)) in rows.iter_mut().zip(&rates) {
+            row.push(percent(rate[stage].share()));
+        }
+        sizes.push(grouped(first[stage].positions()));
+    }
+    rows.push(sizes);
+    table(&header, "<", rows)
 }
 
 /// Writes a share as a percentage, never rounding an imperfect one up to 100%.

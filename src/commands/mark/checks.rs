@@ -6,14 +6,13 @@ use serde_json::Value;
 use super::class::Examinee;
 use super::condition::Condition;
 use super::examples::{ExplainedRow, first_forfeit, mistakes, reported_count};
-use super::watched::{AnswerLog, ENTRANT, NotedAnswer, watched};
+use super::watched::{AnswerLog, ENTRANT, watched};
 use crate::agent::Entrant;
-use crate::base::error::{Result, WarningKind};
+use crate::base::error::{Error, Result, WarningKind};
 use crate::base::system::{Context, lock};
-use crate::board::Rules;
 use crate::commands::experiment::{PlannedJob, Study};
 use crate::files::sheet::Cell;
-use crate::program::tracebacks;
+use crate::program::{confirmed_shortage, tracebacks};
 use crate::report::{Check, Example};
 
 /// The kinds of study that give no examples of their own, so that the agent's answers are noted.
@@ -67,13 +66,12 @@ pub fn run_job(
     examinee: &Examinee,
     context: &Context,
 ) -> Result<(Vec<CheckedRow>, Vec<String>)> {
-    let (loaded, log, kind) = (examinee.on(job.rules), AnswerLog::default(), study.kind.name);
-    let noted = [GRADE, NODES].contains(&kind).then(|| log.clone());
+    let (loaded, log, kind) = (examinee.on(job.rules)?, AnswerLog::default(), study.kind.name);
+    let (loaded, noted) = (loaded.as_ref(), [GRADE, NODES].contains(&kind).then(|| log.clone()));
     job.request.parts().agents[0] = watched(loaded, noted, &context.stop);
     let ended = job.request.explained_rows(context);
     context.check()?;
-    // A full disk, a changed file or a failed network spoils the later answers, so no mark is given.
-    loaded.ok().map_or(Ok(()), Entrant::check_fault)?;
+    let own_fault = loaded.map_or(Ok(None), own_fault)?;
     let (columns, answers, mut rows) = (study.columns()?, lock(&log), Vec::new());
     let agent = columns.iter().position(|name| name == "agent").expect("the study has agents");
     for ExplainedRow { cells, mut examples } in ended? {
@@ -87,7 +85,14 @@ pub fn run_job(
             examples.clear();
         } else if rows.iter().all(|row: &CheckedRow| row.check.passed) {
             // The answers are those of the whole job, so they are shown once.
-            examples.extend(from_answers(kind, job.rules, &answers, condition, &cells));
+            examples.extend(first_forfeit(job.rules, &answers));
+            match kind {
+                GRADE => {
+                    let wants_best = condition.fails_in(&cells, "best");
+                    examples.extend(mistakes(job.rules, &answers, wants_best));
+                }
+                _ => examples.extend(reported_count(job.rules, &answers)),
+            }
         }
         for example in &mut examples {
             example.traceback = loaded.ok().and_then(|entrant| traceback(entrant, example));
@@ -96,27 +101,26 @@ pub fn run_job(
         let check = Check { label: label(job, &columns, &cells), needed, found, passed, examples };
         rows.push(CheckedRow { cells: cells.into_iter().map(stored).collect(), check });
     }
-    let doubts = context.take_warnings().into_iter().filter(|it| it.kind() == WarningKind::Doubt);
-    Ok((rows, doubts.map(|doubt| format!("{}: {}", job.label(), doubt.with_flags())).collect()))
+    let mut warnings = Vec::new();
+    for doubt in context.take_warnings().iter().filter(|it| it.kind() == WarningKind::Doubt) {
+        warnings.push(format!("{}: {}", job.label(), doubt.with_flags()));
+    }
+    if let Some(fault) = own_fault {
+        let (name, cause) = (&examinee.name, fault.cause());
+        warnings.push(format!("{}: {name} forfeits the rest of this job: {cause}", job.label()));
+    }
+    Ok((rows, warnings))
 }
 
-fn from_answers(
-    kind: &str,
-    rules: Rules,
-    answers: &[NotedAnswer],
-    condition: &Condition,
-    row: &[Cell],
-) -> Vec<Example> {
-    let mut examples = Vec::from_iter(first_forfeit(rules, answers));
-    match kind {
-        GRADE => {
-            let wants_best = condition.failed_columns(row).iter().any(|name| name.contains("best"));
-            examples.extend(mistakes(rules, answers, wants_best));
-        }
-        NODES => examples.extend(reported_count(rules, answers)),
-        _ => {}
+/// The failure of the entrant's network or evaluation, which has cost it forfeits. Any other fault,
+/// such as a full disk or a changed file, is an error, since it must not become a mark.
+fn own_fault(entrant: &Entrant) -> Result<Option<Error>> {
+    let Err(fault) = entrant.check_fault() else { return Ok(None) };
+    entrant.other_files().map_or(Ok(()), |files| files.check())?;
+    match entrant.program().is_none() && confirmed_shortage(&fault.cause()).is_none() {
+        true => Ok(Some(fault)),
+        false => Err(fault),
     }
-    examples
 }
 
 /// The board, the swept values, and the side or the opponent that tell a row from the others.

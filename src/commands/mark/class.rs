@@ -1,18 +1,25 @@
 //! The entrants of a marking, each loaded once for each board of the rubric.
 
+use std::path::Path;
+
+use super::adapter::fault_in_loading;
 use crate::agent::{
     AgentLoader, AgentSpec, Entrant, Exclusion, Roster, check_tables, warn_of_setups,
 };
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind};
 use crate::base::system::Context;
 use crate::board::Rules;
 use crate::commands::experiment::PlannedJob;
-use crate::eval::Definitions;
+use crate::eval::{Definitions, PolicyNetwork};
+use crate::program::printable;
 use crate::store::Checksum;
 
 /// An entrant of a marking, whether or not it can be run.
 pub struct Examinee {
     pub name: String,
+    /// The spec that names the entrant, or its class.
+    pub spec: AgentSpec,
+    definitions: Definitions,
     /// The entrant under each of the rubric's rules, or why it does not load there.
     loaded: Vec<(Rules, Result<Entrant, Exclusion>)>,
 }
@@ -34,10 +41,10 @@ impl Examinee {
             let context = &if boards.is_empty() { context.clone() } else { context.inner() };
             boards.push(rules);
             let loader = AgentLoader { rules, definitions: &definitions, context };
-            for (name, entrant) in load_once(specs, loader).map_err(|e| e.about("agents"))? {
-                match all.iter_mut().find(|known| known.name == name) {
-                    Some(known) => known.loaded.push((rules, entrant)),
-                    None => all.push(Self { name, loaded: vec![(rules, entrant)] }),
+            for new in Self::load_for_board(specs, loader).map_err(|error| error.about("agents"))? {
+                match all.iter_mut().find(|known| known.name == new.name) {
+                    Some(known) => known.loaded.extend(new.loaded),
+                    None => all.push(new),
                 }
             }
         }
@@ -45,12 +52,58 @@ impl Examinee {
             let cause = if all.is_empty() { "no agent is given" } else { "the class has changed" };
             return Err(Error::input(cause).about("agents"));
         }
+        if let Some(error) = fault_in_loading(&all) {
+            return Err(error.about("agents"));
+        }
         Ok(all)
     }
 
-    pub fn on(&self, rules: Rules) -> Result<&Entrant, &Exclusion> {
-        let (_, loaded) = self.loaded.iter().find(|(own, _)| *own == rules).expect("it is planned");
-        loaded.as_ref()
+    fn load_for_board(specs: &[AgentSpec], loader: AgentLoader) -> Result<Vec<Self>> {
+        let (mut applicants, mut trials, mut any_file_loads) = (Vec::new(), Vec::new(), false);
+        for spec in specs {
+            let (held, bad_file) = match loader.hold_submissions(spec) {
+                Ok(held) => (held, None),
+                // If the agent loads without its file, the options are sound and the file is not.
+                Err(error) => match without_file(spec).map(|it| loader.hold_submissions(&it)) {
+                    Some(Ok(held)) if error.kind() == ErrorKind::BadInput => (held, Some(error)),
+                    _ => return Err(error),
+                },
+            };
+            any_file_loads |= bad_file.is_none() && without_file(spec).is_some();
+            trials.extend(held.iter().map(|it| (spec, it.trial.is_ok(), bad_file.clone())));
+            applicants.extend(held);
+        }
+        let Roster { entrants, excluded, .. } = Roster::new(applicants, &[], loader.context)?;
+        check_tables(&entrants, loader.context.thread_count().min(entrants.len()))?;
+        warn_of_setups(&entrants, loader.context);
+        let mut entrants = entrants.into_iter().map(|entrant| (entrant.name.clone(), Ok(entrant)));
+        let mut excluded = excluded.into_iter().map(|out| (out.agent().to_owned(), Err(out)));
+        let mut all = Vec::new();
+        for (spec, loads, bad_file) in trials {
+            let next = if loads { entrants.next() } else { excluded.next() };
+            let (name, mut loaded) = next.expect("the roster has every applicant");
+            match bad_file {
+                // If nobody's file loads, Python or one of its packages may be missing.
+                Some(error) if !any_file_loads => return Err(error),
+                Some(error) => loaded = Err(leave_out(&name, &error, loader.context)),
+                None => {}
+            }
+            let (spec, definitions) = (spec.clone(), loader.definitions.clone());
+            all.push(Self { name, spec, definitions, loaded: vec![(loader.rules, loaded)] });
+        }
+        Ok(all)
+    }
+
+    /// The entrant for a job, or why it does not load under these rules.
+    pub fn on(&self, rules: Rules) -> Result<Result<Entrant, Exclusion>> {
+        match &self.loaded.iter().find(|(own, _)| *own == rules).expect("it is planned").1 {
+            // A network or an evaluation that has failed never runs again. It is loaded afresh, so
+            // that no job's result depends on the jobs before it.
+            Ok(entrant) if entrant.program().is_none() && entrant.check_fault().is_err() => {
+                Entrant::new(&self.spec, rules, &self.definitions).map(Ok)
+            }
+            loaded => Ok(loaded.clone()),
+        }
     }
 
     /// Why the entrant is left out, if it loads on no board.
@@ -73,20 +126,22 @@ impl Examinee {
     }
 }
 
-fn load_once(
-    specs: &[AgentSpec],
-    loader: AgentLoader,
-) -> Result<Vec<(String, Result<Entrant, Exclusion>)>> {
-    let mut applicants = Vec::new();
-    for spec in specs {
-        applicants.extend(loader.hold_submissions(spec)?);
+/// `spec` with a stand-in for the file of its network or evaluation; `None` if it has no such file.
+fn without_file(spec: &AgentSpec) -> Option<AgentSpec> {
+    let mut other = spec.clone().named(spec.name());
+    if spec.submission_path().is_some() || !Path::new(other.file_mut()?).is_file() {
+        return None;
     }
-    let loads: Vec<bool> = applicants.iter().map(|applicant| applicant.trial.is_ok()).collect();
-    let Roster { entrants, excluded, .. } = Roster::new(applicants, &[], loader.context)?;
-    check_tables(&entrants, loader.context.thread_count().min(entrants.len()))?;
-    warn_of_setups(&entrants, loader.context);
-    let mut entrants = entrants.into_iter().map(|entrant| (entrant.name.clone(), Ok(entrant)));
-    let mut excluded = excluded.into_iter().map(|out| (out.agent().to_owned(), Err(out)));
-    let next = |loads| if loads { entrants.next() } else { excluded.next() };
-    Ok(loads.into_iter().filter_map(next).collect())
+    Some(match spec.evaluation_text() {
+        Some(_) => other.evaluation("zero".into()),
+        None => other.network(PolicyNetwork::custom(String::new(), |_| unreachable!("never run"))),
+    })
+}
+
+/// Excludes an entrant whose network or evaluation does not load.
+fn leave_out(name: &str, error: &Error, context: &Context) -> Exclusion {
+    let (reason, detail) = ("crash".to_owned(), printable(&error.cause()));
+    let words = format!("{name} is left out ({reason}): {detail}");
+    context.warn(Warning::new(WarningKind::Class, words));
+    Exclusion { agent: name.to_owned(), reason, detail, traceback: String::new() }
 }

@@ -48,25 +48,24 @@ impl Condition {
         self.comparisons.iter().all(|comparison| comparison.is_met(row))
     }
 
-    /// The columns in which `row` falls short.
-    pub fn failed_columns(&self, row: &[Cell]) -> Vec<&str> {
-        let failed = self.comparisons.iter().filter(|comparison| !comparison.is_met(row));
-        failed.map(|comparison| comparison.column.as_str()).collect()
+    /// Whether `row` falls short in a column whose name has this `word`.
+    pub fn fails_in(&self, row: &[Cell], word: &str) -> bool {
+        self.comparisons.iter().any(|it| it.column.contains(word) && !it.is_met(row))
     }
 
     pub fn text(&self) -> String {
-        self.join(|it| format!("{} {} {}", it.column, it.sign, it.value.text()))
+        self.join(&|it| format!("{} {} {}", it.column, it.sign, it.value.text()))
     }
 
     /// The values that `row` has in the compared columns, such as `score = 0.85`.
     pub fn values_text(&self, row: &[Cell]) -> String {
-        self.join(|it| match &row[it.at] {
+        self.join(&|it| match &row[it.at] {
             Cell::Empty => format!("no {}", it.column),
             cell => format!("{} = {}", it.column, cell.text()),
         })
     }
 
-    fn join(&self, text: impl Fn(&Comparison) -> String) -> String {
+    fn join(&self, text: &dyn Fn(&Comparison) -> String) -> String {
         self.comparisons.iter().map(text).collect::<Vec<_>>().join(" and ")
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the games and positions that show why a check failed, and the mistake in each.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::watched::NotedAnswer;
 use crate::arena::GameRecord;
@@ -11,9 +10,9 @@ use crate::base::text::counted;
 use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
 use crate::commands::Tournament;
 use crate::commands::grade::result_word;
-use crate::files::sheet::Cell;
+use crate::files::sheet::{Cell, Columns};
 use crate::report::Example;
-use crate::search::solver::{LimitedSolver, Solver, SolverLimits};
+use crate::search::solver::{Solver, SolverLimits};
 
 /// The solver's nodes for explaining one game, and for all the positions of one grade. A limit in
 /// nodes gives the same handout on every machine.
@@ -30,43 +29,43 @@ pub struct ExplainedRow {
     pub examples: Vec<Example>,
 }
 
-/// Where an agent did worse than perfect play would have.
-enum Mistake {
-    /// The last move that gave up a better result, after this many moves of the game.
-    Move {
-        stones: usize,
-        result: i32,
-        best: Vec<Move>,
-    },
-    /// No move of the agent's could have done better.
-    Start,
-    Unknown,
+impl ExplainedRow {
+    pub fn all<R>(
+        rows: &[R],
+        columns: Columns<R>,
+        examples: &dyn Fn(&R) -> Vec<Example>,
+    ) -> Vec<Self> {
+        rows.iter().map(|row| Self { cells: columns.cells(row), examples: examples(row) }).collect()
+    }
 }
 
-fn with_solver<T>(
-    rules: Rules,
-    nodes: u64,
-    work: impl FnOnce(&mut LimitedSolver) -> T,
-) -> Option<T> {
-    let solver = Solver::with_table(rules, TABLE_BYTES).ok()?;
-    let limits = SolverLimits { nodes: Some(nodes), ..SolverLimits::default() };
-    Some(work(&mut solver.with_limits(limits)))
+/// The last move with which a side gave up a better result.
+struct Mistake {
+    cell: Move,
+    words: String,
 }
 
 /// Goes back through the finished `game` that `side` lost or drew, as far as its `given` moves.
-fn blame(game: &Game, side: Side, given: usize) -> Mistake {
+/// Gives `Some(None)` if no move could have done better, and `None` if the solver cannot tell.
+fn find_mistake(game: &Game, side: Side, given: usize) -> Option<Option<Mistake>> {
     let reached = if game.outcome() == Some(Outcome::Draw) { 0 } else { -1 };
-    let search = |solver: &mut LimitedSolver| {
-        for stones in (given..game.moves().len()).rev().filter(|&at| Side::after(at) == side) {
-            let before = Game::replaying(game.rules(), &game.moves()[..stones]);
-            let result = solver.result(&before)?;
-            if result > reached {
-                return Some(Mistake::Move { stones, result, best: solver.best_moves(&before)?.1 });
-            }
+    let solver = Solver::with_table(game.rules(), TABLE_BYTES).ok()?;
+    let mut solver = solver.with_limits(within(NODES_FOR_A_GAME));
+    for stones in (given..game.moves().len()).rev().filter(|&at| Side::after(at) == side) {
+        let before = Game::replaying(game.rules(), &game.moves()[..stones]);
+        let (result, cell) = (solver.result(&before)?, game.moves()[stones]);
+        if result > reached {
+            let (result, best) = (result_word(result), moves_text(&solver.best_moves(&before)?.1));
+            let words =
+                format!(" Move {}, {cell}, gave up a {result}. Better: {best}.", stones + 1);
+            return Some(Some(Mistake { cell, words }));
         }
-        Some(Mistake::Start)
-    };
-    with_solver(game.rules(), NODES_FOR_A_GAME, search).flatten().unwrap_or(Mistake::Unknown)
+    }
+    Some(None)
+}
+
+fn within(nodes: u64) -> SolverLimits<'static> {
+    SolverLimits { nodes: Some(nodes), ..SolverLimits::default() }
 }
 
 /// A finished game that `side` lost or drew after `given` moves that no agent chose, and whether
@@ -77,80 +76,78 @@ pub fn game_example(game: &Game, side: Side, given: usize) -> (Example, bool) {
     if given > 0 {
         words += &format!(" The opening gave the first {}.", counted(given as u64, "move"));
     }
-    let (blame, mut mistake) = (blame(game, side, given), None);
-    match &blame {
-        Mistake::Move { stones, result, best } => {
-            let cell = *mistake.insert(game.moves()[*stones]);
-            let (ply, result, best) = (stones + 1, result_word(*result), moves_text(best));
-            words += &format!(" Move {ply}, {cell}, gave up a {result}. Better: {best}.");
+    match find_mistake(game, side, given) {
+        Some(Some(it)) => (Example::game(game, Some(it.cell), words + &it.words), true),
+        Some(None) => {
+            words += " No move of its own could have forced a better result.";
+            (Example::game(game, None, words), false)
         }
-        Mistake::Start => words += " No move of its own could have forced a better result.",
-        Mistake::Unknown => {}
+        None => (Example::game(game, None, words), true),
     }
-    (Example::game(game, mistake, words), !matches!(blame, Mistake::Start))
 }
 
-/// The games that one agent did not win against one opponent.
+/// The first games that an agent did not win against one opponent, each with the agent's side.
 #[derive(Default)]
-struct Setbacks {
-    forfeit: Option<GameRecord>,
-    defeats: Vec<GameRecord>,
-    draws: Vec<GameRecord>,
+struct GamesNotWon {
+    forfeit: Option<Example>,
+    defeats: Vec<(GameRecord, Side)>,
+    draws: Vec<(GameRecord, Side)>,
 }
 
-impl Setbacks {
+fn final_position(record: &GameRecord) -> Game {
+    Game::replaying(record.schedule.settings.rules, record.moves())
+}
+
+impl GamesNotWon {
     fn note(&mut self, record: &GameRecord, side: Side) {
         let kept = match record.outcome() {
             Outcome::Win(winner) if winner == side => return,
             _ if record.reason().is_forfeit() => {
-                self.forfeit.get_or_insert_with(|| record.clone());
+                let cause = record.reason().with_detail(&record.forfeit_detail);
+                self.forfeit
+                    .get_or_insert_with(|| Example::forfeit(&final_position(record), cause));
                 return;
             }
             Outcome::Win(_) => &mut self.defeats,
             Outcome::Draw => &mut self.draws,
         };
-        kept.extend((kept.len() < GAMES_KEPT).then(|| record.clone()));
+        kept.extend((kept.len() < GAMES_KEPT).then(|| (record.clone(), side)));
     }
 
-    /// The first forfeit, and the first defeat or else draw that was the fault of the `agent`.
-    fn examples(&self, agent: usize) -> Vec<Example> {
-        let replay =
-            |record: &GameRecord| Game::replaying(record.schedule.settings.rules, record.moves());
-        let forfeit = self.forfeit.as_ref().map(|record| {
-            let cause = format!("{}: {}", record.reason().word(), record.forfeit_detail);
-            Example::forfeit(&replay(record), cause)
-        });
-        let mut shown = None;
-        for record in self.defeats.iter().chain(&self.draws) {
-            let is_x = record.schedule.seats(&record.facts.fixture)[0] == agent;
-            let (side, given) = (if is_x { Side::X } else { Side::O }, record.facts.opening_plies);
-            match game_example(&replay(record), side, given.into()) {
-                (example, true) => return forfeit.into_iter().chain([example]).collect(),
-                (example, false) => shown = shown.or(Some(example)),
+    /// The first forfeit, and the first defeat or else draw that was the agent's fault.
+    fn examples(&self) -> Vec<Example> {
+        let mut blameless = None;
+        for (record, side) in self.defeats.iter().chain(&self.draws) {
+            match game_example(&final_position(record), *side, record.facts.opening_plies.into()) {
+                (example, true) => return self.forfeit.iter().cloned().chain([example]).collect(),
+                (example, false) => blameless = blameless.or(Some(example)),
             }
         }
-        forfeit.or(shown).into_iter().collect()
+        Vec::from_iter(self.forfeit.clone().or(blameless))
     }
 }
 
 /// Plays a gauntlet, and gives the rows of its first agent.
 pub fn explained_games(tournament: &Tournament, context: &Context) -> Result<Vec<ExplainedRow>> {
-    const FIRST: usize = 0;
-    let mut setbacks: HashMap<usize, Setbacks> = HashMap::new();
-    let results =
-        tournament.play(context, |record| match record.schedule.seats(&record.facts.fixture) {
-            [FIRST, other] => setbacks.entry(other).or_default().note(record, Side::X),
-            [other, FIRST] => setbacks.entry(other).or_default().note(record, Side::O),
-            _ => {}
-        })?;
+    let mut by_opponent: Vec<GamesNotWon> = Vec::new();
+    let results = tournament.play(context, |record| {
+        let (side, opponent) = match record.schedule.seats(&record.facts.fixture) {
+            [0, opponent] => (Side::X, opponent),
+            [opponent, 0] => (Side::O, opponent),
+            _ => return,
+        };
+        by_opponent.resize_with(by_opponent.len().max(opponent + 1), Default::default);
+        by_opponent[opponent].note(record, side);
+    })?;
     results.check_complete()?;
-    let rows = results.summaries().iter().zip(tournament.summary_rows(&results));
-    let explained =
-        rows.filter(|(summary, _)| summary.indices[0] == FIRST).map(|(summary, cells)| {
-            let examples = setbacks.get(&summary.indices[1]).map(|own| own.examples(FIRST));
-            ExplainedRow { cells, examples: examples.unwrap_or_default() }
-        });
-    Ok(explained.collect())
+    let mut rows = Vec::new();
+    for (summary, cells) in results.summaries().iter().zip(tournament.summary_rows(&results)) {
+        if let [0, opponent] = summary.indices {
+            let examples = by_opponent.get(opponent).map_or(Vec::new(), GamesNotWon::examples);
+            rows.push(ExplainedRow { cells, examples });
+        }
+    }
+    Ok(rows)
 }
 
 /// The first position among the `answers` in which the agent gave no legal move.
@@ -172,24 +169,22 @@ pub fn reported_count(rules: Rules, answers: &[NotedAnswer]) -> Option<Example> 
 /// Some `answers` that give up a win or a draw or, with `wants_best`, that are not best. Late
 /// positions come first, since they are the easiest to solve and to follow.
 pub fn mistakes(rules: Rules, answers: &[NotedAnswer], wants_best: bool) -> Vec<Example> {
+    let Ok(solver) = Solver::with_table(rules, TABLE_BYTES) else { return Vec::new() };
+    let mut solver = solver.with_limits(within(NODES_FOR_POSITIONS));
+    let mistake = |NotedAnswer { moves, choice }: &NotedAnswer| {
+        let (game, cell) = (Game::replaying(rules, moves), choice.as_ref().ok()?.cell()?);
+        let (before, after) = (solver.result(&game)?, -solver.result(&game.after(cell))?);
+        let best = (after < before || wants_best).then(|| solver.best_moves(&game))??.1;
+        let effect = match (after < before, before) {
+            _ if best.contains(&cell) => return None,
+            (true, _) => format!("turns a {} into a {}", result_word(before), result_word(after)),
+            (false, 1) => "wins later than it could".to_owned(),
+            (false, _) => "loses sooner than it must".to_owned(),
+        };
+        let words = format!("It played {cell}, which {effect}. Better: {}.", moves_text(&best));
+        Some(Example::position(&game, Some(cell), words))
+    };
     let mut answers: Vec<&NotedAnswer> = answers.iter().collect();
     answers.sort_by_key(|answer| Reverse(answer.moves.len()));
-    let search = |solver: &mut LimitedSolver| {
-        let mistake = |NotedAnswer { moves, choice }: &NotedAnswer| {
-            let (game, cell) = (Game::replaying(rules, moves), choice.as_ref().ok()?.cell()?);
-            let (before, after) = (solver.result(&game)?, -solver.result(&game.after(cell))?);
-            let best = (after < before || wants_best).then(|| solver.best_moves(&game))??.1;
-            let [from, to] = [before, after].map(result_word);
-            let effect = match (after < before, before) {
-                _ if best.contains(&cell) => return None,
-                (true, _) => format!("turns a {from} into a {to}"),
-                (false, 1) => "wins later than it could".to_owned(),
-                (false, _) => "loses sooner than it must".to_owned(),
-            };
-            let words = format!("It played {cell}, which {effect}. Better: {}.", moves_text(&best));
-            Some(Example::position(&game, Some(cell), words))
-        };
-        answers.into_iter().filter_map(mistake).take(POSITIONS_SHOWN).collect()
-    };
-    with_solver(rules, NODES_FOR_POSITIONS, search).unwrap_or_default()
+    answers.into_iter().filter_map(mistake).take(POSITIONS_SHOWN).collect()
 }

@@ -51,14 +51,16 @@ pub struct LeftOut {
 }
 
 pub struct MarkFolder {
+    pub rubric: Rubric,
     pub folder: Folder,
     pub manifest: ExperimentManifest,
-    pub results: Mutex<Vec<JobResult>>,
+    /// A slot for each job of each entrant, so that no order depends on which thread ended first.
+    pub results: Mutex<Vec<Option<JobResult>>>,
 }
 
 impl MarkFolder {
     pub fn start(
-        rubric: &Rubric,
+        rubric: Rubric,
         setup: ExperimentSetup,
         jobs: &[PlannedJob],
         specs: &[AgentSpec],
@@ -80,71 +82,76 @@ impl MarkFolder {
         };
         let (folder, manifest) =
             claim(&rubric.file, setup, jobs, destination, MARK_COMMAND, files, Some(class))?;
-        Ok(Self { folder, manifest, results: Mutex::default() })
+        let mut started = Self { rubric, folder, manifest, results: Mutex::default() };
+        started.set_results(Vec::new());
+        Ok(started)
     }
 
     /// Reads a marking's folder and its copy of the rubric. Nothing is written.
-    pub fn open(folder: Folder) -> Result<(Rubric, Self)> {
+    pub fn open(folder: Folder) -> Result<Self> {
         let manifest: ExperimentManifest = folder.manifest()?;
         if manifest.class.is_none() {
-            return Err(Error::input(format!(
-                "{} has no `[class]`",
-                folder.file(MANIFEST).display()
-            ))
-            .fix("put back the manifest that the run wrote"));
+            let cause = format!("{} has no `[class]`", folder.file(MANIFEST).display());
+            return Err(Error::input(cause).fix("put back the manifest that the run wrote"));
         }
         manifest.check_copy(&folder)?;
         let rubric = Rubric::read(&folder.file(COPY))?;
         // A line that a crash cut short is dropped, and its job is run again.
         let log = fs::read(folder.file(LOG)).unwrap_or_default();
         let lines = log.split(|&byte| byte == b'\n');
-        let results = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
-        let opened = Self { folder, manifest, results: Mutex::new(results) };
-        opened.tidy_results(&rubric);
-        Ok((rubric, opened))
+        let mut opened = Self { rubric, folder, manifest, results: Mutex::default() };
+        opened.set_results(lines.map(|line| serde_json::from_slice(line).ok()).collect());
+        Ok(opened)
     }
 
     pub fn class(&self) -> &MarkedClass {
         self.manifest.class.as_ref().expect("a marking has a class")
     }
 
-    /// Keeps one result for each job of each entrant's present version, in the order of the marks.
-    fn tidy_results(&self, rubric: &Rubric) {
-        let place = |result: &JobResult| {
+    fn slot(&self, entrant: usize, job: usize) -> usize {
+        entrant * self.rubric.conditions.len() + job
+    }
+
+    /// Keeps, of the `results`, the first for each job of each entrant's present version.
+    fn set_results(&mut self, results: Vec<Option<JobResult>>) {
+        let (entrants, mut slots) = (&self.class().entrants, Vec::new());
+        slots.resize_with(self.slot(entrants.len(), 0), || None);
+        for result in results.into_iter().flatten() {
             let is_own = |own: &MarkedEntrant| {
                 own.left_out.is_none() && own.name == result.agent && own.version == result.version
             };
-            let entrant = self.class().entrants.iter().position(is_own);
-            entrant.zip((result.job < rubric.conditions.len()).then_some(result.job))
-        };
-        let mut results = lock(&self.results);
-        results.retain(|result| place(result).is_some());
-        results.sort_by_cached_key(place);
-        results.dedup_by_key(|result| place(result));
+            if let Some(entrant) = entrants.iter().position(is_own)
+                && result.job < self.rubric.conditions.len()
+            {
+                slots[self.slot(entrant, result.job)].get_or_insert(result);
+            }
+        }
+        self.results = Mutex::new(slots);
     }
 
-    pub fn holds(&self, agent: &str, job: usize) -> bool {
-        lock(&self.results).iter().any(|result| result.job == job && result.agent == agent)
+    pub fn holds(&self, entrant: usize, job: usize) -> bool {
+        lock(&self.results)[self.slot(entrant, job)].is_some()
+    }
+
+    /// Drops the results of one entrant. The log has them until it is rewritten.
+    pub fn forget(&self, entrant: usize) {
+        lock(&self.results)[self.slot(entrant, 0)..self.slot(entrant + 1, 0)].fill_with(|| None);
     }
 
     /// The number of jobs that the entrants still lack.
-    pub fn jobs_left(&self, rubric: &Rubric) -> usize {
+    pub fn jobs_left(&self) -> u64 {
         let entered = self.class().entrants.iter().filter(|own| own.left_out.is_none()).count();
-        entered * rubric.conditions.len() - lock(&self.results).len()
+        (self.slot(entered, 0) - lock(&self.results).iter().flatten().count()) as u64
     }
 
     /// The specs that the marking began with.
     pub fn specs(&self) -> Result<Vec<AgentSpec>> {
         let restore = |StoredSpec { spec, name }: &StoredSpec| {
-            let spec: AgentSpec = spec
-                .as_ref()
-                .ok_or_else(|| {
-                    Error::input(
-                        "an agent of this marking is an object in the program that began it",
-                    )
-                    .fix("mark the agents again from that program")
-                })?
-                .parse()?;
+            let Some(spec) = spec else {
+                let cause = "an agent of this marking is an object in the program that began it";
+                return Err(Error::input(cause).fix("mark the agents again from that program"));
+            };
+            let spec: AgentSpec = spec.parse()?;
             Ok(name.iter().fold(spec, |spec, name| spec.named(name)))
         };
         self.class().agents.iter().map(restore).collect()
@@ -152,15 +159,13 @@ impl MarkFolder {
 
     /// The advice for when the entrants are not found as they were.
     pub fn where_it_began(&self) -> String {
-        format!(
-            "the marking began in {}, and its agents' paths start there",
-            self.class().directory
-        )
+        let directory = &self.class().directory;
+        format!("the marking began in {directory}, and its agents' paths start there")
     }
 
     /// Goes on with the entrants as they are now, and returns the names of those that have changed.
     /// Their results so far are dropped, so that no mark mixes two versions.
-    pub fn renew(&mut self, rubric: &Rubric, examinees: &[Examinee]) -> Result<Vec<String>> {
+    pub fn renew(&mut self, examinees: &[Examinee]) -> Result<Vec<String>> {
         let (now, mut changed): (Vec<_>, Vec<_>) =
             (examinees.iter().map(MarkedEntrant::of).collect(), Vec::new());
         for old in &self.class().entrants {
@@ -173,23 +178,26 @@ impl MarkFolder {
         self.manifest.class.as_mut().expect("a marking has a class").entrants = now;
         self.manifest.complete = false;
         self.save_manifest()?;
-        self.rewrite_log(rubric).map(|()| changed)
+        let results = std::mem::take(&mut *lock(&self.results));
+        self.set_results(results);
+        self.rewrite_log().map(|()| changed)
     }
 
-    pub fn add(&self, result: JobResult) -> Result<()> {
+    pub fn add(&self, entrant: usize, result: JobResult) -> Result<()> {
         let (mut results, path) = (lock(&self.results), self.folder.file(LOG));
         self.folder.check_lock(LOG)?;
         let log = OpenOptions::new().create(true).append(true).open(&path);
         log.and_then(|mut log| log.write_all(&line(&result)))
             .map_err(|error| Error::writing(&path, error))?;
-        results.push(result);
+        let slot = self.slot(entrant, result.job);
+        results[slot] = Some(result);
         self.folder.note_result()
     }
 
-    /// Writes the log in order, so that its bytes do not depend on which thread ended first.
-    pub fn rewrite_log(&self, rubric: &Rubric) -> Result<()> {
-        self.tidy_results(rubric);
-        self.folder.replace(LOG, &lock(&self.results).iter().flat_map(line).collect::<Vec<_>>())
+    /// Writes the log afresh, in the order of the marks.
+    pub fn rewrite_log(&self) -> Result<()> {
+        let lines: Vec<_> = lock(&self.results).iter().flatten().map(line).collect();
+        self.folder.replace(LOG, &lines.concat())
     }
 
     pub fn save_manifest(&self) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The `mark` command: holds each entrant to a rubric, and writes the marks and the handouts.
 
+mod adapter;
 mod checks;
 mod class;
 mod condition;
@@ -30,7 +31,7 @@ pub use examples::{ExplainedRow, explained_games, game_example};
 pub use folder::MarkedClass;
 pub use run::resume;
 pub use tables::{Marks, print_marks};
-pub use watched::{forfeit_cause, placeholder};
+pub use watched::{checked_choice, placeholder};
 
 /// The seed of a rubric that has none. It is fixed, so that a student who tries the rubric and a
 /// latecomer get the games that the class got.
@@ -148,8 +149,8 @@ impl Job for Mark {
         self.destination.check()?;
         let examinees = Examinee::load(&self.agents, &jobs, context)?;
         let mut folder =
-            MarkFolder::start(&rubric, setup, &jobs, &self.agents, &examinees, &self.destination)?;
-        let results = run::finish(&rubric, &examinees, &mut folder, context)?;
+            MarkFolder::start(rubric, setup, &jobs, &self.agents, &examinees, &self.destination)?;
+        let results = run::finish(&examinees, &mut folder, context)?;
         results.handouts.iter().cloned().map(AgentMark).try_for_each(sink).map(|()| results)
     }
 }

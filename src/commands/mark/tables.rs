@@ -24,9 +24,9 @@ pub struct Marks {
 impl Marks {
     /// Reads the marks in a folder. An unfinished marking has none, since zeros would mislead.
     pub fn read(folder: &Folder) -> Result<Self> {
-        let (rubric, folder) = MarkFolder::open(Folder::open(&folder.path)?)?;
-        match folder.jobs_left(&rubric) as u64 {
-            0 => Self::of(&rubric, &folder),
+        let folder = MarkFolder::open(Folder::open(&folder.path)?)?;
+        match folder.jobs_left() {
+            0 => Self::of(&folder),
             left => {
                 let (path, left) = (&folder.folder.path, counted(left, "job"));
                 Err(Error::input(format!("the marking in {} lacks {left}", path.display()))
@@ -36,8 +36,10 @@ impl Marks {
     }
 
     /// The marks of a folder that holds every job.
-    pub fn of(rubric: &Rubric, folder: &MarkFolder) -> Result<Self> {
-        let (results, entrants) = (lock(&folder.results), &folder.class().entrants);
+    pub fn of(folder: &MarkFolder) -> Result<Self> {
+        let (rubric, entrants, slots) =
+            (&folder.rubric, &folder.class().entrants, lock(&folder.results));
+        let results: Vec<_> = slots.iter().flatten().collect();
         let handouts: Vec<_> = entrants.iter().map(|own| handout(rubric, own, &results)).collect();
         let mut sheets = vec![(MARKS.to_owned(), marks_sheet(&handouts))];
         for (at, study) in rubric.file.studies.iter().enumerate() {
@@ -79,10 +81,9 @@ impl Marks {
             names.push(GRADESCOPE.to_owned());
             folder.replace(GRADESCOPE, only.gradescope_json().as_bytes())?;
         }
-        self.page
-            .notes
-            .iter()
-            .for_each(|note| context.warn(Warning::new(WarningKind::Doubt, note)));
+        for note in &self.page.notes {
+            context.warn(Warning::new(WarningKind::Doubt, note));
+        }
         let paper = PaperOptions { if_edited: IfEdited::Keep, ..PaperOptions::default() };
         let mut results = self.write_report(folder, &paper, context)?;
         results.files.splice(..0, names);
@@ -120,7 +121,7 @@ impl Marks {
     }
 }
 
-fn handout(rubric: &Rubric, entrant: &MarkedEntrant, results: &[JobResult]) -> Handout {
+fn handout(rubric: &Rubric, entrant: &MarkedEntrant, results: &[&JobResult]) -> Handout {
     let study = |(study, &most): (&Study, &f64)| StudyMark {
         name: study.name.clone(),
         most,

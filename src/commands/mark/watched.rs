@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::agent::{Agent, AgentSpec, Choice, Entrant, Exclusion, Reason};
+use crate::arena::forfeit_detail;
 use crate::base::dice::Dice;
 use crate::base::system::{Stop, lock};
 use crate::board::{Game, Move};
@@ -30,34 +31,33 @@ pub fn watched(
     log: Option<AnswerLog>,
     stop: &Stop,
 ) -> AgentSpec {
-    let (mut entrant, stop) = match loaded {
-        Ok(entrant) => (entrant.clone(), stop.clone()),
-        Err(exclusion) => {
-            let cause = exclusion.detail().to_owned();
-            let agent = move || Box::new(Unloaded(cause.clone()));
-            return AgentSpec::custom(ENTRANT, move || Watched {
-                agent: agent(),
-                log: log.clone(),
-            });
+    match loaded {
+        Ok(entrant) => {
+            let (mut entrant, stop) = (entrant.clone(), stop.clone());
+            // The noise goes around the whole, where an exact grade or audit allows for it.
+            let noise = std::mem::take(&mut entrant.noise);
+            let build = move || Watched { agent: entrant.build(&stop), log: log.clone() };
+            AgentSpec::custom(ENTRANT, build).noise(noise)
         }
-    };
-    // The noise goes around the whole, where an exact grade or audit allows for it.
-    let noise = std::mem::take(&mut entrant.noise);
-    let build = move || Watched { agent: entrant.build(&stop), log: log.clone() };
-    AgentSpec::custom(ENTRANT, build).noise(noise)
+        Err(exclusion) => {
+            let agent = Unloaded(exclusion.detail().to_owned());
+            let build = move || Watched { agent: Box::new(agent.clone()), log: log.clone() };
+            AgentSpec::custom(ENTRANT, build)
+        }
+    }
 }
 
-/// The reason and the detail of the forfeit, if `agent` has just given no legal move.
-pub fn forfeit_cause(game: &Game, choice: Choice, agent: &dyn Agent) -> Option<String> {
-    let (reason, detail) = match choice.action {
-        Ok(cell) if game.legal_moves().contains(&cell) => return None,
-        Ok(cell) => (Reason::Illegal, format!("it chose {cell}")),
-        Err(reason) => (reason, agent.forfeit_detail().unwrap_or("it gave no move").to_owned()),
+/// The `choice` that `agent` has just made if it is legal, and otherwise the cause of its forfeit.
+pub fn checked_choice(game: &Game, choice: Choice, agent: &dyn Agent) -> Result<Choice, String> {
+    let reason = match choice.action {
+        Ok(cell) if game.legal_moves().contains(&cell) => return Ok(choice),
+        action => action.err().unwrap_or(Reason::Illegal),
     };
-    Some(format!("{}: {detail}", reason.word()))
+    Err(reason.with_detail(&forfeit_detail(agent, choice)))
 }
 
 /// An entrant on a board for which it does not load, though it does for another.
+#[derive(Clone)]
 struct Unloaded(String);
 
 impl Agent for Unloaded {
@@ -78,7 +78,7 @@ struct Watched {
 impl Watched {
     fn note(&self, game: &Game, choice: Choice) {
         if let Some(log) = &self.log {
-            let choice = forfeit_cause(game, choice, &*self.agent).map_or(Ok(choice), Err);
+            let choice = checked_choice(game, choice, &*self.agent);
             lock(log).push(NotedAnswer { moves: game.moves().to_vec(), choice });
         }
     }

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::moves::{PlayedGame, ReviewedMove};
+use super::games::PlayedGame;
+use super::moves::ReviewedMove;
 use crate::agent::Choice;
 use crate::base::error::{Error, Result};
 use crate::base::system::{Stop, lock};
 use crate::board::{Bits, Board, Game, Move, Side};
+use crate::commands::grade::loses_at_once;
 use crate::commands::request::judge::{Judge, ThreadJudge};
 use crate::search::solver::{Solver, SolverLimits};
 
@@ -21,7 +23,7 @@ pub struct ReviewMethod {
     pub lists_best: bool,
     /// The extra threads that help to solve each position, when threads outnumber games.
     pub helpers: usize,
-    pub memory: AppraisalCache,
+    pub cache: AppraisalCache,
 }
 
 /// One thread's reviewer, which values the positions of a game.
@@ -46,8 +48,12 @@ impl<'a> Appraiser<'a> {
             let before = self.appraise(&game, after.score.map(|score| -score))?;
             // At the handover to the solver, the judge also values the position after the move.
             // Otherwise that move would be blamed for every earlier error that the judge missed.
-            if before.score.is_none() && after.score.is_some() && !ends_at_once(&game.after(cell)) {
-                after = Arc::new(self.ask_judge(&game.after(cell))?);
+            if before.score.is_none()
+                && after.score.is_some()
+                && !ends_at_once(&game.after(cell))
+                && let Some(judge) = &mut self.judge
+            {
+                after = Arc::new(Appraisal::judged(judge, &game.after(cell))?);
             }
             steps.push([before.clone(), mem::replace(&mut after, before)]);
         }
@@ -59,13 +65,15 @@ impl<'a> Appraiser<'a> {
     /// moves.
     fn appraise(&mut self, game: &Game, floor: Option<i32>) -> Result<Arc<Appraisal>> {
         self.stop.check()?;
-        let ReviewMethod { memory, judge, .. } = self.method;
-        if !judge.as_ref().is_some_and(|judge| judge.takes(game)) || ends_at_once(game) {
-            memory.get_or_compute(game, || self.solve(game, floor))
-        } else if self.judge.as_mut().is_some_and(ThreadJudge::depends_on_position_alone) {
-            memory.get_or_compute(game, || self.ask_judge(game))
-        } else {
-            self.ask_judge(game).map(Arc::new)
+        let cache = &self.method.cache;
+        let Some(judge) =
+            self.judge.as_mut().filter(|it| it.judge.takes(game) && !ends_at_once(game))
+        else {
+            return cache.get_or_compute(game, &mut || self.solve(game, floor));
+        };
+        match judge.depends_on_position_alone() {
+            true => cache.get_or_compute(game, &mut || Appraisal::judged(judge, game)),
+            false => Appraisal::judged(judge, game).map(Arc::new),
         }
     }
 
@@ -77,31 +85,23 @@ impl<'a> Appraiser<'a> {
             ..SolverLimits::default()
         };
         let mut solver = self.method.solver.with_limits(limits);
-        let solved =
-            solver.score_within(game, floor.unwrap_or(i32::MIN), i32::MAX).and_then(|score| {
-                let best = if self.method.lists_best {
-                    solver.moves_with_score(game, score)?
-                } else {
-                    vec![]
-                };
-                Some(Appraisal::solved(score, best))
-            });
-        solved.ok_or_else(|| Error::interrupted("interrupted"))
-    }
-
-    fn ask_judge(&mut self, game: &Game) -> Result<Appraisal> {
-        let judge = self.judge.as_mut().expect("without one, the solver takes every move");
-        judge.best_moves(game).map(|best| Appraisal::judged(&best))
+        let stopped = || Error::interrupted("interrupted");
+        let score = solver.score_within(game, floor.unwrap_or(i32::MIN), i32::MAX);
+        let (score, mut best) = (score.ok_or_else(stopped)?, Vec::new());
+        if self.method.lists_best {
+            best = solver.moves_with_score(game, score).ok_or_else(stopped)?;
+        }
+        Ok(Appraisal { result: Some(score.signum()), score: Some(score), best })
     }
 }
 
 /// Whether the game is over or is forced to end within two moves, and so is trivial to solve.
 fn ends_at_once(game: &Game) -> bool {
-    let is_lost = |next: Game| next.can_win() || next.result_for_mover() == Some(1);
-    game.can_win() || game.legal_moves().iter().all(|&cell| is_lost(game.after(cell)))
+    game.can_win() || game.legal_moves().iter().all(|&cell| loses_at_once(game, cell))
 }
 
-#[derive(Clone, Debug)]
+/// What a position is worth to the side to move.
+#[derive(Debug)]
 pub struct Appraisal {
     /// The mover's result: 1, 0 or -1 for a win, draw or loss; `None` if the judge proves none.
     pub result: Option<i32>,
@@ -112,14 +112,10 @@ pub struct Appraisal {
 }
 
 impl Appraisal {
-    pub fn solved(score: i32, best: Vec<Move>) -> Self {
-        Self { result: Some(score.signum()), score: Some(score), best }
-    }
-
-    /// Builds the appraisal from a judge's best moves.
-    pub fn judged(choices: &[Choice]) -> Self {
-        let result = choices.first().and_then(Choice::foreseen_result);
-        Self { result, score: None, best: choices.iter().filter_map(Choice::cell).collect() }
+    fn judged(judge: &mut ThreadJudge, game: &Game) -> Result<Self> {
+        let choices = judge.best_moves(game)?;
+        let best = choices.iter().filter_map(Choice::cell).collect();
+        Ok(Self { result: choices[0].foreseen_result(), score: None, best })
     }
 
     /// The result, with an undecided game counted as a draw.
@@ -139,10 +135,10 @@ type Slot = Arc<OnceLock<Result<Arc<Appraisal>>>>;
 pub struct AppraisalCache(Mutex<HashMap<PositionKey, Slot>>);
 
 impl AppraisalCache {
-    pub fn get_or_compute(
+    fn get_or_compute(
         &self,
         game: &Game,
-        appraise: impl FnOnce() -> Result<Appraisal>,
+        appraise: &mut dyn FnMut() -> Result<Appraisal>,
     ) -> Result<Arc<Appraisal>> {
         self.slot(game).get_or_init(|| appraise().map(Arc::new)).clone()
     }

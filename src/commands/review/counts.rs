@@ -1,17 +1,22 @@
 //! Verdicts counted by agent and by ply.
 
-use std::collections::BTreeMap;
-
 use super::moves::{MoveVerdict, ReviewedMove};
-use crate::board::Side;
 use crate::commands::grade::Rate;
-use crate::files::sheet::{Columns, columns};
+use crate::files::sheet::{Sheet, columns};
 
 /// The totals of a [`Review`](crate::Review)'s verdicts. Preset opening moves are not counted.
 #[derive(Clone, Debug, Default)]
 pub struct BlunderCounts {
     agents: Vec<BlunderCount>,
-    plies: BTreeMap<usize, BlunderCount>,
+    /// Indexed by the number of stones before the move.
+    plies: Vec<BlunderCount>,
+}
+
+/// Whether a review's verdicts are counted by agent or by ply.
+#[derive(Clone, Copy, Debug)]
+pub enum Grouping {
+    Agent,
+    Ply,
 }
 
 /// The verdicts on one agent's moves, or on all the moves at one ply.
@@ -41,42 +46,66 @@ impl BlunderCounts {
 
     /// The counts for each ply at which an agent moved, in order.
     pub fn by_ply(&self) -> impl Iterator<Item = &BlunderCount> {
-        self.plies.values()
+        self.plies.iter().filter(|count| count.games > 0)
     }
 
-    pub(crate) fn add_game(&mut self, rows: &[ReviewedMove]) {
-        let chosen = || rows.iter().filter(|row| !row.is_opening());
-        for row in chosen() {
-            let blank = || BlunderCount { ply: Some(row.ply()), ..BlunderCount::default() };
-            self.plies.entry(row.ply()).or_insert_with(blank).add_game([row]);
+    pub(super) fn by(&self, grouping: Grouping) -> Vec<BlunderCount> {
+        match grouping {
+            Grouping::Agent => self.agents.clone(),
+            Grouping::Ply => self.by_ply().cloned().collect(),
         }
-        for (side, mark) in [(Side::X, "X"), (Side::O, "O")] {
-            let mut own = chosen().filter(|row| row.side() == side).peekable();
-            if let Some(name) = own.peek().map(|row| row.agent().unwrap_or(mark)) {
-                self.of_agent(name).add_game(own);
+    }
+
+    pub(super) fn add_game(&mut self, rows: &[ReviewedMove]) {
+        let mut by_side = [Vec::new(), Vec::new()];
+        for row in rows.iter().filter(|row| !row.is_opening()) {
+            for ply in self.plies.len() + 1..=row.ply() {
+                self.plies.push(BlunderCount { ply: Some(ply), ..BlunderCount::default() });
             }
+            self.plies[row.ply() - 1].add_game(&[row]);
+            by_side[row.side() as usize].push(row);
+        }
+        for own in by_side.iter().filter(|own| !own.is_empty()) {
+            let name = own[0].agent().unwrap_or(["X", "O"][own[0].side() as usize]);
+            let known = self.agents.iter().position(|count| count.agent() == Some(name));
+            let at = known.unwrap_or_else(|| {
+                self.agents.push(BlunderCount { agent: Some(name.into()), ..Default::default() });
+                self.agents.len() - 1
+            });
+            self.agents[at].add_game(own);
         }
     }
 
-    fn of_agent(&mut self, name: &str) -> &mut BlunderCount {
-        let known = self.agents.iter().position(|count| count.agent() == Some(name));
-        let at = known.unwrap_or_else(|| {
-            self.agents.push(BlunderCount { agent: Some(name.into()), ..BlunderCount::default() });
-            self.agents.len() - 1
-        });
-        &mut self.agents[at]
+    pub(super) fn sheet(&self, grouping: Grouping) -> Sheet {
+        let first = match grouping {
+            Grouping::Agent => columns![row: BlunderCount; "agent" => row.agent()],
+            Grouping::Ply => columns![row: BlunderCount; "ply" => row.ply],
+        };
+        let counts = columns![row: BlunderCount;
+            "games" => row.games,
+            "moves" => row.moves(),
+            "best" => row.count(MoveVerdict::Best),
+            "keeps" => row.count(MoveVerdict::Keeps),
+            "blunders" => row.count(MoveVerdict::Blunder),
+            "blunder_rate" => row.blunder_rate(),
+            "blunder_low" => row.blunder_interval().0,
+            "blunder_high" => row.blunder_interval().1,
+            "already_lost" => row.already_lost,
+            "lost_games" => row.lost_games,
+            "estimates" => row.estimates,
+        ];
+        first.and(counts).sheet(&self.by(grouping))
     }
 }
 
 impl BlunderCount {
-    fn add_game<'a>(&mut self, rows: impl IntoIterator<Item = &'a ReviewedMove>) {
-        let (mut moves, mut blunders) = (0.0, 0.0);
+    fn add_game(&mut self, rows: &[&ReviewedMove]) {
+        let (moves, mut blunders) = (rows.len() as f64, 0.0);
         for row in rows {
             self.verdicts[row.verdict() as usize] += 1;
             self.already_lost += u64::from(row.was_lost());
             self.lost_games += u64::from(row.lost_the_game());
             self.estimates += u64::from(row.is_estimate());
-            moves += 1.0;
             blunders += f64::from(row.is_blunder());
         }
         self.games += 1;
@@ -135,29 +164,5 @@ impl BlunderCount {
         let effect = (spread / (moves * rate * (1.0 - rate))).max(1.0);
         let independent = (moves / effect).round().max(1.0) as u64;
         Rate::of_share(rate, independent).interval().expect("there is a move")
-    }
-
-    pub(crate) fn columns_by_agent() -> Columns<Self> {
-        columns![row: BlunderCount; "agent" => row.agent()].and(Self::columns())
-    }
-
-    pub(crate) fn columns_by_ply() -> Columns<Self> {
-        columns![row: BlunderCount; "ply" => row.ply].and(Self::columns())
-    }
-
-    fn columns() -> Columns<Self> {
-        columns![row: BlunderCount;
-            "games" => row.games,
-            "moves" => row.moves(),
-            "best" => row.count(MoveVerdict::Best),
-            "keeps" => row.count(MoveVerdict::Keeps),
-            "blunders" => row.count(MoveVerdict::Blunder),
-            "blunder_rate" => row.blunder_rate(),
-            "blunder_low" => row.blunder_interval().0,
-            "blunder_high" => row.blunder_interval().1,
-            "already_lost" => row.already_lost,
-            "lost_games" => row.lost_games,
-            "estimates" => row.estimates,
-        ]
     }
 }

@@ -4,63 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::appraiser::Appraisal;
-use crate::arena::GameRecord;
-use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
+use super::games::PlayedGame;
+use crate::board::{Move, Side, moves_text};
 use crate::commands::grade::result_word;
-use crate::files::SavedGame;
 use crate::files::sheet::{Columns, columns};
-
-/// A game to review. It need not be over.
-#[derive(Debug)]
-pub struct PlayedGame {
-    pub rules: Rules,
-    pub moves: Vec<Move>,
-    /// The number of leading moves that only set up a position, and get no verdict.
-    pub given_plies: usize,
-    number: u64,
-    /// The names of X and O, if the game is from a run or a file.
-    agents: Option<[String; 2]>,
-    opening_plies: usize,
-    /// The side that forfeited by giving no legal move, if any.
-    pub forfeiter: Option<Side>,
-}
-
-impl PlayedGame {
-    pub fn after(game: &Game, given_plies: usize) -> Self {
-        Self {
-            rules: game.rules(),
-            moves: game.moves().to_vec(),
-            given_plies,
-            number: 1,
-            agents: None,
-            opening_plies: 0,
-            forfeiter: None,
-        }
-    }
-
-    /// The game with this `number` in another program's file. Stones that were set up are its opening.
-    pub fn saved(saved: SavedGame, number: u64) -> Self {
-        let SavedGame { game, setup_plies, players: agents, forfeiter, .. } = saved;
-        Self { number, agents, opening_plies: setup_plies, forfeiter, ..Self::after(&game, 0) }
-    }
-}
-
-impl From<GameRecord> for PlayedGame {
-    fn from(record: GameRecord) -> Self {
-        Self {
-            rules: record.schedule.settings.rules,
-            given_plies: 0,
-            number: record.number(),
-            agents: Some([Side::X, Side::O].map(|side| record.agent(side).to_owned())),
-            opening_plies: record.facts.opening_plies.into(),
-            forfeiter: match record.outcome() {
-                Outcome::Win(winner) if record.reason().is_forfeit() => Some(winner.other()),
-                _ => None,
-            },
-            moves: record.moves,
-        }
-    }
-}
 
 /// How a move compares with the best that there was. It prints as in the column `verdict`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -184,21 +131,21 @@ impl ReviewedMove {
         self.lost_the_game
     }
 
-    pub(crate) fn is_blunder(&self) -> bool {
+    pub(super) fn is_blunder(&self) -> bool {
         self.verdict() == MoveVerdict::Blunder
     }
 
     /// Whether the mover was lost already, and so could not blunder.
-    pub(crate) fn was_lost(&self) -> bool {
+    pub(super) fn was_lost(&self) -> bool {
         self.before.standing() < 0
     }
 
-    pub(crate) fn forfeiter(&self) -> Option<Side> {
+    pub(super) fn forfeiter(&self) -> Option<Side> {
         self.played.forfeiter
     }
 
     /// The side that is lost after the move.
-    pub(crate) fn lost_side(&self) -> Option<Side> {
+    pub(super) fn lost_side(&self) -> Option<Side> {
         match self.after.standing() {
             0 => None,
             1.. => Some(self.side()),
@@ -207,11 +154,11 @@ impl ReviewedMove {
     }
 
     /// The mover's outcome before the move, such as "win"; `None` if the judge proves none.
-    pub(crate) fn outcome_word(&self) -> Option<&'static str> {
+    pub(super) fn outcome_word(&self) -> Option<&'static str> {
         self.before.result.map(result_word)
     }
 
-    pub(crate) fn outcome_word_after(&self) -> Option<&'static str> {
+    pub(super) fn outcome_word_after(&self) -> Option<&'static str> {
         self.after.result.map(|result| result_word(-result))
     }
 

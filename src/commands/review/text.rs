@@ -1,15 +1,10 @@
 //! A review as plain text.
 
-use super::counts::BlunderCount;
+use super::counts::{BlunderCount, BlunderCounts, Grouping};
 use super::moves::{MoveVerdict, ReviewedMove};
-use super::{Grouping, Review};
-use crate::base::error::Result;
-use crate::base::text::{counted, grouped, path_word, table};
+use crate::base::text::{counted, grouped, table};
 use crate::board::{Move, Side, moves_text};
-use crate::commands::grade::text::percent;
-use crate::commands::request::{Job, Tabular};
-use crate::commands::terminal::Terminal;
-use crate::commands::terminal::output::print;
+use crate::commands::grade::percent;
 
 /// The most best moves to list by name, since a large board can have hundreds.
 const MAX_NAMED: usize = 6;
@@ -27,9 +22,9 @@ impl GameReview<'_> {
                 [before, after] if before == after => before.unwrap_or("open").to_owned(),
                 change => change.map(|word| word.unwrap_or("open")).join(" to "),
             };
-            let doubt = if row.is_estimate() { "?" } else { "" };
+            let sign = if row.is_estimate() { "?" } else { "" };
             let better = if row.verdict() == MoveVerdict::Best { &[] } else { row.best() };
-            let verdict = format!("{}{doubt}", row.verdict());
+            let verdict = format!("{}{sign}", row.verdict());
             let (ply, cell) = (row.ply().to_string(), row.cell().to_string());
             vec![ply, self.mover(row), cell, verdict, outcome, first_few(better)]
         };
@@ -44,12 +39,8 @@ impl GameReview<'_> {
     /// A sentence that names the losing move and better ones, or says why no move is to blame.
     pub fn conclusion(&self) -> String {
         let Some(fatal) = self.moves.iter().find(|row| row.lost_the_game()) else {
-            let blunders = self.moves.iter().filter(|row| row.is_blunder()).count();
-            return format!(
-                "{} In all: {}.",
-                self.why_no_move(),
-                counted(blunders as u64, "blunder")
-            );
+            let blunders = self.moves.iter().filter(|row| row.is_blunder()).count() as u64;
+            return format!("{} In all: {}.", self.why_no_move(), counted(blunders, "blunder"));
         };
         let before = fatal.outcome_word().map_or("an open game".into(), |word| format!("a {word}"));
         format!(
@@ -95,10 +86,10 @@ impl GameReview<'_> {
 
 /// The line printed after a replayed move: its verdict, and any better moves.
 pub fn verdict_text(row: &ReviewedMove) -> String {
-    let doubt = if row.is_estimate() { " (estimate)" } else { "" };
+    let basis = if row.is_estimate() { " (estimate)" } else { "" };
     match row.verdict() {
-        MoveVerdict::Best => format!("Verdict: best{doubt}"),
-        verdict => format!("Verdict: {verdict}{doubt}. Better: {}", first_few(row.best())),
+        MoveVerdict::Best => format!("Verdict: best{basis}"),
+        verdict => format!("Verdict: {verdict}{basis}. Better: {}", first_few(row.best())),
     }
 }
 
@@ -109,8 +100,8 @@ fn first_few(moves: &[Move]) -> String {
     }
 }
 
-/// A table of blunder counts. `subject` is the heading of the first column.
-pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
+pub fn counts_table(counts: &BlunderCounts, grouping: Grouping) -> String {
+    let counts = counts.by(grouping);
     let has_estimates = counts.iter().any(|count| count.estimates() > 0);
     let row = |count: &BlunderCount| {
         let name = count.agent().map(str::to_owned).or(count.ply().map(|ply| ply.to_string()));
@@ -124,44 +115,9 @@ pub fn blunders_text(subject: &str, counts: &[BlunderCount]) -> String {
         row.extend(has_estimates.then(|| grouped(count.estimates())));
         row
     };
-    let mut header = vec![
-        subject,
-        "Moves",
-        "Best",
-        "Keeps",
-        "Blunders",
-        "Rate",
-        "95% interval",
-        "Lost a game",
-        "Already lost",
-    ];
+    let subject = ["Agent", "Ply"][grouping as usize];
+    let mut header = vec![subject, "Moves", "Best", "Keeps", "Blunders", "Rate", "95% interval"];
+    header.extend(["Lost a game", "Already lost"]);
     header.extend(has_estimates.then_some("Estimates"));
     table(&header, "<", counts.iter().map(row))
-}
-
-pub fn print_game(job: &Review, terminal: &Terminal) -> Result<()> {
-    let moves = &job.rows(&terminal.context)?;
-    job.rules().map_or(Ok(()), |rules| terminal.state_rules(rules))?;
-    let review = GameReview { moves, starter: Side::X };
-    print(format!("{}\n\n{}", review.table(), review.conclusion()))
-}
-
-pub fn print_counts(job: &Review, terminal: &Terminal) -> Result<()> {
-    let blunders = job.run_in(&terminal.context)?;
-    if !terminal.is_table() {
-        return terminal.print_sheet(&job.by.unwrap_or(Grouping::Agent).sheet(&blunders));
-    }
-    let agents: Vec<_> = blunders.by_agent().cloned().collect();
-    let plies: Vec<_> = blunders.by_ply().cloned().collect();
-    job.rules().map_or(Ok(()), |rules| terminal.state_rules(rules))?;
-    if job.by != Some(Grouping::Ply) {
-        print(format!("{}\n", blunders_text("Agent", &agents)))?;
-    }
-    if job.by != Some(Grouping::Agent) {
-        print(format!("{}\n", blunders_text("Ply", &plies)))?;
-    }
-    print("A blunder gives up a win or a draw, so a side that is already lost can make none.")?;
-    job.folder.iter().try_for_each(|folder| {
-        print(format!("For one game: ttt-lab review {} --number N", path_word(folder)))
-    })
 }
