@@ -13,6 +13,7 @@ pub const UNCOUNTED_MOVE_NODES: u64 = 20_000;
 /// times as long as `random`.
 pub struct AuditBudget<'a> {
     nodes_left: u64,
+    /// Advances as the budget is spent.
     pub meter: &'a Meter<'a>,
 }
 
@@ -26,6 +27,7 @@ impl<'a> AuditBudget<'a> {
         self.charge_nodes(positions * NODES_PER_POSITION)
     }
 
+    /// Charges `nodes` to the budget, and returns whether the work may go on.
     pub fn charge_nodes(&mut self, nodes: u64) -> bool {
         let before = self.nodes_left;
         self.nodes_left = before.saturating_sub(nodes);

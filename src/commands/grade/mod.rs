@@ -176,17 +176,7 @@ impl Grade {
         let steps = usize::from(!prepared.is_empty()) + solves_of_moves + entrants.len();
         let meter = &context.meter("solves and moves", total.map(|total| (total * steps) as u64));
 
-        let versus = |at: usize| &entrants[..if self.all_pairs { at } else { at.min(1) }];
-        let mut grades = Grades {
-            agents: (0..entrants.len())
-                .map(|at| AgentGrade::new(&entrants[at], versus(at)))
-                .collect(),
-            evaluations: self
-                .evaluations
-                .iter()
-                .map(|it| EvaluationGrade::new(it.name()))
-                .collect(),
-        };
+        let mut grades = self.empty_grades(entrants);
         let (mut finished, mut first_line) = (0, None);
         let open = positions.filter(|read| {
             let over = read.as_ref().ok().filter(|position| position.game.outcome().is_some());
@@ -215,6 +205,7 @@ impl Grade {
             let mut answers = if solves_all { batch.solve(&solver, judge)? } else { Vec::new() };
             // Only a weak grade goes on solving. Otherwise the table's memory is freed for the agents.
             let weak_solver = self.weak.then_some(solver);
+            // The moves of the earlier agents, as far as the paired tests or the rows need them.
             let mut earlier: Vec<Vec<_>> = Vec::new();
             for (number, grade) in grades.agents.iter_mut().enumerate() {
                 let played = grade.ask(&entrants[number], (seed, number), &batch)?;
@@ -241,12 +232,7 @@ impl Grade {
         drop(open);
 
         if let Some(line) = first_line {
-            let rest = match (graded, line) {
-                (0, _) => ". The game is over in every one, so there is nothing to grade".into(),
-                (_, 0) => String::new(),
-                _ => format!(", starting on line {line}"),
-            };
-            context.note(format!("Skipped {}{rest}.", counted(finished, "finished position")));
+            context.note(skipped_text(finished, line, graded));
         }
         if unforeseen > 0 {
             let open = counted(unforeseen as u64, "position");
@@ -260,6 +246,25 @@ impl Grade {
         }
         Ok(if graded == 0 { Grades::default() } else { grades })
     }
+
+    fn empty_grades(&self, entrants: &[Entrant]) -> Grades {
+        let agent = |(at, entrant): (usize, _)| {
+            AgentGrade::new(entrant, &entrants[..if self.all_pairs { at } else { at.min(1) }])
+        };
+        let agents = entrants.iter().enumerate().map(agent).collect();
+        let evaluations = self.evaluations.iter().map(|it| EvaluationGrade::new(it.name()));
+        Grades { agents, evaluations: evaluations.collect() }
+    }
+}
+
+/// The note on the `finished` positions. `first_line` is 0 if they are not from a file.
+fn skipped_text(finished: u64, first_line: usize, graded: usize) -> String {
+    let rest = match (graded, first_line) {
+        (0, _) => ". The game is over in every one, so there is nothing to grade".into(),
+        (_, 0) => String::new(),
+        _ => format!(", starting on line {first_line}"),
+    };
+    format!("Skipped {}{rest}.", counted(finished, "finished position"))
 }
 
 /// The entrants together with the judge, for an estimate of the time.

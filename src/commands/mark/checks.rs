@@ -91,7 +91,8 @@ pub fn run_job(
                     let wants_best = condition.fails_in(&cells, "best");
                     examples.extend(mistakes(job.rules, &answers, wants_best));
                 }
-                _ => examples.extend(reported_count(job.rules, &answers)),
+                NODES => examples.extend(reported_count(job.rules, &answers)),
+                _ => {}
             }
         }
         for example in &mut examples {
