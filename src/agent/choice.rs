@@ -24,6 +24,11 @@ impl Reason {
         ["line", "full", "illegal", "timeout", "crash"][self as usize]
     }
 
+    /// The reason with the detail of a forfeit, such as `crash: KeyError: 3 (line 12)`.
+    pub(crate) fn with_detail(self, detail: &str) -> String {
+        if detail.is_empty() { self.word().into() } else { format!("{}: {detail}", self.word()) }
+    }
+
     pub(crate) fn from_word(word: &str) -> Option<Self> {
         let all = [Self::Line, Self::Full, Self::Illegal, Self::Timeout, Self::Crash];
         all.into_iter().find(|reason| reason.word().eq_ignore_ascii_case(word))

@@ -174,6 +174,11 @@ impl AgentSpec {
         }
     }
 
+    /// The path of `adapter=`, as it was typed.
+    pub(crate) fn adapter(&self) -> Option<&str> {
+        self.arguments.get("adapter")?.text()
+    }
+
     pub(crate) fn near_radius(&self) -> Option<u64> {
         self.arguments.get("near")?.count()
     }

@@ -27,6 +27,7 @@ pub use constant::has_constant_evaluation;
 pub use contest::{Contest, try_out};
 pub use openings::Openings;
 pub use record::{GameFacts, GameRecord, fingerprint, reason_of};
+pub use referee::forfeit_detail;
 pub use results::{Results, Throughput};
 pub use runner::{Batch, play_games};
 pub use schedule::{Fixture, Role, Schedule};

@@ -125,7 +125,7 @@ impl<'a> Referee<'a> {
 }
 
 #[cold]
-fn forfeit_detail(agent: &dyn Agent, choice: Choice) -> String {
+pub fn forfeit_detail(agent: &dyn Agent, choice: Choice) -> String {
     let chosen = || choice.cell().map(|cell| format!("it chose {cell}"));
     agent.forfeit_detail().map(str::to_owned).or_else(chosen).unwrap_or_default()
 }

@@ -118,10 +118,7 @@ pub struct Forfeit {
 impl Forfeit {
     /// The reason and the detail, such as `crash: KeyError: 3 (line 12)`.
     pub fn cause(&self) -> String {
-        match self.detail.as_str() {
-            "" => self.reason.word().to_owned(),
-            detail => format!("{}: {detail}", self.reason.word()),
-        }
+        self.reason.with_detail(&self.detail)
     }
 }
 

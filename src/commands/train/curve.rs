@@ -7,7 +7,7 @@ use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::Rules;
 use crate::commands::grade;
-use crate::commands::grade::{AgentGrade, GradingBatch, Rate, SolvedPosition};
+use crate::commands::grade::{AgentGrade, PositionBatch, Rate, SolvedPosition};
 use crate::eval::model::Model;
 use crate::eval::{Definitions, Evaluation};
 use crate::files::Position;
@@ -76,7 +76,8 @@ impl<'a> CurveTest<'a> {
             return Ok(Some(format!("random games on {rules} end too early to give a sample")));
         }
         let meter = context.meter("positions solved", positions.len() as u64);
-        let answers = grade::solve_moves(&Solver::new(rules)?, &positions, &meter, context)?;
+        let batch = PositionBatch { positions: &positions, before: 0, meter: &meter, context };
+        let answers = batch.solve(&Solver::new(rules)?, None)?;
         self.sample = (positions, answers);
         Ok(None)
     }
@@ -109,11 +110,11 @@ impl<'a> CurveTest<'a> {
         model.check_room_for_copy()?;
         let (evaluation, seed) = (Evaluation::of_model(model), model.training.seed);
         let ((positions, answers), inner) = (&self.sample, &context.inner());
-        let mut grade = AgentGrade::default();
         let candidate = self.candidate(evaluation.clone());
         let entrant = Entrant::new(&candidate, self.rules, self.definitions)?;
-        let marking = GradingBatch { positions, answers, before: 0, seed, most_blunders: 0 };
-        marking.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
+        let meter = &inner.meter("moves", None);
+        let batch = PositionBatch { positions, before: 0, meter, context: inner };
+        let grade = AgentGrade::of(&entrant, seed, &batch, answers)?;
         let contest = self.contest(evaluation, seed, inner)?;
         let tally = contest.try_tally(inner, &mut |game| check_no_forfeit(game, self.against));
         let tally = context.stop.check().and(tally)?;
