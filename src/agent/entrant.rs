@@ -6,17 +6,17 @@ use std::path::PathBuf;
 use super::choice::Choice;
 use super::interface::Agent;
 use super::kinds::tree_search::TreeSearchPlan;
-use super::noise::{Noisy, plays_random_move};
 use super::options::Options;
-use super::outside::{FailedTrial, OutsideProgram};
+use super::outside::{OutsideProgram, Rejection};
 use super::recipe::{Recipe, Workload};
 use super::spec::{AgentSource, AgentSpec};
+use super::wrapper::{Wrapper, plays_random_move};
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, Warning, WarningKind, quoted};
 use crate::base::system::{Context, Stop, check_memory};
 use crate::board::{Game, Rules};
 use crate::eval::{Definitions, PreparedEvaluation, PreparedNetwork};
-use crate::program::ProgramFiles;
+use crate::program::{Program, ProgramFiles};
 use crate::search::SearchTree;
 
 #[derive(Clone)]
@@ -33,9 +33,8 @@ pub struct Entrant {
     pub memory: u64,
     pub workload: Workload,
     /// Warnings from the trial run of the agent's program. See [`warn_of_setups`].
-    warnings: Vec<Warning>,
-
-    recipe: Recipe,
+    warnings: Vec<String>,
+    pub(super) recipe: Recipe,
 }
 
 impl Entrant {
@@ -43,7 +42,7 @@ impl Entrant {
         let mut entrant = Self::untried(spec, rules, definitions)?;
         let tried = entrant.try_out(&Stop::default());
         entrant.other_files().map_or(Ok(()), ProgramFiles::check)?;
-        tried.map_err(|failure| spec.blame(failure.error()))?;
+        tried.map_err(|rejection| spec.blame(rejection.into_error()))?;
         Ok(entrant)
     }
 
@@ -58,9 +57,9 @@ impl Entrant {
         Self::untried(&AgentSpec::custom(name, || Retired), rules, &Definitions::default())
     }
 
-    pub(super) fn try_out(&mut self, stop: &Stop) -> Result<(), FailedTrial> {
+    pub(super) fn try_out(&mut self, stop: &Stop) -> Result<(), Rejection> {
         let Some(program) = self.program() else { return Ok(()) };
-        let warn = |doubt| Warning::new(WarningKind::Setup, format!("{}: {doubt}", self.name));
+        let warn = |doubt| format!("{}: {doubt}", self.name);
         self.warnings = program.try_out(stop)?.into_iter().map(warn).collect();
         Ok(())
     }
@@ -88,10 +87,10 @@ impl Entrant {
         let mut options = Options::new(&spec.arguments, rules, definitions);
         let recipe = match &spec.source {
             AgentSource::BuiltIn(kind) => {
-                options.record_kind(kind.name);
+                options.kind = kind.name;
                 (kind.configure)(&mut options)?
             }
-            AgentSource::Custom(recipe) => recipe.clone(),
+            AgentSource::Custom(recipe) => Recipe::clone(recipe),
         };
         Ok(Self {
             name: spec.name().to_owned(),
@@ -102,22 +101,15 @@ impl Entrant {
             memory: recipe.memory,
             workload: recipe.workload,
             warnings: Vec::new(),
-
             recipe,
         })
     }
 
     pub fn build(&self, stop: &Stop) -> Box<dyn Agent> {
-        let agent = (self.recipe.build)(stop);
-        if self.noise == 0.0 {
-            return agent;
+        match self.noise {
+            0.0 => (self.recipe.build)(stop),
+            _ => Box::new(Wrapper::new(self, None, stop)),
         }
-        Box::new(Noisy {
-            agent,
-            noise: self.noise,
-            counts_nodes: self.recipe.counts_nodes,
-            counts_work: matches!(self.workload, Workload::Search(_)),
-        })
     }
 
     /// The tree that the agent searches with these dice. Fails above `most_nodes` nodes.
@@ -164,18 +156,21 @@ impl Entrant {
         self.tree_search()?.method.network()
     }
 
-    /// The CRC-32 of the code of a Python agent, or of its evaluation.
-    pub fn checksum(&self) -> Option<u32> {
-        let evaluation = || self.recipe.evaluation.as_ref()?.source().map(crc32fast::hash);
-        let network = || Some(self.network()?.code()?.checksum());
-        self.program().and_then(OutsideProgram::checksum).or_else(evaluation).or_else(network)
+    /// The agent's outside program, or the one that runs its network.
+    fn code(&self) -> Option<&Program> {
+        self.program().map(|outside| &outside.program).or_else(|| self.network()?.program())
     }
 
-    /// The other files that the agent's program or evaluation depends on.
+    /// The CRC-32 of the agent's code, or of its evaluation or its network.
+    pub fn checksum(&self) -> Option<u32> {
+        let of_evaluation = || self.recipe.evaluation.as_ref()?.source().map(crc32fast::hash);
+        self.code().map_or_else(of_evaluation, |program| program.checksum)
+    }
+
+    /// The other files that the agent's program, evaluation or network depends on.
     pub fn other_files(&self) -> Option<&ProgramFiles> {
         let of_evaluation = || self.recipe.evaluation.as_ref()?.other_files();
-        let of_network = || Some(&*self.network()?.code()?.files);
-        self.program().map(OutsideProgram::files).or_else(of_evaluation).or_else(of_network)
+        self.code().map(|program| &*program.files).or_else(of_evaluation)
     }
 
     /// Fails if a forfeit was not the fault of the agent's play: its program could not be started,
@@ -201,7 +196,7 @@ pub fn warn_of_setups<'a>(entrants: impl IntoIterator<Item = &'a Entrant>, conte
     let mut said = HashSet::new();
     let warnings = entrants.into_iter().flat_map(|entrant| &entrant.warnings);
     for warning in warnings.filter(|warning| said.insert(warning.to_string())) {
-        context.warn(warning.clone());
+        context.warn(Warning::new(WarningKind::Setup, warning));
     }
 }
 

@@ -1,16 +1,13 @@
 //! The argument values in an agent spec, before they are checked.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use crate::eval::{Evaluation, PolicyNetwork};
 
-/// A value as a user typed it, or as a program set it.
+/// A value as it is typed, or an object that a program has given.
 #[derive(Clone)]
 pub enum SpecValue {
     Text(String),
-    Count(u64),
-    Number(f64),
     Evaluation(Evaluation),
     Network(PolicyNetwork),
 }
@@ -22,28 +19,12 @@ impl SpecValue {
             _ => None,
         }
     }
-
-    pub fn count(&self) -> Option<u64> {
-        match self {
-            Self::Count(count) => Some(*count),
-            _ => self.text()?.parse().ok(),
-        }
-    }
-
-    pub fn number(&self) -> Option<f64> {
-        match self {
-            Self::Number(number) => Some(*number),
-            _ => self.text()?.parse().ok(),
-        }
-    }
 }
 
 impl Display for SpecValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Text(text) => text.fmt(f),
-            Self::Count(count) => count.fmt(f),
-            Self::Number(number) => number.fmt(f),
             Self::Network(network) => network.name().fmt(f),
             Self::Evaluation(evaluation) => {
                 evaluation.text().map_or(evaluation.name(), str::trim).fmt(f)
@@ -55,8 +36,8 @@ impl Display for SpecValue {
 /// The part of a spec after the kind. It prints as `:MAIN:KEY=VALUE...`.
 #[derive(Clone, Default)]
 pub struct Arguments {
-    pub main: Option<SpecValue>,
-    options: Vec<(String, SpecValue)>,
+    pub main: Option<String>,
+    pub options: Vec<(String, SpecValue)>,
 }
 
 impl Arguments {
@@ -73,13 +54,17 @@ impl Arguments {
         self.options.push((key.to_owned(), value));
     }
 
-    /// Each option's value as text, by key.
-    pub fn texts(&self) -> BTreeMap<&str, String> {
-        self.options.iter().map(|(key, value)| (key.as_str(), value.to_string())).collect()
+    pub fn set_text(&mut self, key: &str, value: &dyn Display) {
+        self.set(key, SpecValue::Text(value.to_string()));
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.options.iter().map(|(key, _)| key.as_str())
+    /// Whether both have the same options, in any order.
+    pub fn has_options_of(&self, other: &Self) -> bool {
+        let text = |own: &Self, key: &str| own.get(key).map(SpecValue::to_string);
+        self.options
+            .iter()
+            .chain(&other.options)
+            .all(|(key, _)| text(self, key) == text(other, key))
     }
 }
 
@@ -93,7 +78,7 @@ impl Display for Arguments {
 }
 
 /// `value`, in parentheses if a spec needs them.
-fn parenthesised(value: &SpecValue) -> String {
+fn parenthesised(value: &dyn Display) -> String {
     let text = value.to_string();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "_.-/".contains(c));
     if is_plain { text } else { format!("({text})") }

@@ -31,37 +31,29 @@ impl OptionHelp {
 pub struct Options<'a> {
     pub rules: Rules,
     pub definitions: &'a Definitions,
-    kind: &'a str,
+    /// Empty for a custom agent.
+    pub(super) kind: &'a str,
     given: &'a Arguments,
-    /// The values read so far, with defaults. `None` if a part of the agent is written in Rust.
-    filled_in: Option<Arguments>,
+    /// The values read so far, with defaults.
+    filled_in: Arguments,
+    /// Whether an evaluation or a network is an object in a program, which no text can record.
+    has_object: bool,
 }
 
 impl<'a> Options<'a> {
     pub fn new(given: &'a Arguments, rules: Rules, definitions: &'a Definitions) -> Self {
-        Self { rules, definitions, given, kind: "", filled_in: None }
-    }
-
-    /// Starts recording the filled-in spec. A custom agent has no kind, and so no record.
-    pub fn record_kind(&mut self, kind: &'a str) {
-        (self.kind, self.filled_in) = (kind, Some(Arguments::default()));
+        let filled_in = Arguments::default();
+        Self { rules, definitions, given, kind: "", filled_in, has_object: false }
     }
 
     /// The spec as a manifest records it, unless a part of it is written in Rust.
     pub fn filled_in(&self) -> Option<String> {
-        self.filled_in.as_ref().map(|arguments| format!("{}{arguments}", self.kind))
+        let is_text = !self.kind.is_empty() && !self.has_object;
+        is_text.then(|| format!("{}{}", self.kind, self.filled_in))
     }
 
     pub fn record(&mut self, key: &str, value: impl Display) {
-        if let Some(filled_in) = &mut self.filled_in {
-            filled_in.set(key, SpecValue::Text(value.to_string()));
-        }
-    }
-
-    fn record_main(&mut self, value: SpecValue) {
-        if let Some(filled_in) = &mut self.filled_in {
-            filled_in.main = Some(value);
-        }
+        self.filled_in.set_text(key, &value);
     }
 
     pub fn has_main(&self) -> bool {
@@ -72,6 +64,14 @@ impl<'a> Options<'a> {
         self.given.get(key).is_some()
     }
 
+    /// Refuses any of `keys` that is given without option `needed`, since it would do nothing.
+    pub fn refuse_without(&self, needed: &str, keys: &[&str]) -> Result<()> {
+        keys.iter().find(|key| self.has(key) && !self.has(needed)).map_or(Ok(()), |key| {
+            Err(Error::input(format!("`{key}` has a meaning only with `{needed}=`"))
+                .fix("leave it out"))
+        })
+    }
+
     /// The spec's positional argument, as in `ab:6`: a whole number from 1 to `most`.
     pub fn main_count(&mut self, what: &str, example: u64, most: u64) -> Result<u64> {
         let (kind, highest) = (self.kind, grouped(most));
@@ -80,20 +80,22 @@ impl<'a> Options<'a> {
         let Some(main) = &self.given.main else {
             return Err(Error::input(format!("the {what} is missing")).fix(fix));
         };
-        let Some(count) = main.count().filter(|count| (1..=most).contains(count)) else {
-            let fix = match main.text().and_then(range_ends) {
+        let Some(count) = main.parse::<u64>().ok().filter(|count| (1..=most).contains(count))
+        else {
+            let fix = match range_ends(main) {
                 Some((low, high)) => format!("for a range, write `{kind}:{low}..{high}`"),
                 None => fix,
             };
-            return Err(Error::input(format!("bad {what} {}", quoted(&main.to_string()))).fix(fix));
+            return Err(Error::input(format!("bad {what} {}", quoted(main))).fix(fix));
         };
-        self.record_main(SpecValue::Count(count));
+        self.filled_in.main = Some(count.to_string());
         Ok(count)
     }
 
     /// The spec's positional argument, as typed.
     pub fn main_text(&mut self) -> Option<&'a str> {
-        self.given.main.as_ref().inspect(|&main| self.record_main(main.clone()))?.text()
+        self.filled_in.main = self.given.main.clone();
+        self.given.main.as_deref()
     }
 
     /// The value of `key` as typed, if given.
@@ -104,8 +106,8 @@ impl<'a> Options<'a> {
     /// The value of option `key`, if given: a whole number from 1 to `most`.
     pub fn count(&mut self, key: &str, most: u64) -> Result<Option<u64>> {
         let expected = format!("a whole number from 1 to {}, in digits alone", grouped(most));
-        let check = |given: &SpecValue| given.count().filter(|count| (1..=most).contains(count));
-        Ok(self.checked(key, &expected, check)?.inspect(|count| self.record(key, count)))
+        let check = |word: &str| word.parse().ok().filter(|count| (1..=most).contains(count));
+        Ok(self.word(key, &expected, check)?.inspect(|count| self.record(key, count)))
     }
 
     pub fn count_or(&mut self, key: &str, default: u64, most: u64) -> Result<u64> {
@@ -116,21 +118,30 @@ impl<'a> Options<'a> {
 
     /// The value of option `key`, or `default`: a number from 0 to `most`.
     pub fn number(&mut self, key: &str, default: f64, most: f64) -> Result<f64> {
-        let check =
-            |given: &SpecValue| given.number().filter(|number| (0.0..=most).contains(number));
+        let check = |word: &str| word.parse().ok().filter(|number| (0.0..=most).contains(number));
         let number =
-            self.checked(key, &format!("a number from 0 to {most}"), check)?.unwrap_or(default);
+            self.word(key, &format!("a number from 0 to {most}"), check)?.unwrap_or(default);
         self.record(key, number);
         Ok(number)
     }
 
+    /// A [`number`](Self::number) that is 0 by default, and then is not recorded, so that stored runs
+    /// keep their specs.
+    pub fn number_if_given(&mut self, key: &str, most: f64) -> Result<f64> {
+        if self.has(key) { self.number(key, 0.0, most) } else { Ok(0.0) }
+    }
+
     /// Looks up the value of option `key` in `words`, whose first entry is the default.
     pub fn one_of<T: Copy>(&mut self, key: &str, words: &[(&str, T)]) -> Result<T> {
-        let expected: Vec<_> = words.iter().map(|(word, _)| quoted(word)).collect();
-        let find = |given: &str| words.iter().find(|(word, _)| *word == default_spelling(given));
-        let (word, meaning) = self.word(key, &expected.join(" or "), find)?.unwrap_or(&words[0]);
-        self.record(key, word);
-        Ok(*meaning)
+        let at = self.index_among(key, &Vec::from_iter(words.iter().map(|(word, _)| *word)))?;
+        Ok(words[at].1)
+    }
+
+    fn index_among(&mut self, key: &str, words: &[&str]) -> Result<usize> {
+        let find = |given: &str| words.iter().position(|word| *word == default_spelling(given));
+        let at = self.word(key, &format!("`{}`", words.join("` or `")), find)?.unwrap_or(0);
+        self.record(key, words[at]);
+        Ok(at)
     }
 
     /// An `on|off` option that is on by default.
@@ -149,7 +160,8 @@ impl<'a> Options<'a> {
         expected: &str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.checked(key, expected, |given| parse(&given.text()?.to_lowercase()))
+        let Some(given) = self.given.get(key).map(SpecValue::to_string) else { return Ok(None) };
+        parse(&given.to_lowercase()).map(Some).ok_or_else(|| bad_value(key, &given, expected))
     }
 
     pub fn evaluation(&mut self) -> Result<PreparedEvaluation> {
@@ -159,10 +171,8 @@ impl<'a> Options<'a> {
                 Evaluation::from(given.and_then(SpecValue::text).unwrap_or(DEFAULT_EVALUATION))
             }
         };
-        match evaluation.text() {
-            Some(text) => self.record("eval", text.trim()),
-            None => self.filled_in = None,
-        }
+        self.record("eval", evaluation.name().trim());
+        self.has_object |= evaluation.text().is_none();
         evaluation.prepare(self.rules, self.definitions)
     }
 
@@ -171,25 +181,15 @@ impl<'a> Options<'a> {
             Some(SpecValue::Network(network)) => network.clone(),
             given => given.and_then(SpecValue::text).unwrap_or_default().into(),
         };
-        match network.text() {
-            Some(text) => self.record("net", text),
-            None => self.filled_in = None,
-        }
+        self.record("net", network.name());
+        self.has_object |= network.is_function();
         network.prepare(self.rules, self.definitions.file_versions())
     }
+}
 
-    fn checked<T>(
-        &self,
-        key: &str,
-        expected: &str,
-        check: impl Fn(&SpecValue) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let refuse = |given: &SpecValue| {
-            Error::input(format!("bad value {} for `{key}`", quoted(&given.to_string())))
-                .fix(format!("`{key}=` takes {expected}"))
-        };
-        self.given.get(key).map(|given| check(given).ok_or_else(|| refuse(given))).transpose()
-    }
+fn bad_value(key: &str, given: &str, expected: &str) -> Error {
+    Error::input(format!("bad value {} for `{key}`", quoted(given)))
+        .fix(format!("`{key}=` takes {expected}"))
 }
 
 fn default_spelling(word: &str) -> &str {

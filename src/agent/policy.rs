@@ -3,7 +3,6 @@
 use super::choice::{Choice, Reason};
 use super::entrant::Entrant;
 use super::interface::Agent;
-use super::noise::chances;
 use crate::base::dice::Dice;
 use crate::base::system::Stop;
 use crate::board::{Game, Move};
@@ -39,21 +38,23 @@ impl Policy {
             return MoveDistribution { moves: Ok(moves), nodes: None };
         }
         let best = if self.is_exact() { self.agent.best_moves(game, dice) } else { Vec::new() };
-        if best.is_empty() {
-            MoveDistribution::among(&[self.agent.choose(game, dice)], 0.0, game)
+        let (best, noise) = if best.is_empty() {
+            (vec![self.agent.choose(game, dice)], 0.0)
         } else {
-            MoveDistribution::among(&best, self.noise, game)
-        }
+            (best, self.noise)
+        };
+        MoveDistribution { moves: chances(&best, noise, game), nodes: best[0].nodes }
     }
 }
 
-impl MoveDistribution {
-    fn among(choices: &[Choice], noise: f64, game: &Game) -> Self {
-        let legal = |choice: &Choice| match choice.action {
-            Ok(cell) if !game.legal_moves().contains(&cell) => Err(Reason::Illegal),
-            action => action,
-        };
-        let best: Result<Vec<Move>, Reason> = choices.iter().map(legal).collect();
-        Self { moves: best.map(|best| chances(noise, game, &best)), nodes: choices[0].nodes }
+fn chances(best: &[Choice], noise: f64, game: &Game) -> Result<Vec<(Move, f64)>, Reason> {
+    let legal = game.moves_in_reading_order();
+    for choice in best {
+        legal.contains(&choice.action?).then_some(()).ok_or(Reason::Illegal)?;
     }
+    // A user's agent may list a move twice.
+    let is_best = |cell: Move| best.iter().any(|choice| choice.action == Ok(cell));
+    let from_agent = (1.0 - noise) / legal.iter().filter(|&&cell| is_best(cell)).count() as f64;
+    let chance = |cell| noise / legal.len() as f64 + if is_best(cell) { from_agent } else { 0.0 };
+    Ok(legal.iter().map(|&cell| (cell, chance(cell))).filter(|&(_, it)| it > 0.0).collect())
 }

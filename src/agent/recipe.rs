@@ -49,15 +49,6 @@ impl Recipe {
             tree_search: None,
         }
     }
-
-    pub fn outside(program: OutsideProgram) -> Self {
-        let program = Arc::new(program);
-        Self {
-            counts_nodes: false,
-            program: Some(program.clone()),
-            ..Self::new(move |stop| program.agent(stop))
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::class::{Applicant, Rejection};
+use super::class::Applicant;
 use super::entrant::Entrant;
+use super::outside::Rejection;
 use super::spec_syntax::check_count;
 use crate::base::error::{Result, Warning, WarningKind};
 use crate::base::system::Context;
@@ -55,7 +56,7 @@ impl Exclusion {
 pub struct Roster {
     pub entrants: Vec<Entrant>,
     pub excluded: Vec<Exclusion>,
-    /// The specs of any classes among the agents being added to an existing run.
+    /// The specs of the classes that the agents came from.
     pub classes: Vec<String>,
 }
 
@@ -69,18 +70,14 @@ impl Roster {
         let warn = |words| context.warn(Warning::new(WarningKind::Class, words));
         make_names_unique(&mut applicants, taken).into_iter().for_each(warn);
         let mut roster = Self::default();
-        for Applicant { name, trial, .. } in applicants {
+        for Applicant { name, class, trial, .. } in applicants {
+            roster.classes.extend(class.filter(|class| roster.classes.last() != Some(class)));
             match trial {
                 Ok(entrant) => roster.entrants.push(entrant.named(name)),
-                Err(Rejection { reason, error, traceback }) => {
-                    let detail = printable(&error.cause());
+                Err(Rejection { kind, error, printed: traceback }) => {
+                    let (reason, detail) = (kind.word().to_owned(), printable(&error.cause()));
                     warn(format!("{name} is left out ({reason}): {detail}"));
-                    roster.excluded.push(Exclusion {
-                        agent: name,
-                        reason: reason.into(),
-                        detail,
-                        traceback,
-                    });
+                    roster.excluded.push(Exclusion { agent: name, reason, detail, traceback });
                 }
             }
         }
@@ -101,9 +98,9 @@ fn make_names_unique(applicants: &mut [Applicant], taken: &[String]) -> Vec<Stri
     // Compare names in lower case, since a spreadsheet's look-up treats `Ann` and `ann` as equal.
     let wanted: Vec<String> = wanted.map(|name| name.to_lowercase()).collect();
     let (mut taken, mut remarks) = (HashSet::<String>::from_iter(taken.to_vec()), Vec::new());
-    let mut in_turn: Vec<&mut Applicant> = applicants.iter_mut().collect();
-    in_turn.sort_by_key(|applicant| applicant.submission.is_some());
-    for Applicant { name, submission, .. } in in_turn {
+    let (typed, members): (Vec<_>, Vec<_>) =
+        applicants.iter_mut().partition(|applicant| applicant.submission.is_none());
+    for Applicant { name, submission, .. } in typed.into_iter().chain(members) {
         let (stem, mut repeat) = (name.clone(), 1);
         while !taken.insert(name.clone()) {
             repeat += 1;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::given::{Arguments, SpecValue};
 use super::interface::Agent;
@@ -38,7 +39,7 @@ pub struct AgentSpec {
 #[derive(Clone)]
 pub enum AgentSource {
     BuiltIn(&'static AgentKind),
-    Custom(Recipe),
+    Custom(Arc<Recipe>),
 }
 
 impl AgentSpec {
@@ -47,8 +48,8 @@ impl AgentSpec {
         name: &str,
         build: impl Fn() -> A + Send + Sync + 'static,
     ) -> Self {
-        let source =
-            AgentSource::Custom(Recipe { counts_nodes: false, ..Recipe::new(move |_| build()) });
+        let recipe = Recipe { counts_nodes: false, ..Recipe::new(move |_| build()) };
+        let source = AgentSource::Custom(recipe.into());
         Self { name: None, text: name.to_owned(), source, arguments: Arguments::default() }
     }
 
@@ -56,9 +57,9 @@ impl AgentSpec {
     pub fn alpha_beta(effort: Effort) -> Self {
         let mut arguments = Arguments::default();
         match effort {
-            Effort::Depth(depth) => arguments.main = Some(SpecValue::Count(depth as u64)),
-            Effort::Nodes(nodes) => arguments.set("nodes", SpecValue::Count(nodes)),
-            Effort::Milliseconds(ms) => arguments.set("ms", SpecValue::Count(ms)),
+            Effort::Depth(depth) => arguments.main = Some(depth.to_string()),
+            Effort::Nodes(nodes) => arguments.set_text("nodes", &nodes),
+            Effort::Milliseconds(ms) => arguments.set_text("ms", &ms),
         }
         let text = format!("{}{arguments}", ALPHA_BETA.name);
         Self { name: None, text, source: AgentSource::BuiltIn(&ALPHA_BETA), arguments }
@@ -97,7 +98,7 @@ impl AgentSpec {
     /// Makes any agent, your own too, play a random move with this probability.
     #[must_use]
     pub fn noise(self, probability: f64) -> Self {
-        self.with("noise", SpecValue::Number(probability))
+        self.with("noise", SpecValue::Text(probability.to_string()))
     }
 
     /// Sets the name in results.
@@ -108,12 +109,12 @@ impl AgentSpec {
 
     /// Searches only the cells within `radius` of a stone.
     pub(crate) fn near(self, radius: usize) -> Self {
-        self.with("near", SpecValue::Count(radius as u64))
+        self.with("near", SpecValue::Text(radius.to_string()))
     }
 
     /// Limits each move to `ms` milliseconds, searching less deep if need be.
     pub(crate) fn within_ms(self, ms: u64) -> Self {
-        self.with("ms", SpecValue::Count(ms))
+        self.with("ms", SpecValue::Text(ms.to_string()))
     }
 
     /// Breaks ties by playing the first best move, and so uses no random numbers for them.
@@ -140,20 +141,20 @@ impl AgentSpec {
 
     /// The file, archive or folder of a Python agent, of a submitted engine, or of a class.
     pub(crate) fn submission_path(&self) -> Option<&Path> {
-        self.arguments.main.as_ref().filter(|_| self.main() == Main::File)?.text().map(Path::new)
+        self.arguments.main.as_ref().filter(|_| self.main() == Main::File).map(Path::new)
     }
 
     /// This class spec, narrowed to the one member at `path`.
     pub(super) fn of_member(&self, path: &str) -> Self {
         let mut member = self.clone();
-        member.arguments.main = Some(SpecValue::Text(path.to_owned()));
+        member.arguments.main = Some(path.to_owned());
         member
     }
 
     /// Sets an option unless the spec has it. The name stays as it was typed.
-    pub(super) fn with_default(mut self, key: &str, value: impl ToString) -> Self {
+    pub(super) fn with_default(mut self, key: &str, value: impl fmt::Display) -> Self {
         if self.arguments.get(key).is_none() {
-            self.arguments.set(key, SpecValue::Text(value.to_string()));
+            self.arguments.set_text(key, &value);
         }
         self
     }
@@ -161,6 +162,12 @@ impl AgentSpec {
     /// The spec as it was typed, even if `name=` gives the agent another name.
     pub(super) fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text that parses to this spec; `None` if any of the agent is an object in a program.
+    pub(crate) fn stored_text(&self) -> Option<&str> {
+        let is_text = self.given_evaluation().is_none_or(|evaluation| evaluation.text().is_some());
+        self.kind_name().filter(|_| is_text).map(|_| self.text())
     }
 
     pub(super) fn kind_name(&self) -> Option<&str> {
@@ -175,7 +182,7 @@ impl AgentSpec {
     }
 
     pub(crate) fn near_radius(&self) -> Option<u64> {
-        self.arguments.get("near")?.count()
+        self.arguments.get("near")?.text()?.parse().ok()
     }
 
     pub(crate) fn evaluation_text(&self) -> Option<String> {
@@ -184,22 +191,20 @@ impl AgentSpec {
 
     /// The path of the agent's or its evaluation's file. Changing it leaves the name as typed.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
-        if let Some(text) = self.arguments.get("eval").and_then(SpecValue::text) {
-            self.arguments.set("eval", SpecValue::Evaluation(text.into()));
+        if self.main() == Main::File {
+            return self.arguments.main.as_mut();
         }
-        if let Some(text) = self.arguments.get("net").and_then(SpecValue::text) {
-            self.arguments.set("net", SpecValue::Network(text.into()));
-        }
-        let given = match self.main() {
-            Main::File => self.arguments.main.as_mut(),
-            _ if self.arguments.get("net").is_some() => self.arguments.get_mut("net"),
-            _ => self.arguments.get_mut("eval"),
+        let key = if self.arguments.get("net").is_some() { "net" } else { "eval" };
+        let given = self.arguments.get_mut(key)?;
+        *given = match given.text() {
+            Some(text) if key == "net" => SpecValue::Network(text.into()),
+            Some(text) => SpecValue::Evaluation(text.into()),
+            None => given.clone(),
         };
-        match given? {
-            SpecValue::Text(file) => Some(file),
+        match given {
             SpecValue::Evaluation(evaluation) => evaluation.file_mut(),
             SpecValue::Network(network) => network.file_mut(),
-            _ => None,
+            SpecValue::Text(_) => None,
         }
     }
 
@@ -225,7 +230,7 @@ impl AgentSpec {
             AgentSource::BuiltIn(kind) => kind.keys().any(|known| known == key),
             AgentSource::Custom(_) => key == "noise",
         };
-        self.arguments.keys().find(|key| !takes(key)).map_or(Ok(()), |key| {
+        self.arguments.options.iter().find(|(key, _)| !takes(key)).map_or(Ok(()), |(key, _)| {
             Err(Error::input(format!("it has no option `{key}`")).fix("leave that out"))
         })
     }
@@ -252,14 +257,9 @@ impl FromStr for AgentSpec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (kind, arguments) = parse(text.trim())?;
+        let (text, (kind, arguments)) = (text.trim().to_owned(), parse(text.trim())?);
         let name = arguments.get("name").map(SpecValue::to_string);
-        Ok(Self {
-            name,
-            text: text.trim().to_owned(),
-            source: AgentSource::BuiltIn(kind),
-            arguments,
-        })
+        Ok(Self { name, text, source: AgentSource::BuiltIn(kind), arguments })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The text that names agents: `KIND[:MAIN][:KEY=VALUE]...`, in lists and ranges.
 
-use super::given::{Arguments, SpecValue};
+use super::given::Arguments;
 use super::kinds::{AgentKind, KINDS, Main};
 use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::eval::FileForm;
@@ -16,23 +16,21 @@ pub fn parse(typed: &str) -> Result<(&'static AgentKind, Arguments)> {
             field.split_once('=').map(|(key, value)| (key.trim().to_lowercase(), unwrapped(value)));
         match pair.filter(|(key, _)| key.chars().all(|c| c.is_alphanumeric() || c == '_')) {
             Some((key, value)) => {
-                let place = format!("option `{key}` in agent {}", quoted(typed));
-                if !kind.keys().any(|known| known == key) {
-                    return Err(Error::input(format!("unknown {place}"))
-                        .fix(other_options(kind, &key, value)));
-                }
-                if arguments.get(&key).is_some() {
-                    return Err(Error::input(format!("repeated {place}")).fix("give it once"));
-                }
-                if value.is_empty() {
-                    return Err(
-                        Error::input(format!("empty {place}")).fix("put a value after the `=`")
-                    );
-                }
-                arguments.set(&key, SpecValue::Text(value.to_owned()));
+                let (what, fix) = if !kind.keys().any(|known| known == key) {
+                    ("unknown", other_options(kind, &key, value))
+                } else if arguments.get(&key).is_some() {
+                    ("repeated", "give it once".to_owned())
+                } else if value.is_empty() {
+                    ("empty", "put a value after the `=`".to_owned())
+                } else {
+                    arguments.set_text(&key, &value);
+                    continue;
+                };
+                let cause = format!("{what} option `{key}` in agent {}", quoted(typed));
+                return Err(Error::input(cause).fix(fix));
             }
             None if at == 1 && kind.main != Main::None => {
-                arguments.main = Some(SpecValue::Text(unwrapped(field).to_owned()));
+                arguments.main = Some(unwrapped(field).to_owned());
             }
             None => {
                 let cause = format!("unexpected {} in agent {}", quoted(field), quoted(typed));

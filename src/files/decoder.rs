@@ -17,6 +17,7 @@ pub const LONGEST_LINE: u64 = 4 << 20;
 /// The end-of-file mark of DOS.
 const CTRL_Z: u8 = 0x1A;
 
+#[derive(Default)]
 pub struct Line {
     /// The line number, from 1.
     pub number: usize,
@@ -25,14 +26,42 @@ pub struct Line {
 }
 
 pub struct Decoder<'a> {
-    name: String,
+    pub name: String,
     source: BufReader<Box<dyn Read + Send + 'a>>,
     /// Whether the file is a run's log, which has no size limit and may end in zeros after a crash.
     is_log: bool,
     lines_read: usize,
     bytes_read: usize,
-    /// Whether the last line ended in `\r`, so that a `\n` may still belong to it.
+    splitter: LineSplitter,
+}
+
+/// Splits bytes into lines that end in LF, CR LF or CR, without waiting for what follows a CR.
+#[derive(Default)]
+pub struct LineSplitter {
     is_after_return: bool,
+}
+
+impl LineSplitter {
+    /// Adds the next bytes of a line to `line`, so that the caller can refuse an endless one early.
+    /// Gives whether the line is complete; `None` at the end of `source`.
+    pub fn read_piece(
+        &mut self,
+        source: &mut dyn BufRead,
+        line: &mut Vec<u8>,
+    ) -> io::Result<Option<bool>> {
+        let buffer = match source.fill_buf() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(Some(false)),
+            Ok([]) => return Ok(None),
+            filled => filled?,
+        };
+        let start = usize::from(self.is_after_return && buffer[0] == b'\n');
+        let found = memchr::memchr2(b'\n', b'\r', &buffer[start..]).map(|at| start + at);
+        let used = found.map_or(buffer.len(), |at| at + 1);
+        line.extend_from_slice(&buffer[start..found.unwrap_or(used)]);
+        self.is_after_return = buffer[used - 1] == b'\r';
+        source.consume(used);
+        Ok(Some(found.is_some()))
+    }
 }
 
 /// The file's name for use in messages.
@@ -41,7 +70,7 @@ pub fn name_of(path: &Path) -> String {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(source: impl Read + Send + 'a, name: &str) -> Self {
+    pub fn new(source: Box<dyn Read + Send + 'a>, name: &str) -> Self {
         let mut source = BufReader::new(source);
         let start = source.fill_buf().unwrap_or_default();
         let source: Box<dyn Read + Send> = match start {
@@ -58,7 +87,7 @@ impl<'a> Decoder<'a> {
             is_log: false,
             lines_read: 0,
             bytes_read: 0,
-            is_after_return: false,
+            splitter: LineSplitter::default(),
         }
     }
 
@@ -66,7 +95,7 @@ impl<'a> Decoder<'a> {
     pub fn open(path: &Path) -> Result<Self> {
         let name = name_of(path);
         if path == Path::new("-") {
-            return Ok(Self::new(io::stdin(), &name));
+            return Ok(Self::new(Box::new(io::stdin()), &name));
         }
         if path.is_dir() {
             return Err(Error::input(format!("{name} is a folder")).fix("name a file in it"));
@@ -76,16 +105,28 @@ impl<'a> Decoder<'a> {
         if file.metadata().is_ok_and(|about| about.len() > LARGEST_FILE as u64) {
             return Err(too_large(&name));
         }
-        Ok(Self::new(file, &name))
+        Ok(Self::new(Box::new(file), &name))
     }
 
     pub fn open_log(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| unreadable(path.display(), error))?;
-        Ok(Self { is_log: true, ..Self::new(file, &name_of(path)) })
+        Ok(Self { is_log: true, ..Self::new(Box::new(file), &name_of(path)) })
     }
 
     pub fn read_line(&mut self) -> Result<Option<Line>> {
-        let Some(bytes) = self.read_to_break()? else { return Ok(None) };
+        let (mut bytes, mut is_complete) = (Vec::new(), false);
+        while !is_complete {
+            let checked = bytes.len();
+            let piece = self.splitter.read_piece(&mut self.source, &mut bytes);
+            match piece.map_err(|error| unreadable(&self.name, error))? {
+                Some(has_break) => is_complete = has_break,
+                None if bytes.is_empty() => return Ok(None),
+                None => break,
+            }
+            let length = bytes.len() - checked + usize::from(is_complete);
+            self.bytes_read = self.bytes_read.saturating_add(length);
+            self.check(&bytes, checked)?;
+        }
         self.lines_read += 1;
         let text = decode(&bytes);
         // Concatenated files have byte order marks and Ctrl-Z in the middle too.
@@ -93,28 +134,6 @@ impl<'a> Decoder<'a> {
         let is_marked = !self.is_log && marks.iter().any(|&mark| text.contains(mark));
         let text = if is_marked { text.replace(marks, "") } else { text.into_owned() };
         Ok(Some(Line { number: self.lines_read, text }))
-    }
-
-    /// Reads one line. Each chunk is checked on arrival, so an endless source is refused early.
-    fn read_to_break(&mut self) -> Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
-        loop {
-            let buffer = self.source.fill_buf().map_err(|error| unreadable(&self.name, error))?;
-            if buffer.is_empty() {
-                return Ok((!line.is_empty()).then_some(line));
-            }
-            let start = usize::from(self.is_after_return && buffer[0] == b'\n');
-            let found = memchr::memchr2(b'\n', b'\r', &buffer[start..]).map(|at| start + at);
-            let (checked, used) = (line.len(), found.map_or(buffer.len(), |at| at + 1));
-            line.extend_from_slice(&buffer[start..found.unwrap_or(used)]);
-            self.is_after_return = buffer[used - 1] == b'\r';
-            self.source.consume(used);
-            self.bytes_read = self.bytes_read.saturating_add(used - start);
-            self.check(&line, checked)?;
-            if found.is_some() {
-                return Ok(Some(line));
-            }
-        }
     }
 
     /// Refuses binary data and oversized input. The first `checked` bytes are known to be text.

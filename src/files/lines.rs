@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,19 +13,19 @@ use crate::base::system::Stop;
 
 /// How long `try_peek` waits for a pipe, whose writer may itself be waiting for an answer.
 const PIPE_TIMEOUT: Duration = Duration::from_millis(200);
+const PIPE_QUEUE_LINES: usize = 256;
+const POLL: Duration = Duration::from_millis(20);
 
 pub struct Lines<'a> {
     /// The file's name for use in messages.
     pub name: String,
-    source: LineSource<'a>,
-    tidy: Box<dyn Fn(Line) -> Option<Line> + Send>,
+    pub(super) is_pipe: bool,
+    read_line: ReadLine<'a>,
     peeked: VecDeque<Line>,
 }
 
-enum LineSource<'a> {
-    File(Decoder<'a>),
-    Pipe(Pipe),
-}
+/// Gives the next line; `None` at the end, or if a pipe has sent none by the deadline.
+type ReadLine<'a> = Box<dyn FnMut(Option<Instant>) -> Result<Option<Line>> + Send + 'a>;
 
 /// The text of a file, or of standard input for `-`, with `\n` after every line.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -49,37 +49,70 @@ pub fn is_blank(text: &str) -> bool {
     text.chars().all(is_gap)
 }
 
+/// The words of `text`, with any gaps between them.
+pub fn split_at_gaps(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_gap).filter(|word| !word.is_empty())
+}
+
+/// A line of a file, as messages name it.
+pub fn place(file: &str, line: usize) -> String {
+    format!("{file}, line {line}")
+}
+
 impl<'a> Lines<'a> {
     pub fn new(source: impl Read + Send + 'a, name: &str) -> Self {
-        Self::of(LineSource::File(Decoder::new(source, name)), name.to_owned())
+        Self::of(Decoder::new(Box::new(source), name))
     }
 
     /// Opens a user's file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::of(LineSource::File(Decoder::open(path)?), name_of(path)))
-    }
-
-    /// Like [`open`](Self::open), but any of the `stops` ends a wait for the next line.
-    pub fn open_pipe(path: &Path, stops: Vec<Stop>) -> Result<Self> {
-        Ok(Self::of(LineSource::Pipe(Pipe::open(path.to_owned(), stops)?), name_of(path)))
+        Decoder::open(path).map(Self::of)
     }
 
     pub fn open_log(path: &Path) -> Result<Self> {
-        Ok(Self::of(LineSource::File(Decoder::open_log(path)?), name_of(path)))
+        Decoder::open_log(path).map(Self::of)
     }
 
-    fn of(source: LineSource<'a>, name: String) -> Self {
-        Self { name, source, tidy: Box::new(Some), peeked: VecDeque::new() }
+    fn of(mut decoder: Decoder<'a>) -> Self {
+        let (name, peeked) = (decoder.name.clone(), VecDeque::new());
+        Self { name, is_pipe: false, read_line: Box::new(move |_| decoder.read_line()), peeked }
     }
 
-    pub fn is_pipe(&self) -> bool {
-        matches!(self.source, LineSource::Pipe(_))
+    /// Like [`open`](Self::open), but any of the `stops` ends a wait for the next line. A thread does
+    /// the blocking reads, and ends once the lines are dropped.
+    pub fn open_pipe(path: &Path, stops: Vec<Stop>) -> Result<Self> {
+        let ((sender, lines), own_path) = (sync_channel(PIPE_QUEUE_LINES), path.to_owned());
+        let read = move || match Lines::open(&own_path) {
+            Ok(mut lines) => lines.try_for_each(|line| sender.send(line)),
+            Err(error) => sender.send(Err(error)),
+        };
+        thread::Builder::new().spawn(read).map_err(|error| Error::threads(1, error))?;
+        let read_line: ReadLine = Box::new(move |deadline| {
+            loop {
+                stops.iter().try_for_each(Stop::check)?;
+                let has_time = || deadline.is_none_or(|at| Instant::now() < at);
+                match lines.recv_timeout(POLL) {
+                    Err(RecvTimeoutError::Timeout) if has_time() => {}
+                    received => return received.ok().transpose(),
+                }
+            }
+        });
+        Ok(Self { name: name_of(path), is_pipe: true, read_line, peeked: VecDeque::new() })
     }
 
     /// Lets `tidy` change each line that is not yet consumed, or leave it out.
-    pub fn tidied_by(self, tidy: impl Fn(Line) -> Option<Line> + Send + 'static) -> Self {
-        let peeked = self.peeked.into_iter().filter_map(&tidy).collect();
-        Self { tidy: Box::new(tidy), peeked, ..self }
+    pub fn tidied_by(self, tidy: impl Fn(Line) -> Option<Line> + Send + 'a) -> Self {
+        let (peeked, mut read) =
+            (self.peeked.into_iter().filter_map(&tidy).collect(), self.read_line);
+        let read_line: ReadLine = Box::new(move |deadline| {
+            while let Some(line) = read(deadline)? {
+                if let Some(line) = tidy(line) {
+                    return Ok(Some(line));
+                }
+            }
+            Ok(None)
+        });
+        Self { read_line, peeked, ..self }
     }
 
     pub fn into_text(self) -> Result<String> {
@@ -93,7 +126,7 @@ impl<'a> Lines<'a> {
 
     /// Like [`peek`](Self::peek), but gives `None` if a pipe sends nothing in time.
     pub fn try_peek(&mut self, ahead: usize) -> Result<Option<&Line>> {
-        self.peek_until(ahead, self.is_pipe().then(|| Instant::now() + PIPE_TIMEOUT))
+        self.peek_until(ahead, self.is_pipe.then(|| Instant::now() + PIPE_TIMEOUT))
     }
 
     /// The lines that have been peeked at but not yet consumed.
@@ -101,30 +134,17 @@ impl<'a> Lines<'a> {
         self.peeked.iter()
     }
 
-    /// A line of this file, as messages name it.
     pub fn place(&self, line: usize) -> String {
-        format!("{}, line {line}", self.name)
+        place(&self.name, line)
     }
 
     fn peek_until(&mut self, ahead: usize, deadline: Option<Instant>) -> Result<Option<&Line>> {
         while self.peeked.len() <= ahead
-            && let Some(line) = self.read_line(deadline)?
+            && let Some(line) = (self.read_line)(deadline)?
         {
             self.peeked.extend((!is_blank(&line.text)).then_some(line));
         }
         Ok(self.peeked.get(ahead))
-    }
-
-    fn read_line(&mut self, deadline: Option<Instant>) -> Result<Option<Line>> {
-        while let Some(line) = match &mut self.source {
-            LineSource::File(decoder) => decoder.read_line()?,
-            LineSource::Pipe(pipe) => pipe.read_line(deadline)?,
-        } {
-            if let Some(line) = (self.tidy)(line) {
-                return Ok(Some(line));
-            }
-        }
-        Ok(None)
     }
 }
 
@@ -132,45 +152,7 @@ impl Iterator for Lines<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.peeked.pop_front().map(Ok).or_else(|| self.read_line(None).transpose())
-    }
-}
-
-// Lines arriving from another program. A background thread does the blocking reads, so that the
-// consumer can time out or be cancelled.
-
-const PIPE_QUEUE_LINES: usize = 256;
-const POLL: Duration = Duration::from_millis(20);
-
-pub struct Pipe {
-    lines: Receiver<Result<Line>>,
-    stops: Vec<Stop>,
-}
-
-impl Pipe {
-    /// Starts the reading thread, which ends once the pipe is dropped. Any of `stops` ends a wait.
-    pub fn open(path: PathBuf, stops: Vec<Stop>) -> Result<Self> {
-        let (sender, lines) = sync_channel(PIPE_QUEUE_LINES);
-        let read = move || match Decoder::open(&path) {
-            Ok(mut decoder) => std::iter::from_fn(|| decoder.read_line().transpose())
-                .try_for_each(|line| sender.send(line)),
-            Err(error) => sender.send(Err(error)),
-        };
-        thread::Builder::new().spawn(read).map_err(|error| Error::threads(1, error))?;
-        Ok(Self { lines, stops })
-    }
-
-    /// The next line; `None` at the end of input, or if none arrives by `deadline`.
-    pub fn read_line(&self, deadline: Option<Instant>) -> Result<Option<Line>> {
-        loop {
-            self.stops.iter().try_for_each(Stop::check)?;
-            match self.lines.recv_timeout(POLL) {
-                Ok(line) => return line.map(Some),
-                Err(RecvTimeoutError::Timeout) if deadline.is_none_or(|at| Instant::now() < at) => {
-                }
-                Err(_) => return Ok(None),
-            }
-        }
+        self.peeked.pop_front().map(Ok).or_else(|| (self.read_line)(None).transpose())
     }
 }
 

@@ -8,7 +8,7 @@ mod records;
 pub mod sheet;
 mod table;
 
-pub use decoder::{LARGEST_FILE, LONGEST_LINE, name_of};
+pub use decoder::{LARGEST_FILE, LONGEST_LINE, LineSplitter, name_of};
 pub use lines::{Lines, is_pipe, read_text};
 pub use pasted::{tidied, with_plain_punctuation, without_titles};
 pub use positions::{MAX_POSITIONS, Position, PositionFormat, PositionReader};

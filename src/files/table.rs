@@ -34,18 +34,6 @@ impl TableHeader {
         readings.into_iter().filter(fits).max_by_key(|header| header.names.len())
     }
 
-    /// Skips to the first header accepted by `fits`, and leaves it as the next of the `lines`.
-    fn find(lines: &mut Lines, fits: impl Fn(&Self) -> bool) -> Result<Option<Self>> {
-        for titles in 0..MAX_TITLES {
-            let Some(line) = lines.peek(titles)? else { break };
-            if let Some(header) = Self::read(&line.text, &fits) {
-                lines.take(titles).for_each(drop);
-                return Ok(Some(header));
-            }
-        }
-        Ok(None)
-    }
-
     pub fn column(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|found| found == name)
     }
@@ -68,8 +56,14 @@ pub struct TableReader<'a> {
 impl<'a> TableReader<'a> {
     /// The table under the first header that `fits`, if there is one.
     pub fn find(mut lines: Lines<'a>, fits: impl Fn(&TableHeader) -> bool) -> Result<Option<Self>> {
-        let header = TableHeader::find(&mut lines, fits)?;
-        header.map(|header| Self::under(header, lines)).transpose()
+        for titles in 0..MAX_TITLES {
+            let Some(line) = lines.peek(titles)? else { break };
+            if let Some(header) = TableHeader::read(&line.text, &fits as &dyn Fn(&_) -> bool) {
+                lines.by_ref().take(titles).for_each(drop);
+                return Self::under(header, lines).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// Opens the table whose `header` is the next of the `lines`.

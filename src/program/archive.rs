@@ -86,7 +86,7 @@ pub fn read_whole(file: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match File::open(file)?.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)? {
         ..=LARGEST_FILE => Ok(bytes),
-        _ => Err(io::Error::other(format!("it is larger than {}", size_text(LARGEST_FILE as u64)))),
+        _ => Err(too_large("it is larger than", LARGEST_FILE as u64)),
     }
 }
 
@@ -96,33 +96,27 @@ pub fn unpack_file(path: &Path, folder: &Path) -> io::Result<()> {
     let mut unpacker = Unpacker { folder, entries: 0, bytes: 0, links: Vec::new() };
     match archive {
         [b'P', b'K', 3 | 5, ..] => unpacker.zip(archive),
-        [0x1f, 0x8b, ..] => unpacker.tar(MultiGzDecoder::new(archive)),
-        _ => unpacker.tar(archive),
+        [0x1f, 0x8b, ..] => unpacker.tar(&mut MultiGzDecoder::new(archive)),
+        _ => unpacker.tar(&mut &*archive),
     }?;
     unpacker.make_links()
 }
 
 enum EntryContent<'a> {
     Folder,
-    File {
-        bytes: &'a mut dyn Read,
-        mode: u32,
-    },
+    /// The bytes, and the Unix mode.
+    File(&'a mut dyn Read, u32),
     /// The link's target, as a path from the top of the archive.
     Link(PathBuf),
-}
-
-struct ArchiveLink {
-    name: PathBuf,
-    target: PathBuf,
 }
 
 struct Unpacker<'a> {
     folder: &'a Path,
     entries: u64,
     bytes: u64,
-    /// Links to create last, as hard links to files, so that no unpacked path passes through one.
-    links: Vec<ArchiveLink>,
+    /// Each link's name and target. They are created last, as hard links to files, so that no
+    /// unpacked path passes through one.
+    links: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Unpacker<'_> {
@@ -138,15 +132,16 @@ impl Unpacker<'_> {
                 let target = io::read_to_string(entry.by_ref().take(LONGEST_LINK))?;
                 EntryContent::Link(Path::new(&name).with_file_name(target))
             } else {
-                EntryContent::File { mode: entry.unix_mode().unwrap_or(0), bytes: &mut entry }
+                let mode = entry.unix_mode().unwrap_or(0);
+                EntryContent::File(&mut entry, mode)
             };
             self.add(Path::new(&name), content)?;
         }
         Ok(())
     }
 
-    fn tar(&mut self, archive: impl Read) -> io::Result<()> {
-        let mut archive = tar::Archive::new(archive.take(MAX_UNPACKED_BYTES + TAR_OVERHEAD));
+    fn tar(&mut self, archive: &mut dyn Read) -> io::Result<()> {
+        let mut archive = tar::Archive::new(Read::take(archive, MAX_UNPACKED_BYTES + TAR_OVERHEAD));
         for entry in archive.entries()? {
             // Replace the `tar` crate's message, which would quote the unreadable bytes.
             let mut entry = entry.map_err(|_| io::Error::other("it is damaged, or no archive"))?;
@@ -159,7 +154,8 @@ impl Unpacker<'_> {
                 EntryType::Link => EntryContent::Link(target),
                 EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                     self.check_room(entry.size())?;
-                    EntryContent::File { mode: entry.header().mode()?, bytes: &mut entry }
+                    let mode = entry.header().mode()?;
+                    EntryContent::File(&mut entry, mode)
                 }
                 _ => return Err(refusal(&name, "is neither a file nor a folder")),
             };
@@ -184,7 +180,7 @@ impl Unpacker<'_> {
         let path = self.folder.join(&name);
         match content {
             EntryContent::Folder => fs::create_dir_all(path),
-            EntryContent::File { bytes, mode } => {
+            EntryContent::File(bytes, mode) => {
                 fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
                 let mut file = File::create(path)?;
                 self.bytes +=
@@ -196,7 +192,7 @@ impl Unpacker<'_> {
                 let Some(target) = inside(&target) else {
                     return refuse_link(&name, "leads out of the archive");
                 };
-                self.links.push(ArchiveLink { name, target });
+                self.links.push((name, target));
                 Ok(())
             }
         }
@@ -205,18 +201,13 @@ impl Unpacker<'_> {
     fn check_room(&self, bytes: u64) -> io::Result<()> {
         match self.bytes.saturating_add(bytes) {
             ..=MAX_UNPACKED_BYTES => Ok(()),
-            _ => Err(io::Error::other(format!(
-                "it unpacks to over {}",
-                size_text(MAX_UNPACKED_BYTES)
-            ))),
+            _ => Err(too_large("it unpacks to over", MAX_UNPACKED_BYTES)),
         }
     }
 
     fn make_links(&self) -> io::Result<()> {
         // `tar` stores a file that is listed twice as a link to itself.
-        for ArchiveLink { name, target } in
-            self.links.iter().filter(|link| link.name != link.target)
-        {
+        for (name, target) in self.links.iter().filter(|(name, target)| name != target) {
             let (path, target) = (self.folder.join(name), self.folder.join(target));
             if !target.is_file() {
                 refuse_link(name, "is a link, but not to a file of the archive")?;
@@ -249,6 +240,10 @@ pub fn inside(path: &Path) -> Option<PathBuf> {
 /// Fails on a bad top-level link. One in a subfolder may be a single student's, so is skipped.
 fn refuse_link(name: &Path, fault: &str) -> io::Result<()> {
     if name.iter().count() > 1 { Ok(()) } else { Err(refusal(name, fault)) }
+}
+
+pub fn too_large(words: &str, limit: u64) -> io::Error {
+    io::Error::other(format!("{words} {}", size_text(limit)))
 }
 
 fn refusal(name: &Path, fault: &str) -> io::Error {

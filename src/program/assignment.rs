@@ -9,9 +9,8 @@ use std::sync::Arc;
 use same_file::is_same_file;
 
 use super::archive::{inside, is_archive, read_whole};
-use super::class_folder::file_name;
-use super::entry::{MAIN, is_python};
 use super::file_versions::FileVersions;
+use super::folders::{MAIN, file_name, is_python};
 use super::location::is_code;
 use super::snapshot::{Original, files_of_folder, unreadable};
 use super::source::PythonSource;
@@ -28,7 +27,7 @@ const LONGEST_CODE: u64 = 256 << 10;
 pub struct Assignment {
     /// The value of `entry=`, with `/` between its parts.
     pub(super) entry: Option<String>,
-    pub(super) adapter: Option<Arc<Adapter>>,
+    pub adapter: Option<Arc<Adapter>>,
     pub(super) overlay: Option<Arc<Overlay>>,
     /// The value of `build=`: a line for the shell.
     pub(super) build: Option<String>,
@@ -58,8 +57,7 @@ impl Assignment {
     pub fn of_engines(command: Vec<String>) -> Result<Self> {
         let program = &command[0];
         if !is_path(program) && which::which(program).is_err() {
-            return Err(Error::input(format!("cannot find the program {}", quoted(program)))
-                .fix(format!("install it, or write `./{program}` if each submission has it")));
+            return Err(not_installed(program));
         }
         Ok(Self { command, ..Self::default() })
     }
@@ -92,7 +90,7 @@ impl Assignment {
 
     pub fn read_overlay(&mut self, folder: &Path) -> Result<()> {
         let fix = "`with=` names a folder, whose files are laid over each submission";
-        let files = files_of_folder(folder).map_err(|e| unreadable(folder, &e).or_fix(fix))?;
+        let (files, _) = files_of_folder(folder).map_err(|e| unreadable(folder, &e).or_fix(fix))?;
         let mut text = String::new();
         for (path, name) in &files {
             let is_short = path.metadata().is_ok_and(|about| about.len() <= LONGEST_CODE);
@@ -108,15 +106,10 @@ impl Assignment {
         let tool = shell_words(line).next().unwrap_or_default();
         let is_name = tool.chars().all(|c| c.is_alphanumeric() || "+-_.".contains(c));
         if cfg!(unix) && is_name && which::which(tool).is_err() && !is_shell_word(tool) {
-            return Err(Error::input(format!("cannot find the program {}", quoted(tool)))
-                .fix(format!("install it, or write `./{tool}` if each submission has it")));
+            return Err(not_installed(tool));
         }
         self.build = Some(line.to_owned());
         Ok(())
-    }
-
-    pub fn adapter(&self) -> Option<&Adapter> {
-        self.adapter.as_deref()
     }
 
     pub(super) fn is_for_engines(&self) -> bool {
@@ -166,7 +159,7 @@ impl Assignment {
             || self.supplied_entry().is_some()
             || match &self.entry {
                 Some(entry) => !is_python(entry) || self.is_built(entry),
-                None => self.adapter().is_some_and(runs_programs),
+                None => self.adapter.as_deref().is_some_and(runs_programs),
             }
     }
 
@@ -188,6 +181,11 @@ impl Assignment {
         self.count_met_by(code) > 0
     }
 
+    /// Like [`is_met_by`](Self::is_met_by), but any sign of an agent is enough.
+    pub(super) fn may_be_met_by(&self, code: &PythonSource) -> bool {
+        code.may_define_an_agent() || self.is_met_by(code)
+    }
+
     /// Whether the code imports something that the adapter uses.
     pub(super) fn is_imported_by(&self, code: &PythonSource) -> bool {
         self.adapter.iter().flat_map(|adapter| &adapter.used_names).any(|it| code.imports_name(it))
@@ -195,7 +193,7 @@ impl Assignment {
 
     /// How many of the names that the assignment asks for are defined in the code.
     pub(super) fn count_met_by(&self, code: &PythonSource) -> usize {
-        match self.adapter().filter(|adapter| !adapter.used_names.is_empty()) {
+        match self.adapter.as_deref().filter(|adapter| !adapter.used_names.is_empty()) {
             Some(adapter) => adapter.used_names.iter().filter(|name| code.defines(name)).count(),
             None => code.defines_an_agent().into(),
         }
@@ -218,12 +216,13 @@ impl Assignment {
     /// The CRC-32 of each of the teacher's files, by the name under which a manifest records it.
     pub(super) fn checksums(&self, versions: &FileVersions) -> BTreeMap<String, u32> {
         let mut checksums = BTreeMap::new();
-        if let Some(Adapter { path, source, .. }) = self.adapter() {
+        if let Some(Adapter { path, source, .. }) = self.adapter.as_deref() {
             checksums.insert(format!("{ADAPTER_KEY}{}", path.display()), crc32fast::hash(source));
         }
         if let Some(Overlay { folder, files, .. }) = self.overlay.as_deref() {
             let key = |name: &str| format!("{OVERLAY_KEY}{}", folder.join(name).display());
-            checksums.insert(key(""), checksum_of_names(files.iter().map(|(_, name)| name)));
+            let names = files.iter().map(|(_, name)| name.clone()).collect();
+            checksums.insert(key(""), checksum_of_names(names));
             for (path, name) in files {
                 checksums.extend(versions.first_checksum(path).map(|crc| (key(name), crc)));
             }
@@ -238,15 +237,19 @@ pub fn is_teacher_s_file(name: &str) -> bool {
 }
 
 /// A checksum that changes when a file is added or removed.
-pub(super) fn checksum_of_names<'a>(names: impl Iterator<Item = &'a String>) -> u32 {
-    let mut names: Vec<&str> = names.map(String::as_str).collect();
-    names.sort_unstable();
+pub(super) fn checksum_of_names(mut names: Vec<String>) -> u32 {
+    names.sort();
     crc32fast::hash(names.join("\n").as_bytes())
 }
 
 /// Whether a command names its program by a path, so that `PATH` is not searched.
 pub(super) fn is_path(program: &str) -> bool {
     program.contains(std::path::is_separator)
+}
+
+fn not_installed(program: &str) -> Error {
+    Error::input(format!("cannot find the program {}", quoted(program)))
+        .fix(format!("install it, or write `./{program}` if each submission has it"))
 }
 
 fn shell_words(line: &str) -> impl Iterator<Item = &str> {

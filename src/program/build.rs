@@ -1,22 +1,23 @@
 //! Lays the teacher's files over a copy of a submission, and builds it there, once in a job.
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-use std::{fmt, io};
 
-use super::assignment::{Assignment, is_path};
-use super::class_folder::files_below;
+use super::assignment::Assignment;
 use super::clock::Deadline;
+use super::failure::Failure;
+use super::failure::FailureKind::{self, Machine};
 use super::file_versions::{FileVersions, full_path};
-use super::isolation::IsolatedProgram;
+use super::folders::files_below;
+use super::isolation::Isolation;
 use super::location::is_product;
 use super::machine::{confirmed_shortage, is_shortage};
 use super::output_log::{OutputLog, printable};
-use super::process::{Failure, Process};
+use super::process::Process;
 use super::snapshot::{Snapshot, copy_file};
 use crate::base::error::quoted;
 use crate::base::system::{Stop, lock};
@@ -28,88 +29,66 @@ const LINES_KEPT: usize = 80;
 
 /// How a submission becomes the files that run.
 pub struct Build {
-    assignment: Assignment,
+    origin: PathBuf,
+    pub assignment: Assignment,
     /// The folder of the work within the submission: empty, or ending in `/`.
-    root: String,
+    pub root: String,
     /// The file that must exist afterwards, as a path from the top.
-    product: Option<String>,
+    pub product: Option<String>,
     versions: FileVersions,
-    /// Equal for two builds that give the same files.
-    key: String,
 }
 
-#[derive(Clone)]
-pub enum BuildFailure {
-    /// The submission is at fault, for this `reason` in `excluded.csv`.
-    Submission {
-        reason: &'static str,
-        detail: String,
-        printed: String,
-    },
-    Machine(String),
-}
-
-type Built = Result<Arc<Snapshot>, BuildFailure>;
-
-/// The builds of a job, so that the studies of an experiment compile each submission once.
-#[derive(Clone, Default)]
-pub struct Builds(Arc<Mutex<BTreeMap<String, Built>>>);
-
-impl fmt::Debug for Builds {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Builds")
-    }
-}
+pub type Built = Result<Arc<Snapshot>, Failure>;
 
 impl Build {
-    /// `checksums` are those of the submission's files and the teacher's.
-    pub(super) fn new(
+    pub fn new(
         path: &Path,
         assignment: &Assignment,
-        (root, product): (String, Option<String>),
-        checksums: &dyn fmt::Debug,
+        root: String,
+        product: Option<String>,
         versions: &FileVersions,
     ) -> Self {
-        let key = format!("{:?}", (full_path(path), &root, &product, &assignment.build, checksums));
-        Self { assignment: assignment.clone(), root, product, versions: versions.clone(), key }
+        let (assignment, versions) = (assignment.clone(), versions.clone());
+        Self { origin: full_path(path), assignment, root, product, versions }
     }
 
-    pub(super) fn assignment(&self) -> &Assignment {
-        &self.assignment
-    }
-
-    /// The files that `program` runs in. The build is isolated as the program is.
-    pub(super) fn run(&self, program: &IsolatedProgram, startup_ms: u64, stop: &Stop) -> Built {
-        let limit_ms = startup_ms.max(BUILD_MS);
-        let (key, builds) =
-            (format!("{} {limit_ms} {:?}", self.key, program.isolation), self.versions.builds());
-        if let Some(built) = lock(&builds.0).get(&key) {
+    /// Builds `files` under the program's own `isolation`. `checksums` cover the teacher's files too.
+    pub fn run(
+        &self,
+        files: &Arc<Snapshot>,
+        checksums: &str,
+        isolation: &Isolation,
+        startup_ms: u64,
+        stop: &Stop,
+    ) -> Built {
+        let (limit_ms, Self { origin, assignment, root, product, versions }) =
+            (startup_ms.max(BUILD_MS), self);
+        let key = (origin, root, product, &assignment.build, checksums, limit_ms, isolation);
+        let key = format!("{key:?}");
+        if let Some((_, built)) = lock(&versions.builds).iter().find(|(known, _)| *known == key) {
             return built.clone();
         }
-        let built = self.make(program, limit_ms, stop);
-        if !stop.is_requested() && !matches!(built, Err(BuildFailure::Machine(_))) {
-            lock(&builds.0).insert(key, built.clone());
+        let built = self.make(files.clone(), isolation, limit_ms, stop);
+        if !stop.is_requested() && !matches!(built, Err(Failure { kind: Machine, .. })) {
+            lock(&versions.builds).push((key, built.clone()));
         }
         built
     }
 
-    fn make(&self, program: &IsolatedProgram, limit_ms: u64, stop: &Stop) -> Built {
-        let mut files = program.snapshot();
+    fn make(&self, mut files: Arc<Snapshot>, isolation: &Isolation, ms: u64, stop: &Stop) -> Built {
         if self.assignment.changes_files() {
-            files = self.with_overlay(&files)?.into();
+            files = self.with_overlay(&files)?;
         }
         if let Some(line) = &self.assignment.build {
-            files =
-                self.compile(line, &program.in_files(files, &self.root), limit_ms, stop)?.into();
+            files = compile(line, &files, &self.root, isolation, ms, stop)?;
         }
         let Some(product) = &self.product else { return Ok(files) };
         let (path, name) = (files.path().join(product), quoted(&product[self.root.len()..]));
         if !path.is_file() && !path.with_extension(std::env::consts::EXE_EXTENSION).is_file() {
-            let (reason, detail) = match self.assignment.build {
-                Some(_) => ("build", format!("the build made no {name}")),
-                None => ("format", format!("it has no {name}")),
-            };
-            return Err(BuildFailure::Submission { reason, detail, printed: String::new() });
+            return Err(match self.assignment.build {
+                Some(_) => FailureKind::Build.because(format!("the build made no {name}")),
+                None => FailureKind::Format.because(format!("it has no {name}")),
+            });
         }
         // An archive from Windows, or a download, does not say which files are programs.
         #[cfg(unix)]
@@ -119,12 +98,12 @@ impl Build {
         Ok(files)
     }
 
-    fn with_overlay(&self, submission: &Snapshot) -> Result<Snapshot, BuildFailure> {
+    fn with_overlay(&self, submission: &Snapshot) -> Built {
         let copy = Snapshot::of_tree(submission.path()).map_err(copy_failure)?;
         for (source, name) in self.assignment.overlay.iter().flat_map(|overlay| &overlay.files) {
             let target = copy.path().join(&self.root).join(name);
             let copied = self.versions.read(source, || Ok(copy_file(source, &target)));
-            copied.map_err(|error| BuildFailure::Machine(error.cause()))?.map_err(copy_failure)?;
+            copied.map_err(|error| Machine.because(error.cause()))?.map_err(copy_failure)?;
         }
         // Products that were handed in must look stale, or `make` and `javac` would keep them.
         let now = SystemTime::now();
@@ -135,57 +114,48 @@ impl Build {
         }
         Ok(copy)
     }
-
-    fn compile(
-        &self,
-        line: &str,
-        program: &IsolatedProgram,
-        limit_ms: u64,
-        stop: &Stop,
-    ) -> Result<Snapshot, BuildFailure> {
-        let output_log = OutputLog::default();
-        let mut process = Process::start(shell(line), Some(program), &output_log, stop)
-            .map_err(|error| BuildFailure::Machine(format!("cannot start a build: {error}")))?;
-        let ended = process.finish(Deadline::new(limit_ms, "end to the build"));
-        let copy = process.private_copy().expect("the build is isolated");
-        let (how, has_exited) = match ended {
-            Ok(status) if status.success() => {
-                return Snapshot::of_tree(&copy).map_err(copy_failure);
-            }
-            Ok(status) => (format!("the build failed ({status})"), true),
-            Err(Failure::Machine(why)) => return Err(BuildFailure::Machine(why)),
-            Err(failure) => (format!("the build failed: {}", failure.words()), false),
-        };
-        let printed = without_temporary_names(&output_log.text(), &copy, &self.root);
-        if let Some(lack) = confirmed_shortage(&printed) {
-            return Err(BuildFailure::Machine(format!("a build failed because {lack}")));
-        }
-        let detail = match first_error(&printed).filter(|_| has_exited) {
-            Some(error) => printable(&format!("{how}: {error}")),
-            None => how,
-        };
-        let shown = |line: &str| printable(&line.replace('\t', " "));
-        let mut lines: Vec<String> = printed.trim_end().lines().map(shown).collect();
-        if lines.len() > LINES_KEPT {
-            lines.truncate(LINES_KEPT);
-            lines.push("[the rest is left out]".to_owned());
-        }
-        Err(BuildFailure::Submission { reason: "build", detail, printed: lines.join("\n") })
-    }
 }
 
-/// The engine's own program, as a path from the top of its submission, if it is not an installed one.
-pub(super) fn own_program(program: &str, root: &str) -> Option<String> {
-    let within = super::archive::inside(program.as_ref()).filter(|_| is_path(program))?;
-    Some(format!("{root}{}", within.display()))
+/// Runs the shell's `line` in the folder `root` of a private copy of `files`.
+fn compile(
+    line: &str,
+    files: &Snapshot,
+    root: &str,
+    isolation: &Isolation,
+    limit_ms: u64,
+    stop: &Stop,
+) -> Built {
+    let no_start = |error| Machine.because(format!("cannot start a build: {error}"));
+    let (mut command, log) = (shell(line), OutputLog::default());
+    let workspace = isolation.prepare(&mut command, files, root).map_err(no_start)?;
+    let copy = workspace.private_copy();
+    let mut process = Process::start(command, Some(workspace), &log, stop).map_err(no_start)?;
+    let ended = process.finish(Deadline::new(limit_ms, "end to the build"));
+    let printed = without_temporary_names(&log.text(), &copy, root);
+    let detail = match ended {
+        Ok(status) if status.success() => return Snapshot::of_tree(&copy).map_err(copy_failure),
+        Ok(status) => match first_error(&printed) {
+            Some(error) => printable(&format!("the build failed ({status}): {error}")),
+            None => format!("the build failed ({status})"),
+        },
+        Err(failure) if failure.kind == Machine => return Err(failure),
+        Err(failure) => format!("the build failed: {}", failure.detail),
+    };
+    if let Some(lack) = confirmed_shortage(&printed) {
+        return Err(Machine.because(format!("a build failed because {lack}")));
+    }
+    let shown = |line: &str| printable(&line.replace('\t', " "));
+    let mut lines: Vec<String> = printed.trim_end().lines().map(shown).collect();
+    if lines.len() > LINES_KEPT {
+        lines.truncate(LINES_KEPT);
+        lines.push("[the rest is left out]".to_owned());
+    }
+    Err(Failure { kind: FailureKind::Build, detail, printed: lines.join("\n") })
 }
 
-fn copy_failure(error: io::Error) -> BuildFailure {
-    let detail = format!("cannot copy its files: {error}");
-    match is_shortage(&error) {
-        true => BuildFailure::Machine(detail),
-        false => BuildFailure::Submission { reason: "build", detail, printed: String::new() },
-    }
+fn copy_failure(error: io::Error) -> Failure {
+    let kind = if is_shortage(&error) { Machine } else { FailureKind::Build };
+    kind.because(format!("cannot copy its files: {error}"))
 }
 
 /// Runs `line` with all of its output on one stream, which keeps the messages in order.

@@ -1,19 +1,20 @@
 //! Finds each student's submission in a class's folder or archive, such as a course site's export.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
 use super::archive::{Unpacked, is_archive, resolve};
 use super::assignment::Assignment;
-use super::entry::{DEFAULT_NAMES, MAIN, is_python, lack_of_python};
+use super::failure::FailureKind::{Format, Helper};
 use super::file_versions::full_path;
-use super::location::{is_code, lack_of, locate, named_root};
-use super::lone_script::ScriptFolder;
+use super::folders::{entries, file_name, files_below, is_among, is_python, mentions_any};
+use super::location::{DEFAULT_NAMES, PYTHON_OR_ARCHIVE, is_code, lack_of, locate, named_root};
+use super::lone_script::{HELPER_WORDS, ScriptFolder};
 use super::own_files::named_files;
 use super::source::PythonSource;
-use super::submission::{Flaw, Submission, stem_and_flaw, stem_of};
+use super::submission::{Submission, stem_and_flaw, stem_of};
 use super::websites::{
     GRADESCOPE_LIST, gradescope_authors, is_gradescope_folder, moodle_parts, uploads,
 };
@@ -21,9 +22,9 @@ use crate::base::error::quoted;
 
 /// A document with one of these in its name comes with somebody's code, and is nobody's submission.
 const DOCUMENT_WORDS: &str = "readme report writeup write-up notes analysis rubric instructions";
-const TOOL_FILES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-/// A directory walk stops after this many files, so that a huge folder cannot hold up a run.
-pub const MAX_FILES: usize = 10_000;
+/// A file whose name is made of these words is named after its job, and not after its author.
+const AGENT_WORDS: &str = "agent ai alphabeta bot connect connectx mcts mine minimax my myagent \
+    negamax player search solution submission tictactoe";
 /// The most levels of enclosing folders and archives that are opened to find the submissions.
 const MAX_WRAPPERS: usize = 4;
 
@@ -37,7 +38,7 @@ pub struct ClassFolder {
     is_download: bool,
     /// Held so that the members' archives are unpacked only once.
     unpacked: Vec<Arc<Unpacked>>,
-    assignment: Assignment,
+    pub assignment: Assignment,
 }
 
 /// Whether a folder or an archive holds a class of agents for Kaggle, and not one agent.
@@ -69,6 +70,9 @@ impl ClassFolder {
             class.submissions = vec![Submission { path: path.to_owned(), stem, flaw: None, real }];
             class.others.clear();
         }
+        if must_be_class && !assignment.takes_any_language() && !class.is_download {
+            class.pass_over_leftovers();
+        }
         let is_download = class.is_download && !class.has_entry();
         if must_be_class || is_download || class.separate_agents().len() > 1 {
             return Ok(Some(class));
@@ -84,7 +88,7 @@ impl ClassFolder {
 
     fn read_sorted(path: &Path, assignment: &Assignment) -> io::Result<Self> {
         let mut class = Self::read_within(path, assignment, MAX_WRAPPERS)?;
-        class.submissions.sort_by_cached_key(|submission| submission.stem.to_lowercase());
+        class.submissions.sort_by_key(|submission| submission.stem.to_lowercase());
         Ok(class)
     }
 
@@ -123,10 +127,6 @@ impl ClassFolder {
         self.submissions.iter().any(|own| own.real.ends_with(entry)).then_some(entry)
     }
 
-    pub fn assignment(&self) -> &Assignment {
-        &self.assignment
-    }
-
     fn has_entry(&self) -> bool {
         self.lone_entry().is_some()
     }
@@ -161,20 +161,37 @@ impl ClassFolder {
     /// Whether an archive with no clear file to load holds several people's work, though at most one
     /// of them has handed in a plain agent.
     fn is_of_several_people(&self) -> bool {
-        let is_entry = |own: &Submission| DEFAULT_NAMES.iter().any(|it| own.real.ends_with(it));
-        let agents = self.separate_agents();
-        let is_person = |own: &&Submission| {
-            let stem = own.stem.to_lowercase();
-            let is_document = DOCUMENT_WORDS.split(' ').any(|word| stem.contains(word));
-            let is_helper = own.flaw.as_ref().is_some_and(|flaw| flaw.reason == "helper");
-            let code = PythonSource::read(&own.real);
-            let runs_an_agent = agents.iter().any(|agent| code.imports(&agent.stem));
-            let is_part = own.is_named_like_a_part() || own.is_project_folder();
-            !(is_part || is_document || is_helper || runs_an_agent)
-        };
+        let (agents, all) = (self.separate_agents(), self.submissions.iter());
         !self.has_entry()
-            && !self.submissions.iter().any(is_entry)
-            && self.submissions.iter().filter(is_person).count() > 1
+            && !all.clone().any(|own| is_among(&file_name(&own.real), DEFAULT_NAMES))
+            && all.filter(|own| may_be_a_person(own, &agents)).count() > 1
+    }
+
+    /// If the folder is one person's, passes over what lies beside their agent: drafts, tests, notes.
+    /// It stays a class of one, so that nobody's code runs unconfined by a wrong guess.
+    fn pass_over_leftovers(&mut self) {
+        let may_play = |own: &&Submission| match own.is_module() {
+            true => {
+                own.flaw.is_none() && self.assignment.may_be_met_by(&PythonSource::read(&own.real))
+            }
+            false => own.flaw.is_none() && !own.is_project_folder(),
+        };
+        let agents: Vec<&Submission> = self.submissions.iter().filter(may_play).collect();
+        let [agent] = agents[..] else { return };
+        let stem = agent.stem.to_lowercase();
+        let mut words = stem.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        let is_anonymous =
+            stem.contains(char::is_alphabetic) && words.all(|word| is_among(word, AGENT_WORDS));
+        let is_classmate = |own: &Submission| {
+            own.real != agent.real
+                && may_be_a_person(own, &agents)
+                && !mentions_any(&own.stem, HELPER_WORDS)
+        };
+        if agent.is_module() && (is_anonymous || !self.submissions.iter().any(is_classmate)) {
+            let kept = agent.real.clone();
+            let rest = self.submissions.extract_if(.., |own| own.real != kept);
+            self.others.extend(rest.map(|own| file_name(&own.real)));
+        }
     }
 
     /// The submissions that are agents in their own right. One agent's folder often has modules
@@ -217,8 +234,7 @@ impl ClassFolder {
     fn is_section(&self) -> bool {
         let agents = self.separate_agents();
         // With no file to look for, a section cannot be told from the folders of one project.
-        let is_telling = !self.assignment.takes_any_language();
-        is_telling
+        !self.assignment.takes_any_language()
             && !self.has_entry()
             && agents.len() > 1
             && agents.iter().any(|own| !own.is_module())
@@ -239,19 +255,17 @@ impl ClassFolder {
         let submission = |real: &Path, stem: &str, flaw: Option<String>| Submission {
             path: path.join(real.file_name().unwrap_or_default()),
             stem: stem.trim().to_owned(),
-            flaw: flaw.map(|detail| Flaw { reason: "format", detail }),
+            flaw: flaw.map(|detail| Format.because(detail)),
             real: real.to_owned(),
         };
         for (author, files) in uploads(&folder) {
-            let runnable = files.iter().find(|file| assignment.takes_file(&file.name));
-            let names = files.iter().map(|file| &*file.name);
-            let flaw = runnable.is_none().then(|| match assignment.takes_any_language() {
-                true => lack_of("code", names),
-                false => lack_of_python(names),
-            });
+            let runnable = files.iter().find(|(_, name)| assignment.takes_file(name));
+            let names: Vec<String> = files.iter().map(|(_, name)| name.clone()).collect();
+            let wanted = if assignment.takes_any_language() { "code" } else { PYTHON_OR_ARCHIVE };
+            let flaw = runnable.is_none().then(|| lack_of(wanted, &names));
             class.is_download |= runnable.is_some();
-            class.submissions.push(submission(&runnable.unwrap_or(&files[0]).path, &author, flaw));
-            paths.retain(|path| files.iter().all(|file| file.path != *path));
+            class.submissions.push(submission(&runnable.unwrap_or(&files[0]).0, &author, flaw));
+            paths.retain(|path| files.iter().all(|(own, _)| own != path));
         }
         let mut authors = gradescope_authors(&folder);
         paths.retain(|path| !path.ends_with("__init__.py") && !path.ends_with(GRADESCOPE_LIST));
@@ -295,50 +309,21 @@ impl ClassFolder {
             own.flaw.is_none() || !is_report && !parts.contains(&name)
         });
         // Exclude helper modules, which would load as agents and then forfeit every game.
-        for helper in
-            self.submissions.iter_mut().filter(|own| parts.contains(&file_name(&own.real)))
-        {
-            let detail = "another file imports it, and it has no function `agent`".to_owned();
-            helper.flaw = Some(Flaw { reason: "helper", detail });
-        }
-    }
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The files at any depth, the shallowest first, as paths from `top` with `/` between their parts.
-pub fn files_below(top: &Path) -> Vec<String> {
-    let (mut files, mut folders, mut walked) = (Vec::new(), vec![String::new()], 0);
-    while walked < folders.len() && files.len() + walked <= MAX_FILES {
-        let folder = folders[walked].clone();
-        for path in entries(&top.join(&folder)).unwrap_or_default() {
-            let name = format!("{folder}{}", file_name(&path));
-            if path.is_file() {
-                files.push(name);
-            } else if path.is_dir() && !path.is_symlink() {
-                folders.push(name + "/");
+        for own in &mut self.submissions {
+            if parts.contains(&file_name(&own.real)) {
+                let detail = "another file imports it, and it has no function `agent`";
+                own.flaw = Some(Helper.because(detail));
             }
         }
-        walked += 1;
     }
-    files
 }
 
-/// The entries of a folder, sorted, and without what tools leave: `.DS_Store`, `._ann.py`, `__MACOSX`, `__pycache__`, a
-/// virtual environment, a run of ours.
-pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let paths =
-        fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(folder.join(entry?.file_name())));
-    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        let (name, holds) = (file_name(path), |file| path.join(file).exists());
-        let is_tool_file = name.starts_with('.') || TOOL_FILES.contains(&&*name);
-        let is_run = holds("manifest.toml") && !holds(MAIN);
-        let is_environment = holds("pyvenv.cfg") && !holds(MAIN);
-        !is_tool_file && !is_run && !is_environment
-    });
-    paths.sort();
-    Ok(paths)
+/// Whether a submission may be somebody's own, and not a part of the work of one of the `agents`.
+fn may_be_a_person(own: &Submission, agents: &[&Submission]) -> bool {
+    let code = PythonSource::read(&own.real);
+    !(own.is_named_like_a_part()
+        || own.is_project_folder()
+        || mentions_any(&own.stem, DOCUMENT_WORDS)
+        || own.flaw.as_ref().is_some_and(|flaw| flaw.kind == Helper)
+        || agents.iter().any(|agent| code.imports(&agent.stem)))
 }

@@ -1,9 +1,8 @@
 //! A time limit that charges a program only for time in which it could run.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::process::Failure;
+use super::failure::{Failure, FailureKind};
 use super::tasks::{Schedstat, tasks_below};
 use crate::base::text::grouped;
 
@@ -16,9 +15,9 @@ pub struct Deadline {
     awaited: &'static str,
     checked: Instant,
     elapsed: Duration,
-    /// Each thread's scheduler times at the last check. `None` during the first tick, so that a
-    /// quick answer costs no read of `/proc`.
-    threads: Option<HashMap<u32, Schedstat>>,
+    /// Each thread's id and scheduler times at the last check. `None` during the first tick, so
+    /// that a quick answer costs no read of `/proc`.
+    threads: Option<Vec<(u32, Schedstat)>>,
     /// The running and waiting time of all threads since the first check.
     spent: Schedstat,
 }
@@ -57,7 +56,7 @@ impl Deadline {
             return Ok(());
         }
         let ms = grouped(self.limit.as_millis() as u64);
-        Err(Failure::Timeout(format!("no {} within {ms} ms", self.awaited)))
+        Err(FailureKind::Timeout.because(format!("no {} within {ms} ms", self.awaited)))
     }
 
     fn charged(&self) -> Duration {
@@ -71,16 +70,17 @@ impl Deadline {
     /// the kernel has not counted yet.
     fn sample(&mut self, child: u32) -> bool {
         let tasks = tasks_below(child);
-        let now: HashMap<_, _> =
+        let now: Vec<_> =
             tasks.iter().filter_map(|task| Some((task.id, task.schedstat()?))).collect();
         let before = self.spent;
-        for (id, times) in self.threads.iter().flat_map(|_| &now) {
-            let last =
-                self.threads.as_ref().and_then(|last| last.get(id)).copied().unwrap_or_default();
-            self.spent.running += times.running.saturating_sub(last.running);
-            self.spent.waiting += times.waiting.saturating_sub(last.waiting);
+        if let Some(known) = &self.threads {
+            for (id, times) in &now {
+                let last = known.iter().find(|it| it.0 == *id).map(|it| it.1).unwrap_or_default();
+                self.spent.running += times.running.saturating_sub(last.running);
+                self.spent.waiting += times.waiting.saturating_sub(last.waiting);
+            }
         }
-        let is_counted = now.values().any(|times| *times != Schedstat::default());
+        let is_counted = now.iter().any(|(_, times)| *times != Schedstat::default());
         self.threads = Some(now);
         is_counted && self.spent == before && tasks.iter().any(|task| task.is_runnable())
     }

@@ -1,13 +1,13 @@
 //! Records each input file's checksum at first use, so that a job never mixes two versions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::fs::{File, Metadata};
-use std::io::{self, Read};
 use std::path::{self, Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::SystemTime;
+use std::{fmt, io};
 
-use super::build::Builds;
+use super::build::Built;
 use crate::base::error::{Error, Result};
 use crate::base::system::lock;
 
@@ -15,29 +15,33 @@ use crate::base::system::lock;
 const MAX_FILES: usize = 100_000;
 
 /// The files that agents write. They are not checked as inputs, whichever agent reads them.
-static OUTPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static OUTPUTS: LazyLock<Mutex<HashSet<PathBuf>>> = LazyLock::new(Mutex::default);
 
 /// The first version seen of each input file. Clones share one record.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct FileVersions {
-    first: Arc<Mutex<BTreeMap<PathBuf, FileVersion>>>,
+    first: Arc<Mutex<HashMap<PathBuf, FileVersion>>>,
     change: Arc<OnceLock<Error>>,
-    builds: Builds,
+    /// What has been built from these versions, by each build's key, so that the studies of an
+    /// experiment compile each submission once.
+    pub(super) builds: Arc<Mutex<Vec<(String, Built)>>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct FileVersion {
     checksum: u32,
-    /// File metadata. While it is unchanged, the checksum need not be recomputed.
+    /// While this is unchanged, the checksum need not be recomputed.
     stamp: Stamp,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Stamp {
-    bytes: u64,
-    modified: Option<SystemTime>,
-    /// On Unix, the inode and the time of its last change, which `cp -p` cannot set back.
-    inode: (u64, i64, i64),
+/// A file's size and time. On Unix, also its inode and the time of the inode's last change, which
+/// `cp -p` cannot set back.
+type Stamp = (u64, Option<SystemTime>, (u64, i64, i64));
+
+impl fmt::Debug for FileVersions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("FileVersions")
+    }
 }
 
 impl FileVersions {
@@ -60,7 +64,7 @@ impl FileVersions {
             self.first_checksum(path);
             return false;
         };
-        if path.metadata().is_ok_and(|about| Stamp::of(&about) == first.stamp) {
+        if path.metadata().is_ok_and(|about| stamp(&about) == first.stamp) {
             return false;
         }
         let same = match FileVersion::read(path) {
@@ -96,13 +100,9 @@ impl FileVersions {
     /// The full path of each recorded input file, with the CRC-32 of its first version.
     pub fn inputs(&self) -> Vec<(PathBuf, u32)> {
         let first = lock(&self.first);
-        let inputs = first.iter().filter(|(path, _)| !is_output(path));
-        inputs.map(|(path, version)| (path.clone(), version.checksum)).collect()
-    }
-
-    /// What has been built from these versions of the files.
-    pub(super) fn builds(&self) -> &Builds {
-        &self.builds
+        let mut paths: Vec<PathBuf> = first.keys().filter(|it| !is_output(it)).cloned().collect();
+        paths.sort();
+        paths.iter().map(|path| (path.clone(), first[path].checksum)).collect()
     }
 
     /// Records that an agent writes this file, which exempts it from version checks.
@@ -145,26 +145,21 @@ impl FileVersion {
         if !about.is_file() || path.starts_with("/proc") || path.starts_with("/sys") {
             return Err(io::ErrorKind::InvalidInput.into());
         }
-        let (mut file, mut hasher) = (File::open(path)?, crc32fast::Hasher::new());
-        let mut buffer = vec![0; 64 << 10];
-        while let length @ 1.. = file.read(&mut buffer)? {
-            hasher.update(&buffer[..length]);
-        }
-        Ok(Self { checksum: hasher.finalize(), stamp: Stamp::of(&about) })
+        let mut file = flate2::CrcReader::new(File::open(path)?);
+        io::copy(&mut file, &mut io::sink())?;
+        Ok(Self { checksum: file.crc().sum(), stamp: stamp(&about) })
     }
 }
 
-impl Stamp {
-    fn of(about: &Metadata) -> Self {
-        #[cfg(unix)]
-        let inode = {
-            use std::os::unix::fs::MetadataExt;
-            (about.ino(), about.ctime(), about.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let inode = Default::default();
-        Self { bytes: about.len(), modified: about.modified().ok(), inode }
-    }
+fn stamp(about: &Metadata) -> Stamp {
+    #[cfg(unix)]
+    let inode = {
+        use std::os::unix::fs::MetadataExt;
+        (about.ino(), about.ctime(), about.ctime_nsec())
+    };
+    #[cfg(not(unix))]
+    let inode = Default::default();
+    (about.len(), about.modified().ok(), inode)
 }
 
 #[cfg(test)]

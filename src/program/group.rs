@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::io;
 use std::process::{Child, Command};
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{OnceLock, RwLock};
+
+use crate::base::system::unpoisoned;
 
 pub use self::system::{ProcessGroup, keep_watch_if_asked, start_watcher};
 
@@ -17,12 +19,12 @@ static FORKING: RwLock<()> = RwLock::new(());
 
 /// Calls `write`, which writes an executable file, while no process is being started.
 pub fn without_forks<T>(write: impl FnOnce() -> T) -> T {
-    let _exclusive = FORKING.write().unwrap_or_else(PoisonError::into_inner);
+    let _exclusive = unpoisoned(FORKING.write());
     write()
 }
 
 fn spawn(command: &mut Command) -> io::Result<Child> {
-    let _shared = FORKING.read().unwrap_or_else(PoisonError::into_inner);
+    let _shared = unpoisoned(FORKING.read());
     command.spawn()
 }
 
@@ -128,27 +130,6 @@ mod system {
             let job = Job::create_with_limit_info(&limits).ok();
             let job = job.filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
             Ok((child, Self { _job: job }))
-        }
-    }
-}
-
-/// The fallback for systems with no process groups: only the child itself is killed.
-#[cfg(not(any(unix, windows)))]
-mod system {
-    use std::io;
-    use std::process::{Child, Command};
-
-    pub fn keep_watch_if_asked(_: &std::ffi::OsStr) {}
-
-    pub fn start_watcher(_: &str) -> Option<Child> {
-        None
-    }
-
-    pub struct ProcessGroup;
-
-    impl ProcessGroup {
-        pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-            Ok((super::spawn(command)?, Self))
         }
     }
 }

@@ -4,10 +4,16 @@ use std::path::Path;
 
 use super::archive::{is_archive, read_whole};
 use super::assignment::Assignment;
-use super::class_folder::files_below;
-use super::entry::{find_entry, in_quotes, is_python};
+use super::folders::{MAIN, ending_of, files_below, folder_of, is_among, is_python, last_part};
+use super::source::PythonSource;
 use super::websites::without_attempt;
+use crate::base::error::quoted;
+use crate::base::text::listed;
 
+/// If several files define an agent, a file with one of these names is preferred.
+pub const DEFAULT_NAMES: &str = "agent.py submission.py";
+/// What a submission in Python must hold, as [`lack_of`] words it.
+pub const PYTHON_OR_ARCHIVE: &str = "`.py`, `.zip`, `.tar` or `.tar.gz` file";
 /// A file with one of these extensions or names is no program, in any language.
 const DOCUMENTS: &str = "pdf doc docx odt rtf pages txt md html png jpg jpeg gif svg xls xlsx csv ppt \
     pptx rar 7z gz xz bz2 readme license";
@@ -42,56 +48,100 @@ pub struct Location {
 pub fn locate(folder: &Path, assignment: &Assignment) -> Result<Found, String> {
     let files = files_below(folder);
     let archive = files.iter().find(|file| is_archive(file)).cloned().map(Found::Archive);
-    let lack = |what: &str| lack_of(what, files.iter().map(String::as_str));
     if let Some(entry) = assignment.required_entry() {
         match find_named(&files, entry)? {
             Some(location) => return Ok(Found::Work(location)),
             None if assignment.is_built(entry) => {}
-            None => return archive.ok_or_else(|| lack(&format!("`{entry}`"))),
+            None => return archive.ok_or_else(|| lack_of(&format!("`{entry}`"), &files)),
         }
     }
     if !assignment.takes_any_language() {
-        let entry = find_entry(folder, assignment)?;
-        let root = folder_of(&entry).to_owned();
-        let is_work = is_python(&entry);
-        return Ok(if is_work {
-            Found::Work(Location { root, entry })
-        } else {
-            Found::Archive(entry)
+        return Ok(match find_entry(folder, &files, assignment)? {
+            entry if is_archive(&entry) => Found::Archive(entry),
+            entry => Found::Work(Location { root: folder_of(&entry).to_owned(), entry }),
         });
     }
     if !files.iter().any(|file| is_code(file)) {
-        return archive.ok_or_else(|| lack("code"));
+        return archive.ok_or_else(|| lack_of("code", &files));
     }
-    let root = match named_root(&files, assignment) {
-        Some(root) => root,
-        None => folder_of_code(folder, &files, assignment),
-    };
+    let root = named_root(&files, assignment)
+        .unwrap_or_else(|| folder_of_code(folder, &files, assignment));
     let is_open = assignment.entry.is_none() && assignment.supplied_entry().is_none();
-    let guess = is_open.then(|| find_entry(folder, assignment).ok()).flatten();
+    let guess = is_open.then(|| find_entry(folder, &files, assignment).ok()).flatten();
     let entry = guess.filter(|file| is_python(file));
     let entry = entry.unwrap_or_else(|| format!("{root}{}", assignment.entry_name()));
     Ok(Found::Work(Location { root: root.to_owned(), entry }))
 }
 
 /// The message for a submission that lacks `what`, which says what it holds instead.
-pub fn lack_of<'a>(what: &str, files: impl Iterator<Item = &'a str>) -> String {
-    match in_quotes(files) {
-        files if files.is_empty() => "it is empty".to_owned(),
-        files => format!("it has no {what}, only {files}"),
+pub fn lack_of(what: &str, files: &[String]) -> String {
+    match files {
+        [] => "it is empty".to_owned(),
+        _ => format!("it has no {what}, only {}", in_quotes(files)),
     }
+}
+
+pub fn in_quotes(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<String> = names.iter().map(|name| quoted(name.as_ref())).collect();
+    listed(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// Whether the file may be a program or its source, in any language.
 pub fn is_code(file: &str) -> bool {
-    let name = file.rsplit('/').next().unwrap_or(file).to_lowercase();
-    let ending = name.rsplit('.').next().unwrap_or(&name);
-    !is_archive(file) && !DOCUMENTS.split(' ').any(|document| document == ending)
+    let ending = ending_of(file).unwrap_or(last_part(file));
+    !is_archive(file) && !is_among(&ending.to_lowercase(), DOCUMENTS)
 }
 
 /// Whether a build may have made the file, on the student's machine.
 pub fn is_product(file: &str) -> bool {
-    ending_of(file).is_none_or(|ending| PRODUCTS.split(' ').any(|product| product == ending))
+    ending_of(file).is_none_or(|ending| is_among(ending, PRODUCTS))
+}
+
+/// Whether pytest would take the file for a test.
+fn is_test(file: &str) -> bool {
+    is_python(file) && (last_part(file).starts_with("test_") || file.ends_with("_test.py"))
+}
+
+/// The Python file to load from among the `files` of `folder`, or else the archive that holds it.
+fn find_entry(folder: &Path, files: &[String], assignment: &Assignment) -> Result<String, String> {
+    let has_more_than_tests = files.iter().any(|file| is_python(file) && !is_test(file));
+    let code = files.iter().filter(|file| is_python(file) && is_test(file) != has_more_than_tests);
+    let code: Vec<(&str, PythonSource)> =
+        code.map(|file| (file.as_str(), PythonSource::read(&folder.join(file)))).collect();
+    let merit = |file: &str| {
+        let source = code.iter().find(|(own, _)| *own == file);
+        source.map_or(0, |(_, source)| assignment.count_met_by(source))
+    };
+    let most = code.iter().map(|(_, source)| assignment.count_met_by(source)).max().unwrap_or(0);
+    let is_for_adapter = assignment.adapter.is_some() && most > 0;
+    let agents = code.iter().filter(|(file, source)| match is_for_adapter {
+        true if last_part(file) == MAIN => merit(file) > 0 || assignment.is_imported_by(source),
+        true => merit(file) == most,
+        false => last_part(file) == MAIN || source.may_define_an_agent(),
+    });
+    let mut candidates: Vec<&str> = agents.map(|(file, _)| *file).collect();
+    if candidates.is_empty() {
+        candidates.extend(files.iter().map(String::as_str).filter(|file| is_archive(file)));
+    }
+    if candidates.is_empty() {
+        candidates.extend(code.iter().map(|(file, _)| *file));
+    }
+    keep_shallowest(&mut candidates);
+    prefer(&mut candidates, &|file| last_part(file) == MAIN);
+    prefer(&mut candidates, &|file| is_among(last_part(file), DEFAULT_NAMES));
+    prefer(&mut candidates, &|file| merit(file) > 0);
+    prefer(&mut candidates, &|file| {
+        !code.iter().any(|(other, source)| *other != file && source.imports_file(file))
+    });
+    match candidates[..] {
+        [only] => Ok(only.to_owned()),
+        [] => Err(lack_of(PYTHON_OR_ARCHIVE, files)),
+        _ => Err(format!(
+            "it has no `{MAIN}` at its top, and several files could be the agent: {}; \
+             `entry=` names the file to load",
+            in_quotes(&candidates)
+        )),
+    }
 }
 
 /// The shallowest file called `entry`. Failing that, one whose name differs in letter case, or by
@@ -102,23 +152,21 @@ fn find_named(files: &[String], entry: &str) -> Result<Option<Location>, String>
         let slashes = file.rmatch_indices('/').nth(parts - 1);
         file[..slashes.map_or(0, |(at, _)| at + 1)].to_owned()
     };
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|name| name == entry, &|name| name.eq_ignore_ascii_case(entry), &|name| {
-            let numbered = name.replace(" (", "-").replace('(', "-").replace(')', "");
-            without_attempt(&numbered).is_some_and(|first| first.eq_ignore_ascii_case(entry))
-        }];
-    for is_named in tests {
-        let named = files.iter().filter(|file| is_named(&file[root_of(file).len()..]));
-        match shallowest(named.map(String::as_str).collect())[..] {
-            [] => {}
-            [file] => return Ok(Some(Location { root: root_of(file), entry: file.to_owned() })),
-            ref several => {
-                let names = in_quotes(several.iter().copied());
-                return Err(format!("several of its files could be `{entry}`: {names}"));
-            }
-        }
+    let is_second_copy = |name: &str| {
+        let numbered = name.replace(" (", "-").replace('(', "-").replace(')', "");
+        without_attempt(&numbered).is_some_and(|first| first.eq_ignore_ascii_case(entry))
+    };
+    let name = |file: &str| file[root_of(file).len()..].to_owned();
+    let mut named: Vec<&str> = files.iter().map(String::as_str).collect();
+    named.retain(|file| name(file).eq_ignore_ascii_case(entry) || is_second_copy(&name(file)));
+    prefer(&mut named, &|file| name(file).eq_ignore_ascii_case(entry));
+    prefer(&mut named, &|file| name(file) == entry);
+    keep_shallowest(&mut named);
+    match named[..] {
+        [] => Ok(None),
+        [file] => Ok(Some(Location { root: root_of(file), entry: file.to_owned() })),
+        _ => Err(format!("several of its files could be `{entry}`: {}", in_quotes(&named))),
     }
-    Ok(None)
 }
 
 /// The shallowest folder from which `build=` or `cmd=` names one of the student's `files`.
@@ -142,20 +190,14 @@ pub fn named_root<'a>(files: &'a [String], assignment: &Assignment) -> Option<&'
 /// The folder of the shallowest source files, short of any folder that the teacher's side names.
 fn folder_of_code<'a>(top: &Path, files: &'a [String], assignment: &Assignment) -> &'a str {
     let overlay = assignment.overlay.iter().flat_map(|overlay| &overlay.files);
-    let teacher_s = overlay.map(|(_, name)| name.as_str()).chain(assignment.words());
-    let endings: Vec<&str> = teacher_s.filter_map(ending_of).collect();
+    let named = overlay.map(|(_, name)| name.as_str()).chain(assignment.words());
+    let endings: Vec<&str> = named.filter_map(ending_of).collect();
     let mut code: Vec<&str> = files.iter().map(String::as_str).filter(|it| is_code(it)).collect();
-    let preferences: [&dyn Fn(&str) -> bool; 3] = [
-        &|file| !is_product(file),
-        &|file| ending_of(file).is_some_and(|ending| endings.contains(&ending)),
-        &|file| !file.split('/').any(|part| ["test", "tests"].contains(&part)),
-    ];
-    for is_preferred in preferences {
-        if code.iter().any(|file| is_preferred(file)) {
-            code.retain(|file| is_preferred(file));
-        }
-    }
-    let (code, mut end) = (shallowest(code), 0);
+    prefer(&mut code, &|file| !is_product(file));
+    prefer(&mut code, &|file| ending_of(file).is_some_and(|ending| endings.contains(&ending)));
+    prefer(&mut code, &|file| !file.split('/').any(|part| is_among(part, "test tests")));
+    keep_shallowest(&mut code);
+    let mut end = 0;
     let source = read_whole(&top.join(code[0])).unwrap_or_default();
     let is_package = String::from_utf8_lossy(&source).lines().any(|it| it.starts_with("package "));
     for folder in folder_of(code[0]).split_inclusive('/') {
@@ -186,20 +228,18 @@ fn expects_folder(assignment: &Assignment, name: &str, is_package: bool) -> bool
     assignment.words().any(is_in_word) || text.match_indices(name).any(is_in_text)
 }
 
-fn shallowest(mut files: Vec<&str>) -> Vec<&str> {
+/// Keeps only the preferred `files`, if there are any.
+fn prefer(files: &mut Vec<&str>, is_preferred: &dyn Fn(&str) -> bool) {
+    if files.iter().any(|file| is_preferred(file)) {
+        files.retain(|file| is_preferred(file));
+    }
+}
+
+fn keep_shallowest(files: &mut Vec<&str>) {
     let least = files.iter().map(|file| depth(file)).min();
-    files.retain(|file| Some(depth(file)) == least);
-    files
+    prefer(files, &|file| Some(depth(file)) == least);
 }
 
 fn depth(file: &str) -> usize {
     file.matches('/').count()
-}
-
-pub fn folder_of(file: &str) -> &str {
-    &file[..file.rfind('/').map_or(0, |at| at + 1)]
-}
-
-pub fn ending_of(file: &str) -> Option<&str> {
-    file[folder_of(file).len()..].rsplit_once('.').map(|(_, ending)| ending)
 }

@@ -1,19 +1,19 @@
 //! The files beside a lone script that go into its private copy. The rest of its folder may be a
 //! classmate's or the teacher's, so this is less than what its code names.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::assignment::Assignment;
-use super::class_folder::{entries, file_name, files_below};
-use super::entry::{MAIN, is_python};
 use super::file_versions::full_path;
+use super::folders::{
+    MAIN, distinct, ending_of, entries, file_name, files_below, is_among, is_python, mentions_any,
+};
 use super::own_files::{KAGGLE_FOLDER, MAX_MODULES};
 use super::source::PythonSource;
 use super::submission::stem_of;
 
 /// A module with one of these in its name is shared code, even if it looks like an agent.
-const HELPER_WORDS: &str = "util helper common base tools shared";
+pub const HELPER_WORDS: &str = "util helper common base tools shared";
 /// A data file that a single script names is copied only if it has one of these extensions (weights
 /// and libraries), and its name has none of `TEACHER_WORDS`.
 const DATA_ENDINGS: &str =
@@ -26,7 +26,7 @@ pub struct ScriptFolder<'a> {
     assignment: &'a Assignment,
     /// The names of the folder's files and subfolders.
     names: Vec<String>,
-    scripts: BTreeMap<String, PythonSource>,
+    scripts: Vec<(String, PythonSource)>,
 }
 
 pub fn files_of_lone_script(script: &Path, assignment: &Assignment) -> Vec<String> {
@@ -44,21 +44,21 @@ impl<'a> ScriptFolder<'a> {
 
     /// The modules and the data of `script`, as paths from the folder.
     pub fn files_of(&self, script: &str) -> Vec<String> {
-        let (mut modules, mut texts, mut read) = (vec![script.to_owned()], BTreeSet::new(), 0);
+        let (mut modules, mut texts, mut read) = (vec![script.to_owned()], Vec::new(), 0);
         while let Some(module) = modules.get(read).filter(|_| read < MAX_MODULES) {
             let source = PythonSource::read(&self.folder.join(module));
-            for name in source.imported_files(module.rsplit_once('/').map_or("", |(up, _)| up)) {
+            for name in source.imported_files(module) {
                 modules.extend((!modules.contains(&name) && self.may_copy(&name)).then_some(name));
             }
             texts.extend(source.quoted().map(plain_name));
             read += 1;
         }
-        let data = self.data_of(&modules, &texts);
+        let data = distinct(self.data_of(&modules, &distinct(texts)));
         modules.into_iter().skip(1).chain(data).collect()
     }
 
     /// The data files of a script, which is the first of its `modules`. They quote the `texts`.
-    fn data_of(&self, modules: &[String], texts: &BTreeSet<String>) -> BTreeSet<String> {
+    fn data_of(&self, modules: &[String], texts: &[String]) -> Vec<String> {
         let (folder, script) = (&self.folder, &modules[0]);
         let is_named_by_others = |name: &str| {
             let mut others = self.scripts.iter().filter(|(other, _)| !modules.contains(other));
@@ -69,13 +69,12 @@ impl<'a> ScriptFolder<'a> {
         let is_own = |name: &String| match self.author_of(name) {
             Some(author) => author == script,
             None => {
-                let is_data = DATA_ENDINGS.split(' ').any(|end| name.ends_with(&format!(".{end}")));
-                let may_be_teacher_s =
-                    is_working_folder || !is_data || has_any(name, TEACHER_WORDS);
-                texts.contains(name) && !may_be_teacher_s && !is_named_by_others(name)
+                let is_data = ending_of(name).is_some_and(|end| is_among(end, DATA_ENDINGS));
+                let is_private = is_working_folder || !is_data || mentions_any(name, TEACHER_WORDS);
+                texts.binary_search(name).is_ok() && !is_private && !is_named_by_others(name)
             }
         };
-        let mut data: BTreeSet<String> = self.names.iter().chain(texts).cloned().collect();
+        let mut data = [&self.names, texts].concat();
         data.retain(|name| stem_of(name.as_ref()).is_none() && is_own(name) && self.may_copy(name));
         let named_folders = texts.iter().filter_map(|text| text.split('/').next());
         for top in named_folders.filter(|top| self.author_of(top) == Some(script)) {
@@ -92,7 +91,7 @@ impl<'a> ScriptFolder<'a> {
             name.strip_prefix(&script[..script.len() - 3])
                 .is_some_and(|rest| rest.starts_with(['.', '_', '-']))
         };
-        self.scripts.keys().filter(has_stem).max_by_key(|script| script.len())
+        self.scripts.iter().map(|(script, _)| script).filter(has_stem).max_by_key(|it| it.len())
     }
 
     /// Whether `name` is a plain file within the folder, and no part of a classmate's submission.
@@ -104,12 +103,11 @@ impl<'a> ScriptFolder<'a> {
 
     fn is_submission(&self, name: &str) -> bool {
         let entry = self.assignment.entry_name();
-        let may_play =
-            |code: &PythonSource| code.may_define_an_agent() || self.assignment.is_met_by(code);
+        let may_play = |code: &PythonSource| self.assignment.may_be_met_by(code);
         let path = self.folder.join(name);
-        match self.scripts.get(name) {
+        match self.scripts.iter().find(|(script, _)| script == name) {
             Some(_) if [MAIN, entry, "random.py"].contains(&name) => true,
-            Some(code) => may_play(code) && !self.is_shared(name, code),
+            Some((_, code)) => may_play(code) && !self.is_shared(name, code),
             None => files_below(&path).iter().any(|file| {
                 file.ends_with(MAIN)
                     || file.ends_with(entry)
@@ -119,13 +117,9 @@ impl<'a> ScriptFolder<'a> {
     }
 
     fn is_shared(&self, name: &str, code: &PythonSource) -> bool {
-        let importers = self.scripts.values().filter(|own| own.imports(&name[..name.len() - 3]));
-        !code.has_function_named_agent() && (has_any(name, HELPER_WORDS) || importers.count() > 1)
+        let importers = self.scripts.iter().filter(|(_, own)| own.imports_file(name)).count();
+        !code.has_function_named_agent() && (mentions_any(name, HELPER_WORDS) || importers > 1)
     }
-}
-
-fn has_any(name: &str, words: &str) -> bool {
-    words.split(' ').any(|word| name.to_lowercase().contains(word))
 }
 
 fn plain_name(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! A program's non-protocol output, kept in bounded memory.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use crate::base::system::lock;
 use crate::base::text::grouped;
@@ -23,7 +23,7 @@ struct Kept {
 
 impl OutputLog {
     pub fn append(&self, bytes: &[u8]) {
-        let mut kept = self.kept();
+        let mut kept = lock(&self.0);
         let (first, rest) = bytes.split_at(bytes.len().min(KEPT_BYTES - kept.start.len()));
         kept.start.extend(first);
         kept.end.extend(rest);
@@ -33,7 +33,7 @@ impl OutputLog {
     }
 
     pub fn text(&self) -> String {
-        let kept = self.kept();
+        let kept = lock(&self.0);
         let mut bytes = kept.start.clone();
         if kept.dropped > 0 {
             bytes.extend(format!("\n[{} bytes left out]\n", grouped(kept.dropped)).bytes());
@@ -50,10 +50,6 @@ impl OutputLog {
         let mut lines: Vec<_> = lines.take(count).map(printable).collect();
         lines.reverse();
         lines
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        lock(&self.0)
     }
 }
 

@@ -2,23 +2,25 @@
 //!
 //! Each pipe has a thread, so that the caller never blocks on one and can keep to its deadline.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
+use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock::Deadline;
+use super::failure::Failure;
+use super::failure::FailureKind::{Crash, Machine};
 use super::group::ProcessGroup;
-use super::isolation::{IsolatedProgram, ProcessFolders};
+use super::isolation::Workspace;
 use super::machine::out_of_memory_kills;
 use super::output_log::OutputLog;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::system::Stop;
 use crate::base::text::size_text;
+use crate::files::LineSplitter;
 
-const LONGEST_LINE: u64 = 64 << 10;
+const LONGEST_LINE: usize = 64 << 10;
 /// The most unread output lines that are buffered before the child has to wait.
 const WAITING_LINES: usize = 64;
 /// How long a child gets to exit by itself, and for its last output to arrive.
@@ -26,46 +28,28 @@ const GRACE_MS: u64 = 200;
 /// How long to wait for the last answer of a child that has ended.
 const LAST_WORDS: Duration = Duration::from_millis(20);
 
-/// Why a child process gave no answer, with a message.
-pub enum Failure {
-    Timeout(String),
-    Crash(String),
-    /// The machine failed the program, which is not to blame.
-    Machine(String),
-}
-
-impl Failure {
-    pub fn words(self) -> String {
-        let (Self::Timeout(words) | Self::Crash(words) | Self::Machine(words)) = self;
-        words
-    }
-}
-
-struct Overlong;
-
 pub struct Process {
     child: Child,
     group: Option<ProcessGroup>,
-    input: Option<Sender<String>>,
-    output: Receiver<Result<String, Overlong>>,
+    input: Option<Sender<Vec<u8>>>,
+    output: Receiver<Vec<u8>>,
     drain: Option<JoinHandle<()>>,
     /// Two logs: this process's output, and the combined output of all the program's processes.
     output_logs: [OutputLog; 2],
     stop: Stop,
     /// The system's count of processes killed for lack of memory, when this one started.
     out_of_memory_kills: u64,
-    is_confined: bool,
-    workspace: Option<ProcessFolders>,
+    workspace: Option<Workspace>,
 }
 
 impl Process {
-    pub fn start(
+    /// Starts `command`, for which `workspace` has been prepared if the program is isolated.
+    pub(super) fn start(
         mut command: Command,
-        isolated: Option<&IsolatedProgram>,
+        workspace: Option<Workspace>,
         output_log: &OutputLog,
         stop: &Stop,
     ) -> io::Result<Self> {
-        let workspace = isolated.map(|program| program.prepare(&mut command)).transpose()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, group) = ProcessGroup::spawn(&mut command)?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -84,19 +68,14 @@ impl Process {
             output_logs: output_logs.clone(),
             stop: stop.clone(),
             out_of_memory_kills: out_of_memory_kills(),
-            is_confined: isolated.is_some_and(IsolatedProgram::is_confined),
             workspace,
         };
         process.workspace.iter_mut().try_for_each(|own| own.supervise(&process.child))?;
         thread::Builder::new()
-            .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+            .spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
         thread::Builder::new().spawn(move || read_lines(stdout, &heard))?;
         process.drain = Some(thread::Builder::new().spawn(move || drain(stderr, &output_logs))?);
         Ok(process)
-    }
-
-    pub fn is_confined(&self) -> bool {
-        self.is_confined
     }
 
     /// Replaces the stop signal that interrupts waits, when another search reuses the process.
@@ -107,7 +86,7 @@ impl Process {
     /// Sends a line. If the child has gone, that is noticed when its answer is due.
     pub fn send(&self, line: &str) {
         if let Some(input) = &self.input {
-            let _ = input.send(format!("{line}\n"));
+            let _ = input.send(format!("{line}\n").into_bytes());
         }
     }
 
@@ -116,19 +95,19 @@ impl Process {
         loop {
             let heard = self.output.recv_timeout(deadline.tick());
             if self.stop.is_requested() {
-                return Err(Failure::Crash("interrupted".to_owned()));
+                return Err(Crash.because("interrupted"));
             }
             match heard {
-                Ok(Ok(line)) => {
+                Ok(line) if line.len() >= LONGEST_LINE => {
+                    let most = size_text(LONGEST_LINE as u64);
+                    return Err(Crash.because(format!("it sent a line of over {most}")));
+                }
+                Ok(line) => {
                     // Check the deadline even while lines arrive, to stop endless output.
                     if deadline.is_check_due() {
                         deadline.check(self.child.id())?;
                     }
-                    return Ok(line);
-                }
-                Ok(Err(Overlong)) => {
-                    let most = size_text(LONGEST_LINE);
-                    return Err(Failure::Crash(format!("it sent a line of over {most}")));
+                    return Ok(String::from_utf8_lossy(&line).trim().to_owned());
                 }
                 // Check for an exit too, since the child's descendants may keep the pipe open.
                 Err(RecvTimeoutError::Timeout)
@@ -151,17 +130,12 @@ impl Process {
             waited = deadline.check(self.child.id());
         }
         let ended = match self.child.try_wait() {
-            _ if self.stop.is_requested() => Err(Failure::Crash("interrupted".to_owned())),
+            _ if self.stop.is_requested() => Err(Crash.because("interrupted")),
             Ok(Some(status)) if status.code().is_some() => Ok(status),
             _ => waited.and_then(|()| Err(self.describe_crash())),
         };
         self.end();
         ended
-    }
-
-    /// The folder of an isolated child's files, which lasts as long as this value.
-    pub fn private_copy(&self) -> Option<PathBuf> {
-        self.workspace.as_ref().map(ProcessFolders::private_copy)
     }
 
     /// Keeps a line of output that is no part of the protocol.
@@ -173,7 +147,7 @@ impl Process {
     /// Closes the child's input, and gives it a moment to exit by itself.
     pub fn dismiss(&mut self) {
         self.input = None;
-        wait_briefly(|| self.has_ended());
+        wait_briefly(&mut || self.has_ended());
     }
 
     fn has_ended(&mut self) -> bool {
@@ -181,20 +155,20 @@ impl Process {
     }
 
     fn describe_crash(&mut self) -> Failure {
-        wait_briefly(|| self.has_ended());
-        if let Some(breach) = self.workspace.as_ref().and_then(ProcessFolders::breach) {
-            return Failure::Crash(breach.to_owned());
+        wait_briefly(&mut || self.has_ended());
+        if let Some(breach) = self.workspace.as_ref().and_then(Workspace::breach) {
+            return Crash.because(breach);
         }
         let how = match self.child.try_wait() {
             Ok(Some(status))
                 if status.code().is_none() && out_of_memory_kills() > self.out_of_memory_kills =>
             {
-                return Failure::Machine("the system ran out of memory, and ended it".to_owned());
+                return Machine.because("the system ran out of memory, and ended it");
             }
             Ok(Some(status)) => {
                 if status.code().is_none_or(|code| code > 128) {
                     // A job scheduler may be signalling us too, so wait for that briefly.
-                    wait_briefly(|| self.stop.is_requested());
+                    wait_briefly(&mut || self.stop.is_requested());
                 }
                 format!("it ended ({status})")
             }
@@ -204,7 +178,7 @@ impl Process {
         // Java and JavaScript print an error above its stack frames.
         let is_frame = |line: &String| line.starts_with(' ') && line.trim().starts_with("at ");
         let mut lines = self.output_logs[0].last_lines(usize::MAX).into_iter();
-        Failure::Crash(match lines.rfind(|line| !is_frame(line)) {
+        Crash.because(match lines.rfind(|line| !is_frame(line)) {
             Some(last) => format!("{how} after printing: {last}"),
             None => how,
         })
@@ -216,7 +190,7 @@ impl Process {
         let _ = self.child.wait();
         // Never join the reader thread: a process that left the group could hold the pipe for ever.
         if let Some(drain) = self.drain.take() {
-            wait_briefly(|| drain.is_finished());
+            wait_briefly(&mut || drain.is_finished());
         }
     }
 }
@@ -227,41 +201,25 @@ impl Drop for Process {
     }
 }
 
-fn wait_briefly(mut is_done: impl FnMut() -> bool) {
+fn wait_briefly(is_done: &mut dyn FnMut() -> bool) {
     for _ in (0..GRACE_MS).take_while(|_| !is_done()) {
         thread::sleep(Duration::from_millis(1));
     }
 }
 
 /// Sends on each line, which may end with LF, CR LF, or CR alone as the Gomocup protocol allows.
-fn read_lines(pipe: impl Read, lines: &SyncSender<Result<String, Overlong>>) {
-    let (mut pipe, mut line, mut is_after_cr) = (BufReader::new(pipe), Vec::new(), false);
-    let send = |line: &[u8]| {
-        let text = || String::from_utf8_lossy(line).trim().to_owned();
-        lines.send((line.len() as u64 <= LONGEST_LINE).then(text).ok_or(Overlong)).is_ok()
-    };
-    loop {
-        let bytes = match pipe.fill_buf() {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Ok([]) | Err(_) => break,
-            Ok(bytes) => bytes,
-        };
-        let end = bytes.iter().position(|byte| b"\r\n".contains(byte));
-        let length = end.map_or(bytes.len(), |end| end + 1);
-        if !(is_after_cr && bytes[0] == b'\n') {
-            line.extend_from_slice(&bytes[..length]);
-        }
-        is_after_cr = bytes[length - 1] == b'\r';
-        pipe.consume(length);
-        if end.is_some() && !line.is_empty() || line.len() as u64 > LONGEST_LINE {
-            if !send(&line) {
-                return;
-            }
-            line.clear();
+/// One that is too long is sent as soon as that is known.
+fn read_lines(pipe: impl Read, lines: &SyncSender<Vec<u8>>) {
+    let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+    let mut splitter = LineSplitter::default();
+    while let Ok(Some(is_complete)) = splitter.read_piece(&mut pipe, &mut line) {
+        let is_due = is_complete || line.len() >= LONGEST_LINE;
+        if is_due && lines.send(std::mem::take(&mut line)).is_err() {
+            return;
         }
     }
     if !line.is_empty() {
-        send(&line);
+        let _ = lines.send(line);
     }
 }
 
@@ -307,7 +265,8 @@ mod tests {
     fn a_line_ends_with_cr_or_lf_or_both() {
         let (sender, lines) = sync_channel(9);
         read_lines(&b"a\rb\r\n\nc\nd"[..], &sender);
-        assert_eq!(lines.try_iter().flatten().collect::<Vec<_>>(), ["a", "b", "", "c", "d"]);
+        let lines: Vec<_> = lines.try_iter().flat_map(String::from_utf8).collect();
+        assert_eq!(lines, ["a", "b", "", "c", "d"]);
     }
 
     #[test]

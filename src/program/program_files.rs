@@ -6,42 +6,36 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use super::failure::{Failure, FailureKind};
 use super::file_versions::{FileVersions, full_path, is_output};
+use super::folders::{file_name, is_among};
 use super::own_files::{is_log, named_files};
-use super::process::Failure;
 use crate::base::error::{Error, Result};
 use crate::base::system::lock;
 
 /// Interpreters are not checksummed: they differ between machines, and only run the real engine.
-const INTERPRETERS: [&str; 14] = [
-    "python", "pythonw", "py", "pypy", "java", "node", "ruby", "perl", "sh", "bash", "env",
-    "dotnet", "docker", "uv",
-];
+const INTERPRETERS: &str =
+    "python pythonw py pypy java node ruby perl sh bash env dotnet docker uv";
 /// How long to wait for another process of the agent to report that it wrote a changed file.
 const NOTICE_MS: u64 = 1000;
 
+#[derive(Default)]
 pub struct ProgramFiles {
     /// The folder against which relative file names are resolved.
     folder: PathBuf,
-    /// The path of each file, by the name under which a manifest records it.
-    paths: Mutex<BTreeMap<String, PathBuf>>,
+    /// Each file's name in a manifest, and its path, sorted by name.
+    paths: Mutex<Vec<(String, PathBuf)>>,
     /// The checksums of files that were read or copied once, and so need no checks.
     fixed: BTreeMap<String, u32>,
-    versions: FileVersions,
+    pub(super) versions: FileVersions,
     change: OnceLock<Error>,
 }
 
 impl ProgramFiles {
     /// Records each file's current checksum, unless `versions` already has an earlier one.
     pub fn new(folder: &Path, names: Vec<String>, versions: FileVersions) -> Self {
-        let (paths, fixed, change) = Default::default();
-        let files = Self {
-            folder: full_path(&Path::new(".").join(folder)),
-            paths,
-            fixed,
-            versions,
-            change,
-        };
+        let folder = full_path(&Path::new(".").join(folder));
+        let files = Self { folder, versions, ..Self::default() };
         for name in names {
             files.add(name.clone(), files.locate(&name));
         }
@@ -57,21 +51,20 @@ impl ProgramFiles {
         let mut names = Vec::new();
         for (at, argument) in arguments.iter().enumerate() {
             let name = argument.rsplit('=').next().unwrap_or(argument);
-            let flag = arguments[..at].last().filter(|word| word.starts_with('-'));
-            let file_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+            let flag = arguments[..at].last().filter(|it| it.starts_with('-')).map_or("", |it| it);
             let key = &argument[..argument.len() - name.len()];
             if name.ends_with(".py") {
                 let folder = Path::new(name).with_file_name("");
                 let beside = |file: String| folder.join(file).to_string_lossy().into_owned();
                 names.extend(named_files(name.as_ref()).into_iter().map(beside));
-            } else if is_log(&file_name) || is_log(key) || flag.is_some_and(|flag| is_log(flag)) {
+            } else if is_log(&file_name(name.as_ref())) || is_log(key) || is_log(flag) {
                 continue;
             }
             names.push(name.to_owned());
         }
         let files = Self::new("".as_ref(), names, versions);
         let stem = Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
-        if !INTERPRETERS.contains(&stem.trim_end_matches(|c: char| !c.is_alphabetic()))
+        if !is_among(stem.trim_end_matches(|c: char| !c.is_alphabetic()), INTERPRETERS)
             && let Ok(path) = which::which(program)
         {
             files.add(program.to_owned(), path);
@@ -82,15 +75,17 @@ impl ProgramFiles {
     /// The CRC-32 of each file's first version, by the file's name.
     pub fn checksums(&self) -> BTreeMap<String, u32> {
         let paths = lock(&self.paths);
-        let inputs = paths.iter().filter(|(_, path)| !is_own_data(path));
-        let checksum = |path: &Path| self.versions.first_checksum(path);
-        let found = inputs.filter_map(|(name, path)| Some((name.clone(), checksum(path)?)));
-        found.chain(self.fixed.clone()).collect()
+        let mut checksums = BTreeMap::new();
+        for (name, path) in paths.iter().filter(|(_, path)| !is_own_data(path)) {
+            checksums.extend(self.versions.first_checksum(path).map(|crc| (name.clone(), crc)));
+        }
+        checksums.extend(self.fixed.clone());
+        checksums
     }
 
     /// The CRC-32 of the file that a manifest calls `name`, even if it is not in this set.
     pub fn checksum(&self, name: &str) -> Option<u32> {
-        let known = lock(&self.paths).get(name).cloned();
+        let known = lock(&self.paths).iter().find(|it| it.0 == name).map(|it| it.1.clone());
         let first = || self.versions.first_checksum(&known.unwrap_or_else(|| self.locate(name)));
         self.fixed.get(name).copied().or_else(first)
     }
@@ -133,18 +128,13 @@ impl ProgramFiles {
         self.check_version(path)
     }
 
-    /// Records that the program writes this file, which exempts it from version checks.
-    pub fn note_output(&self, path: &Path) {
-        self.versions.note_output(path);
-    }
-
     /// Runs `trial`, and records the data files that change meanwhile as the program's outputs.
     pub fn find_outputs<T>(&self, trial: impl FnOnce() -> T) -> T {
         let mut intact = self.all();
         intact.retain(|path| !self.versions.has_changed(path) && which::which(path).is_err());
         let result = trial();
         let changed = intact.iter().filter(|path| self.versions.has_changed(path));
-        changed.for_each(|path| self.note_output(path));
+        changed.for_each(|path| self.versions.note_output(path));
         result
     }
 
@@ -162,7 +152,11 @@ impl ProgramFiles {
 
     fn add(&self, name: String, path: PathBuf) {
         if self.versions.first_checksum(&path).is_some() {
-            lock(&self.paths).insert(name, path);
+            let mut paths = lock(&self.paths);
+            match paths.binary_search_by(|(known, _)| known.cmp(&name)) {
+                Ok(at) => paths[at].1 = path,
+                Err(at) => paths.insert(at, (name, path)),
+            }
         }
     }
 
@@ -173,7 +167,7 @@ impl ProgramFiles {
     }
 
     fn all(&self) -> Vec<PathBuf> {
-        lock(&self.paths).values().cloned().collect()
+        lock(&self.paths).iter().map(|(_, path)| path.clone()).collect()
     }
 
     pub fn is_log(&self, path: &Path) -> bool {
@@ -185,7 +179,7 @@ impl ProgramFiles {
         if is_own_data(path) {
             return Ok(());
         }
-        let note = |error| Failure::Crash(self.change.get_or_init(|| error).cause());
+        let note = |error| FailureKind::Crash.because(self.change.get_or_init(|| error).cause());
         self.versions.check(path).map_err(note)
     }
 }

@@ -4,21 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::archive::{
-    MAX_UNPACKED_BYTES, Unpacked, is_archive, keep_executable, outer_archive, resolve, unpack_file,
-};
+use super::archive::{self, MAX_UNPACKED_BYTES, Unpacked, is_archive, too_large};
 use super::assignment::Assignment;
-use super::class_folder::{MAX_FILES, entries, file_name, files_below};
-use super::entry::is_python;
 use super::file_versions::FileVersions;
+use super::folders::{MAX_FILES, ending_of, file_name, is_python, walk};
 use super::group::without_forks;
-use super::location::{Found, Location, ending_of, locate};
+use super::location::{Found, Location, locate};
 use super::lone_script::files_of_lone_script;
 use super::machine::{is_shortage, machine_error};
 use super::scratch::Scratch;
 use super::websites::{uploads, without_attempt};
 use crate::base::error::{Error, Result, quoted};
-use crate::base::text::{grouped, size_text};
+use crate::base::text::grouped;
 
 /// How many archives may lie one within another.
 const MAX_NESTING: usize = 3;
@@ -32,20 +29,19 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Copies the named `files` of `folder`.
-    pub fn of_files(folder: &Path, files: &[String]) -> Result<Self> {
+    /// Copies the named `files` of the working folder.
+    pub fn of_files(files: &[String]) -> Result<Arc<Self>> {
         let snapshot = Self { folder: new_scratch()?, _download: Vec::new() };
-        for name in files {
-            let source = folder.join(name);
-            copy_file(&source, &snapshot.path().join(name)).map_err(|e| unreadable(&source, &e))?;
+        for name in files.iter().map(Path::new) {
+            copy_file(name, &snapshot.path().join(name)).map_err(|e| unreadable(name, &e))?;
         }
-        Ok(snapshot)
+        Ok(snapshot.into())
     }
 
     /// Copies all of `folder`, which untrusted code may have written.
-    pub fn of_tree(folder: &Path) -> io::Result<Self> {
+    pub fn of_tree(folder: &Path) -> io::Result<Arc<Self>> {
         let snapshot = Self { folder: Scratch::new()?, _download: Vec::new() };
-        copy_tree(folder, snapshot.path()).map(|()| snapshot)
+        copy_tree(folder, snapshot.path()).map(|()| snapshot.into())
     }
 
     /// Copies the submission at `path`, and unpacks it. Also gives where in it the work lies.
@@ -53,25 +49,31 @@ impl Snapshot {
         path: &Path,
         assignment: &Assignment,
         versions: &FileVersions,
-    ) -> Result<(Self, Location)> {
-        let (failure, download) = (|error| unreadable(path, &error), outer_archive(path));
+    ) -> Result<(Arc<Self>, Location)> {
+        let (failure, download) = (|error| unreadable(path, &error), archive::outer_archive(path));
         let folder = new_scratch()?;
         download.map_or(Ok(()), |archive| versions.check(archive))?;
-        let (real, _download) = resolve(path, false).map_err(failure)?;
-        let (files, lone_script) = originals(&real, assignment).map_err(failure)?;
+        let (real, _download) = archive::resolve(path, false).map_err(failure)?;
         let snapshot = Self { folder, _download };
+        let (files, lone_script) = if real.metadata().map_err(failure)?.is_dir() {
+            let (files, folders) = files_of_folder(&real).map_err(failure)?;
+            // Code may rely on an empty folder, such as `logs`.
+            for name in folders {
+                fs::create_dir_all(snapshot.path().join(name)).map_err(failure)?;
+            }
+            (files, None)
+        } else {
+            files_with(&real, assignment)
+        };
         for (source, name) in &files {
             let copy = || copy_file(source, &snapshot.path().join(name)).map_err(failure);
             if download.is_some() { copy() } else { versions.read(source, copy) }?;
-        }
-        if real.is_dir() {
-            copy_folders(&real, snapshot.path()).map_err(failure)?;
         }
         let location = match lone_script {
             Some(entry) => Location { root: String::new(), entry },
             None => snapshot.unpack_to_work(assignment).map_err(failure)?,
         };
-        Ok((snapshot, location))
+        Ok((snapshot.into(), location))
     }
 
     pub fn path(&self) -> &Path {
@@ -87,7 +89,7 @@ impl Snapshot {
             let aside = Scratch::new()?;
             let moved = aside.path().join("archive");
             fs::rename(&archive, &moved)?;
-            unpack_file(&moved, &archive.with_file_name(""))?;
+            archive::unpack_file(&moved, &archive.with_file_name(""))?;
         }
         Err(io::Error::other(format!("it has over {MAX_NESTING} archives, one within another")))
     }
@@ -96,29 +98,24 @@ impl Snapshot {
 /// A file to copy, and its name in the copy.
 pub type Original = (PathBuf, String);
 
-/// The files of the submission at `path`, and the name of the one to load if it is a lone script.
-fn originals(path: &Path, assignment: &Assignment) -> io::Result<(Vec<Original>, Option<String>)> {
-    if path.metadata()?.is_dir() {
-        return Ok((files_of_folder(path)?, None));
-    }
+/// The files that go with the one at `path`, and the name to load if that is a lone script.
+fn files_with(path: &Path, assignment: &Assignment) -> (Vec<Original>, Option<String>) {
     let (folder, name) = (path.with_file_name(""), file_name(path));
-    let mut authors = uploads(&folder).into_values();
-    if let Some(own) = authors.find(|files| files.iter().any(|file| file_name(&file.path) == name))
-    {
-        let mut files: Vec<Original> = Vec::new();
-        for file in &own {
-            let first = without_attempt(&file.name)
-                .filter(|first| own.iter().all(|other| other.name != *first));
+    let mut authors = uploads(&folder).into_iter().map(|(_, files)| files);
+    if let Some(own) = authors.find(|files| files.iter().any(|(it, _)| file_name(it) == name)) {
+        let mut files = Vec::new();
+        for (path, name) in &own {
+            let first = without_attempt(name).filter(|it| own.iter().all(|(_, other)| other != it));
             // Copy resubmitted code only without Canvas's `-1`; data gets both names, to be safe.
-            if first.is_none() || !assignment.takes_file(&file.name) {
-                files.push((file.path.clone(), file.name.clone()));
+            if first.is_none() || !assignment.takes_file(name) {
+                files.push((path.clone(), name.clone()));
             }
-            files.extend(first.map(|first| (file.path.clone(), first)));
+            files.extend(first.map(|first| (path.clone(), first)));
         }
-        return Ok((files, None));
+        return (files, None);
     }
     if is_archive(&name) {
-        return Ok((vec![(path.to_owned(), name)], None));
+        return (vec![(path.to_owned(), name)], None);
     }
     let others = if is_python(&name) { files_of_lone_script(path, assignment) } else { Vec::new() };
     let mut files: Vec<Original> = others.into_iter().map(|it| (folder.join(&it), it)).collect();
@@ -128,21 +125,20 @@ fn originals(path: &Path, assignment: &Assignment) -> io::Result<(Vec<Original>,
     files.push((path.to_owned(), name.clone()));
     let is_loaded = assignment.supplied_entry().is_none()
         && (is_python(&name) || !assignment.takes_any_language());
-    Ok((files, is_loaded.then_some(name)))
+    (files, is_loaded.then_some(name))
 }
 
-pub fn files_of_folder(folder: &Path) -> io::Result<Vec<Original>> {
-    let (top, mut names) = (folder.canonicalize()?, files_below(folder));
+/// The files to copy from `folder`, and the names of its subfolders.
+pub fn files_of_folder(folder: &Path) -> io::Result<(Vec<Original>, Vec<String>)> {
+    let (top, (mut names, folders)) = (folder.canonicalize()?, walk(folder));
     // A hidden file may be data, though it is never a submission or the file to load.
     let hidden = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).filter(|p| p.is_file());
     let is_data =
         |name: &String| name.starts_with('.') && !name.starts_with("._") && name != ".DS_Store";
     names.extend(hidden.map(|path| file_name(&path)).filter(is_data));
-    if names.len() >= MAX_FILES {
-        return Err(io::Error::other(format!(
-            "it holds {} files or more",
-            grouped(MAX_FILES as u64)
-        )));
+    if names.len() + folders.len() > MAX_FILES {
+        let most = grouped(MAX_FILES as u64);
+        return Err(io::Error::other(format!("it holds {most} files and folders, or more")));
     }
     let mut files: Vec<Original> =
         names.into_iter().map(|name| (folder.join(&name), name)).collect();
@@ -150,18 +146,9 @@ pub fn files_of_folder(folder: &Path) -> io::Result<Vec<Original>> {
     files.retain(|(path, _)| path.canonicalize().is_ok_and(|real| real.starts_with(&top)));
     let sizes = files.iter().flat_map(|(path, _)| path.metadata()).map(|about| about.len());
     if sizes.sum::<u64>() > MAX_UNPACKED_BYTES {
-        return Err(io::Error::other(format!("it holds over {}", size_text(MAX_UNPACKED_BYTES))));
+        return Err(too_large("it holds over", MAX_UNPACKED_BYTES));
     }
-    Ok(files)
-}
-
-/// Recreates the subfolders of `source`, since code may rely on an empty one such as `logs`.
-fn copy_folders(source: &Path, target: &Path) -> io::Result<()> {
-    let folders = entries(source)?.into_iter().filter(|path| path.is_dir() && !path.is_symlink());
-    folders.take(MAX_FILES).try_for_each(|folder| {
-        let copy = target.join(file_name(&folder));
-        fs::create_dir_all(&copy).and_then(|()| copy_folders(&folder, &copy))
-    })
+    Ok((files, folders))
 }
 
 /// Copies the files and folders below `source` into `target`. A link that leads out of `source`
@@ -180,10 +167,7 @@ pub fn copy_tree(source: &Path, target: &Path) -> io::Result<()> {
             } else if kind.is_file() || from.canonicalize().is_ok_and(is_within) {
                 bytes += from.metadata()?.len();
                 if bytes > MAX_BUILT_BYTES {
-                    return Err(io::Error::other(format!(
-                        "they are over {}",
-                        size_text(MAX_BUILT_BYTES)
-                    )));
+                    return Err(too_large("they are over", MAX_BUILT_BYTES));
                 }
                 copy_file(&from, &to)?;
             }
@@ -204,7 +188,7 @@ pub fn copy_file(source: &Path, target: &Path) -> io::Result<()> {
     let mut write = || {
         let mut copy = fs::File::create(target)?;
         io::copy(&mut original, &mut copy)?;
-        keep_executable(&copy, mode)?;
+        archive::keep_executable(&copy, mode)?;
         copy.set_modified(about.modified()?)
     };
     if mode & 0o100 == 0 { write() } else { without_forks(write) }

@@ -4,23 +4,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::folders::{distinct, file_name, folder_of, is_among, is_python, last_part};
+
 /// Only this much of a file is read, since the rest of a longer one is data.
 const MAX_BYTES: u64 = 1 << 20;
-const WRITING_MODES: [&str; 9] = ["w", "wb", "wt", "w+", "a", "ab", "at", "a+", "r+"];
-const WRITING_CALLS: [&str; 9] = [
-    ".write_text(",
-    ".write_bytes(",
-    ".save(",
-    ".savez",
-    ".savetxt(",
-    ".to_csv(",
-    "joblib.dump(",
-    "sqlite3.connect(",
-    "shelve.open(",
-];
+const WRITING_MODES: &str = "w wb wt w+ a ab at a+ r+";
+const WRITING_CALLS: &str = ".write_text( .write_bytes( .save( .savez .savetxt( .to_csv( \
+    joblib.dump( sqlite3.connect( shelve.open(";
 const LONGEST_PATH: usize = 255;
 
-#[derive(Default)]
 pub struct PythonSource(String);
 
 impl PythonSource {
@@ -66,9 +58,7 @@ impl PythonSource {
                 names.extend(name.map(str::to_owned));
             }
         }
-        names.sort();
-        names.dedup();
-        names
+        distinct(names)
     }
 
     pub fn imports(&self, module: &str) -> bool {
@@ -80,18 +70,19 @@ impl PythonSource {
         })
     }
 
+    pub fn imports_file(&self, file: &str) -> bool {
+        let name = last_part(file);
+        is_python(name) && self.imports(&name[..name.len() - ".py".len()])
+    }
+
     /// Whether a top-level name contains `agent`, or a top-level function takes an observation.
     pub fn may_define_an_agent(&self) -> bool {
-        self.defines_an_agent()
-            || self
-                .0
-                .to_lowercase()
-                .lines()
-                .filter(|line| line.starts_with(char::is_alphabetic))
-                .any(|line| match words(line).take(3).collect::<Vec<_>>()[..] {
-                    ["def" | "class", name, ..] | [name, ..] => name.contains("agent"),
-                    [] => false,
-                })
+        let names_an_agent = |line: &str| match words(line).take(3).collect::<Vec<_>>()[..] {
+            ["def" | "class", name, ..] | [name, ..] => name.contains("agent"),
+            [] => false,
+        };
+        let mut top_level = self.0.lines().filter(|line| line.starts_with(char::is_alphabetic));
+        self.defines_an_agent() || top_level.any(|line| names_an_agent(&line.to_lowercase()))
     }
 
     /// Whether a top-level function is named as an agent, or takes a Kaggle observation.
@@ -125,9 +116,9 @@ impl PythonSource {
             .any(|link| self.0.contains(&format!("{variable}{link}{field}")))
     }
 
-    /// The files that this source's imports may refer to. `package` is the source's folder.
-    pub fn imported_files(&self, package: &str) -> Vec<String> {
-        let mut modules = Vec::new();
+    /// The files that this source's imports may refer to, if it is in `file`.
+    pub fn imported_files(&self, file: &str) -> Vec<String> {
+        let (package, mut modules) = (folder_of(file).trim_end_matches('/'), Vec::new());
         // A `:` ends the head of a block, as in `try: import helper`.
         for statement in self.0.split(['\n', ';', ':']) {
             let mut names =
@@ -169,11 +160,12 @@ impl PythonSource {
         self.0.lines().any(|line| line.contains(file) && is_writing(line))
     }
 
-    /// Whether some line of the source writes to a file whose name is not on that line.
-    pub fn writes_unnamed_files(&self) -> bool {
+    /// Whether the source writes `file`, or writes to a file whose name is not on the same line.
+    pub fn may_write(&self, file: &Path) -> bool {
         let mut calls =
             self.0.lines().filter(|line| line.contains("open(") || has_writing_call(line));
         calls.any(|line| is_writing(line) && !quoted(line).any(|text| text.contains('.')))
+            || self.writes(&file_name(file))
     }
 
     pub fn mentions(&self, name: &str) -> bool {
@@ -194,11 +186,11 @@ fn quoted(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_writing(line: &str) -> bool {
-    has_writing_call(line) || line.split(['"', '\'']).any(|part| WRITING_MODES.contains(&part))
+    has_writing_call(line) || line.split(['"', '\'']).any(|part| is_among(part, WRITING_MODES))
 }
 
 fn has_writing_call(line: &str) -> bool {
-    WRITING_CALLS.iter().any(|call| line.contains(call))
+    WRITING_CALLS.split(' ').any(|call| line.contains(call))
 }
 
 /// Resolves a relative import: `..tools` in the folder `a/b` is `a.tools`.

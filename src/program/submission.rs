@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{ARCHIVE_ENDINGS, is_archive};
 use super::assignment::Assignment;
-use super::class_folder::file_name;
-use super::entry::is_python;
-use super::location::{Found, locate};
+use super::failure::Failure;
+use super::folders::{file_name, is_among, is_python};
+use super::location::{Found, PYTHON_OR_ARCHIVE, locate};
 use super::source::PythonSource;
 use super::websites::{is_gradescope_folder, moodle_parts};
 use crate::base::error::quoted;
@@ -29,15 +29,9 @@ pub struct Submission {
     /// The name that the submission plays under.
     pub stem: String,
     /// Why the submission is not an agent, if that is clear without running it.
-    pub flaw: Option<Flaw>,
+    pub flaw: Option<Failure>,
     /// The submission's location on disk after its archives are unpacked.
     pub(super) real: PathBuf,
-}
-
-pub struct Flaw {
-    /// The value of the `reason` column in `excluded.csv`.
-    pub reason: &'static str,
-    pub detail: String,
 }
 
 impl Submission {
@@ -51,7 +45,7 @@ impl Submission {
     }
 
     pub(super) fn is_project_folder(&self) -> bool {
-        PROJECT_FOLDERS.split(' ').any(|name| name.eq_ignore_ascii_case(&self.stem))
+        is_among(&self.stem.to_ascii_lowercase(), PROJECT_FOLDERS)
     }
 
     pub(super) fn is_named_like_a_part(&self) -> bool {
@@ -59,7 +53,7 @@ impl Submission {
         let mut words = name.split(|c: char| !c.is_alphabetic());
         let (first, second) = (words.next().unwrap_or_default(), words.find(|it| !it.is_empty()));
         // `agent_ann.py` and `submission_17` are people's work, while `agent_v2.py` is a version.
-        let is_part = |word: &str| PART_WORDS.split(' ').any(|part| part == word);
+        let is_part = |word: &str| is_among(word, PART_WORDS);
         is_part(first) && second.is_none_or(is_part) && !self.has_website_name()
     }
 
@@ -99,6 +93,7 @@ pub fn stem_of(path: &Path) -> Option<String> {
     if path.is_dir() { Some(&*name) } else { stems.next() }.map(|stem| stem.trim().to_owned())
 }
 
+/// The name of the submission at `path`, and why it holds nothing to run, if so.
 pub fn stem_and_flaw(path: &Path, assignment: &Assignment) -> Option<(String, Option<String>)> {
     let (name, stem) = (file_name(path), stem_of(path)?);
     let flaw = if path.is_dir() {
@@ -108,8 +103,8 @@ pub fn stem_and_flaw(path: &Path, assignment: &Assignment) -> Option<(String, Op
     } else if assignment.takes_any_language() {
         Some(format!("{} is neither code nor a `.zip`, `.tar` or `.tar.gz` file", quoted(&name)))
     } else {
-        Some(format!("{} is not a `.py`, `.zip`, `.tar` or `.tar.gz` file", quoted(&name)))
+        Some(format!("{} is not a {PYTHON_OR_ARCHIVE}", quoted(&name)))
     };
-    let is_data = DATA_FOLDERS.split(' ').any(|data| data.eq_ignore_ascii_case(&name));
+    let is_data = is_among(&name.to_ascii_lowercase(), DATA_FOLDERS);
     (flaw.is_none() || !is_data).then_some((stem, flaw))
 }

@@ -7,47 +7,51 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::assignment::{Assignment, is_path};
+use super::folders::{file_name, is_python};
 use super::isolation::Isolation;
-use super::python::Interpreter;
+use super::python;
+use crate::base::error::Result;
 
 /// The folders beside its `bin` that a compiler or a runtime needs, wherever it is installed.
 const TOOLCHAIN_FOLDERS: &str = "bin conf include lib lib64 libexec";
 
-/// The installed programs that the teacher's commands may start.
-pub struct Toolchains {
-    pub readable: Vec<PathBuf>,
-    /// Our `PATH`, with the real Python and Rust before their version managers' launchers, which
-    /// need the user's home.
-    pub search_path: Option<OsString>,
+/// Adds the installed programs that the teacher's commands may start to `readable`. Returns our
+/// `PATH` with the real Python and Rust before their version managers' launchers, which need the
+/// user's home.
+pub fn find_toolchains(
+    assignment: &Assignment,
+    isolation: &Isolation,
+    readable: &mut Vec<PathBuf>,
+) -> Option<OsString> {
+    readable.extend(assignment.words().flat_map(tool_paths));
+    let mut folders: Vec<PathBuf> = env::var_os("PATH").iter().flat_map(env::split_paths).collect();
+    let mut put_before = |launcher: &str, real: &Path| {
+        let found = which::which(launcher).unwrap_or_default();
+        let at = folders.iter().position(|folder| Some(&**folder) == found.parent());
+        if let Some((at, real)) = at.zip(real.parent()).filter(|(at, real)| folders[*at] != *real) {
+            folders.insert(at, real.to_owned());
+        }
+    };
+    // A script or a Makefile may start Python, though no command names it.
+    let mut words = ["python3".to_owned()];
+    if let Ok(runtime) = python::resolve(&mut words, isolation) {
+        readable.extend(runtime.paths);
+        put_before("python3", words[0].as_ref());
+    }
+    if assignment.words().any(|word| ["rustc", "cargo"].contains(&word))
+        && let Some(sysroot) = rust_sysroot()
+    {
+        readable.push(sysroot.to_owned());
+        put_before("rustc", &sysroot.join("bin/rustc"));
+    }
+    env::join_paths(folders).ok()
 }
 
-impl Toolchains {
-    pub fn of(assignment: &Assignment, isolation: &Isolation) -> Self {
-        let mut readable: Vec<PathBuf> = assignment.words().flat_map(tool_paths).collect();
-        let mut folders: Vec<PathBuf> =
-            env::var_os("PATH").iter().flat_map(env::split_paths).collect();
-        let mut put_before = |launcher: &str, real: &Path| {
-            let found = which::which(launcher).unwrap_or_default();
-            let at = folders.iter().position(|folder| Some(&**folder) == found.parent());
-            if let Some((at, real)) =
-                at.zip(real.parent()).filter(|(at, real)| folders[*at] != *real)
-            {
-                folders.insert(at, real.to_owned());
-            }
-        };
-        // A script or a Makefile may start Python, though no command names it.
-        let mut python = Interpreter::of_program("python3");
-        if let Ok(paths) = python.isolate(isolation) {
-            readable.extend(paths);
-            put_before("python3", python.program().as_ref());
-        }
-        if assignment.words().any(|word| ["rustc", "cargo"].contains(&word))
-            && let Some(sysroot) = rust_sysroot()
-        {
-            readable.push(sysroot.to_owned());
-            put_before("rustc", &sysroot.join("bin/rustc"));
-        }
-        Self { readable, search_path: env::join_paths(folders).ok() }
+/// The paths that the program of a command needs. A Python is replaced by its real executable.
+pub fn runtime_of(words: &mut [String], isolation: &Isolation) -> Result<Vec<PathBuf>> {
+    match file_name(words[0].as_ref()).starts_with("python") && !is_python(&words[0]) {
+        true => Ok(python::resolve(&mut words[..1], isolation)?.paths),
+        false => Ok(tool_paths(&words[0])),
     }
 }
 
@@ -63,7 +67,7 @@ fn rust_sysroot() -> Option<&'static Path> {
 
 /// The files that a word of the teacher's command stands for: a program on the `PATH` with its
 /// toolchain, or files that it names by their absolute paths, as in `-cp /opt/course.jar:.`.
-pub fn tool_paths(word: &str) -> Vec<PathBuf> {
+fn tool_paths(word: &str) -> Vec<PathBuf> {
     if is_path(word) {
         let paths = env::split_paths(word.rsplit('=').next().unwrap_or(word));
         return paths.filter(|path| path.is_absolute() && path.is_file()).collect();

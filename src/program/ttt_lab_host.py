@@ -1,6 +1,6 @@
-"""What every script that runs a user's code needs. `python.rs` makes a module of it.
+"""What every host of a user's code needs. `python_code.rs` sends it, and has `serve` called.
 
-A request is a line of JSON, and the first holds the user's code.
+A request is a line of JSON, which names a `method` of the host and gives its arguments.
 An answer is a line `ttt-lab ok [VALUE]` or `ttt-lab error TEXT`.
 """
 
@@ -15,9 +15,9 @@ from types import TracebackType
 from typing import Any, Callable, TextIO
 
 from ttt_lab_files import Notices
+from ttt_lab_imports import share_by_forking
 from ttt_lab_paths import KAGGLE_FOLDER, KAGGLE_ROOT, Paths
 from ttt_lab_seeds import OwnModules, Seeds
-from ttt_lab_sharing import share_by_forking
 
 # The file name of an adapter's frames. It is no path, so a handout quotes none of its lines.
 ADAPTER_FILE = "<adapter>"
@@ -73,37 +73,33 @@ class Code:
 
     def run(self) -> dict[str, Any]:
         """Runs the user's file afresh, and returns the names that it defines."""
-        self.modules.forget_chance()
+        self.modules.forget_if_random()
         names: dict[str, Any] = {"__file__": self.path}
         exec(compile(self.source, self.name, "exec", dont_inherit=True), names)  # noqa: S102
         return names
 
 
-def serve(start: Callable[[Code], Callable[[Fields], str]]) -> None:
-    """Answers each request with the function that `start` makes of the user's code."""
-    requests, answers = take_pipes()
-    code = Code(**json.loads(requests.readline()), answers=answers)
-    handle = start(code)
-
-    def answer(status: str, text: str) -> None:
-        print("ttt-lab", status, " ".join(text[:1000].split()), file=answers, flush=True)
-
-    answer("ok", "")
-    for line in requests:
-        code.notices.start_request()
-        try:
-            answer("ok", handle(json.loads(line, object_hook=Fields)))
-        except BaseException as error:  # noqa: BLE001
-            answer("error", explain(error, code))
-
-
-def take_pipes() -> tuple[TextIO, TextIO]:
-    """Moves the protocol off descriptors 0 and 1, out of reach even of prints from C."""
+def serve(make_host: Callable[[Code], Any], about_code: dict[str, Any]) -> None:
+    # The protocol moves off descriptors 0 and 1, out of reach even of prints from C.
     requests = os.fdopen(os.dup(0), encoding="utf-8")
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    return requests, answers
+    code = Code(**about_code, answers=answers)
+    host = make_host(code)
+    print("ttt-lab ok", file=answers, flush=True)
+    for line in requests:
+        code.notices.start_request()
+        try:
+            request = json.loads(line, object_hook=Fields)
+            answer = f"ok {getattr(host, request.pop('method'))(**request) or ''}"
+        except BaseException as error:  # noqa: BLE001
+            answer = f"error {one_line(explain(error, code))}"
+        print("ttt-lab", answer, file=answers, flush=True)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text[:1000].split())
 
 
 def explain(error: BaseException, code: Code) -> str:

@@ -5,10 +5,14 @@ from __future__ import annotations
 import sys
 from contextlib import ExitStack, contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import SimpleNamespace
 from typing import Any, Callable, ContextManager, Iterator
 
 # Import hooks. Each returns a context manager that wraps the execution of a module.
 WATCHERS: list[Callable[[Any], ContextManager[None]]] = []
+SEMAPHORE_BYTES = 64
+# Keeps each semaphore's shared memory mapped for as long as any process may use it.
+MAPPINGS: list[Any] = []
 
 
 class WatchedLoader(SourceFileLoader):
@@ -38,6 +42,32 @@ def when_imported(name: str, act: Callable[[Any], object]) -> None:
     WATCHERS.append(watch)
     if name in sys.modules:
         act(sys.modules[name])
+
+
+def share_by_forking() -> None:
+    """Lets `multiprocessing` work in the sandbox, which blocks `/dev/shm` and sockets."""
+    when_imported("multiprocessing.context", start_by_forking)
+    when_imported("multiprocessing.synchronize", use_unnamed_semaphores)
+    when_imported("multiprocessing.heap", lambda heap: setattr(heap.Arena, "_dir_candidates", []))
+
+
+def start_by_forking(context: Any) -> None:
+    context._default_context._default_context = context._concrete_contexts["fork"]
+
+
+def use_unnamed_semaphores(synchronize: Any) -> None:
+    import ctypes
+    import mmap
+
+    plain = synchronize._multiprocessing.SemLock
+
+    def semaphore(kind: int, value: int, maximum: int, *_: object) -> Any:
+        MAPPINGS.append(mmap.mmap(-1, SEMAPHORE_BYTES))
+        address = ctypes.addressof(ctypes.c_char.from_buffer(MAPPINGS[-1]))
+        ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
+        return plain._rebuild(address, kind, maximum, None)
+
+    synchronize._multiprocessing = SimpleNamespace(SemLock=semaphore)
 
 
 sys.meta_path.insert(sys.meta_path.index(PathFinder), WatchedFinder)

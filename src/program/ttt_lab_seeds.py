@@ -86,7 +86,7 @@ class OwnModules:
         self.installed = tuple(path for path in sys.path if not folder.startswith(path))
         self.seeds = seeds
         self.names: list[str] = []
-        self.hold_chance = False
+        self.used_chance = False
         WATCHERS.append(self.watch)
 
     @contextmanager
@@ -97,10 +97,10 @@ class OwnModules:
         self.names.append(module.__name__)
         before = self.seeds.state()
         yield
-        self.hold_chance |= self.seeds.state() != before
+        self.used_chance |= self.seeds.state() != before
 
-    def forget_chance(self) -> None:
-        if self.hold_chance:
+    def forget_if_random(self) -> None:
+        if self.used_chance:
             for name in self.names:
                 sys.modules.pop(name, None)
-            self.names, self.hold_chance = [], False
+            self.names, self.used_chance = [], False

@@ -1,59 +1,57 @@
 //! How Moodle, Canvas and Gradescope name what students hand in.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::class_folder::{entries, file_name};
-use super::entry::{DEFAULT_NAMES, MAIN, is_python};
+use super::folders::{MAIN, entries, file_name, is_among, is_python};
+use super::location::DEFAULT_NAMES;
+use super::snapshot::Original;
 use super::source::PythonSource;
 
 const MOODLE_MARK: &str = "_assignsubmission_";
 pub const GRADESCOPE_LIST: &str = "submission_metadata.yml";
 
-/// A file in a course website's export, whose name is prefixed with its author's.
-pub struct Upload {
-    pub path: PathBuf,
-    /// The file's original name, without the website's prefix.
-    pub name: String,
-}
-
-/// The uploads in a folder, by their author's name and number.
-pub fn uploads(folder: &Path) -> BTreeMap<String, Vec<Upload>> {
-    let (mut by_author, mut numbers, mut unlike) = (BTreeMap::new(), HashSet::new(), Vec::new());
+/// Each author's name and number, with their files under the names that they had before a website
+/// put its prefix to them.
+pub fn uploads(folder: &Path) -> Vec<(String, Vec<Original>)> {
+    let mut by_author: Vec<(String, Vec<Original>)> = Vec::new();
+    let (mut numbers, mut unlike) = (HashSet::new(), Vec::new());
     for path in entries(folder).unwrap_or_default().into_iter().filter(|path| path.is_file()) {
         let stored = file_name(&path);
         let (author, name) = match (moodle_parts(&stored), canvas_parts(&stored)) {
             (Some((author, name)), _) => (author.to_owned(), name.to_owned()),
             (_, Some((author, number, name))) => {
                 // Canvas never repeats a file number, so a repeat means the names are not Canvas's.
-                unlike.extend(
-                    (!numbers.insert((author.clone(), number.to_owned()))).then(|| author.clone()),
-                );
+                if !numbers.insert(format!("{author}/{number}")) {
+                    unlike.push(author.clone());
+                }
                 (author, name)
             }
             _ => continue,
         };
-        by_author.entry(author).or_insert_with(Vec::new).push(Upload { path, name });
+        match by_author.iter_mut().rfind(|(known, _)| *known == author) {
+            Some((_, files)) => files.push((path, name)),
+            None => by_author.push((author, vec![(path, name)])),
+        }
     }
-    by_author.retain(|author, files| !unlike.contains(author) && !are_of_several_people(files));
+    by_author.retain(|(author, files)| !unlike.contains(author) && !are_of_several_people(files));
     by_author
 }
 
 /// Whether files that are named like Canvas's, such as `cs_101_1001_ann.py`, are separate agents.
-fn are_of_several_people(files: &[Upload]) -> bool {
-    let name = |file: &Upload| without_attempt(&file.name).unwrap_or_else(|| file.name.clone());
-    let is_entry = |file: &Upload| name(file) == MAIN || DEFAULT_NAMES.contains(&&*name(file));
-    if files.len() < 2
-        || files.iter().any(|file| is_entry(file) || file_name(&file.path).contains(MOODLE_MARK))
-    {
-        return false;
+fn are_of_several_people(files: &[Original]) -> bool {
+    let mut code = Vec::new();
+    for (path, name) in files {
+        let name = without_attempt(name).unwrap_or_else(|| name.clone());
+        let is_entry = name == MAIN || is_among(&name, DEFAULT_NAMES);
+        if files.len() < 2 || is_entry || file_name(path).contains(MOODLE_MARK) {
+            return false;
+        }
+        code.extend(is_python(&name).then(|| (name, PythonSource::read(path))));
     }
-    let code = files.iter().filter(|file| is_python(&file.name));
-    let code: Vec<_> = code.map(|file| (name(file), PythonSource::read(&file.path))).collect();
-    let is_imported =
-        |name: &str| code.iter().any(|(_, other)| other.imports(&name[..name.len() - 3]));
-    let agents = code.iter().filter(|(name, own)| own.defines_an_agent() && !is_imported(name));
-    agents.map(|(name, _)| name).collect::<HashSet<_>>().len() > 1
+    let is_imported = |name: &str| code.iter().any(|(_, other)| other.imports_file(name));
+    let mut agents = code.iter().filter(|(name, own)| own.defines_an_agent() && !is_imported(name));
+    agents.next().is_some_and(|(first, _)| agents.any(|(other, _)| other != first))
 }
 
 /// The author and the original file name in `Ann Lee_12_assignsubmission_file_main.py`. For a

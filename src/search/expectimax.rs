@@ -31,16 +31,23 @@ impl Evaluator for FormulaEvaluator {
     }
 }
 
-impl Expectimax {
-    pub fn new(evaluation: &PreparedEvaluation, win: f64, stop: &Stop) -> Self {
-        let custom = match evaluation.clone() {
-            PreparedEvaluation::Formula(formula) => {
+impl PreparedEvaluation {
+    /// Any evaluation as a maker of [`Evaluator`]s, for the searches that play on a [`Game`].
+    pub(super) fn as_custom(&self) -> Custom {
+        match self.clone() {
+            Self::Formula(formula) => {
                 let build = move |_: &_| Box::new(FormulaEvaluator(formula.clone())) as _;
                 Custom::new("formula", Arc::new(build))
             }
-            PreparedEvaluation::Model(model) => Custom::of_model(&model),
-            PreparedEvaluation::Custom(custom) => custom,
-        };
+            Self::Model(model) => Custom::of_model(&model),
+            Self::Custom(custom) => custom,
+        }
+    }
+}
+
+impl Expectimax {
+    pub fn new(evaluation: &PreparedEvaluation, win: f64, stop: &Stop) -> Self {
+        let custom = evaluation.as_custom();
         // The evaluator gets a dummy stop flag, since depth 1 must always finish with a move.
         Self { win, evaluator: (custom.build)(&Stop::default()), custom, stop: stop.clone() }
     }

@@ -231,6 +231,23 @@ fn versions_and_sparring_partners_make_no_class() {
 
 #[test]
 #[ignore = "needs Python"]
+fn what_lies_beside_one_student_s_agent_is_no_classmate() {
+    let at = lab_with(&[
+        "ann/player.py=moves",
+        "ann/moves.py=-",
+        "ann/scratch.py=-",
+        "ann/essay.pdf=-",
+        "bob/bob.py",
+        "bob/utils.py=-",
+        "class/cy.py",
+        "class/di.pdf=-",
+    ]);
+    assert_eq!([people(&at, "ann"), people(&at, "bob")], [["player"], ["bob"]]);
+    assert_eq!(people(&at, "class").len(), 2);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn numbers_in_names_and_namesakes_merge_nobody() {
     let names = ["connect_4_1001_ann", "connect_4_1002_bob", "cs_101_1003_cy", "cs_101_1004_di"];
     let at = lab_with(&["export/submission_1/main.py", "export/submission_2/essay.pdf=-"]);

@@ -194,7 +194,8 @@ fn a_fault_of_the_network_ends_the_job_and_names_its_position() {
         ("policy = policy[:, :6]", "the empty board", "shape (1, 6), not (1, 7)"),
         ("value = value[:1]", "a batch that starts with", "shape (1,), not (7,)"),
         ("return policy", "the empty board", "not a pair"),
-        ("raise SystemExit(3)", "the empty board", "it ended"),
+        ("raise SystemExit(3)", "the empty board", "SystemExit: 3 (line 5)"),
+        ("__import__('os')._exit(3)", "the empty board", "it ended"),
     ] {
         let lab = with_file(&format!(
             "import numpy as np\ndef network(boards):

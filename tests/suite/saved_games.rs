@@ -89,6 +89,18 @@ fn a_game_under_the_standard_rule_goes_on_after_six_in_a_row() {
 }
 
 #[test]
+fn gomoku_that_calls_itself_go_is_read() {
+    let moves = |text: &str, flags: &str| {
+        let rows =
+            lab_with(text).rows(&format!("review game.txt --judge ab:1 --solve-from 30 {flags}"));
+        column(&rows, "move").join(" ")
+    };
+    assert_eq!(moves(&SGF.replace("GM[4]", "GM[1]"), ""), MOVES);
+    assert_eq!(moves("(;GM[1]SZ[15];B[hh];W[aa])", ""), "h8 a15");
+    assert_eq!(moves("(;GM[1]SZ[9];B[aa])", "--game 9x9:k=5"), "a9");
+}
+
+#[test]
 fn a_title_that_names_the_game_in_czech_is_no_header() {
     let lab = lab_with("Piskvorky 3x3 openings\nb2 a1\n");
     assert_eq!(column(&lab.rows("solve --positions game.txt"), "position"), ["b2 a1"]);
@@ -101,7 +113,10 @@ fn a_damaged_or_foreign_game_is_refused_with_its_place() {
         (PSQ.replace("2,4,9", "0,4,9"), "line 4: move 3 is off"),
         (PSQ.replace("2,4,9", "1,4,9"), "line 4: move 3"),
         (PSQ.replace("one.zip", "6,1,0"), "line 11: move 10 comes after the end"),
-        (SGF.replace("GM[4]", "GM[1]"), "line 2: `GM[1]` is another game"),
+        (SGF.replace("GM[4]", "GM[3]"), "line 2: `GM[3]` is another game"),
+        ("(;GM[1]SZ[15];B[aa];W[bb];B[];W[])".to_owned(), "ends with a pass"),
+        ("(;GM[1]SZ[15];B[aa];W[ab];B[cc];W[ba];B[dd];W[aa])".to_owned(), "a capture"),
+        ("(;GM[1]SZ[9];B[aa];W[bb])".to_owned(), "`--game 9x9:k=5:free`"),
         (SGF.replace(";W[ba]", ""), "line 4: `B[cd]` stands where"),
         (SGF[..SGF.len() - 1].to_owned(), "line 1: this game has no closing"),
         (episode(&[0]).replace("connectx", "halite"), "an episode of `halite`"),

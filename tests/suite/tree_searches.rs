@@ -310,6 +310,8 @@ fn a_bad_spec_is_refused_with_its_fix() {
         ("flat", "as in `flat:100`"),
         ("flat:9:playout=none", "`random` or `winblock`"),
         ("mcts:9:scale=3", "only with `eval=`"),
+        ("mcts:9:temperature_plies=3", "only with `temperature=`"),
+        ("puct:9:eval=open:epsilon=0.5", "only with `dirichlet=`"),
         ("mcts:9:eval=open:scale=0", "a number above 0"),
         ("puct:9", "has neither"),
         ("puct:9:eval=open:net=(python:a.py)", "has both"),

@@ -4,7 +4,7 @@ use super::deepening::MS;
 use super::tree_search::{
     EXPLORATION, LEAF_EVAL, MAX_EXPLORATION, MovePicker, SCALE, SIMULATION_NODES, SOLVE,
     TEMPERATURE, TEMPERATURE_PLIES, TreeSearchPlan, read_budget, read_leaf_evaluation, read_proofs,
-    refuse_without_evaluation, workload,
+    workload,
 };
 use super::{AgentKind, Main};
 use crate::agent::options::{OptionHelp, Options};
@@ -68,12 +68,9 @@ fn configure_mcts(options: &mut Options) -> Result<Recipe> {
     };
     let leaf = match options.has("eval") || playout == Playout::None {
         true => Some(read_leaf_evaluation(options)?),
-        false => refuse_without_evaluation(options, &["scale"]).map(|()| None)?,
+        false => options.refuse_without("eval", &["scale"]).map(|()| None)?,
     };
-    let rave = match options.has("rave") {
-        true => options.number("rave", 0.0, MAX_PLAYOUTS as f64)?,
-        false => 0.0,
-    };
+    let rave = options.number_if_given("rave", MAX_PLAYOUTS as f64)?;
     let settings =
         MctsSettings { rules: options.rules, budget, exploration, proofs, playout, rave };
     let (method, picker) = (TreeMethod::Uct(settings, leaf), MovePicker::read(options)?);

@@ -2,8 +2,8 @@
 
 pub mod alpha_beta;
 pub mod baselines;
-mod deepening;
-mod gomocup;
+pub mod deepening;
+pub mod gomocup;
 mod mcts;
 mod perfect;
 mod puct;

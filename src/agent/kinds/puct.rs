@@ -5,10 +5,9 @@ use super::mcts::MCTS;
 use super::tree_search::{
     EXPLORATION, LEAF_EVAL, MAX_EXPLORATION, MovePicker, SCALE, SIMULATION_NODES, SOLVE,
     TEMPERATURE, TEMPERATURE_PLIES, TreeSearchPlan, positive_number, read_budget,
-    read_leaf_evaluation, read_proofs, refuse_without_evaluation, workload,
+    read_leaf_evaluation, read_proofs, workload,
 };
 use super::{AgentKind, Main};
-use crate::agent::given::SpecValue;
 use crate::agent::options::{OptionHelp, Options};
 use crate::agent::recipe::Recipe;
 use crate::agent::spec::AgentSpec;
@@ -86,16 +85,16 @@ fn configure(options: &mut Options) -> Result<Recipe> {
         return Err(Error::input(format!("`puct` takes `net=` or `eval=`, and has {count}"))
             .fix("write `puct:800:net=(python:net.py)`, or `puct:800:eval=standard`"));
     }
+    options.refuse_without("eval", &["scale", "softmax", "minimax"])?;
+    options.refuse_without("dirichlet", &["epsilon"])?;
+    let batch = if has_network { default_batch(budget.simulations.into()) } else { 1 };
     let mut settings = PuctSettings {
         rules: options.rules,
         budget,
         exploration: options.number("c", DEFAULT_EXPLORATION, MAX_EXPLORATION)?,
         proofs: read_proofs(options, !has_network)?,
         first_play: options.one_of("fpu", &FIRST_PLAYS[usize::from(has_network)..])?,
-        batch: {
-            let default = if has_network { default_batch(budget.simulations.into()) } else { 1 };
-            options.count_or("batch", default, MAX_BATCH)? as usize
-        },
+        batch: options.count_or("batch", batch, MAX_BATCH)? as usize,
         dirichlet: options.number("dirichlet", 0.0, MAX_DIRICHLET)?,
         epsilon: options.number("epsilon", DEFAULT_EPSILON, 1.0)?,
         softmax: positive_number(options, "softmax")?.unwrap_or(DEFAULT_SOFTMAX),
@@ -103,7 +102,6 @@ fn configure(options: &mut Options) -> Result<Recipe> {
     };
     let picker = MovePicker::read(options)?;
     let source = if has_network {
-        refuse_without_evaluation(options, &["scale", "softmax", "minimax"])?;
         GuideSource::Network(options.network()?)
     } else {
         options.record("softmax", settings.softmax);
@@ -133,7 +131,7 @@ impl AgentSpec {
             return None;
         }
         if self.arguments.get("net").is_some() {
-            let simulations = self.arguments.main.as_ref().and_then(SpecValue::count);
+            let simulations = self.arguments.main.as_ref().and_then(|main| main.parse().ok());
             let batch = default_batch(simulations.unwrap_or(u64::MAX));
             spec = spec.with_default("batch", batch.min(MAX_SELF_PLAY_BATCH));
         }

@@ -8,36 +8,28 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from ttt_lab_host import Code, Fields, seed_generators, serve
+from ttt_lab_host import Code, Fields, one_line, seed_generators
 
 
 class Host:
-    """Serves ttt-lab's requests, each of which names a method and gives its arguments."""
-
     def __init__(self, code: Code) -> None:
         self.code = code
         self.callables: dict[str, Any] = {}
         self.name = ""
         self.adapter: Any = None
 
-    def __call__(self, request: Fields) -> str:
-        return str(getattr(self, request.pop("method"))(**request))
+    def adapt(self, **adapter: str) -> None:
+        from ttt_lab_adapting import Adapter  # Sent only if there is an adapter.
 
-    def adapt(self, loader: str, **adapter: str) -> str:
-        """`loader` is `python_adapter.py`, for which Windows has no room on the command line."""
-        names: dict[str, Any] = {}
-        exec(loader, names)  # noqa: S102
-        self.adapter = names["Adapter"](self.code, **adapter)
-        return ""
+        self.adapter = Adapter(self.code, **adapter)
 
-    def new_game(self, seed: int, reload: bool, function: str | None) -> str:
+    def new_game(self, seed: int, reload: bool, function: str | None) -> None:
         if reload or not self.callables:
             self.callables = {}  # Frees the last game's tables before the next are built.
             seed_generators(seed, "loading")
             self.load(function)
         # Reseed, since only the first load imports modules, which may draw random numbers.
         seed_generators(seed)
-        return ""
 
     def load(self, function: str | None) -> None:
         if self.adapter:
@@ -59,16 +51,33 @@ class Host:
             answer = {"move": answer}
         figures = [answer.get(key) for key in ("value", "depth", "nodes")]
         texts = [None if figure is None else number_text(figure)[:60] for figure in figures]
-        return json.dumps([move_text(answer["move"])[:200], texts], ensure_ascii=False)
+        return one_line(json.dumps([move_text(answer["move"])[:200], texts], ensure_ascii=False))
 
-    def line_of_input(self) -> str:
-        return str(self.adapter.stopped_at or "")
-
-    def needs_adapter(self) -> str:
-        """The name of the chosen callable, if the file was plainly not written for Kaggle."""
-        forms = [self.form(name) for name in self.callables if self.likeness(name)[0]]
-        is_doubtful = "board" in forms or not self.likeness(self.name)[0]
-        return self.name if is_doubtful and "Kaggle" not in forms else ""
+    def warning(self) -> str:
+        """What is doubtful about the code that was loaded, then a tab and the fix; or nothing."""
+        if self.adapter:
+            if not self.adapter.stopped_at:
+                return ""
+            return (
+                f"line {self.adapter.stopped_at} asks for input as the file loads, so only its "
+                'definitions are used\ta game of its own belongs under `if __name__ == "__main__":`'
+            )
+        likeness = {name: self.likeness(name) for name in reversed(self.callables)}
+        forms = [self.form(name) for name in self.callables if likeness[name][0]]
+        if "Kaggle" not in forms and ("board" in forms or not likeness[self.name][0]):
+            return (
+                "nothing in the file looks like Kaggle's `agent(observation, configuration)`, so "
+                f"`{self.name}` will probably forfeit\tcode in another form plays through "
+                "`:adapter=FILE`: see the manual's `adapters.md`"
+            )
+        likeliest = max(likeness, key=likeness.__getitem__)
+        if likeliest == self.name:
+            return ""
+        return (
+            f"`{self.name}` is taken as the agent, since it is the last callable in the file\tif "
+            f"it is a helper, name the agent with `:function={likeliest}`, or move the agent to "
+            "the end"
+        )
 
     def form(self, name: str) -> str:
         """What the callable seems to take: "Kaggle" for an observation, "board", or else ""."""
@@ -91,16 +100,6 @@ class Host:
         value = self.callables[name]
         functions = [other for other in self.callables.values() if isinstance(other, FunctionType)]
         return any(name in other.__code__.co_names for other in functions if other is not value)
-
-    def doubt(self) -> str:
-        """Empty if the chosen callable looks like the agent. Otherwise its name, and
-        then that of a likelier one, if there is any."""
-        likeness = {name: self.likeness(name) for name in reversed(self.callables)}
-        likeliest = max(likeness, key=likeness.__getitem__)
-        can_play = likeness[likeliest][0]
-        if likeliest == self.name or not can_play:
-            return "" if can_play else self.name
-        return f"{self.name} {likeliest}"
 
     def likeness(self, name: str) -> list[bool]:
         """Tests of whether the callable `name` is the agent, the most important first."""
@@ -151,6 +150,3 @@ def number_text(number: Any) -> str:
 
 def argument_count(agent: Any) -> int:
     return getattr(getattr(agent, "__code__", None), "co_argcount", 2)
-
-
-serve(Host)

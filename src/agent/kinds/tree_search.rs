@@ -80,13 +80,6 @@ pub fn read_leaf_evaluation(options: &mut Options) -> Result<LeafEvaluation> {
     Ok(leaf)
 }
 
-/// Refuses those of `keys` that were given, since they would do nothing with no evaluation.
-pub fn refuse_without_evaluation(options: &Options, keys: &[&str]) -> Result<()> {
-    keys.iter().find(|key| options.has(key)).map_or(Ok(()), |key| {
-        Err(Error::input(format!("`{key}` has a meaning only with `eval=`")).fix("leave it out"))
-    })
-}
-
 /// The cost of a search with this `budget`, for the estimate of a job's time.
 pub fn workload(budget: SimulationBudget, solves: bool, options: &Options) -> Workload {
     let in_nodes = budget.nodes.map_or(u64::MAX, |nodes| nodes / options.rules.cells() as u64);
@@ -108,11 +101,9 @@ pub struct MovePicker {
 
 impl MovePicker {
     pub fn read(options: &mut Options) -> Result<Self> {
-        let (ties, mut temperature) = (Ties::read(options)?, 0.0);
-        // An option that is not given is not recorded, so that stored runs keep their specs.
-        if options.has("temperature") {
-            temperature = options.number("temperature", 0.0, MAX_TEMPERATURE)?;
-        }
+        options.refuse_without("temperature", &["temperature_plies"])?;
+        let ties = Ties::read(options)?;
+        let temperature = options.number_if_given("temperature", MAX_TEMPERATURE)?;
         let plies = options.count("temperature_plies", MAX_DEPTH)?;
         Ok(Self { ties, temperature, temperature_plies: plies.unwrap_or(MAX_DEPTH) as usize })
     }

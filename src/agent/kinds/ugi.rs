@@ -1,26 +1,19 @@
 //! `ugi:cmd=(PROGRAM ARGS)`: an engine that speaks the Universal Game Interface.
 
-use std::process::Command;
-
-use super::deepening::{MS, NODES};
 use super::{AgentKind, Main};
 use crate::agent::choice::Choice;
-use crate::agent::options::{OptionHelp, Options};
-use crate::agent::outside::{
-    BUILD, CMD, CONFINE, COPY, DEPTH, ENTRY, ENV, Engine, Fault, MEMORY, OutsideProgram,
-    ProgramCode, ProgramSetting, Protocol, Replies, Reply, SET, STARTUP, TIMEOUT, Timeouts, WITH,
-};
+use crate::agent::options::Options;
+use crate::agent::outside::engine::{ENGINE_OPTIONS, Engine};
+use crate::agent::outside::options::Timeouts;
+use crate::agent::outside::{OutsideProgram, Protocol, Replies, Reply};
 use crate::agent::recipe::Recipe;
 use crate::base::error::{Result, did_you_mean, quoted};
 use crate::board::{Game, moves_text};
-use crate::program::{Deadline, Process, printable};
+use crate::program::{Deadline, Failure, FailureKind, Process, printable};
 
 /// The name of the UGI option that gives an engine the rules.
 const GAME: &str = "Game";
 const MAX_ENGINE_OPTIONS: usize = 1000;
-
-pub const ENGINE_OPTIONS: &[OptionHelp] =
-    &[CMD, DEPTH, NODES, MS, TIMEOUT, STARTUP, SET, ENTRY, WITH, BUILD, CONFINE, COPY, MEMORY, ENV];
 
 pub const UGI: AgentKind = AgentKind {
     name: "ugi",
@@ -32,72 +25,59 @@ pub const UGI: AgentKind = AgentKind {
 };
 
 fn configure(options: &mut Options) -> Result<Recipe> {
-    let mut engine = Engine::read(options)?;
-    let Engine { depth, nodes, ms, timeouts, .. } = engine;
+    let Engine { program, depth, nodes, ms, timeouts, mut settings } = Engine::read(options)?;
     let go = [("depth", depth), ("nodes", nodes), ("movetime", ms)].into_iter();
     let go: String = go.filter_map(|(word, limit)| Some(format!(" {word} {}", limit?))).collect();
-    let game = ProgramSetting { name: GAME.to_owned(), value: options.rules.to_string() };
-    engine.settings.insert(0, game);
-    Ok(Recipe::outside(OutsideProgram::new(Ugi { engine, go: format!("go{go}") }, timeouts)))
+    settings.insert(0, [GAME.to_owned(), options.rules.to_string()]);
+    let ugi = Ugi { settings, go: format!("go{go}"), timeouts };
+    Ok(OutsideProgram::recipe(program, Box::new(ugi), timeouts.startup_ms))
 }
 
 struct Ugi {
-    engine: Engine,
+    settings: Vec<[String; 2]>,
     go: String,
+    timeouts: Timeouts,
 }
 
 impl Protocol for Ugi {
-    fn command(&self) -> Command {
-        self.engine.command()
-    }
-
-    fn code(&self) -> ProgramCode<'_> {
-        self.engine.code()
-    }
-
     fn advice(&self) -> &'static str {
         "the command runs without a shell, and must answer `ugi` with `ugiok`\n\
          a program in this folder is `./NAME`, and `:startup=MS` allows a longer start"
     }
 
-    fn greet(&self, process: &mut Process, timeouts: Timeouts) -> Result<(), Fault> {
-        self.set_up(process, timeouts).map(drop)
+    fn greet(&self, process: &mut Process) -> Result<Vec<String>, Failure> {
+        process.send("ugi");
+        let declared = wait_for("ugiok", process, self.timeouts.for_startup("`ugiok`"))?;
+        let mut warnings = Vec::new();
+        for (at, [name, value]) in self.settings.iter().enumerate() {
+            process.send(&format!("setoption name {name} value {value}"));
+            // If an option is set twice, only the later value takes effect, so check only that one.
+            if !self.settings[at + 1..].iter().any(|[later, _]| later.eq_ignore_ascii_case(name)) {
+                warnings.extend(setting_warning(name, value, &declared));
+            }
+        }
+        process.send("isready");
+        wait_for("readyok", process, self.timeouts.for_startup("`readyok`")).map(|_| warnings)
     }
 
-    fn try_out(&self, process: &mut Process, timeouts: Timeouts) -> Result<Vec<String>, Fault> {
-        let declared = self.set_up(process, timeouts)?;
-        self.new_game(process, 0, timeouts)?;
-        // If an option is set twice, only the later value takes effect, so check only that one.
-        let is_last = |&(at, setting): &(usize, &ProgramSetting)| {
-            !self.engine.settings[at + 1..]
-                .iter()
-                .any(|later| later.name.eq_ignore_ascii_case(&setting.name))
-        };
-        let settings = self.engine.settings.iter().enumerate().filter(is_last);
-        Ok(settings.filter_map(|(_, setting)| setting_warning(setting, &declared)).collect())
-    }
-
-    fn new_game(&self, process: &mut Process, _: u32, timeouts: Timeouts) -> Result<(), Fault> {
+    fn new_game(&self, process: &mut Process, _: u32) -> Result<(), Failure> {
         process.send("uginewgame\nisready");
-        wait_for("readyok", process, timeouts.for_startup("`readyok`")).map(drop)
+        wait_for("readyok", process, self.timeouts.for_startup("`readyok`")).map(drop)
     }
 
-    fn choose(
-        &self,
-        process: &mut Process,
-        game: &Game,
-        _: bool,
-        timeouts: Timeouts,
-    ) -> Result<Choice, Fault> {
+    fn choose(&self, process: &mut Process, game: &Game, _: bool) -> Result<Choice, Failure> {
         let moves = if game.moves().is_empty() { "" } else { " moves " };
         // Waiting for `readyok` discards leftover output, such as a second `bestmove`.
         process.send(&format!("position startpos{moves}{}\nisready", moves_text(game.moves())));
-        wait_for("readyok", process, Deadline::new(timeouts.move_ms, "`readyok`"))?;
+        wait_for("readyok", process, Deadline::new(self.timeouts.move_ms, "`readyok`"))?;
         process.send(&self.go);
-        let (mut deadline, mut replies) = (timeouts.for_move(), Replies::default());
+        let (mut deadline, mut replies) = (self.timeouts.for_move(), Replies::default());
         loop {
             let line = process.receive(&mut deadline)?;
-            match replies.parse_line(&line, game).map_err(Fault::illegal)? {
+            match replies
+                .parse_line(&line, game)
+                .map_err(|why| FailureKind::Illegal.because(why))?
+            {
                 Reply::Best(choice) => return Ok(choice),
                 Reply::Figures => {}
                 Reply::Chatter => process.note(&line),
@@ -105,24 +85,8 @@ impl Protocol for Ugi {
         }
     }
 
-    fn take_leave(&self, process: &Process) {
+    fn quit(&self, process: &Process) {
         process.send("quit");
-    }
-}
-
-impl Ugi {
-    fn set_up(
-        &self,
-        process: &mut Process,
-        timeouts: Timeouts,
-    ) -> Result<Vec<EngineOption>, Fault> {
-        process.send("ugi");
-        let declared = wait_for("ugiok", process, timeouts.for_startup("`ugiok`"))?;
-        for ProgramSetting { name, value } in &self.engine.settings {
-            process.send(&format!("setoption name {name} value {value}"));
-        }
-        process.send("isready");
-        wait_for("readyok", process, timeouts.for_startup("`readyok`")).map(|_| declared)
     }
 }
 
@@ -146,10 +110,7 @@ impl EngineOption {
 }
 
 /// A warning, if the engine would ignore this setting.
-fn setting_warning(
-    ProgramSetting { name, value }: &ProgramSetting,
-    declared: &[EngineOption],
-) -> Option<String> {
+fn setting_warning(name: &str, value: &str, declared: &[EngineOption]) -> Option<String> {
     let (option, shown) = (quoted(name), quoted(value));
     match declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) {
         Some(EngineOption { choices, .. }) => {
@@ -182,7 +143,7 @@ fn wait_for(
     word: &str,
     process: &mut Process,
     mut deadline: Deadline,
-) -> Result<Vec<EngineOption>, Fault> {
+) -> Result<Vec<EngineOption>, Failure> {
     let mut declared = Vec::new();
     loop {
         let line = process.receive(&mut deadline)?;

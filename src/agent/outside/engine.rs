@@ -1,33 +1,37 @@
 //! The options that engines share, whichever protocol they speak.
 
-use std::process::Command;
-
-use super::options::{ProgramSetting, read_assignment, read_isolation};
-use super::protocol::{DEFAULT_TIMEOUT_MS, ProgramCode, Timeouts};
+use super::options::{
+    BUILD, CONFINE, COPY, DEFAULT_TIMEOUT_MS, ENTRY, ENV, MEMORY, STARTUP, TIMEOUT, Timeouts, WITH,
+    read_assignment, read_isolation, read_pairs,
+};
+use crate::agent::kinds::deepening::{MS, NODES};
 use crate::agent::options::{MAX_MS, MAX_NODES, OptionHelp, Options};
 use crate::base::error::{Error, Result};
-use crate::program::{Assignment, EngineCode, split_command};
+use crate::program::{Assignment, Program, split_command};
 
 const DEFAULT_MOVETIME_MS: u64 = 100;
 const MAX_DEPTH: u64 = 1000;
 
-pub const CMD: OptionHelp =
+const CMD: OptionHelp =
     OptionHelp::new("cmd", "(PROGRAM ARGS)", "the engine's command, run without a shell");
-pub const DEPTH: OptionHelp = OptionHelp::new(
+const DEPTH: OptionHelp = OptionHelp::new(
     "depth",
     "D",
     "sent to an engine as a limit, like `nodes` and `ms`; `ms=100` by default",
 );
-pub const SET: OptionHelp = OptionHelp::new("set", "(NAME=VALUE,...)", "the engine's own options");
+const SET: OptionHelp = OptionHelp::new("set", "(NAME=VALUE,...)", "the engine's own options");
+pub const ENGINE_OPTIONS: &[OptionHelp] =
+    &[CMD, DEPTH, NODES, MS, TIMEOUT, STARTUP, SET, ENTRY, WITH, BUILD, CONFINE, COPY, MEMORY, ENV];
 
 /// An engine as its spec describes it.
 pub struct Engine {
-    code: EngineCode,
+    pub program: Program,
     pub depth: Option<u64>,
     pub nodes: Option<u64>,
     pub ms: Option<u64>,
     pub timeouts: Timeouts,
-    pub settings: Vec<ProgramSetting>,
+    /// The name and the value of each of its own options.
+    pub settings: Vec<[String; 2]>,
 }
 
 impl Engine {
@@ -44,20 +48,9 @@ impl Engine {
             let cause = format!("an engine that thinks for {ms} ms would always time out");
             return Err(Error::input(cause).fix("make `timeout=` larger than `ms=`"));
         }
-        let settings = ProgramSetting::parse_list(options.text("set"), "set=(Hash=64,Threads=1)")?;
-        let code = read_code(options, words, &settings)?;
-        Ok(Self { code, depth, nodes, ms, timeouts, settings })
-    }
-
-    pub fn code(&self) -> ProgramCode<'_> {
-        let EngineCode { files, isolated, checksum, .. } = &self.code;
-        ProgramCode { isolated: isolated.as_ref(), files, checksum: *checksum }
-    }
-
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.code.words[0]);
-        command.args(&self.code.words[1..]);
-        command
+        let settings = read_pairs(options, "set", "Hash=64,Threads=1")?;
+        let program = read_program(options, words, &settings)?;
+        Ok(Self { program, depth, nodes, ms, timeouts, settings })
     }
 }
 
@@ -75,22 +68,22 @@ fn read_command(options: &mut Options) -> Result<Vec<String>> {
     split_command(options.text("cmd").ok_or_else(missing)?)
 }
 
-fn read_code(
-    options: &mut Options,
-    words: Vec<String>,
-    settings: &[ProgramSetting],
-) -> Result<EngineCode> {
+fn read_program(options: &mut Options, words: Vec<String>, set: &[[String; 2]]) -> Result<Program> {
     let versions = options.definitions.file_versions();
     let Some(path) = options.main_text() else {
         if let Some(key) = ["entry", "with", "build"].into_iter().find(|key| options.has(key)) {
             return Err(Error::input(format!("`{key}=` needs the folder of the code"))
                 .fix("name it first, as in `ugi:submissions:build=(make):cmd=(./engine)`"));
         }
-        let pairs = settings.iter().map(|ProgramSetting { name, value }| format!("{name}={value}"));
-        let isolation = read_isolation(options, false, false)?;
-        return EngineCode::of_command(words, &pairs.collect::<Vec<_>>(), isolation, versions);
+        let pairs: Vec<String> = set.iter().map(|pair| pair.join("=")).collect();
+        return Program::of_command(
+            words,
+            &pairs,
+            read_isolation(options, false, false)?,
+            versions,
+        );
     };
     let assignment = read_engine_assignment(options)?;
     let isolation = read_isolation(options, true, true)?.expect("a copy was asked for");
-    EngineCode::of_submission(path.as_ref(), &assignment, isolation, &versions)
+    Program::of_submission(path.as_ref(), &assignment, isolation, &versions)
 }

@@ -1,49 +1,25 @@
-//! The options common to external programs: settings to pass on, the assignment, and isolation.
+//! The options common to outside programs: time limits, settings, the assignment and isolation.
 
-use serde_json::Value;
-
-use crate::agent::options::{OptionHelp, Options};
+use crate::agent::options::{MAX_MS, OptionHelp, Options};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::text::{parse_size, size_text};
-use crate::program::{Assignment, Isolation, check_confinement};
+use crate::program::{Assignment, Deadline, Isolation};
 
-pub struct ProgramSetting {
-    pub name: String,
-    pub value: String,
-}
-
-impl ProgramSetting {
-    /// Parses comma-separated `NAME=VALUE` pairs. An error shows `example` as the correct form.
-    pub fn parse_list(text: Option<&str>, example: &str) -> Result<Vec<Self>> {
-        let parse = |pair: &str| {
-            let (name, value) = pair.split_once('=').ok_or_else(|| {
-                Error::input(format!("bad setting {}", quoted(pair)))
-                    .fix(format!("write them as in `{example}`"))
-            })?;
-            Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
-        };
-        text.into_iter().flat_map(|pairs| pairs.split(',')).map(parse).collect()
-    }
-
-    /// The setting's value as a JSON number, boolean or null if it is one, else as a string.
-    pub fn typed_value(&self) -> Value {
-        let text = self.value.as_str();
-        let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-        match text {
-            "true" | "True" => true.into(),
-            "false" | "False" => false.into(),
-            "null" | "None" => Value::Null,
-            _ => (text.parse::<i64>().ok().map(Value::from))
-                .or_else(|| text.parse::<u64>().ok().map(Value::from))
-                .or_else(|| text.parse().ok().filter(|x: &f64| x.is_finite()).map(Value::from))
-                .unwrap_or_else(|| unquoted('"').or(unquoted('\'')).unwrap_or(text).into()),
-        }
-    }
-}
-
+pub const DEFAULT_TIMEOUT_MS: u64 = 10_000;
+const DEFAULT_STARTUP_MS: u64 = 30_000;
 const DEFAULT_MEMORY: u64 = 2 << 30;
 const MEMORY_RANGE: std::ops::RangeInclusive<u64> = 16 << 20..=1024 << 30;
 
+pub const TIMEOUT: OptionHelp = OptionHelp::new(
+    "timeout",
+    "MS",
+    "an outside program's time for a move, or it forfeits; 10000 by default",
+);
+pub const STARTUP: OptionHelp = OptionHelp::new(
+    "startup",
+    "MS",
+    "its time to start, or to get ready for a game; 30000 by default, in a class 10000",
+);
 pub const CONFINE: OptionHelp = OptionHelp::new(
     "confine",
     "on|off",
@@ -75,6 +51,39 @@ pub const BUILD: OptionHelp = OptionHelp::new(
     "run once by the shell in that copy, as `(javac *.java)`",
 );
 
+#[derive(Clone, Copy)]
+pub struct Timeouts {
+    pub move_ms: u64,
+    pub startup_ms: u64,
+}
+
+impl Timeouts {
+    pub fn read(options: &mut Options, default_move_ms: u64) -> Result<Self> {
+        Ok(Self {
+            move_ms: options.count_or("timeout", default_move_ms, MAX_MS)?,
+            startup_ms: options.count_or("startup", DEFAULT_STARTUP_MS, MAX_MS)?,
+        })
+    }
+
+    pub fn for_move(self) -> Deadline {
+        Deadline::new(self.move_ms, "move")
+    }
+
+    pub fn for_startup(self, awaited: &'static str) -> Deadline {
+        Deadline::new(self.startup_ms, awaited)
+    }
+}
+
+/// Reads the `NAME=VALUE` pairs of option `key`, which have commas between them as in `example`.
+pub fn read_pairs(options: &mut Options, key: &str, example: &str) -> Result<Vec<[String; 2]>> {
+    let parse = |pair: &str| match pair.split_once('=') {
+        Some((name, value)) => Ok([name.trim().to_owned(), value.trim().to_owned()]),
+        None => Err(Error::input(format!("bad setting {}", quoted(pair)))
+            .fix(format!("write them as in `{key}=({example})`"))),
+    };
+    options.text(key).into_iter().flat_map(|pairs| pairs.split(',')).map(parse).collect()
+}
+
 /// Adds the options that say how each submission is found, built and called to `assignment`.
 pub fn read_assignment(options: &mut Options, mut assignment: Assignment) -> Result<Assignment> {
     if let Some(file) = options.text("adapter") {
@@ -103,24 +112,20 @@ pub fn read_isolation(
         return Err(Error::input(format!("{} is not the name of a variable", quoted(bad)))
             .fix("set the variables in your shell, and name them as in `env=(LEVEL,VERBOSE)`"));
     }
+    let refuse = |cause: &str, fix: &str| Err(Error::input(cause).fix(fix));
     if is_confined && !is_copied {
-        return Err(Error::input("a confined program always runs in a copy")
-            .fix("leave out `copy=off`, or add `confine=off`"));
+        let fix = "leave out `copy=off`, or add `confine=off`";
+        return refuse("a confined program always runs in a copy", fix);
     }
     if needs_copy && !is_copied {
-        return Err(Error::input(
-            "code that is built, overlaid or not Python always runs in a copy",
-        )
-        .fix("leave out `copy=off`"));
+        let cause = "code that is built, overlaid or not Python always runs in a copy";
+        return refuse(cause, "leave out `copy=off`");
     }
     if memory.is_some() && !is_confined {
-        return Err(Error::input("`memory=` limits only a confined program")
-            .fix("leave it out, or give `confine=on`"));
+        let fix = "leave it out, or give `confine=on`";
+        return refuse("`memory=` limits only a confined program", fix);
     }
-    let confined_memory = is_confined.then(|| memory.unwrap_or(DEFAULT_MEMORY));
-    if let Some(bytes) = confined_memory {
-        check_confinement()?;
-        options.record("memory", size_text(bytes));
-    }
-    Ok(is_copied.then_some(Isolation { variables, confined_memory }))
+    let memory = is_confined.then(|| memory.unwrap_or(DEFAULT_MEMORY));
+    memory.inspect(|&bytes| options.record("memory", size_text(bytes)));
+    is_copied.then(|| Isolation::new(variables, memory)).transpose()
 }

@@ -3,8 +3,6 @@
 //! A line inside a larger tuple adds no information. The line's weights speed up learning, since
 //! they are updated often; after training they can be added into the tuple's weights.
 
-use std::collections::HashMap;
-
 use super::indexer::{TupleIndexer, parts};
 use super::network::Network;
 use crate::board::{Move, PlainRules, Rules, Side};
@@ -16,8 +14,6 @@ pub fn folded(network: &Network, plain: PlainRules) -> Network {
     let cells: Vec<_> = placed.collect();
     let slides = |at: &usize| shapes[indexer.shapes[*at] as usize].slides;
     let (lines, tuples): (Vec<_>, Vec<_>) = (0..cells.len()).partition(slides);
-    let mut unfolded: HashMap<_, _> =
-        lines.iter().map(|&line| ((indexer.shapes[line], cells[line].clone()), line)).collect();
     let (mut weights, mut is_kept) = (network.weights.clone(), vec![true; cells.len()]);
 
     // A tuple's mirror images share its weights, so each must absorb the line's matching image.
@@ -26,15 +22,14 @@ pub fn folded(network: &Network, plain: PlainRules) -> Network {
     for tuple in each_shape.filter(|images| images.len() == symmetries).map(|images| images[0]) {
         let is_inside = |line: &&usize| cells[**line].iter().all(|it| cells[tuple].contains(it));
         for &line in lines.iter().filter(is_inside) {
-            let image = |symmetry| {
-                let image = cells[line].iter().map(|cell| cell.image(symmetry, rules));
-                (indexer.shapes[line], image.collect::<Vec<_>>())
-            };
+            let image = |at| Vec::from_iter(cells[line].iter().map(|cell| cell.image(at, rules)));
             let images: Vec<_> = (0..symmetries).map(image).collect();
             if !is_kept[line] || images[1..].contains(&images[0]) {
                 continue;
             }
-            images.iter().filter_map(|it| unfolded.remove(it)).for_each(|at| is_kept[at] = false);
+            for &other in lines.iter().filter(|&&it| indexer.shapes[it] == indexer.shapes[line]) {
+                is_kept[other] &= !images.contains(&cells[other]);
+            }
             for [into, from] in weight_index_pairs(indexer, [tuple, line], &cells[tuple], rules) {
                 let (own, added) = (weights[into as usize], network.weights[from as usize]);
                 weights[into as usize] = [0, 1].map(|side| own[side].wrapping_add(added[side]));

@@ -9,7 +9,7 @@ use crate::board::{Move, Rules};
 
 pub const MAX_CELLS: usize = 15;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TupleShape {
     /// The column and row of each cell, in ascending order.
     cells: Vec<(u8, u8)>,
@@ -52,15 +52,15 @@ impl TupleShape {
         let symmetries = if self.slides { rules.unblocked() } else { rules }.symmetries();
         let is_placed =
             |cells: &[Move]| !self.slides || !cells.iter().any(|&it| rules.is_blocked(it));
-        let mut seen = HashSet::new();
-        shifts(self.slides, rules.columns())
-            .flat_map(|right| rises.clone().filter_map(move |up| self.shifted((right, up), rules)))
-            .flat_map(|cells| {
-                let image = move |at| cells.iter().map(|cell| cell.image(at, rules)).collect();
-                symmetries.clone().map(image)
-            })
-            .filter(|cells: &Vec<Move>| is_placed(cells) && seen.insert(cells.clone()))
-            .collect()
+        let (mut placements, mut seen) = (Vec::new(), HashSet::new());
+        for right in shifts(self.slides, rules.columns()) {
+            for cells in rises.clone().filter_map(|up| self.shifted((right, up), rules)) {
+                let image = |at| Vec::from_iter(cells.iter().map(|cell| cell.image(at, rules)));
+                let images = symmetries.clone().map(image);
+                placements.extend(images.filter(|it| is_placed(it) && seen.insert(it.clone())));
+            }
+        }
+        placements
     }
 
     fn shifted(&self, by: (isize, isize), rules: Rules) -> Option<Vec<Move>> {

@@ -1,6 +1,5 @@
 //! The setting `tuples`: which shapes a network looks at.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
@@ -143,7 +142,7 @@ fn run(from: Move, step: (isize, isize), length: usize, rules: Rules) -> Option<
 /// Every window of k cells, up to symmetry, in random order.
 fn shuffled_windows(rules: Rules, dice: &mut Dice) -> Vec<Vec<Move>> {
     let from = |cell| DIRECTIONS.into_iter().filter_map(move |step| window_from(cell, step, rules));
-    let (mut windows, mut seen) = (Vec::new(), HashSet::new());
+    let (mut windows, mut seen) = (Vec::new(), Vec::new());
     for window in Move::all(rules).flat_map(from) {
         let image = |at| TupleShape::new(window.iter().map(|cell| cell.image(at, rules)), false);
         if !seen.contains(&image(0)) {

@@ -20,7 +20,7 @@ pub const SCRIPT: HostScript = HostScript {
     loading_ms: 120_000,
     // Each of our threads has a process, so the user's library must not take every core too.
     environment: &[("OMP_NUM_THREADS", "1")],
-    setup: |rules| json!([rules.rows(), rules.columns(), rules.actions()]),
+    setup: |it| json!({ "method": "load", "sizes": [it.rows(), it.columns(), it.actions()] }),
 };
 const BATCH_MS: u64 = 60_000;
 
@@ -28,14 +28,14 @@ const BATCH_MS: u64 = 60_000;
 static REQUESTS: AtomicU64 = AtomicU64::new(0);
 
 pub fn predict(pool: &PythonPool, name: &str, boards: &Boards, stop: &Stop) -> Result<Predictions> {
-    let fail = |why: String| boards.failure(name, None, &why);
+    let fail = |failure: Failure| boards.failure(name, None, &failure.detail);
     let mut process = pool.take(stop).map_err(fail)?;
     let answer = ask(&pool.code, &mut process, boards);
     // An engine's host stops most searches, and a network may take seconds to load again.
     if answer.is_ok() || stop.is_requested() {
         pool.put_back(process);
     }
-    let answer = answer.map_err(|failure| fail(failure.words()))?;
+    let answer = answer.map_err(fail)?;
     if let Some((at, why)) = answer.strip_prefix("! ").and_then(|rest| rest.split_once(' ')) {
         return Err(boards.failure(name, at.parse().ok(), &printable(why)));
     }
@@ -45,11 +45,13 @@ pub fn predict(pool: &PythonPool, name: &str, boards: &Boards, stop: &Stop) -> R
 /// Sends the boards. The answer is their numbers in hexadecimal, or `! BOARD REASON`.
 fn ask(code: &PythonCode, process: &mut Process, boards: &Boards) -> Result<String, Failure> {
     let deadline = || Deadline::new(BATCH_MS, "answer");
-    let label = format!("{} ", REQUESTS.fetch_add(1, Ordering::Relaxed));
-    process.send(&(label.clone() + &String::from_utf8_lossy(&boards.planes())));
+    let number = REQUESTS.fetch_add(1, Ordering::Relaxed);
+    let planes: String = boards.planes().into_iter().map(|bit| char::from(b'0' + bit)).collect();
+    process.send(&json!({ "method": "answer", "number": number, "planes": planes }).to_string());
     // Skip the answers that stopped searches left unread.
     let mut answer = loop {
-        if let Some(answer) = code.answer(process, deadline())?.strip_prefix(&label) {
+        let answer = code.answer(process, deadline(), false)?;
+        if let Some(answer) = answer.strip_prefix(&format!("{number} ")) {
             break answer.to_owned();
         }
     };

@@ -10,26 +10,20 @@ use super::python::PythonPool;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::system::Stop;
 use crate::board::Rules;
-use crate::program::{FileVersions, PythonCode};
+use crate::program::{FileVersions, Program};
 
 pub use boards::{Boards, Predictions};
 pub use file::NETWORK_HOST;
 
-type Predict = Arc<dyn Fn(&Boards) -> Result<Predictions> + Send + Sync>;
+type Predict = Arc<dyn Fn(&Boards, &Stop) -> Result<Predictions> + Send + Sync>;
 
 /// The `net=` of an agent, as its user gave it: `python:FILE`, or a function.
 #[derive(Clone)]
 pub struct PolicyNetwork {
     name: String,
-    source: NetworkSource,
-}
-
-#[derive(Clone)]
-enum NetworkSource {
-    File(String),
-    Function(Predict),
-    /// Text that names no network. It is refused when the agent is checked.
-    Unknown,
+    /// With neither, the text names no network, and is refused when the agent is checked.
+    file: Option<String>,
+    function: Option<Predict>,
 }
 
 impl PolicyNetwork {
@@ -38,32 +32,32 @@ impl PolicyNetwork {
         name: String,
         predict: impl Fn(&Boards) -> Result<Predictions> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, source: NetworkSource::Function(Arc::new(predict)) }
+        Self { name, file: None, function: Some(Arc::new(move |boards, _| predict(boards))) }
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
-    /// The network as typed; `None` for a function.
-    pub(crate) fn text(&self) -> Option<&str> {
-        (!matches!(self.source, NetworkSource::Function(_))).then_some(&self.name)
+    pub(crate) fn is_function(&self) -> bool {
+        self.function.is_some()
     }
 
     /// The path of the network's file. Changing the path does not change the name.
     pub(crate) fn file_mut(&mut self) -> Option<&mut String> {
-        if let NetworkSource::File(file) = &mut self.source { Some(file) } else { None }
+        self.file.as_mut()
     }
 
     pub(crate) fn prepare(&self, rules: Rules, versions: FileVersions) -> Result<PreparedNetwork> {
-        let runner = match &self.source {
-            NetworkSource::File(path) => {
-                NetworkRunner::File(PythonPool::load(&file::SCRIPT, path, rules, versions)?)
-            }
-            NetworkSource::Function(predict) => NetworkRunner::Function(predict.clone()),
-            NetworkSource::Unknown => return Err(self.refusal()),
+        let Some(path) = &self.file else {
+            let predict = self.function.clone().ok_or_else(|| self.refusal())?;
+            return Ok(PreparedNetwork { predict, pool: None, fault: Arc::default() });
         };
-        Ok(PreparedNetwork { name: self.name.clone(), runner, fault: Arc::default() })
+        let pool = PythonPool::load(&file::SCRIPT, path, rules, versions)?;
+        let (own, name) = (pool.clone(), self.name.clone());
+        let predict: Predict =
+            Arc::new(move |boards, stop| file::predict(&own, &name, boards, stop));
+        Ok(PreparedNetwork { predict, pool: Some(pool), fault: Arc::default() })
     }
 
     fn refusal(&self) -> Error {
@@ -82,40 +76,27 @@ impl PolicyNetwork {
 
 impl From<&str> for PolicyNetwork {
     fn from(text: &str) -> Self {
-        let source = match FileForm::of(text) {
-            Some((FileForm::Python, file)) => NetworkSource::File(file.to_owned()),
-            _ => NetworkSource::Unknown,
-        };
-        Self { name: text.to_owned(), source }
+        let file = FileForm::of(text).filter(|(form, _)| *form == FileForm::Python);
+        Self { name: text.to_owned(), file: file.map(|(_, file)| file.to_owned()), function: None }
     }
 }
 
 /// A [`PolicyNetwork`] that is ready for one board. Clones share its first error.
 #[derive(Clone)]
 pub struct PreparedNetwork {
-    name: String,
-    runner: NetworkRunner,
+    predict: Predict,
+    pool: Option<Arc<PythonPool>>,
     fault: Arc<OnceLock<Error>>,
-}
-
-#[derive(Clone)]
-enum NetworkRunner {
-    File(Arc<PythonPool>),
-    Function(Predict),
 }
 
 impl PreparedNetwork {
     /// Runs the network. Once it has failed, it is not run again.
     pub fn predict(&self, boards: &Boards, stop: &Stop) -> Result<Predictions> {
         self.check()?;
-        let predicted = match &self.runner {
-            NetworkRunner::File(pool) => file::predict(pool, &self.name, boards, stop),
-            NetworkRunner::Function(predict) => predict(boards),
-        };
-        predicted.or_else(|error| {
+        (self.predict)(boards, stop).or_else(|error| {
             // A cancelled search is not the network's fault.
             stop.check()?;
-            let change = self.code().and_then(|code| code.files.check().err());
+            let change = self.program().and_then(|program| program.files.check().err());
             Err(self.fault.get_or_init(|| change.unwrap_or(error)).clone())
         })
     }
@@ -125,7 +106,7 @@ impl PreparedNetwork {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    pub fn code(&self) -> Option<&PythonCode> {
-        if let NetworkRunner::File(pool) = &self.runner { Some(&pool.code) } else { None }
+    pub fn program(&self) -> Option<&Program> {
+        Some(&self.pool.as_ref()?.program)
     }
 }

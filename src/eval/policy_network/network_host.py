@@ -1,17 +1,12 @@
-"""Runs a user's `network`: as a script for `file.rs`, and as a module in the Python package.
-
-After the user's code, the script is sent the board's size and then batches. A batch is a line of
-its number and its planes, a byte each. The answer repeats the number, and then has the packed
-numbers in hexadecimal, on as many lines as they need, or `! BOARD REASON`.
-"""
+"""Runs a user's `network`: as a host for `file.rs`, and as a module in the Python package."""
 
 from __future__ import annotations
 
-import json
 import reprlib
 from typing import Any, Callable, NamedTuple
 
 DIGITS_PER_LINE = 60_000
+BITS = bytes.maketrans(b"01", bytes(range(2)))
 
 
 class Fault(NamedTuple):
@@ -70,44 +65,28 @@ def board_that_raises(network: Callable[[Any], Any], boards: Any, kind: type) ->
     return None
 
 
-def main() -> None:
-    from ttt_lab_host import Code, explain, seed_generators, take_pipes
+class Host:
+    """Imports `ttt_lab_host` only in its methods, since the Python package has no such module."""
 
-    requests, answers = take_pipes()
+    def __init__(self, code: Any) -> None:
+        self.code = code
 
-    def answer(text: str) -> None:
-        answers.write(f"ttt-lab {text}\n")
-        answers.flush()
-
-    def one_line(text: str) -> str:
-        return " ".join(text[:1000].split())
-
-    code = Code(**json.loads(requests.buffer.readline()), answers=answers)
-    answer("ok")
-    rows, columns, actions = json.loads(requests.buffer.readline())
-    code.notices.start_request()
-    try:
+    def load(self, sizes: list[int]) -> None:
         import numpy  # noqa: F401
+        from ttt_lab_host import seed_generators
 
         # Every process must draw the same weights while the file loads.
         seed_generators(0)
-        network = code.run().get("network")
-        if not callable(network):
+        self.network, self.sizes = self.code.run().get("network"), sizes
+        if not callable(self.network):
             raise TypeError("the file defines no function `network`")
-    except BaseException as error:  # noqa: BLE001
-        return answer(f"error {one_line(explain(error, code))}")
-    answer("ok")
-    for line in requests.buffer:
-        code.notices.start_request()
-        number, _, planes = line[:-1].partition(b" ")
-        found = predict(network, planes, rows, columns, actions)
+
+    def answer(self, number: int, planes: str) -> str:
+        """The request's `number`, then `! BOARD REASON` or lines of the packed numbers in hex."""
+        from ttt_lab_host import explain, one_line
+
+        found = predict(self.network, planes.encode().translate(BITS), *self.sizes)
         if isinstance(found, Fault):
-            why = explain(found.error, code) if found.error else found.why
-            text = f"! {found.board} {one_line(why)}"
-        else:
-            text = found.hex("\n", -DIGITS_PER_LINE // 2)
-        answer(f"ok {number.decode()} {text}")
-
-
-if __name__ == "__main__":
-    main()
+            why = explain(found.error, self.code) if found.error else found.why
+            return f"{number} ! {found.board} {one_line(why)}"
+        return f"{number} " + found.hex("\n", -DIGITS_PER_LINE // 2)

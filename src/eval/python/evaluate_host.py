@@ -1,4 +1,4 @@
-"""Runs a user's `evaluate`, for `mod.rs`. A request is a batch of boards, or the rules.
+"""Runs a user's `evaluate`, for `mod.rs`.
 
 Each board is a string with a digit for each cell. The answer is their values. If one has none,
 the values before it are followed by `!` and the reason.
@@ -15,7 +15,7 @@ import time
 from types import FrameType
 from typing import Any
 
-from ttt_lab_host import Code, Fields, explain, seed_generators, serve
+from ttt_lab_host import Code, Fields, explain, one_line, seed_generators
 
 DIGITS = bytes.maketrans(b"012", bytes(range(3)))
 TICK_SECONDS = 0.1
@@ -35,10 +35,7 @@ class Host:
         # A counter that is odd while the user's function runs, for the watchdog.
         self.calls = 0
 
-    def __call__(self, request: Fields) -> str:
-        return self.answer(**request) if "boards" in request else self.load(**request)
-
-    def load(self, configuration: Fields, seconds: int) -> str:
+    def load(self, configuration: Fields, seconds: int) -> None:
         # Every process must draw the same numbers while the file loads.
         seed_generators(0)
         self.evaluate = self.code.run().get("evaluate")
@@ -48,7 +45,6 @@ class Host:
         self.configuration = configuration
         arguments = (threading.get_ident(), seconds)
         threading.Thread(target=self.watch, args=arguments, daemon=True).start()
-        return ""
 
     def answer(self, boards: list[str], mark: int) -> str:
         self.values = []
@@ -57,7 +53,7 @@ class Host:
                 self.values.append(repr(self.value(board, mark)))
         except NoValue as fault:
             self.values += ["!", str(fault)]
-        return " ".join(self.values)
+        return one_line(" ".join(self.values))
 
     def value(self, board: str, mark: int) -> float:
         cells = list(board.encode().translate(DIGITS))
@@ -130,6 +126,3 @@ def check_parameters(function: Any) -> None:
 
 def place(line: int | None) -> str:
     return f" (line {line})" if line else ""
-
-
-serve(Host)

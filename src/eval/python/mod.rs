@@ -23,7 +23,7 @@ const SCRIPT: HostScript = HostScript {
     requirement: "load in Python 3, and define `evaluate(observation, configuration)`",
     loading_ms: 60_000,
     environment: &[],
-    setup: |rules| json!({ "configuration": rules.configuration(), "seconds": VALUE_SECONDS }),
+    setup: |rules| json!({"method": "load", "configuration": rules.configuration(), "seconds": VALUE_SECONDS}),
 };
 const VALUE_SECONDS: u64 = 10;
 /// Small enough that the values and an error message fit in one answer from the host.
@@ -66,12 +66,12 @@ fn ask(
     me: Side,
     stop: &Stop,
 ) -> Result<Vec<f64>, (Option<usize>, String)> {
-    let mut process = pool.take(stop).map_err(|why| (None, why))?;
-    process.send(&json!({ "boards": boards, "mark": me as u8 + 1 }).to_string());
+    let mut process = pool.take(stop).map_err(|failure| (None, failure.detail))?;
+    let request = json!({ "method": "answer", "boards": boards, "mark": me as u8 + 1 });
     // The host enforces the time limit; this deadline covers calls that it cannot interrupt.
     let deadline = Deadline::new(1000 * VALUE_SECONDS * (boards.len() as u64 + 1), "value");
-    let answer = pool.code.answer(&mut process, deadline).map_err(|failure| {
-        let why = failure.words();
+    let answer = pool.code.ask(&mut process, &request, deadline).map_err(|failure| {
+        let why = failure.detail;
         let hung = why.split_once("hung ").and_then(|(_, rest)| rest.split_once(' '));
         hung.map_or((None, why.clone()), |(at, why)| (at.parse().ok(), why.to_owned()))
     })?;

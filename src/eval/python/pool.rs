@@ -7,7 +7,8 @@ use crate::base::system::{Stop, lock};
 use crate::board::Rules;
 use crate::eval::cached::ValueCache;
 use crate::program::{
-    Deadline, Failure, FileVersions, Interpreter, OutputLog, Process, PythonCode,
+    Assignment, Deadline, Failure, FileVersions, OutputLog, Process, Program, PythonCode,
+    interpreter,
 };
 
 /// The loaded files. Agents and jobs that name one file share its pool.
@@ -25,7 +26,7 @@ pub struct HostScript {
     pub loading_ms: u64,
     /// Variables for the process, each of which yields to the user's own.
     pub environment: &'static [(&'static str, &'static str)],
-    /// The line that tells the script about the board.
+    /// The request that tells the script about the board, and has it load the file.
     pub setup: fn(Rules) -> serde_json::Value,
 }
 
@@ -33,6 +34,7 @@ pub struct PythonPool {
     script: &'static HostScript,
     path: String,
     pub code: PythonCode,
+    pub program: Program,
     rules: Rules,
     /// The id of the loading process. A fork must reload, as it cannot use its parent's children.
     owner: u32,
@@ -49,9 +51,14 @@ impl PythonPool {
         rules: Rules,
         versions: FileVersions,
     ) -> Result<Arc<Self>> {
-        let HostScript { noun, example, requirement, .. } = *script;
-        let code = PythonCode::read(path.as_ref(), versions)
-            .map_err(|error| error.or_fix(format!("name the {noun}'s file, as in `{example}`")))?;
+        let HostScript { noun, example, requirement, environment, .. } = *script;
+        let (assignment, python) = (Assignment::default(), interpreter(None)?);
+        let (code, mut program) =
+            PythonCode::load(path.as_ref(), &assignment, None, python, &versions).map_err(
+                |error| error.or_fix(format!("name the {noun}'s file, as in `{example}`")),
+            )?;
+        let unset = environment.iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        program.variables.extend(unset.map(|&(name, value)| (name, value.to_owned())));
         let owner = std::process::id();
         let mut pools = lock(&POOLS);
         pools.retain(|pool| pool.strong_count() > 0);
@@ -64,11 +71,12 @@ impl PythonPool {
             return Ok(pool);
         }
         let (idle, cache) = Default::default();
-        let pool = Arc::new(Self { script, path: path.into(), code, rules, owner, idle, cache });
+        let pool = Self { script, path: path.into(), code, program, rules, owner, idle, cache };
+        let pool = Arc::new(pool);
         let started = pool.start(&Stop::default());
         pool.code.files.check()?;
-        pool.put_back(started.map_err(|why| {
-            Error::input(format!("cannot load the {noun} {}: {why}", quoted(path)))
+        pool.put_back(started.map_err(|Failure { detail, .. }| {
+            Error::input(format!("cannot load the {noun} {}: {detail}", quoted(path)))
                 .fix(format!("the file must {requirement}\nTTT_LAB_PYTHON chooses the interpreter"))
         })?);
         pools.push(Arc::downgrade(&pool));
@@ -76,7 +84,7 @@ impl PythonPool {
     }
 
     /// An idle process, or else a new one. It ends when it is dropped, unless it is put back.
-    pub fn take(&self, stop: &Stop) -> Result<Process, String> {
+    pub fn take(&self, stop: &Stop) -> Result<Process, Failure> {
         let idle = lock(&self.idle).pop();
         let mut process = idle.map_or_else(|| self.start(stop), Ok)?;
         process.set_stop(stop);
@@ -87,17 +95,12 @@ impl PythonPool {
         lock(&self.idle).push(process);
     }
 
-    fn start(&self, stop: &Stop) -> Result<Process, String> {
-        let HostScript { source, loading_ms, environment, setup, .. } = *self.script;
-        let interpreter = Interpreter::choose(None).map_err(|error| error.cause())?;
-        let mut command = interpreter.command(source);
-        command.envs(environment.iter().copied().filter(|it| std::env::var_os(it.0).is_none()));
-        let mut process = Process::start(command, None, &OutputLog::default(), stop)
-            .map_err(|error| format!("cannot start {}: {error}", quoted(interpreter.program())))?;
+    fn start(&self, stop: &Stop) -> Result<Process, Failure> {
+        let HostScript { source, loading_ms, setup, .. } = *self.script;
+        let mut process = self.program.start(&OutputLog::default(), stop)?;
         let deadline = || Deadline::new(loading_ms, "end to the loading of the file");
-        self.code.hand_over(&mut process, deadline()).map_err(Failure::words)?;
+        self.code.hand_over(&mut process, &[["ttt_lab_pool", source]], deadline())?;
         process.send(&setup(self.rules).to_string());
-        self.code.await_loading(&mut process, deadline()).map_err(Failure::words)?;
-        Ok(process)
+        self.code.answer(&mut process, deadline(), true).map(|_| process)
     }
 }

@@ -5,7 +5,7 @@ use super::side::{find_sentence, normalised, split_side};
 use crate::base::error::{Error, Result, message, quoted, set, setting};
 use crate::board::pasted::{is_cell, owners, read_blocked_marks};
 use crate::board::{Move, Rules, Side};
-use crate::files::lines::is_gap;
+use crate::files::lines::split_at_gaps;
 use crate::files::table::{DELIMITERS, bare};
 
 /// A row with more extra numbers than this is assumed to hold a larger board.
@@ -21,12 +21,11 @@ fn is_uci_cell(field: &str) -> bool {
 /// each column.
 pub fn read_in_order(fields: &[&str], rules: Rules, mover: Option<Side>) -> Result<Position> {
     let is_by_column = rules.gravity() && fields.iter().all(|field| is_uci_cell(field));
-    let cells: Vec<_> = match is_by_column {
-        true => {
-            (0..rules.cells()).map(|at| Move::at(at / rules.rows(), at % rules.rows())).collect()
-        }
-        false => Move::all(rules).collect(),
-    };
+    let mut cells: Vec<_> = Move::all(rules).collect();
+    if is_by_column {
+        cells =
+            (0..rules.cells()).map(|at| Move::at(at / rules.rows(), at % rules.rows())).collect();
+    }
     read_named(&cells, fields, rules, mover)
 }
 
@@ -73,8 +72,7 @@ pub struct CellRow<'a> {
 impl<'a> CellRow<'a> {
     /// Parses `line`; `None` unless it starts with enough cells for a board of some size.
     pub fn of(line: &'a str, rules: Rules) -> Option<Self> {
-        let (words, fewest) =
-            (line.split(is_gap).filter(|word| !word.is_empty()), rules.cells().min(9));
+        let (words, fewest) = (split_at_gaps(line), rules.cells().min(9));
         let cells = words.clone().skip(1).take_while(|word| is_cell(word)).take(fewest).count();
         let is_board = cells == fewest || cells + 1 == fewest && words.clone().take(1).all(is_cell);
         is_board.then(|| Self { words: words.collect(), rules })

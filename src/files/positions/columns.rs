@@ -6,7 +6,7 @@ use super::side::{is_side_column, read_side_field};
 use crate::base::error::{Error, Result, message, set};
 use crate::board::{Move, Rules, Side};
 
-const POSITION_COLUMNS: [&str; 3] = ["position", "moves", "board"];
+pub const POSITION_COLUMNS: [&str; 3] = ["position", "moves", "board"];
 /// Column names for a position's label, in order of preference.
 const LABEL_COLUMNS: [&str; 6] = ["label", "score", "outcome", "result", "class", "name"];
 
@@ -22,8 +22,6 @@ pub struct PositionColumns {
     sides: Vec<usize>,
     rules: Option<usize>,
     label: Option<usize>,
-    /// The side to move in a row that states none.
-    pub default_mover: Option<Side>,
 }
 
 impl PositionColumns {
@@ -46,17 +44,8 @@ impl PositionColumns {
         });
         let (are_cells_named, rules) = (named.is_some(), column("rules"));
         let cells = named.or(numbered).unwrap_or_default();
-        let columns = Self {
-            names,
-            format,
-            positions,
-            cells,
-            are_cells_named,
-            sides,
-            rules,
-            label,
-            default_mover: None,
-        };
+        let columns =
+            Self { names, format, positions, cells, are_cells_named, sides, rules, label };
         (columns.used().count() > 0).then_some(columns)
     }
 
@@ -66,9 +55,14 @@ impl PositionColumns {
     }
 
     /// Reads one row. Columns that give the same fact, such as `moves` and `board`, must agree.
-    pub fn read<'a>(&self, field: impl Fn(usize) -> &'a str) -> Result<Position> {
-        self.check_rules(self.rules.map_or("", &field))?;
-        let mover = self.mover(&field)?.or(self.default_mover);
+    /// `mover` is the side to move if the row states none.
+    pub fn read<'a>(
+        &self,
+        field: &dyn Fn(usize) -> &'a str,
+        mover: Option<Side>,
+    ) -> Result<Position> {
+        self.check_rules(self.rules.map_or("", field))?;
+        let mover = self.mover(field)?.or(mover);
         let texts = self.positions.iter().map(|&at| field(at)).filter(|text| !text.is_empty());
         let cells: Vec<_> = self.cells.iter().map(|&at| field(at)).collect();
         let drawn =
@@ -93,16 +87,16 @@ impl PositionColumns {
         }
     }
 
-    fn mover<'a>(&self, field: impl Fn(usize) -> &'a str) -> Result<Option<Side>> {
-        self.sides.iter().try_fold(None, |known, &at| {
-            match (known, read_side_field(&self.names[at], field(at))?) {
-                (Some(one), Some(other)) if one != other => {
-                    Err(Error::input("the row's columns give different sides to move")
-                        .fix("keep one of them; rename the rest"))
-                }
-                (_, stated) => Ok(stated.or(known)),
+    fn mover<'a>(&self, field: &dyn Fn(usize) -> &'a str) -> Result<Option<Side>> {
+        let mut known = None;
+        for &at in &self.sides {
+            let stated = read_side_field(&self.names[at], field(at))?;
+            if stated.is_some_and(|side| *known.get_or_insert(side) != side) {
+                return Err(Error::input("the row's columns give different sides to move")
+                    .fix("keep one of them; rename the rest"));
             }
-        })
+        }
+        Ok(known)
     }
 
     /// Refuses a row whose `rules` column names another game, since its moves may be legal here

@@ -4,17 +4,16 @@ use std::collections::VecDeque;
 
 use super::line::{LineReader, is_position};
 use super::position::{Position, PositionFormat};
-use super::side::{is_side_column, read_sentence};
+use super::side::read_sentence;
 use super::skipped::Skipped;
-use super::titles::{count_titles, skip_titles};
+use super::titles::skip_top;
 use super::words::{Brackets, without_comment};
 use super::{Records, json};
-use crate::base::error::{Error, Result, quoted};
+use crate::base::error::Result;
 use crate::board::Side;
 use crate::board::pasted::{is_frame, is_list, is_row};
 use crate::files::decoder::{LONGEST_LINE, Line};
 use crate::files::lines::{Lines, is_blank};
-use crate::files::table::{DELIMITERS, bare};
 
 /// How many lines are read ahead to decide how to read an ambiguous one.
 const LOOK_AHEAD: usize = 10_000;
@@ -35,64 +34,15 @@ pub struct Headerless<'a> {
 
 impl<'a> Headerless<'a> {
     /// Creates the reader. The first position must be among the `lines` already peeked at.
-    pub fn new(lines: Lines<'a>, format: PositionFormat, skipped: Skipped) -> Result<Self> {
-        let (reader, record) = (LineReader::new(format), Line { number: 0, text: String::new() });
-        let mut file = Self {
-            lines,
-            reader,
-            record,
-            is_grid: false,
-            has_heading_next: false,
-            listed: VecDeque::new(),
-            skipped,
-        };
-        if !file.lines.is_pipe() {
-            file.lines.peek(LOOK_AHEAD)?;
+    pub fn new(mut lines: Lines<'a>, format: PositionFormat, skipped: Skipped) -> Result<Self> {
+        if !lines.is_pipe {
+            lines.peek(LOOK_AHEAD)?;
         }
-        file.skip_titles()?;
-        file.learn_from_what_follows();
-        Ok(file)
-    }
-
-    fn skip_titles(&mut self) -> Result<()> {
-        // Excel may start a file with a note of its separator.
-        while self
-            .lines
-            .peek(0)?
-            .is_some_and(|top| top.text.starts_with("sep=") || is_blank(without_comment(&top.text)))
-        {
-            if let Some(line) = self.take_line()?.filter(|line| !is_blank(&line.text)) {
-                self.skipped.add_line(line.number, &line.text);
-            }
-        }
-        let rows: Vec<_> = self.lines.peeked().map(|line| without_comment(&line.text)).collect();
-        let top = self.lines.peeked().next().map_or(1, |line| line.number);
-        let titles = count_titles(&rows, self.reader.format);
-        let titles = titles.map_err(|error| error.within(self.lines.place(top)))?;
-        for Line { number, text } in self.lines.peeked().take(titles) {
-            let mut names =
-                text.split(DELIMITERS).map(bare).skip_while(|_| !text.contains(DELIMITERS));
-            if let Some(name) = names.find(|name| is_side_column(name)) {
-                return Err(Error::input(format!("the header has {}, but no position", quoted(name)))
-                    .fix("name a column `position`, `moves` or `board`, or number the cells from `pos_1`")
-                    .within(self.lines.place(*number)));
-            }
-        }
-        self.reader.mover =
-            skip_titles(&mut self.lines, titles, self.reader.format, &self.skipped)?;
-        Ok(())
-    }
-
-    fn learn_from_what_follows(&mut self) {
-        self.lines.peeked().for_each(|line| self.reader.learn_from(line));
-    }
-
-    /// The next line, without its comment.
-    fn take_line(&mut self) -> Result<Option<Line>> {
-        let Some(mut line) = self.lines.next().transpose()? else { return Ok(None) };
-        let length = without_comment(&line.text).len();
-        self.skipped.add_comment(line.number, &line.text.split_off(length));
-        Ok(Some(line))
+        let mut reader = LineReader::new(format);
+        reader.mover = skip_top(&mut lines, format, &skipped)?;
+        lines.peeked().for_each(|line| reader.learn_from(line));
+        let (record, is_grid, has_heading_next, listed) = Default::default();
+        Ok(Self { lines, reader, record, is_grid, has_heading_next, listed, skipped })
     }
 
     /// Reports a line of a grid's frame that could also be moves, as `1 2 3 4 5 6 7` could.
@@ -104,7 +54,7 @@ impl<'a> Headerless<'a> {
 
     /// The next line with more than a comment.
     fn next_line(&mut self) -> Result<Option<Line>> {
-        while let Some(line) = self.take_line()? {
+        while let Some(line) = self.skipped.take_line(&mut self.lines)? {
             if !is_blank(&line.text) {
                 return Ok(Some(line));
             }
@@ -180,7 +130,7 @@ impl<'a> Headerless<'a> {
             match is_row(text, rules) {
                 true if rows < rules.rows() => rows += 1,
                 false if is_frame(text, rules) => {
-                    self.take_line()?.inspect(|line| self.skip_frame(line));
+                    self.skipped.take_line(&mut self.lines)?.inspect(|line| self.skip_frame(line));
                     continue;
                 }
                 false if is_caption => {}
@@ -189,7 +139,7 @@ impl<'a> Headerless<'a> {
             // Only the caption's side is kept, since its full stop would read as an empty cell.
             let caption = read_sentence(text).filter(|_| is_caption).as_ref().map(Side::to_string);
             self.record.text.extend(["\n", caption.as_deref().unwrap_or(text)]);
-            self.take_line()?;
+            self.skipped.take_line(&mut self.lines)?;
             if is_caption {
                 return Ok(());
             }
@@ -212,7 +162,7 @@ impl<'a> Headerless<'a> {
         while brackets.close_in(&self.record.text[checked..]).is_none() {
             checked = self.record.text.len();
             let Some(line) = self.next_line()?.filter(|_| checked as u64 <= LONGEST_LINE) else {
-                return Err(json::unclosed().within(self.place()));
+                return Err(json::unclosed().within(self.lines.place(self.record.number)));
             };
             self.record.text.extend([" ", &line.text]);
         }
@@ -223,10 +173,10 @@ impl<'a> Headerless<'a> {
 }
 
 impl Records for Headerless<'_> {
-    fn advance(&mut self) -> Result<bool> {
+    fn advance(&mut self) -> Result<Option<usize>> {
         if let Some(text) = self.listed.pop_front() {
             self.record.text = text;
-            return Ok(true);
+            return Ok(Some(self.record.number));
         }
         while let Some(line) = self.next_line()? {
             // If a heading such as `O to move` has set the side, a later heading changes it.
@@ -246,10 +196,10 @@ impl Records for Headerless<'_> {
                 } else if is_list(&self.record.text) {
                     self.gather_list()?;
                 }
-                return Ok(true);
+                return Ok(Some(self.record.number));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     fn position(&mut self) -> Result<Position> {
@@ -260,16 +210,8 @@ impl Records for Headerless<'_> {
         self.reader.learn_from(&self.record);
         self.reader.read(&self.record).or_else(|error| {
             self.lines.try_peek(LOOK_AHEAD).map_err(|_| error)?;
-            self.learn_from_what_follows();
+            self.lines.peeked().for_each(|line| self.reader.learn_from(line));
             self.reader.read(&self.record)
         })
-    }
-
-    fn line(&self) -> usize {
-        self.record.number
-    }
-
-    fn place(&self) -> String {
-        self.lines.place(self.line())
     }
 }

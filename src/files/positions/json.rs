@@ -73,8 +73,7 @@ fn text_of(value: &Value) -> String {
 
 impl<'a> Objects<'a> {
     pub fn new(lines: Lines<'a>, format: PositionFormat) -> Self {
-        let nothing = || Line { number: 0, text: String::new() };
-        Self { lines, format, current: nothing(), used: 0, object: nothing() }
+        Self { lines, format, current: Line::default(), used: 0, object: Line::default() }
     }
 
     fn next_line(&mut self) -> Result<bool> {
@@ -85,20 +84,20 @@ impl<'a> Objects<'a> {
 }
 
 impl Records for Objects<'_> {
-    fn advance(&mut self) -> Result<bool> {
+    fn advance(&mut self) -> Result<Option<usize>> {
         let starts_a_value = |c: char| !c.is_whitespace() && !"[],".contains(c);
         self.used += loop {
             match self.current.text[self.used..].find(starts_a_value) {
                 Some(gap) => break gap,
                 None if self.next_line()? => {}
-                None => return Ok(false),
+                None => return Ok(None),
             }
         };
         self.object = Line { number: self.current.number, text: String::new() };
         if !self.current.text[self.used..].starts_with('{') {
             return Err(Error::input("this is not a JSON object, as the others are")
                 .fix(r#"write one for each position, such as {"moves": "b2 a1"}"#)
-                .within(self.place()));
+                .within(self.lines.place(self.object.number)));
         }
         let mut brackets = Brackets::default();
         loop {
@@ -106,11 +105,11 @@ impl Records for Objects<'_> {
             if let Some(length) = brackets.close_in(rest) {
                 self.object.text.push_str(&rest[..length]);
                 self.used += length;
-                return Ok(true);
+                return Ok(Some(self.object.number));
             }
             self.object.text.extend([rest, " "]);
             if self.object.text.len() as u64 > LONGEST_LINE || !self.next_line()? {
-                return Err(unclosed().within(self.place()));
+                return Err(unclosed().within(self.lines.place(self.object.number)));
             }
         }
     }
@@ -118,7 +117,7 @@ impl Records for Objects<'_> {
     fn position(&mut self) -> Result<Position> {
         let mut object = read_object(&self.object.text)?;
         if kaggle::is_episode(&object) {
-            let saved = kaggle::replay(&object, self.line(), Some(self.format.rules))?;
+            let saved = kaggle::replay(&object, self.object.number, Some(self.format.rules))?;
             return Ok(Position::played(saved.game));
         }
         // Kaggle keeps the board and the mark in an object of their own.
@@ -131,14 +130,6 @@ impl Records for Objects<'_> {
             Error::input("this object holds no position")
                 .fix("name a field `position`, `moves` or `board`")
         })?;
-        columns.read(|at| &fields[at])
-    }
-
-    fn line(&self) -> usize {
-        self.object.number
-    }
-
-    fn place(&self) -> String {
-        self.lines.place(self.line())
+        columns.read(&|at| &fields[at], None)
     }
 }

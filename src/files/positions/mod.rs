@@ -8,7 +8,6 @@ mod json;
 mod line;
 mod margin;
 mod position;
-mod saved_games;
 mod side;
 mod skipped;
 mod titles;
@@ -18,14 +17,13 @@ mod words;
 use std::path::Path;
 
 use super::decoder::Line;
-use super::lines::{Lines, is_pipe};
+use super::lines::{Lines, is_pipe, place};
 use super::pasted::unfenced;
-use super::records::read_psq_or_sgf;
+use super::records::{SavedGame, read_psq_or_sgf};
 use crate::base::error::{Error, Result};
 use crate::base::system::Context;
 use crate::base::text::grouped;
 use headerless::Headerless;
-use saved_games::LastPositions;
 use skipped::Skipped;
 
 pub use position::{Position, PositionFormat};
@@ -47,7 +45,7 @@ pub struct PositionReader<'a> {
 
 impl<'a> PositionReader<'a> {
     pub fn new(mut lines: Lines<'a>, format: PositionFormat) -> Result<Self> {
-        let (name, is_pipe, skipped) = (lines.name.clone(), lines.is_pipe(), Skipped::default());
+        let (name, is_pipe, skipped) = (lines.name.clone(), lines.is_pipe, Skipped::default());
         let saved_games = read_psq_or_sgf(&mut lines, Some(format.rules))?;
         let comments = skipped.clone();
         let mut lines = lines.tidied_by(move |Line { number, text }| {
@@ -59,7 +57,7 @@ impl<'a> PositionReader<'a> {
             Some(Line { number, text: row })
         });
         let records: Box<dyn Records + Send> = if let Some(games) = saved_games {
-            Box::new(LastPositions::new(lines, games))
+            Box::new(LastPositions { games, passed: 0 })
         } else if json::comes_next(&mut lines)? {
             Box::new(json::Objects::new(lines, format))
         } else if let Some((titles, header)) = with_header::find_header(&mut lines, format)? {
@@ -82,8 +80,8 @@ impl<'a> PositionReader<'a> {
         if !is_pipe(path) {
             let mut counter = Self::new(Lines::open(path)?, format)?;
             // Other errors are ignored while counting; the real pass reports them in order.
-            while counter.records.as_mut().is_some_and(|records| records.advance().unwrap_or(false))
-            {
+            let mut records = counter.records.take().expect("none has been read");
+            while let Ok(Some(_)) = records.advance() {
                 counter.count_one()?;
             }
         }
@@ -108,14 +106,13 @@ impl<'a> PositionReader<'a> {
 
     fn read(&mut self) -> Result<Option<Position>> {
         let Some(mut records) = self.records.take() else { return Ok(None) };
-        if !records.advance()? {
+        let Some(line) = records.advance()? else {
             let none = Error::input(format!("{} holds no positions", self.name))
                 .fix("write one a line, such as `b2 a1` or `..O/.X./.X.`");
             return if self.count == 0 { Err(none) } else { Ok(None) };
-        }
+        };
         self.count_one()?;
-        let position = records.position().map_err(|error| error.within(records.place()))?;
-        let line = records.line();
+        let position = records.position().map_err(|error| error.within(place(&self.name, line)))?;
         self.records = Some(records);
         Ok(Some(Position { line, ..position }))
     }
@@ -142,15 +139,26 @@ impl Drop for PositionReader<'_> {
 /// A file split into one record for each position. Counting records is far faster than parsing
 /// them.
 pub trait Records {
-    /// Moves to the next record; false at the end of the file.
-    fn advance(&mut self) -> Result<bool>;
+    /// Moves to the next record, and gives the line on which it starts; `None` at the end.
+    fn advance(&mut self) -> Result<Option<usize>>;
 
     /// Parses the current record. The caller adds the place to an error.
     fn position(&mut self) -> Result<Position>;
+}
 
-    /// The line on which the current record starts, from 1.
-    fn line(&self) -> usize;
+/// Games that another program saved, each of which gives its last position.
+struct LastPositions {
+    games: Vec<SavedGame>,
+    passed: usize,
+}
 
-    /// The file and line of the current record, as messages name them.
-    fn place(&self) -> String;
+impl Records for LastPositions {
+    fn advance(&mut self) -> Result<Option<usize>> {
+        self.passed += 1;
+        Ok(self.games.get(self.passed - 1).map(|saved| saved.line))
+    }
+
+    fn position(&mut self) -> Result<Position> {
+        Ok(Position::played(self.games[self.passed - 1].game.clone()))
+    }
 }

@@ -1,20 +1,29 @@
 //! The lines and comments of a position file that gave no position, and the warnings that name them.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::side::{find_sentence, read_sentence};
-use crate::base::error::{Warning, WarningKind, quoted};
+use super::words::without_comment;
+use crate::base::error::{Result, Warning, WarningKind, quoted};
 use crate::base::system::lock;
 use crate::base::text::{counted, grouped};
 use crate::files::decoder::Line;
+use crate::files::lines::Lines;
 
 /// How many skipped lines of each kind are quoted. The rest are only counted.
 const MAX_QUOTED: usize = 5;
 
-/// Why a line was skipped. Each reason has a separate warning, so comments cannot hide other lines.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum SkipReason {
+/// What was skipped, and the rest of its warning's first line. Each kind has a warning of its own, so
+/// that comments cannot hide other lines.
+const KINDS: [[&str; 2]; 4] = [
+    ["line", " with no position"],
+    ["title", ", apart from the side to move"],
+    ["comment", " about the side to move"],
+    ["comment", ""],
+];
+
+/// An index into [`KINDS`].
+enum SkipKind {
     Line,
     TitleWithSide,
     CommentWithSide,
@@ -31,19 +40,27 @@ struct SkippedLines {
 
 /// The skipped lines of one file. Clones share one record.
 #[derive(Clone, Default)]
-pub struct Skipped(Arc<Mutex<BTreeMap<SkipReason, SkippedLines>>>);
+pub struct Skipped(Arc<Mutex<[SkippedLines; KINDS.len()]>>);
 
 impl Skipped {
+    /// The next of the `lines`, whose comment is cut off and recorded.
+    pub fn take_line(&self, lines: &mut Lines) -> Result<Option<Line>> {
+        let Some(mut line) = lines.next().transpose()? else { return Ok(None) };
+        let length = without_comment(&line.text).len();
+        self.add_comment(line.number, &line.text.split_off(length));
+        Ok(Some(line))
+    }
+
     pub fn add_line(&self, number: usize, text: &str) {
-        self.add(SkipReason::Line, number, text);
+        self.add(SkipKind::Line, number, text);
     }
 
     /// Records a title, unless it says only whose turn it is, in which case nothing was skipped.
     pub fn add_title(&self, Line { number, text }: &Line) {
         match find_sentence(text) {
-            None => self.add(SkipReason::Line, *number, text),
+            None => self.add(SkipKind::Line, *number, text),
             Some(_) if read_sentence(text).is_some() && text.split_whitespace().count() <= 3 => {}
-            Some(_) => self.add(SkipReason::TitleWithSide, *number, text),
+            Some(_) => self.add(SkipKind::TitleWithSide, *number, text),
         }
     }
 
@@ -52,14 +69,13 @@ impl Skipped {
         let content = comment.trim_matches(|c: char| c.is_whitespace() || "#`".contains(c));
         match find_sentence(content) {
             _ if content.is_empty() => {}
-            Some(_) => self.add(SkipReason::CommentWithSide, number, comment),
-            None => self.add(SkipReason::Comment, number, comment),
+            Some(_) => self.add(SkipKind::CommentWithSide, number, comment),
+            None => self.add(SkipKind::Comment, number, comment),
         }
     }
 
-    fn add(&self, kind: SkipReason, number: usize, text: &str) {
-        let mut groups = lock(&self.0);
-        let group = groups.entry(kind).or_default();
+    fn add(&self, kind: SkipKind, number: usize, text: &str) {
+        let group = &mut lock(&self.0)[kind as usize];
         group.total += 1;
         group.unreported += 1;
         if group.total <= MAX_QUOTED {
@@ -69,33 +85,25 @@ impl Skipped {
 
     /// Warnings for the unreported lines. Lines that are counted but not quoted wait for the end.
     pub fn take_warnings(&self, file: &str, is_at_end: bool) -> Vec<Warning> {
-        let warning = |(&kind, group): (&SkipReason, &mut SkippedLines)| {
-            let count = if is_at_end { group.unreported } else { group.quotes.len() };
+        let mut warnings = Vec::new();
+        for (kind, group) in lock(&self.0).iter_mut().enumerate() {
+            let mut details = std::mem::take(&mut group.quotes);
+            let count = if is_at_end { group.unreported } else { details.len() };
+            if count == 0 {
+                continue;
+            }
             group.unreported -= count;
-            let quotes = std::mem::take(&mut group.quotes);
-            (count > 0).then(|| kind.warning(file, count, quotes))
-        };
-        lock(&self.0).iter_mut().filter_map(warning).collect()
-    }
-}
-
-impl SkipReason {
-    fn warning(self, file: &str, count: usize, mut details: Vec<String>) -> Warning {
-        let (noun, remark) = match self {
-            Self::Line => ("line", " with no position"),
-            Self::TitleWithSide => ("title", ", apart from the side to move"),
-            Self::CommentWithSide => ("comment", " about the side to move"),
-            Self::Comment => ("comment", ""),
-        };
-        let further = if details.is_empty() { "further " } else { "" };
-        let skipped = counted(count as u64, &format!("{further}{noun}"));
-        if (1..count).contains(&details.len()) {
-            details.push(format!("and {} more", grouped((count - details.len()) as u64)));
+            let ([noun, remark], further) = (KINDS[kind], details.is_empty().then_some("further "));
+            let skipped = counted(count as u64, &format!("{}{noun}", further.unwrap_or_default()));
+            if (1..count).contains(&details.len()) {
+                details.push(format!("and {} more", grouped((count - details.len()) as u64)));
+            }
+            if kind == SkipKind::CommentWithSide as usize {
+                details.push("a comment does not set the side; to set it, remove the `#`".into());
+            }
+            details.insert(0, format!("{file}: skipped {skipped}{remark}"));
+            warnings.push(Warning::new(WarningKind::Skipped, details.join("\n  ")));
         }
-        if self == Self::CommentWithSide {
-            details.push("a comment does not set the side; to set it, remove the `#`".into());
-        }
-        details.insert(0, format!("{file}: skipped {skipped}{remark}"));
-        Warning::new(WarningKind::Skipped, details.join("\n  "))
+        warnings
     }
 }

@@ -1,20 +1,49 @@
 //! Tells the titles at the top of a file from its first positions.
 
 use super::cells;
+use super::columns::POSITION_COLUMNS;
 use super::line::is_position;
 use super::position::{PositionFormat, is_board, is_mark};
-use super::side::find_sentence;
+use super::side::{find_sentence, is_side_column};
 use super::skipped::Skipped;
 use super::words::{WordForm, form, from_word, without_comment, words};
 use crate::base::error::{Error, Result, quoted};
 use crate::board::{Rules, Side, pasted};
 use crate::files::lines::{Lines, is_blank};
-use crate::files::table::{DELIMITERS, MAX_TITLES};
+use crate::files::table::{DELIMITERS, MAX_TITLES, bare};
 
 /// A title with this many moves is ambiguous. Fewer would refuse `Week 12`, read as two moves.
 const MIN_AMBIGUOUS_STONES: usize = 3;
 /// A word starting with this many of `x`, `o` and `b` may be a board, as no real word does so.
 const MIN_AMBIGUOUS_MARKS: usize = 5;
+
+/// Passes over all that stands above the first position of a file with no header, which must have
+/// been peeked at. Gives the side to move if a title states it.
+pub fn skip_top(
+    lines: &mut Lines,
+    format: PositionFormat,
+    skipped: &Skipped,
+) -> Result<Option<Side>> {
+    // Excel may start a file with a note of its separator.
+    let is_note = |text: &str| text.starts_with("sep=") || is_blank(without_comment(text));
+    while lines.peek(0)?.is_some_and(|top| is_note(&top.text)) {
+        if let Some(line) = skipped.take_line(lines)?.filter(|line| !is_blank(&line.text)) {
+            skipped.add_line(line.number, &line.text);
+        }
+    }
+    let rows: Vec<_> = lines.peeked().map(|line| without_comment(&line.text)).collect();
+    let top = lines.peeked().next().map_or(1, |line| line.number);
+    let titles = count_titles(&rows, format).map_err(|error| error.within(lines.place(top)))?;
+    for line in lines.peeked().take(titles).filter(|line| line.text.contains(DELIMITERS)) {
+        if let Some(name) = line.text.split(DELIMITERS).map(bare).find(|it| is_side_column(it)) {
+            let fix =
+                "name a column `position`, `moves` or `board`, or number the cells from `pos_1`";
+            let error = Error::input(format!("the header has {}, but no position", quoted(name)));
+            return Err(error.fix(fix).within(lines.place(line.number)));
+        }
+    }
+    skip_titles(lines, titles, format, skipped)
+}
 
 /// Passes over `count` titles, and gives the side to move if one states it. Refuses a title that
 /// could be a position.
@@ -26,9 +55,7 @@ pub fn skip_titles(
 ) -> Result<Option<Side>> {
     let mut mover = None;
     for _ in 0..count {
-        let Some(mut line) = lines.next().transpose()? else { break };
-        let length = without_comment(&line.text).len();
-        skipped.add_comment(line.number, &line.text.split_off(length));
+        let Some(line) = skipped.take_line(lines)? else { break };
         if could_be_a_position(&line.text, format) {
             let cause = format!("{} could be a title, or a position", quoted(line.text.trim()));
             let fix = "start a title with `#`; write a position first, then a comma and its label;\n\
@@ -72,7 +99,7 @@ fn could_be_a_position(row: &str, format: PositionFormat) -> bool {
 }
 
 /// The number of title rows. Refuses a first row that could be either a title or a position.
-pub fn count_titles(rows: &[&str], format: PositionFormat) -> Result<usize> {
+fn count_titles(rows: &[&str], format: PositionFormat) -> Result<usize> {
     let plain = count_plain_titles(rows, format);
     let (0, [first, _, ..]) = (plain, rows) else { return Ok(plain) };
     let are_unlabelled = rows[1..].iter().all(|row| !words(row).skip(1).any(is_prose));
@@ -126,7 +153,7 @@ fn count_plain_titles(rows: &[&str], format: PositionFormat) -> usize {
         let is_column = |c: char| form(c.encode_utf8(&mut [0; 4]), rules) == WordForm::Letter;
         let is_word = !first.contains(|c: char| c.is_ascii_digit())
             && first.contains(|c: char| c.is_alphabetic() && !is_mark(c) && !is_column(c));
-        let is_name = ["moves", "board", "position"].contains(&&*first.to_lowercase());
+        let is_name = POSITION_COLUMNS.contains(&&*first.to_lowercase());
         let is_drawn = is_board(row) || pasted::is_row(row, rules);
         is_name
             || is_word

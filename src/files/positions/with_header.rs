@@ -56,7 +56,7 @@ pub fn find_header(
 fn could_be_row_under(columns: &PositionColumns, row: &Row) -> bool {
     let mut fields = columns.positions.iter().map(|&at| row.get(at));
     fields.any(|field| field.contains(char::is_numeric) && !field.contains(DELIMITERS))
-        || row.width() == columns.names.len() && columns.read(|at| field(row, at)).is_ok()
+        || row.width() == columns.names.len() && columns.read(&|at| field(row, at), None).is_ok()
 }
 
 fn field(row: &Row, at: usize) -> &str {
@@ -66,6 +66,7 @@ fn field(row: &Row, at: usize) -> &str {
 pub struct HeadedRows<'a> {
     table: TableReader<'a>,
     columns: PositionColumns,
+    mover: Option<Side>,
     skipped: Skipped,
 }
 
@@ -79,12 +80,10 @@ impl<'a> HeadedRows<'a> {
         skipped: Skipped,
     ) -> Result<Self> {
         let table = TableReader::under(header, lines)?;
-        let mut columns =
-            PositionColumns::of(table.header.names.clone(), format).ok_or_else(|| {
-                Error::input("a quote in the header hides its columns").within(table.place())
-            })?;
-        columns.default_mover = mover;
-        Ok(Self { table, columns, skipped })
+        let columns = PositionColumns::of(table.header.names.clone(), format).ok_or_else(|| {
+            Error::input("a quote in the header hides its columns").within(table.place())
+        })?;
+        Ok(Self { table, columns, mover, skipped })
     }
 
     /// Whether a row stands for no position, not even the empty board: it is blank, holds units
@@ -113,16 +112,16 @@ impl<'a> HeadedRows<'a> {
 }
 
 impl Records for HeadedRows<'_> {
-    fn advance(&mut self) -> Result<bool> {
+    fn advance(&mut self) -> Result<Option<usize>> {
         while self.table.advance()? {
             if !self.is_padding() {
-                return Ok(true);
+                return Ok(Some(self.table.line));
             }
             let fields: Vec<_> = self.table.row.fields().collect();
             let delimiter = char::from(self.table.header.delimiter).to_string();
             self.skipped.add_line(self.table.line, &fields.join(&delimiter));
         }
-        Ok(false)
+        Ok(None)
     }
 
     fn position(&mut self) -> Result<Position> {
@@ -131,24 +130,14 @@ impl Records for HeadedRows<'_> {
         if has_texts {
             row.check_within(header)?;
         }
+        let mut used = self.columns.used();
         let is_cut_short = match has_texts {
-            true => {
-                row.width() < header.names.len()
-                    && self.columns.used().all(|at| field(row, at).is_empty())
-            }
-            false => self.columns.used().any(|at| at >= row.width()),
+            true => row.width() < header.names.len() && used.all(|at| field(row, at).is_empty()),
+            false => used.any(|at| at >= row.width()),
         };
         if is_cut_short {
             return Err(row.misfit(header));
         }
-        self.columns.read(|at| field(row, at))
-    }
-
-    fn line(&self) -> usize {
-        self.table.line
-    }
-
-    fn place(&self) -> String {
-        self.table.place()
+        self.columns.read(&|at| field(row, at), self.mover)
     }
 }

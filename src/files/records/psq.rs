@@ -5,18 +5,14 @@ use super::{SavedGame, free_rules, is_standard};
 use crate::base::error::{Error, Result, quoted};
 use crate::board::Rules;
 use crate::files::decoder::Line;
-use crate::files::lines::{Lines, is_blank, is_gap};
+use crate::files::lines::{Lines, is_blank, split_at_gaps};
 
 const SIGNATURE: &str = "piskvorky";
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_gap).filter(|word| !word.is_empty())
-}
 
 /// The rows and columns in a header such as `Piskvorky 20x15, 11:11, 0`, whose width comes first.
 /// The word alone is no header, since it is the game's name in Czech and may be a title.
 pub fn header_size(line: &str) -> Option<(usize, usize)> {
-    let [word, size, levels] = words(line).take(3).collect::<Vec<_>>().try_into().ok()?;
+    let [word, size, levels] = split_at_gaps(line).take(3).collect::<Vec<_>>().try_into().ok()?;
     let (width, height) = size.split_once(['x', 'X'])?;
     let is_header = word.eq_ignore_ascii_case(SIGNATURE) && levels.contains(':');
     height.parse().ok().zip(width.parse().ok()).filter(|_| is_header)
@@ -24,7 +20,7 @@ pub fn header_size(line: &str) -> Option<(usize, usize)> {
 
 /// Reads the games in `lines`, of which the first is a header. Files that were joined hold several.
 pub fn read(lines: &mut Lines, wanted: Option<Rules>) -> Result<Vec<SavedGame>> {
-    let all = std::iter::from_fn(|| lines.next()).collect::<Result<Vec<Line>>>()?;
+    let all = lines.by_ref().collect::<Result<Vec<Line>>>()?;
     let (mut games, mut footer) = (Vec::<SavedGame>::new(), None::<&Line>);
     for (at, line) in all.iter().enumerate() {
         let here = |error: Error| error.within(lines.place(line.number));
@@ -54,11 +50,11 @@ pub fn read(lines: &mut Lines, wanted: Option<Rules>) -> Result<Vec<SavedGame>> 
 
 /// The league in the last line of Gomocup's footer, such as `1,Standard2`.
 fn league(line: &str) -> Option<&str> {
-    let mut words = words(line);
+    let mut words = split_at_gaps(line);
     words.next()?.parse::<u8>().ok().and(words.next())
 }
 
 fn coordinates(line: &str) -> Option<(usize, usize)> {
-    let mut numbers = words(line).map(|word| word.parse().ok());
+    let mut numbers = split_at_gaps(line).map(|word| word.parse().ok());
     numbers.next()?.zip(numbers.next()?)
 }

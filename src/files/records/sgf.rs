@@ -3,12 +3,15 @@
 use std::vec::IntoIter;
 
 use super::{SavedGame, free_rules, is_standard};
-use crate::base::error::{Error, Result, quoted};
+use crate::base::error::{Error, Result, message, quoted, set};
 use crate::board::{Rules, Side};
 use crate::files::lines::Lines;
 
 /// The value of `GM` for gomoku and renju.
 const GOMOKU: &str = "4";
+/// The value of `GM` for Go, which many programs write for gomoku too.
+const GO: &str = "1";
+const GO_SIDES: [usize; 3] = [9, 13, 19];
 /// The value of `RU` for exactly five: Gomocup's number, which c-gomoku-cli writes.
 const EXACT_RULE: &str = "1";
 const DEFAULT_SIDE: usize = 15;
@@ -32,7 +35,7 @@ pub fn read(lines: &mut Lines, wanted: Option<Rules>) -> Result<Vec<SavedGame>> 
     }
     let (mut characters, mut games) = (characters.into_iter(), Vec::new());
     while let Some((line, _)) = characters.find(|&(_, c)| c == '(') {
-        let game = main_line(&mut characters, line).and_then(|all| replay(&all, line, wanted));
+        let game = main_line(&mut characters, line).and_then(|all| read_game(&all, line, wanted));
         games.push(game.map_err(|(line, error)| error.within(lines.place(line)))?);
     }
     Ok(games)
@@ -79,12 +82,31 @@ fn value(characters: &mut Characters) -> String {
     value.trim().to_owned()
 }
 
+/// A game that calls itself Go is read if its moves fit gomoku. Unless they end the game, it must
+/// also have no pass, and either have a board that Go is not played on or have its rules named.
+fn read_game(all: &[Property], line: usize, wanted: Option<Rules>) -> Result<SavedGame, LineError> {
+    let Some(stated) = all.iter().find(|it| it.name == "GM").filter(|it| it.value != GOMOKU) else {
+        return replay(all, line, wanted);
+    };
+    let refuse = |why: &str, fix| Err((stated.line, stated.refuse(why).fix(fix)));
+    let other_game = || message!["if it is gomoku after all, write `GM[4]`"];
+    if stated.value != GO {
+        return refuse("is another game than gomoku", other_game());
+    }
+    let note = "`GM[1]` means Go, and a game with a capture or a pass cannot be read";
+    let saved = replay(all, line, wanted).map_err(|(line, error)| (line, error.and_fix(note)))?;
+    let (rules, is_over) = (saved.game.rules(), saved.game.outcome().is_some());
+    if !is_over && all.iter().any(|it| it.is_move() && it.value.is_empty()) {
+        return refuse("means Go, and the game ends with a pass", other_game());
+    }
+    if !is_over && wanted.is_none() && GO_SIDES.contains(&rules.rows()) {
+        return refuse("means Go", message!["if it is gomoku after all, add ", set("game", rules)]);
+    }
+    Ok(saved)
+}
+
 fn replay(all: &[Property], start: usize, wanted: Option<Rules>) -> Result<SavedGame, LineError> {
     let find = |name: &str| all.iter().find(|property| property.name == name);
-    if let Some(other) = find("GM").filter(|game| game.value != GOMOKU) {
-        let error = other.refuse("is another game than gomoku");
-        return Err((other.line, error.fix("if it is gomoku after all, write `GM[4]`")));
-    }
     let is_exact = find("RU").is_some_and(|it| it.value == EXACT_RULE || is_standard(&it.value));
     let usual = || free_rules(DEFAULT_SIDE, DEFAULT_SIDE, is_exact, None);
     let rules = match find("SZ") {
@@ -93,11 +115,12 @@ fn replay(all: &[Property], start: usize, wanted: Option<Rules>) -> Result<Saved
     };
     let mut saved = SavedGame::new(rules, start);
     saved.name_players(["PB", "PW"].map(|name| find(name).map_or("", |player| &player.value)));
-    let is_move = |property: &Property| ["B", "W"].contains(&&*property.name);
-    let (setup, played) = all.split_at(all.iter().position(is_move).unwrap_or(all.len()));
+    let (setup, played) = all.split_at(all.iter().position(Property::is_move).unwrap_or(all.len()));
     set_up(&mut saved, setup).map_err(|error| (start, error))?;
-    let mut changes: Vec<_> =
-        played.iter().filter(|it| is_move(it) || ["AB", "AW", "AE"].contains(&&*it.name)).collect();
+    let mut changes: Vec<_> = played
+        .iter()
+        .filter(|it| it.is_move() || ["AB", "AW", "AE"].contains(&&*it.name))
+        .collect();
     // Some programs end a game with passes.
     while changes.pop_if(|last| last.value.is_empty()).is_some() {}
     for change in changes {
@@ -127,6 +150,10 @@ fn set_up(saved: &mut SavedGame, setup: &[Property]) -> Result<()> {
 }
 
 impl Property {
+    fn is_move(&self) -> bool {
+        self.name == "B" || self.name == "W"
+    }
+
     fn refuse(&self, why: &str) -> Error {
         Error::input(format!("{} {why}", quoted(&format!("{}[{}]", self.name, self.value))))
     }

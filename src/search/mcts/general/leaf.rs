@@ -5,7 +5,7 @@ use crate::base::dice::Dice;
 use crate::base::error::Result;
 use crate::base::system::Stop;
 use crate::board::{Game, Rules, Side};
-use crate::eval::{Custom, Evaluator, PreparedEvaluation};
+use crate::eval::{Evaluator, PreparedEvaluation};
 
 /// The default scale comes from at least this many positions of random games.
 const SAMPLE_POSITIONS: usize = 200;
@@ -50,7 +50,7 @@ impl LeafEvaluation {
             }
         }
         sizes.retain(|size| size.is_normal());
-        sizes.sort_by(f64::total_cmp);
+        sizes.sort_unstable_by(f64::total_cmp);
         // Two digits read well in a manifest.
         let rounded = |median: &f64| format!("{:.1e}", 2.0 * median.min(1e38)).parse().ok();
         Ok(sizes.get(sizes.len() / 2).and_then(rounded).unwrap_or(1.0))
@@ -60,29 +60,22 @@ impl LeafEvaluation {
 /// One search's use of a [`LeafEvaluation`].
 pub struct LeafEvaluator {
     leaf: LeafEvaluation,
-    /// A formula needs no evaluator.
-    evaluator: Option<Box<dyn Evaluator>>,
+    evaluator: Box<dyn Evaluator>,
 }
 
 impl LeafEvaluator {
     pub fn new(leaf: &LeafEvaluation, stop: &Stop) -> Self {
-        let evaluator = match &leaf.evaluation {
-            PreparedEvaluation::Formula(_) => None,
-            PreparedEvaluation::Model(model) => Some((Custom::of_model(model).build)(stop)),
-            PreparedEvaluation::Custom(custom) => Some((custom.build)(stop)),
-        };
-        Self { leaf: leaf.clone(), evaluator }
+        Self { leaf: leaf.clone(), evaluator: (leaf.evaluation.as_custom().build)(stop) }
     }
 
     /// The value of an unfinished game for `me`, the side to move at the root.
     pub fn value(&mut self, game: &Game, me: Side) -> Result<f64> {
-        let value = match (&self.leaf.evaluation, &mut self.evaluator) {
-            (PreparedEvaluation::Custom(custom), Some(evaluator)) => {
+        let value = match &self.leaf.evaluation {
+            PreparedEvaluation::Custom(custom) => {
                 custom.check()?;
-                custom.batch(&mut **evaluator, &[game], me)?[0]
+                custom.batch(&mut *self.evaluator, &[game], me)?[0]
             }
-            (_, Some(model)) => model.value(game, me),
-            (evaluation, None) => evaluation.formula().map_or(0.0, |it| it.value(game, me)),
+            _ => self.evaluator.value(game, me),
         };
         Ok(self.scaled(value))
     }
@@ -103,15 +96,12 @@ impl LeafEvaluator {
             }
             game.undo();
         }
-        if let (PreparedEvaluation::Custom(custom), Some(evaluator)) =
-            (&self.leaf.evaluation, &mut self.evaluator)
-        {
+        if let PreparedEvaluation::Custom(custom) = &self.leaf.evaluation {
             custom.check()?;
             let games: Vec<&Game> = batch.iter().map(|(_, game)| game).collect();
-            for (value, (action, _)) in
-                custom.batch(&mut **evaluator, &games, me)?.iter().zip(&batch)
-            {
-                by_action[*action] = self.scaled(*value);
+            let values = custom.batch(&mut *self.evaluator, &games, me)?;
+            for ((action, _), value) in batch.iter().zip(values) {
+                by_action[*action] = self.scaled(value);
             }
         }
         Ok(())

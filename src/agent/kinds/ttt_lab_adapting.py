@@ -65,7 +65,7 @@ class Adapter:
 
     def load(self) -> Any:
         """Runs the submission and the adapter afresh, and returns the agent that they make."""
-        self.code.modules.forget_chance()
+        self.code.modules.forget_if_random()
         submission = ModuleType(self.module_name)
         submission.__file__ = self.code.path
         if self.runs_submission:
