@@ -172,15 +172,12 @@ impl AgentLoader<'_> {
             Ok(Applicant { name, has_own_name: false, submission, class, trial })
         };
         let mut members = Vec::new();
-        self.context.map_in_order(
-            submissions.iter(),
-            |_| &try_member,
-            |member| {
-                members.push(member);
-                Ok(())
-            },
-        )?;
-        Ok(members)
+        let keep = |member| {
+            members.push(member);
+            Ok(())
+        };
+        self.context.map_in_order(submissions.iter(), |_| &try_member, keep)?;
+        self.context.stop.check().map(|()| members)
     }
 
     /// Loads one class member. The outer error is a cancellation or a machine fault.

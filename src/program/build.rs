@@ -63,7 +63,8 @@ impl Build {
     ) -> Built {
         let (limit_ms, Self { origin, assignment, root, product, versions }) =
             (startup_ms.max(BUILD_MS), self);
-        let key = (origin, root, product, &assignment.build, checksums, limit_ms, isolation);
+        let limits = (limit_ms, &isolation.variables, isolation.confined_memory);
+        let key = (origin, root, product, &assignment.build, checksums, limits);
         let key = format!("{key:?}");
         if let Some((_, built)) = lock(&versions.builds).iter().find(|(known, _)| *known == key) {
             return built.clone();

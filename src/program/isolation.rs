@@ -33,10 +33,9 @@ const THREAD_VARIABLES: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THR
     TF_NUM_INTRAOP_THREADS TF_NUM_INTEROP_THREADS RAYON_NUM_THREADS POLARS_MAX_THREADS";
 
 /// What a program may use beyond its private copy.
-#[derive(Debug)]
 pub struct Isolation {
     /// The names of extra environment variables to pass to the program.
-    variables: Vec<String>,
+    pub(super) variables: Vec<String>,
     /// The limit on memory, if the kernel confines the program.
     pub(super) confined_memory: Option<u64>,
     /// The paths that the program may read, besides its private copy and the system's files.
