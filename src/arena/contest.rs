@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::schedule::{Role, Schedule};
 use super::settings::RunSettings;
 use crate::agent::{
-    AgentLoader, AgentSpec, Applicant, Entrant, Roster, check_shared_tables, class_specs,
-    plays_randomly,
+    AgentLoader, AgentSpec, Applicant, Entrant, Roster, check_shared_tables, plays_randomly,
 };
 use crate::base::error::Result;
 use crate::base::system::{Context, check_memory};
@@ -51,14 +50,14 @@ impl Contest {
             roles.extend(tried.iter().filter(|applicant| applicant.trial.is_ok()).map(|_| role));
             applicants.extend(tried);
         }
-        let Roster { entrants, excluded, .. } =
+        let Roster { entrants, excluded, classes } =
             Roster::new(applicants, &[], context).map_err(|error| error.about("agents"))?;
         // A gauntlet's fixed opponents never play each other, so they alone count as no agents.
         settings.check(if agents.is_empty() { 0 } else { entrants.len() })?;
         let names = entrants.iter().map(|entrant| entrant.name.clone()).collect();
         let mut schedule = Schedule {
             excluded,
-            classes: [class_specs(agents), class_specs(opponents)].concat(),
+            classes,
             plays_randomly: entrants
                 .iter()
                 .map(|own| plays_randomly(own.spec.as_deref()))

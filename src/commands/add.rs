@@ -7,7 +7,7 @@ use super::request::{Command, Gives, HasSettings, Job, Restated, Settings};
 use super::terminal::Terminal;
 use super::terminal::output::OutputFormat;
 use super::tournament::results::{print_run, stored};
-use crate::agent::{AgentSpec, Roster, as_latecomer, class_specs};
+use crate::agent::{AgentSpec, Roster, as_latecomer};
 use crate::arena::cost::{CostedWork, check_cost};
 use crate::arena::{Contest, Results, Summary, try_out};
 use crate::base::error::Result;
@@ -58,12 +58,11 @@ impl Add {
         run.check_takes_latecomers()?;
         let mut recording = Recording::read(&run, context)?;
         let late = self.agents.iter().map(|spec| as_latecomer(spec, &run.schedule.classes));
-        let mut roster = (late.collect::<Result<Vec<_>>>())
+        let roster = (late.collect::<Result<Vec<_>>>())
             .and_then(|late| try_out(&late, settings.rules, &mut definitions, context))
             .and_then(|applicants| run.newcomers(applicants, context))
             .and_then(|newcomers| Roster::new(newcomers, &run.schedule.names, context))
             .map_err(|error| error.about("agents"))?;
-        roster.classes = class_specs(&self.agents);
         let played = recording.played();
         if let Some(contest) = recording.enter_latecomers(&run, roster, &definitions, context)? {
             let rest =
