@@ -14,13 +14,16 @@ pub type Board = Words<7>;
 /// A set that holds boards up to 19x19. Searches prefer it, since its table entries are smaller.
 pub type Board19 = Words<6>;
 
+/// The most [bits](Rules::bits) of a board that [`Board19`] holds.
+pub const MAX_BOARD19_BITS: usize = 8 * size_of::<Board19>();
+
 /// A power of two above every bit index, so that arrays of this size need no bounds check.
 pub const MAX_BITS: usize = 512;
 
 /// A bitboard: a set of cells. The shift operators accept only 1 to 63 bits.
 pub trait Bits:
     Copy
-    + Eq
+    + Ord
     + Hash
     + Zeroable
     + Send
@@ -150,7 +153,7 @@ primitive_bits!(
 );
 
 /// A bitboard of `N` 64-bit words, the least significant first.
-#[derive(Clone, Copy, Debug, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, Eq, PartialOrd, Ord, Zeroable)]
 pub struct Words<const N: usize>([u64; N]);
 
 impl Board {

@@ -33,27 +33,29 @@ impl Job for Perft {
         context: &Context,
         sink: &mut dyn FnMut(DepthCount) -> Result<()>,
     ) -> Result<()> {
-        let (game, last) = (
-            self.start.start(self.rules)?,
-            check_range(self.depth, "depth", 0..=MAX_DEPTH)? as usize,
-        );
-        check_cost(&[CostedWork::Perft { start: game.clone().into(), depth: last }], context)?;
-        let (meter, stop) = (context.meter("depths", None), &context.stop);
-        meter.note("counting distinct positions");
-        let positions = self.distinct.then(|| count_positions(&game, last, stop)).transpose()?;
-        let pool = context.pool(usize::MAX)?;
-        for depth in 0..=last {
-            let sequences = pool.install(|| count_sequences(&game, depth, stop));
+        let game = self.start.start(self.rules)?;
+        let last = check_range(self.depth, "depth", 0..=MAX_DEPTH)? as usize;
+        // A count of positions needs no estimate: it ends, or fills its memory, within minutes.
+        if !self.distinct {
+            check_cost(&[CostedWork::Perft { start: game.clone().into(), depth: last }], context)?;
+        }
+        let (meter, stop, pool) =
+            (context.meter("depths", None), &context.stop, context.pool(usize::MAX)?);
+        let mut report = |depth, sequences, positions| {
             stop.check()?;
-            sink(DepthCount {
-                depth,
-                sequences,
-                positions: positions.as_ref().map(|counts| counts[depth]),
-            })?;
             meter.note(format!(
                 "depth {depth} has {} sequences; counting the next",
                 grouped(sequences)
             ));
+            sink(DepthCount { depth, sequences, positions })
+        };
+        if self.distinct {
+            return count_positions(&game, last, stop, &mut |depth, sequences, positions| {
+                report(depth, sequences, Some(positions))
+            });
+        }
+        for depth in 0..=last {
+            report(depth, pool.install(|| count_sequences(&game, depth, stop)), None)?;
         }
         Ok(())
     }

@@ -44,6 +44,18 @@ fn position_totals_equal_tromps() {
 }
 
 #[test]
+fn where_no_line_is_possible_the_counts_are_permutations_and_multinomials() {
+    let factorial = |number: u64| (1..=number).product::<u64>();
+    let rows = Lab::new().rows("perft --game 1x10:k=10:free --depth 10 --distinct");
+    assert_eq!(rows.len(), 11);
+    for (depth, row) in (0..).zip(rows) {
+        let sequences = factorial(10) / factorial(10 - depth);
+        let positions = sequences / factorial(depth / 2) / factorial(depth - depth / 2);
+        assert_eq!([row.count("sequences"), row.count("positions")], [sequences, positions]);
+    }
+}
+
+#[test]
 fn sequences_agree_with_the_naive_board_on_every_shape() {
     for_positions(4, |mut board, _| {
         let game = board.game();
@@ -66,9 +78,10 @@ fn distinct_positions_agree_with_the_naive_board_in_every_word_size() {
         let mut start = Board::new(rules(board));
         game(board, moves).moves().iter().for_each(|&cell| start.play(naive::to_cell(cell)));
         let line = format!("perft --game {board} --moves '{moves}' --depth 3 --distinct");
-        let mut level = vec![start];
+        let mut level = vec![start.clone()];
         for row in Lab::new().rows(&line) {
             assert_eq!(row.count("positions"), level.len() as u64, "{line}");
+            assert_eq!(row.count("sequences"), start.perft(row.count("depth") as usize), "{line}");
             if row.count("depth") < 3 {
                 level = distinct_children(&level);
             }
