@@ -1,9 +1,8 @@
 //! How varied a pairing's games are, in bounded memory.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Mutex;
 
+use super::record::Fingerprint;
 use crate::base::system::{lock, unpoisoned};
 
 /// Up to this many distinct games the count is exact.
@@ -19,79 +18,129 @@ const PAIRS_WATCHED: usize = 128;
 /// Counting stops at this many distinct beginnings, which is enough variety.
 pub const ENOUGH_BEGINNINGS: u64 = 100;
 
-/// A hasher that passes its input through, since fingerprints are hashes already.
-#[derive(Default)]
-struct IdentityHasher(u64);
+/// The sample is split into this many lists, so that each is checked for duplicates in the cache.
+const LISTS: usize = 256;
 
-impl Hasher for IdentityHasher {
-    fn finish(&self) -> u64 {
-        self.0
+/// A set of fingerprints, which are hashes already, in the order in which they came.
+struct FingerprintSet {
+    members: Vec<u64>,
+    /// An open hash table of indices into `members`, counted from 1; 0 is an empty slot.
+    slots: Vec<u32>,
+    room: usize,
+}
+
+impl FingerprintSet {
+    fn with_room(room: usize) -> Self {
+        // A table that is mostly empty saves mispredicted branches.
+        let slots = (8 * room).min(CAPACITY).next_power_of_two();
+        Self { members: Vec::with_capacity(room), slots: vec![0; slots], room }
     }
 
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |word, &byte| word << 8 | u64::from(byte));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = word;
+    /// The index of `fingerprint` in `members`. A new one is added if there is room.
+    #[inline(always)]
+    fn enter(&mut self, fingerprint: u64) -> Option<usize> {
+        let mask = self.slots.len() - 1;
+        let mut slot = (fingerprint / LISTS as u64) as usize & mask;
+        while let Some(index) = (self.slots[slot] as usize).checked_sub(1) {
+            if self.members[index] == fingerprint {
+                return Some(index);
+            }
+            slot = (slot + 1) & mask;
+        }
+        (self.members.len() < self.room).then(|| {
+            self.members.push(fingerprint);
+            self.slots[slot] = self.members.len() as u32;
+            self.members.len() - 1
+        })
     }
 }
 
-/// A sample of fingerprints. It is a list that is sorted now and then, since a hash set would miss
-/// the cache on every game.
-#[derive(Default)]
+/// A sample of fingerprints. Duplicates are removed only now and then, since one large hash set
+/// would miss the cache on every game.
 struct HashSample {
-    fingerprints: Vec<u64>,
+    lists: Vec<Vec<u64>>,
+    /// The fingerprints in `lists`, now and when they were last free of duplicates.
+    held: usize,
+    distinct: usize,
     /// Past the exact limit, one fingerprint in 2^`halvings` is kept (Wegman's adaptive sampling).
     halvings: u32,
 }
 
 impl HashSample {
+    /// Which fingerprints are kept cannot be predicted, so this does not branch on it.
+    #[inline(always)]
+    fn add(&mut self, fingerprint: u64) {
+        let is_kept = fingerprint <= u64::MAX >> self.halvings;
+        let list = &mut self.lists[fingerprint as usize % LISTS];
+        list.push(fingerprint);
+        list.truncate(list.len() - usize::from(!is_kept));
+        self.held += usize::from(is_kept);
+    }
+
     fn compact(&mut self) {
-        self.fingerprints.sort_unstable();
-        self.fingerprints.dedup();
-        while self.fingerprints.len() > EXACT_UP_TO {
-            self.halvings += 1;
-            self.fingerprints.retain(|kept| kept.leading_zeros() >= self.halvings);
+        if self.held > self.distinct {
+            self.held = 0;
+            for list in self.lists.iter_mut().filter(|list| !list.is_empty()) {
+                let mut set = FingerprintSet::with_room(list.len());
+                for &fingerprint in &*list {
+                    set.enter(fingerprint);
+                }
+                list.clone_from(&set.members);
+                self.held += list.len();
+            }
         }
+        while self.held > EXACT_UP_TO {
+            (self.halvings, self.held) = (self.halvings + 1, 0);
+            for at in 0..LISTS {
+                let all = self.lists[at].clone();
+                self.lists[at].clear();
+                all.iter().for_each(|&fingerprint| self.add(fingerprint));
+            }
+        }
+        self.distinct = self.held;
     }
 }
 
-#[derive(Default)]
 pub struct DistinctCounter {
     games: Mutex<HashSample>,
-    beginnings: Vec<u64>,
-    pairs: HashMap<u64, u64, BuildHasherDefault<IdentityHasher>>,
+    beginnings: FingerprintSet,
+    pairs: FingerprintSet,
+    /// How often each of `pairs` was played.
+    pair_counts: [u64; PAIRS_WATCHED],
 }
 
 impl DistinctCounter {
-    pub fn add_game(&mut self, fingerprint: u64) {
-        let games = unpoisoned(self.games.get_mut());
-        if fingerprint.leading_zeros() >= games.halvings {
-            games.fingerprints.push(fingerprint);
-        }
-        if games.fingerprints.len() == CAPACITY {
-            games.compact();
+    pub fn new() -> Self {
+        let games =
+            HashSample { lists: vec![Vec::new(); LISTS], held: 0, distinct: 0, halvings: 0 };
+        Self {
+            games: Mutex::new(games),
+            beginnings: FingerprintSet::with_room(ENOUGH_BEGINNINGS as usize),
+            pairs: FingerprintSet::with_room(PAIRS_WATCHED),
+            pair_counts: [0; _],
         }
     }
 
     #[inline]
-    pub fn add_beginning(&mut self, fingerprint: u64) {
-        if self.distinct_beginnings() < ENOUGH_BEGINNINGS && !self.beginnings.contains(&fingerprint)
-        {
-            self.beginnings.push(fingerprint);
+    pub fn add_game(&mut self, fingerprint: Fingerprint) {
+        if self.distinct_beginnings() < ENOUGH_BEGINNINGS {
+            self.beginnings.enter(fingerprint.beginning);
+        }
+        let games = unpoisoned(self.games.get_mut());
+        games.add(fingerprint.whole);
+        if games.held == CAPACITY {
+            games.compact();
         }
     }
 
     pub fn distinct_beginnings(&self) -> u64 {
-        self.beginnings.len() as u64
+        self.beginnings.members.len() as u64
     }
 
+    #[inline]
     pub fn add_pair(&mut self, fingerprint: u64) {
-        if let Some(count) = self.pairs.get_mut(&fingerprint) {
-            *count += 1;
-        } else if self.pairs.len() < PAIRS_WATCHED {
-            self.pairs.insert(fingerprint, 1);
+        if let Some(pair) = self.pairs.enter(fingerprint) {
+            self.pair_counts[pair] += 1;
         }
     }
 
@@ -99,12 +148,12 @@ impl DistinctCounter {
     pub fn distinct_games(&self) -> (u64, bool) {
         let mut games = lock(&self.games);
         games.compact();
-        ((games.fingerprints.len() as u64) << games.halvings, games.halvings > 0)
+        ((games.held as u64) << games.halvings, games.halvings > 0)
     }
 
     /// How often the commonest pair of games was played.
     pub fn commonest_pair(&self) -> u64 {
-        self.pairs.values().copied().max().unwrap_or(0)
+        self.pair_counts.into_iter().max().unwrap_or(0)
     }
 }
 
@@ -115,10 +164,11 @@ mod tests {
 
     #[test]
     fn the_count_is_exact_up_to_the_limit_and_close_beyond_it() {
-        let mut variety = DistinctCounter::default();
-        (0..1_200_000).for_each(|game| variety.add_game(scramble(game % 1_000_000)));
+        let mut variety = DistinctCounter::new();
+        let game = |number| Fingerprint { whole: scramble(number), beginning: 0 };
+        (0..1_200_000).for_each(|number| variety.add_game(game(number % 1_000_000)));
         assert_eq!(variety.distinct_games(), (1_000_000, false));
-        (0..3_000_000).for_each(|game| variety.add_game(scramble(game)));
+        (0..3_000_000).for_each(|number| variety.add_game(game(number)));
         let (count, is_estimate) = variety.distinct_games();
         assert!(is_estimate && count.abs_diff(3_000_000) < 15_000);
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::schedule::{Fixture, Schedule};
 use crate::agent::{Choice, Reason};
-use crate::board::{Move, Outcome, Rules, Side};
+use crate::board::{Move, Outcome, Rules, Side, packed_moves};
 
 pub const BEGINNING_PLIES: usize = 8;
 
@@ -90,6 +90,7 @@ impl GameRecord {
 
 impl GameFacts {
     /// How many moves the agent on `side` chose, which excludes the opening.
+    #[inline]
     pub fn moves_by(&self, side: usize) -> u64 {
         let up_to = |plies: u16| (u64::from(plies) + 1 - side as u64) / 2;
         up_to(self.plies) - up_to(self.opening_plies)
@@ -102,20 +103,22 @@ pub fn reason_of(outcome: Outcome, rules: Rules) -> Reason {
     if outcome == Outcome::Draw || rules.is_counting() { Reason::Full } else { Reason::Line }
 }
 
-#[inline]
+/// Stored runs depend on `whole`, since a sample of its values gives an estimate of distinct games.
+#[inline(always)]
 pub fn fingerprint(moves: &[Move], swapped: bool) -> Fingerprint {
-    let beginning = moves.first_chunk::<BEGINNING_PLIES>().map(|first| hash(first, swapped));
     let whole = hash(moves, swapped);
-    Fingerprint { whole, beginning: beginning.unwrap_or(whole) }
+    let beginning = moves.first_chunk::<BEGINNING_PLIES>();
+    Fingerprint { whole, beginning: beginning.map_or(whole, |first| hash(first, swapped)) }
 }
 
 #[inline(always)]
 fn hash(moves: &[Move], swapped: bool) -> u64 {
-    let pack = |word: u64, cell: &Move| word << 16 | (cell.row() << 8 | cell.column()) as u64;
-    let (fours, rest) = moves.as_chunks::<4>();
-    let words = fours.iter().map(|four| four.iter().rfold(0, pack));
-    let start = scramble(2 * moves.len() as u64 + u64::from(swapped));
-    scramble(words.fold(start, |hash, word| scramble(hash ^ word)) ^ rest.iter().rfold(0, pack))
+    let (fours, rest) = packed_moves(moves);
+    let mut hash = scramble(2 * moves.len() as u64 + u64::from(swapped));
+    for four in fours {
+        hash = scramble(hash ^ four);
+    }
+    scramble(hash ^ rest)
 }
 
 /// The finalizer of SplitMix64: one to one, and every bit depends on every bit.

@@ -177,7 +177,7 @@ impl Schedule {
     }
 
     /// The next game of this shard, once it has played `played` games.
-    #[inline]
+    #[inline(always)]
     pub fn fixture(&self, played: u64) -> Fixture {
         let shard = self.settings.shard.unwrap_or(Shard::WHOLE);
         let pairing = self.ends.partition_point(|end| *end <= played);

@@ -153,7 +153,7 @@ impl Tally {
             played: 0,
             totals,
             pairing: 0,
-            variety: DistinctCounter::default(),
+            variety: DistinctCounter::new(),
             open_pair: (0, 0),
             decision: None,
         }
@@ -165,10 +165,6 @@ impl Tally {
         self.clusters.resize(schedule.pairings.len(), Clusters::NONE);
         self.first_forfeits.resize(schedule.names.len(), None);
         self.schedule = schedule;
-    }
-
-    pub fn is_first_forfeit(&self, game: u64) -> bool {
-        self.first_forfeits.iter().flatten().any(|first| first.game == game)
     }
 
     /// Keeps what went wrong in a game, if it was some agent's first forfeit.
@@ -228,7 +224,7 @@ impl Tally {
     fn add(&mut self, game: &GameFacts) {
         if game.fixture.pairing != self.pairing {
             self.totals[self.pairing] = self.totals(self.pairing);
-            (self.pairing, self.variety) = (game.fixture.pairing, DistinctCounter::default());
+            (self.pairing, self.variety) = (game.fixture.pairing, DistinctCounter::new());
         }
         self.played += 1;
         if game.reason.is_forfeit() {
@@ -255,8 +251,7 @@ impl Tally {
                 ),
             });
         }
-        self.variety.add_game(game.fingerprint.whole);
-        self.variety.add_beginning(game.fingerprint.beginning);
+        self.variety.add_game(game.fingerprint);
         if game.fixture.round.is_multiple_of(2) {
             self.open_pair = (half_points, game.fingerprint.whole);
         } else {

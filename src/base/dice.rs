@@ -1,7 +1,6 @@
 //! Seeded randomness that is the same on every machine and in every version.
 
-use rand::rngs::ChaCha8Rng;
-use rand::{Rng, SeedableRng};
+use super::cpu::{Cpu, MapInline};
 
 /// A seeded source of random choices. An [`Agent`](crate::Agent) that draws from nothing
 /// else plays the same games for the same seed, on any number of threads.
@@ -59,32 +58,86 @@ pub enum Purpose {
     SelfPlay = 22,
 }
 
+/// The ChaCha8 blocks that are computed together, each in a lane of the processor's vectors.
+const LANES: usize = 16;
+
 /// Numbered, independent [`Dice`]: number n is seeded by the n-th 32 bytes of a ChaCha8 stream.
 ///
-/// Keying ChaCha8 anew for each player would cost as much as a whole random game.
+/// Keying ChaCha8 anew for each player would cost as much as a whole random game. So the stream is
+/// read in batches, and computed here, since `rand`'s takes three times as long.
 pub struct DiceSource {
-    stream: ChaCha8Rng,
-    next: u64,
+    key: [u64; 4],
+    /// The number of the batch that `words` holds.
+    batch: Option<u64>,
+    /// The words of the batch's blocks, by their place in a block and then by block.
+    words: [[u32; LANES]; 16],
 }
 
 impl DiceSource {
     pub fn new(seed: u64, purpose: Purpose, index: u64) -> Self {
-        let mut key = [0; 32];
-        for (bytes, word) in key.chunks_exact_mut(8).zip([seed, purpose as u64, index]) {
-            bytes.copy_from_slice(&word.to_le_bytes());
-        }
-        Self { stream: ChaCha8Rng::from_seed(key), next: 0 }
+        Self { key: [seed, purpose as u64, index, 0], batch: None, words: [[0; LANES]; 16] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dice(&mut self, number: u64) -> Dice {
-        if number != self.next {
-            self.stream.set_word_pos(u128::from(number) * 8);
+        let (block, first) = (number / 2, 8 * (number % 2) as usize);
+        if self.batch != Some(block / LANES as u64) {
+            self.compute(block / LANES as u64);
         }
-        self.next = number.wrapping_add(1);
-        let stream = &mut self.stream;
-        Dice([stream.next_u64(), stream.next_u64(), stream.next_u64(), stream.next_u64()])
+        let half = |at: usize| u64::from(self.words[first + at][block as usize % LANES]);
+        Dice([0, 2, 4, 6].map_inline(|at| half(at) | half(at + 1) << 32))
     }
+
+    /// Bernstein's ChaCha with 8 rounds, on each block of the batch.
+    fn compute(&mut self, batch: u64) {
+        let ([a, b, c, d], mut input) = (self.key, [[0; LANES]; 16]);
+        let constant = |half: &[u8; 8]| u64::from_le_bytes(*half);
+        let pairs =
+            [constant(b"expand 3"), constant(b"2-byte k"), a, b, c, d, batch * LANES as u64];
+        for (at, &pair) in pairs.iter().enumerate() {
+            (input[2 * at], input[2 * at + 1]) =
+                ([pair as u32; LANES], [(pair >> 32) as u32; LANES]);
+        }
+        (0..LANES).for_each(|lane| input[12][lane] += lane as u32);
+        self.batch = Some(batch);
+        Cpu::detect().run(
+            &mut self.words,
+            #[inline(always)]
+            |_, output| {
+                let words = &mut { input };
+                for _ in 0..4 {
+                    for lane in 0..LANES {
+                        quarter_round(words, lane, [0, 4, 8, 12]);
+                        quarter_round(words, lane, [1, 5, 9, 13]);
+                        quarter_round(words, lane, [2, 6, 10, 14]);
+                        quarter_round(words, lane, [3, 7, 11, 15]);
+                        quarter_round(words, lane, [0, 5, 10, 15]);
+                        quarter_round(words, lane, [1, 6, 11, 12]);
+                        quarter_round(words, lane, [2, 7, 8, 13]);
+                        quarter_round(words, lane, [3, 4, 9, 14]);
+                    }
+                }
+                for at in 0..16 {
+                    for lane in 0..LANES {
+                        words[at][lane] = words[at][lane].wrapping_add(input[at][lane]);
+                    }
+                }
+                *output = *words;
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn quarter_round(words: &mut [[u32; LANES]; 16], lane: usize, [a, b, c, d]: [usize; 4]) {
+    let mut step = |sum: usize, added: usize, mixed: usize, turn: u32| {
+        words[sum][lane] = words[sum][lane].wrapping_add(words[added][lane]);
+        words[mixed][lane] = (words[mixed][lane] ^ words[sum][lane]).rotate_left(turn);
+    };
+    step(a, b, d, 16);
+    step(c, d, b, 12);
+    step(a, b, d, 8);
+    step(c, d, b, 7);
 }
 
 /// A seed for a run that was given none; short enough to type and to survive a spreadsheet.
@@ -94,16 +147,19 @@ pub fn fresh_seed() -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::ChaCha8Rng;
+    use rand::{Rng, SeedableRng};
+
     use super::*;
 
     #[test]
-    fn dice_depend_on_their_number_and_not_on_the_order_of_asking() {
-        let source = || DiceSource::new(7, Purpose::Games, 2);
-        let mut in_order = source();
-        let words: Vec<u64> = (0..40).map(|number| in_order.dice(number).word()).collect();
-        let mut jumping = source();
-        for number in [39, 3, 4, 17, 0, 8, 7] {
-            assert_eq!(jumping.dice(number).word(), words[number as usize]);
+    fn dice_are_seeded_by_their_part_of_the_chacha8_stream_in_any_order_of_asking() {
+        let key = [u64::MAX - 7, Purpose::Games as u64, 2, 0].map(u64::to_le_bytes);
+        let mut stream = ChaCha8Rng::from_seed(bytemuck::cast(key));
+        let mut source = DiceSource::new(u64::MAX - 7, Purpose::Games, 2);
+        for number in (0..70).chain([39, 3, 4, 1 << 33, (1 << 33) - 1, u64::MAX, 0]) {
+            stream.set_word_pos(u128::from(number) * 8);
+            assert_eq!(source.dice(number).0, [(); 4].map(|()| stream.next_u64()), "{number}");
         }
     }
 

@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 use std::{fmt, mem};
 
 use super::bits::{Bits, Board};
-use super::lines::is_in_line;
+use super::lines::{WordLines, is_in_line};
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
-use super::variant::{Goal, PlainRules, RuleWord};
+use super::variant::{Goal, RuleWord};
 use crate::base::cpu::MapInline;
 use crate::base::error::{Error, Result};
 
@@ -83,7 +83,7 @@ pub struct Game {
     legal_but_for_win: Vec<Move>,
     /// By [`slot_key`], each cell's index in `legal`; a played cell keeps its last, for `undo`.
     slots: [u16; MAX_SIDE * (MAX_SIDE + 1)],
-    run_shifts: Option<RunShifts>,
+    pub(super) word_lines: Option<WordLines>,
     blocked: &'static Board,
 }
 
@@ -91,31 +91,6 @@ pub struct Game {
 #[inline(always)]
 fn slot_key(cell: Move, rules: Rules) -> usize {
     if rules.gravity() { cell.column() } else { cell.index(rules) as usize }
-}
-
-/// The shifts, by direction, that turn stones into runs of 2, of up to 4, and of k.
-type RunShifts = [[u64; 4]; 3];
-
-/// The shifts for `has_run`; `None` unless the board fits in 64 bits and k is at most 8.
-fn run_shifts(rules: PlainRules) -> Option<RunShifts> {
-    let (k, stride) = (rules.k() as u64, rules.rows() as u64 + 1);
-    let growths = [1, (k - 2).min(2), k.saturating_sub(4)];
-    // Bit 63 is never a cell, so a shift by 63 empties the board as any longer shift would.
-    let shifts =
-        |growth| [1, stride, stride + 1, stride - 1].map(|step| u64::min(step * growth, 63));
-    (stride * rules.columns() as u64 <= 64 && k <= 8).then(|| growths.map(shifts))
-}
-
-/// Whether `stones` hold a line. Branch-free, and with AVX2 all four directions go at once.
-#[inline(always)]
-fn has_run(stones: u64, shifts: &RunShifts) -> bool {
-    let mut runs = [stones; 4];
-    for shifts in shifts {
-        for way in 0..4 {
-            runs[way] &= runs[way].wrapping_shr(shifts[way] as u32);
-        }
-    }
-    runs[0] | runs[1] | runs[2] | runs[3] != 0
 }
 
 impl Game {
@@ -129,7 +104,7 @@ impl Game {
             legal: Vec::new(),
             legal_but_for_win: Vec::new(),
             slots: [0; _],
-            run_shifts: rules.plain().and_then(run_shifts),
+            word_lines: WordLines::of(rules),
             blocked: rules.blocked.cells(),
         };
         game.restart();
@@ -281,10 +256,10 @@ impl Game {
     /// Whether a legal move would end the game with a line, which under `misere` loses it.
     #[inline]
     pub(crate) fn ends_with_line(&self, cell: Move) -> bool {
-        let Some(shifts) = &self.run_shifts else {
+        let Some(lines) = &self.word_lines else {
             return !self.rules.is_counting() && self.completes_line(self.to_move(), cell);
         };
-        has_run(u64::narrow(self.stones(self.to_move())) | 1 << cell.index(self.rules), shifts)
+        lines.any_in(u64::narrow(self.stones(self.to_move())) | 1 << cell.index(self.rules))
     }
 
     /// Plays `cell` if it is legal.
@@ -309,8 +284,8 @@ impl Game {
         }
         self.moves.push(cell);
         let stones = &mut self.stones[side as usize];
-        let wins = if let Some(shifts) = &self.run_shifts {
-            has_run(stones.insert_in_first_word(cell.index(rules)), shifts)
+        let wins = if let Some(lines) = &self.word_lines {
+            lines.any_in(stones.insert_in_first_word(cell.index(rules)))
         } else {
             stones.insert(cell.index(rules));
             if rules.is_variant() {

@@ -1,6 +1,6 @@
 //! Where each cell lives in a bitboard, and the choice of a kernel for a board.
 
-use super::bits::{Bits, Board, Board19, MAX_BITS, Words};
+use super::bits::{Bits, Board, Board19, MAX_BITS, MAX_BOARD19_BITS, Words};
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
 use super::variant::PlainRules;
@@ -211,7 +211,7 @@ pub fn with_kernel<W: Kernel>(rules: PlainRules, kernel: W) -> W::Output {
         (..=128, 5) => kernel.run(Layout::<u128, 5>::new(rules)),
         (..=128, _) => kernel.run(Layout::<u128, 0>::new(rules)),
         (..=256, 5) => kernel.run(Layout::<Words<4>, 5>::new(rules)),
-        (..=384, _) => kernel.run(Layout::<Board19, 0>::new(rules)),
+        (..=MAX_BOARD19_BITS, _) => kernel.run(Layout::<Board19, 0>::new(rules)),
         _ => kernel.run(Layout::<Board, 0>::new(rules)),
     }
 }

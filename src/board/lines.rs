@@ -1,9 +1,43 @@
-//! What counts as a line under any rules, found by walking from a cell.
+//! What counts as a line: under any rules by walking from a cell, and on a small board by shifts.
 
 use super::bits::{Bits, Board};
 use super::layout::DIRECTIONS;
 use super::moves::Move;
 use super::rules::Rules;
+
+/// The shifts, by direction, that turn the stones of one word into runs of 2, of up to 4, and of k.
+#[derive(Clone, Copy, Default)]
+pub struct WordLines([[u64; 4]; 3]);
+
+impl WordLines {
+    /// `None` unless the rules are plain, the board fits in 64 bits and k is at most 8.
+    pub fn of(rules: Rules) -> Option<Self> {
+        let (k, stride) = (rules.plain()?.k() as u64, rules.rows() as u64 + 1);
+        let growths = [1, (k - 2).min(2), k.saturating_sub(4)];
+        // Bit 63 is never a cell, so a shift by 63 empties the board as any longer shift would.
+        let shifts =
+            |growth| [1, stride, stride + 1, stride - 1].map(|step| u64::min(step * growth, 63));
+        (rules.bits() <= 64 && k <= 8).then(|| Self(growths.map(shifts)))
+    }
+
+    /// Whether `stones` hold a line. Branch-free, and with AVX2 all four directions go at once.
+    #[inline(always)]
+    pub fn any_in(&self, stones: u64) -> bool {
+        self.any_up_to(8, stones)
+    }
+
+    /// Like [`any_in`](Self::any_in), and quicker if the constant `most`, at least k, is below 5.
+    #[inline(always)]
+    pub fn any_up_to(&self, most: usize, stones: u64) -> bool {
+        let mut runs = [stones; 4];
+        for shifts in &self.0[..if most < 5 { 2 } else { 3 }] {
+            for way in 0..4 {
+                runs[way] &= runs[way].wrapping_shr(shifts[way] as u32);
+            }
+        }
+        runs[0] | runs[1] | runs[2] | runs[3] != 0
+    }
+}
 
 /// Whether a stone on `cell` is part of a line with `stones`, which may hold it or not.
 #[inline]

@@ -43,6 +43,16 @@ impl Move {
         Self((row << 8 | column) as u16)
     }
 
+    #[inline]
+    pub(super) const fn word(self) -> u16 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) fn of_word(word: u16) -> Self {
+        Self(word)
+    }
+
     /// Every cell, as a page is read: the top row first, from the left.
     pub(crate) fn all(rules: Rules) -> impl Iterator<Item = Self> {
         let row = move |row| (0..rules.columns()).map(move |column| Self::at(column, row));
@@ -114,16 +124,23 @@ impl Move {
         Self(self.0 + Self::at(0, 1).0)
     }
 
-    /// The cell's name as a letter and a digit. Valid only in the first nine rows.
-    #[inline]
-    pub(crate) fn short_name(self) -> [u8; 2] {
-        (self.0 + u16::from_le_bytes(*b"a1")).to_le_bytes()
-    }
-
     #[inline]
     pub(crate) fn letter(self) -> u8 {
         b'a' + self.column() as u8
     }
+}
+
+/// The `moves` four to a word, the first in its lowest bits, and then a word for the 0 to 3 others.
+#[inline(always)]
+pub fn packed_moves(moves: &[Move]) -> (impl Iterator<Item = u64>, u64) {
+    let pack = |cells: &[Move]| cells.iter().rfold(0, |word, cell| word << 16 | u64::from(cell.0));
+    let (fours, rest) = moves.as_chunks::<4>();
+    // A loop over the rest would be mispredicted, so they are shifted out of the last four.
+    let last = match moves.last_chunk::<4>() {
+        Some(four) => pack(four) >> 16 >> (48 - 16 * rest.len()),
+        None => pack(rest),
+    };
+    (fours.iter().map(move |four| pack(four)), last)
 }
 
 impl fmt::Display for Move {

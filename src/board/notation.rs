@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::game::Game;
-use super::moves::Move;
+use super::moves::{Move, packed_moves};
 use super::pasted::starts_with_pairs;
 use super::rules::{MAX_SIDE, Rules};
 use crate::base::error::{Error, Result, message, quoted, set, setting};
@@ -181,29 +181,51 @@ fn split_moves(text: &str, rules: Rules) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Appends `d1 d2 e1` to `out`, without the cost of `fmt`, for a board of up to `rows` rows.
-pub fn write_moves(moves: &[Move], rows: usize, out: &mut Vec<u8>) {
-    let start = out.len();
+/// The bytes that [`write_moves`] may touch for this many moves.
+#[inline]
+pub fn room_for_moves(moves: usize) -> usize {
+    4 * moves + 12
+}
+
+/// Writes `d1 d2 e1` at the start of `out`, without the cost of `fmt`, for a board of up to `rows`
+/// rows. Returns the length of that text.
+#[inline(always)]
+pub fn write_moves(moves: &[Move], rows: usize, out: &mut [u8]) -> usize {
+    let mut end = 0;
     if rows <= 9 {
-        out.resize(start + 3 * moves.len(), b' ');
-        let words = &mut out[start..].as_chunks_mut::<3>().0[..moves.len()];
-        for (index, cell) in moves.iter().enumerate() {
-            [words[index][0], words[index][1]] = cell.short_name();
+        // A move's two bytes are its column and its row, so one addition names four moves.
+        let mut write = |four: u64| {
+            let names = four + u64::from_le_bytes(*b"a1a1a1a1");
+            let three = names & 0xFFFF | (names & 0xFFFF_0000) << 8 | names >> 32 << 48;
+            let (three, fourth) =
+                (three | 0x2000_0020_0000, (names >> 48 << 8) as u32 | 0x2000_0020);
+            let (head, tail) = out[end..end + 12].split_at_mut(8);
+            (head.as_chunks_mut().0[0], tail.as_chunks_mut().0[0]) =
+                (three.to_le_bytes(), fourth.to_le_bytes());
+            end += 12;
+        };
+        let (fours, rest) = packed_moves(moves);
+        for four in fours {
+            write(four);
         }
+        write(rest);
+        end = 3 * moves.len();
     } else {
         for cell in moves {
-            out.push(cell.letter());
-            out.extend_from_slice(itoa::Buffer::new().format(cell.row() + 1).as_bytes());
-            out.push(b' ');
+            let (row, letter) = (cell.row() as u8 + 1, cell.letter());
+            let (tens, ones) = (b'0' + row / 10, b'0' + row % 10);
+            let text = if row < 10 { [letter, ones, b' ', 0] } else { [letter, tens, ones, b' '] };
+            out[end..end + 4].as_chunks_mut().0[0] = text;
+            end += 3 + usize::from(row >= 10);
         }
     }
-    out.truncate(out.len().saturating_sub(1).max(start));
+    end.saturating_sub(1)
 }
 
 pub fn moves_text(moves: &[Move]) -> String {
-    let mut text = Vec::new();
-    write_moves(moves, MAX_SIDE, &mut text);
-    text.into_iter().map(char::from).collect()
+    let mut text = vec![0; room_for_moves(moves.len())];
+    let length = write_moves(moves, MAX_SIDE, &mut text);
+    String::from_utf8_lossy(&text[..length]).into_owned()
 }
 
 /// The rows from the top, as in `..O/.X./.X.`.

@@ -144,7 +144,7 @@ impl Recording {
         let meter = context.meter("games", tally.schedule.total_games() - before);
         let mut writer = RunWriter::open(folder, manifest, &format, &tally, kept)?;
         if let Some(contest) = &contest {
-            let commit = |rows: &LogRows, tally: &Tally| {
+            let commit = |rows: &LogRows, tally: &mut Tally| {
                 meter.set(tally.played() - before);
                 writer.append(rows, tally)
             };

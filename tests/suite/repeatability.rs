@@ -90,6 +90,35 @@ fn logging_moves_and_timing_leave_the_games_alone() {
     }
 }
 
+/// The referee moves for `random`, unless moves are logged: then the agent is asked for each.
+#[test]
+fn the_referee_plays_the_moves_that_random_would() {
+    for flags in [
+        "6x7",
+        "6x7 --openings 5",
+        "6x7 --shard 2/3",
+        "3x3",
+        "3x3 --openings 8",
+        "1x2:k=2:free",
+        "7x8:k=8:gravity --openings 2",
+        "7x8:k=6:free --sides fixed",
+        "15x4:k=5:gravity",
+        "8x8:gravity",
+        "4x4:misere",
+    ] {
+        let lab = Lab::new();
+        for more in ["--out plain", "--out logged --log-moves"] {
+            lab.ok(&format!(
+                "tournament --agents random,random --games 60 --seed 3 --game {flags} {more}"
+            ));
+        }
+        for file in ["games.csv", "summary.csv"] {
+            let [plain, logged] = ["plain", "logged"].map(|run| lab.read(&format!("{run}/{file}")));
+            assert_eq!(plain, logged, "{flags}");
+        }
+    }
+}
+
 #[test]
 fn the_specs_in_the_manifest_play_the_same_games() {
     let flags = "--game 6x7 --games 10 --seed 1";

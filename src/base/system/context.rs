@@ -154,16 +154,6 @@ impl Stop {
         self.0.store(true, Ordering::SeqCst);
     }
 
-    pub fn request_on_drop(&self) -> impl Drop + '_ {
-        struct Guard<'a>(&'a Stop);
-        impl Drop for Guard<'_> {
-            fn drop(&mut self) {
-                self.0.request();
-            }
-        }
-        Guard(self)
-    }
-
     /// The underlying flag, for a signal handler to set.
     #[cfg(unix)]
     pub fn flag(&self) -> Arc<AtomicBool> {

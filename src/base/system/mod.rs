@@ -8,6 +8,7 @@ mod progress;
 use std::sync::{LockResult, Mutex, MutexGuard, PoisonError};
 
 pub use context::{Context, MAX_THREADS, Stop};
+pub use in_order::Backlog;
 pub use memory::{STACK_BYTES, check_memory};
 pub use progress::{Meter, Progress};
 

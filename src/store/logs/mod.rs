@@ -1,6 +1,7 @@
 //! The rows of `games.csv`, `moves.csv` and `forfeits.csv`: what they hold, and how one is written
 //! and read.
 
+mod buffer;
 mod columns;
 mod row_reader;
 mod row_writer;

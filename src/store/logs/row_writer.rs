@@ -5,6 +5,7 @@
 
 use std::array;
 
+use super::buffer::LogBuffer;
 use super::columns::{
     FORFEIT_LOG, Fields, GAME_LOG, LogValue, LoggedMove, MOVE_LOG, column_names, put_forfeit,
     put_game, put_move, put_result,
@@ -12,7 +13,7 @@ use super::columns::{
 use crate::agent::Reason;
 use crate::arena::{Batch, GameRecord, Schedule};
 use crate::base::cpu::MapInline;
-use crate::board::{Outcome, write_moves};
+use crate::board::{Outcome, room_for_moves, write_moves};
 use crate::files::sheet::Dialect;
 
 /// The parts of the logs that are encoded once for the whole run.
@@ -48,7 +49,7 @@ impl LogFormat {
 /// The rows of some consecutive games.
 pub struct LogRows<'a> {
     format: &'a LogFormat,
-    pub logs: [Vec<u8>; 3],
+    pub logs: [LogBuffer; 3],
     /// The lengths of the logs after each game.
     ends: Vec<[usize; 3]>,
     results: ResultCache,
@@ -113,12 +114,12 @@ impl Batch for LogRows<'_> {
     }
 
     fn bytes(&self) -> usize {
-        self.logs.iter().map(Vec::len).sum()
+        self.logs.iter().map(|log| log.len()).sum()
     }
 }
 
 struct CsvRow<'a> {
-    out: &'a mut Vec<u8>,
+    out: &'a mut LogBuffer,
     format: &'a LogFormat,
     delimiter: u8,
     results: &'a mut ResultCache,
@@ -130,21 +131,19 @@ impl Fields for CsvRow<'_> {
         let (out, format) = (&mut *self.out, self.format);
         match value {
             LogValue::Count(None) | LogValue::Number(None) | LogValue::Agent(None) => {}
-            LogValue::Count(Some(digit @ ..10)) => out.push(b'0' + digit as u8),
-            LogValue::Count(Some(two @ ..100)) => {
-                out.extend([two as u8 / 10 + b'0', two as u8 % 10 + b'0']);
-            }
-            LogValue::Count(Some(count)) => {
-                out.extend(itoa::Buffer::new().format(count).as_bytes())
-            }
+            LogValue::Count(Some(count)) => out.push_count(count),
             LogValue::Number(Some(number)) => out.extend(format.dialect.number(number).as_bytes()),
             LogValue::Word(word) => out.extend(word.as_bytes()),
-            LogValue::Text(text) => out.extend(format.dialect.field(text)),
+            LogValue::Text(text) => out.extend(&format.dialect.field(text)),
             LogValue::Rules => out.extend(&format.rules),
             LogValue::Agent(Some(agent)) => out.extend(&format.names[agent]),
-            LogValue::Moves(moves) => write_moves(moves, format.board_rows, out),
+            LogValue::Moves(moves) => {
+                let length =
+                    write_moves(moves, format.board_rows, out.room(room_for_moves(moves.len())));
+                out.advance(length);
+            }
         }
-        out.push(self.delimiter);
+        out.push([self.delimiter], 1);
     }
 
     #[inline(always)]
@@ -154,7 +153,7 @@ impl Fields for CsvRow<'_> {
         let (seating, pairing) = (usize::from(fixture.swapped), fixture.pairing);
         match &self.results[seating][ending] {
             Some(kept) if kept.pairing == pairing && kept.reason == reason => {
-                self.out.extend_from_slice(&kept.fields);
+                self.out.extend(&kept.fields)
             }
             _ => {
                 let start = self.out.len();
@@ -169,7 +168,7 @@ impl Fields for CsvRow<'_> {
 impl CsvRow<'_> {
     #[inline(always)]
     fn end(self) {
-        self.out.pop();
-        self.out.push(b'\n');
+        self.out.truncate(self.out.len() - 1);
+        self.out.push(*b"\n", 1);
     }
 }
