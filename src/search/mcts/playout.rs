@@ -1,7 +1,7 @@
 //! Positions, and uniformly random moves and games from them.
 
 use crate::base::dice::Dice;
-use crate::board::{Bits, Layout};
+use crate::board::{Bits, Layout, Rules, WordLines};
 
 /// The stones of the side to move, and of the side that has just moved.
 #[derive(Clone, Copy)]
@@ -31,11 +31,22 @@ pub struct PlayoutSampler<B> {
     columns: Vec<B>,
     /// On a free board, the root's empty cells in any order.
     cells: Vec<u32>,
+    /// Used only if `B` is one word.
+    lines: WordLines,
 }
 
 impl<B: Bits> PlayoutSampler<B> {
-    pub fn new() -> Self {
-        Self { columns: Vec::new(), cells: Vec::new() }
+    pub fn new(rules: Rules) -> Self {
+        let lines = WordLines::of(rules).unwrap_or_default();
+        Self { columns: Vec::new(), cells: Vec::new(), lines }
+    }
+
+    #[inline(always)]
+    fn has_line<const K: usize>(&self, layout: &Layout<B, K>, stones: B) -> bool {
+        match size_of::<B>() == size_of::<u64>() {
+            true => self.lines.any_up_to(K, stones.first_word()),
+            false => layout.has_line(stones),
+        }
     }
 
     #[inline(always)]
@@ -89,10 +100,12 @@ impl<B: Bits> PlayoutSampler<B> {
         let room = layout.rules.cells() as u32 - taken.count();
         let result = |plies: u32| (plies, 1 - 2 * (plies % 2) as i32);
         if layout.rules.gravity() {
+            let mut moves = layout.playable(taken);
             for played in 0..room {
-                let moves = layout.playable(position.occupied());
-                position = position.after(self.random_drop(moves, dice));
-                if layout.has_line(position.theirs) {
+                let cell = self.random_drop(moves, dice);
+                // A full column's move becomes its spare bit, which no mask in `columns` has.
+                (position, moves) = (position.after(cell), moves ^ cell ^ cell << 1);
+                if self.has_line(layout, position.theirs) {
                     return result(played + 1);
                 }
             }
@@ -100,7 +113,7 @@ impl<B: Bits> PlayoutSampler<B> {
             let mut left = self.cells.len();
             for played in 0..room {
                 position = position.after(B::bit(self.next_shuffled(&mut left, taken, dice)));
-                if layout.has_line(position.theirs) {
+                if self.has_line(layout, position.theirs) {
                     return result(played + 1);
                 }
             }

@@ -12,6 +12,16 @@ const NO_GROUP: u32 = 0;
 /// Added to every mean, so that UCT scores are positive floats, which sort as their bits do.
 const MEAN_OFFSET: f32 = 2.0;
 
+/// Below this many visits, which is nearly always, functions of the visits come from tables.
+pub const TABULATED_VISITS: usize = 4096;
+
+/// 1 / `visits`, and its square root.
+#[inline]
+fn share_and_root(visits: u32) -> [f32; 2] {
+    let share = 1.0 / visits as f32;
+    [share, share.sqrt()]
+}
+
 /// The most sibling groups that a search needs: one for the root, and one for each playout.
 pub fn groups_needed(playouts: u32) -> usize {
     (playouts as usize + 1).min(MAX_GROUPS)
@@ -60,6 +70,8 @@ pub struct SiblingGroup<B> {
 pub struct UctTree<B> {
     groups: Vec<SiblingGroup<B>>,
     capacity: usize,
+    /// [`share_and_root`] of few visits. The next selection would wait for the division and root.
+    shares: Vec<[f32; 2]>,
 }
 
 impl<B: Bits> UctTree<B> {
@@ -78,7 +90,8 @@ impl<B: Bits> UctTree<B> {
 
     /// Allocates the whole `capacity` at once, since pages cost nothing until they are used.
     pub fn new(capacity: usize) -> Self {
-        Self { groups: Vec::with_capacity(capacity), capacity }
+        let shares = (0..capacity.min(TABULATED_VISITS) as u32).map(share_and_root).collect();
+        Self { groups: Vec::with_capacity(capacity), capacity, shares }
     }
 
     /// Resets the tree to an unvisited root.
@@ -183,9 +196,11 @@ impl<B: Bits> UctTree<B> {
         let group = &mut self.groups[group];
         group.visits[lane] += 1;
         group.total[lane] += result;
-        let share = 1.0 / group.visits[lane] as f32;
+        let visits = group.visits[lane];
+        let tabulated = self.shares.get(visits as usize).copied();
+        let [share, bonus] = tabulated.unwrap_or_else(|| share_and_root(visits));
         group.mean_value[lane] = MEAN_OFFSET + group.total[lane] as f32 * share;
-        group.exploration_bonus[lane] = share.sqrt();
+        group.exploration_bonus[lane] = bonus;
     }
 
     /// Marks `node` as proven, so that later visits end there with the proof's result.

@@ -4,7 +4,7 @@ use super::playout::{PlayoutSampler, PlayoutStones};
 use super::proof::{Proof, urgent_moves};
 use super::report::MoveStats;
 use super::request::{MctsRequest, MctsSearch, MctsSettings, Proofs};
-use super::tree::{NodeId, UctTree, groups_needed};
+use super::tree::{NodeId, TABULATED_VISITS, UctTree, groups_needed};
 use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
 use crate::base::error::Result;
@@ -12,9 +12,6 @@ use crate::base::system::Stop;
 use crate::board::{Bits, Game, Layout, Move};
 use crate::search::alphabeta::Scope;
 use crate::search::budget::Budget;
-
-/// Below this many visits, which is nearly always, the logarithm comes from a table.
-const TABULATED_VISITS: u32 = 4096;
 
 pub struct Uct<B, const K: usize> {
     layout: Layout<B, K>,
@@ -73,12 +70,12 @@ impl<B: Bits, const K: usize> MctsSearch for Uct<B, K> {
 
 impl<B: Bits, const K: usize> Uct<B, K> {
     pub fn new(layout: Layout<B, K>, settings: MctsSettings, cpu: Cpu, stop: &Stop) -> Self {
-        let tabulated = 0..settings.budget.likely_simulations().min(TABULATED_VISITS);
+        let tabulated = 0..settings.budget.likely_simulations().min(TABULATED_VISITS as u32);
         Self {
             layout,
             settings,
             tree: UctTree::new(groups_needed(settings.budget.likely_simulations())),
-            sampler: PlayoutSampler::new(),
+            sampler: PlayoutSampler::new(layout.rules),
             path: Vec::new(),
             scales: tabulated
                 .map(|visits| exploration_scale(settings.exploration, visits))
