@@ -11,7 +11,8 @@ use super::table::TranspositionTable;
 use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
 use crate::board::{
-    Bits, Board, Board19, Game, Geometry, Goal, Layout, MAX_BITS, Move, Outcome, Side,
+    Bits, Board, Board19, Game, Geometry, Goal, Layout, MAX_BITS, MAX_BOARD19_BITS, Move, Outcome,
+    Side,
 };
 use crate::eval::{Custom, Evaluator, Score, Symmetry};
 
@@ -26,7 +27,7 @@ pub fn new_search(
     stop: &Stop,
 ) -> Box<dyn Search> {
     match settings.rules.plain() {
-        Some(rules) if rules.bits() <= 384 => {
+        Some(rules) if rules.bits() <= MAX_BOARD19_BITS => {
             CustomSearch::<Board19>::boxed(Some(Layout::new(rules)), custom, settings, cpu, stop)
         }
         plain => CustomSearch::<Board>::boxed(plain.map(Layout::new), custom, settings, cpu, stop),

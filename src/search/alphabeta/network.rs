@@ -13,7 +13,9 @@ use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Best, Value, WinScores, Window};
 use super::table::TranspositionTable;
 use crate::base::system::Stop;
-use crate::board::{Bits, Board, Board19, Game, Layout, MAX_BITS, Move, PlainRules, Side};
+use crate::board::{
+    Bits, Board, Board19, Game, Layout, MAX_BITS, MAX_BOARD19_BITS, Move, PlainRules, Side,
+};
 use crate::eval::model::{Model, ModelValues, Network};
 use crate::eval::{Score, Symmetry};
 
@@ -32,7 +34,7 @@ pub fn new_search(
     let new = match (rules.bits(), rules.k()) {
         (..=64, 4) => NetworkSearch::<u64, 4>::boxed,
         (..=128, 4) => NetworkSearch::<u128, 4>::boxed,
-        (..=384, _) => NetworkSearch::<Board19, 0>::boxed,
+        (..=MAX_BOARD19_BITS, _) => NetworkSearch::<Board19, 0>::boxed,
         _ => NetworkSearch::<Board, 0>::boxed,
     };
     new(rules, model, settings, stop)

@@ -7,7 +7,9 @@ use super::free::FreeProver;
 use super::general::GeneralProver;
 use super::gravity::GravityProver;
 use crate::base::error::Result;
-use crate::board::{Bits, Board, Board19, Game, Layout, MAX_SIDE, PlainRules, Rules, hash_below};
+use crate::board::{
+    Bits, Board, Board19, Game, Layout, MAX_BOARD19_BITS, MAX_SIDE, PlainRules, Rules, hash_below,
+};
 use crate::search::budget::Budget;
 
 /// Optional aids to a null-window test, which change its speed but never its answer.
@@ -31,12 +33,12 @@ pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     let free = match rules.bits() {
         ..=64 => FreeProver::<u64>::boxed,
         65..=128 => FreeProver::<u128>::boxed,
-        129..=384 => FreeProver::<Board19>::boxed,
+        129..=MAX_BOARD19_BITS => FreeProver::<Board19>::boxed,
         _ => FreeProver::<Board>::boxed,
     };
     match (free(rules, bytes), rules.plain()) {
         (Some(prover), _) => Ok(prover),
-        (None, Some(rules)) if rules.bits() <= 384 => gravity_prover(rules, bytes),
+        (None, Some(rules)) if rules.bits() <= MAX_BOARD19_BITS => gravity_prover(rules, bytes),
         _ if rules.bits() <= 64 => Ok(Box::new(GeneralProver::<u64>::new(rules, bytes))),
         _ => Ok(Box::new(GeneralProver::<Board>::new(rules, bytes))),
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::tree::{FormulaTree, FormulaWorkspace};
 use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
-use crate::board::{Bits, Board, Board19, Game, Layout, Move, PlainRules, Side};
+use crate::board::{Bits, Board, Board19, Game, Layout, MAX_BOARD19_BITS, Move, PlainRules, Side};
 use crate::eval::{Formula, Score};
 use crate::search::alphabeta::game_tree::{GuidedTree, ReadingOrder};
 use crate::search::alphabeta::request::{Search, SearchCost, SearchRequest, SearchSettings};
@@ -23,7 +23,7 @@ pub fn new_search(
     let new = match (rules.bits(), rules.k()) {
         (..=64, 3) => GuidedSearch::<u64, 3>::boxed,
         (..=64, 4) => GuidedSearch::<u64, 4>::boxed,
-        (..=384, _) => GuidedSearch::<Board19, 0>::boxed,
+        (..=MAX_BOARD19_BITS, _) => GuidedSearch::<Board19, 0>::boxed,
         _ => GuidedSearch::<Board, 0>::boxed,
     };
     new(rules, formula, settings, cpu, stop)
