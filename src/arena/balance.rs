@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::openings::Openings;
 use super::schedule::Schedule;
 use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::base::error::{Error, Result, message, setting};
-use crate::base::system::{Context, Meter, Stop};
+use crate::base::system::{Context, Stop};
 use crate::board::{Game, Move, Rules};
 use crate::eval::Definitions;
 use crate::search::solver::{Solver, SolverLimits, is_in_reach};
@@ -22,23 +20,40 @@ const MAX_DRAWS: u64 = 4000;
 /// a second to solve.
 const MAX_COSTLY_DRAWS: u64 = 400;
 
-/// Filters the schedule's openings down to those that are drawn or nearly so.
+/// Filters the schedule's openings down to those that are drawn or nearly so, by the solver.
+/// Beyond its reach, it keeps the most even third of those in which a search finds no forced win.
 pub fn balanced_openings(schedule: &Schedule, context: &Context) -> Result<Openings> {
     let (rules, candidates) = (schedule.settings.rules, candidates(schedule));
-    let judged = context.meter("openings judged", candidates.len() as u64);
-    let judge = if is_in_reach(rules) { by_solver } else { by_search };
-    let keep = context
-        .pool(candidates.len())?
-        .install(|| judge(rules, &candidates, &context.stop, &judged))?;
-    context.stop.check()?;
-    let kept = candidates.into_iter().zip(keep).filter_map(|(moves, keep)| keep.then_some(moves));
-    match kept.collect::<Vec<_>>() {
-        kept if kept.is_empty() => Err(Error::input(
-            "none of the openings is balanced: each is won for one side",
-        )
-        .fix(message!["try openings of another length, or leave out ", setting("balanced")])),
-        kept => Ok(Openings::Listed(kept)),
-    }
+    let meter = context.meter("openings judged", candidates.len() as u64);
+    let solver = &is_in_reach(rules).then(|| Solver::new(rules)).transpose()?;
+    let searches = if solver.is_some() { Vec::new() } else { searches(rules)? };
+    let worker = |stop: Stop| {
+        let mut agents: Vec<_> = searches.iter().map(|search| search.build(&stop)).collect();
+        move |moves: &Vec<Move>| {
+            let game = Game::replaying(rules, moves);
+            let values = agents.iter_mut().map(|it| it.choose(&game, &mut Dice::new(0)).value());
+            let lead = match solver {
+                Some(solver) => is_nearly_drawn(&game, solver, &stop).then_some(0.0),
+                None => values.sum::<Option<f64>>().map(f64::abs),
+            };
+            stop.check().map(|()| lead)
+        }
+    };
+    let mut leads = Vec::new();
+    context.map_in_order(candidates.iter(), worker, |lead| {
+        leads.push(lead);
+        meter.add(1);
+        Ok(())
+    })?;
+    let mut sorted: Vec<f64> = leads.iter().flatten().copied().collect();
+    sorted.sort_by(f64::total_cmp);
+    let Some(&limit) = sorted.get(sorted.len().saturating_sub(1) / 3) else {
+        return Err(Error::input("none of the openings is balanced: each is won for one side")
+            .fix(message!["try openings of another length, or leave out ", setting("balanced")]));
+    };
+    let kept =
+        candidates.into_iter().zip(leads).filter(|(_, lead)| lead.is_some_and(|it| it <= limit));
+    Ok(Openings::Listed(kept.map(|(moves, _)| moves).collect()))
 }
 
 /// The distinct openings to choose from.
@@ -58,54 +73,19 @@ fn candidates(schedule: &Schedule) -> Vec<Vec<Move>> {
     (0..draws).filter_map(draw).collect()
 }
 
-/// Marks the openings that the solver finds drawn or, on a larger board, won only with the last few
-/// stones.
-fn by_solver(
-    rules: Rules,
-    openings: &[Vec<Move>],
-    stop: &Stop,
-    judged: &Meter,
-) -> Result<Vec<bool>> {
+/// Whether `game` is drawn or, on a larger board, won only with the last few stones.
+fn is_nearly_drawn(game: &Game, solver: &Solver, stop: &Stop) -> bool {
     // Under `count` every win comes with the last stone, however large the lead.
+    let rules = game.rules();
     let margin = if rules.is_counting() { 0 } else { rules.playable_cells() as i32 / 21 };
-    let solver = Solver::new(rules)?;
-    let judge = |moves: &Vec<Move>| {
-        let mut inquiry =
-            solver.with_limits(SolverLimits { stop: Some(stop), ..SolverLimits::default() });
-        let score = inquiry.score_within(&Game::replaying(rules, moves), -margin - 1, margin + 1);
-        judged.add(1);
-        score.is_some_and(|score| score.abs() <= margin)
-    };
-    Ok(openings.par_iter().with_max_len(1).map(judge).collect())
+    let mut limited = solver.with_limits(SolverLimits { stop: Some(stop), ..Default::default() });
+    limited.score_within(game, -margin - 1, margin + 1).is_some_and(|score| score.abs() <= margin)
 }
 
-/// Marks the most even third of the openings, by a deep search, among those where it finds no
-/// forced win.
-fn by_search(
-    rules: Rules,
-    openings: &[Vec<Move>],
-    stop: &Stop,
-    judged: &Meter,
-) -> Result<Vec<bool>> {
+/// Two deep searches whose values are summed. One is of odd depth and one of even, since
+/// evaluations favour the side that moved last.
+fn searches(rules: Rules) -> Result<Vec<Entrant>> {
     let depth = (2 * 20_000_usize.ilog(rules.branching().max(2)) as usize).clamp(3, 10);
-    // Evaluations favour the side that moved last, so sum an odd-depth and an even-depth search.
-    let specs =
-        [depth - 1, depth].map(|depth| AgentSpec::alpha_beta(Effort::Depth(depth)).first_ties());
-    let judges = specs.iter().map(|spec| Entrant::new(spec, rules, &Definitions::default()));
-    let judges = judges.collect::<Result<Vec<_>>>()?;
-    let build = || judges.iter().map(|judge| judge.build(stop)).collect::<Vec<_>>();
-    let leads: Vec<Option<f64>> = (openings.par_iter())
-        .map_init(build, |agents, moves| {
-            let game = Game::replaying(rules, moves);
-            let values =
-                agents.iter_mut().map(|agent| agent.choose(&game, &mut Dice::new(0)).value());
-            let lead = values.sum::<Option<f64>>().map(f64::abs);
-            judged.add(1);
-            lead
-        })
-        .collect();
-    let mut sorted: Vec<f64> = leads.iter().flatten().copied().collect();
-    sorted.sort_by(f64::total_cmp);
-    let limit = sorted.get(sorted.len().saturating_sub(1) / 3).copied();
-    Ok(leads.iter().map(|lead| lead.is_some() && *lead <= limit).collect())
+    let specs = (depth - 1..=depth).map(|it| AgentSpec::alpha_beta(Effort::Depth(it)).first_ties());
+    specs.map(|spec| Entrant::new(&spec, rules, &Definitions::default())).collect()
 }

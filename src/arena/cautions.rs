@@ -20,24 +20,23 @@ pub fn cautions(tally: &Tally) -> Vec<Warning> {
         more_openings(tally),
         ", or give an agent `noise=0.05`"
     ];
-    let caution = |kind, about: fn(&Summary) -> Option<String>, fix: &Message| {
-        let mut found =
-            summaries.iter().step_by(2).filter_map(|pairing| Some((pairing, about(pairing)?)));
-        let (first, words) = found.next()?;
+    let mut warnings = Vec::new();
+    for (kind, about, fix) in [
+        (WarningKind::Repetition, replayed as fn(&Summary) -> Option<String>, vary.clone()),
+        (WarningKind::Repetition, few_distinct, vary.clone()),
+        (WarningKind::Repetition, alike, vary),
+        (WarningKind::Doubt, estimated, message![]),
+    ] {
+        let mut found = summaries.iter().step_by(2).filter_map(|it| Some((it, about(it)?)));
+        let Some((first, words)) = found.next() else { continue };
         let others = match found.count() as u64 {
             0 => String::new(),
             count => format!(" (and {})", counted(count, "other pairing")),
         };
         let who = format!("{} against {}{others}: ", first.agent(), first.opponent());
-        Some(Warning::new(kind, message![who, words, fix.clone()]))
-    };
-    let all = [
-        caution(WarningKind::Repetition, replayed, &vary),
-        caution(WarningKind::Repetition, few_distinct, &vary),
-        caution(WarningKind::Repetition, alike, &vary),
-        caution(WarningKind::Doubt, estimated, &message![]),
-    ];
-    all.into_iter().flatten().collect()
+        warnings.push(Warning::new(kind, message![who, words, fix]));
+    }
+    warnings
 }
 
 fn more_openings(tally: &Tally) -> Message {
@@ -64,18 +63,6 @@ pub(super) fn constant_evaluation_note(schedule: &Schedule) -> Option<VerdictPar
     })
 }
 
-fn default_openings(schedule: &Schedule) -> Option<String> {
-    let settings = &schedule.settings;
-    (settings.default_openings && schedule.has_any_openings()).then(|| {
-        let has_exceptions = schedule.plays_randomly.contains(&true);
-        format!(
-            "Each pair of games began with {}{}. For the empty board: --openings 0",
-            counted(settings.openings.shortest() as u64, "random move"),
-            if has_exceptions { ", except against random and winblock" } else { "" }
-        )
-    })
-}
-
 impl Schedule {
     /// What a rating of 0 stands for, as a phrase that completes "0 is ...".
     pub fn rating_zero(&self) -> &str {
@@ -97,9 +84,11 @@ fn replayed(pairing: &Summary) -> Option<String> {
 fn few_distinct(pairing: &Summary) -> Option<String> {
     let (distinct, games) = (pairing.totals.distinct_games, pairing.games());
     // A small board has few possible games, so 1,000 distinct ones are always enough.
-    (distinct < (games / 2).min(1000) && !pairing.totals.is_replayed()).then(|| format!(
-"only {} of {} games are distinct\n  all count, but they test the agents on few positions",
-grouped(distinct), grouped(games)))
+    let are_few = distinct < (games / 2).min(1000) && !pairing.totals.is_replayed();
+    let why = "all count, but they test the agents on few positions";
+    are_few.then(|| {
+        format!("only {} of {} games are distinct\n  {why}", grouped(distinct), grouped(games))
+    })
 }
 
 fn alike(pairing: &Summary) -> Option<String> {
@@ -126,24 +115,30 @@ pub fn footnote_mark(begins_alike: bool) -> &'static str {
 
 /// What goes under a run's tables: how the games began, and how to read the ratings.
 pub fn footnotes(tally: &Tally) -> Vec<String> {
-    let vary = more_openings(tally).spelled(Spelling::Flag);
-    let summaries = tally.summaries();
-    let alike = summaries.iter().any(|pairing| pairing.totals.begins_alike()).then(|| format!(
-"* The games begin alike, so this holds for a few lines of play only. Vary them with {vary}."));
-    let opponents = (tally.schedule.is_gauntlet() && tally.schedule.names.len() > 2).then(|| {
-        "An opponent's score is against the agents, so its place follows from its rating."
-            .to_owned()
-    });
-    let groups = tally.schedule.groups().filter(|group| group.len() > 2);
-    let zero = (tally.schedule.groups().any(|group| group.len() > 2))
-        .then(|| format!("In the standings, an Elo of 0 is {}.", tally.schedule.rating_zero()));
-    default_openings(&tally.schedule)
-        .into_iter()
-        .chain(alike)
-        .chain(zero)
-        .chain(opponents)
-        .chain(groups.filter_map(|group| unrated(&group_standings(tally, group))))
-        .collect()
+    let (schedule, mut notes) = (&tally.schedule, Vec::new());
+    if schedule.settings.default_openings && schedule.has_any_openings() {
+        let moves = counted(schedule.settings.openings.shortest() as u64, "random move");
+        let has_exceptions = schedule.plays_randomly.contains(&true);
+        let except = if has_exceptions { ", except against random and winblock" } else { "" };
+        notes.push(format!(
+            "Each pair of games began with {moves}{except}. For the empty board: --openings 0"
+        ));
+    }
+    if tally.begins_alike() {
+        let caveat = "The games begin alike, so this holds for a few lines of play only.";
+        let vary = more_openings(tally).spelled(Spelling::Flag);
+        notes.push(format!("* {caveat} Vary them with {vary}."));
+    }
+    if schedule.groups().any(|group| group.len() > 2) {
+        notes.push(format!("In the standings, an Elo of 0 is {}.", schedule.rating_zero()));
+        if schedule.is_gauntlet() {
+            let note =
+                "An opponent's score is against the agents, so its place follows from its rating.";
+            notes.push(note.to_owned());
+        }
+        notes.extend(schedule.groups().filter_map(|group| unrated(&group_standings(tally, group))));
+    }
+    notes
 }
 
 fn unrated(standings: &[Standing]) -> Option<String> {

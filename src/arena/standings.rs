@@ -137,21 +137,15 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
             agent,
             results: [0; 3],
             usage: ResourceUsage::default(),
-            rating: Rating { elo: None, low: None, high: None },
+            rating: Rating::default(),
         })
         .collect();
     let mut pairings = Vec::new();
-    for (at, agents) in
-        schedule.pairings.iter().enumerate().filter(|(_, agents)| group.contains(&agents[0]))
-    {
+    let all = schedule.pairings.iter().enumerate();
+    for (at, agents) in all.filter(|(_, agents)| group.contains(&agents[0])) {
         let ([first, second], totals) = (agents.map(|agent| agent - group.start), tally.totals(at));
-        pairings.push(Pairing {
-            first,
-            second,
-            counts: totals.counts(schedule, at),
-            clusters: &tally.clusters[at],
-            replayed: totals.is_replayed(),
-        });
+        let (counts, clusters) = (totals.counts(schedule, at), &tally.clusters[at]);
+        pairings.push(Pairing { first, second, counts, clusters, replayed: totals.is_replayed() });
         for (agent, totals) in [(first, totals), (second, totals.reversed())] {
             let standing = &mut table[agent];
             standing.results = [0, 1, 2].map(|at| standing.results[at] + totals.results()[at]);

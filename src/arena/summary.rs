@@ -1,7 +1,6 @@
 //! How one agent did against one opponent, with error bars.
 
-use super::stats;
-use super::stats::Counts;
+use super::stats::{self, Counts, Rating};
 use super::tally::{Tally, Totals};
 use crate::board::Rules;
 use crate::files::sheet::{Columns, columns};
@@ -25,24 +24,24 @@ pub struct Summary {
 impl Tally {
     /// Two summaries for each pairing: its first agent's, then its second's.
     pub fn summaries(&self) -> Vec<Summary> {
-        let schedule = &self.schedule;
-        let summary = |pairing, agent: usize, opponent: usize, totals: Totals| Summary {
-            rules: schedule.settings.rules,
-            agent: schedule.names[agent].clone(),
-            opponent: schedule.names[opponent].clone(),
-            depth: schedule.depth_of(agent),
-            indices: [agent, opponent],
-            totals,
-            counts: totals.counts(schedule, pairing),
-        };
-        let both = |(pairing, &[first, second]): (usize, &[usize; 2])| {
+        let (schedule, mut summaries) = (&self.schedule, Vec::new());
+        for (pairing, &[first, second]) in schedule.pairings.iter().enumerate() {
             let totals = self.totals(pairing);
-            [
-                summary(pairing, first, second, totals),
-                summary(pairing, second, first, totals.reversed()),
-            ]
-        };
-        schedule.pairings.iter().enumerate().flat_map(both).collect()
+            for (indices, totals) in
+                [([first, second], totals), ([second, first], totals.reversed())]
+            {
+                let [agent, opponent] = indices.map(|at| schedule.names[at].clone());
+                let (rules, depth) = (schedule.settings.rules, schedule.depth_of(first));
+                let counts = totals.counts(schedule, pairing);
+                summaries.push(Summary { rules, agent, opponent, depth, indices, totals, counts });
+            }
+        }
+        summaries
+    }
+
+    /// Whether the games of some pairing have too few distinct beginnings.
+    pub(super) fn begins_alike(&self) -> bool {
+        (0..self.schedule.pairings.len()).any(|pairing| self.totals(pairing).begins_alike())
     }
 }
 
@@ -147,8 +146,8 @@ impl Summary {
 
     /// The lead's 95% interval. An end is `None` where it is unbounded, or there is no interval.
     pub fn elo_interval(&self) -> (Option<f64>, Option<f64>) {
-        let rating = self.rating();
-        (rating.low, rating.high)
+        let (low, high) = self.score_interval().unzip();
+        (low.and_then(stats::elo), high.and_then(stats::elo))
     }
 
     /// Positions visited for each move, if the agent counts them.
@@ -161,13 +160,9 @@ impl Summary {
         self.totals.usage[0].milliseconds_per_move().filter(|ms| *ms > 0.0)
     }
 
-    pub(crate) fn rating(&self) -> stats::Rating {
-        let (low, high) = self.score_interval().unzip();
-        stats::Rating {
-            elo: self.elo(),
-            low: low.and_then(stats::elo),
-            high: high.and_then(stats::elo),
-        }
+    pub(crate) fn rating(&self) -> Rating {
+        let (low, high) = self.elo_interval();
+        Rating { elo: self.elo(), low, high }
     }
 
     pub(crate) fn likelihood_of_superiority(&self) -> Option<f64> {

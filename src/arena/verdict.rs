@@ -6,7 +6,7 @@ use super::cautions::constant_evaluation_note;
 use super::results::Results;
 use super::settings::{Level, Sides};
 use super::standings::{Standing, standings};
-use super::stats::{Counts, Hypothesis, Sprt, elo, holm};
+use super::stats::{Counts, Hypothesis, Interval, Sprt, elo, holm};
 use super::summary::Summary;
 use super::tally::Tally;
 use crate::agent::Effort;
@@ -39,8 +39,9 @@ impl fmt::Display for VerdictParagraph {
 }
 
 /// One pairing, seen by whichever agent scored more.
-struct PairingResult {
-    summary: Summary,
+struct PairingResult<'a> {
+    summary: &'a Summary,
+    /// Whether its lead is significant, once all of the run's pairings are allowed for.
     is_clear: bool,
 }
 
@@ -60,12 +61,12 @@ pub fn verdict(tally: &Tally) -> Vec<VerdictParagraph> {
 /// whom.
 pub fn brief_verdict(tally: &Tally) -> Vec<VerdictParagraph> {
     let advice = "The ratings' intervals show how much of the order may be luck.";
-    with_caveats(vec![VerdictParagraph::new(leaders(tally, &setting(tally, 0)), advice)], tally)
+    with_caveats(vec![VerdictParagraph::new(leaders(tally, &conditions(tally, 0)), advice)], tally)
 }
 
 fn with_caveats(mut paragraphs: Vec<VerdictParagraph>, tally: &Tally) -> Vec<VerdictParagraph> {
     paragraphs.extend(constant_evaluation_note(&tally.schedule));
-    if tally.summaries().iter().any(|pairing| pairing.totals.begins_alike()) {
+    if tally.begins_alike() {
         paragraphs.push(VerdictParagraph::new(
             "Many games began alike, so this may not hold for other lines of play.",
             "Vary them with more random moves at the start, by `--openings`.",
@@ -87,7 +88,7 @@ fn with_caveats(mut paragraphs: Vec<VerdictParagraph>, tally: &Tally) -> Vec<Ver
 fn findings_in_words(tally: &Tally) -> Vec<VerdictParagraph> {
     let (schedule, summaries) = (&tally.schedule, tally.summaries());
     if let Some(test) = schedule.settings.sprt {
-        return vec![sequential(&summaries[0], test, tally.decision(), &setting(tally, 0))];
+        return vec![sequential(&summaries[0], test, tally.decision(), &conditions(tally, 0))];
     }
     let (both_views, _) = summaries.as_chunks::<2>();
     let p_value = |[summary, _]: &[Summary; 2]| {
@@ -96,7 +97,7 @@ fn findings_in_words(tally: &Tally) -> Vec<VerdictParagraph> {
     let adjusted = holm(&both_views.iter().map(p_value).collect::<Vec<_>>());
     let findings: Vec<PairingResult> = std::iter::zip(both_views, adjusted)
         .map(|([first, second], p_value)| PairingResult {
-            summary: if first.score() >= second.score() { first } else { second }.clone(),
+            summary: if first.score() >= second.score() { first } else { second },
             is_clear: p_value < FALSE_ALARMS,
         })
         .collect();
@@ -104,11 +105,11 @@ fn findings_in_words(tally: &Tally) -> Vec<VerdictParagraph> {
     let groups = findings.chunks(findings.len() / schedule.groups().count());
     let mut paragraphs: Vec<VerdictParagraph> = (groups.enumerate())
         .map(|(group, findings)| match findings {
-            _ if findings.iter().all(|finding| always_tied(&finding.summary, tally, group)) => {
-                alike(findings, &setting(tally, group), sees_every_end(tally, group))
+            _ if findings.iter().all(|finding| always_tied(finding.summary, tally, group)) => {
+                alike(findings, &conditions(tally, group), sees_every_end(tally, group))
             }
-            [only] => one_pairing(only, &setting(tally, group)),
-            _ => many_pairings(findings, &setting(tally, group), tally),
+            [only] => one_pairing(only.summary, only.is_clear, &conditions(tally, group)),
+            _ => many_pairings(findings, &conditions(tally, group), tally),
         })
         .collect();
     if findings.len() > 1 {
@@ -122,7 +123,7 @@ fn findings_in_words(tally: &Tally) -> Vec<VerdictParagraph> {
 }
 
 /// The conditions that a finding holds under, such as " at depth 6"; may be empty.
-fn setting(tally: &Tally, group: usize) -> String {
+fn conditions(tally: &Tally, group: usize) -> String {
     let level = tally.schedule.settings.levels.get(group).map(|level| format!(" {level}"));
     let sides =
         if tally.schedule.settings.sides == Sides::Fixed { " with fixed sides" } else { "" };
@@ -145,12 +146,8 @@ fn always_tied(summary: &Summary, tally: &Tally, group: usize) -> bool {
     tally.schedule.settings.sides == Sides::Alternate && (are_many || are_perfect)
 }
 
-fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> VerdictParagraph {
-    let first = &findings[0].summary;
-    let who = match findings {
-        [_] => format!("{} and {}", first.agent(), first.opponent()),
-        _ => "they all".to_owned(),
-    };
+fn alike(findings: &[PairingResult], conditions: &str, sees_every_end: bool) -> VerdictParagraph {
+    let who = if let [only] = findings { both_names(only.summary) } else { "they all".to_owned() };
     let why = if sees_every_end {
         "The search sees to the end of every game and needs no evaluation, so more games will not help."
     } else {
@@ -158,43 +155,42 @@ fn alike(findings: &[PairingResult], setting: &str, sees_every_end: bool) -> Ver
     };
     let advice = "An evaluation matters most to a search that sees little: \
                   try a lower depth or a larger board.";
-    VerdictParagraph::new(
-        format!("No difference: {who} play alike{setting}."),
-        format!("{why}\n{advice}"),
-    )
+    let headline = format!("No difference: {who} play alike{conditions}.");
+    VerdictParagraph::new(headline, format!("{why}\n{advice}"))
 }
 
-fn one_pairing(
-    PairingResult { summary, is_clear }: &PairingResult,
-    setting: &str,
-) -> VerdictParagraph {
+fn both_names(summary: &Summary) -> String {
+    format!("{} and {}", summary.agent(), summary.opponent())
+}
+
+fn one_pairing(summary: &Summary, is_clear: bool, conditions: &str) -> VerdictParagraph {
     let (agent, opponent) = (summary.agent(), summary.opponent());
     let (Some((low, high)), Some(score)) = (summary.score_interval(), summary.score()) else {
-        return no_verdict(&format!("{agent} and {opponent}"), setting);
+        return no_verdict(&both_names(summary), conditions);
     };
     let games = counted(summary.games(), "game");
     let took = format!("{agent} took {} of the points in {games}", percent(score));
     let range = format!("its true share is very likely {} to {}", percent(low), percent(high));
-    if *is_clear {
+    if is_clear {
         let lead = lead(summary);
-        let headline = format!("{agent} is stronger than {opponent}{setting}, by {lead}.");
+        let headline = format!("{agent} is stronger than {opponent}{conditions}, by {lead}.");
         return VerdictParagraph::new(headline, format!("{took}; {range}."));
     }
     VerdictParagraph::new(
-        format!("No difference found between {agent} and {opponent}{setting}."),
+        format!("No difference found between {agent} and {opponent}{conditions}."),
         format!("{took}; {range}.\n{}", more_games(summary)),
     )
 }
 
-fn no_verdict(who: &str, setting: &str) -> VerdictParagraph {
+fn no_verdict(who: &str, conditions: &str) -> VerdictParagraph {
     VerdictParagraph::new(
-        format!("No verdict on {who}{setting}: too few different games were played."),
+        format!("No verdict on {who}{conditions}: too few different games were played."),
         "Vary them with random openings, as in `--openings 4`.",
     )
 }
 
 /// Says who scored most, without claiming that they are the strongest.
-fn leaders(tally: &Tally, setting: &str) -> String {
+fn leaders(tally: &Tally, conditions: &str) -> String {
     let mut agents = standings(tally);
     agents.retain(|standing| !standing.is_opponent());
     let best = agents[0].score();
@@ -203,53 +199,45 @@ fn leaders(tally: &Tally, setting: &str) -> String {
     let against = if tally.schedule.is_gauntlet() { " against the fixed opponents" } else { "" };
     let score = if agents.len() > 1 { "best score" } else { "score" };
     let share = percent(best.unwrap_or(0.0));
-    format!("The {score}{against}{setting} is {share} of the points, by {names}.")
+    format!("The {score}{against}{conditions} is {share} of the points, by {names}.")
 }
 
-fn many_pairings(findings: &[PairingResult], setting: &str, tally: &Tally) -> VerdictParagraph {
-    let mut names: Vec<&str> = Vec::new();
-    for name in
-        findings.iter().flat_map(|finding| [finding.summary.agent(), finding.summary.opponent()])
-    {
-        if !names.contains(&name) {
-            names.push(name);
+fn many_pairings(findings: &[PairingResult], conditions: &str, tally: &Tally) -> VerdictParagraph {
+    // Each agent, in order of first mention, with those that it clearly beats.
+    let mut agents: Vec<(&str, Vec<String>)> = Vec::new();
+    let (mut open, mut unjudged) = (Vec::new(), Vec::new());
+    for &PairingResult { summary, is_clear } in findings {
+        let [winner, _] = [summary.agent(), summary.opponent()].map(|name| {
+            agents.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
+                agents.push((name, Vec::new()));
+                agents.len() - 1
+            })
+        });
+        match summary.score_interval() {
+            _ if is_clear => {
+                agents[winner].1.push(format!("{} (by {})", summary.opponent(), lead(summary)))
+            }
+            Some(_) => open.push(summary),
+            None => unjudged.push(summary),
         }
     }
-    let unclear =
-        findings.iter().filter(|finding| !finding.is_clear).map(|finding| &finding.summary);
-    let (open, unjudged): (Vec<&Summary>, Vec<&Summary>) =
-        unclear.partition(|summary| summary.score_interval().is_some());
+    let count = agents.len();
     if unjudged.len() == findings.len() {
-        return no_verdict(&format!("the {}", names.len()), setting);
+        return no_verdict(&format!("the {count}"), conditions);
     }
-    let beaten_by = |name: &str| -> Vec<String> {
-        let won =
-            findings.iter().filter(|finding| finding.is_clear && finding.summary.agent() == name);
-        won.map(|PairingResult { summary, .. }| {
-            format!("{} (by {})", summary.opponent(), lead(summary))
-        })
-        .collect()
-    };
-    names.sort_by_cached_key(|name| std::cmp::Reverse(beaten_by(name).len()));
-    let headline = match beaten_by(names[0]).len() {
-        _ if tally.schedule.is_gauntlet() => leaders(tally, setting),
-        0 if unjudged.is_empty() => {
-            format!("No difference found among the {}{setting}.", names.len())
-        }
-        all if all + 1 == names.len() => format!("{} is the strongest{setting}.", names[0]),
-        _ => format!("None is shown to be the strongest{setting}."),
+    agents.sort_by_key(|(_, beaten)| std::cmp::Reverse(beaten.len()));
+    let headline = match agents[0].1.len() {
+        _ if tally.schedule.is_gauntlet() => leaders(tally, conditions),
+        0 if unjudged.is_empty() => format!("No difference found among the {count}{conditions}."),
+        all if all + 1 == count => format!("{} is the strongest{conditions}.", agents[0].0),
+        _ => format!("None is shown to be the strongest{conditions}."),
     };
     let mut lines = Vec::new();
-    for name in names {
-        let beaten = beaten_by(name);
-        lines.extend(
-            (!beaten.is_empty()).then(|| format!("{name} is stronger than {}.", beaten.join(", "))),
-        );
+    for (name, beaten) in agents.iter().filter(|(_, beaten)| !beaten.is_empty()) {
+        lines.push(format!("{name} is stronger than {}.", beaten.join(", ")));
     }
-    let named = |pairings: &[&Summary]| {
-        let both = |summary: &&Summary| format!("{} and {}", summary.agent(), summary.opponent());
-        pairings.iter().map(both).collect::<Vec<_>>().join("; ")
-    };
+    let named =
+        |all: &[&Summary]| all.iter().copied().map(both_names).collect::<Vec<_>>().join("; ");
     if let Some(first) = open.first() {
         if open.len() < findings.len() {
             lines.push(format!("No difference found between {}.", named(&open)));
@@ -266,51 +254,36 @@ fn sequential(
     summary: &Summary,
     test: Sprt,
     decision: Option<Hypothesis>,
-    setting: &str,
+    conditions: &str,
 ) -> VerdictParagraph {
     let (agent, opponent, games) =
         (summary.agent(), summary.opponent(), counted(summary.games(), "game"));
     let [low, high] = [test.elo0, test.elo1].map(gap);
-    let bounds = test.bounds();
+    let (llr, Interval { low: floor, high: ceiling }) = (test.llr(&summary.counts), test.bounds());
     let evidence = format!(
-        "The sequential test's evidence (LLR) is {:.2}; it stops at {:.2} or {:.2}.",
-        test.llr(&summary.counts),
-        bounds.low,
-        bounds.high
+        "The sequential test's evidence (LLR) is {llr:.2}; it stops at {floor:.2} or {ceiling:.2}."
     );
-    let (headline, accepted, rejected) = match decision {
-        _ if summary.totals.is_replayed() => {
-            return one_pairing(
-                &PairingResult { summary: summary.clone(), is_clear: false },
-                setting,
-            );
-        }
-        Some(Hypothesis::High) if test.elo0 >= 0.0 => {
-            (format!("is stronger than {opponent}"), &high, &low)
-        }
-        Some(Hypothesis::High) => {
-            (format!("is less than {} Elo behind {opponent}", -test.elo0), &high, &low)
-        }
-        Some(Hypothesis::Low) if test.elo1 <= 0.0 => {
-            (format!("is weaker than {opponent}"), &low, &high)
-        }
-        Some(Hypothesis::Low) => {
-            (format!("does not lead {opponent} by {} Elo", decimal(test.elo1)), &low, &high)
-        }
+    let finding = match decision {
+        _ if summary.totals.is_replayed() => return one_pairing(summary, false, conditions),
+        Some(Hypothesis::High) if test.elo0 >= 0.0 => format!("is stronger than {opponent}"),
+        Some(Hypothesis::High) => format!("is less than {} Elo behind {opponent}", -test.elo0),
+        Some(Hypothesis::Low) if test.elo1 <= 0.0 => format!("is weaker than {opponent}"),
+        Some(Hypothesis::Low) => format!("does not lead {opponent} by {} Elo", decimal(test.elo1)),
         None => {
-            return VerdictParagraph::new(
-                format!(
-                    "No decision between {low} and {high} for {agent}{setting}, after {games}."
-                ),
-                format!("{evidence}\nAllow more games, or set the two further apart."),
+            let headline = format!(
+                "No decision between {low} and {high} for {agent}{conditions}, after {games}."
             );
+            let advice = "Allow more games, or set the two further apart.";
+            return VerdictParagraph::new(headline, format!("{evidence}\n{advice}"));
         }
     };
+    let (accepted, rejected) =
+        if decision == Some(Hypothesis::High) { (high, low) } else { (low, high) };
     let details = format!(
         "After {games} the test accepts {accepted} and rejects {rejected}.\n{evidence}\n\
          A test that stops early overstates the gap: to measure it, play a fixed number of games."
     );
-    VerdictParagraph::new(format!("{agent} {headline}{setting}."), details)
+    VerdictParagraph::new(format!("{agent} {finding}{conditions}."), details)
 }
 
 /// A hypothesis of the sequential test in words, such as "a lead of 20 Elo".

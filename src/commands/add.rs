@@ -1,4 +1,4 @@
-//! `add`.
+//! `add`: enters latecomers in a finished tournament.
 
 use std::path::PathBuf;
 
@@ -34,7 +34,7 @@ use crate::store::{Folder, Recording, RunFolder};
 pub struct Add {
     folder: PathBuf,
     agents: Vec<AgentSpec>,
-    pub(crate) restated: Restated,
+    restated: Restated,
 }
 
 impl Add {
@@ -50,7 +50,7 @@ impl Add {
     }
 
     /// Plays the new agents' games. If cancelled, the results cover the games finished so far.
-    pub(crate) fn play(&self, context: &Context) -> Result<Results> {
+    fn play(&self, context: &Context) -> Result<Results> {
         context.check_threads()?;
         let run = RunFolder::read(Folder::reopen(&self.folder)?)?;
         let (settings, mut definitions) = (&run.manifest.settings, run.manifest.names()?);

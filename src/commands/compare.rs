@@ -8,7 +8,7 @@ use super::request::{
 use super::terminal::Terminal;
 use super::tournament::Tournament;
 use crate::agent::{AgentSpec, Effort};
-use crate::arena::{Level, Openings, Results, RunSettings, Standing, Summary};
+use crate::arena::{Level, Openings, Results, Summary};
 use crate::base::error::{Error, Result, message, quoted, set};
 use crate::base::system::Context;
 use crate::board::{MAX_DEPTH, Rules};
@@ -73,26 +73,24 @@ impl Compare {
 
     run_setters!();
 
+    fn tournament(&self) -> Result<Tournament> {
+        self.check_evaluations().map_err(|error| error.about("evaluations"))?;
+        Ok(self.unchecked_tournament())
+    }
+
     /// The tournament that plays this comparison, with the defaults filled in.
-    pub(crate) fn tournament(&self) -> Result<Tournament> {
+    fn unchecked_tournament(&self) -> Tournament {
         let (rules, mut run) = (self.run.settings.rules, self.run.clone());
-        self.check_evaluations(rules).map_err(|error| error.about("evaluations"))?;
         let default = [Effort::Depth(default_depth(rules))];
         let efforts = if self.efforts.is_empty() { &default[..] } else { &self.efforts };
         let mut agents = Vec::new();
         for &effort in efforts {
             for evaluation in &self.evaluations {
-                let agent = self
-                    .near
-                    .into_iter()
-                    .fold(agent_for_evaluation(evaluation, effort), |agent, near| agent.near(near));
-                agents.push(match effort {
-                    Effort::Depth(depth) if efforts.len() > 1 => {
-                        let name = format!("{}@{depth}", agent.name());
-                        agent.named(&name)
-                    }
-                    _ => agent,
-                });
+                let mut agent = agent_for_evaluation(evaluation, effort);
+                if let (Effort::Depth(depth), [_, _, ..]) = (effort, efforts) {
+                    agent = agent.clone().named(&format!("{}@{depth}", agent.name()));
+                }
+                agents.push(self.near.into_iter().fold(agent, AgentSpec::near));
             }
         }
         run.settings.levels = efforts.iter().copied().map(Level).collect();
@@ -102,11 +100,11 @@ impl Compare {
             _ => SMALL_BOARD_GAMES,
         };
         run.openings.get_or_insert(Openings::default_for(rules));
-        Ok(Tournament { agents, run, ..Tournament::default() })
+        Tournament { agents, run, ..Tournament::default() }
     }
 
-    fn check_evaluations(&self, rules: Rules) -> Result<()> {
-        let definitions = self.run.names.checked()?;
+    fn check_evaluations(&self) -> Result<()> {
+        let (rules, definitions) = (self.run.settings.rules, self.run.names.checked()?);
         if self.evaluations.len() < 2 {
             return Err(Error::input("a comparison needs at least two evaluations")
                 .fix("name another, as in `ttt-lab compare nilsson cells`"));
@@ -117,9 +115,7 @@ impl Compare {
                 message!["put a formula in quotes, as in ", set("define", "mine=line2 + 8*line3")],
             ));
         }
-        self.evaluations
-            .iter()
-            .try_for_each(|evaluation| evaluation.prepare(rules, definitions).map(drop))
+        self.evaluations.iter().try_for_each(|it| it.prepare(rules, definitions).map(drop))
     }
 
     /// Parses the setting `depth`: `6`, a list such as `2,4,6`, or a range such as `1..8`.
@@ -228,22 +224,11 @@ impl StudyJob for Compare {
     }
 
     fn column_names(&self) -> Vec<String> {
-        // The depth column is there even for one depth, since a sweep may give some jobs one depth
-        // and others several.
-        let is_by_depth = self.efforts.iter().all(|effort| matches!(effort, Effort::Depth(_)));
-        let RunSettings { timing, anchor, .. } = &self.run.settings;
-        let summary = Summary::columns(*timing).and_if(is_by_depth, Summary::depth_column());
-        [summary.names(), Standing::rating_columns(anchor.is_some()).names()].concat()
+        self.unchecked_tournament().column_names()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        let tournament = self.tournament()?;
-        let mut study = tournament.study_rows(context)?;
-        if let [Level(Effort::Depth(depth))] = tournament.run.settings.levels[..] {
-            let at = Summary::columns(self.run.settings.timing).names().len();
-            study.rows.iter_mut().for_each(|row| row.insert(at, depth.into()));
-        }
-        Ok(study)
+        self.tournament()?.study_rows(context)
     }
 }
 

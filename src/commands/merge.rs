@@ -32,7 +32,7 @@ use crate::store::{Destination, Shards};
 pub struct Merge {
     shards: Vec<PathBuf>,
     destination: Destination,
-    pub(crate) restated: Restated,
+    restated: Restated,
 }
 
 impl Merge {
@@ -53,10 +53,10 @@ impl Merge {
     }
 
     /// Merges the shards. If cancelled, the results cover the games merged so far.
-    pub(crate) fn join(&self, context: &Context) -> Result<Results> {
+    fn join(&self, context: &Context) -> Result<Results> {
         let shards = Shards::open(&self.shards)?;
-        self.restated
-            .check(shards.manifest.settings.seed, shards.manifest.settings.decimal_comma)?;
+        let settings = &shards.manifest.settings;
+        self.restated.check(settings.seed, settings.decimal_comma)?;
         Ok(shards.merge(&self.destination, context)?.with_warnings(context))
     }
 }

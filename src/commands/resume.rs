@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::by_name::{Answer, read};
-use super::experiment;
-use super::experiment::{ExperimentResults, print_experiment};
+use super::experiment::{self, ExperimentResults, print_experiment};
 use super::request::{Command, Gives, HasSettings, Job, Restated, Settings};
 use super::terminal::Terminal;
 use super::terminal::output::OutputFormat;
@@ -14,8 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::base::system::Context;
 use crate::base::text::path_word;
 use crate::eval::model::is_model_file;
-use crate::store;
-use crate::store::{Folder, RunFolder};
+use crate::store::{self, Folder, RunFolder};
 
 /// Finishes a run or an experiment that was cancelled, killed or cut short by a full disk.
 ///
@@ -35,8 +33,8 @@ use crate::store::{Folder, RunFolder};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Resume {
-    pub(crate) folder: PathBuf,
-    pub(crate) restated: Restated,
+    folder: PathBuf,
+    restated: Restated,
 }
 
 /// What a [`Resume`] finished.
@@ -56,7 +54,7 @@ impl Resume {
     }
 
     /// Finishes the run. If cancelled again, the results cover the games finished so far.
-    pub(crate) fn finish(&self, context: &Context) -> Result<Resumed> {
+    fn finish(&self, context: &Context) -> Result<Resumed> {
         if is_model_file(&self.folder) {
             let (shown, word) = (self.folder.display(), path_word(&self.folder));
             return Err(Error::input(format!("{shown} is a model, not the folder of a run"))

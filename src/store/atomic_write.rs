@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::folder::MANIFEST;
 use crate::base::error::Error;
 
 const DRAFT_PREFIX: &str = ".ttt-lab-draft-";
@@ -15,21 +14,21 @@ const MAX_LINKS: usize = 40;
 /// The waits between tries at a rename. A virus scanner or a sync client releases a file quickly.
 const RENAME_WAITS_MS: [u64; 4] = [5, 20, 75, 200];
 
+/// Writes a file's contents. It is boxed so that the code around it is compiled once.
+pub type WriteDraft<'a> = Box<dyn FnOnce(&mut File) -> io::Result<()> + 'a>;
+
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_with(path, |draft| {
-        draft.write_all(bytes)?;
-        // A TOML file is the only copy of some settings, so it must survive a power cut.
-        let is_toml = path.extension().is_some_and(|extension| extension == "toml");
-        if is_toml { sync(draft) } else { Ok(()) }
-    })
+    // A TOML file is the only copy of some settings, so it must survive a power cut.
+    let is_toml = path.extension().is_some_and(|extension| extension == "toml");
+    let write = |draft: &mut File| {
+        draft.write_all(bytes).and_then(|()| if is_toml { sync(draft) } else { Ok(()) })
+    };
+    replace_with(path, Box::new(write))
 }
 
 /// Has `write` fill a temporary file (the draft), which then replaces `path` and keeps its mode. If
 /// `path` is a symbolic link, its target is replaced.
-pub fn replace_with(
-    path: &Path,
-    write: impl FnOnce(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
+pub fn replace_with(path: &Path, write: WriteDraft) -> io::Result<()> {
     let target = link_target(path)?;
     // `create_new` gives the usual permissions, whereas `tempfile` would let only the owner read.
     let mut draft = tempfile::Builder::new()
@@ -128,39 +127,6 @@ pub fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-/// The subfolder that holds the backup of a run replaced by `--force`.
-const BACKUP_FOLDER: &str = ".ttt-lab-replaced";
-
-/// Moves the files `names`, of which the manifest is the first, into the backup folder. If a backup
-/// exists already, the files belong to an unfinished replacement: they are deleted, and the result
-/// is false.
-pub fn back_up_run(folder: &Path, names: &[String]) -> io::Result<bool> {
-    // Move the manifest last, since it is what identifies the other files as a run's.
-    let (kept, mut names) = (folder.join(BACKUP_FOLDER), names.iter().rev());
-    if kept.join(MANIFEST).exists() {
-        return names.try_for_each(|name| fs::remove_file(folder.join(name))).map(|()| false);
-    }
-    fs::create_dir_all(&kept)?;
-    let moved = names.try_for_each(|name| fs::rename(folder.join(name), kept.join(name)));
-    if moved.is_err() {
-        restore_backup(folder)?;
-    }
-    moved.map(|()| true)
-}
-
-pub fn restore_backup(folder: &Path) -> io::Result<()> {
-    let kept = folder.join(BACKUP_FOLDER);
-    for entry in fs::read_dir(&kept)?.collect::<io::Result<Vec<_>>>()? {
-        fs::rename(entry.path(), folder.join(entry.file_name()))?;
-    }
-    fs::remove_dir(kept)
-}
-
-/// Deletes the backup. Errors are ignored, since a leftover backup only takes space.
-pub fn discard_backup(folder: &Path) {
-    let _ = fs::remove_dir_all(folder.join(BACKUP_FOLDER));
-}
-
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
@@ -179,7 +145,7 @@ mod tests {
             remove_abandoned_drafts(folder.path());
             draft.write_all(b"writer")
         };
-        replace_with(&path, interrupted).unwrap();
+        replace_with(&path, Box::new(interrupted)).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "first writer");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
         let permissions = |path| fs::metadata(path).unwrap().permissions();

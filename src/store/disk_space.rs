@@ -21,13 +21,11 @@ pub fn warn_of_disk_space(schedule: &Schedule, folder: &Path, context: &Context)
     if needed < free.unwrap_or(HUGE_LOG_BYTES).min(HUGE_LOG_BYTES) {
         return;
     }
-    let [needed, free] = [Some(needed), free].map(|bytes| bytes.map(roughly));
+    let free = free.map(|free| format!(", and {} is free", roughly(free))).unwrap_or_default();
+    let cause = format!("the logs may take {} of disk space{free}\n  ", roughly(needed));
     let text = message![
-        "the logs may take ",
-        needed.unwrap_or_default(),
-        " of disk space",
-        free.map(|free| format!(", and {free} is free")).unwrap_or_default(),
-        "\n  lower ",
+        cause,
+        "lower ",
         setting("games"),
         ", or put ",
         setting("out"),

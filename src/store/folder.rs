@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::de::DeserializeOwned;
 
 use super::atomic_write::{
-    back_up_run, discard_backup, is_held_open, remove_abandoned_drafts, replace_file,
-    restore_backup, write_failure,
+    folder_of, is_held_open, remove_abandoned_drafts, replace_file, write_failure,
 };
 use super::header::{ManifestHeader, is_manifest, listed_files};
+use super::job_inputs::JobInputs;
 use super::lock::Lock;
 use super::output_file::{FileState, in_use};
 use super::stale_report::{remove_stale_notice, report_files, write_stale_notice};
@@ -53,6 +53,9 @@ pub fn table_charts() -> impl Iterator<Item = String> {
 const RUN_FILES: [&str; 8] =
     [MANIFEST, GAMES, MOVES, SUMMARY, STANDINGS, EXCLUDED, FORFEITS, PRINTED];
 
+/// The subfolder that holds the run which `--force` replaced, until the new one is complete.
+const BACKUP: &str = ".ttt-lab-replaced";
+
 pub const DEFAULT_PARENT: &str = "results/runs";
 
 /// Where a run should go.
@@ -69,6 +72,17 @@ impl Destination {
     pub fn check(&self) -> Result<()> {
         let Some(path) = &self.path else { return Ok(()) };
         Folder::new(path.to_owned(), None).replaceable(self.force, &[]).map(drop)
+    }
+
+    /// Fails if `force` would remove one of the new run's `inputs` with the old run.
+    pub fn check_spares(&self, inputs: &JobInputs) -> Result<()> {
+        let Some(path) = self.path.as_ref().filter(|_| self.force) else { return Ok(()) };
+        let removed = Folder::new(path.to_owned(), None).replaceable(true, &[]).unwrap_or_default();
+        let mut removed = removed.iter().map(|name| path.join(name));
+        let Some(input) = removed.find(|file| inputs.include(file)) else { return Ok(()) };
+        let cause = format!("{} is also an input, so it is never replaced", input.display());
+        let fix = "name a copy that is outside the folder, or choose another folder with ";
+        Err(Error::input(cause).fix(message![fix, set("out", "DIR")]))
     }
 }
 
@@ -91,8 +105,7 @@ impl Folder {
 
     /// Opens a run's folder for reading. `path` may also be one of its files.
     pub fn open(path: &Path) -> Result<Self> {
-        let path = path.parent().filter(|_| path.is_file()).unwrap_or(path);
-        let path = if path == Path::new("") { Path::new(".") } else { path };
+        let path = if path.is_file() || path == Path::new("") { folder_of(path) } else { path };
         if path.join(MANIFEST).is_file() {
             return Ok(Self::new(path.to_owned(), None));
         }
@@ -106,40 +119,52 @@ impl Folder {
 
     /// Like [`open`](Self::open), but takes the lock so that the run can be continued.
     pub fn reopen(path: &Path) -> Result<Self> {
-        Self::locked(
-            Self::open(path)?.path.clone(),
-            "make it writable, or copy it to where it is".into(),
-        )
+        let path = Self::open(path)?.path.clone();
+        Self::locked(path, &"make it writable, or copy it to where it is".into())
     }
 
-    fn locked(path: PathBuf, fix: Message) -> Result<Self> {
-        match Lock::of_run(&path).map_err(|error| unwritable(&path, &error).fix(fix))? {
-            Some(lock) => {
-                remove_abandoned_drafts(&path);
-                Ok(Self::new(path, Some(lock)))
-            }
-            None => Err(in_use(&path)),
-        }
+    fn locked(path: PathBuf, fix: &Message) -> Result<Self> {
+        let lock = Lock::of_run(&path).map_err(|error| unwritable(&path, error, fix))?;
+        let lock = lock.ok_or_else(|| in_use(&path))?;
+        remove_abandoned_drafts(&path);
+        Ok(Self::new(path, Some(lock)))
     }
 
     /// Creates and locks the folder for a new run. A failure counts as bad input, since no work was
     /// done yet. `more_files` are the run's files in addition to the standard ones.
     pub fn claim(destination: &Destination, command: &str, more_files: &[String]) -> Result<Self> {
-        let fix = || message!["choose another with ", set("out", "DIR")];
+        let fix = &message!["choose another with ", set("out", "DIR")];
         let path = match &destination.path {
             Some(path) => fs::create_dir_all(path).map(|()| path.clone()),
             None => create_numbered(command),
         };
         let wanted = destination.path.as_deref().unwrap_or(Path::new(DEFAULT_PARENT));
-        let mut folder =
-            Self::locked(path.map_err(|error| unwritable(wanted, &error).fix(fix()))?, fix())?;
+        let mut folder = Self::locked(path.map_err(|error| unwritable(wanted, error, fix))?, fix)?;
         let existing = folder.replaceable(destination.force, more_files)?;
-        if !existing.is_empty() {
-            let is_kept = back_up_run(&folder.path, &existing);
-            let is_kept = is_kept.map_err(|error| unwritable(&folder.path, &error).fix(fix()))?;
-            (folder.restores_old_run, folder.more_files) = (is_kept.into(), more_files.to_vec());
-        }
+        folder.more_files = more_files.to_vec();
+        folder.back_up(&existing).map_err(|error| unwritable(&folder.path, error, fix))?;
         Ok(folder)
+    }
+
+    /// Moves an earlier run's files `names`, of which the manifest is the first, into the backup.
+    /// If there is a backup already, they belong to an unfinished replacement, and are deleted.
+    fn back_up(&self, names: &[String]) -> io::Result<()> {
+        // The manifest goes last, since it is what identifies the other files as a run's.
+        let (backup, mut in_order) = (self.file(BACKUP), names.iter().rev());
+        if names.is_empty() || backup.join(MANIFEST).exists() {
+            return in_order.try_for_each(|name| fs::remove_file(self.file(name)));
+        }
+        fs::create_dir_all(&backup)?;
+        let moved = in_order.try_for_each(|name| fs::rename(self.file(name), backup.join(name)));
+        self.restores_old_run.store(moved.is_ok(), Relaxed);
+        moved.or_else(|error| self.restore_backup().and(Err(error)))
+    }
+
+    fn restore_backup(&self) -> io::Result<()> {
+        for entry in fs::read_dir(self.file(BACKUP))?.collect::<io::Result<Vec<_>>>()? {
+            fs::rename(entry.path(), self.path.join(entry.file_name()))?;
+        }
+        fs::remove_dir(self.file(BACKUP))
     }
 
     /// Records that the run has saved a result, so that a later failure does not restore the old
@@ -160,7 +185,8 @@ impl Folder {
 
     /// Deletes the backup of the run that `--force` replaced. Call it once the new run is complete.
     pub fn discard_replaced_run(&self) {
-        discard_backup(&self.path);
+        // A leftover backup only takes space, so an error is ignored.
+        let _ = fs::remove_dir_all(self.file(BACKUP));
     }
 
     /// Lists the files of an earlier run in the folder, the manifest first. Fails if one of them
@@ -184,19 +210,16 @@ impl Folder {
                 .fix(message!["move it away, or choose another folder with ", set("out", "DIR")]));
         }
         if is_run && !force {
-            let fix = message![
-                "choose another folder with ",
-                set("out", "DIR"),
-                ", or replace that run with ",
-                setting("force")
-            ];
-            let resume = format!(
-                "if it is unfinished, this goes on with it: {}",
-                resume_command(&self.path)
-            );
+            let (out, force) = (set("out", "DIR"), setting("force"));
+            let resume = resume_command(&self.path);
             return Err(Error::input(format!("{shown} already holds a run"))
-                .fix(fix)
-                .and_fix(resume));
+                .fix(message![
+                    "choose another folder with ",
+                    out,
+                    ", or replace that run with ",
+                    force
+                ])
+                .and_fix(format!("if it is unfinished, this goes on with it: {resume}")));
         }
         // An edited report file is removed only if the new run needs its name.
         let is_users = |name: &String| !FileState::at(&self.file(name)).may_be_replaced(false);
@@ -276,7 +299,7 @@ impl Drop for Folder {
             for name in RUN_FILES.into_iter().chain(self.more_files.iter().map(String::as_str)) {
                 let _ = self.remove(name);
             }
-            let _ = restore_backup(&self.path);
+            let _ = self.restore_backup();
         }
     }
 }
@@ -286,12 +309,12 @@ pub fn resume_command(folder: &Path) -> String {
     format!("ttt-lab resume {}", path_word(folder))
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Error {
+fn unwritable(path: &Path, error: io::Error, fix: &Message) -> Error {
     let why = match error.kind() {
         ErrorKind::AlreadyExists => "it is a file".to_owned(),
         _ => error.to_string(),
     };
-    Error::input(format!("cannot write to the folder {}: {why}", path.display()))
+    Error::input(format!("cannot write to the folder {}: {why}", path.display())).fix(fix.clone())
 }
 
 /// `results/runs/tournament-001`, or the first such name that is free.

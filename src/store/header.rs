@@ -51,43 +51,44 @@ impl ManifestHeader {
 
     /// Refuses to add games to those of an engine that plays differently.
     pub fn check_revision(&self) -> Result<()> {
-        if self.engine_revision == ENGINE_REVISION {
+        let Self { engine_revision: revision, program_version: version, .. } = self;
+        if *revision == ENGINE_REVISION {
             return Ok(());
         }
-        Err(Error::input(format!(
-            "the run was played by engine revision {}, and this is revision {ENGINE_REVISION}",
-            self.engine_revision
-        ))
-        .fix(format!(
-            "their games or counts differ: finish it with the ttt-lab {} that began it, \
-             or start it again",
-            self.program_version
+        let cause = format!(
+            "the run was played by engine revision {revision}, and this is revision {ENGINE_REVISION}"
+        );
+        Err(Error::input(cause).fix(format!(
+            "their games or counts differ: finish it with the ttt-lab {version} that began it, \
+             or start it again"
         )))
     }
 
     /// Reads a manifest of any kind, unless its format is newer than this program's.
     pub fn read<M: DeserializeOwned>(text: &str) -> Result<M> {
-        #[derive(Deserialize)]
-        struct Version {
-            format_version: u32,
+        // The version is read first, since a newer format may have changed any other key.
+        let version = value_in(text.as_bytes(), "format_version").and_then(|it| it.as_integer());
+        if let Some(version) = version.filter(|&version| version > FORMAT_VERSION.into()) {
+            let cause = format!(
+                "the run is in format {version}, and this program reads up to {FORMAT_VERSION}"
+            );
+            return Err(Error::input(cause).fix("a newer ttt-lab wrote it: upgrade this one"));
         }
-        let unreadable = |error: toml::de::Error| {
-            let before = error.span().and_then(|span| text.get(..span.start));
-            let line =
-                before.filter(|before| !before.is_empty()).map(|text| text.split('\n').count());
-            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            damaged(format!("{place}{}", error.message()))
-        };
-        // The version is read alone, since a newer format may have changed any other key.
-        let Version { format_version } = toml::from_str(text).map_err(unreadable)?;
-        if format_version > FORMAT_VERSION {
-            return Err(Error::input(format!(
-                "the run is in format {format_version}, and this program reads up to {FORMAT_VERSION}"
-            ))
-            .fix("a newer ttt-lab wrote it: upgrade this one"));
-        }
-        toml::from_str(text).map_err(unreadable)
+        parse(text)
     }
+}
+
+/// Reads a part of a manifest whose format is known to be ours.
+pub fn parse<M: DeserializeOwned>(text: &str) -> Result<M> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let place = format!("line {}: ", before.split('\n').count());
+        damaged(format!("{}{}", if before.is_empty() { "" } else { &place }, error.message()))
+    })
+}
+
+fn value_in(manifest: &[u8], key: &str) -> Option<toml::Value> {
+    parse::<toml::Table>(str::from_utf8(manifest).ok()?).ok()?.remove(key)
 }
 
 /// Whether a file is one of our manifests, of any version.
@@ -97,15 +98,10 @@ pub fn is_manifest(bytes: &[u8]) -> bool {
 
 /// The files that a manifest lists as its run's, beyond those that any run may write.
 pub fn listed_files(bytes: &[u8]) -> Vec<String> {
-    #[derive(Deserialize)]
-    struct Listing {
-        files: Vec<String>,
-    }
-    let mut files =
-        toml::from_slice(bytes).map_or_else(|_| Vec::new(), |listing: Listing| listing.files);
+    let Some(toml::Value::Array(files)) = value_in(bytes, "files") else { return Vec::new() };
     // `--force` may remove these files, so no name may lead out of the folder.
-    files.retain(|name| Path::new(name).file_name().is_some_and(|last| last == name.as_str()));
-    files
+    let is_plain = |name: &&str| Path::new(name).file_name().is_some_and(|last| last == *name);
+    files.iter().filter_map(toml::Value::as_str).filter(is_plain).map(str::to_owned).collect()
 }
 
 pub fn damaged(cause: impl std::fmt::Display) -> Error {

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::agent_entry::AgentEntry;
 use super::checksum::Checksum;
-use super::header::{ManifestHeader, damaged};
+use super::folder::Folder;
+use super::header::{ManifestHeader, damaged, parse};
 use super::logs::LOGS;
 use crate::agent::{Entrant, Exclusion, MAX_AGENTS, Roster, plays_randomly};
 use crate::arena::{Contest, Role, RunSettings, Schedule};
@@ -105,10 +106,10 @@ impl Manifest {
                 .fix("name the folder of a tournament or a comparison"));
         }
         // Parse the settings alone first, because `serde(flatten)` loses an error's line number.
-        ManifestHeader::read::<RunSettings>(text)?;
-        let mut manifest: Self = ManifestHeader::read(text)?;
+        parse::<RunSettings>(text)?;
+        let mut manifest: Self = parse(text)?;
         if let Some(noted) = manifest.checksums.remove(SETTINGS) {
-            manifest.was_edited = noted != settings_checksum(ManifestHeader::read(text)?);
+            manifest.was_edited = noted != settings_checksum(parse(text)?);
         }
         Ok(manifest)
     }
@@ -133,15 +134,12 @@ impl Manifest {
         {
             return Err(damaged("no run has `agents` in these roles"));
         }
+        let specs = self.agents.iter().map(|agent| agent.spec.as_deref());
         Ok(Schedule {
             excluded: self.excluded.iter().map(|Excluded(left_out)| left_out.clone()).collect(),
             classes: self.classes.clone(),
             constant_evaluations: self.constant_evaluations.clone(),
-            plays_randomly: self
-                .agents
-                .iter()
-                .map(|own| plays_randomly(own.spec.as_deref()))
-                .collect(),
+            plays_randomly: specs.map(plays_randomly).collect(),
             is_first_revision: self.header.is_first_revision(),
             shares_randomness: self.header.shares_randomness(),
             ..Schedule::new(self.settings.clone(), names, roles)
@@ -201,6 +199,12 @@ impl Manifest {
             || self.checksums.get(log).is_none_or(|noted| *noted == checksum.text())
     }
 
+    /// Whether the logs in `folder` have the checksums that this manifest records.
+    pub fn matches_logs(&self, folder: &Folder) -> bool {
+        let found = |log: &str| Checksum::of_file(&folder.file(log)).ok().map(Checksum::text);
+        LOGS.into_iter().all(|log| found(log).as_ref() == self.checksums.get(log))
+    }
+
     /// The manifest of the whole run that this is a shard of, before its first game.
     pub fn whole(&self) -> Self {
         let mut whole = self.clone();
@@ -211,8 +215,7 @@ impl Manifest {
 
     /// The first setting in which the two runs differ.
     pub fn first_difference(&self, other: &Self) -> Option<String> {
-        let [ours, theirs] = [self, other]
-            .map(|manifest| toml::Table::try_from(manifest.whole()).unwrap_or_default());
+        let [ours, theirs] = [self, other].map(|manifest| manifest.whole().to_table());
         // Python's errors may quote paths, which differ between machines.
         let may_differ = |key: &str| ["program_version", "excluded"].contains(&key);
         let mut keys = ours.keys().chain(theirs.keys()).filter(|key| !may_differ(key));
@@ -222,12 +225,20 @@ impl Manifest {
     pub fn to_toml(&self) -> String {
         let mut sealed = self.clone();
         if !self.header.is_first_revision() {
-            let table = toml::Table::try_from(self).unwrap_or_default();
-            sealed.checksums.insert(SETTINGS.to_owned(), settings_checksum(table));
+            sealed.checksums.insert(SETTINGS.to_owned(), settings_checksum(self.to_table()));
         }
+        sealed.to_text()
+    }
+
+    fn to_text(&self) -> String {
         // The pretty form puts each opening on its own line, since our reader limits a line's
         // length.
-        toml::to_string_pretty(&sealed).expect("a manifest holds only what TOML can")
+        toml::to_string_pretty(self).expect("a manifest holds only what TOML can")
+    }
+
+    /// The keys as a reader finds them.
+    fn to_table(&self) -> toml::Table {
+        parse(&self.to_text()).expect("what we write is TOML")
     }
 }
 

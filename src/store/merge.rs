@@ -1,9 +1,9 @@
 //! Joins the shards of a run into the folder that one machine would have written.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+
+use same_file::is_same_file;
 
 use super::exact::ExactLogs;
 use super::folder::{Destination, Folder, PRINTED};
@@ -11,7 +11,7 @@ use super::logs::LogRows;
 use super::manifest::Manifest;
 use super::reader::RunFolder;
 use super::run_writer::RunWriter;
-use crate::arena::{Batch, Results, Schedule, Shard, Tally};
+use crate::arena::{Batch, Results, Shard, Tally};
 use crate::base::error::{Error, Result, message, set, setting};
 use crate::base::system::Context;
 use crate::base::text::{counted, grouped};
@@ -22,90 +22,69 @@ const MAX_MISSING_NAMED: usize = 20;
 /// Every shard of one run, once, in order.
 pub struct Shards {
     runs: Vec<RunFolder>,
-    /// The manifest of the whole run, not of one shard. `schedule` covers the whole run too.
+    /// The manifest of the whole run, not of one shard.
     pub manifest: Manifest,
-    pub schedule: Arc<Schedule>,
 }
 
 impl Shards {
     /// Refuses a shard that is missing, repeated, unfinished or from another run.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        let mut found: BTreeMap<u64, RunFolder> = BTreeMap::new();
+        let mut runs: Vec<RunFolder> = Vec::new();
         for path in paths {
             let run = RunFolder::open(path)?;
-            let shard = shard_of(&run)?;
-            if let Some(other) = found.values().next() {
-                check_same_run(&run, other)?;
-            }
-            if let Some(other) = found.get(&shard.index) {
-                let [shown, other] = [&run, other].map(|run| run.folder.path.display());
-                return Err(Error::input(format!(
-                    "shard {shard} is repeated: {other} and {shown}"
-                ))
-                .fix("name each shard once"));
+            let shown = run.folder.path.display();
+            let Some(shard) = run.schedule.settings.shard else {
+                return Err(Error::input(format!("{shown} is a whole run, not a shard"))
+                    .fix(message!["name only the folders of runs with ", setting("shard")]));
+            };
+            runs.first().map_or(Ok(()), |first| check_same_run(&run, first))?;
+            let at = runs.partition_point(|other| shard_of(other).index < shard.index);
+            if let Some(other) = runs.get(at).filter(|other| shard_of(other).index == shard.index) {
+                let cause = format!(
+                    "shard {shard} is repeated: {} and {shown}",
+                    other.folder.path.display()
+                );
+                return Err(Error::input(cause).fix("name each shard once"));
             }
             if !run.manifest.complete {
                 return Err(unfinished(&run, run.manifest.games_played));
             }
-            found.insert(shard.index, run);
+            runs.insert(at, run);
         }
-        let first =
-            found.values().next().ok_or_else(|| Error::input("there is no shard to merge"))?;
-        check_none_missing(&found, shard_of(first)?.count)?;
-        let manifest = first.manifest.whole();
-        let schedule = Arc::new(manifest.schedule()?);
-        Ok(Self { runs: found.into_values().collect(), manifest, schedule })
+        let first = runs.first().ok_or_else(|| Error::input("there is no shard to merge"))?;
+        check_none_missing(&runs, shard_of(first).count)?;
+        Ok(Self { manifest: first.manifest.whole(), runs })
     }
 
     /// Writes the merged run. If the job is cancelled, the new folder holds the run's first games.
     pub fn merge(&self, destination: &Destination, context: &Context) -> Result<Results> {
-        destination.path.as_deref().map(|path| self.check_apart_from(path)).transpose()?;
+        let is_shard = |out: &&PathBuf| {
+            self.runs.iter().any(|run| is_same_file(&run.folder.path, out).unwrap_or(false))
+        };
+        if let Some(out) = destination.path.as_ref().filter(is_shard) {
+            return Err(Error::input(format!("{} is one of the shards", out.display()))
+                .fix(message!["give ", setting("out"), " a folder of its own"]));
+        }
         destination.check()?;
-        self.check_games(context)?;
+        self.runs.iter().try_for_each(|run| check_games(run, context))?;
         let folder = Folder::claim(destination, "merge", &[])?;
         Ok(Results::new(self.write_games(&folder, context)?, Some(folder.path.clone())))
     }
 
-    /// Refuses an output folder that `--force` would empty before it was read.
-    fn check_apart_from(&self, out: &Path) -> Result<()> {
-        let Ok(real) = out.canonicalize() else { return Ok(()) };
-        if self.runs.iter().any(|run| run.folder.path.canonicalize().is_ok_and(|path| path == real))
-        {
-            return Err(Error::input(format!("{} is one of the shards", out.display()))
-                .fix(message!["give ", setting("out"), " a folder of its own"]));
-        }
-        Ok(())
-    }
-
-    /// Reads every shard before any game is written, to refuse one that was truncated or edited.
-    fn check_games(&self, context: &Context) -> Result<()> {
-        let (meter, mut checked) = (context.meter("games checked", self.schedule.total_games()), 0);
-        for run in &self.runs {
-            run.check_settings()?;
-            let mut games = ExactLogs::open(run)?;
-            for read in 0..run.schedule.total_games() {
-                games.next()?.ok_or_else(|| unfinished(run, read))?;
-                checked += 1;
-                meter.step(checked)?;
-            }
-            games.check_end()?;
-        }
-        Ok(())
-    }
-
     fn write_games(&self, folder: &Folder, context: &Context) -> Result<Tally> {
-        let meter = context.meter("games merged", self.schedule.total_games());
-        let (mut tally, format) = (Tally::new(self.schedule.clone()), &self.runs[0].format);
+        let (mut tally, format) =
+            (Tally::new(self.manifest.schedule()?.into()), &self.runs[0].format);
+        let meter = context.meter("games merged", tally.schedule.total_games());
         let mut writer =
             RunWriter::open(folder, self.manifest.clone(), format, &tally, Default::default())?;
         let mut shards = self.runs.iter().map(ExactLogs::open).collect::<Result<Vec<_>>>()?;
         let mut rows = LogRows::new(format);
         while !tally.is_complete() && !context.stop.is_requested() {
             while !tally.is_complete() && rows.bytes() < BATCH_BYTES {
-                let at = ((self.schedule.fixture(tally.played()).pair - 1) % shards.len() as u64)
-                    as usize;
-                let game =
-                    shards[at].next().ok().flatten().ok_or_else(|| changed(&self.runs[at]))?;
+                let pair = tally.schedule.fixture(tally.played()).pair;
+                let at = ((pair - 1) % shards.len() as u64) as usize;
+                let (run, read) = (&self.runs[at], shards[at].read);
+                let game = shards[at].next()?.ok_or_else(|| unfinished(run, read))?;
                 tally.count(&[game.facts]);
                 shards[at].copy_rows(&mut rows);
             }
@@ -119,19 +98,28 @@ impl Shards {
     }
 }
 
-fn changed(run: &RunFolder) -> Error {
-    Error::failed(format!("{} changed during the merge", run.folder.path.display()))
+/// Refuses a shard that was truncated or edited, before any game is written. Replaying games is
+/// slow, so that is done only to find the line at fault in a log that fails its checksum.
+fn check_games(run: &RunFolder, context: &Context) -> Result<()> {
+    run.check_settings()?;
+    let total = run.schedule.total_games();
+    if run.manifest.games_played == total && run.manifest.matches_logs(&run.folder) {
+        return context.check();
+    }
+    let (meter, mut games) = (context.meter("games checked", total), ExactLogs::open(run)?);
+    for read in 0..total {
+        games.next()?.ok_or_else(|| unfinished(run, read))?;
+        meter.step(read)?;
+    }
+    games.check_end()
 }
 
-fn shard_of(run: &RunFolder) -> Result<Shard> {
-    run.schedule.settings.shard.ok_or_else(|| {
-        Error::input(format!("{} is a whole run, not a shard", run.folder.path.display()))
-            .fix(message!["name only the folders of runs with ", setting("shard")])
-    })
+fn shard_of(run: &RunFolder) -> Shard {
+    run.schedule.settings.shard.unwrap_or(Shard::WHOLE)
 }
 
 fn check_same_run(run: &RunFolder, other: &RunFolder) -> Result<()> {
-    let counts = [shard_of(run)?, shard_of(other)?].map(|shard| shard.count);
+    let counts = [run, other].map(|run| shard_of(run).count);
     let difference = match run.manifest.first_difference(&other.manifest) {
         Some(key) => (run.manifest.different_file(&other.manifest))
             .unwrap_or_else(|| format!("their manifests differ in `{key}`")),
@@ -145,8 +133,9 @@ fn check_same_run(run: &RunFolder, other: &RunFolder) -> Result<()> {
         .fix("play every shard with the same version, flags, files and seed"))
 }
 
-fn check_none_missing(found: &BTreeMap<u64, RunFolder>, count: u64) -> Result<()> {
-    let missing = (0..count).filter(|index| !found.contains_key(index));
+fn check_none_missing(found: &[RunFolder], count: u64) -> Result<()> {
+    let missing = (0..count)
+        .filter(|index| found.binary_search_by_key(index, |run| shard_of(run).index).is_err());
     let named: Vec<String> =
         missing.take(MAX_MISSING_NAMED).map(|index| Shard { index, count }.to_string()).collect();
     let cause = match (&named[..], count - found.len() as u64) {
@@ -157,21 +146,13 @@ fn check_none_missing(found: &BTreeMap<u64, RunFolder>, count: u64) -> Result<()
             format!("{} shards are missing, starting with {}", grouped(all), named.join(", "))
         }
     };
-    Err(Error::input(cause).fix(message![
-        "name all ",
-        count,
-        " folders, or play ",
-        set("shard", &named[0])
-    ]))
+    let fix = message![format!("name all {count} folders, or play "), set("shard", &named[0])];
+    Err(Error::input(cause).fix(fix))
 }
 
 fn unfinished(run: &RunFolder, games: u64) -> Error {
-    let shard = run.schedule.settings.shard.unwrap_or(Shard::WHOLE);
-    Error::input(format!(
-        "shard {shard} in {} is unfinished, with {} of {}",
-        run.folder.path.display(),
-        grouped(games),
-        counted(run.schedule.total_games(), "game")
-    ))
-    .fix(run.manifest.how_to_finish("let it end, or finish it with: ", &run.folder.path))
+    let (shard, path) = (shard_of(run), &run.folder.path);
+    let share = format!("{} of {}", grouped(games), counted(run.schedule.total_games(), "game"));
+    Error::input(format!("shard {shard} in {} is unfinished, with {share}", path.display()))
+        .fix(run.manifest.how_to_finish("let it end, or finish it with: ", path))
 }

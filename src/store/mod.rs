@@ -24,6 +24,7 @@ mod seal;
 mod stale_report;
 
 pub use agent_entry::file_checksum;
+pub use atomic_write::folder_of;
 pub use checksum::Checksum;
 pub use folder::{
     CHARTS, DEFAULT_PARENT, Destination, Folder, HANDOUTS, MANIFEST, OPENINGS, PAGE, PRINTED,

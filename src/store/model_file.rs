@@ -1,6 +1,5 @@
 //! The file that a training writes its checkpoints to.
 
-use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,17 +14,12 @@ pub struct ModelFile {
     /// The file for checkpoints while `out` holds an old file, which only the finished model may
     /// replace.
     unfinished: Option<OutputFile>,
-    is_finished: Cell<bool>,
 }
 
 impl ModelFile {
-    fn new(out: OutputFile, unfinished: Option<OutputFile>) -> Self {
-        Self { out, unfinished, is_finished: false.into() }
-    }
-
     /// Locks the file to continue training its model. Read the model only after this call.
     pub fn reopen(path: &Path, inputs: &JobInputs) -> Result<Self> {
-        Ok(Self::new(OutputFile::lock(path, "out", inputs)?, None))
+        Ok(Self { out: OutputFile::lock(path, "out", inputs)?, unfinished: None })
     }
 
     /// Locks the file for a new training. A model may stand for hours of work, so replacing even
@@ -35,42 +29,34 @@ impl ModelFile {
         let _ = fs::create_dir_all(folder_of(path));
         let out = OutputFile::lock(path, "out", inputs)?;
         if FileState::at(path) == FileState::Nothing {
-            return Ok(Self::new(out, None));
+            return Ok(Self { out, unfinished: None });
         }
-        if !force {
-            let (what, fix) = match is_model_file(path) {
-                true => (
-                    "a model already",
-                    message![setting("resume"), " trains it further; else ", or_force("out")],
-                ),
-                false => ("already there, and is no model", or_force("out")),
-            };
-            return Err(Error::input(format!("{} is {what}", path.display()))
-                .fix(fix)
-                .about("out"));
+        if force {
+            let unfinished = Some(OutputFile::lock(&free_name(path), "out", inputs)?);
+            return Ok(Self { out, unfinished });
         }
-        Ok(Self::new(out, Some(OutputFile::lock(&free_name(path), "out", inputs)?)))
+        let (what, resume) = match is_model_file(path) {
+            true => ("a model already", message![setting("resume"), " trains it further; else "]),
+            false => ("already there, and is no model", message![]),
+        };
+        let error = Error::input(format!("{} is {what}", path.display()));
+        Err(error.fix(message![resume, or_force("out")]).about("out"))
     }
 
     /// Where [`save`](Self::save) writes.
     pub fn checkpoint_path(&self) -> &Path {
-        self.checkpoints().path()
-    }
-
-    fn checkpoints(&self) -> &OutputFile {
-        self.unfinished.as_ref().filter(|_| !self.is_finished.get()).unwrap_or(&self.out)
+        self.unfinished.as_ref().unwrap_or(&self.out).path()
     }
 
     /// Saves a checkpoint atomically, so that a kill never leaves part of one.
-    pub fn save(&self, checkpoint: &Checkpoint) -> Result<()> {
-        self.checkpoints().write_with(|draft| checkpoint.write(draft))
+    pub fn save(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        self.unfinished.as_ref().unwrap_or(&self.out).write_with(|draft| checkpoint.write(draft))
     }
 
     /// Saves the model after its last game.
-    pub fn finish(&self, checkpoint: &Checkpoint) -> Result<()> {
+    pub fn finish(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         self.out.write_with(|draft| checkpoint.write(draft))?;
-        self.is_finished.set(true);
-        if let Some(file) = &self.unfinished {
+        if let Some(file) = self.unfinished.take() {
             let _ = fs::remove_file(file.path());
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::atomic_write::{
-    folder_of, link_target, remove_abandoned_drafts, replace_with, sync, write_failure,
+    WriteDraft, folder_of, link_target, remove_abandoned_drafts, replace_with, sync, write_failure,
 };
 use super::checksum::Checksum;
 use super::job_inputs::JobInputs;
@@ -94,7 +94,7 @@ impl OutputFile {
     pub fn lock(path: &Path, name: &'static str, inputs: &JobInputs) -> Result<Self> {
         let refusal = |cause: String| Error::input(cause).fix(another(name)).about(name);
         let shown = path.display();
-        if FileState::checked_by(path, |_| None) == FileState::NotAFile {
+        if path.metadata().is_ok_and(|about| !about.is_file()) {
             return Err(refusal(FileState::NotAFile.reason_to_keep(path)));
         }
         if inputs.include(path) {
@@ -120,13 +120,17 @@ impl OutputFile {
 
     /// Replaces the file atomically, once `write` has filled a draft and the draft is on the disk.
     pub fn write_with(&self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        self.replace(Box::new(write))
+    }
+
+    fn replace(&self, write: WriteDraft) -> Result<()> {
         let (path, mut last_seen) = (&self.path, lock(&self.last_seen));
         let is_as_seen = |path: &Path| Some(Checksum::of_file(path).ok() == *last_seen);
         if !FileState::checked_by(path, is_as_seen).may_be_replaced(false) {
             let cause = format!("{} was changed while the job ran, so it is kept", path.display());
             return Err(Error::failed(cause).fix("move it away, and run the job again"));
         }
-        replace_with(path, |draft| write(draft).and_then(|()| sync(draft)))
+        replace_with(path, Box::new(|draft| write(draft).and_then(|()| sync(draft))))
             .map_err(|error| write_failure(path, error))?;
         *last_seen = Checksum::of_file(path).ok();
         Ok(())

@@ -43,22 +43,18 @@ impl OutputSet {
         let lock = lock.ok_or_else(|| in_use(folder))?;
         remove_abandoned_drafts(folder);
         let force = if_edited == IfEdited::Replace;
-        let kept: Vec<_> = (names.iter())
-            .filter_map(|name| Some((name.clone(), reason_to_keep(&folder.join(name), force)?)))
-            .collect();
-        if kept.is_empty() || if_edited == IfEdited::Keep {
-            return Ok(Self { folder: folder.to_owned(), force, kept, _lock: lock });
-        }
-        let causes: Vec<_> = kept.into_iter().map(|(_, cause)| cause).collect();
-        let fix = match (force, causes.len()) {
-            (true, _) => message!["move it away"],
-            (_, 1) => message!["rename it to keep it, or replace it with ", setting("force")],
-            _ => message![
-                "rename those that you want, then replace the rest with ",
-                setting("force")
-            ],
+        let keep = |name: &String| Some((name.clone(), reason_to_keep(&folder.join(name), force)?));
+        let kept: Vec<_> = names.iter().filter_map(keep).collect();
+        let advice = match kept.len() {
+            count if count == 0 || if_edited == IfEdited::Keep => {
+                return Ok(Self { folder: folder.to_owned(), force, kept, _lock: lock });
+            }
+            1 => "rename it to keep it, or replace it with ",
+            _ => "rename those that you want, then replace the rest with ",
         };
-        Err(Error::input(causes.join("\n  ")).fix(fix))
+        let fix = if force { message!["move it away"] } else { message![advice, setting("force")] };
+        let reasons: Vec<_> = kept.into_iter().map(|(_, reason)| reason).collect();
+        Err(Error::input(reasons.join("\n  ")).fix(fix))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -90,7 +86,7 @@ impl OutputSet {
             // written.
             reason_to_keep(&path, self.force).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
         };
-        replace_with(&path, sealed).map_err(|error| write_failure(&path, error))
+        replace_with(&path, Box::new(sealed)).map_err(|error| write_failure(&path, error))
     }
 }
 

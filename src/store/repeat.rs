@@ -1,8 +1,9 @@
 //! The command that plays a manifest's games again.
 
+use super::agent_entry::AgentEntry;
 use super::folder::OPENINGS;
 use super::manifest::Manifest;
-use crate::agent::Effort;
+use crate::agent::{AgentSpec, Effort};
 use crate::arena::{Level, Openings, Role, RunSettings, Sides};
 use crate::base::text::shell_word;
 use crate::board::{Move, moves_text};
@@ -33,9 +34,17 @@ impl Manifest {
         }
         let entered = [("agents", Role::Agent), ("against", Role::Opponent)];
         let entered = entered.into_iter().filter_map(|(name, role)| self.agents_flag(name, role));
-        let (command, mut words, operands) = match levels[..] {
+        let (command, mut words, operands): (_, Vec<_>, Vec<_>) = match levels[..] {
             [] => ("tournament", entered.collect(), Vec::new()),
-            _ => ("compare", self.search_flags(), self.evaluations()),
+            _ => {
+                // Every level has the same evaluations, so the first level's agents stand for all.
+                let first = &self.agents[..self.agents.len() / levels.len()];
+                let specs: Vec<AgentSpec> = first.iter().flat_map(AgentEntry::agent).collect();
+                let near =
+                    specs.first().and_then(AgentSpec::near_radius).map(|it| flag("near", it));
+                let flags = [levels_flag(levels)].into_iter().chain(near).collect();
+                ("compare", flags, specs.iter().filter_map(AgentSpec::evaluation_text).collect())
+            }
         };
         words.extend([flag("game", rules), flag("games", games)]);
         let (preface, openings) = match openings {
@@ -86,28 +95,16 @@ impl Manifest {
             .collect();
         (!specs.is_empty()).then(|| flag(name, specs.join(",")))
     }
+}
 
-    fn search_flags(&self) -> Vec<String> {
-        let (names, amounts): (Vec<&str>, Vec<String>) = (self.settings.levels.iter())
-            .map(|Level(effort)| match effort {
-                Effort::Depth(depth) => ("depth", depth.to_string()),
-                Effort::Nodes(nodes) => ("nodes", nodes.to_string()),
-                Effort::Milliseconds(ms) => ("ms", ms.to_string()),
-            })
-            .unzip();
-        let near = self.agents[0].agent().ok().and_then(|agent| agent.near_radius());
-        [flag(names[0], amounts.join(","))]
-            .into_iter()
-            .chain(near.map(|near| flag("near", near)))
-            .collect()
-    }
-
-    /// The evaluations of a comparison, as they were typed. Every level has the same ones, so the
-    /// first level's are taken.
-    fn evaluations(&self) -> Vec<String> {
-        let first = &self.agents[..self.agents.len() / self.settings.levels.len()];
-        first.iter().filter_map(|entry| entry.agent().ok()?.evaluation_text()).collect()
-    }
+fn levels_flag(levels: &[Level]) -> String {
+    let named = |level: &Level| match level.0 {
+        Effort::Depth(depth) => ("depth", depth.to_string()),
+        Effort::Nodes(nodes) => ("nodes", nodes.to_string()),
+        Effort::Milliseconds(ms) => ("ms", ms.to_string()),
+    };
+    let amounts: Vec<String> = levels.iter().map(|level| named(level).1).collect();
+    flag(named(&levels[0]).0, amounts.join(","))
 }
 
 fn flag(name: &str, value: impl ToString) -> String {

@@ -61,7 +61,7 @@ pub fn write_stale_notice(folder: &Path, kept: &[String]) -> Result<()> {
     let sealed = |draft: &mut File| {
         draft.write_all(text.as_bytes()).and_then(|()| Seal::of(&path).append(draft))
     };
-    replace_with(&path, sealed).map_err(|error| write_failure(&path, error))
+    replace_with(&path, Box::new(sealed)).map_err(|error| write_failure(&path, error))
 }
 
 /// Removes the [`STALE_NOTICE`] after a new report is written, unless the user has edited it.

@@ -276,3 +276,11 @@ fn a_file_reads_the_same_however_it_was_saved_or_pasted() {
     assert_file_refused("Title\nseed 1\n[[study]]", &["line 2", "KEY = VALUE"]);
     assert_file_refused("[study]\nkind = 'nodes'\n[study]", &["line 3", "double brackets"]);
 }
+
+#[test]
+fn a_solve_study_needs_no_sweep() {
+    let lab = lab_with("[[study]]\nkind = 'solve'\nmoves = 'b2 a2'");
+    lab.ok("run e.toml --out run");
+    assert_eq!(column(&lab.csv("run/solve.csv"), "outcome"), ["win"]);
+    assert!(lab.read("run/solve.svg").contains("3x3"));
+}

@@ -214,3 +214,21 @@ fn a_learning_curve_names_the_search_that_it_is_measured_in() {
     lab.ok("run e.toml --out run");
     assert!(lab.read("run/train.svg").contains("ab:2 with the model"));
 }
+
+#[test]
+fn force_never_removes_an_input_along_with_the_old_run() {
+    let lab = Lab::new();
+    fs::write(lab.path("openings.txt"), "b2 a1\n").unwrap();
+    lab.ok(&format!("tournament {RUN} --openings openings.txt --out run"));
+    lab.ok("report run");
+    lab.copy("run", "before");
+    let input = "run/report-openings.txt";
+    let study = format!("[[study]]\nkind = 'compare'\nevals = 'cells,zero'\nopenings = '{input}'");
+    fs::write(lab.path("e.toml"), study).unwrap();
+    for line in [&format!("tournament {RUN} --openings ./{input}"), "run e.toml"] {
+        let said = lab.refused(&format!("{line} --out run --force"));
+        assert!(said.contains("report-openings.txt is also an input"), "{said}");
+        assert_eq!(lab.names("run"), lab.names("before"));
+    }
+    lab.ok(&format!("tournament {RUN} --openings before/report-openings.txt --out run --force"));
+}

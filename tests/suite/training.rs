@@ -221,3 +221,10 @@ fn a_study_gives_the_mean_of_its_seeds_with_students_interval() {
     assert_near(rows[5].number("score_high"), (mean + margin).min(1.0), 1e-3);
     assert!(lab.read("answers/train.svg").contains("rate"));
 }
+
+#[test]
+fn advice_on_the_test_match_names_the_flags_of_train() {
+    let lab = Lab::new();
+    assert!(lab.refused("train --match-games 3").contains("`--match-games 4`"));
+    assert!(lab.refused("train --match-openings 30").contains("`--match-openings`"));
+}

@@ -1,7 +1,5 @@
 //! How long a piece of a job will take.
 
-use std::collections::BTreeMap;
-
 use super::model::CostScenario;
 use super::shape::TreeShape;
 use crate::agent::{Entrant, Workload};
@@ -21,24 +19,14 @@ const SEQUENTIAL_GAMES: u64 = 100;
 
 /// One piece of a job.
 pub enum CostedWork {
+    /// Every game of a run.
     Games(Contest),
-    /// One move by each agent in some positions. Each position comes with the number that it stands
-    /// for.
-    Moves {
-        entrants: Vec<Entrant>,
-        like: Vec<(Game, usize)>,
-    },
+    /// One move by each agent in `like`'s positions, each as many times as its number says.
+    Moves { entrants: Vec<Entrant>, like: Vec<(Game, usize)> },
     /// An agent against itself.
-    SelfPlay {
-        entrant: Box<Entrant>,
-        rules: Rules,
-        games: u64,
-    },
+    SelfPlay { entrant: Box<Entrant>, rules: Rules, games: u64 },
     /// Counting the move sequences up to a depth.
-    Perft {
-        start: Box<Game>,
-        depth: usize,
-    },
+    Perft { start: Box<Game>, depth: usize },
 }
 
 /// The cost of tasks that run one after another; `None` if a rough estimate is under `threshold`
@@ -118,25 +106,21 @@ impl CostedWork {
                     if has_openings {
                         settings.openings.draw(&mut game, &mut dice);
                     }
-                    total.add(
-                        mean_game(contest, &search(&game)),
-                        self.parts() as f64 / samples as f64,
-                    );
+                    let share = self.parts() as f64 / samples as f64;
+                    total.add(mean_game(contest, &search(&game)), share);
                 }
             }
             Self::Moves { entrants, like } => {
                 for (shape, times) in like.iter().map(|(game, times)| (search(game), times)) {
                     for entrant in entrants {
-                        let seconds =
-                            |scenario: CostScenario| scenario.move_seconds(entrant, &shape, 0);
+                        let seconds = |it: CostScenario| it.move_seconds(entrant, &shape, 0);
                         total.add(Cost::of(Some(&entrant.name), seconds), *times as f64);
                     }
                 }
             }
             Self::SelfPlay { entrant, rules, games } => {
                 let shape = survey(&Game::new(*rules));
-                let seconds =
-                    |scenario: CostScenario| scenario.game_seconds(entrant, &shape, false);
+                let seconds = |it: CostScenario| it.game_seconds(entrant, &shape, false);
                 total.add(Cost::of(None, seconds), 2.0 * *games as f64);
             }
             Self::Perft { start, depth } => {
@@ -183,30 +167,32 @@ fn mean_game<'a>(contest: &'a Contest, shape: &TreeShape) -> Cost<'a> {
 }
 
 /// A compact summary of a job's unfinished positions: for each number of plies, the first such
-/// position and their count.
+/// position and their count. The fewest plies come first.
 #[derive(Default)]
-pub struct PositionKinds(BTreeMap<usize, (Game, usize)>);
+pub struct PositionKinds(Vec<(Game, usize)>);
 
 impl PositionKinds {
     pub fn add(&mut self, game: &Game) {
-        if game.outcome().is_none() {
-            self.0.entry(game.moves().len()).or_insert_with(|| (game.clone(), 0)).1 += 1;
+        match self.0.binary_search_by_key(&game.moves().len(), |(own, _)| own.moves().len()) {
+            _ if game.outcome().is_some() => {}
+            Ok(at) => self.0[at].1 += 1,
+            Err(at) => self.0.insert(at, (game.clone(), 1)),
         }
     }
 
     /// The fewest stones in any position; `usize::MAX` if there is no position.
     pub fn fewest_stones(&self) -> usize {
-        self.0.keys().next().copied().unwrap_or(usize::MAX)
+        self.0.first().map_or(usize::MAX, |(game, _)| game.moves().len())
     }
 
     pub fn total(&self) -> usize {
-        self.0.values().map(|(_, count)| count).sum()
+        self.0.iter().map(|(_, count)| count).sum()
     }
 
     /// One move by each agent in each position. The emptiest position is costed alone. The others
     /// are grouped, and each group is costed by its fullest position, which is likely the cheapest.
     pub fn moves_by(&self, entrants: &[Entrant]) -> CostedWork {
-        let mut games = self.0.values().flat_map(|(game, count)| std::iter::repeat_n(game, *count));
+        let mut games = self.0.iter().flat_map(|(game, count)| std::iter::repeat_n(game, *count));
         let emptiest = games.next().map(|game| (game.clone(), 1));
         let others = self.total().saturating_sub(1);
         let size = others.div_ceil(SAMPLES).max(1);

@@ -3,8 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::distribution::{Distribution, PerScore, SCORES};
-use super::functions;
-use super::functions::{FULL_PRECISION, Z_95, bisect, score_at_elo};
+use super::functions::{FULL_PRECISION, Z_95, bisect, normal_cdf, score_at_elo, two_tails};
 
 /// How often each result occurred, from one side's point of view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,21 +44,11 @@ impl Counts {
         ScoreSample::new(self).map(|sample| sample.interval(Z_95))
     }
 
-    /// Every true score that a score test at this `confidence` does not reject.
-    ///
-    /// With no draws this is Wilson's interval. An end is exactly 0 or 1 after a sweep.
-    #[cfg(test)]
-    pub fn interval_at(&self, confidence: f64) -> Option<Interval> {
-        ScoreSample::new(self).map(|sample| sample.interval(functions::critical_value(confidence)))
-    }
-
     /// The two-sided p-value for a true score of ½; 1 with no games.
     ///
-    /// The p-value is below `1 - confidence` exactly when the interval at that confidence excludes
-    /// ½.
+    /// It is below 0.05 exactly when the interval excludes ½.
     pub fn p_value(&self) -> f64 {
-        ScoreSample::new(self)
-            .map_or(1.0, |sample| functions::two_tails(sample.deviations_above(0.5)))
+        ScoreSample::new(self).map_or(1.0, |sample| two_tails(sample.deviations_above(0.5)))
     }
 
     /// The chance that the true score is above ½; `None` with no games.
@@ -67,7 +56,7 @@ impl Counts {
         let sample = ScoreSample::new(self)?;
         let variance = sample.frequencies.variance();
         // With zero variance, the normal approximation would claim certainty from a single win.
-        Some(functions::normal_cdf(if variance > 0.0 {
+        Some(normal_cdf(if variance > 0.0 {
             (sample.score - 0.5) / (variance / sample.size).sqrt()
         } else {
             sample.deviations_above(0.5)
@@ -122,30 +111,25 @@ pub struct ScoreSample {
 impl ScoreSample {
     /// The sample that `counts` describes; `None` with no games.
     pub fn new(counts: &Counts) -> Option<Self> {
-        let weights = weights(counts, 0.0);
+        let (weights, games_per_unit) = (weights(counts, 0.0), games_per_unit(counts));
         let size: f64 = weights.iter().sum();
         // Dividing last makes an even match exactly ½.
         let total: f64 = weights.into_iter().zip(SCORES).map(|(n, score)| n * score).sum();
-        (size > 0.0).then(|| Self {
-            frequencies: Distribution::from_weights(weights),
-            score: total / size,
-            size,
-            games_per_unit: games_per_unit(counts),
-        })
+        let frequencies = Distribution::from_weights(weights);
+        (size > 0.0).then_some(Self { frequencies, score: total / size, size, games_per_unit })
     }
 
     /// The score test's z: standard errors from `truth` up to the observed score, assuming `truth`.
-    fn deviations_above(&self, truth: f64) -> f64 {
+    pub fn deviations_above(&self, truth: f64) -> f64 {
         if self.score == truth {
             return 0.0;
         }
         (self.score - truth) / (self.frequencies.variance_at(truth) / self.size).sqrt()
     }
 
-    fn interval(&self, z: f64) -> Interval {
-        if z.is_infinite() {
-            return Interval { low: 0.0, high: 1.0 };
-        }
+    /// Every true score within `z` standard errors by the score test. With no draws this is
+    /// Wilson's interval. An end is exactly 0 or 1 after a sweep.
+    pub fn interval(&self, z: f64) -> Interval {
         let plausible = |truth| self.deviations_above(truth).abs() <= z;
         let end = |limit| bisect(self.score, limit, FULL_PRECISION, plausible);
         Interval { low: end(0.0), high: end(1.0) }
@@ -169,10 +153,7 @@ pub fn weights(counts: &Counts, unseen: f64) -> PerScore {
 }
 
 fn games_per_unit(counts: &Counts) -> f64 {
-    match counts {
-        Counts::Games(_) => 1.0,
-        Counts::Pairs(_) | Counts::PairsAndOne(..) => 2.0,
-    }
+    if matches!(counts, Counts::Games(_)) { 1.0 } else { 2.0 }
 }
 
 /// Adjusts p-values by Holm's method, and returns them in the order given.

@@ -58,13 +58,3 @@ pub fn normal_cdf(z: f64) -> f64 {
 pub fn two_tails(z: f64) -> f64 {
     libm::erfc(z.abs() / SQRT_2)
 }
-
-/// The `z` for which a share `confidence` of the distribution lies between `-z` and `z`.
-#[cfg(test)]
-pub fn critical_value(confidence: f64) -> f64 {
-    if confidence >= 1.0 {
-        return f64::INFINITY;
-    }
-    // The tails beyond 10 are too small for any confidence below 1 to express.
-    bisect(0.0, 10.0, FULL_PRECISION, |z| two_tails(z) > 1.0 - confidence)
-}

@@ -16,7 +16,7 @@ mod sprt;
 #[cfg(test)]
 mod tests;
 
-pub use counts::{Counts, holm, mean_interval, wilson};
+pub use counts::{Counts, Interval, holm, mean_interval, wilson};
 pub use design_effect::Clusters;
 pub use functions::elo;
 pub use paired::PairedMarks;

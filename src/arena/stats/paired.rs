@@ -1,7 +1,8 @@
 //! The difference between two agents' marks on the same positions.
 
+use super::counts::{Interval, ScoreSample};
 use super::distribution::Distribution;
-use super::functions::{FULL_PRECISION, Z_95, bisect, two_tails};
+use super::functions::{Z_95, two_tails};
 
 /// Totals over paired marks, each from 0 to 1.
 ///
@@ -36,25 +37,21 @@ impl PairedMarks {
 
     /// The two-sided p-value of McNemar's test. It is below 0.05 just if the interval excludes 0.
     pub fn p_value(self) -> f64 {
-        two_tails(self.deviations_above(0.0))
+        two_tails(self.as_games().deviations_above(0.5))
     }
 
     /// Tango's 95% score interval for the difference.
     pub fn interval(self) -> (f64, f64) {
-        let is_plausible = |truth| self.deviations_above(truth).abs() <= Z_95;
-        let end = |limit| bisect(self.difference(), limit, FULL_PRECISION, is_plausible);
-        (end(-1.0), end(1.0))
+        let Interval { low, high } = self.as_games().interval(Z_95);
+        (2.0 * low - 1.0, 2.0 * high - 1.0)
     }
 
-    /// The score test's z: standard errors from `truth` up to the observed difference.
-    fn deviations_above(self, truth: f64) -> f64 {
-        if self.difference() == truth {
-            return 0.0;
-        }
-        // A pair is scored as a game is, from 0 to 1, which halves every difference.
-        let level = (self.pairs as f64 - self.ahead - self.behind).max(0.0);
-        let scores = Distribution::from_weights([self.behind, 0.0, level, 0.0, self.ahead]);
-        let variance = 4.0 * scores.variance_at(f64::midpoint(truth, 1.0));
-        (self.difference() - truth) / (variance / self.pairs as f64).sqrt()
+    /// The pairs as games that are lost, drawn or won, which maps differences of -1 to 1 onto
+    /// scores of 0 to 1.
+    fn as_games(self) -> ScoreSample {
+        let (size, score) = (self.pairs as f64, f64::midpoint(self.difference(), 1.0));
+        let level = (size - self.ahead - self.behind).max(0.0);
+        let frequencies = Distribution::from_weights([self.behind, 0.0, level, 0.0, self.ahead]);
+        ScoreSample { frequencies, score, size, games_per_unit: 1.0 }
     }
 }

@@ -18,8 +18,12 @@ pub fn intervals(
     anchor: Option<usize>,
 ) -> Vec<Interval> {
     let matrix = information(links, strengths);
-    let fitted: Vec<FittedPairing> =
-        links.iter().map(|link| FittedPairing::new(link, strengths)).collect();
+    let at_fit = |link| {
+        let lead = RatedPairing::gap(link, strengths);
+        let (surplus, information) = (link.surplus(lead), link.information(lead));
+        FittedPairing { link, lead, surplus, information, variance: link.variance(lead) }
+    };
+    let fitted: Vec<FittedPairing> = links.iter().map(at_fit).collect();
     let design_effects = DesignEffects::new(strengths.len(), links);
     let interval = |(agent, &strength): (usize, &f64)| {
         if anchor == Some(agent) {
@@ -30,8 +34,8 @@ pub fn intervals(
         anchor.into_iter().for_each(|anchor| contrast[anchor] = -1.0);
         let influence = matrix.solve(contrast);
         let variance = influence[agent] - anchor.map_or(0.0, |anchor| influence[anchor]);
-        let path = ProfileLine::new(&fitted, &influence, variance, design_effects.of(&influence));
-        Interval { low: strength + path.end(-1.0), high: strength + path.end(1.0) }
+        let [low, high] = ends(&fitted, &influence, variance, design_effects.of(&influence));
+        Interval { low: strength + low, high: strength + high }
     };
     strengths.iter().enumerate().map(interval).collect()
 }
@@ -45,92 +49,55 @@ struct FittedPairing<'a> {
     variance: f64,
 }
 
-impl<'a> FittedPairing<'a> {
-    fn new(link: &'a RatedPairing, strengths: &[f64]) -> Self {
-        let lead = link.gap(strengths);
-        Self {
-            link,
-            lead,
-            surplus: link.surplus(lead),
-            information: link.information(lead),
-            variance: link.variance(lead),
-        }
-    }
-}
-
-/// The direction in the space of strengths that moves one agent at the least loss of likelihood.
-struct ProfileLine<'a> {
-    /// The pairings that matter, each with the change in its lead as the agent moves by 1.
-    major: Vec<(&'a FittedPairing<'a>, f64)>,
-    /// The summed information of the pairings with little influence. They are held at their fitted
-    /// values, or the cost would grow with the cube of the number of agents.
-    minor_information: f64,
-    minor_variance: f64,
-    /// The standard error that the model would give if there were no draws.
-    scale: f64,
-    /// The factor by which shared openings and dice change the variance.
+/// How far a rating's interval reaches below it and above it. The strengths are moved along the
+/// line that changes the rating at the least loss of likelihood.
+///
+/// `influence` is the inverse of the information matrix times the rating's contrast, and `variance`
+/// is the rating's variance in the model, which has no draws and no shared openings.
+fn ends(
+    fitted: &[FittedPairing],
+    influence: &[f64],
+    variance: f64,
     design_effect: f64,
-}
+) -> [f64; 2] {
+    /// A pairing is minor if its share of the information is below this over the agent count.
+    const MINOR_SHARE: f64 = 0.02;
+    const MAX_DOUBLINGS: usize = 64;
+    const HALVINGS: u32 = 20;
 
-impl<'a> ProfileLine<'a> {
-    /// `influence` is the inverse of the information matrix times the rating's contrast, and
-    /// `variance` is the rating's variance in the model.
-    fn new(
-        fitted: &'a [FittedPairing<'a>],
-        influence: &[f64],
-        variance: f64,
-        design_effect: f64,
-    ) -> Self {
-        /// A pairing is minor if its share of the information is below this over the agent count.
-        const MINOR_SHARE: f64 = 0.02;
-
-        let total_information = 1.0 / variance;
-        let threshold = total_information * MINOR_SHARE / influence.len() as f64;
-        let scale = variance.sqrt();
-        let mut path = Self {
-            major: vec![],
-            minor_information: 0.0,
-            minor_variance: 0.0,
-            scale,
-            design_effect,
-        };
-        for pairing in fitted {
-            let rate = pairing.link.gap(influence) / variance;
-            let information = rate * rate * pairing.information;
-            if information >= threshold {
-                path.major.push((pairing, rate));
-            } else {
-                path.minor_information += information;
-                path.minor_variance += rate * rate * pairing.variance;
-            }
+    // Minor pairings are held at their fitted values, or the cost would grow with the cube of the
+    // number of agents.
+    let threshold = 1.0 / variance * MINOR_SHARE / influence.len() as f64;
+    let (mut major, mut minor_information, mut minor_variance) = (Vec::new(), 0.0, 0.0);
+    for pairing in fitted {
+        // The change in the pairing's lead as the rating moves by 1.
+        let rate = pairing.link.gap(influence) / variance;
+        let information = rate * rate * pairing.information;
+        if information >= threshold {
+            major.push((pairing, rate));
+        } else {
+            minor_information += information;
+            minor_variance += rate * rate * pairing.variance;
         }
-        path
     }
-
-    /// The offset from the fitted rating to the interval's end on the side given by `sign`.
-    fn end(&self, sign: f64) -> f64 {
-        const MAX_DOUBLINGS: usize = 64;
-        const HALVINGS: u32 = 20;
-
-        // Start with a small bracket: with little information, one standard error overshoots far.
-        let (mut inside, mut outside) = (0.0, sign * self.scale.min(1.0));
-        for _ in 0..MAX_DOUBLINGS {
-            if !self.is_plausible(outside) {
-                break;
-            }
-            (inside, outside) = (outside, 2.0 * outside);
-        }
-        bisect(inside, outside, HALVINGS, |shift| self.is_plausible(shift))
-    }
-
-    fn is_plausible(&self, shift: f64) -> bool {
-        let mut surplus = -shift * self.minor_information;
-        let mut variance = self.minor_variance;
-        for &(pairing, rate) in &self.major {
+    let is_plausible = |shift: f64| {
+        let (mut surplus, mut variance) = (-shift * minor_information, minor_variance);
+        for &(pairing, rate) in &major {
             let lead = pairing.lead + shift * rate;
             surplus += rate * (pairing.link.surplus(lead) - pairing.surplus);
             variance += rate * rate * pairing.link.variance(lead);
         }
-        surplus * surplus <= Z_95 * Z_95 * variance * self.design_effect
-    }
+        surplus * surplus <= Z_95 * Z_95 * variance * design_effect
+    };
+    [-1.0, 1.0].map(|sign| {
+        // Start with a small bracket: with little information, one standard error overshoots far.
+        let (mut inside, mut outside) = (0.0, sign * variance.sqrt().min(1.0));
+        for _ in 0..MAX_DOUBLINGS {
+            if !is_plausible(outside) {
+                break;
+            }
+            (inside, outside) = (outside, 2.0 * outside);
+        }
+        bisect(inside, outside, HALVINGS, is_plausible)
+    })
 }

@@ -23,7 +23,7 @@ pub struct Pairing<'a> {
 }
 
 /// An agent's Elo, from the anchor or from the mean. What is infinite or unknown is `None`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rating {
     /// The likeliest rating.
     pub elo: Option<f64>,
@@ -32,8 +32,6 @@ pub struct Rating {
     /// The upper end of the rating's 95% interval.
     pub high: Option<f64>,
 }
-
-const UNRATED: Rating = Rating { elo: None, low: None, high: None };
 
 /// Maximum-likelihood ratings with no prior, a draw counting half a win each. The `anchor` is at 0,
 /// or without one the mean is.
@@ -51,14 +49,19 @@ pub fn bradley_terry(agents: usize, pairings: &[Pairing], anchor: Option<usize>)
         .filter(|pairing| pairing.first != pairing.second && pairing.counts.games() > 0)
         .collect();
     let all_meet = |anchor| played.iter().all(|met| met.first == anchor || met.second == anchor);
-    let mut ratings = match (anchor, &played[..]) {
-        (Some(anchor), _) if all_meet(anchor) => rate_against(anchor, agents, &played),
-        (None, [pairing]) if agents == 2 => rate_two(pairing),
-        _ => rate_field(agents, &played, anchor),
-    };
+    // A rating that rests on one pairing is taken from it, so that the standings agree with the
+    // summary and a sweep keeps its finite bound.
+    let mut ratings = vec![Rating::default(); agents];
+    match (anchor, &played[..]) {
+        (Some(anchor), _) if all_meet(anchor) => {
+            played.iter().for_each(|it| rate_pairing(it, 1.0, &mut ratings))
+        }
+        (None, [pairing]) if agents == 2 => rate_pairing(pairing, 0.5, &mut ratings),
+        _ => rate_field(&played, anchor, &mut ratings),
+    }
     for pairing in played.iter().filter(|pairing| pairing.replayed) {
         for agent in [pairing.first, pairing.second] {
-            ratings[agent] = Rating { elo: ratings[agent].elo, ..UNRATED };
+            ratings[agent] = Rating { elo: ratings[agent].elo, ..Rating::default() };
         }
     }
     if let Some(anchor) = anchor {
@@ -67,57 +70,26 @@ pub fn bradley_terry(agents: usize, pairings: &[Pairing], anchor: Option<usize>)
     ratings
 }
 
-impl Rating {
-    /// A rating equal to `share` times the first agent's Elo lead in one pairing.
-    fn of_pairing(pairing: &Pairing, share: f64) -> Self {
-        let lead = |score: Option<f64>| score.and_then(elo).map(|elo| elo * share);
-        let interval = pairing.counts.interval();
-        Self {
-            elo: lead(pairing.counts.score()),
-            low: lead(interval.map(|interval| interval.low)),
-            high: lead(interval.map(|interval| interval.high)),
-        }
-    }
-
-    fn opposite(self) -> Self {
-        // Subtracting avoids the -0 that negating an even match would print.
-        let negated = |elo: Option<f64>| elo.map(|elo| 0.0 - elo);
-        Self { elo: negated(self.elo), low: negated(self.high), high: negated(self.low) }
-    }
+/// Rates each of the pairing's agents at `share` of its Elo lead over the other.
+fn rate_pairing(pairing: &Pairing, share: f64, ratings: &mut [Rating]) {
+    let (score, interval) = (pairing.counts.score(), pairing.counts.interval());
+    let scores = [score, interval.map(|it| it.low), interval.map(|it| it.high)];
+    let leads = scores.map(|score| Some(elo(score?)? * share));
+    let [elo, low, high] = leads;
+    ratings[pairing.first] = Rating { elo, low, high };
+    // Subtracting avoids the -0 that negating an even match would print.
+    let [elo, high, low] = leads.map(|lead| Some(0.0 - lead?));
+    ratings[pairing.second] = Rating { elo, low, high };
 }
 
-/// Rates agents that met only the anchor from their own pairing, so that a sweep keeps its finite
-/// bound.
-fn rate_against(anchor: usize, agents: usize, played: &[&Pairing]) -> Vec<Rating> {
-    let mut ratings = vec![UNRATED; agents];
-    for pairing in played {
-        let lead = Rating::of_pairing(pairing, 1.0);
-        match pairing.second == anchor {
-            true => ratings[pairing.first] = lead,
-            false => ratings[pairing.second] = lead.opposite(),
-        }
-    }
-    ratings
-}
-
-/// Rates two agents at half of their pairing's lead each, so that the standings agree with the
-/// summary and a sweep keeps its finite bound.
-fn rate_two(pairing: &Pairing) -> Vec<Rating> {
-    let mut ratings = vec![UNRATED; 2];
-    ratings[pairing.first] = Rating::of_pairing(pairing, 0.5);
-    ratings[pairing.second] = ratings[pairing.first].opposite();
-    ratings
-}
-
-fn rate_field<'a>(agents: usize, played: &[&Pairing<'a>], anchor: Option<usize>) -> Vec<Rating> {
+fn rate_field<'a>(played: &[&Pairing<'a>], anchor: Option<usize>, ratings: &mut [Rating]) {
     let link = |&&Pairing { first, second, counts, clusters, .. }: &&Pairing<'a>| {
         Some(RatedPairing { first, second, sample: ScoreSample::new(&counts)?, clusters })
     };
     let links: Vec<RatedPairing> = played.iter().filter_map(link).collect();
-    let group = rated_group(agents, &links, anchor);
-    let mut ratings = vec![UNRATED; agents];
+    let group = rated_group(ratings.len(), &links, anchor);
     if group.len() < 2 {
-        return ratings;
+        return;
     }
 
     let place = |agent: usize| group.binary_search(&agent).ok();
@@ -134,7 +106,6 @@ fn rate_field<'a>(agents: usize, played: &[&Pairing<'a>], anchor: Option<usize>)
         ratings[agent] =
             Rating { elo: elo(strength), low: elo(interval.low), high: elo(interval.high) };
     }
-    ratings
 }
 
 /// The anchor's strongly connected component of "took points from", or else the largest, the

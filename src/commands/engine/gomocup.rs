@@ -1,37 +1,30 @@
 //! The engine's answers to a Gomocup (Piskvork) manager.
 
-use std::collections::HashMap;
-use std::io::{Read, Write};
 use std::time::Duration;
 
 use super::EngineProtocol;
-use super::host::Host;
-use super::player::Player;
-use super::server::{Go, figures};
+use super::host::{Host, Input, Output};
+use super::player::{Go, Player};
+use crate::agent::MoveLimits;
 use crate::agent::outside::gomocup::{
     NO_CLOCK, RULE_NUMBERS, cell_at, numbers, point_text, rule_number, split_line,
 };
-use crate::agent::{AgentSpec, MoveLimits};
-use crate::base::dice::Dice;
 use crate::base::error::{Error, ErrorKind, Result, quoted};
 use crate::board::{Game, Move, Rules, Side};
-use crate::eval::Definitions;
 
 /// The keys of `INFO` that are obeyed.
 const KEYS: [&str; 6] =
     ["TIMEOUT_TURN", "TIMEOUT_MATCH", "TIME_LEFT", "MAX_NODE", "MAX_DEPTH", "RULE"];
 
-pub struct GomocupServer {
-    spec: AgentSpec,
-    definitions: Definitions,
+struct GomocupServer {
+    host: Host,
+    player: Player,
     /// The rules of `--game`, which give k for a board of their size.
     given_rules: Rules,
-    /// The agent, and the rules that it was built for.
-    player: (Player, Rules),
     /// `None` until the manager has started a board that can be played.
     board: Option<GomocupBoard>,
-    info: HashMap<String, i64>,
-    dice: Dice,
+    /// The manager's last value for each of the [`KEYS`].
+    info: [Option<i64>; KEYS.len()],
 }
 
 /// A board as the protocol has it: with no colours, and no order of moves.
@@ -41,50 +34,41 @@ pub struct GomocupBoard {
     cells: [Vec<Move>; 2],
 }
 
-impl GomocupServer {
-    pub fn new(spec: AgentSpec, definitions: Definitions, rules: Rules, seed: u64) -> Result<Self> {
-        let info = HashMap::from([("RULE".to_owned(), rule_number(rules)?)]);
-        let (player, dice) = ((Player::new(&spec, rules, &definitions)?, rules), Dice::new(seed));
-        Ok(Self { spec, definitions, given_rules: rules, player, board: None, info, dice })
-    }
-
-    /// Serves until `END` or the end of `input`. A bad command gets `ERROR` and its cause.
-    pub fn serve(
-        mut self,
-        input: impl Read + Send + 'static,
-        mut output: impl Write + Send,
-    ) -> Result<()> {
-        let host = &mut Host::new(input, &mut output, EngineProtocol::Gomocup);
-        while let Some(line) = host.next_command()? {
-            let (command, rest) = split_line(&line);
-            if command == "END" {
-                break;
-            }
-            match self.execute(&command, rest, host) {
-                Err(error) if error.kind() == ErrorKind::BadInput => {
-                    host.say(format!("ERROR {}", error.cause().replace('\n', " ")))?;
-                }
-                done => done?,
-            }
+/// Serves until `END` or the end of input. A bad command gets `ERROR` and its cause.
+pub fn serve(player: Player, input: Input, output: Output) -> Result<()> {
+    let (host, given_rules) = (Host::new(input, output, EngineProtocol::Gomocup), player.rules);
+    let mut server = GomocupServer { host, player, given_rules, board: None, info: [None; _] };
+    while let Some(line) = server.host.next_command()? {
+        let (command, rest) = split_line(&line);
+        if command == "END" {
+            break;
         }
-        Ok(())
+        match server.execute(&command, rest) {
+            Err(error) if error.kind() == ErrorKind::BadInput => {
+                server.host.say(format!("ERROR {}", error.cause().replace('\n', " ")))?;
+            }
+            done => done?,
+        }
     }
+    Ok(())
+}
 
-    fn execute(&mut self, command: &str, rest: &str, host: &mut Host) -> Result<()> {
+impl GomocupServer {
+    fn execute(&mut self, command: &str, rest: &str) -> Result<()> {
         let bad = |form: &str| Error::input(format!("write `{command} {form}`"));
         match command {
             "" => return Ok(()),
             "INFO" => {
                 let (key, value) = split_line(rest);
-                self.info.extend(
-                    value.parse().ok().filter(|_| KEYS.contains(&&*key)).map(|it| (key, it)),
-                );
+                if let (Some(at), Ok(value)) = (key_index(&key), value.parse()) {
+                    self.info[at] = Some(value);
+                }
                 return Ok(());
             }
             "ABOUT" => {
                 let (version, agent) =
-                    (env!("CARGO_PKG_VERSION"), self.spec.name().replace('"', "'"));
-                return host.say(format!(
+                    (env!("CARGO_PKG_VERSION"), self.player.spec.name().replace('"', "'"));
+                return self.host.say(format!(
                     "name=\"ttt-lab {agent}\", version=\"{version}\", author=\"the ttt-lab authors\""
                 ));
             }
@@ -94,15 +78,15 @@ impl GomocupServer {
             "RECTSTART" => self.start(numbers(rest).ok_or_else(|| bad("WIDTH,HEIGHT")))?,
             "RESTART" => self.clear()?,
             "TAKEBACK" => self.board()?.remove(numbers(rest).ok_or_else(|| bad("X,Y"))?)?,
-            "BEGIN" => return self.clear().and_then(|()| self.play(host)),
+            "BEGIN" => return self.clear().and_then(|()| self.play()),
             "TURN" => {
                 let [x, y] = numbers(rest).ok_or_else(|| bad("X,Y"))?;
-                return self.board()?.add([x, y, 2]).and_then(|()| self.play(host));
+                return self.board()?.add([x, y, 2]).and_then(|()| self.play());
             }
-            "BOARD" => return self.read_board(host).and_then(|()| self.play(host)),
-            _ => return host.say(format!("UNKNOWN {}", quoted(command))),
+            "BOARD" => return self.read_board().and_then(|()| self.play()),
+            _ => return self.host.say(format!("UNKNOWN {}", quoted(command))),
         }
-        host.say("OK")
+        self.host.say("OK")
     }
 
     fn board(&mut self) -> Result<&mut GomocupBoard> {
@@ -117,20 +101,20 @@ impl GomocupServer {
         let k = if is_given { given.k() } else { rows.max(columns).min(5) };
         let rules = Rules::new(rows, columns, k, false)?;
         // `INFO rule` may still change, so a rule that we lack is refused only at a move.
-        self.seat(self.with_rule(rules).unwrap_or(rules))?;
+        self.set_rules(self.with_rule(rules).unwrap_or(rules))?;
         self.board = Some(GomocupBoard::new(rules));
         self.clear()
     }
 
     fn clear(&mut self) -> Result<()> {
         self.board()?.cells = Default::default();
-        self.player.0.agent.new_game();
+        self.player.agent.new_game();
         Ok(())
     }
 
     /// The free-style `rules`, under the manager's `INFO rule`.
     fn with_rule(&self, rules: Rules) -> Result<Rules> {
-        let number = self.info["RULE"];
+        let number = self.info("RULE").map_or_else(|| rule_number(self.given_rules), Ok)?;
         let (_, ending) =
             (RULE_NUMBERS.iter().find(|(known, _)| *known == number)).ok_or_else(|| {
                 Error::input(format!("rule {number} is not played: only 0 and 1 are"))
@@ -138,18 +122,20 @@ impl GomocupServer {
         format!("{}x{}:k={}{ending}", rules.rows(), rules.columns(), rules.k()).parse()
     }
 
-    fn seat(&mut self, rules: Rules) -> Result<()> {
-        if self.player.1 != rules {
-            self.player = (Player::new(&self.spec, rules, &self.definitions)?, rules);
-        }
-        Ok(())
+    fn info(&self, key: &str) -> Option<i64> {
+        self.info[key_index(key)?]
+    }
+
+    fn set_rules(&mut self, rules: Rules) -> Result<()> {
+        if self.player.rules == rules { Ok(()) } else { self.player.set_rules(rules) }
     }
 
     /// Reads the stones up to `DONE`, even past a bad one, so that no stone is taken for a command.
-    fn read_board(&mut self, host: &mut Host) -> Result<()> {
+    fn read_board(&mut self) -> Result<()> {
         let mut outcome = self.clear();
         loop {
-            let line = host.next_command()?.ok_or_else(|| Error::input("`DONE` is missing"))?;
+            let line =
+                self.host.next_command()?.ok_or_else(|| Error::input("`DONE` is missing"))?;
             if line.eq_ignore_ascii_case("DONE") {
                 return outcome;
             }
@@ -161,35 +147,35 @@ impl GomocupServer {
         }
     }
 
-    fn play(&mut self, host: &mut Host) -> Result<()> {
+    fn play(&mut self) -> Result<()> {
         let free_style = self.board()?.rules;
         let rules = self.with_rule(free_style)?;
-        self.seat(rules)?;
+        self.set_rules(rules)?;
         let game = self.board()?.game(rules)?;
-        let (go, player) = (self.go(&game), &mut self.player.0);
-        let choice = player.choose(&game, &go, &mut self.dice, host)?;
-        let forfeit = || Error::input(player.agent.forfeit_detail().unwrap_or("no move"));
-        let cell = choice.cell().ok_or_else(forfeit)?;
+        let go = self.go(&game);
+        let (cell, figures) = self.player.choose(&game, &go, &mut self.host)?;
         self.board()?.cells[0].push(cell);
-        if let figures = figures(choice)
-            && !figures.is_empty()
-        {
-            host.say(format!("MESSAGE{figures}"))?;
+        if !figures.is_empty() {
+            self.host.say(format!("MESSAGE{figures}"))?;
         }
-        host.say(point_text(cell, rules))
+        self.host.say(point_text(cell, rules))
     }
 
     fn go(&self, game: &Game) -> Go {
-        let value = |key: &str| self.info.get(key).copied();
         // For all but the times of a turn and of the clock, 0 means no limit.
-        let limit = |key: &str| value(key).filter(|limit| *limit > 0).map(|limit| limit as u64);
+        let limit = |key: &str| self.info(key).filter(|limit| *limit > 0).map(|limit| limit as u64);
         let time = |ms: i64| Duration::from_millis(ms.max(0) as u64);
-        let has_clock = |left: &i64| *left < NO_CLOCK && value("TIMEOUT_MATCH") != Some(0);
-        let clock = value("TIME_LEFT").filter(has_clock).map(|left| (time(left), Duration::ZERO));
+        let has_clock = |left: &i64| *left < NO_CLOCK && self.info("TIMEOUT_MATCH") != Some(0);
+        let clock =
+            self.info("TIME_LEFT").filter(has_clock).map(|left| (time(left), Duration::ZERO));
         let depth = limit("MAX_DEPTH").map(|depth| depth.min(game.empty_cells() as u64) as usize);
         let limits = MoveLimits { depth, nodes: limit("MAX_NODE") };
-        Go::new(limits, value("TIMEOUT_TURN").map(time), clock, game)
+        Go::new(limits, self.info("TIMEOUT_TURN").map(time), clock, game)
     }
+}
+
+fn key_index(key: &str) -> Option<usize> {
+    KEYS.iter().position(|known| *known == key)
 }
 
 impl GomocupBoard {

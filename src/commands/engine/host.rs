@@ -33,8 +33,11 @@ enum Event {
     SearchEnded,
 }
 
-pub struct Host<'a> {
-    output: &'a mut (dyn Write + Send),
+pub type Input = Box<dyn Read + Send>;
+pub type Output = Box<dyn Write + Send>;
+
+pub struct Host {
+    output: Output,
     protocol: EngineProtocol,
     events: Receiver<Event>,
     sender: SyncSender<Event>,
@@ -45,24 +48,13 @@ pub struct Host<'a> {
     quit_deadline: Option<Instant>,
 }
 
-impl<'a> Host<'a> {
-    pub(super) fn new(
-        input: impl Read + Send + 'static,
-        output: &'a mut (dyn Write + Send),
-        protocol: EngineProtocol,
-    ) -> Self {
+impl Host {
+    pub(super) fn new(input: Input, output: Output, protocol: EngineProtocol) -> Self {
         let (sender, events) = sync_channel(UNREAD_LINES);
         let commands = sender.clone();
         thread::spawn(move || commands.send(Event::InputEnded(read_commands(input, &commands))));
-        Self {
-            output,
-            protocol,
-            events,
-            sender,
-            queued: VecDeque::new(),
-            end: None,
-            quit_deadline: None,
-        }
+        let queued = VecDeque::new();
+        Self { output, protocol, events, sender, queued, end: None, quit_deadline: None }
     }
 
     pub fn say(&mut self, line: impl Display) -> Result<()> {
@@ -142,7 +134,7 @@ impl<'a> Host<'a> {
     }
 }
 
-fn read_commands(input: impl Read, events: &SyncSender<Event>) -> Result<()> {
+fn read_commands(input: Input, events: &SyncSender<Event>) -> Result<()> {
     let (mut input, mut line) = (BufReader::new(input), Vec::new());
     while let Ok(1..) = input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line) {
         if line.len() as u64 > LONGEST_LINE {

@@ -2,21 +2,19 @@
 
 pub mod gomocup;
 mod host;
-mod player;
-pub mod position;
-pub mod server;
+pub mod player;
+pub mod ugi;
 
 use std::io;
 
 use super::request::{Command, Gives, HasSettings, Names, Settings, one_of};
 use super::terminal::Terminal;
 use super::terminal::output::tell;
-use crate::base::dice::fresh_seed;
+use crate::agent::outside::gomocup::rule_number;
+use crate::base::dice::{Dice, fresh_seed};
 use crate::base::error::Result;
 use crate::board::Rules;
-
-use gomocup::GomocupServer;
-use server::UgiServer;
+use player::Player;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum EngineProtocol {
@@ -48,38 +46,34 @@ impl Command for Serve {
     fn print(self, _: &Terminal) -> Result<()> {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let (spec, names) = (self.agent.parse()?, self.names.checked()?.clone());
-        let tell_seed = || self.seed.is_none().then(|| tell(format!("seed {seed}")));
-        match self.protocol {
-            EngineProtocol::Ugi => {
-                let engine = UgiServer::new(spec, names, self.rules, seed)?;
-                tell_seed();
-                engine.serve(io::stdin(), io::stdout())
-            }
-            EngineProtocol::Gomocup => {
-                let engine = GomocupServer::new(spec, names, self.rules, seed)?;
-                tell_seed();
-                engine.serve(io::stdin(), io::stdout())
-            }
+        let serve = match self.protocol {
+            EngineProtocol::Ugi => ugi::serve,
+            EngineProtocol::Gomocup => rule_number(self.rules).map(|_| gomocup::serve)?,
+        };
+        let player = Player::new(spec, names, self.rules, Dice::new(seed))?;
+        if self.seed.is_none() {
+            tell(format!("seed {seed}"));
         }
+        serve(player, Box::new(io::stdin()), Box::new(io::stdout()))
     }
 }
 
 impl HasSettings for Serve {
     fn declare(settings: &mut Settings<Self>) {
         settings
-            .value("agent", "SPEC", |typed| &mut typed.agent)
+            .value("agent", "SPEC", |job| &mut job.agent)
             .help("The agent, such as ab:8")
             .required();
-        settings.game(|typed| &mut typed.rules);
+        settings.game(|job| &mut job.rules);
         settings
-            .with("protocol", "ugi|gomocup", |typed, word: String| {
+            .with("protocol", "ugi|gomocup", |job, word: String| {
                 let protocols =
                     [("ugi", EngineProtocol::Ugi), ("gomocup", EngineProtocol::Gomocup)];
-                one_of(&word, "protocol", &protocols).map(|protocol| typed.protocol = protocol)
+                one_of(&word, "protocol", &protocols).map(|protocol| job.protocol = protocol)
             })
             .help("The host's protocol. A Gomocup host chooses the size of the board")
             .default_text("ugi");
-        settings.group(|typed| &mut typed.names);
-        settings.seed(|typed| &mut typed.seed);
+        settings.group(|job| &mut job.names);
+        settings.seed(|job| &mut job.seed);
     }
 }

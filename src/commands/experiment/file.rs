@@ -2,27 +2,12 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use toml::Spanned;
-
-use super::entry::{Entries, KeyValue, in_file_order, value_of};
 use super::inputs::Inputs;
-use super::study::{Study, StudyTable};
+use super::study::Study;
 use super::sweep::{MAX_JOBS, too_many_jobs, variables_in};
-use super::syntax::ExperimentText;
+use super::syntax::{KeyValue, Section};
 use crate::base::error::{Error, Result, did_you_mean, quoted};
 use crate::files::{read_text, tidied};
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ExperimentToml {
-    question: Option<KeyValue>,
-    seed: Option<KeyValue>,
-    game: Option<KeyValue>,
-    evals: Vec<Entries>,
-    tables: Vec<Entries>,
-    study: Vec<Spanned<StudyTable>>,
-}
 
 pub struct ExperimentFile {
     pub question: String,
@@ -46,12 +31,9 @@ impl ExperimentFile {
 
     fn read_as(path: &Path, is_rubric: bool) -> Result<Self> {
         let (name, text) = (path.display().to_string(), tidied(read_text(path)?));
-        let source = ExperimentText { name: &name, text: &text };
-        let document: ExperimentToml = source.read()?;
-        let mut studies: Vec<Study> = Vec::new();
-        for table in document.study {
-            let place = source.place(table.span().start);
-            let study = Study::new(table.into_inner(), place, document.game.as_ref(), is_rubric)?;
+        let (mut document, mut studies) = (Section::parse(&name, &text)?, Vec::<Study>::new());
+        for section in document.take_sections("study") {
+            let study = Study::new(section, document.get("game"), is_rubric)?;
             if studies.iter().any(|other| other.name == study.name) {
                 return Err(Error::input(format!("two studies are called `{}`", study.name))
                     .fix("give each a `name` of its own")
@@ -67,12 +49,12 @@ impl ExperimentFile {
             return Err(Error::input(format!("{name} holds no study"))
                 .fix(format!("add `[[study]]`, then {example}")));
         }
+        let default_question = if is_rubric { "Marks" } else { "An experiment" };
         let experiment = Self {
-            question: value_of(&document.question, "question")?
-                .unwrap_or(if is_rubric { "Marks" } else { "An experiment" }.to_owned()),
-            seed: value_of(&document.seed, "seed")?,
+            question: document.value("question")?.unwrap_or(default_question.to_owned()),
+            seed: document.value("seed")?,
             inputs: Inputs::of(path)?,
-            evals: in_file_order([document.tables, document.evals].concat()),
+            evals: document.values_under(&["tables", "evals"]),
             studies,
             text,
         };
@@ -92,12 +74,10 @@ impl ExperimentFile {
         let not_swept = |entry: &KeyValue, variable: &str, by: &str| {
             let known = self.studies.iter().flat_map(|study| study.sweep.variables());
             let guess = did_you_mean(variable, known.filter(|known| *known != variable));
-            Err(Error::input(format!(
-                "{} is not swept by {by}",
-                quoted(&format!("{{{variable}}}"))
-            ))
-            .fix(format!("{guess}a study gives it values, as in `sweep = {{ depth = \"1..8\" }}`"))
-            .within(&entry.place))
+            let placeholder = quoted(&format!("{{{variable}}}"));
+            let fix = "a study gives it values, as in `sweep = { depth = \"1..8\" }`";
+            let error = Error::input(format!("{placeholder} is not swept by {by}"));
+            Err(error.fix(guess + fix).within(&entry.place))
         };
         for entry in &self.evals {
             let is_swept = |name: &String| self.studies.iter().any(|study| study.sweep.has(name));

@@ -11,7 +11,7 @@ use crate::program::{
     ClassFolder, FileVersions, Submission, changed_during_job, file_of_code, full_path, is_class,
     own_files,
 };
-use crate::store::Folder;
+use crate::store::{Folder, JobInputs, folder_of};
 
 /// An input file, under the path that the experiment file gives for it.
 #[derive(Clone)]
@@ -33,15 +33,13 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn of(experiment: &Path) -> Result<Self> {
-        let folder =
-            experiment.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let run = Folder::open(folder)
-            .ok()
-            .filter(|run| experiment.ends_with(COPY) && run.holds_experiment().unwrap_or(false));
-        let recorded = run
-            .map(|run| run.manifest())
-            .transpose()?
-            .map_or_else(Vec::new, |manifest: ExperimentManifest| manifest.inputs);
+        let (folder, is_copy) = (folder_of(experiment), experiment.ends_with(COPY));
+        let recorded = match Folder::open(folder) {
+            Ok(run) if is_copy && run.holds_experiment().unwrap_or(false) => {
+                run.manifest::<ExperimentManifest>()?.inputs
+            }
+            _ => Vec::new(),
+        };
         let mut definitions = Definitions::default();
         let versions = definitions.keep_file_versions();
         Ok(Self { folder: folder.to_owned(), recorded, definitions, versions })
@@ -55,18 +53,22 @@ impl Inputs {
         recorded.filter(|path| path.exists()).unwrap_or_else(|| self.folder.join(named))
     }
 
+    /// Those of `files` that are the user's own, and not copies that an earlier run made.
+    pub fn originals<'a>(&self, files: impl Iterator<Item = &'a NamedFile>) -> JobInputs {
+        let is_new = |file: &&NamedFile| self.recorded.iter().all(|it| it.named != file.named);
+        JobInputs::default().files(files.filter(is_new).map(|file| self.locate(&file.named)))
+    }
+
     /// The manifest's entry for each file, with the bytes to copy if the run keeps it.
     pub fn record<'a>(
         &self,
         files: impl Iterator<Item = &'a NamedFile>,
     ) -> Result<Vec<(RecordedInput, Option<Vec<u8>>)>> {
         let mut inputs: Vec<(RecordedInput, Option<Vec<u8>>)> = Vec::new();
-        let mut seen = HashSet::new();
-        let files = files.filter(|file| seen.insert(&file.named));
-        for NamedFile { named, copy_stem } in
-            &files.flat_map(|file| self.parts(file, own_files)).collect::<Vec<_>>()
-        {
-            let source = self.locate(named);
+        let (mut seen, mut listed) = (HashSet::new(), Vec::new());
+        let files = files.filter(|file| seen.insert(file.named.clone()));
+        for NamedFile { named, copy_stem } in files.flat_map(|file| self.parts(file, own_files)) {
+            let source = self.locate(&named);
             let unreadable = |error| {
                 Error::input(format!("cannot read {}: {error}", source.display()))
                     .fix("check the file's name and folder")
@@ -82,45 +84,40 @@ impl Inputs {
                 }
                 None => (path::absolute(&source).map_err(unreadable)?.display().to_string(), None),
             };
-            inputs.push((RecordedInput { named: named.clone(), path, checksum }, copy));
+            inputs.push((RecordedInput { named, path, checksum }, copy));
+            listed.push(full_path(&file_of_code(&source)));
         }
-        // Adds the files found only by loading the agents, such as the program of a UGI engine.
-        let listed: HashSet<PathBuf> = inputs
-            .iter()
-            .map(|(input, _)| full_path(&file_of_code(&self.locate(&input.named))))
-            .collect();
-        for (path, crc) in
-            self.versions.inputs().into_iter().filter(|(path, _)| !listed.contains(path))
-        {
-            let path = path.display().to_string();
-            inputs.push((
-                RecordedInput { named: path.clone(), path, checksum: format!("{crc:08x}") },
-                None,
-            ));
+        // Add the files found only by loading the agents, such as the program of a UGI engine.
+        for (path, crc) in self.versions.inputs() {
+            if !listed.contains(&path) {
+                let (path, checksum) = (path.display().to_string(), format!("{crc:08x}"));
+                inputs.push((RecordedInput { named: path.clone(), path, checksum }, None));
+            }
         }
         Ok(inputs)
     }
 
-    /// Lists `file` and the readable files that go with it: a class's members, and each agent's own files.
+    /// `file` and the readable files that go with it: a class's members, and an agent's
+    /// `other_files`.
     fn parts(&self, file: &NamedFile, other_files: fn(&Path) -> Vec<String>) -> Vec<NamedFile> {
         let (path, mut parts) = (self.locate(&file.named), vec![file.clone()]);
-        let part = |named: String| NamedFile { named, copy_stem: None };
-        if is_class_folder(&path) {
-            let members =
-                members(&path).into_iter().filter(|name| contents(&path.join(name)).is_ok());
-            let members = members.map(|name| part(format!("{}/{name}", file.named)));
-            parts.extend(members.flat_map(|member| self.parts(&member, other_files)));
-        } else if path.is_dir() {
-            parts.extend(
-                other_files(&path).iter().map(|name| part(format!("{}/{name}", file.named))),
-            );
-        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py")) {
-            let beside =
-                |name: &String| Path::new(&file.named).with_file_name(name).display().to_string();
-            parts.extend(other_files(&path).iter().map(beside).map(part));
+        let is_class = is_class_folder(&path);
+        let is_script = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("py"));
+        let names = match is_class {
+            true => members(&path),
+            false if path.is_dir() || is_script => other_files(&path),
+            false => Vec::new(),
+        };
+        for name in names {
+            let named = match path.is_dir() {
+                true => format!("{}/{name}", file.named),
+                false => Path::new(&file.named).with_file_name(name).display().to_string(),
+            };
+            let part = NamedFile { named, copy_stem: None };
+            if contents(&self.locate(&part.named)).is_ok() {
+                parts.extend(if is_class { self.parts(&part, other_files) } else { vec![part] });
+            }
         }
-        let others = parts.split_off(1).into_iter();
-        parts.extend(others.filter(|other| contents(&self.locate(&other.named)).is_ok()));
         parts
     }
 
@@ -131,15 +128,10 @@ impl Inputs {
         for NamedFile { named, .. } in uncopied.flat_map(|file| self.parts(file, |_| Vec::new())) {
             let path = self.locate(&named);
             let now = contents(&path).ok().map(|bytes| checksum(&bytes));
-            if recorded
-                .iter()
-                .any(|input| input.named == named && Some(&input.checksum) != now.as_ref())
-            {
-                return Err(changed_during_job(&if is_class_folder(&path) {
-                    path
-                } else {
-                    file_of_code(&path)
-                }));
+            let input = recorded.iter().find(|input| input.named == named);
+            if input.is_some_and(|input| Some(&input.checksum) != now.as_ref()) {
+                let changed = if is_class_folder(&path) { path } else { file_of_code(&path) };
+                return Err(changed_during_job(&changed));
             }
         }
         Ok(())

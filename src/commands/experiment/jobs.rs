@@ -7,13 +7,13 @@ use super::inputs::NamedFile;
 use super::manifest::{ExperimentSetup, RecordedInput};
 use super::study::Study;
 use crate::agent::AgentSpec;
-use crate::arena::cost::{CostedWork, check_cost};
-use crate::base::error::{Error, Result};
+use crate::arena::cost::check_cost;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::system::Context;
 use crate::board::Rules;
 use crate::commands::request::{StudyJob, StudyParts, StudyPlan};
 use crate::eval::{Definitions, Evaluation};
-use crate::files::sheet::{Cell, Columns, Sheet, columns};
+use crate::files::sheet::{Cell, Columns, columns};
 
 /// A study at one combination of its swept values.
 pub struct PlannedJob {
@@ -27,6 +27,7 @@ pub struct PlannedJob {
     values: Vec<(String, String)>,
     pub rules: Rules,
     agents: Vec<String>,
+    /// A name that the column `agent` may hold, though it is not among the `agents`.
     reference: Option<&'static str>,
     pub size: String,
     pub files: Vec<NamedFile>,
@@ -48,11 +49,9 @@ impl PlannedJob {
     /// Makes the job read its openings or positions from the run's copy, which nobody else changes.
     pub fn read_copies(&mut self, folder: &Path, inputs: &[RecordedInput]) {
         let Some((setting, path)) = self.request.parts().file else { return };
-        let file = self.files.iter().find(|file| file.copy_stem == Some(setting));
-        if let Some(input) =
-            inputs.iter().find(|input| Some(&input.named) == file.map(|file| &file.named))
-        {
-            *path = folder.join(&input.path);
+        for file in self.files.iter().filter(|file| file.copy_stem == Some(setting)) {
+            let input = inputs.iter().find(|input| input.named == file.named);
+            input.inspect(|input| *path = folder.join(&input.path));
         }
     }
 
@@ -69,14 +68,11 @@ impl PlannedJob {
 
     /// Turns a row of the request into a row of the study's CSV file.
     pub fn study_row(&self, study: &Study, cells: Vec<Cell>) -> Vec<Cell> {
-        let own = self
-            .request
-            .column_names()
-            .into_iter()
-            .zip(cells)
-            .filter(|(column, _)| study.keeps(column));
-        let values = self.values.iter().map(|(_, value)| Cell::read(value));
-        values.chain([self.rules.to_string().into()]).chain(own.map(|(_, cell)| cell)).collect()
+        let mut row: Vec<Cell> = self.values.iter().map(|(_, value)| Cell::read(value)).collect();
+        row.push(self.rules.to_string().into());
+        let own = self.request.column_names().into_iter().zip(cells);
+        row.extend(own.filter(|(column, _)| study.keeps(column)).map(|(_, cell)| cell));
+        row
     }
 
     pub(super) fn verdict_with_values(&self, verdict: &str) -> String {
@@ -102,33 +98,26 @@ impl PlannedJob {
 
 impl ExperimentFile {
     pub fn jobs(&self, setup: ExperimentSetup, context: &Context) -> Result<Vec<PlannedJob>> {
-        let (mut jobs, mut tasks) = (Vec::new(), Vec::<CostedWork>::new());
+        let (mut jobs, mut tasks) = (Vec::new(), Vec::new());
         for (at, study) in self.studies.iter().enumerate() {
             let first = jobs.len();
             for (number, values) in study.sweep.combinations().into_iter().enumerate() {
-                let mut request = study.request(&values)?;
-                let (tables, mut files) = self.table_files(study, &values)?;
-                let definitions = self.definitions(tables, study, &values)?;
-                let advice = self.unswept_need(study, &definitions, request.parts());
-                let definitions = self.without_unswept(definitions, study);
+                let (mut request, mut files) = (study.request(&values)?, Vec::new());
+                let mut definitions = self.definitions(study, &values, &mut files)?;
+                let advice = self.unswept_advice(study, &definitions, request.parts());
+                definitions.retain(|name| self.unswept(study, name).is_none());
                 files.extend(self.fill_in(&mut *request, definitions, setup));
                 let StudyPlan { rules, agents, reference, size, task } = request
                     .plan(context)
                     .map_err(|error| advice.into_iter().fold(study.blame(error), Error::and_fix))?;
-                let values = study
-                    .sweep
-                    .variables()
-                    .zip(values)
-                    .map(|(name, value)| (name.into(), value.into()))
-                    .collect();
-                let (study_name, kind) = (study.name.clone(), study.kind.name);
+                let values = study.sweep.variables().zip(values);
                 jobs.push(PlannedJob {
                     request,
                     study: at,
                     number,
-                    study_name,
-                    kind,
-                    values,
+                    study_name: study.name.clone(),
+                    kind: study.kind.name,
+                    values: values.map(|(name, value)| (name.into(), value.into())).collect(),
                     rules,
                     agents,
                     reference,
@@ -140,6 +129,21 @@ impl ExperimentFile {
             check_columns(study, &jobs[first..])?;
         }
         check_cost(&tasks, context).map(|()| jobs)
+    }
+
+    /// Prepares every job. This can still refuse the experiment, so it comes before any file is
+    /// written.
+    pub fn settle(&self, jobs: &mut [PlannedJob], context: &Context) -> Result<()> {
+        context.check_threads()?;
+        let meter = context.meter("jobs prepared", jobs.len() as u64);
+        for job in jobs {
+            job.request.settle(&context.inner()).map_err(|error| match error.kind() {
+                ErrorKind::Interrupted => error,
+                _ => self.studies[job.study].blame(error.within(job.label())),
+            })?;
+            meter.add(1);
+        }
+        Ok(())
     }
 
     /// Applies the experiment's seed, cap and definitions to a request; returns its input files.
@@ -170,31 +174,23 @@ impl ExperimentFile {
         files
     }
 
-    /// Loads the files of numbers that a job's tables name, and lists those files.
-    fn table_files(&self, study: &Study, values: &[&str]) -> Result<(Definitions, Vec<NamedFile>)> {
-        let (mut tables, mut files) = (self.inputs.definitions.clone(), Vec::new());
-        for entry in self.evals.iter().chain(&study.settings) {
-            let keep = |text: &str| tables.keep_tables(text, |file| self.inputs.locate(file));
-            let found = study.sweep.fill(entry, values).read(keep)?;
-            files.extend(
-                found.into_iter().map(|named| NamedFile { named, copy_stem: Some("table") }),
-            );
-        }
-        Ok((tables, files))
-    }
-
-    /// Adds the formulas under `[evals]` and `[tables]` to `definitions`, with `values` filled in.
+    /// The formulas under `[evals]` and `[tables]` with `values` filled in, and the numbers of every
+    /// table that the job reads from a file. Those files are added to `files`.
     fn definitions(
         &self,
-        mut definitions: Definitions,
         study: &Study,
         values: &[&str],
+        files: &mut Vec<NamedFile>,
     ) -> Result<Definitions> {
+        let mut definitions = self.inputs.definitions.clone();
+        for entry in self.evals.iter().chain(&study.settings) {
+            let keep = |text: &str| definitions.keep_tables(text, |file| self.inputs.locate(file));
+            for named in study.sweep.fill(entry, values).read(keep)? {
+                files.push(NamedFile { named, copy_stem: Some("table") });
+            }
+        }
         for entry in &self.evals {
-            study
-                .sweep
-                .fill(entry, values)
-                .read(|formula| definitions.define(&entry.key, formula))?;
+            study.sweep.fill(entry, values).read(|text| definitions.define(&entry.key, text))?;
         }
         for entry in &self.evals {
             let used = definitions.used_by(&entry.key);
@@ -210,13 +206,13 @@ impl ExperimentFile {
         self.evals.iter().filter(|entry| entry.key == name).find_map(|it| study.sweep.lacks(it))
     }
 
-    fn without_unswept(&self, mut definitions: Definitions, study: &Study) -> Definitions {
-        definitions.retain(|name| self.unswept(study, name).is_none());
-        definitions
-    }
-
     /// The advice for a request that uses a name under `[evals]` which its study cannot fill in.
-    fn unswept_need(&self, study: &Study, all: &Definitions, parts: StudyParts) -> Option<String> {
+    fn unswept_advice(
+        &self,
+        study: &Study,
+        all: &Definitions,
+        parts: StudyParts,
+    ) -> Option<String> {
         let agents = parts.agents.iter().chain(parts.opponents.iter());
         let evaluations = parts.evaluations.iter().filter_map(|own| Some(own.text()?.to_owned()));
         let mut formulas = agents.filter_map(AgentSpec::evaluation_text).chain(evaluations);
@@ -235,19 +231,12 @@ fn check_columns(study: &Study, jobs: &[PlannedJob]) -> Result<()> {
     let (swept, results) = columns.split_at(study.sweep.variables().count());
     let refuse = |cause: String, fix| Err(Error::input(cause).fix(fix).within(&study.place));
     if let Some(variable) = swept.iter().find(|variable| results.contains(variable)) {
-        return refuse(
-            format!("the sweep's `{variable}` is also a column of the results"),
-            "give it another name",
-        );
+        let cause = format!("the sweep's `{variable}` is also a column of the results");
+        return refuse(cause, "give it another name");
     }
     if jobs.iter().any(|job| job.request.column_names() != jobs[0].request.column_names()) {
-        return refuse(
-            "the sweep changes the study's columns".into(),
-            "make a study for each value",
-        );
+        let cause = "the sweep changes the study's columns".to_owned();
+        return refuse(cause, "make a study for each value");
     }
-    study.plots(&Sheet { columns, rows: Vec::new() })?;
-    let known_values =
-        |column: &str| jobs.iter().flat_map(|job| job.known_values(column)).collect();
-    study.charts.iter().try_for_each(|chart| chart.check_rows(known_values))
+    study.check_charts(&|column| jobs.iter().flat_map(|job| job.known_values(column)).collect())
 }

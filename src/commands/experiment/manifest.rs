@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::commands::mark::MarkedClass;
 use crate::files::sheet::Dialect;
 use crate::files::{read_text, tidied};
-use crate::store::{Checksum, Folder, MARK_COMMAND, ManifestHeader};
+use crate::store::{Checksum, Folder, MANIFEST, MARK_COMMAND, ManifestHeader};
 
 /// The run folder's copy of the experiment file.
 pub const COPY: &str = "experiment.toml";
@@ -70,6 +70,10 @@ pub struct RecordedInput {
 impl ExperimentManifest {
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a manifest holds only what TOML can")
+    }
+
+    pub fn save(&self, folder: &Folder) -> Result<()> {
+        folder.replace(MANIFEST, self.to_toml().as_bytes())
     }
 
     /// Whether `text` is the experiment as it was run.

@@ -1,9 +1,7 @@
 //! `run`: runs an experiment file.
 
 mod charts;
-mod entry;
 mod file;
-mod folder;
 mod inputs;
 mod jobs;
 mod manifest;
@@ -24,15 +22,14 @@ use crate::base::dice::fresh_seed;
 use crate::base::error::Result;
 use crate::base::system::Context;
 use crate::base::text::counted;
-use crate::store::{Destination, EXPERIMENT_COMMAND, Folder};
+use crate::store::{Destination, EXPERIMENT_COMMAND};
 
 pub use charts::TEXT_COLUMNS;
 pub use file::ExperimentFile;
-pub use folder::claim;
 pub use jobs::PlannedJob;
 pub use manifest::{COPY, ExperimentManifest, ExperimentSetup};
-pub use report::{ExperimentResults, read_page, report};
-pub use run::{StudyRow, resumable, resume, start};
+pub use report::{ExperimentResults, of_experiment, report};
+pub use run::{StudyRow, claim, resumable, resume};
 pub use study::Study;
 
 /// Runs an experiment file, and writes its tables, charts and report into a folder.
@@ -51,7 +48,7 @@ pub use study::Study;
 #[must_use]
 pub struct Experiment {
     file: PathBuf,
-    pub(crate) is_dry_run: bool,
+    is_dry_run: bool,
     at_most: Option<u64>,
     seed: Option<u64>,
     decimal_comma: bool,
@@ -86,7 +83,7 @@ impl Experiment {
         self.plan(context).map(drop)
     }
 
-    pub(crate) fn plan(
+    fn plan(
         &self,
         context: &Context,
     ) -> Result<(ExperimentFile, ExperimentSetup, Vec<PlannedJob>)> {
@@ -109,8 +106,7 @@ impl Job for Experiment {
         context: &Context,
         sink: &mut dyn FnMut(StudyRow) -> Result<()>,
     ) -> Result<ExperimentResults> {
-        let (file, setup, jobs) = self.plan(context)?;
-        start(&file, setup, jobs, &self.destination, context, sink)
+        run::start(self.plan(context)?, &self.destination, context, sink)
     }
 }
 
@@ -132,10 +128,8 @@ impl Command for Experiment {
     fn answer(self, context: &Context) -> Result<Answer> {
         if self.is_dry_run {
             let (_, setup, jobs) = self.plan(context)?;
-            let text = format!(
-                "Checked {}, which the table `jobs` lists",
-                counted(jobs.len() as u64, "job")
-            );
+            let count = counted(jobs.len() as u64, "job");
+            let text = format!("Checked {count}, which the table `jobs` lists");
             let answer = Answer::default().with_fact("seed", setup.seed.to_string());
             let table = Table::of(PlannedJob::columns().sheet(&jobs));
             return Ok(answer.with_fact("text", text).with_table("jobs", table));
@@ -152,8 +146,7 @@ impl HasSettings for Experiment {
             .switch("dry_run", |job| &mut job.is_dry_run)
             .help("Check the file and list its jobs, without running them");
         settings.value("at_most", "N", |job| &mut job.at_most).help(
-            "For a quick trial, play at most N games a pairing and grade at most N \
-                 positions",
+            "For a quick trial, play at most N games a pairing and grade at most N positions",
         );
         settings.group(|job| &mut job.destination);
         settings.seed(|job| &mut job.seed);
@@ -174,17 +167,4 @@ pub(super) fn print_experiment(results: &ExperimentResults, terminal: &Terminal)
         "\n{jobs}, seed {}\nFiles in {folder}: a CSV file for each study, {files}",
         results.seed()
     ))
-}
-
-pub(super) fn of_experiment(folder: &Folder, context: &Context) -> Result<Answer> {
-    let (page, seed) = read_page(folder, context)?;
-    let verdict = page.verdict.join("\n\n");
-    let mut answer = Answer::default()
-        .with_fact("seed", seed.to_string())
-        .with_fact("folder", &folder.path)
-        .with_fact("text", format!("{}\n\n{verdict}", page.title).trim())
-        .with_fact("verdict", verdict);
-    answer.charts = page.drawings();
-    let sheets = page.sheets.into_iter();
-    Ok(sheets.fold(answer, |answer, (name, sheet)| answer.with_table(&name, Table::of(sheet))))
 }

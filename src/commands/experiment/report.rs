@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::charts::add_search_to_label;
 use super::file::ExperimentFile;
 use super::manifest::{COPY, ExperimentManifest, ExperimentSetup, holds_marks};
 use super::study_csv::StudyCsv;
 use crate::base::error::{Error, Result, Warning, WarningKind};
 use crate::base::system::Context;
 use crate::base::text::counted;
+use crate::commands::by_name::{Answer, Table};
 use crate::commands::mark::Marks;
 use crate::report::{Handout, PaperOptions, StudyPage};
-use crate::store::{Folder, MANIFEST};
+use crate::store::Folder;
 
 /// How an [`Experiment`](crate::Experiment) or a [`Mark`](crate::Mark) ended. Its
 /// tables are CSV files in its folder.
@@ -60,29 +60,35 @@ pub fn report(
         return Marks::read(folder)?.write_report(folder, options, context);
     }
     let mut manifest: ExperimentManifest = folder.manifest()?;
-    let report = write_report(
-        &folder.path,
-        &ExperimentFile::read(&folder.file(COPY))?,
-        &manifest,
-        options,
-        context,
-    )?;
+    let experiment = ExperimentFile::read(&folder.file(COPY))?;
+    let report = write_report(&folder.path, &experiment, &manifest, options, context)?;
     let added: Vec<_> = report.files.iter().filter(|name| !manifest.files.contains(name)).collect();
     // Leave an unfinished run's manifest alone, since that run may still be writing it.
     if manifest.complete && !added.is_empty() {
         manifest.files.extend(added.into_iter().cloned());
-        folder.replace(MANIFEST, manifest.to_toml().as_bytes())?;
+        manifest.save(folder)?;
     }
     Ok(report)
 }
 
-/// The page that [`report`] would write, and the experiment's seed. Nothing is written.
-pub fn read_page(folder: &Folder, context: &Context) -> Result<(StudyPage, u64)> {
-    if holds_marks(folder)? {
-        return Marks::read(folder).map(Marks::into_page);
-    }
-    let (manifest, experiment) = (folder.manifest()?, ExperimentFile::read(&folder.file(COPY))?);
-    page(&folder.path, &experiment, &manifest, context).map(|page| (page, manifest.setup.seed))
+/// What [`report`] would write, as Python gets it. Nothing is written.
+pub fn of_experiment(folder: &Folder, context: &Context) -> Result<Answer> {
+    let (page, seed) = if holds_marks(folder)? {
+        Marks::read(folder)?.into_page()
+    } else {
+        let (manifest, experiment) =
+            (folder.manifest()?, ExperimentFile::read(&folder.file(COPY))?);
+        (page(&folder.path, &experiment, &manifest, context)?, manifest.setup.seed)
+    };
+    let verdict = page.verdict.join("\n\n");
+    let mut answer = Answer::default()
+        .with_fact("seed", seed.to_string())
+        .with_fact("folder", &folder.path)
+        .with_fact("text", format!("{}\n\n{verdict}", page.title).trim())
+        .with_fact("verdict", verdict);
+    answer.charts = page.drawings();
+    let sheets = page.sheets.into_iter();
+    Ok(sheets.fold(answer, |answer, (name, sheet)| answer.with_table(&name, Table::of(sheet))))
 }
 
 pub fn write_report(
@@ -99,7 +105,7 @@ pub fn write_report(
         verdicts: page.verdict,
         seed: manifest.setup.seed,
         folder: folder.into(),
-        jobs: experiment.studies.iter().map(|study| study.sweep.job_count()).sum(),
+        jobs: experiment.job_count(),
         handouts: Vec::new(),
     })
 }
@@ -123,18 +129,17 @@ fn page(
         true => error.fix(format!("{COPY} was edited: change only its question and its charts")),
         false => error,
     };
-    let (mut finished, mut total) = (0, 0);
+    let (mut finished, total) = (0, experiment.job_count());
     for study in &experiment.studies {
         let table = StudyCsv::new(folder, study, manifest)?;
         let (sheet, jobs) = table.read().map_err(blame_edit)?;
         let planned = study.sweep.job_count();
         if manifest.complete && jobs != planned {
-            let planned = counted(planned as u64, "job");
-            return Err(blame_edit(
-                table.fault(format!("it holds {jobs} of the study's {planned}")),
-            ));
+            let cause =
+                format!("it holds {jobs} of the study's {}", counted(planned as u64, "job"));
+            return Err(blame_edit(table.fault(cause)));
         }
-        (finished, total) = (finished + jobs, total + planned);
+        finished += jobs;
         if jobs == 0 {
             continue;
         }
@@ -142,14 +147,16 @@ fn page(
             page.verdict.extend(job.verdict.clone());
             page.notes.extend(job.warnings.iter().map(|warning| warning.replace("\n  ", "; ")));
         }
-        for (stem, mut plot) in study.plots(&sheet)? {
-            add_search_to_label(&mut plot, study);
+        for (stem, chart) in study.chart_stems().zip(&study.charts) {
+            let plot = study.plot(chart, &sheet)?;
             if plot.series.is_empty() && jobs == planned {
-                context.warn(Warning::new(WarningKind::Doubt, format!(
+                let words = format!(
                     "{stem}.svg has nothing to draw: no row of {} passes its `only` with a number \
                      in both `x` and `y`\n  change the chart in the folder's {COPY}, and `ttt-lab \
                      report` draws it again",
-                    study.file_name() )));
+                    study.file_name()
+                );
+                context.warn(Warning::new(WarningKind::Doubt, words));
             }
             page.plots.push((stem, plot));
         }

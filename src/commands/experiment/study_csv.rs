@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::manifest::{ExperimentManifest, FinishedJob, checksum};
-use super::study::{Study, is_later_column};
+use super::study::Study;
 use crate::base::error::{Error, Result};
 use crate::files::sheet::{Cell, Dialect, Sheet};
 use crate::files::{Lines, TableHeader, TableReader};
@@ -20,22 +20,16 @@ pub struct StudyCsv<'a> {
     jobs: &'a [FinishedJob],
 }
 
-/// The longest prefix of a file that is as the run wrote it and ends with a whole job.
-pub struct IntactPrefix {
-    pub jobs: usize,
-    /// The prefix itself, which always includes the header.
-    pub bytes: Vec<u8>,
-    /// Whether the file lacks a recorded row, or ends in part of one.
-    pub is_truncated: bool,
-}
-
 impl<'a> StudyCsv<'a> {
     pub fn new(folder: &Path, study: &Study, manifest: &'a ExperimentManifest) -> Result<Self> {
+        // A stored run keeps to the columns that it began with.
+        let revision = match (manifest.header.is_first_revision(), manifest.has_error_rates) {
+            (true, _) => 1,
+            (_, false) => 2,
+            _ => u32::MAX,
+        };
         let mut columns = study.columns()?;
-        let is_too_new = |name: &str| is_later_column(name) && !study.sweep.has(name);
-        columns.retain(|name| !manifest.header.is_first_revision() || !is_too_new(name));
-        let is_later = |name: &str| study.is_later_grade_column(name) && !study.sweep.has(name);
-        columns.retain(|name| manifest.has_error_rates || !is_later(name));
+        columns.retain(|name| study.sweep.has(name) || study.first_revision_with(name) <= revision);
         Ok(Self {
             path: folder.join(study.file_name()),
             columns,
@@ -44,8 +38,9 @@ impl<'a> StudyCsv<'a> {
         })
     }
 
-    /// Accepts a file that is truncated or missing, and refuses one with any other change.
-    pub fn intact_prefix(&self) -> Result<IntactPrefix> {
+    /// The header and the whole jobs that start the file, and the number of those jobs. A truncated
+    /// or missing file is accepted, and one with any other change is refused.
+    pub fn intact_prefix(&self) -> Result<(Vec<u8>, usize)> {
         let bytes = match fs::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.map_err(|error| self.fault(format!("cannot read it: {error}")))?,
@@ -67,15 +62,12 @@ impl<'a> StudyCsv<'a> {
         if let Some(at) = lines.iter().position(|line| expected.next() != Some(&checksum(line))) {
             return Err(changed(at + 2));
         }
-        let (mut start, mut rest) =
-            (IntactPrefix { jobs: 0, bytes: header, is_truncated: false }, &lines[..]);
-        for job in self.jobs {
-            let Some(own) = rest.split_off(..job.rows.len()) else { break };
-            start.jobs += 1;
-            start.bytes.extend(own.concat());
+        let (mut prefix, mut jobs, mut rest) = (header, 0, &lines[..]);
+        while let Some(own) = self.jobs.get(jobs).and_then(|job| rest.split_off(..job.rows.len())) {
+            prefix.extend(own.concat());
+            jobs += 1;
         }
-        start.is_truncated = start.jobs < self.jobs.len() || bytes.len() > start.bytes.len();
-        Ok(start)
+        Ok((prefix, jobs))
     }
 
     /// The rows of the jobs that the file holds whole, and how many jobs those are.
@@ -84,9 +76,7 @@ impl<'a> StudyCsv<'a> {
     pub fn read(&self) -> Result<(Sheet, usize)> {
         let all = Lines::open(&self.path).and_then(|lines| self.sheet(lines, self.jobs));
         all.map(|sheet| (sheet, self.jobs.len())).or_else(|error| {
-            let Ok(IntactPrefix { jobs, bytes, .. }) = self.intact_prefix() else {
-                return Err(error);
-            };
+            let (bytes, jobs) = self.intact_prefix().map_err(|_| error)?;
             Ok((self.sheet(Lines::new(&bytes[..], ""), &self.jobs[..jobs])?, jobs))
         })
     }
@@ -110,16 +100,15 @@ impl<'a> StudyCsv<'a> {
                 places.iter().map(|&at| Cell::from_field(table.row.get(at))).collect();
             found.entry(checksum(&self.dialect.row(&row))).or_default().push_back(row);
         }
-        let take = |(at, checksum): (usize, &String)| {
-            found.get_mut(checksum).and_then(VecDeque::pop_front).ok_or_else(|| {
+        let mut rows = Vec::new();
+        for (checksum, line) in checksums(jobs).zip(2_u64..) {
+            rows.push(found.get_mut(checksum).and_then(VecDeque::pop_front).ok_or_else(|| {
                 self.fault(format!(
-                    "the row that the run wrote on line {} is changed or gone: \
-                     it was edited, or a spreadsheet rounded or converted a value",
-                    at + 2
+                    "the row that the run wrote on line {line} is changed or gone: \
+                     it was edited, or a spreadsheet rounded or converted a value"
                 ))
-            })
-        };
-        let rows = checksums(jobs).enumerate().map(take).collect::<Result<_>>()?;
+            })?);
+        }
         Ok(Sheet { columns: self.columns.clone(), rows })
     }
 }

@@ -1,6 +1,6 @@
 //! Swept variables, and the `{variable}` that stands for their values.
 
-use super::entry::KeyValue;
+use super::syntax::KeyValue;
 use crate::base::error::{Error, Result, quoted};
 
 pub const MAX_JOBS: usize = 2000;
@@ -45,14 +45,13 @@ impl Sweep {
 
     /// Every combination of the values; the last variable changes fastest.
     pub fn combinations(&self) -> Vec<Vec<&str>> {
-        self.0.iter().fold(vec![Vec::new()], |starts, (_, values)| {
-            starts
-                .iter()
-                .flat_map(|start| {
-                    values.iter().map(move |value| [start, &[value.as_str()][..]].concat())
-                })
-                .collect()
-        })
+        let mut all = vec![Vec::new()];
+        for (_, values) in &self.0 {
+            for start in std::mem::take(&mut all) {
+                all.extend(values.iter().map(|value| [&start[..], &[value.as_str()]].concat()));
+            }
+        }
+        all
     }
 
     /// The first variable in `entry` that this sweep has no values for.
@@ -62,14 +61,14 @@ impl Sweep {
 
     /// `entry` with the `values` of one combination in place of their variables.
     pub fn fill(&self, entry: &KeyValue, values: &[&str]) -> KeyValue {
-        let fill_item = |item: &String| {
-            placeholders(item).fold(item.clone(), |text, (typed, variable)| {
-                let at = self.variables().position(|own| own == variable);
-                at.map_or(text.clone(), |at| text.replace(typed, values[at]))
-            })
-        };
         let mut filled = entry.clone();
-        filled.items = entry.items.iter().map(fill_item).collect();
+        for (item, template) in filled.items.iter_mut().zip(&entry.items) {
+            for (typed, variable) in placeholders(template) {
+                if let Some(at) = self.variables().position(|own| own == variable) {
+                    *item = item.replace(typed, values[at]);
+                }
+            }
+        }
         filled
     }
 }

@@ -1,8 +1,6 @@
 //! The `play` command: games at the terminal, between people and agents.
 
-mod computer;
 mod console;
-mod series;
 mod session;
 mod setup;
 mod typed;
@@ -19,9 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::board::Rules;
 use console::Console;
 use session::Session;
-use setup::{HUMAN, PlaySetup, player};
-
-pub use series::GameSeries;
+use setup::{HUMAN, player};
 
 /// The default pause between two agents' moves, long enough for a person to follow them.
 const TERMINAL_PAUSE_MS: u64 = 700;
@@ -57,14 +53,14 @@ impl Command for Play {
         terminal.screen.catch_signals();
         let mut console = Console::new(&context.stop);
         let is_set_up = game.is_some() || x.is_some() || o.is_some() || start.given_by().is_some();
-        let PlaySetup { rules, players } = if console.is_typed && !is_set_up {
-            let Some(setup) = setup::ask(&mut console, definitions)? else { return Ok(()) };
-            setup
+        let (rules, players) = if console.is_typed && !is_set_up {
+            let Some((rules, o)) = setup::ask(&mut console, definitions)? else { return Ok(()) };
+            (rules, [None, o])
         } else {
             let rules = game.unwrap_or_default();
             let [x, o] =
                 [x, o].map(|who| player(who.as_deref().unwrap_or(HUMAN), rules, definitions));
-            PlaySetup { rules, players: [x?, o?] }
+            (rules, [x?, o?])
         };
         let position = start.first(rules)?;
         if let Some(setting) = start.given_by().filter(|_| position.game.outcome().is_some()) {
@@ -72,27 +68,27 @@ impl Command for Play {
             return Err(error.fix("give a position with a move to make").about(setting));
         }
         let seed = seed.unwrap_or_else(fresh_seed);
-        let series = GameSeries::new(&position, &players, seed, &context.stop)?;
-        let agents: Vec<Entrant> = players.into_iter().flatten().collect();
-        check_cost(&[CostedWork::moves(&agents, [&position.game])], context)?;
+        let agents: Vec<Entrant> = players.iter().flatten().cloned().collect();
+        let work = CostedWork::moves(&agents, [&position.game]);
+        let session = Session::new(position, players, seed, console, context)?;
+        check_cost(&[work], context)?;
         let default_pause = if io::stdout().is_terminal() { TERMINAL_PAUSE_MS } else { 0 };
-        let pause = Duration::from_millis(pause.unwrap_or(default_pause));
-        Session { series, console, context, pause, always_reviews: review }.run(seed)
+        session.run(seed, Duration::from_millis(pause.unwrap_or(default_pause)), review)
     }
 }
 
 impl HasSettings for Play {
     fn declare(settings: &mut Settings<Self>) {
-        settings.game(|typed| &mut typed.game);
+        settings.game(|job| &mut job.game);
         settings
-            .value("x", "WHO", |typed| &mut typed.x)
+            .value("x", "WHO", |job| &mut job.x)
             .help("Player 1, who starts: `human`, or an agent such as random or ab:6")
             .default_text(HUMAN);
         settings
-            .value("o", "WHO", |typed| &mut typed.o)
+            .value("o", "WHO", |job| &mut job.o)
             .help("Player 2: `human`, or an agent (see `ttt-lab list agents`)")
             .default_text(HUMAN);
-        settings.group(|typed| &mut typed.start);
+        settings.group(|job| &mut job.start);
         settings.without("positions");
         settings.named("moves").help(
             "Start after these moves: cells such as \"b2 a1\", or under gravity columns such as 4453",
@@ -102,13 +98,13 @@ impl HasSettings for Play {
              is to move",
         );
         settings
-            .value("pause", "MS", |typed| &mut typed.pause)
+            .value("pause", "MS", |job| &mut job.pause)
             .help("Milliseconds before each move when two agents play")
             .default_text(format!("{TERMINAL_PAUSE_MS} on a terminal, else 0"));
         settings
-            .switch("review", |typed| &mut typed.review)
+            .switch("review", |job| &mut job.review)
             .help("After each game, judge its moves and name the one that lost it");
-        settings.group(|typed| &mut typed.names);
-        settings.seed(|typed| &mut typed.seed);
+        settings.group(|job| &mut job.names);
+        settings.seed(|job| &mut job.seed);
     }
 }

@@ -1,26 +1,23 @@
 //! The board and the players: from flags, or from questions on a terminal.
 
-use super::computer::{MOVE_LIMIT_SECONDS, STRONGEST, agent_with_depth, may_hit_time_limit};
 use super::console::Console;
 use super::typed::PlayCommand;
-use crate::agent::{AgentSpec, Entrant};
+use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::base::error::{Error, Result, quoted};
 use crate::board::Rules;
 use crate::commands::terminal::output::print;
 use crate::eval::Definitions;
 
 pub const HUMAN: &str = "human";
+/// The agent that gives hints, and that is the `smart` opponent unless the user gives a depth.
+pub const STRONGEST: &str = "strong";
+/// The time limit on a move when the depth is above [`quick_depth`], and so could take years.
+const MOVE_LIMIT_SECONDS: u64 = 5;
 
 const OPPONENTS: &str = "Opponents:
   1  human    another person at this keyboard
   2  random   the computer, moving at random
   3  smart    the computer, at its best or with a look-ahead of your choice";
-
-pub struct PlaySetup {
-    pub rules: Rules,
-    /// X, then O; `None` for a human.
-    pub players: [Option<Entrant>; 2],
-}
 
 enum OpponentChoice {
     Smart,
@@ -44,7 +41,10 @@ pub fn player(who: &str, rules: Rules, definitions: &Definitions) -> Result<Opti
 }
 
 /// Asks for the board and the opponent; `None` if the user quits.
-pub fn ask(console: &mut Console, definitions: &Definitions) -> Result<Option<PlaySetup>> {
+pub fn ask(
+    console: &mut Console,
+    definitions: &Definitions,
+) -> Result<Option<(Rules, Option<Entrant>)>> {
     print("Press Enter to take the answer in [ ].\n")?;
     let question = "Which board: 3x3, an odd N for NxN (such as 7), or 6x7 (Connect Four)?";
     let Some(rules) = until_valid(console, question, "3x3", board)? else { return Ok(None) };
@@ -61,7 +61,7 @@ pub fn ask(console: &mut Console, definitions: &Definitions) -> Result<Option<Pl
         None => None,
     };
     print("")?;
-    Ok(opponent.map(|opponent| PlaySetup { rules, players: [None, opponent] }))
+    Ok(opponent.map(|opponent| (rules, opponent)))
 }
 
 fn until_valid<T>(
@@ -116,12 +116,24 @@ fn smart(text: &str, rules: Rules) -> Result<AgentSpec> {
         return Err(Error::input(format!("{} is not a whole number from 1 up", quoted(text))));
     };
     let depth = depth.min(rules.playable_cells());
-    if may_hit_time_limit(rules, depth) {
-        print(format!(
-            "It will look less far whenever a move takes over {MOVE_LIMIT_SECONDS} seconds."
-        ))?;
+    let search = AgentSpec::alpha_beta(Effort::Depth(depth));
+    if depth <= quick_depth(rules) {
+        return Ok(search);
     }
-    Ok(agent_with_depth(rules, depth))
+    print(format!(
+        "It will look less far whenever a move takes over {MOVE_LIMIT_SECONDS} seconds."
+    ))?;
+    Ok(search.within_ms(MOVE_LIMIT_SECONDS * 1000))
+}
+
+/// The greatest search depth at which the computer still moves without a noticeable wait.
+fn quick_depth(rules: Rules) -> usize {
+    match rules.branching() {
+        _ if rules.playable_cells() <= 9 => rules.playable_cells(),
+        ..=9 => 8,
+        10..=49 => 4,
+        _ => 3,
+    }
 }
 
 #[cfg(test)]

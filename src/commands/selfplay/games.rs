@@ -54,11 +54,8 @@ impl SelfPlayer<'_> {
     ) -> Result<SelfPlayGame> {
         let mut played = self.start(number);
         while played.game.outcome().is_none() {
-            search.search(
-                &played.game,
-                MctsRequest::unlimited(Scope::AllBest),
-                &mut played.dice,
-            )?;
+            let request = MctsRequest::unlimited(Scope::AllBest);
+            search.search(&played.game, request, &mut played.dice)?;
             stop.check()?;
             self.play_move(&search.moves(0, &played.game), &mut played);
         }
@@ -75,12 +72,13 @@ impl SelfPlayer<'_> {
     ) -> Result<Vec<SelfPlayGame>> {
         let request = MctsRequest::unlimited(Scope::AllBest);
         let mut guide = Guide::new(source, self.rules, stop);
-        let (mut playing, mut finished) = (Vec::new(), Vec::new());
+        let mut games = Vec::new();
         for number in numbers {
             let (played, mut tree) = (self.start(number), PuctTree::new(settings));
             tree.start(&played.game, request);
-            playing.push((played, tree));
+            games.push((played, tree));
         }
+        let mut playing: Vec<_> = games.iter_mut().collect();
         while !playing.is_empty() {
             stop.check()?;
             guide.start_batch();
@@ -93,11 +91,9 @@ impl SelfPlayer<'_> {
                     tree.start(&played.game, request);
                 }
             }
-            let over = playing.extract_if(.., |(played, _)| played.game.outcome().is_some());
-            finished.extend(over.map(|(played, _)| played));
+            playing.retain(|(played, _)| played.game.outcome().is_none());
         }
-        finished.sort_by_key(|played| played.number);
-        Ok(finished)
+        Ok(games.into_iter().map(|(played, _)| played).collect())
     }
 
     /// A game after its random moves, none of which ends it.

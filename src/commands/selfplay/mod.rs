@@ -155,12 +155,8 @@ fn give_targets(
     for (visits, plies) in played.visits.chunks_exact(actions).zip(played.opening..) {
         let total = f64::from(visits.iter().sum::<u32>());
         let policy = visits.iter().map(|&count| f64::from(count) / total).collect();
-        sink(TrainingTarget {
-            number: played.number + 1,
-            finished: finished.clone(),
-            plies,
-            policy,
-        })?;
+        let (number, finished) = (played.number + 1, finished.clone());
+        sink(TrainingTarget { number, finished, plies, policy })?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::arena::{GameFacts, GameRecord, Schedule};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::text::size_text;
 use crate::board::Move;
-use crate::commands::by_name::table::{refused, reserve};
+use crate::commands::by_name::table::reserve;
 
 /// The memory limit, which holds about six million games of Connect Four.
 const MAX_BYTES: usize = 1 << 30;
@@ -19,44 +19,39 @@ pub struct KeptGames {
     moves: Vec<Move>,
     log: Vec<(Choice, u64)>,
     forfeit_details: Vec<String>,
-    /// The size of all games pushed so far. Once it passes [`MAX_BYTES`], no game is kept.
     bytes: usize,
-    /// Whether an allocation has failed, after which no game is kept.
-    is_refused: bool,
+    /// Why the games were dropped, if they did not fit.
+    failure: Option<Error>,
 }
 
 impl KeptGames {
     pub fn push(&mut self, game: &GameRecord) {
+        if self.failure.is_none()
+            && let Err(error) = self.try_push(game)
+        {
+            *self = Self { failure: Some(error), ..Self::default() };
+        }
+    }
+
+    fn try_push(&mut self, game: &GameRecord) -> Result<()> {
         self.bytes +=
             size_of::<GameFacts>() + size_of_val(game.moves()) + size_of_val(&game.log[..]);
         if game.reason().is_forfeit() {
             self.bytes += game.forfeit_detail.len();
             self.forfeit_details.push(game.forfeit_detail.clone());
         }
-        if self.bytes <= MAX_BYTES && !self.is_refused {
-            self.is_refused = (reserve(&mut self.facts, 1))
-                .and_then(|()| reserve(&mut self.moves, game.moves().len()))
-                .and_then(|()| reserve(&mut self.log, game.log.len()))
-                .is_err();
-        }
-        if self.bytes > MAX_BYTES || self.is_refused {
-            return *self =
-                Self { bytes: self.bytes, is_refused: self.is_refused, ..Self::default() };
-        }
-        self.facts.push(game.facts);
-        self.moves.extend_from_slice(game.moves());
-        self.log.extend_from_slice(&game.log);
-    }
-
-    pub fn games(&self, schedule: &Arc<Schedule>) -> Result<impl Iterator<Item = GameRecord>> {
         if self.bytes > MAX_BYTES {
             let most = size_text(MAX_BYTES as u64);
             return Err(Error::input(format!("the games took over {most}, and were not kept"))
                 .fix(message!["to have them written to a folder, add ", set("out", "mine")]));
         }
-        if self.is_refused {
-            return Err(refused());
-        }
+        reserve(&mut self.facts, 1).map(|()| self.facts.push(game.facts))?;
+        reserve(&mut self.moves, game.moves.len()).map(|()| self.moves.extend(&game.moves))?;
+        reserve(&mut self.log, game.log.len()).map(|()| self.log.extend(&game.log))
+    }
+
+    pub fn games(&self, schedule: &Arc<Schedule>) -> Result<impl Iterator<Item = GameRecord>> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         let (mut moves, mut log) = (self.moves.iter().copied(), self.log.iter().copied());
         let mut details = self.forfeit_details.iter();
         Ok(self.facts.iter().map(move |&facts| {

@@ -1,32 +1,32 @@
 //! The `tournament` command: a round robin or a gauntlet between agents.
 
-pub mod kept_games;
+mod kept_games;
 pub mod results;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::by_name::{Answer, Table};
+use super::by_name::Answer;
 use super::mark::{ExplainedRow, explained_games};
 use super::request::{
     Command, Gives, HasSettings, Job, RunRequest, Settings, StudyJob, StudyKind, StudyParts,
     StudyPlan, StudyRows, run_setters,
 };
 use super::terminal::Terminal;
-use crate::agent::AgentSpec;
+use crate::agent::{AgentSpec, Effort};
 use crate::arena::cost::{CostedWork, check_cost};
 use crate::arena::{
-    Contest, GameRecord, Results, RunSettings, Standing, Summary, balanced_openings,
+    Contest, GameRecord, Level, Openings, Results, Standing, Summary, balanced_openings,
     constant_evaluations, has_constant_evaluation,
 };
 use crate::base::error::{Error, Result, Warning, WarningKind, message, set};
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::Rules;
-use crate::files::sheet::Cell;
-use crate::store::{RunFolder, column_names, log_rows, record};
+use crate::files::sheet::{Cell, Columns};
+use crate::store::{JobInputs, RunFolder, log_rows, record};
 use kept_games::KeptGames;
-use results::{print_run, stored, warn_of_programs, with_logs};
+use results::{ReadLog, print_run, stored, warn_of_programs, with_logs};
 
 /// A round robin, or a [gauntlet](Self::against). One seed gives the same games on any number of
 /// threads.
@@ -128,6 +128,9 @@ impl Tournament {
     ) -> Result<Results> {
         let mut contest = self.contest(context)?;
         check_cost(&[CostedWork::Games(contest.clone())], context)?;
+        if let Some(Openings::File(path, _)) = &self.run.openings {
+            self.run.destination.check_spares(&JobInputs::default().files([path]))?;
+        }
         self.note_constant_evaluations(&mut contest, context);
         if contest.schedule.settings.balanced {
             self.run.destination.check()?;
@@ -136,9 +139,8 @@ impl Tournament {
         }
         if self.run.is_stored {
             let command = if self.run.settings.levels.is_empty() { Self::NAME } else { "compare" };
-            return Ok(
-                record(contest, command, &self.run.destination, context)?.with_warnings(context)
-            );
+            let results = record(contest, command, &self.run.destination, context)?;
+            return Ok(results.with_warnings(context));
         }
         let results = Results::new(contest.tally(context, watch)?, None).with_warnings(context);
         warn_of_programs(&contest.entrants, context);
@@ -167,13 +169,28 @@ impl Tournament {
             let fix = message!["give every shard the same one, as in ", set("seed", 1)];
             return Err(Error::input("shards must share a seed, and none is given").fix(fix));
         }
-        Contest::against(
-            settings,
-            &self.agents,
-            &self.opponents,
-            self.run.names.checked()?,
-            context,
-        )
+        let definitions = self.run.names.checked()?;
+        Contest::against(settings, &self.agents, &self.opponents, definitions, context)
+    }
+
+    /// A study's columns. A comparison has `depth` even with one depth, since a sweep may give some
+    /// jobs one and others several. With an anchor the ratings follow, for want of standings.
+    fn study_columns(&self) -> (Columns<Summary>, Columns<Standing>) {
+        let settings = &self.run.settings;
+        let is_by_depth = matches!(settings.levels[..], [Level(Effort::Depth(_)), ..]);
+        let summary =
+            Summary::columns(settings.timing).and_if(is_by_depth, Summary::depth_column());
+        (summary, Standing::rating_columns(settings.anchor.is_some()))
+    }
+
+    pub(super) fn summary_rows(&self, results: &Results) -> Vec<Vec<Cell>> {
+        let ((columns, ratings), standings) = (self.study_columns(), results.standings());
+        let row = |summary: &Summary| {
+            let own = standings.iter().find(|standing| standing.agent == summary.indices[0]);
+            [columns.cells(summary), ratings.cells(own.expect("each agent has a standing"))]
+                .concat()
+        };
+        results.summaries().iter().map(row).collect()
     }
 }
 
@@ -215,16 +232,15 @@ impl Command for Tournament {
         let mut kept = KeptGames::default();
         let results = self.play(context, |game| kept.push(game))?;
         results.check_complete()?;
-        let (kept, schedule) = (Arc::new(kept), results.tally.schedule.clone());
-        Ok(with_logs(&results, move |log, context| {
-            let mut table = Table::new(column_names(log, &schedule));
+        let schedule = results.tally.schedule.clone();
+        let read: Arc<ReadLog> = Arc::new(move |log, context, sink| {
             let (games, meter) = (kept.games(&schedule)?, context.meter("games read", None));
-            for (game, done) in games.zip(0..) {
+            games.zip(0..).try_for_each(|(game, done)| {
                 meter.step(done)?;
-                log_rows(&game, log).into_iter().try_for_each(|row| table.push(row))?;
-            }
-            Ok(table)
-        }))
+                log_rows(&game, log).into_iter().try_for_each(&mut *sink)
+            })
+        });
+        Ok(with_logs(&results, read))
     }
 }
 
@@ -253,13 +269,8 @@ impl StudyJob for Tournament {
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
         let contest = self.contest(context)?;
         let (rules, agents) = (contest.schedule.settings.rules, contest.schedule.names.clone());
-        Ok(StudyPlan {
-            rules,
-            agents,
-            reference: None,
-            size: counted(contest.schedule.total_games(), "game"),
-            task: CostedWork::Games(contest),
-        })
+        let size = counted(contest.schedule.total_games(), "game");
+        Ok(StudyPlan { rules, agents, reference: None, size, task: CostedWork::Games(contest) })
     }
 
     fn settle(&mut self, context: &Context) -> Result<()> {
@@ -271,9 +282,8 @@ impl StudyJob for Tournament {
     }
 
     fn column_names(&self) -> Vec<String> {
-        let RunSettings { timing, anchor, .. } = &self.run.settings;
-        [Summary::columns(*timing).names(), Standing::rating_columns(anchor.is_some()).names()]
-            .concat()
+        let (summary, ratings) = self.study_columns();
+        [summary.names(), ratings.names()].concat()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
@@ -284,18 +294,5 @@ impl StudyJob for Tournament {
 
     fn explained_rows(&self, context: &Context) -> Result<Vec<ExplainedRow>> {
         explained_games(self, context)
-    }
-}
-
-impl Tournament {
-    pub(super) fn summary_rows(&self, results: &Results) -> Vec<Vec<Cell>> {
-        let (mut rows, standings) = (results.tally.summary_sheet().rows, results.standings());
-        // An experiment has no standings table, so with an `anchor` the ratings go in these rows.
-        let ratings = Standing::rating_columns(self.run.settings.anchor.is_some());
-        for (row, summary) in rows.iter_mut().zip(results.summaries()) {
-            let own = standings.iter().filter(|standing| standing.agent == summary.indices[0]);
-            row.extend(own.flat_map(|standing| ratings.cells(standing)));
-        }
-        rows
     }
 }

@@ -11,6 +11,7 @@ use crate::base::text::{counted, grouped, path_word};
 use crate::commands::by_name::{Answer, Table};
 use crate::commands::terminal::Terminal;
 use crate::commands::terminal::output::{print, tell};
+use crate::files::sheet::Cell;
 use crate::report::{conclusion, main_chart, rules_line};
 use crate::store::{
     FORFEITS, Folder, LOGS, MOVE_LOG, PRINTED, RunFolder, STALE_NOTICE, column_names,
@@ -32,29 +33,26 @@ impl Results {
     /// Emits the run's warnings, including who forfeited and which file has the reasons.
     pub(crate) fn with_warnings(self, context: &Context) -> Self {
         cautions(&self.tally).into_iter().for_each(|caution| context.warn(caution));
-        let mut forfeits = forfeit_counts(&self.tally);
-        match self.folder() {
-            Some(folder) if !forfeits.is_empty() => {
-                if forfeits.len() > MAX_FORFEITERS_NAMED {
-                    forfeits = vec![format!("{} agents forfeited games", forfeits.len())];
-                }
-                let [log, printed] = [FORFEITS, PRINTED].map(|name| folder.join(name));
-                forfeits.push(format!("forfeits count as losses; {} says why", log.display()));
-                forfeits.extend(
-                    printed
-                        .exists()
-                        .then(|| format!("{} has what the programs printed", printed.display())),
-                );
-                forfeits = vec![forfeits.join("\n  ")];
-            }
-            _ => forfeits.iter_mut().for_each(|count| count.push_str("; forfeits count as losses")),
+        let warn = |words: String| context.warn(Warning::new(WarningKind::Forfeit, words));
+        let counts = forfeit_counts(&self.tally);
+        let Some(folder) = self.folder().filter(|_| !counts.is_empty()) else {
+            counts.into_iter().for_each(|count| warn(count + "; forfeits count as losses"));
+            return self;
+        };
+        let mut words = match counts.len() {
+            ..=MAX_FORFEITERS_NAMED => counts.join("\n  "),
+            agents => format!("{agents} agents forfeited games"),
+        };
+        let [log, printed] = [FORFEITS, PRINTED].map(|name| folder.join(name));
+        words += &format!("\n  forfeits count as losses; {} says why", log.display());
+        if printed.exists() {
+            words += &format!("\n  {} has what the programs printed", printed.display());
         }
-        forfeits
-            .into_iter()
-            .for_each(|words| context.warn(Warning::new(WarningKind::Forfeit, words)));
+        warn(words);
         self
     }
 
+    /// Passes the summaries to a job's `sink`, unless the run was cancelled.
     pub(crate) fn hand_over(self, sink: &mut dyn FnMut(Summary) -> Result<()>) -> Result<Self> {
         self.check_complete()?;
         self.summaries().iter().cloned().try_for_each(sink).map(|()| self)
@@ -68,16 +66,15 @@ impl Results {
         let Some(folder) = self.folder() else { return Err(Error::interrupted("interrupted")) };
         let (played, total) =
             (grouped(self.tally.played()), counted(self.tally.schedule.total_games(), "game"));
+        // Only a merge writes a folder without playing, and so without a pace.
         let fix = match self.pace {
             Some(_) => {
                 RunFolder::open(folder)?.manifest.how_to_finish("to finish the run: ", folder)
             }
             None => message!["merge again with ", setting("force")],
         };
-        Err(Error::interrupted(format!(
-            "interrupted: the files hold the first {played} of {total}"
-        ))
-        .fix(fix))
+        let cause = format!("interrupted: the files hold the first {played} of {total}");
+        Err(Error::interrupted(cause).fix(fix))
     }
 }
 
@@ -94,11 +91,11 @@ pub fn print_tables(results: &Results, terminal: &Terminal) -> Result<()> {
 pub fn print_run(results: &Results, terminal: &Terminal) -> Result<()> {
     let (settings, path) =
         (&results.tally.schedule.settings, results.folder().unwrap_or(Path::new(".")));
-    if path.join(STALE_NOTICE).exists() {
+    let (notice, report) = (path.join(STALE_NOTICE), format!("ttt-lab report {}", path_word(path)));
+    if notice.exists() {
+        let notice = notice.display();
         tell(format!(
-            "warning: the report is out of date, as {} says\n  to make it again: ttt-lab report {}",
-            path.join(STALE_NOTICE).display(),
-            path_word(path)
+            "warning: the report is out of date, as {notice} says\n  to make it again: {report}"
         ));
     }
     let printed = || {
@@ -106,12 +103,9 @@ pub fn print_run(results: &Results, terminal: &Terminal) -> Result<()> {
         print_tables(results, terminal)?;
         terminal.screen.say_warnings();
         let files = Folder::open(path)?.contents().collect::<Vec<_>>().join(", ");
+        let (pace, seed, shown) = (pace(results), settings.seed, path.display());
         terminal.remark(format!(
-            "\n{}, seed {}\nFiles in {}: {files}\nFor charts and a workbook: ttt-lab report {}",
-            pace(results),
-            settings.seed,
-            path.display(),
-            path_word(path)
+            "\n{pace}, seed {seed}\nFiles in {shown}: {files}\nFor charts and a workbook: {report}"
         ))
     };
     // Report an interruption first: Ctrl-C also closes a pipe, which would count as success.
@@ -162,42 +156,37 @@ pub fn totals(results: &Results, seed: u64, mut text: String) -> Answer {
     answer
 }
 
-/// The answer for Python, with the run's logs. `make` builds the table of the log with a given
-/// number.
-pub fn with_logs(
-    results: &Results,
-    make: impl Fn(usize, &Context) -> Result<Table> + Clone + Send + Sync + 'static,
-) -> Answer {
-    let settings = &results.tally.schedule.settings;
-    let logs = LOGS.into_iter().enumerate().rev();
-    logs.filter(|(log, _)| *log != MOVE_LOG || settings.log_moves).fold(
-        totals(results, settings.seed, String::new()),
-        |answer, (log, file)| {
-            let make = make.clone();
-            answer
-                .with_later_table(file.trim_end_matches(".csv"), move |context| make(log, context))
-        },
-    )
+/// Passes the rows of the log with a given number to a sink.
+pub type ReadLog =
+    dyn Fn(usize, &Context, &mut dyn FnMut(Vec<Cell>) -> Result<()>) -> Result<()> + Send + Sync;
+
+/// The answer for Python, with the run's logs, each of which is `read` when it is asked for.
+pub fn with_logs(results: &Results, read: Arc<ReadLog>) -> Answer {
+    let (mut answer, schedule) =
+        (totals(results, results.seed(), String::new()), &results.tally.schedule);
+    for log in (0..LOGS.len()).rev().filter(|&log| log != MOVE_LOG || schedule.settings.log_moves) {
+        let (read, columns) = (read.clone(), column_names(log, schedule));
+        answer = answer.with_later_table(LOGS[log].trim_end_matches(".csv"), move |context| {
+            let mut table = Table::new(columns.clone());
+            read(log, context, &mut |row| table.push(row)).map(|()| table)
+        });
+    }
+    answer
 }
 
+/// The answer for Python of a run that has a folder.
 pub fn stored(results: &Results) -> Result<Answer> {
     let folder = results.folder().expect("the run is stored");
     // Keep an absolute path: logs are read lazily, and the working directory may change first.
     let path = std::path::absolute(folder).unwrap_or(folder.into());
-    let (manifest, played) = (Arc::new(RunFolder::open(&path)?.manifest), results.tally.played());
-    let answer = with_logs(results, move |log, context| {
+    let (manifest, played) = (RunFolder::open(&path)?.manifest, results.tally.played());
+    let read: Arc<ReadLog> = Arc::new(move |log, context, sink| {
         let run = RunFolder::open(&path)?;
         if manifest.first_difference(&run.manifest).is_some() {
             return Err(Error::input(format!("the run in {} has changed since", path.display()))
                 .fix("read the folder again"));
         }
-        let mut table = Ok(Table::new(column_names(log, &run.schedule)));
-        run.read_log(log, played, context, &mut |row| {
-            if let Ok(Err(error)) = table.as_mut().map(|table| table.push(row)) {
-                table = Err(error);
-            }
-        })?;
-        table
+        run.read_log(log, played, context, sink)
     });
-    Ok(answer.with_fact("folder", folder))
+    Ok(with_logs(results, read).with_fact("folder", folder))
 }

@@ -1,14 +1,13 @@
 //! The learning curve: a model is graded on one sample of solved positions, and plays one opponent.
 
 use crate::agent::{AgentSpec, Effort, Entrant};
-use crate::arena::{Contest, GameRecord, Openings, RunSettings, Sides, Summary};
-use crate::base::error::{Error, Result, message, setting};
+use crate::arena::{Contest, Forfeit, GameRecord, Openings, RunSettings, Sides, Summary};
+use crate::base::error::{Error, Result, message, set, setting};
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::Rules;
-use crate::commands::grade;
-use crate::commands::grade::{AgentGrade, GradingBatch, Rate, SolvedPosition};
-use crate::eval::model::Model;
+use crate::commands::grade::{self, AgentGrade, GradingBatch, Rate, SolvedPosition};
+use crate::eval::model::{Model, Training};
 use crate::eval::{Definitions, Evaluation};
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
@@ -17,24 +16,29 @@ use crate::search::solver::{Solver, is_in_reach};
 /// A fixed seed for the test positions, so that all learning curves on a board are comparable.
 const SAMPLE_SEED: u64 = 1;
 
-#[derive(Clone, Copy, Debug)]
-pub struct CurveTestSettings {
+/// The test that a model takes at each point of its curve.
+#[derive(Clone, Debug)]
+pub struct CurveTest {
+    /// The number of points, besides the one at 0 games.
+    pub points: u64,
     /// The depth of the search in which the model is tested.
     pub depth: usize,
+    /// The number of solved positions on which it is graded.
     pub sample: usize,
+    /// The opponent in the test match, which the remaining fields describe.
+    pub against: AgentSpec,
     pub games: u64,
     pub openings: Option<usize>,
     pub sides: Sides,
 }
 
-/// The test that a model takes at each point of its curve.
-pub struct CurveTest<'a> {
-    pub rules: Rules,
-    pub settings: CurveTestSettings,
-    pub against: &'a AgentSpec,
-    pub definitions: &'a Definitions,
-    /// The solved test positions; empty before solving, or if the board is too large to solve.
-    sample: (Vec<Position>, Vec<SolvedPosition>),
+/// The solved positions of a [`CurveTest`].
+#[derive(Default)]
+pub struct TestPositions {
+    positions: Vec<Position>,
+    answers: Vec<SolvedPosition>,
+    /// A sentence that says why there are none, though some were asked for.
+    pub why_none: Option<String>,
 }
 
 /// A model's strength after some number of training games: a row of [`Train`](crate::Train).
@@ -45,85 +49,102 @@ pub struct CurvePoint {
     summary: Summary,
 }
 
-impl Default for CurveTestSettings {
+impl Default for CurveTest {
     fn default() -> Self {
-        Self { depth: 1, sample: 500, games: 500, openings: None, sides: Sides::Alternate }
+        let (against, sides) = (AgentSpec::alpha_beta(Effort::Depth(2)), Sides::Alternate);
+        Self { points: 10, depth: 1, sample: 500, against, games: 500, openings: None, sides }
     }
 }
 
-impl<'a> CurveTest<'a> {
-    pub fn new(
-        rules: Rules,
-        settings: CurveTestSettings,
-        against: &'a AgentSpec,
-        definitions: &'a Definitions,
-    ) -> Self {
-        Self { rules, settings, against, definitions, sample: Default::default() }
-    }
-
-    /// Draws and solves the test positions. If that cannot be done, returns the reason.
-    pub fn solve_sample(&mut self, context: &Context) -> Result<Option<String>> {
-        let (rules, size) = (self.rules, self.settings.sample);
-        if size == 0 {
-            return Ok(None);
+impl CurveTest {
+    /// Draws and solves the test positions.
+    pub fn positions(&self, rules: Rules, context: &Context) -> Result<TestPositions> {
+        let none = |why: String| {
+            let why_none = (self.sample > 0).then(|| format!("The rates are blank: {why}."));
+            Ok(TestPositions { why_none, ..TestPositions::default() })
+        };
+        if self.sample == 0 || !is_in_reach(rules) {
+            return none(format!("{rules} is beyond the solver's reach"));
         }
-        if !is_in_reach(rules) {
-            return Ok(Some(format!("{rules} is beyond the solver's reach")));
-        }
-        let positions =
-            grade::sample(rules, size, grade::default_plies(rules), SAMPLE_SEED, &context.stop)?;
+        let plies = grade::default_plies(rules);
+        let positions = grade::sample(rules, self.sample, plies, SAMPLE_SEED, &context.stop)?;
         if positions.is_empty() {
-            return Ok(Some(format!("random games on {rules} end too early to give a sample")));
+            return none(format!("random games on {rules} end too early to give a sample"));
         }
         let meter = context.meter("positions solved", positions.len() as u64);
         let answers = grade::solve_moves(&Solver::new(rules)?, &positions, &meter, context)?;
-        self.sample = (positions, answers);
-        Ok(None)
+        Ok(TestPositions { positions, answers, why_none: None })
     }
 
-    /// Explains the curve's columns. `no_rates` is from [`solve_sample`](Self::solve_sample).
-    pub fn description(&self, no_rates: Option<String>) -> String {
-        let (depth, games) = (self.settings.depth, counted(self.settings.games, "game"));
-        let rates = match (no_rates, self.sample.0.len() as u64) {
-            (Some(why), _) => format!(" The rates are blank: {why}."),
+    /// Explains the curve's columns.
+    pub fn description(&self, sample: &TestPositions) -> String {
+        let (depth, games, against) =
+            (self.depth, counted(self.games, "game"), self.against.name());
+        let rates = match (&sample.why_none, sample.positions.len() as u64) {
+            (Some(why), _) => format!(" {why}"),
             (None, 0) => String::new(),
             (None, size) => format!(" The rates are on {}.", counted(size, "solved position")),
         };
-        let against = self.against.name();
         format!(
             "The score is that of ab:{depth} with the model, in {games} against {against}.{rates}\n\
              At 0 games the model knows nothing, so the figures there are those of ab:{depth} alone."
         )
     }
 
-    /// The test match played at each point of the curve, with `evaluation` as the model.
-    pub fn contest(&self, evaluation: Evaluation, seed: u64, context: &Context) -> Result<Contest> {
-        let CurveTestSettings { games, openings, sides, .. } = self.settings;
-        let openings = openings.map_or_else(|| Openings::default_for(self.rules), Openings::Random);
-        let settings = RunSettings { seed, games, openings, sides, ..RunSettings::new(self.rules) };
-        let agents = [self.candidate(evaluation), self.against.clone()];
-        Contest::new(settings, &agents, self.definitions, context)
+    /// The test match, with `model` standing for the model that `training` makes.
+    pub fn contest(
+        &self,
+        model: Evaluation,
+        training: &Training,
+        definitions: &Definitions,
+        context: &Context,
+    ) -> Result<Contest> {
+        let (&Self { games, openings, sides, .. }, &Training { rules, seed, .. }) =
+            (self, training);
+        let openings = openings.map_or_else(|| Openings::default_for(rules), Openings::Random);
+        let settings = RunSettings { seed, games, openings, sides, ..RunSettings::new(rules) };
+        let agents = [self.candidate(model), self.against.clone()];
+        // The contest's errors name a tournament's settings, which `train` calls otherwise.
+        Contest::new(settings, &agents, definitions, context).map_err(|error| {
+            match error.setting() {
+                Some("games") => error
+                    .fix(message![
+                        "each opening is played twice: use ",
+                        set("match_games", games + 1)
+                    ])
+                    .about("match_games"),
+                Some("openings") => {
+                    error.fix(message!["lower ", setting("match_openings")]).about("match_openings")
+                }
+                Some("agents") => error.about("against"),
+                _ => error,
+            }
+        })
     }
 
-    pub fn mark(&self, model: &Model, context: &Context) -> Result<CurvePoint> {
+    pub fn point(
+        &self,
+        model: &Model,
+        sample: &TestPositions,
+        definitions: &Definitions,
+        context: &Context,
+    ) -> Result<CurvePoint> {
         model.check_room_for_copy()?;
-        let (evaluation, seed) = (Evaluation::of_model(model), model.training.seed);
-        let ((positions, answers), inner) = (&self.sample, &context.inner());
+        let (evaluation, inner) = (Evaluation::of_model(model), &context.inner());
+        let (TestPositions { positions, answers, .. }, Training { rules, seed, .. }) =
+            (sample, &model.training);
+        let entrant = Entrant::new(&self.candidate(evaluation.clone()), *rules, definitions)?;
         let mut grade = AgentGrade::default();
-        let candidate = self.candidate(evaluation.clone());
-        let entrant = Entrant::new(&candidate, self.rules, self.definitions)?;
-        let marking = GradingBatch { positions, answers, before: 0, seed, most_blunders: 0 };
-        marking.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
-        let contest = self.contest(evaluation, seed, inner)?;
-        let tally = contest.try_tally(inner, &mut |game| check_no_forfeit(game, self.against));
-        let tally = context.stop.check().and(tally)?;
-        let summary = tally.summaries().swap_remove(0);
+        let batch = GradingBatch { positions, answers, before: 0, seed: *seed, most_blunders: 0 };
+        batch.grade(&entrant, 0, &mut grade, &inner.meter("moves", None), inner)?;
+        let contest = self.contest(evaluation, &model.training, definitions, inner)?;
+        let tally = contest.try_tally(inner, &mut |game| check_no_forfeit(game, &self.against));
+        let summary = context.stop.check().and(tally)?.summaries().swap_remove(0);
         Ok(CurvePoint { games: model.games_played, grade, summary })
     }
 
     fn candidate(&self, evaluation: Evaluation) -> AgentSpec {
-        let search = AgentSpec::alpha_beta(Effort::Depth(self.settings.depth));
-        search.evaluation(evaluation).named("model")
+        AgentSpec::alpha_beta(Effort::Depth(self.depth)).evaluation(evaluation).named("model")
     }
 }
 
@@ -132,16 +153,14 @@ fn check_no_forfeit(game: &GameRecord, against: &AgentSpec) -> Result<()> {
     if !game.reason().is_forfeit() {
         return Ok(());
     }
-    let cause = [game.reason().word(), &game.forfeit_detail].join(": ");
+    let (ply, detail) = (game.facts.plies + 1, game.forfeit_detail.clone());
+    let cause = Forfeit { game: game.number(), ply, reason: game.reason(), detail }.cause();
+    let fix = "a forfeit says nothing about the model: mend that agent, or choose another with ";
     Err(Error::failed(format!(
-        "{} forfeited a game of the curve's match ({})",
-        against.name(),
-        cause.trim_end_matches(": ")
+        "{} forfeited a game of the curve's match ({cause})",
+        against.name()
     ))
-    .fix(message![
-        "a forfeit says nothing about the model: mend that agent, or choose another with ",
-        setting("against")
-    ]))
+    .fix(message![fix, setting("against")]))
 }
 
 impl CurvePoint {

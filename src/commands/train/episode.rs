@@ -41,19 +41,19 @@ impl Episode {
         &mut self,
         values: &V,
         training: &Training,
-        mut rival: Option<EpisodeOpponent>,
+        mut opponent: Option<EpisodeOpponent>,
         dice: &mut Dice,
     ) -> Result<()> {
         self.game.restart();
         self.steps.clear();
-        rival.iter_mut().for_each(|rival| rival.agent.new_game());
+        opponent.iter_mut().for_each(|opponent| opponent.agent.new_game());
         let (mut cursor, random_plies) = (values.cursor(), dice.below(training.random_starts + 1));
         while self.game.outcome().is_none() {
             let (side, is_opening) = (self.game.to_move(), self.game.moves().len() < random_plies);
             let value = V::to_value(values.score(&cursor, side));
-            let (chosen, next_value, may_stray) = match &mut rival {
-                Some(rival) if rival.side == side => {
-                    let cell = self.ask(rival.agent, dice)?;
+            let (chosen, next_value, may_explore) = match &mut opponent {
+                Some(opponent) if opponent.side == side => {
+                    let cell = self.ask(opponent.agent, dice)?;
                     (cell, self.value_after(values, &cursor, cell), false)
                 }
                 _ => {
@@ -61,13 +61,13 @@ impl Episode {
                     (cell, value, !self.game.would_win(cell))
                 }
             };
-            let strays = is_opening || may_stray && dice.fraction() < training.exploration;
-            let cell = if strays { dice.pick(self.game.legal_moves()) } else { chosen };
+            let explores = is_opening || may_explore && dice.fraction() < training.exploration;
+            let cell = if explores { dice.pick(self.game.legal_moves()) } else { chosen };
             self.steps.push(EpisodeStep { value, next_value, is_exploratory: cell != chosen });
             values.play(&mut cursor, cell.index(training.rules), side);
             self.game.play_all(&[cell]);
         }
-        self.find_errors(training.lambda, rival.map(|rival| rival.side));
+        self.find_errors(training.lambda, opponent.map(|opponent| opponent.side));
         Ok(())
     }
 
@@ -117,11 +117,8 @@ impl Episode {
                 }
             }
         }
-        let has_safe_move = ties > 0;
-        (
-            best,
-            if has_safe_move { V::to_value(side.sign() * best_score) } else { -side.sign() as f64 },
-        )
+        // With no tie counted, every move makes a line, and so loses.
+        (best, if ties > 0 { V::to_value(side.sign() * best_score) } else { -side.sign() as f64 })
     }
 
     fn winning_move(&self) -> Option<Move> {
@@ -137,7 +134,7 @@ impl Episode {
     /// Computes each position's error against its λ-return: the next value, blended with the next
     /// target. That equals the sum of eligibility traces over a game. An exploratory move says
     /// nothing of earlier positions, so the blend stops there, as in Watkins's Q(λ).
-    fn find_errors(&mut self, lambda: f64, rival: Option<Side>) {
+    fn find_errors(&mut self, lambda: f64, opponent: Option<Side>) {
         self.errors.clear();
         let mut target = match self.game.outcome() {
             Some(Outcome::Win(winner)) => winner.sign() as f64,
@@ -153,7 +150,7 @@ impl Episode {
             // Against an opponent, update only the positions after the model's own moves. The model
             // chooses among the other positions when it has the other side, and the opponent's play
             // would distort their values.
-            is_next_learned = rival.is_none_or(|rival| rival == Side::after(ply));
+            is_next_learned = opponent.is_none_or(|opponent| opponent == Side::after(ply));
             self.errors.push(if is_next_learned { target - step.value } else { 0.0 });
         }
         self.errors.reverse();

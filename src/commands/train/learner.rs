@@ -2,17 +2,16 @@
 
 use super::episode::{Episode, EpisodeOpponent};
 use super::td::NetworkUpdate;
-use crate::agent::{Agent, Entrant};
+use crate::agent::Agent;
 use crate::base::dice::{DiceSource, Purpose};
 use crate::base::error::Result;
 use crate::base::system::Stop;
 use crate::board::Side;
-use crate::eval::model::{Checkpoint, Learned, Model, ModelValues, ValueTable};
+use crate::eval::model::{Checkpoint, Learned, Model, ModelValues, Training, ValueTable};
 
-/// A model in training. Each game depends only on its number and the model so far, so a resumed
-/// training repeats an unbroken one.
+/// Each game depends only on its number and the model so far, so a resumed training repeats an
+/// unbroken one.
 pub struct Learner {
-    pub checkpoint: Checkpoint,
     opponent: Option<Box<dyn Agent>>,
     episode: Episode,
     update: Option<NetworkUpdate>,
@@ -20,37 +19,29 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn new(checkpoint: Checkpoint, opponent: Option<&Entrant>, stop: &Stop) -> Self {
-        let opponent = opponent.map(|entrant| entrant.build(stop));
-        let training = &checkpoint.model.training;
+    pub fn new(training: &Training, opponent: Option<Box<dyn Agent>>) -> Self {
         let dice = DiceSource::new(training.seed, Purpose::Training, 0);
-        Self { episode: Episode::new(training), update: None, dice, opponent, checkpoint }
-    }
-
-    pub fn games_played(&self) -> u64 {
-        self.checkpoint.model.games_played
+        Self { episode: Episode::new(training), update: None, dice, opponent }
     }
 
     /// Plays one game and learns from it. A game that fails or is interrupted leaves the model
     /// unchanged.
-    pub fn play_game(&mut self, stop: &Stop) -> Result<()> {
-        let Self { checkpoint, opponent, episode, update, dice } = self;
+    pub fn play_game(&mut self, checkpoint: &mut Checkpoint, stop: &Stop) -> Result<()> {
+        let Self { opponent, episode, update, dice } = self;
         let Model { training, games_played, learned, .. } = &mut checkpoint.model;
         let side = Side::after(1 + (*games_played % 2) as usize);
-        let rival = opponent.as_mut().map(|agent| EpisodeOpponent { agent: &mut **agent, side });
+        let opponent = opponent.as_mut().map(|agent| EpisodeOpponent { agent: &mut **agent, side });
         let dice = &mut dice.dice(*games_played);
         match learned {
             Learned::Network(network) => {
-                let played = episode.play(network, training, rival, dice);
+                let played = episode.play(network, training, opponent, dice);
                 stop.check().and(played)?;
-                update.get_or_insert_with(|| NetworkUpdate::new(network, training.rate)).learn(
-                    network,
-                    &mut checkpoint.squares,
-                    episode,
-                );
+                let update =
+                    update.get_or_insert_with(|| NetworkUpdate::new(network, training.rate));
+                update.learn(network, &mut checkpoint.squares, episode);
             }
             Learned::Table(table) => {
-                let played = episode.play(table, training, rival, dice);
+                let played = episode.play(table, training, opponent, dice);
                 stop.check().and(played)?;
                 table.reserve(episode.game.moves().len())?;
                 learn_by_q(table, episode, training.rate);

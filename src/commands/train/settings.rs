@@ -1,13 +1,13 @@
 //! The settings of `train`, as they are typed.
 
+use super::run::default_games;
 use super::study::TrainingStudy;
-use super::{Train, default_games};
+use super::{CurvePoint, CurveTest, Train};
 use crate::base::error::Result;
 use crate::base::system::Context;
 use crate::base::text::{grouped, table};
 use crate::board::Rules;
 use crate::commands::by_name::{Answer, rows_and_output};
-use crate::commands::grade::Rate;
 use crate::commands::request::{
     Command, FromText, Gives, HasSettings, SIDES, Settings, StudyKind, default_openings_text,
     large_board, one_of, word_for,
@@ -35,21 +35,8 @@ impl Command for Train {
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
         self.out.get_or_insert(DEFAULT_FILE.into());
-        terminal.run(&self, |points, _| {
-            let rate = |rate: Rate| with_interval(rate.share(), rate.interval());
-            let rows = points.iter().map(|point| {
-                let score =
-                    with_interval(point.summary().score(), point.summary().score_interval());
-                vec![
-                    grouped(point.games()),
-                    rate(point.best_rate()),
-                    rate(point.keep_rate()),
-                    score,
-                ]
-            });
-            let header = ["Games", "Plays a best move", "Keeps the result", "Score (95% interval)"];
-            print(table(&header, "><<<", rows))
-        })
+        let header = ["Games", "Plays a best move", "Keeps the result", "Score (95% interval)"];
+        terminal.run(&self, |points, _| print(table(&header, "><<<", points.iter().map(text_row))))
     }
 
     fn answer(self, context: &Context) -> Result<Answer> {
@@ -133,35 +120,35 @@ impl HasSettings for Train {
 
 /// Declares the settings of the learning curve, none of which changes the model.
 fn declare_curve(settings: &mut Settings<Train>) {
-    let Train { points, curve_test, against, .. } = Train::default();
+    let CurveTest { points, depth, sample, against, games, sides, .. } = CurveTest::default();
     settings
-        .value("points", "N", |job| &mut job.points)
+        .value("points", "N", |job| &mut job.test.points)
         .help("Points on the learning curve, besides the one at 0 games")
         .default_text(points);
     settings
-        .value("depth", "D", |job| &mut job.curve_test.depth)
+        .value("depth", "D", |job| &mut job.test.depth)
         .help("At each point, mark the model in a search this deep")
-        .default_text(curve_test.depth);
+        .default_text(depth);
     settings
-        .value("sample", "N", |job| &mut job.curve_test.sample)
+        .value("sample", "N", |job| &mut job.test.sample)
         .help("Grade it on N solved positions; 0 for none")
-        .default_text(curve_test.sample);
+        .default_text(sample);
     settings
-        .agent("against", |job, spec| job.against = spec)
+        .agent("against", |job, spec| job.test.against = spec)
         .help("Play it against this agent")
         .default_text(against.name());
     settings
-        .value("match_games", "N", |job| &mut job.curve_test.games)
+        .value("match_games", "N", |job| &mut job.test.games)
         .help("The games of that match")
-        .default_text(curve_test.games);
+        .default_text(games);
     settings
-        .value("match_openings", "N", |job| &mut job.curve_test.openings)
+        .value("match_openings", "N", |job| &mut job.test.openings)
         .help("The random plies that start each pair of them")
         .default_text(default_openings_text());
     settings
-        .value("match_sides", "SIDES", |job| &mut job.curve_test.sides)
+        .value("match_sides", "SIDES", |job| &mut job.test.sides)
         .help("Who plays X in them: each in turn, or always the model")
-        .default_text(word_for(curve_test.sides, SIDES))
+        .default_text(word_for(sides, SIDES))
         .choices(&["alternate", "fixed"]);
 }
 
@@ -169,6 +156,13 @@ impl FromText for LearningMethod {
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
         one_of(text, name, METHODS)
     }
+}
+
+fn text_row(point: &CurvePoint) -> Vec<String> {
+    let rates = [point.best_rate(), point.keep_rate()];
+    let [best, keep] = rates.map(|rate| with_interval(rate.share(), rate.interval()));
+    let score = with_interval(point.summary().score(), point.summary().score_interval());
+    vec![grouped(point.games()), best, keep, score]
 }
 
 fn with_interval(share: Option<f64>, interval: Option<(f64, f64)>) -> String {

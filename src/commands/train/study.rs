@@ -1,17 +1,16 @@
 //! An experiment's `train` study: the learning curve of one seed, or the mean of several.
 
-use super::course::TrainingRun;
+use super::Train;
 use super::curve::CurvePoint;
-use super::learner::Learner;
-use super::seeds::MeanPoint;
-use super::{Train, TrainingPlan, default_games};
-use crate::arena::cost::CostedWork;
+use super::run::{TrainingRun, default_games};
+use crate::arena::stats::mean_interval;
 use crate::base::error::Result;
 use crate::base::system::{Context, Stop};
 use crate::base::text::counted;
 use crate::commands::request::{
     HasSettings, Settings, StudyJob, StudyParts, StudyPlan, StudyRows, check_range,
 };
+use crate::files::sheet::{Cell, Sheet};
 
 #[derive(Default)]
 pub struct TrainingStudy {
@@ -44,11 +43,11 @@ impl HasSettings for TrainingStudy {
 
 impl StudyJob for TrainingStudy {
     fn parts(&mut self) -> StudyParts<'_> {
-        let Train { names, against, opponent, .. } = &mut self.train;
+        let Train { names, test, opponent, .. } = &mut self.train;
         StudyParts {
             seed: &mut self.experiment_seed,
             names,
-            agents: std::slice::from_mut(against),
+            agents: std::slice::from_mut(&mut test.against),
             opponents: opponent.as_mut_slice(),
             evaluations: &mut [],
             file: None,
@@ -57,26 +56,17 @@ impl StudyJob for TrainingStudy {
 
     fn cap(&mut self, most: u64) {
         self.train.games = Some(self.games().min(most));
-        let curve_test = &mut self.train.curve_test;
-        curve_test.games = curve_test.games.min(most.next_multiple_of(2));
-        curve_test.sample = curve_test.sample.min(most as usize);
+        let test = &mut self.train.test;
+        test.games = test.games.min(most.next_multiple_of(2));
+        test.sample = test.sample.min(most as usize);
     }
 
     fn plan(&self, context: &Context) -> Result<StudyPlan> {
         let trainings = self.trainings()?;
-        let TrainingPlan { start, definitions, .. } = trainings[0].checked()?;
-        let rules = start.model.training.rules;
-        let contest =
-            self.train.curve_test(rules, &definitions).contest("zero".into(), 0, context)?;
-        let (games, seeds) =
-            (counted(self.games(), "game"), counted(trainings.len() as u64, "seed"));
-        Ok(StudyPlan {
-            rules,
-            agents: Vec::new(),
-            reference: None,
-            size: format!("{games}, {seeds}"),
-            task: CostedWork::Games(contest),
-        })
+        let (rules, seeds) = (self.train.rules.unwrap_or_default(), trainings.len() as u64);
+        let size = format!("{}, {}", counted(self.games(), "game"), counted(seeds, "seed"));
+        let task = TrainingRun::new(&trainings[0])?.test_work(context)?;
+        Ok(StudyPlan { rules, agents: Vec::new(), reference: None, size, task })
     }
 
     fn column_names(&self) -> Vec<String> {
@@ -84,35 +74,39 @@ impl StudyJob for TrainingStudy {
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        let mut curve_test = self
-            .train
-            .curve_test(self.train.rules.unwrap_or_default(), self.train.names.checked()?);
-        let verdict =
-            curve_test.solve_sample(context)?.map(|why| format!("The rates are blank: {why}."));
+        let sample = self.train.test.positions(self.train.rules.unwrap_or_default(), context)?;
         let worker = |stop: Stop| {
-            let (curve_test, context) = (&curve_test, context.worker(stop));
-            move |train: Train| {
-                let TrainingPlan { start, length, opponent, .. } = train.checked()?;
-                let course =
-                    TrainingRun { length, points: train.points as u32, curve_test, file: None };
-                let mut curve = Vec::new();
-                let learner = &mut Learner::new(start, opponent.as_ref(), &context.stop);
-                course.run(learner, &context, &mut |point| {
-                    curve.push(point);
-                    Ok(())
-                })?;
-                Ok(curve)
-            }
+            let (sample, context) = (&sample, context.worker(stop));
+            move |train: Train| TrainingRun::new(&train)?.train(sample, &context, &mut |_| Ok(()))
         };
         let mut curves = Vec::new();
         context.map_in_order(self.trainings()?.into_iter(), worker, |curve| {
-            curves.push(curve);
+            curves.push(CurvePoint::columns().sheet(&curve));
             Ok(())
         })?;
-        let sheet = match &curves[..] {
-            [curve] => CurvePoint::columns().sheet(curve),
-            _ => MeanPoint::columns().sheet(&MeanPoint::of_curves(&curves)),
-        };
-        Ok(StudyRows { rows: sheet.rows, verdict })
+        let rows = if curves.len() > 1 { mean_curve(&curves) } else { curves.remove(0).rows };
+        Ok(StudyRows { rows, verdict: sample.why_none })
     }
+}
+
+/// The mean of two or more seeds' curves, which have the same points. Its intervals are taken
+/// across the seeds, and its wins, draws and losses are totals.
+fn mean_curve(curves: &[Sheet]) -> Vec<Vec<Cell>> {
+    let column = |name: &str| curves[0].column(name).expect("a curve has this column");
+    let mut rows = curves[0].rows.clone();
+    for (at, row) in rows.iter_mut().enumerate() {
+        let values = |name: &str| -> Vec<f64> {
+            curves.iter().filter_map(|curve| curve.rows[at][column(name)].number()).collect()
+        };
+        for (name, stem) in [("best_rate", "best"), ("keep_rate", "keep"), ("score", "score")] {
+            let Some((mean, margin)) = mean_interval(&values(name)) else { continue };
+            row[column(name)] = mean.into();
+            row[column(&format!("{stem}_low"))] = (mean - margin).max(0.0).into();
+            row[column(&format!("{stem}_high"))] = (mean + margin).min(1.0).into();
+        }
+        for name in ["wins", "draws", "losses"] {
+            row[column(name)] = (values(name).iter().sum::<f64>() as u64).into();
+        }
+    }
+    rows
 }

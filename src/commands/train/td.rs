@@ -16,7 +16,7 @@ pub struct NetworkUpdate {
     /// The learning rate, in the fixed-point units of a weight.
     rate: f32,
     /// For each placement of a tuple on the board, the weight that it currently selects.
-    tracks: Vec<SelectedWeight>,
+    selected: Vec<SelectedWeight>,
     /// For each ply, the sums of the earlier errors with X to move and with O to move.
     errors_before: Vec<[f32; 2]>,
 }
@@ -33,19 +33,19 @@ struct SelectedWeight {
 
 impl NetworkUpdate {
     pub fn new(network: &Network, rate: f64) -> Self {
-        let track = |(&start, &shape): (&u32, &u32)| {
+        let placement = |(&start, &shape): (&u32, &u32)| {
             // Keep the weight of a sliding tuple's empty pattern at 0: nearly all placements select
             // it, and their errors would swamp it.
             let fixed = if network.shapes[shape as usize].slides { start } else { u32::MAX };
             SelectedWeight { weight: start, since_ply: 0, fixed }
         };
-        let tracks =
-            network.indexer.starts.iter().zip(&network.indexer.shapes).map(track).collect();
-        Self { rate: (rate * UNIT) as f32, tracks, errors_before: Vec::new() }
+        let selected =
+            network.indexer.starts.iter().zip(&network.indexer.shapes).map(placement).collect();
+        Self { rate: (rate * UNIT) as f32, selected, errors_before: Vec::new() }
     }
 
     pub fn learn(&mut self, network: &mut Network, squares: &mut [[f32; 2]], episode: &Episode) {
-        let Self { rate, ref mut tracks, ref mut errors_before } = *self;
+        let Self { rate, ref mut selected, ref mut errors_before } = *self;
         let (indexer, weights) = (&network.indexer, &mut network.weights[..]);
         let mut sums = [0.0; 2];
         errors_before.clear();
@@ -54,11 +54,12 @@ impl NetworkUpdate {
             sums[ply % 2] += error as f32;
             errors_before.push(sums);
         }
-        let mut apply_errors = |track: &SelectedWeight, until: [f32; 2]| {
-            if track.weight == track.fixed {
+        let mut apply_errors = |placement: &SelectedWeight, until: [f32; 2]| {
+            if placement.weight == placement.fixed {
                 return;
             }
-            let (at, since) = (track.weight as usize, errors_before[track.since_ply as usize]);
+            let (at, since) =
+                (placement.weight as usize, errors_before[placement.since_ply as usize]);
             let (weights, squares) = (&mut weights[at], &mut squares[at]);
             let errors = [0, 1].map(|side| until[side] - since[side]);
             *squares = [0, 1].map(|side| squares[side] + errors[side] * errors[side]);
@@ -66,17 +67,18 @@ impl NetworkUpdate {
                 .map(|side| rate * errors[side] / (squares[side] + INITIAL_SQUARED_ERROR).sqrt());
             *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
         };
-        for (track, &start) in tracks.iter_mut().zip(&indexer.starts) {
-            (track.weight, track.since_ply) = (start, 0);
+        for (placement, &start) in selected.iter_mut().zip(&indexer.starts) {
+            (placement.weight, placement.since_ply) = (start, 0);
         }
         for (ply, cell) in episode.game.moves().iter().enumerate() {
             for change in indexer.changes(cell.index(episode.game.rules()), Side::after(ply)) {
-                let track = &mut tracks[change.placement as usize];
-                apply_errors(track, errors_before[ply + 1]);
-                (track.weight, track.since_ply) = (track.weight + change.step, ply as u32 + 1);
+                let placement = &mut selected[change.placement as usize];
+                apply_errors(placement, errors_before[ply + 1]);
+                (placement.weight, placement.since_ply) =
+                    (placement.weight + change.step, ply as u32 + 1);
             }
         }
-        tracks.iter().for_each(|track| apply_errors(track, sums));
+        selected.iter().for_each(|placement| apply_errors(placement, sums));
     }
 }
 

@@ -1,12 +1,12 @@
 //! The `tune` command: fits the weights of a formula's terms.
 
 mod regression;
-mod sample;
 mod spsa;
 mod terms;
 mod tuning;
 mod weights;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::by_name::Answer;
@@ -24,12 +24,9 @@ use crate::base::error::{Error, Result, Warning, WarningKind, message, set, sett
 use crate::base::system::Context;
 use crate::base::text::{counted, grouped};
 use crate::board::{MAX_DEPTH, Rules};
-use crate::eval::Definitions;
+use crate::eval::{Definitions, read_sheet, with_numbers};
 use crate::store::{JobInputs, OutputFile, Seal};
-use terms::Terms;
-use tuning::{TuningStage, games_per_stage};
-
-pub use tuning::{TUNED, Tuning, TuningMethod, default_games, total_games};
+use tuning::{TUNED, Tuning};
 
 const MAX_GAMES: u64 = 100_000_000;
 const DEFAULT_FILE: &str = "tuned.toml";
@@ -55,12 +52,25 @@ const METHODS: &[(&str, TuningMethod)] = &[
 pub struct Tune {
     lineup: Lineup,
     formula: String,
-    pub(crate) out: Option<PathBuf>,
+    out: Option<PathBuf>,
     force: bool,
     depth: Option<usize>,
     method: TuningMethod,
     untied: bool,
     games: Option<u64>,
+}
+
+/// How a [`Tune`] finds its weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TuningMethod {
+    /// Fits to positions' results: solved on boards of up to 20 cells, else from played games.
+    Regression,
+    /// Adjusts the given weights by the results of games.
+    Spsa,
+    /// Regression, then SPSA from the better of its result and the given weights.
+    #[default]
+    Both,
 }
 
 /// The result of a [`Tune`]: the tuned formula, and its match against the original.
@@ -115,6 +125,64 @@ impl Tune {
         /// Fixes every random choice.
         seed: u64 => lineup.seed;
     }
+
+    fn search_depth(&self) -> usize {
+        self.depth.unwrap_or(default_depth(self.lineup.rules))
+    }
+
+    fn spsa_games(&self) -> u64 {
+        self.games.unwrap_or(default_games(self.lineup.rules))
+    }
+
+    /// The games that each stage other than SPSA plays.
+    fn games_per_stage(&self) -> u64 {
+        (self.spsa_games() / 40).max(200).next_multiple_of(2)
+    }
+
+    /// The text of the evaluations file: the tuned formula, and the definitions that it depends on.
+    fn weights_file(&self, tuned: &str, definitions: &Definitions) -> Result<String> {
+        let mut used = definitions.used_by(tuned);
+        // Tables are written inline, since their relative paths may not hold from the new file.
+        let whole = with_numbers(tuned, |file| Ok(read_sheet(file.as_ref())?.to_string()))?;
+        used.insert(TUNED, &whole);
+        let (Lineup { rules, seed, .. }, depth, games) =
+            (&self.lineup, self.search_depth(), self.spsa_games());
+        let table =
+            toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");
+        let about = format!("# on {rules} at depth {depth}, with {games} games and seed {seed}");
+        Ok(format!("# Weights fitted by ttt-lab tune\n{about}\n\n{table}"))
+    }
+
+    /// Warns, with advice, if the tuned formula scored under half against the original.
+    fn warn_if_worse(&self, check: &Summary, context: &Context) {
+        let finding = match (check.score(), check.score_interval()) {
+            (_, Some((_, ..0.5))) => "the tuned weights play worse than the original ones",
+            (Some(..0.5), _) => {
+                "the tuned weights scored less than the original ones, though that may be luck"
+            }
+            _ => return,
+        };
+        let (advice, change) = match self.method {
+            TuningMethod::Regression => {
+                ("weights that predict results need not choose good moves:", set("method", "spsa"))
+            }
+            _ => (
+                "they may be near their best already: add terms, or",
+                set("games", (4 * self.spsa_games()).min(MAX_GAMES)),
+            ),
+        };
+        let words = format!("{finding}\n  keep the original weights for now\n  {advice} try ");
+        context.warn(Warning::new(WarningKind::Doubt, message![words, change]));
+    }
+}
+
+/// The default number of games: about a minute's work on two cores, at the default depth.
+fn default_games(rules: Rules) -> u64 {
+    match rules.branching() {
+        ..=8 => 400_000,
+        9..=25 => 100_000,
+        _ => 40_000,
+    }
 }
 
 impl Job for Tune {
@@ -126,73 +194,36 @@ impl Job for Tune {
         context: &Context,
         sink: &mut dyn FnMut(Summary) -> Result<()>,
     ) -> Result<Tuned> {
-        let Self {
-            lineup: Lineup { rules, seed, ref names, .. }, ref formula, method, untied, ..
-        } = *self;
-        let definitions = names.checked()?;
-        let games = self.games.unwrap_or_else(|| default_games(rules));
+        let (rules, formula) = (self.lineup.rules, &self.formula);
+        let (definitions, games) = (self.lineup.names.checked()?, self.spsa_games());
         if !(100..=MAX_GAMES).contains(&games) {
             return Err(Error::input(format!("cannot tune on {}", counted(games, "game")))
                 .fix(message![setting("games"), " runs from 100 to 100,000,000"]));
         }
-        let depth = self.depth.unwrap_or(default_depth(rules));
-        check_range(depth as u64, "depth", 1..=MAX_DEPTH)?;
+        check_range(self.search_depth() as u64, "depth", 1..=MAX_DEPTH)?;
         definitions.parse(formula, rules)?;
         let inputs = JobInputs::new(definitions).formula(formula);
         let claim = |path| OutputFile::claim(path, "out", self.force, &inputs);
         let file = self.out.as_deref().map(claim).transpose()?;
-        let entrant = Entrant::new(
-            &agent_for_evaluation(&"zero".into(), Effort::Depth(depth)),
-            rules,
-            definitions,
-        )?
-        .into();
-        let total = total_games(method, games);
-        check_cost(&[CostedWork::SelfPlay { entrant, rules, games: total }], context)?;
-        let meter = &context.meter("games", total);
-        let tuning = Tuning {
-            rules,
-            formula,
-            definitions,
-            depth,
-            method,
-            untied,
-            games,
-            seed,
-            context,
-            meter,
+        let total = match self.method {
+            TuningMethod::Regression => 2 * self.games_per_stage(),
+            TuningMethod::Spsa => 2 * self.games_per_stage() + games,
+            TuningMethod::Both => 3 * self.games_per_stage() + games,
         };
+        let agent = agent_for_evaluation(&"zero".into(), Effort::Depth(self.search_depth()));
+        let entrant = Entrant::new(&agent, rules, definitions)?.into();
+        check_cost(&[CostedWork::SelfPlay { entrant, rules, games: total }], context)?;
+
+        let tuning =
+            Tuning { request: self, definitions, context, meter: context.meter("games", total) };
         let formula = tuning.fit()?;
         if let Some(file) = &file {
-            file.write_sealed(Seal::HASH_COMMENT, &tuning.weights_file(&formula)?)?;
+            file.write_sealed(Seal::HASH_COMMENT, &self.weights_file(&formula, definitions)?)?;
         }
         let check = tuning.check(&formula)?.hand_over(sink)?;
-        worse_score_warning(&tuning, &check.summaries()[0])
-            .into_iter()
-            .for_each(|warning| context.warn(warning));
-        Ok(Tuned { formula, check, seed })
+        self.warn_if_worse(&check.summaries()[0], context);
+        Ok(Tuned { formula, check, seed: self.lineup.seed })
     }
-}
-
-/// A warning with advice, if the tuned formula scored under half against the original.
-fn worse_score_warning(tuning: &Tuning, check: &Summary) -> Option<Warning> {
-    check.score().filter(|&score| score < 0.5)?;
-    let finding = match check.score_interval() {
-        Some((_, high)) if high < 0.5 => "the tuned weights play worse than the original ones",
-        _ => "the tuned weights scored less than the original ones, though that may be luck",
-    };
-    let more = set("games", (4 * tuning.games).min(MAX_GAMES));
-    let advice = match tuning.method {
-        TuningMethod::Regression => message![
-            "weights that predict results need not choose good moves: try ",
-            set("method", "spsa")
-        ],
-        _ => message!["they may be near their best already: add terms, or try ", more],
-    };
-    Some(Warning::new(
-        WarningKind::Doubt,
-        message![finding, "\n  keep the original weights for now\n  ", advice],
-    ))
 }
 
 impl Command for Tune {
@@ -206,18 +237,13 @@ impl Command for Tune {
 
     fn print(mut self, terminal: &Terminal) -> Result<()> {
         let out = self.out.get_or_insert(DEFAULT_FILE.into()).clone();
-        let tuned = self.run_in(&terminal.context)?;
-        terminal.state_rules(tuned.check().tally.schedule.settings.rules)?;
-        terminal.remark(format!(
-            "{TUNED} = {}\n\nAgainst the original, on games that the fit never saw:\n",
-            tuned.formula()
-        ))?;
-        print_tables(tuned.check(), terminal)?;
-        let (out, verdict) = (out.display(), tuned.check().verdict());
-        terminal.remark(format!(
-            "\nWrote {out}, for `--evals`; seed {}\n\nVerdict: {verdict}",
-            tuned.seed()
-        ))
+        let Tuned { formula, check, seed } = self.run_in(&terminal.context)?;
+        terminal.state_rules(self.lineup.rules)?;
+        let heading = "Against the original, on games that the fit never saw:";
+        terminal.remark(format!("{TUNED} = {formula}\n\n{heading}\n"))?;
+        print_tables(&check, terminal)?;
+        let (out, verdict) = (out.display(), check.verdict());
+        terminal.remark(format!("\nWrote {out}, for `--evals`; seed {seed}\n\nVerdict: {verdict}"))
     }
 
     fn answer(self, context: &Context) -> Result<Answer> {
@@ -269,39 +295,5 @@ impl HasSettings for Tune {
 impl FromText for TuningMethod {
     fn from_text(text: &str, name: &'static str) -> Result<Self> {
         one_of(text, name, METHODS)
-    }
-}
-
-impl Tuning<'_> {
-    /// Fits the weights, and returns the formula with them.
-    ///
-    /// A regression on labelled positions finds a good start in seconds. But predicting results is
-    /// not quite choosing moves, so SPSA then adjusts the weights by the results of games.
-    pub fn fit(&self) -> Result<String> {
-        let terms = Terms::read(self.formula, self.definitions, self.rules, self.untied)?;
-        let sample = sample::draw(self, &terms)?;
-        let spreads = sample.spreads();
-        if spreads.iter().filter(|&&spread| spread > 0.0).count() < 2 {
-            return Err(Error::input(
-                "the formula has fewer than two terms that vary, so no weight would change a move",
-            )
-            .fix(message!["add terms, as in ", set("eval", "line1 + line2 + centre")]));
-        }
-        let mut weights = terms.weights.clone();
-        if self.method != TuningMethod::Spsa {
-            let fitted = regression::fit(&sample);
-            let is_better = || {
-                let formulas = [&fitted, &weights].map(|weights| terms.formula(weights));
-                self.score(&formulas, games_per_stage(self.games), TuningStage::Choice)
-                    .map(|score| score > 0.5)
-            };
-            if self.method == TuningMethod::Regression || is_better()? {
-                weights = fitted;
-            }
-        }
-        if self.method != TuningMethod::Regression {
-            weights = spsa::improve(self, &terms, &weights, &spreads)?;
-        }
-        Ok(terms.formula(&weights::rounded(&weights, &spreads)))
     }
 }

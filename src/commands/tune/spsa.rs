@@ -17,15 +17,14 @@ const RATE: f64 = 0.3;
 
 pub fn improve(tuning: &Tuning, terms: &Terms, start: &[f64], spreads: &[f64]) -> Result<Vec<f64>> {
     let to_weights = |shares: &[f64]| -> Vec<f64> {
-        shares
-            .iter()
-            .zip(spreads)
-            .map(|(share, &spread)| if spread > 0.0 { share / spread } else { 0.0 })
-            .collect()
+        let weight =
+            |(share, &spread): (&f64, &f64)| if spread > 0.0 { share / spread } else { 0.0 };
+        shares.iter().zip(spreads).map(weight).collect()
     };
-    let games = (tuning.games / MAX_STEPS).max(FEWEST_GAMES_A_STEP).next_multiple_of(2);
-    let steps = tuning.games.div_ceil(games);
-    let mut dice = Dice::new(tuning.seed(TuningStage::Spsa(steps)));
+    let total = tuning.request.spsa_games();
+    let games = (total / MAX_STEPS).max(FEWEST_GAMES_A_STEP).next_multiple_of(2);
+    let steps = total.div_ceil(games);
+    let mut dice = Dice::new(tuning.seed(TuningStage::Spsa, steps));
     let mut shares: Vec<f64> =
         start.iter().zip(spreads).map(|(weight, spread)| weight * spread).collect();
     // The result is the mean of the last third of the steps, which is less noisy than the last step
@@ -34,16 +33,14 @@ pub fn improve(tuning: &Tuning, terms: &Terms, start: &[f64], spreads: &[f64]) -
     for step in 0..steps {
         let length = shares.iter().map(|share| share * share).sum::<f64>().sqrt().max(1e-9);
         shares.iter_mut().for_each(|share| *share /= length);
-        let signs: Vec<f64> = spreads
-            .iter()
-            .map(|&spread| f64::from(spread > 0.0) * dice.pick(&[-1.0, 1.0]))
-            .collect();
+        let sign = |&spread: &f64| f64::from(spread > 0.0) * dice.pick(&[-1.0, 1.0]);
+        let signs: Vec<f64> = spreads.iter().map(sign).collect();
         let rivals = [PERTURBATION, -PERTURBATION].map(|nudge| {
             let nudged: Vec<f64> =
                 shares.iter().zip(&signs).map(|(share, sign)| share + nudge * sign).collect();
             terms.formula(&coarse(&to_weights(&nudged), spreads))
         });
-        let lead = tuning.score(&rivals, games, TuningStage::Spsa(step))? - 0.5;
+        let lead = tuning.score(&rivals, games, tuning.seed(TuningStage::Spsa, step))? - 0.5;
         let rate = RATE
             * (games as f64 / 256.0).sqrt().min(2.0)
             * (1.0 - 0.8 * step as f64 / steps as f64);

@@ -14,42 +14,37 @@ pub struct Terms {
     pub formulas: Vec<Formula>,
     /// The weights in the formula as it was written.
     pub weights: Vec<f64>,
+    rules: Rules,
+    /// The sets of a table's cells that share a weight.
+    groups: Vec<Vec<Move>>,
 }
 
 enum TunedTerm {
     /// A term with one weight, stored without its sign and leading number.
     Plain(String),
-    /// A table, with one weight for each group of cells. `side` is its prefix: `me.`, `opp.` or
-    /// empty.
-    Table { side: &'static str, groups: CellGroups },
+    /// A table, with one weight for each group of cells. The text is `me.`, `opp.` or empty.
+    Table(&'static str),
 }
 
 impl Terms {
     pub fn read(text: &str, definitions: &Definitions, rules: Rules, untied: bool) -> Result<Self> {
         let whole = definitions.parse(text, rules)?;
-        if whole.terms().len() > MAX_TERMS {
-            return Err(Error::input(format!(
-                "{} terms are too many to tune",
-                whole.terms().len()
-            ))
-            .fix(format!("the most is {MAX_TERMS}; terms in parentheses share a weight")));
-        }
         let (weights, texts): (Vec<f64>, Vec<String>) = whole.terms().map(split_weight).unzip();
-        // A formula that uses `tuned` would make the output file's definition circular.
-        if let Some(text) = texts.iter().find(|text| definitions.used_by(text).contains_key(TUNED))
-        {
-            return Err(Error::input(format!(
-                "the term {} depends on `{TUNED}`, which is to be the result's name",
-                quoted(text)
-            ))
-            .fix(message![
-                "rename `",
-                TUNED,
-                "` in its file, or tune it whole with ",
-                set("eval", TUNED)
-            ]));
+        if texts.len() > MAX_TERMS {
+            return Err(Error::input(format!("{} terms are too many to tune", texts.len()))
+                .fix(format!("the most is {MAX_TERMS}; terms in parentheses share a weight")));
         }
-        let mut read = Self { terms: Vec::new(), formulas: Vec::new(), weights: Vec::new() };
+        // A formula that uses `tuned` would make the output file's definition circular.
+        if let Some(text) = texts.iter().find(|it| definitions.used_by(it).contains_key(TUNED)) {
+            let term = quoted(text);
+            let cause =
+                format!("the term {term} depends on `{TUNED}`, which is to be the result's name");
+            let fix = format!("rename `{TUNED}` in its file, or tune it whole with ");
+            return Err(Error::input(cause).fix(message![fix, set("eval", TUNED)]));
+        }
+        let groups = cell_groups(rules, untied);
+        let mut read =
+            Self { terms: Vec::new(), formulas: Vec::new(), weights: Vec::new(), rules, groups };
         for (weight, text) in weights.into_iter().zip(texts) {
             let formula = definitions.parse(&text, rules)?;
             let Some((side, table)) = formula.lone_table() else {
@@ -58,30 +53,32 @@ impl Terms {
                 read.weights.push(weight);
                 continue;
             };
-            let groups = CellGroups::new(rules, untied);
-            for cells in groups.iter() {
+            for cells in &read.groups {
                 let total: f64 = cells.iter().map(|&cell| table.number(cell)).sum();
                 let stones = format!("{side}at({})", moves_text(cells));
                 read.formulas.push(Formula::parse(&stones, rules)?);
                 read.weights.push(weight * total / cells.len() as f64);
             }
-            read.terms.push(TunedTerm::Table { side, groups });
+            read.terms.push(TunedTerm::Table(side));
         }
         Ok(read)
     }
 
-    pub fn formula(&self, mut weights: &[f64]) -> String {
-        let term = |term: &TunedTerm| {
-            let count =
-                if let TunedTerm::Table { groups, .. } = term { groups.iter().len() } else { 1 };
-            let own;
-            (own, weights) = weights.split_at(count);
-            match term {
-                TunedTerm::Plain(text) if own[0] < 0.0 => {
-                    format!("- {}*{text}", weight_text(-own[0]))
+    pub fn formula(&self, weights: &[f64]) -> String {
+        let mut weights = weights.iter().copied();
+        let term = |term: &TunedTerm| match term {
+            TunedTerm::Plain(text) => {
+                let weight = weights.next().expect("each term has a weight");
+                let sign = if weight < 0.0 { '-' } else { '+' };
+                format!("{sign} {}*{text}", weight_text(weight.abs()))
+            }
+            TunedTerm::Table(side) => {
+                let mut rows = vec![vec![0.0; self.rules.columns()]; self.rules.rows()];
+                for (group, weight) in self.groups.iter().zip(&mut weights) {
+                    group.iter().for_each(|cell| rows[cell.row()][cell.column()] = weight);
                 }
-                TunedTerm::Plain(text) => format!("+ {}*{text}", weight_text(own[0].abs())),
-                TunedTerm::Table { side, groups } => format!("+ {side}table({})", groups.grid(own)),
+                rows.reverse();
+                format!("+ {side}table({})", Grid(rows))
             }
         };
         let terms: Vec<String> = self.terms.iter().map(term).collect();
@@ -111,41 +108,18 @@ fn split_weight(term: &str) -> (f64, String) {
     (sign * weight, text.trim().to_owned())
 }
 
-pub struct CellGroups {
-    rules: Rules,
-    groups: Vec<Vec<Move>>,
-}
-
-impl CellGroups {
-    /// Groups each cell with its images under the board's symmetries. With `untied`, each cell is
-    /// alone.
-    pub fn new(rules: Rules, untied: bool) -> Self {
-        let symmetries: Vec<_> = rules.symmetries().filter(|&at| at == 0 || !untied).collect();
-        let mut groups: Vec<Vec<Move>> = Vec::new();
-        for cell in Move::all(rules) {
-            let is_image =
-                |first: Move| symmetries.iter().any(|&at| first.image(at, rules) == cell);
-            match groups.iter_mut().find(|group| is_image(group[0])) {
-                Some(group) => group.push(cell),
-                None => groups.push(vec![cell]),
-            }
+/// Groups each cell with its images under the board's symmetries, unless they are `untied`.
+fn cell_groups(rules: Rules, untied: bool) -> Vec<Vec<Move>> {
+    let symmetries: Vec<_> = rules.symmetries().filter(|&at| at == 0 || !untied).collect();
+    let mut groups: Vec<Vec<Move>> = Vec::new();
+    for cell in Move::all(rules) {
+        let is_image = |first: Move| symmetries.iter().any(|&at| first.image(at, rules) == cell);
+        match groups.iter_mut().find(|group| is_image(group[0])) {
+            Some(group) => group.push(cell),
+            None => groups.push(vec![cell]),
         }
-        Self { rules, groups }
     }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Vec<Move>> {
-        self.groups.iter()
-    }
-
-    /// The table that gives each group's cells that group's weight.
-    pub fn grid(&self, weights: &[f64]) -> Grid {
-        let mut rows = vec![vec![0.0; self.rules.columns()]; self.rules.rows()];
-        for (group, &weight) in self.groups.iter().zip(weights) {
-            group.iter().for_each(|cell| rows[cell.row()][cell.column()] = weight);
-        }
-        rows.reverse();
-        Grid(rows)
-    }
+    groups
 }
 
 #[cfg(test)]

@@ -1,96 +1,83 @@
-//! What is tuned, and the games that each stage plays.
+//! The stages of a tuning, and the games that each plays.
 
+use super::terms::Terms;
+use super::{Tune, TuningMethod, regression, spsa, weights};
 use crate::agent::{AgentSpec, Effort};
 use crate::arena::{Contest, GameRecord, Level, Openings, Results, RunSettings};
 use crate::base::dice::{DiceSource, Purpose};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result, message, set};
 use crate::base::system::{Context, Meter};
-use crate::board::Rules;
 use crate::commands::compare::agent_for_evaluation;
 use crate::eval::Definitions;
 
 pub const TUNED: &str = "tuned";
 
-/// How a [`Tune`](crate::Tune) finds its weights.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TuningMethod {
-    /// Fits to positions' results: solved on boards of up to 20 cells, else from played games.
-    Regression,
-    /// Adjusts the given weights by the results of games.
-    Spsa,
-    /// Regression, then SPSA from the better of its result and the given weights.
-    #[default]
-    Both,
-}
-
+/// A checked request, as it is carried out.
 pub struct Tuning<'a> {
-    pub rules: Rules,
-    pub formula: &'a str,
+    pub request: &'a Tune,
     pub definitions: &'a Definitions,
-    pub depth: usize,
-    pub method: TuningMethod,
-    /// Whether symmetric cells of a table may differ.
-    pub untied: bool,
-    /// The games that SPSA plays. Each other stage plays a fraction of this number.
-    pub games: u64,
-    pub seed: u64,
     pub context: &'a Context,
     /// The progress meter, which counts the games played.
-    pub meter: &'a Meter<'a>,
+    pub meter: Meter<'a>,
 }
 
-/// A stage of tuning. Each has its own seed, so the final check replays no game of the fit.
+/// A stage of tuning. Each has seeds of its own, so the final check replays no game of the fit.
 #[derive(Clone, Copy)]
 pub enum TuningStage {
-    Sample,
-    Choice,
-    /// One step of SPSA, by its number.
-    Spsa(u64),
-    Check,
-}
-
-/// The default number of games: about a minute's work on two cores, at the default depth.
-pub fn default_games(rules: Rules) -> u64 {
-    match rules.branching() {
-        ..=8 => 400_000,
-        9..=25 => 100_000,
-        _ => 40_000,
-    }
-}
-
-/// The total number of games over all stages of tuning, when SPSA plays `games`.
-pub fn total_games(method: TuningMethod, games: u64) -> u64 {
-    let (choice, spsa) = (method == TuningMethod::Both, method != TuningMethod::Regression);
-    (2 + u64::from(choice)) * games_per_stage(games) + u64::from(spsa) * games
-}
-
-/// The games that each stage other than SPSA plays.
-pub fn games_per_stage(games: u64) -> u64 {
-    (games / 40).max(200).next_multiple_of(2)
+    Sample = 0,
+    Choice = 1,
+    Spsa = 2,
+    Check = 3,
 }
 
 impl Tuning<'_> {
-    /// Plays `tuned` against the formula as it was given, on games that the fit never saw.
-    pub fn check(&self, tuned: &str) -> Result<Results> {
-        let agents = [self.agent(tuned).named(TUNED), self.agent(self.formula).named("original")];
-        self.play_match(&agents, games_per_stage(self.games), TuningStage::Check)
+    /// Fits the weights, and returns the formula with them.
+    ///
+    /// A regression on labelled positions finds a good start in seconds. But predicting results is
+    /// not quite choosing moves, so SPSA then adjusts the weights by the results of games.
+    pub fn fit(&self) -> Result<String> {
+        let Tune { formula, lineup, untied, method, .. } = self.request;
+        let terms = Terms::read(formula, self.definitions, lineup.rules, *untied)?;
+        let sample = regression::sample(self, &terms)?;
+        let spreads = regression::spreads(&sample, terms.weights.len());
+        if spreads.iter().filter(|&&spread| spread > 0.0).count() < 2 {
+            return Err(Error::input(
+                "the formula has fewer than two terms that vary, so no weight would change a move",
+            )
+            .fix(message!["add terms, as in ", set("eval", "line1 + line2 + centre")]));
+        }
+        let mut weights = terms.weights.clone();
+        if *method != TuningMethod::Spsa {
+            let (fitted, games) =
+                (regression::fit(&sample, &spreads), self.request.games_per_stage());
+            let formulas = [&fitted, &weights].map(|weights| terms.formula(weights));
+            if *method == TuningMethod::Regression
+                || self.score(&formulas, games, self.seed(TuningStage::Choice, 0))? > 0.5
+            {
+                weights = fitted;
+            }
+        }
+        if *method != TuningMethod::Regression {
+            weights = spsa::improve(self, &terms, &weights, &spreads)?;
+        }
+        Ok(terms.formula(&weights::rounded(&weights, &spreads)))
     }
 
-    pub fn seed(&self, stage: TuningStage) -> u64 {
-        let (stream, number) = match stage {
-            TuningStage::Sample => (0, 0),
-            TuningStage::Choice => (1, 0),
-            TuningStage::Spsa(step) => (2, step),
-            TuningStage::Check => (3, 0),
-        };
-        DiceSource::new(self.seed, Purpose::Tuning, stream).dice(number).word()
+    /// Plays `tuned` against the formula as it was given, on games that the fit never saw.
+    pub fn check(&self, tuned: &str) -> Result<Results> {
+        let (original, seed) = (&self.request.formula, self.seed(TuningStage::Check, 0));
+        let agents = [self.agent(tuned).named(TUNED), self.agent(original).named("original")];
+        self.play_match(&agents, self.request.games_per_stage(), seed)
+    }
+
+    /// The seed of one `step` of a stage. Only SPSA has more than one.
+    pub fn seed(&self, stage: TuningStage, step: u64) -> u64 {
+        DiceSource::new(self.request.lineup.seed, Purpose::Tuning, stage as u64).dice(step).word()
     }
 
     /// The score of the first formula against the second.
-    pub fn score(&self, formulas: &[String; 2], games: u64, stage: TuningStage) -> Result<f64> {
-        let results =
-            self.play_match(&formulas.each_ref().map(|text| self.agent(text)), games, stage)?;
+    pub fn score(&self, [first, second]: &[String; 2], games: u64, seed: u64) -> Result<f64> {
+        let results = self.play_match(&[self.agent(first), self.agent(second)], games, seed)?;
         Ok(results.summaries()[0].score().unwrap_or(0.5))
     }
 
@@ -98,7 +85,7 @@ impl Tuning<'_> {
         &self,
         settings: RunSettings,
         agents: &[AgentSpec],
-        watch: impl FnMut(&GameRecord),
+        watch: &mut dyn FnMut(&GameRecord),
     ) -> Result<Results> {
         let context = self.context.inner();
         let tally =
@@ -108,19 +95,14 @@ impl Tuning<'_> {
     }
 
     fn agent(&self, formula: &str) -> AgentSpec {
-        agent_for_evaluation(&formula.into(), Effort::Depth(self.depth))
+        agent_for_evaluation(&formula.into(), Effort::Depth(self.request.search_depth()))
     }
 
-    fn play_match(&self, agents: &[AgentSpec], games: u64, stage: TuningStage) -> Result<Results> {
-        let (openings, levels) =
-            (Openings::default_for(self.rules), vec![Level(Effort::Depth(self.depth))]);
-        let settings = RunSettings {
-            seed: self.seed(stage),
-            games,
-            openings,
-            levels,
-            ..RunSettings::new(self.rules)
-        };
-        self.play(settings, agents, |_| {})
+    fn play_match(&self, agents: &[AgentSpec], games: u64, seed: u64) -> Result<Results> {
+        let (rules, effort) =
+            (self.request.lineup.rules, Effort::Depth(self.request.search_depth()));
+        let (openings, levels) = (Openings::default_for(rules), vec![Level(effort)]);
+        let settings = RunSettings { seed, games, openings, levels, ..RunSettings::new(rules) };
+        self.play(settings, agents, &mut |_| {})
     }
 }

@@ -2,12 +2,7 @@
 //!
 //! A term's spread is its standard deviation over the sampled positions.
 
-use std::collections::BTreeMap;
-
-use super::tuning::{TUNED, Tuning};
-use crate::base::error::Result;
 use crate::base::text::decimal;
-use crate::eval::{read_sheet, with_numbers};
 
 /// Weights are scaled so that the largest weight times standard deviation equals this. At this size
 /// whole-number weights are precise enough.
@@ -42,12 +37,10 @@ pub fn weight_text(weight: f64) -> String {
 /// Each weight, scaled, with its term's standard deviation. A constant term gets weight 0.
 fn scaled(weights: &[f64], spreads: &[f64]) -> impl Iterator<Item = (f64, f64)> {
     let terms = weights.iter().copied().zip(spreads.iter().copied());
-    let sway = terms.clone().map(|(weight, spread)| weight.abs() * spread).fold(0.0, f64::max);
-    terms.map(move |(weight, spread)| {
-        (
-            if spread > 0.0 && sway > 0.0 { LARGEST_CONTRIBUTION * weight / sway } else { 0.0 },
-            spread,
-        )
+    let largest = terms.clone().map(|(weight, spread)| weight.abs() * spread).fold(0.0, f64::max);
+    terms.map(move |(weight, spread)| match spread > 0.0 && largest > 0.0 {
+        true => (LARGEST_CONTRIBUTION * weight / largest, spread),
+        false => (0.0, spread),
     })
 }
 
@@ -67,23 +60,6 @@ fn magnitude(number: f64) -> i32 {
 fn round(number: f64, places: i32) -> f64 {
     let scale = libm::pow(10.0, places.into());
     (number * scale).round() / scale
-}
-
-impl Tuning<'_> {
-    /// The text of the evaluations file: the tuned formula, and the user's definitions that it may
-    /// depend on.
-    pub fn weights_file(&self, tuned: &str) -> Result<String> {
-        let mut used = self.definitions.used_by(tuned);
-        // Tables are written inline, since their relative paths may not hold from the output's
-        // folder.
-        let whole = with_numbers(tuned, |file| Ok(read_sheet(file.as_ref())?.to_string()))?;
-        used.insert(TUNED, &whole);
-        let Tuning { rules, depth, games, seed, .. } = self;
-        let table =
-            toml::to_string(&BTreeMap::from([("evals", used)])).expect("TOML holds any text");
-        let about = format!("# on {rules} at depth {depth}, with {games} games and seed {seed}");
-        Ok(format!("# Weights fitted by ttt-lab tune\n{about}\n\n{table}"))
-    }
 }
 
 #[cfg(test)]

@@ -60,12 +60,11 @@ impl ExactLines {
 
 pub fn changed(path: &Path, how: &str) -> Error {
     let shown = path.display().to_string();
-    Error::input(format!("{shown}{how}, so the file was edited, or saved again by a spreadsheet")).fix(
-        format!(
-            "put the original back; or move {} away, and `ttt-lab resume` will play its games again",
-            shell_word(&shown)
-        ),
-    )
+    let cause = format!("{shown}{how}, so the file was edited, or saved again by a spreadsheet");
+    let word = shell_word(&shown);
+    Error::input(cause).fix(format!(
+        "put the original back; or move {word} away, and `ttt-lab resume` will play its games again"
+    ))
 }
 
 /// A reader that opens its file for each read, since a merge may read more files than can be open

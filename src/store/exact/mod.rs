@@ -85,7 +85,11 @@ impl<'a> ExactLogs<'a> {
             self.rows.push_forfeit(&self.record);
             self.expect(FORFEIT_LOG, 0)?;
         }
-        self.keep().map(|()| Some(&self.record))
+        for log in 0..LOGS.len() {
+            self.kept[log] = self.checksum_with_rows(log)?;
+        }
+        self.read += 1;
+        Ok(Some(&self.record))
     }
 
     /// Adds the rows of the game that was just read to `rows`.
@@ -111,14 +115,6 @@ impl<'a> ExactLogs<'a> {
     fn expect(&self, log: usize, start: usize) -> Result<()> {
         let is_same = self.logs[log].line == self.rows.logs[log][start..];
         if is_same { Ok(()) } else { Err(self.logs[log].changed()) }
-    }
-
-    fn keep(&mut self) -> Result<()> {
-        for log in 0..LOGS.len() {
-            self.kept[log] = self.checksum_with_rows(log)?;
-        }
-        self.read += 1;
-        Ok(())
     }
 
     /// The checksum of a log through the next game's rows. Fails if it contradicts the manifest.
@@ -158,9 +154,8 @@ impl<'a> ExactLogs<'a> {
 
     fn read_move(&mut self, ply: usize) -> Option<()> {
         self.row.split(self.logs[MOVE_LOG].text()?);
-        self.record
-            .log
-            .push(self.move_columns.read_search_stats(&self.row, self.record.moves[ply]).ok()?);
+        let logged = self.move_columns.read_search_stats(&self.row, self.record.moves[ply]).ok()?;
+        self.record.log.push(logged);
         Some(())
     }
 
@@ -173,8 +168,6 @@ impl<'a> ExactLogs<'a> {
 }
 
 fn header_of(run: &RunFolder, log: usize) -> TableHeader {
-    TableHeader {
-        delimiter: run.format.dialect.delimiter(),
-        names: column_names(log, &run.schedule),
-    }
+    let delimiter = run.format.dialect.delimiter();
+    TableHeader { delimiter, names: column_names(log, &run.schedule) }
 }

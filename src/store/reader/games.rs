@@ -1,16 +1,14 @@
 //! `games.csv` as records, each checked against the schedule and the rules.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::log_table;
-use super::log_table::error_at_row;
+use super::RunFolder;
+use super::log_table::{self, error_at_row};
 use crate::arena::{Fixture, GameRecord, Schedule};
 use crate::base::error::{Error, Result};
 use crate::board::Game;
 use crate::files::TableReader;
-use crate::store::logs::{GAME_LOG, GameColumns, column_names};
-use crate::store::manifest::Manifest;
+use crate::store::logs::{GAME_LOG, GameColumns};
 
 const CUT_SHORT: &str = "put back the file that the run wrote, or let `ttt-lab resume` complete it";
 
@@ -29,21 +27,18 @@ pub struct GameReader {
 }
 
 impl GameReader {
-    pub(super) fn open(path: &Path, schedule: Arc<Schedule>, manifest: &Manifest) -> Result<Self> {
-        let table = log_table::open(path, &column_names(GAME_LOG, &schedule))?;
-        let columns = GameColumns::find(&table.header, &schedule)
-            .map_err(|error| error_at_row(&table, error))?;
-        let game = Game::new(schedule.settings.rules);
-        let (manifest_games, may_be_torn) = (manifest.games_played, !manifest.complete);
+    pub(super) fn open(run: &RunFolder) -> Result<Self> {
+        let table = log_table::open(&run.folder, GAME_LOG, &run.schedule)?;
+        let columns = GameColumns::find(&table.header, &run.schedule);
         Ok(Self {
+            columns: columns.map_err(|error| error_at_row(&table, error))?,
             table,
-            columns,
-            schedule,
-            manifest_games,
-            may_be_torn,
+            schedule: run.schedule.clone(),
+            manifest_games: run.manifest.games_played,
+            may_be_torn: !run.manifest.complete,
             read: 0,
             failed: false,
-            game,
+            game: Game::new(run.rules()),
         })
     }
 

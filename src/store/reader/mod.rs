@@ -4,16 +4,13 @@ mod games;
 mod log_table;
 mod moves;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::{Folder, MANIFEST};
-use super::logs::{
-    FORFEIT_COLUMNS, FORFEIT_LOG, FORFEITS, GAMES, LogFormat, MOVE_LOG, MOVES, column_names,
-    forfeit_detail, log_rows, move_cells,
-};
+use super::logs::{FORFEIT_LOG, FORFEITS, GAMES, LogFormat, MOVE_LOG, MOVES, log_rows, move_cells};
 use super::manifest::Manifest;
 use crate::arena::{GameRecord, Results, Schedule, Tally};
 use crate::base::error::{Error, Result};
@@ -61,11 +58,8 @@ impl RunFolder {
             return Ok(());
         }
         let path = self.folder.file(MANIFEST);
-        Err(Error::input(format!(
-            "the settings in {} were edited after the run began",
-            path.display()
-        ))
-        .fix("undo the edit, or start a new run with the new settings"))
+        let cause = format!("the settings in {} were edited after the run began", path.display());
+        Err(Error::input(cause).fix("undo the edit, or start a new run with the new settings"))
     }
 
     /// Opens a run for reading. `path` is the run's folder, or one of the files in it.
@@ -105,16 +99,12 @@ impl RunFolder {
 
     /// Every game in order, one in memory at a time. The iterator ends after its first error.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<GameRecord>> + use<>> {
-        self.open_games()
-    }
-
-    fn open_games(&self) -> Result<GameReader> {
-        GameReader::open(&self.folder.file(GAMES), self.schedule.clone(), &self.manifest)
+        GameReader::open(self)
     }
 
     /// The game with this number, from 1.
     pub fn game(&self, number: u64) -> Result<GameRecord> {
-        let mut games = self.open_games()?;
+        let mut games = GameReader::open(self)?;
         let passed = games.skip_before(number)?;
         let Some(mut record) = games.next().transpose()?.filter(|game| game.number() == number)
         else {
@@ -126,8 +116,7 @@ impl RunFolder {
             return Err(Error::input(format!("there is no game {}", grouped(number))).fix(fix));
         };
         if self.has_moves() {
-            record.log =
-                MoveReader::open(&self.folder.file(MOVES), &self.schedule)?.of_game(&record)?;
+            record.log = MoveReader::open(self)?.of_game(&record)?;
         }
         Ok(record)
     }
@@ -138,39 +127,29 @@ impl RunFolder {
         log: usize,
         games: u64,
         context: &Context,
-        sink: &mut dyn FnMut(Vec<Cell>),
+        sink: &mut dyn FnMut(Vec<Cell>) -> Result<()>,
     ) -> Result<()> {
         let meter = context.meter("games read", games);
         let mut moves = (log == MOVE_LOG).then(|| self.move_rows()).transpose()?;
-        let mut details = if log == FORFEIT_LOG { self.forfeit_details()? } else { HashMap::new() };
+        let mut details = BTreeMap::new();
+        // A run with no forfeit has no log of them.
+        if log == FORFEIT_LOG && self.folder.file(FORFEITS).exists() {
+            let mut table = log_table::open(&self.folder, log, &self.schedule)?;
+            while let Some((game, detail)) = log_table::next_forfeit(&mut table)? {
+                details.insert(game, detail);
+            }
+        }
         for (game, done) in self.games()?.zip(0..games) {
             let mut game = meter.step(done).and(game)?;
             if let Some(moves) = &mut moves {
                 let chosen = usize::from(game.facts.plies - game.facts.opening_plies);
-                moves.take(chosen).try_for_each(|row| row.map(&mut *sink))?;
+                moves.take(chosen).try_for_each(|row| sink(row?))?;
             } else {
                 game.forfeit_detail = details.remove(&game.number()).unwrap_or_default();
-                log_rows(&game, log).into_iter().for_each(&mut *sink);
+                log_rows(&game, log).into_iter().try_for_each(&mut *sink)?;
             }
         }
         Ok(())
-    }
-
-    /// Each forfeit's detail, by game number. A run with no forfeit has no `forfeits.csv`.
-    fn forfeit_details(&self) -> Result<HashMap<u64, String>> {
-        let (path, mut details) = (self.folder.file(FORFEITS), HashMap::new());
-        if !path.exists() {
-            return Ok(details);
-        }
-        let mut table = log_table::open(&path, &column_names(FORFEIT_LOG, &self.schedule))?;
-        let [game, ..] = FORFEIT_COLUMNS;
-        while table.advance()? {
-            let number = table.header.column(game).and_then(|at| table.row.get(at).parse().ok());
-            let detail = forfeit_detail(&table.header, &table.row);
-            let detail = detail.map_err(|error| log_table::error_at_row(&table, error))?;
-            details.extend(number.map(|number| (number, detail)));
-        }
-        Ok(details)
     }
 
     pub(crate) fn has_moves(&self) -> bool {
@@ -184,7 +163,7 @@ impl RunFolder {
         let short = Error::input(format!("{} lacks some of the run's moves", path.display()))
             .fix("put back the file that the run wrote, or move it away to report without it");
         let past_the_end = self.manifest.complete.then_some(Err(short));
-        let moves = MoveReader::open(&path, &self.schedule)?;
+        let moves = MoveReader::open(self)?;
         Ok(moves.map(|logged| Ok(move_cells(&logged?, &self.schedule))).chain(past_the_end))
     }
 }

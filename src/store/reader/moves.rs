@@ -1,14 +1,12 @@
 //! Reads the rows of `moves.csv`, for one game or for all.
 
-use std::path::Path;
-
-use super::log_table;
-use super::log_table::error_at_row;
+use super::RunFolder;
+use super::log_table::{self, error_at_row};
 use crate::agent::Choice;
 use crate::arena::{GameRecord, Schedule};
 use crate::base::error::{Error, Result};
 use crate::files::TableReader;
-use crate::store::logs::{LoggedMove, MOVE_LOG, MoveColumns, column_names};
+use crate::store::logs::{LoggedMove, MOVE_LOG, MoveColumns};
 
 pub struct MoveReader<'a> {
     table: TableReader<'static>,
@@ -17,8 +15,8 @@ pub struct MoveReader<'a> {
 }
 
 impl<'a> MoveReader<'a> {
-    pub fn open(path: &Path, schedule: &'a Schedule) -> Result<Self> {
-        let table = log_table::open(path, &column_names(MOVE_LOG, schedule))?;
+    pub fn open(RunFolder { folder, schedule, .. }: &'a RunFolder) -> Result<Self> {
+        let table = log_table::open(folder, MOVE_LOG, schedule)?;
         let columns = MoveColumns::find(&table.header, schedule)
             .map_err(|error| error_at_row(&table, error))?;
         Ok(Self { table, columns, schedule })
@@ -50,9 +48,8 @@ impl<'a> MoveReader<'a> {
     }
 
     fn read(&self) -> Result<LoggedMove> {
-        self.columns
-            .read(&self.table.row, self.schedule)
-            .map_err(|error| error_at_row(&self.table, error))
+        let logged = self.columns.read(&self.table.row, self.schedule);
+        logged.map_err(|error| error_at_row(&self.table, error))
     }
 }
 

@@ -87,9 +87,5 @@ fn the_normal_distribution_agrees_with_statrs() {
     for z in [-6.0, -1.0, 0.0, 0.3, 2.5] {
         assert_near(functions::normal_cdf(z), oracle.cdf(z), 1e-9);
     }
-    for confidence in [0.0, 0.5, 0.95, 0.999_999] {
-        let expected = oracle.inverse_cdf(0.5 + confidence / 2.0);
-        assert_near(functions::critical_value(confidence), expected, 1e-8);
-    }
-    assert_near(functions::critical_value(0.95), functions::Z_95, 1e-12);
+    assert_near(functions::Z_95, oracle.inverse_cdf(0.975), 1e-12);
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{assert_near, pairing, round_robin};
+use super::{assert_near, interval_at, pairing, round_robin};
 use crate::arena::stats::counts::{Counts, Interval, ScoreSample};
 use crate::arena::stats::ratings::bradley_terry;
 use crate::arena::stats::sprt::Sprt;
@@ -33,7 +33,7 @@ proptest! {
     fn every_figure_is_a_number_in_its_range(
         counts in any_counts(),
         elo in prop::sample::select(vec![1e-20, 0.01, 10.0, 3000.0, 1e9]),
-        confidence in prop::sample::select(vec![0.0, 0.95, 1.0 - 1e-15, 1.0]),
+        confidence in prop::sample::select(vec![0.0, 0.95, 1.0 - 1e-15]),
     ) {
         let sprt = Sprt { elo0: -elo, elo1: elo, alpha: 0.05, beta: 0.05 };
         prop_assert!(sprt.llr(&counts).is_finite());
@@ -41,7 +41,7 @@ proptest! {
         let games = counts.games_to_resolve(elo);
         prop_assert!(games >= 2 && games.is_multiple_of(2));
         if let Some(score) = counts.score() {
-            let Interval { low, high } = counts.interval_at(confidence).unwrap();
+            let Interval { low, high } = interval_at(&counts, confidence);
             prop_assert!(0.0 <= low && low <= score && score <= high && high <= 1.0);
             prop_assert!((0.0..=1.0).contains(&counts.likelihood_of_superiority().unwrap()));
         }
@@ -63,7 +63,7 @@ proptest! {
     fn the_interval_just_reaches_a_half_at_the_p_value(counts in counts(50)) {
         let p = counts.p_value();
         if p > 1e-6 && p < 1.0 {
-            let Interval { low, high } = counts.interval_at(1.0 - p).unwrap();
+            let Interval { low, high } = interval_at(&counts, 1.0 - p);
             assert_near(if counts.score() > Some(0.5) { low } else { high }, 0.5, 1e-8);
         }
     }

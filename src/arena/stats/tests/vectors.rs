@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::pairing;
+use super::{interval_at, pairing};
 use crate::arena::stats::counts::{Counts, Interval, ScoreSample, weights, wilson};
 use crate::arena::stats::distribution::{Distribution, SCORES};
 use crate::arena::stats::functions::{Z_95, elo};
@@ -49,7 +49,7 @@ fn compute(case: &str, counts: &str, parameters: &str, quantity: &str) -> f64 {
         "sprt" if parameters.contains("model=logistic") => sprt.llr(&parse(counts)),
         "sprt" => normalized_llr(&parse(counts), elo0, elo1),
         "wilson" => end(wilson(numbers(counts)[0], numbers(counts)[1]).unwrap()),
-        "score" => end(parse(counts).interval_at(parameter("confidence")).unwrap()),
+        "score" => end(interval_at(&parse(counts), parameter("confidence"))),
         "bt" => {
             let agent = |text: &str, at: usize| usize::from(text.as_bytes()[at] - b'A');
             let read = |text: &str| pairing(agent(text, 0), agent(text, 2), parse(&text[4..]));
