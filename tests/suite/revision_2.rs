@@ -33,7 +33,7 @@ fn texts(column: &Column) -> Vec<String> {
 
 /// Later versions may add columns, so only those of the stored files are compared.
 #[track_caller]
-fn assert_reads_back(lab: &Lab, tables: &[&str]) {
+pub fn assert_reads_back(lab: &Lab, tables: &[&str]) {
     let context = Context::new();
     let answer = by_name::read(lab.path("run"), &context).unwrap();
     for name in tables {

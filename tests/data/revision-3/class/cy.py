@@ -1,0 +1,1 @@
+NOT_AN_AGENT = 1
