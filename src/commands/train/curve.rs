@@ -60,10 +60,13 @@ impl CurveTest {
     /// Draws and solves the test positions.
     pub fn positions(&self, rules: Rules, context: &Context) -> Result<TestPositions> {
         let none = |why: String| {
-            let why_none = (self.sample > 0).then(|| format!("The rates are blank: {why}."));
+            let why_none = Some(format!("The rates are blank: {why}."));
             Ok(TestPositions { why_none, ..TestPositions::default() })
         };
-        if self.sample == 0 || !is_in_reach(rules) {
+        if self.sample == 0 {
+            return Ok(TestPositions::default());
+        }
+        if !is_in_reach(rules) {
             return none(format!("{rules} is beyond the solver's reach"));
         }
         let plies = grade::default_plies(rules);

@@ -73,11 +73,9 @@ impl<'a> TrainingRun<'a> {
             let (games, played) =
                 (request.games.unwrap_or(checkpoint.games), checkpoint.model.games_played);
             if games < played {
-                return Err(Error::input(format!(
-                    "the model has played {}",
-                    counted(played, "game")
-                ))
-                .fix(message![setting("games"), " is the total, so give a larger number"]));
+                let cause = format!("the model has played {}", counted(played, "game"));
+                let fix = message![setting("games"), " is the total, so give a larger number"];
+                return Err(Error::input(cause).fix(fix));
             }
             checkpoint.games = check_range(games, "games", u64::from(!request.resume)..=MAX_GAMES)?;
         }
