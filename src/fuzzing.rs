@@ -12,8 +12,7 @@ use crate::base::dice::Dice;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::board::{Game, Notation, Rules, Side, moves_text};
 use crate::commands::engine::gomocup::GomocupBoard;
-use crate::commands::engine::position::read_position;
-use crate::commands::engine::server::Go;
+use crate::commands::engine::ugi::{read_go, read_position};
 use crate::eval::model::decode;
 use crate::eval::model::file::with_checksum;
 use crate::eval::{Definitions, split_lists};
@@ -234,7 +233,7 @@ pub fn ugi(data: &[u8]) {
             assert_eq!((again.to_string(), again.outcome()), (read.to_string(), read.outcome()));
             game = read;
         }
-        if let Some(time) = Go::read(&words, &game).time {
+        if let Some(time) = read_go(&words, &game).time {
             let given = words.iter().filter_map(|word| word.parse::<u64>().ok()).max();
             assert!(time <= Duration::from_millis(given.unwrap_or(0)));
         }

@@ -80,6 +80,7 @@ mod report;
 mod resume;
 mod review;
 mod revision_2;
+mod revision_3;
 mod run_folder;
 mod saved_games;
 mod search;
