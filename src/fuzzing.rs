@@ -17,9 +17,9 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::system::Context;
 use crate::board::{Game, Notation, Rules, Side, moves_text};
 use crate::commands::by_name;
-use crate::commands::engine::gomocup::{GomocupBoard, GomocupServer};
-use crate::commands::engine::position::read_position;
-use crate::commands::engine::server::Go;
+use crate::commands::engine::gomocup::{GomocupBoard, serve};
+use crate::commands::engine::player::Player;
+use crate::commands::engine::ugi::{read_go, read_position};
 use crate::eval::model::decode;
 use crate::eval::model::file::with_checksum;
 use crate::eval::{Boards, Definitions, split_lists};
@@ -299,14 +299,15 @@ pub fn ugi(data: &[u8]) {
             assert_eq!((again.to_string(), again.outcome()), (read.to_string(), read.outcome()));
             game = read;
         }
-        if let Some(time) = Go::read(&words, &game).time {
+        if let Some(time) = read_go(&words, &game).time {
             let given = words.iter().filter_map(|word| word.parse::<u64>().ok()).max();
             assert!(time <= Duration::from_millis(given.unwrap_or(0)));
         }
     }
-    let server = GomocupServer::new("random".parse().unwrap(), Definitions::default(), rules, 0);
-    if let Some(server) = accepted(server) {
-        accepted(server.serve(Cursor::new(data.to_vec()), io::sink()));
+    let player =
+        Player::new("random".parse().unwrap(), Definitions::default(), rules, Dice::new(0));
+    if let Some(player) = accepted(player) {
+        accepted(serve(player, Box::new(Cursor::new(data.to_vec())), Box::new(io::sink())));
     }
 }
 
