@@ -3,5 +3,6 @@
 pub mod cpu;
 pub mod dice;
 pub mod error;
+pub mod sort;
 pub mod system;
 pub mod text;

@@ -17,7 +17,9 @@ use crate::files::sheet::Dialect;
 /// The settings that are offered as flags of the whole program.
 const GLOBAL: [&str; 2] = ["seed", "decimal_comma"];
 
-pub fn program() -> Command {
+/// The program with all its commands, or with `only` one.
+pub fn program(only: Option<&Registered>) -> Command {
+    let commands = super::commands().filter(|own| only.is_none_or(|only| only.name == own.name));
     let global = |name: &'static str, long: &'static str, help: &'static str| {
         Arg::new(name).long(long).help(help).global(true).help_heading("Common options")
     };
@@ -26,7 +28,7 @@ pub fn program() -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("A laboratory for game-playing agents on tic-tac-toe, NxN and Connect Four boards")
         .after_help("Example:\n  ttt-lab tournament --agents ab:6,random --games 10000")
-        .subcommands(super::commands().map(subcommand))
+        .subcommands(commands.map(subcommand))
         .max_term_width(100)
         .subcommand_required(true)
         .arg_required_else_help(true)

@@ -30,7 +30,7 @@ impl Command for Completions {
         let shell = Shell::from_str(&name, true).map_err(Error::input)?;
         // The script is buffered, because the generator panics on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut super::flags::program(), "ttt-lab", &mut script);
+        clap_complete::generate(shell, &mut super::flags::program(None), "ttt-lab", &mut script);
         print(String::from_utf8_lossy(&script).trim_end())
     }
 }
@@ -60,7 +60,7 @@ impl Command for ManPages {
 
     fn print(self, _: &Terminal) -> Result<()> {
         let Self { out, force } = self;
-        let mut program = super::flags::program().disable_help_subcommand(true);
+        let mut program = super::flags::program(None).disable_help_subcommand(true);
         let Some(folder) = &out else {
             let mut page = Vec::new();
             Man::new(program).render(&mut page).map_err(Error::printing)?;

@@ -49,7 +49,9 @@ fn run(arguments: &[OsString]) -> Result<()> {
     if first_word(arguments) == "--describe-jobs" {
         return output::print(describe_jobs());
     }
-    let typed = flags::program()
+    // Declaring the flags of every command would take longer than a small job.
+    let named = commands().find(|command| first_word(arguments) == command.name);
+    let typed = flags::program(named)
         .try_get_matches_from(arguments)
         .unwrap_or_else(|error| flags::with_advice(error, &first_word(arguments)).exit());
     let (name, typed) = typed.subcommand().expect("a command is required");

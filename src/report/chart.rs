@@ -1,6 +1,7 @@
 //! What a chart shows, apart from how it is drawn.
 
 use super::palette::{ramp, shade};
+use crate::base::sort::SharedSort;
 use crate::base::text::decimal;
 
 /// The score of two agents that are as strong as each other.
@@ -89,13 +90,6 @@ impl X {
     }
 }
 
-impl Point {
-    /// The value and the ends of its interval.
-    pub fn extent(&self) -> impl Iterator<Item = f64> + use<> {
-        self.interval.into_iter().flat_map(<[f64; 2]>::from).chain([self.y])
-    }
-}
-
 impl Series {
     pub fn at(&self, x: &X) -> Option<&Point> {
         self.points.iter().find(|point| point.x == *x)
@@ -107,9 +101,21 @@ impl Plot {
         self.series.iter().flat_map(|series| &series.points)
     }
 
+    /// Every point's value, and the ends of its interval.
+    pub fn extents(&self) -> Vec<f64> {
+        let mut values = Vec::new();
+        for point in self.points() {
+            if let Some((low, high)) = point.interval {
+                values.extend([low, high]);
+            }
+            values.push(point.y);
+        }
+        values
+    }
+
     /// Every value that the value axis must cover.
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        self.points().flat_map(Point::extent).chain(self.reference)
+    pub fn values(&self) -> Vec<f64> {
+        [&self.extents(), self.reference.as_slice()].concat()
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -125,7 +131,9 @@ impl Plot {
             }
         }
         if self.is_numeric() {
-            xs.sort_by(|a, b| a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0)));
+            xs.shared_sort_by(|a, b| {
+                a.number().unwrap_or(0.0).total_cmp(&b.number().unwrap_or(0.0))
+            });
         }
         xs
     }
@@ -134,12 +142,12 @@ impl Plot {
 impl HeatMap {
     /// Whether the colour scale has a neutral middle, with a colour for each side of it.
     pub fn is_diverging(&self) -> bool {
-        self.numbers == Numbers::Scores || self.values().any(|value| value < 0.0)
+        self.numbers == Numbers::Scores || self.values().iter().any(|value| *value < 0.0)
     }
 
     /// The values at the two ends of the colour scale.
     pub fn range(&self) -> (f64, f64) {
-        let most = self.values().map(f64::abs).fold(0.01, f64::max);
+        let most = self.values().into_iter().map(f64::abs).fold(0.01, f64::max);
         match self.numbers {
             Numbers::Scores => (0.0, 1.0),
             _ if self.is_diverging() => (-most, most),
@@ -153,8 +161,8 @@ impl HeatMap {
         move |value| shade(colours, (value - low) / (high - low))
     }
 
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        self.cells.iter().flatten().flatten().copied()
+    pub fn values(&self) -> Vec<f64> {
+        self.cells.concat().into_iter().flatten().collect()
     }
 }
 

@@ -36,26 +36,26 @@ pub struct Document<'a> {
     pub figures: Vec<Figure>,
     pub sheets: &'a [(String, Sheet)],
     pub command: &'a str,
+    /// Further files to write, each with its name.
+    pub attachments: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Document<'_> {
     /// Writes the report, and returns the names of its files. `append` may add sheets at the end of
-    /// the workbook, and `write_more` writes the files `more`.
+    /// the workbook.
     pub fn write(
         &self,
         folder: &Path,
         paper: &PaperOptions,
         context: &Context,
-        append: impl FnOnce(&mut ReportWorkbook) -> Result<()>,
-        more: &[&str],
-        write_more: impl FnOnce(&OutputSet) -> Result<()>,
+        append: &dyn Fn(&mut ReportWorkbook) -> Result<()>,
     ) -> Result<Vec<String>> {
         paper.check_columns(self.sheets)?;
         let tables = paper.tables(self.sheets);
         let mut names = vec![PAGE.to_owned(), WORKBOOK.to_owned()];
         names.extend(self.figures.iter().map(Figure::file_name));
         names.extend(tables.iter().map(|(name, _)| name.clone()));
-        names.extend(more.iter().map(|&name| name.to_owned()));
+        names.extend(self.attachments.iter().map(|(name, _)| name.to_string()));
         let files = OutputSet::claim(folder, &names, paper.if_edited)?;
 
         ReportWorkbook::write(self, &files, append)?;
@@ -65,7 +65,9 @@ impl Document<'_> {
         for (name, sheet) in tables {
             files.write(&name, sheet.to_latex(&paper.columns).as_bytes())?;
         }
-        write_more(&files)?;
+        for (name, bytes) in &self.attachments {
+            files.write(name, bytes)?;
+        }
         files.write(PAGE, page::html(self, &drawings).as_bytes())?;
         for cause in files.reasons_to_keep() {
             let words = format!(

@@ -1,7 +1,7 @@
 //! What a student gets back from `mark`: a page, the same as plain text, and Gradescope's file.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -9,11 +9,11 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::example::Example;
-use super::page::{HtmlTable, framed, note, text_cell};
+use super::page::{HtmlTable, framed, note, preformatted, text_cell};
 use super::svg::escape;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::text::decimal;
-use crate::store::{HANDOUTS, OutputSet};
+use crate::store::HANDOUTS;
 
 /// The most characters in a handout's name: each takes up to four of the 255 bytes allowed.
 const LONGEST_STEM: usize = 60;
@@ -112,7 +112,7 @@ impl Handout {
             "<div class=\"verdict\">\n<p><strong>{points}</strong><br>\n{}</p>\n</div>\n",
             escape(title)
         );
-        html.extend(self.why_left_out().map(|why| format!("<pre>{}</pre>\n", escape(&why))));
+        html.extend(self.why_left_out().as_deref().map(preformatted));
         html.extend(self.studies.iter().map(StudyMark::html));
         let mut checks = self.studies.iter().flat_map(|study| &study.checks);
         if checks.any(|check| !check.examples.is_empty()) {
@@ -154,19 +154,17 @@ fn points_text(earned: f64, most: f64) -> String {
     format!("{earned} of {most} {}", if most == "1" { "point" } else { "points" })
 }
 
-/// Writes `handouts.zip`, from each agent's name and the body of its page.
-pub(super) fn write_handouts(
-    files: &OutputSet,
-    pages: &mut dyn Iterator<Item = (&str, String)>,
-) -> Result<()> {
-    files.write_with(HANDOUTS, |draft| {
-        let (mut archive, mut taken) = (ZipWriter::new(draft), HashSet::new());
+/// The bytes of `handouts.zip`, from each agent's name and the body of its page.
+pub(super) fn zip_of_pages(pages: &mut dyn Iterator<Item = (&str, String)>) -> Result<Vec<u8>> {
+    let zip = || -> io::Result<_> {
+        let (mut archive, mut taken) = (ZipWriter::new(Cursor::new(Vec::new())), HashSet::new());
         for (name, body) in pages {
             archive.start_file(free_name(name, &mut taken), SimpleFileOptions::default())?;
             archive.write_all(framed(name, &body).as_bytes())?;
         }
-        archive.finish().map(drop).map_err(io::Error::from)
-    })
+        Ok(archive.finish()?.into_inner())
+    };
+    zip().map_err(|error| Error::writing(HANDOUTS.as_ref(), error))
 }
 
 /// A portable file name close to `agent`, which differs from all those `taken` by more than letter

@@ -40,7 +40,7 @@ pub fn html(document: &Document, drawings: &[String]) -> String {
         html += &format!("<h2>Table: {}</h2>\n{}", escape(name), fold(&rows, table(sheet)));
     }
     html.extend(document.leaderboard.map(Leaderboard::sections_html));
-    let command = format!("<pre>{}</pre>\n", escape(document.command));
+    let command = preformatted(document.command);
     framed(
         document.title,
         &format!("{html}<h2>To repeat it</h2>\n{}", fold("The command", command)),
@@ -74,6 +74,11 @@ fn paragraph(VerdictParagraph { headline, details }: &VerdictParagraph) -> Strin
             format!("<p><strong>{finding}</strong></p>\n{support}")
         }
     }
+}
+
+/// `text` with its line breaks kept; nothing if it is empty.
+pub fn preformatted(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape(text)) }
 }
 
 pub fn note(text: &str) -> String {
@@ -127,10 +132,8 @@ pub fn text_cell(text: &str) -> String {
 
 fn table(sheet: &Sheet) -> String {
     let rows = &sheet.rows[..sheet.rows.len().min(MAX_ROWS)];
-    let columns = 0..sheet.columns.len();
-    let alignment = columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' });
-    let mut grid = HtmlTable::new(&sheet.columns, &alignment.collect::<String>());
-    let places: Vec<_> = columns.map(|at| sheet.rounded_places(at)).collect();
+    let mut grid = HtmlTable::new(&sheet.columns, &sheet.alignment());
+    let places: Vec<_> = (0..sheet.columns.len()).map(|at| sheet.rounded_places(at)).collect();
     for row in rows {
         grid.row(row.iter().zip(&places).map(|(cell, &places)| match cell {
             Cell::Text(text) => text_cell(text),

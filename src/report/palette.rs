@@ -16,8 +16,10 @@ const MARKERS: [Marker; 6] = [
     Marker::Plus,
 ];
 
-/// The colours of wins, draws and losses.
-pub const SHARES: [u32; 3] = [BLUE, 0xD9D9D9, ORANGE];
+/// The colour of a series of shares: wins, draws, then losses.
+pub fn share_colour(series: usize) -> u32 {
+    [BLUE, 0xD9D9D9, ORANGE][series % 3]
+}
 
 #[derive(Clone, Copy)]
 pub enum Marker {

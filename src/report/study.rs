@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::chart::{Chart, Plot};
 use super::document::{Document, Figure};
-use super::handout::{Handout, write_handouts};
+use super::handout::{Handout, zip_of_pages};
 use super::paper::PaperOptions;
 use super::svg;
 use crate::arena::verdict::VerdictParagraph;
 use crate::base::error::Result;
 use crate::base::system::Context;
 use crate::files::sheet::Sheet;
-use crate::store::{HANDOUTS, OutputSet};
+use crate::store::HANDOUTS;
 
 pub struct StudyPage {
     pub title: String,
@@ -42,7 +42,7 @@ impl StudyPage {
         paper: &PaperOptions,
         context: &Context,
     ) -> Result<Vec<String>> {
-        self.document().write(folder, paper, context, |_| Ok(()), &[], |_| Ok(()))
+        self.document().write(folder, paper, context, &|_| Ok(()))
     }
 
     /// Like [`write`](Self::write), and also writes `handouts.zip`.
@@ -54,8 +54,8 @@ impl StudyPage {
         context: &Context,
     ) -> Result<Vec<String>> {
         let mut pages = handouts.iter().map(|own| (own.agent.as_str(), own.html(&self.title)));
-        let write_pages = |files: &OutputSet| write_handouts(files, &mut pages);
-        self.document().write(folder, paper, context, |_| Ok(()), &[HANDOUTS], write_pages)
+        let attachments = vec![(HANDOUTS, zip_of_pages(&mut pages)?)];
+        Document { attachments, ..self.document() }.write(folder, paper, context, &|_| Ok(()))
     }
 
     fn document(&self) -> Document<'_> {
@@ -77,6 +77,7 @@ impl StudyPage {
             figures: self.plots.iter().map(figure).collect(),
             sheets: &self.sheets,
             command: &self.command,
+            attachments: Vec::new(),
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Vectorised scans of slices whose length is a multiple of 32, for use within [`Cpu::run`].
 
-use super::Cpu;
 use super::pair::Pair;
-use super::portable::Portable;
 use super::vector::Vector;
+use super::{Cpu, Portable};
 
 impl Cpu {
     #[inline(always)]

@@ -3,6 +3,7 @@
 
 mod maxima;
 mod pair;
+#[cfg(any(test, not(target_arch = "x86_64")))]
 mod portable;
 mod vector;
 #[cfg(target_arch = "x86_64")]
@@ -14,7 +15,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
 use pair::Pair;
+#[cfg(not(target_arch = "x86_64"))]
 use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+type Portable = x86::Sse<false>;
 
 pub use vector::{Lanes, MAX_WORDS, Vector, VectorKernel, scale_of};
 
@@ -114,6 +118,16 @@ trait Dispatch<S, R>: FnOnce(Cpu, S) -> R + Sized {
 }
 
 impl<S, R, W: FnOnce(Cpu, S) -> R> Dispatch<S, R> for W {}
+
+/// Runs a closure out of line. See [`Dispatch`] for why it is a trait.
+trait OutOfLine<S, R>: FnOnce(S) -> R + Sized {
+    #[inline(never)]
+    fn run_out_of_line(self, state: S) -> R {
+        self(state)
+    }
+}
+
+impl<S, R, W: FnOnce(S) -> R> OutOfLine<S, R> for W {}
 
 /// Asks for `value` to be brought into the cache, without waiting for it.
 #[inline(always)]

@@ -1,8 +1,11 @@
 //! [`Vector`] in the 128 bits that the build's target always has, such as NEON on ARM.
+//!
+//! On x86-64 this is compiled only for its test, since `wide` is slow to build there.
 
 use bytemuck::{cast, cast_ref};
 use wide::{i16x8, i32x4, u8x16};
 
+use super::OutOfLine;
 use super::vector::Vector;
 
 #[derive(Clone, Copy, Default)]
@@ -93,12 +96,42 @@ fn pick(table: u8x16, at: u8x16) -> u8x16 {
     table.shuffle_zeroing(at)
 }
 
-/// Runs a closure out of line. See [`Dispatch`](super::Dispatch) for why it is a trait.
-trait OutOfLine<S, R>: FnOnce(S) -> R + Sized {
-    #[inline(never)]
-    fn run_out_of_line(self, state: S) -> R {
-        self(state)
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+    use crate::base::cpu::x86::Sse;
+    use crate::base::dice::Dice;
+
+    fn every_operation<V: Vector>(v: V, words: &[i32], by: usize) -> Vec<Vec<i32>> {
+        let [a, b, c] = [0, 4, 8].map(|at| v.read(&words[at..]));
+        // Few values, so that some are equal. Indices are below 16, or from 128.
+        let [few, others] = [a, b].map(|it| it.and(v.splat(0x0100_0001)));
+        let (at, mask, bits) = (b.and(v.splat_byte(0x8F)), few.bytes_equal(others), 9 * by as i32);
+        let results = [
+            [a.and(b), a.and_not(b), a.or(b), mask.select(b, c), a.pick(at), a.bytes_plus(b)],
+            [a.plus(b), a.minus(b), a.max(b), few.equal(others), a.slide(b, by), a.largest()],
+            [
+                a.shifted_left(bits),
+                a.shifted_right(bits),
+                a.sum_bytes(v.splat(crate::base::cpu::scale_of(words[12] as i16 / 2))),
+                v.splat(a.signs() as i32),
+                v.table(&std::array::from_fn(|at| words[at] as i8)),
+                mask,
+            ],
+        ];
+        results.as_flattened().iter().map(|result| result.words().to_vec()).collect()
+    }
+
+    #[test]
+    fn the_vectors_of_128_bits_agree() {
+        let mut dice = Dice::new(1);
+        for round in 0..200 {
+            let words: Vec<i32> = (0..16).map(|_| dice.word() as i32).collect();
+            let expected = every_operation(Portable::default(), &words, round % 4);
+            assert_eq!(every_operation(Sse::<false>::default(), &words, round % 4), expected);
+            if let Some(v) = Sse::detect() {
+                assert_eq!(every_operation(v, &words, round % 4), expected);
+            }
+        }
     }
 }
-
-impl<S, R, W: FnOnce(S) -> R> OutOfLine<S, R> for W {}

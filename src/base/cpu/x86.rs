@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
 
+use super::OutOfLine;
 use super::vector::Vector;
 
 #[derive(Clone, Copy)]
@@ -15,8 +16,9 @@ pub struct Avx512(__m512i);
 #[derive(Clone, Copy)]
 pub struct Avx2<const HAS_AVX512: bool = false>(__m256i);
 
+/// A 128-bit vector. Without `HAS_SSE4` it needs only SSE2, which every x86-64 processor has.
 #[derive(Clone, Copy)]
-pub struct Sse(__m128i);
+pub struct Sse<const HAS_SSE4: bool = true>(__m128i);
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
@@ -55,6 +57,13 @@ impl Sse {
     pub fn detect() -> Option<Self> {
         let is_there = is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("sse4.1");
         is_there.then_some(Self(cast([0_i32; 4])))
+    }
+}
+
+impl Default for Sse<false> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(cast([0_i32; 4]))
     }
 }
 
@@ -195,10 +204,14 @@ impl<const HAS_AVX512: bool> Vector for Avx2<HAS_AVX512> {
     }
 }
 
-impl Vector for Sse {
+impl<const HAS_SSE4: bool> Vector for Sse<HAS_SSE4> {
     #[inline(always)]
     fn run<S, R>(&self, state: S, work: impl FnOnce(S) -> R) -> R {
-        unsafe { work.run_sse(state) }
+        if const { HAS_SSE4 } {
+            unsafe { work.run_sse(state) }
+        } else {
+            work.run_out_of_line(state)
+        }
     }
 
     methods! {
@@ -208,26 +221,39 @@ impl Vector for Sse {
         and(a, b: Self) = _mm_and_si128(a, b.0);
         and_not(a, b: Self) = _mm_andnot_si128(b.0, a);
         or(a, b: Self) = _mm_or_si128(a, b.0);
-        select(mask, set: Self, clear: Self) = _mm_blendv_epi8(clear.0, set.0, mask);
-        pick(table, at: Self) = _mm_shuffle_epi8(table, at.0);
+        select(mask, set: Self, clear: Self) = match HAS_SSE4 {
+            true => _mm_blendv_epi8(clear.0, set.0, mask),
+            false => _mm_or_si128(_mm_and_si128(mask, set.0), _mm_andnot_si128(mask, clear.0)),
+        };
+        pick(table, at: Self) = match HAS_SSE4 {
+            true => _mm_shuffle_epi8(table, at.0),
+            false => pick_bytes(table, at.0),
+        };
         bytes_equal(a, b: Self) = _mm_cmpeq_epi8(a, b.0);
         bytes_plus(a, b: Self) = _mm_add_epi8(a, b.0);
-        sum_bytes(a, by: Self) = _mm_madd_epi16(_mm_maddubs_epi16(_mm_set1_epi8(1), a), by.0);
+        sum_bytes(a, by: Self) = _mm_madd_epi16(by.0, match HAS_SSE4 {
+            true => _mm_maddubs_epi16(_mm_set1_epi8(1), a),
+            false => _mm_add_epi16(_mm_srai_epi16::<8>(a), _mm_srai_epi16::<8>(_mm_slli_epi16::<8>(a))),
+        });
         plus(a, b: Self) = _mm_add_epi32(a, b.0);
         minus(a, b: Self) = _mm_sub_epi32(a, b.0);
-        max(a, b: Self) = _mm_max_epi32(a, b.0);
+        max(a, b: Self) = match HAS_SSE4 {
+            true => _mm_max_epi32(a, b.0),
+            false => Self(_mm_cmpgt_epi32(a, b.0)).select(Self(a), b).0,
+        };
         equal(a, b: Self) = _mm_cmpeq_epi32(a, b.0);
         shifted_left(a, bits: i32) = _mm_sll_epi32(a, _mm_cvtsi32_si128(bits));
         shifted_right(a, bits: i32) = _mm_sra_epi32(a, _mm_cvtsi32_si128(bits));
         slide(a, next: Self, by: usize) = match by {
             0 => a,
-            1 => _mm_alignr_epi8::<4>(next.0, a),
-            2 => _mm_alignr_epi8::<8>(next.0, a),
-            _ => _mm_alignr_epi8::<12>(next.0, a),
+            1 if HAS_SSE4 => _mm_alignr_epi8::<4>(next.0, a),
+            2 if HAS_SSE4 => _mm_alignr_epi8::<8>(next.0, a),
+            _ if HAS_SSE4 => _mm_alignr_epi8::<12>(next.0, a),
+            _ => Self(a).read(&cast::<_, [i32; 8]>([a, next.0])[by..]).0,
         };
         largest(a) = {
-            let pairs = _mm_max_epi32(a, _mm_shuffle_epi32::<0b10_11_00_01>(a));
-            _mm_max_epi32(pairs, _mm_shuffle_epi32::<0b01_00_11_10>(pairs))
+            let pairs = Self(a).max(Self(_mm_shuffle_epi32::<0b10_11_00_01>(a)));
+            pairs.max(Self(_mm_shuffle_epi32::<0b01_00_11_10>(pairs.0))).0
         };
     }
 
@@ -235,4 +261,14 @@ impl Vector for Sse {
     fn signs(self) -> u32 {
         unsafe { _mm_movemask_ps(cast(self.0)) as u32 }
     }
+}
+
+/// [`Vector::pick`] a byte at a time, since SSE2 has no byte shuffle.
+#[inline(never)]
+fn pick_bytes(table: __m128i, at: __m128i) -> __m128i {
+    let (table, mut bytes): ([u8; 16], [u8; 16]) = (cast(table), cast(at));
+    for byte in &mut bytes {
+        *byte = if *byte < 128 { table[usize::from(*byte % 16)] } else { 0 };
+    }
+    cast(bytes)
 }

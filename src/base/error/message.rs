@@ -23,13 +23,13 @@ pub struct Message(Vec<MessagePart>);
 
 /// Joins its parts, as in `message!["lower ", setting("threads")]`.
 macro_rules! message {
-    ($($part:expr),* $(,)?) => {
-        $crate::base::error::Message::join(vec![$($crate::base::error::Message::from($part)),*])
-    };
+    ($($part:expr),* $(,)?) => { $crate::base::error::Message::join(&[$(&$part),*]) };
 }
 pub(crate) use message;
 
 /// A message part that names a setting, printed as `--name` or `name`.
+#[cold]
+#[inline(never)]
 pub fn setting(name: &'static str) -> Message {
     Message(vec![MessagePart::Setting { name, value: None }])
 }
@@ -39,25 +39,50 @@ pub fn set(name: &'static str, value: impl Display) -> Message {
     Message(vec![MessagePart::Setting { name, value: Some(value.to_string()) }])
 }
 
+/// What [`message!`] joins: a message, or anything that can be displayed.
+pub trait Wording {
+    fn add_to(&self, message: &mut Message);
+}
+
+impl<T: Display> Wording for T {
+    fn add_to(&self, message: &mut Message) {
+        message.add_words(self);
+    }
+}
+
+impl Wording for Message {
+    fn add_to(&self, message: &mut Message) {
+        message.0.extend_from_slice(&self.0);
+    }
+}
+
 impl<T: Display> From<T> for Message {
     fn from(words: T) -> Self {
-        Self(vec![MessagePart::Words(words.to_string())])
+        message![words]
     }
 }
 
 impl Message {
-    pub fn join(parts: Vec<Self>) -> Self {
-        Self(parts.into_iter().flat_map(|part| part.0).collect())
+    #[cold]
+    #[inline(never)]
+    pub fn join(parts: &[&dyn Wording]) -> Self {
+        let mut message = Self::default();
+        parts.iter().for_each(|part| part.add_to(&mut message));
+        message
     }
 
-    pub fn with_keys(self, is_key: impl Fn(&str) -> bool) -> Self {
-        let settle = |piece| match piece {
-            MessagePart::Setting { name, .. } if is_key(name) => {
-                MessagePart::Words(piece.spelled(Spelling::Key))
+    #[inline(never)]
+    fn add_words(&mut self, words: &dyn Display) {
+        self.0.push(MessagePart::Words(words.to_string()));
+    }
+
+    /// Fixes the spelling of the settings that pass `is_key` as keys.
+    pub(super) fn spell_keys(&mut self, is_key: &dyn Fn(&str) -> bool) {
+        for part in &mut self.0 {
+            if matches!(part, MessagePart::Setting { name, .. } if is_key(name)) {
+                *part = MessagePart::Words(part.spelled(Spelling::Key));
             }
-            other => other,
-        };
-        Self(self.0.into_iter().map(settle).collect())
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,10 +118,13 @@ impl MessagePart {
 
 /// "did you mean `x`? " for the known name nearest to `typed`, or nothing if none is near.
 pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggestion(typed, &mut known.into_iter())
+}
+
+fn suggestion(typed: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     let typed: String = typed.to_lowercase().chars().take(64).collect();
     let distance = |name: &str| strsim::damerau_levenshtein(&typed, &name.to_lowercase());
     known
-        .into_iter()
         .map(|name| (distance(name), name))
         .filter(|(edits, name)| {
             *edits <= name.len().div_ceil(3) || (typed.len() > 2 && name.starts_with(&typed))

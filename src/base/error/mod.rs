@@ -14,7 +14,11 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request failed. Its text names the cause and, on a second line, the fix.
 #[derive(Clone, Debug)]
-pub struct Error {
+pub struct Error(Box<ErrorDetails>);
+
+/// An error's contents. They are boxed, so that every `?` passes on only a pointer.
+#[derive(Clone, Debug)]
+struct ErrorDetails {
     kind: ErrorKind,
     cause: Message,
     fix: Message,
@@ -46,44 +50,57 @@ impl Error {
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// The setting of the request that is at fault, such as `games`, if it is just one.
     pub fn setting(&self) -> Option<&str> {
-        self.setting
+        self.0.setting
     }
 
     /// The error's cause, without the suggested fix.
     pub(crate) fn cause(&self) -> String {
-        self.cause.spelled(Spelling::Key)
+        self.0.cause.spelled(Spelling::Key)
     }
 
     /// The cause and the suggested fix, with settings spelled as flags or as keys.
     pub(crate) fn spelled(&self, spelling: Spelling) -> String {
-        let fix = self.fix.spelled(spelling);
-        fix.lines().fold(self.cause.spelled(spelling), |text, line| format!("{text}\n  {line}"))
+        let fix = self.0.fix.spelled(spelling);
+        fix.lines().fold(self.0.cause.spelled(spelling), |text, line| format!("{text}\n  {line}"))
     }
 
     /// Fixes the spelling of the settings that pass `is_key` as keys, since they came from a file.
-    pub(crate) fn with_keys(self, is_key: impl Fn(&str) -> bool) -> Self {
-        Self { cause: self.cause.with_keys(&is_key), fix: self.fix.with_keys(&is_key), ..self }
+    pub(crate) fn with_keys(mut self, is_key: impl Fn(&str) -> bool) -> Self {
+        self.0.cause.spell_keys(&is_key);
+        self.0.fix.spell_keys(&is_key);
+        self
     }
 
+    // Errors are made in a thousand places. Kept out of line, each costs the build only a call.
+    #[cold]
+    #[inline(never)]
+    fn new(kind: ErrorKind, cause: Message) -> Self {
+        Self(Box::new(ErrorDetails { kind, cause, fix: Message::default(), setting: None }))
+    }
+
+    #[cold]
+    #[inline(never)]
     pub(crate) fn input(cause: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::BadInput, cause: cause.into(), fix: message![], setting: None }
+        Self::new(ErrorKind::BadInput, cause.into())
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn failed(cause: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::Failed, ..Self::input(cause) }
+        Self::new(ErrorKind::Failed, cause.into())
     }
 
     pub(crate) fn interrupted(cause: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::Interrupted, ..Self::input(cause) }
+        Self::new(ErrorKind::Interrupted, cause.into())
     }
 
     pub(crate) fn out_of_memory(cause: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::OutOfMemory, ..Self::input(cause) }
+        Self::new(ErrorKind::OutOfMemory, cause.into())
     }
 
     pub(crate) fn writing(path: &Path, error: impl Display) -> Self {
@@ -98,30 +115,36 @@ impl Error {
     pub(crate) fn printing(error: io::Error) -> Self {
         let closed = error.kind() == io::ErrorKind::BrokenPipe;
         let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Failed };
-        Self { kind, ..Self::input(format!("cannot write the output: {error}")) }
+        Self::new(kind, format!("cannot write the output: {error}").into())
     }
 
     pub(crate) fn or_fix(self, fix: impl Into<Message>) -> Self {
-        if self.fix.spelled(Spelling::Key).is_empty() { self.fix(fix) } else { self }
+        if self.0.fix.spelled(Spelling::Key).is_empty() { self.fix(fix) } else { self }
     }
 
-    pub(crate) fn fix(self, fix: impl Into<Message>) -> Self {
-        Self { fix: fix.into(), ..self }
+    #[inline(never)]
+    pub(crate) fn fix(mut self, fix: impl Into<Message>) -> Self {
+        self.0.fix = fix.into();
+        self
     }
 
-    pub(crate) fn and_fix(self, more: impl Into<Message>) -> Self {
-        let gap = if self.fix.is_empty() { "" } else { "\n" };
-        Self { fix: message![self.fix, gap, more.into()], ..self }
+    pub(crate) fn and_fix(mut self, more: impl Into<Message>) -> Self {
+        let gap = if self.0.fix.is_empty() { "" } else { "\n" };
+        self.0.fix = message![self.0.fix, gap, more.into()];
+        self
     }
 
     /// Prefixes the cause with its location, such as a file and line.
-    pub(crate) fn within(self, place: impl Into<Message>) -> Self {
-        Self { cause: message![place.into(), ": ", self.cause], ..self }
+    #[inline(never)]
+    pub(crate) fn within(mut self, place: impl Into<Message>) -> Self {
+        self.0.cause = message![place.into(), ": ", self.0.cause];
+        self
     }
 
     /// Says which setting is at fault, so that an experiment can point to its line.
-    pub(crate) fn about(self, setting: &'static str) -> Self {
-        Self { setting: Some(setting), ..self }
+    pub(crate) fn about(mut self, setting: &'static str) -> Self {
+        self.0.setting = Some(setting);
+        self
     }
 }
 

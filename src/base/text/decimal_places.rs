@@ -19,7 +19,11 @@ impl DecimalPlaces {
     /// small values count too: a proportion that a CSV file distinguishes from 0 or 1 is not
     /// rounded to either, and any other amount keeps two digits.
     pub fn rounded(values: impl IntoIterator<Item = f64>) -> Self {
-        let values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
+        Self::rounded_for(&mut values.into_iter())
+    }
+
+    fn rounded_for(values: &mut dyn Iterator<Item = f64>) -> Self {
+        let values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
         let largest = values.iter().fold(0.0, |largest, value| value.abs().max(largest));
         let to_reach = |size: f64, least: f64| {
             let reaches = |&places: &usize| size * libm::exp10(places as f64) >= least;

@@ -33,6 +33,14 @@ pub fn table(
     alignment: &str,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    aligned(header.iter().map(ToString::to_string).collect(), alignment, &mut rows.into_iter())
+}
+
+fn aligned(
+    header: Vec<String>,
+    alignment: &str,
+    rows: &mut dyn Iterator<Item = Vec<String>>,
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
     for (at, column) in table.column_iter_mut().enumerate() {

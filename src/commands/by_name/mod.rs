@@ -59,8 +59,13 @@ pub fn read(folder: impl AsRef<Path>, context: &Context) -> Result<Answer> {
 /// Every job and its settings, as JSON, from which the Python package's functions are written.
 pub(crate) fn describe_jobs() -> String {
     let jobs = super::COMMANDS.iter().filter(|command| command.gives.is_some()).map(|job| {
-        let (name, alias, about, gives, settings) = (job.name, job.alias, job.about, job.gives, (job.settings)());
-        serde_json::json!({ "name": name, "alias": alias, "about": about, "gives": gives, "settings": settings })
+        serde_json::json!({
+            "name": job.name,
+            "alias": job.alias,
+            "about": job.about,
+            "gives": job.gives,
+            "settings": (job.settings)(),
+        })
     });
     serde_json::Value::from_iter(jobs).to_string()
 }

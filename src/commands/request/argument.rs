@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::check_values::as_text;
+use super::values::as_text;
 use crate::agent::AgentSpec;
 use crate::base::error::{Error, Result, message, setting};
 use crate::board::Game;
@@ -54,6 +54,12 @@ impl Argument {
 
 pub fn texts(arguments: &[Argument], name: &'static str) -> Result<Vec<OsString>> {
     arguments.iter().map(|argument| argument.text(name).cloned()).collect()
+}
+
+/// The arguments as one text, with commas between them.
+#[inline(never)]
+pub fn joined(arguments: &[Argument], name: &'static str) -> Result<OsString> {
+    Ok(texts(arguments, name)?.join(",".as_ref()))
 }
 
 /// Splits the arguments into groups: each object alone, and consecutive texts together.

@@ -3,9 +3,9 @@
 
 use std::slice;
 
-use super::check_values::{one_of, read_size, word_for};
 use super::names::Names;
 use super::settings::{HasSettings, Settings};
+use super::values::{one_of, read_size, word_for};
 use crate::agent::{Agent, AgentSpec, Choice, Entrant, check_tables};
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, Warning, WarningKind, message, quoted, set, setting};

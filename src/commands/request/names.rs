@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::check_values::as_text;
 use super::settings::{HasSettings, Settings};
+use super::values::as_text;
 use crate::base::error::{Error, Message, Result, message, quoted, set, setting};
 use crate::eval::Definitions;
 

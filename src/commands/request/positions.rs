@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::argument::Argument;
-use super::check_values::{FromText, check_range};
 use super::settings::{Form, HasSettings, Settings};
+use super::values::{FromText, check_range};
 use crate::base::error::{Error, Result, quoted};
 use crate::base::system::{Context, Stop};
 use crate::board::{Game, Notation, Rules};
@@ -86,6 +86,15 @@ impl Positions {
         rules: Rules,
         context: &Context,
         mut precheck: impl FnMut(&Position) -> Result<()>,
+    ) -> Result<PositionStream> {
+        self.open_checked(rules, context, &mut precheck)
+    }
+
+    fn open_checked(
+        &self,
+        rules: Rules,
+        context: &Context,
+        precheck: &mut dyn FnMut(&Position) -> Result<()>,
     ) -> Result<PositionStream> {
         let (format, halt) = (self.format(rules)?, Stop::default());
         let (stop, mut total) = (context.stop.clone(), 0);

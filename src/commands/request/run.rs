@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::check_values::{FromText, bad_value, one_of, word_for};
 use super::names::Names;
 use super::settings::{Form, HasSettings, Settings};
 use super::study::StudyParts;
+use super::values::{FromText, bad_value, one_of, word_for};
 use crate::arena::stats::Sprt;
 use crate::arena::{Openings, RunSettings, Shard, Sides};
 use crate::base::error::{Error, Result, message, set, setting};

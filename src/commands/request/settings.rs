@@ -1,13 +1,16 @@
 //! A request's settings, declared once. The command line offers them as flags, an
 //! experiment as keys, and Python as keywords. All hand in text, which is read here.
 
+use std::any::Any;
 use std::ffi::OsString;
 use std::fmt::Display;
+use std::marker::PhantomData;
+use std::rc::Rc;
 
 use serde::Serialize;
 
 use super::argument::{Argument, read_agents, read_evaluations, texts};
-use super::check_values::FromText;
+use super::values::FromText;
 use crate::agent::AgentSpec;
 use crate::base::error::{Error, Result, message, setting};
 use crate::board::Rules;
@@ -59,30 +62,44 @@ pub enum Form {
 
 /// Looks up the arguments given for a setting; `None` if it was not given.
 pub type GivenArguments<'a> = &'a dyn Fn(&Setting) -> Option<Vec<Argument>>;
-type Reader<R> = Box<dyn Fn(&mut R, &[Argument]) -> Result<()>>;
+/// Stores a setting's arguments in a request.
+type Reader = Box<dyn Fn(&mut dyn Any, &[Argument]) -> Result<()>>;
 
-pub struct Settings<R>(Vec<(Setting, Reader<R>)>);
+/// The settings of a request of type `R`.
+pub struct Settings<R>(Declarations, PhantomData<R>);
 
-impl<R: HasSettings> Settings<R> {
-    fn declared() -> Self {
-        let mut settings = Self(Vec::new());
-        R::declare(&mut settings);
-        settings
+/// Settings with the request's type erased, so that the code is compiled once for all commands.
+#[derive(Default)]
+struct Declarations(Vec<(Setting, Reader)>);
+
+impl Declarations {
+    #[inline(never)]
+    fn add(&mut self, name: &'static str, placeholder: &'static str, read: Reader) -> &mut Setting {
+        let setting = Setting { name, placeholder, form: Form::Repeated, ..Setting::default() };
+        let at = self.0.len();
+        self.0.push((setting, read));
+        &mut self.0[at].0
     }
 
-    pub fn list() -> Vec<Setting> {
-        Self::declared().0.into_iter().map(|(setting, _)| setting).collect()
+    /// Adds the settings of a group, which `field` finds in the request.
+    #[inline(never)]
+    fn add_group(&mut self, group: Self, field: Rc<Field>) {
+        for (setting, read) in group.0 {
+            let field = field.clone();
+            self.0.push((setting, Box::new(move |request, all| read(field(request), all))));
+        }
     }
 
-    /// Builds a request from the `given` arguments, and refuses settings that conflict.
-    pub fn read(given: GivenArguments) -> Result<R>
-    where
-        R: Default,
-    {
-        let (settings, mut request) = (Self::declared().0, R::default());
-        for (own, read) in &settings {
+    #[inline(never)]
+    fn list(self) -> Vec<Setting> {
+        self.0.into_iter().map(|(setting, _)| setting).collect()
+    }
+
+    #[inline(never)]
+    fn read(self, given: GivenArguments, request: &mut dyn Any) -> Result<()> {
+        for (own, read) in &self.0 {
             let Some(arguments) = given(own) else { continue };
-            let mut others = settings.iter().map(|(other, _)| other);
+            let mut others = self.0.iter().map(|(other, _)| other);
             if let Some(other) =
                 others.find(|other| own.excludes.contains(&other.name) && given(other).is_some())
             {
@@ -90,8 +107,38 @@ impl<R: HasSettings> Settings<R> {
                     message![setting(own.name), " cannot be used with ", setting(other.name)];
                 return Err(Error::input(cause).fix("keep one").about(own.name));
             }
-            read(&mut request, &arguments).map_err(|error| error.about(own.name))?;
+            read(request, &arguments).map_err(|error| error.about(own.name))?;
         }
+        Ok(())
+    }
+}
+
+type Field = dyn Fn(&mut dyn Any) -> &mut dyn Any;
+
+fn downcast<R: 'static>(request: &mut dyn Any) -> &mut R {
+    request.downcast_mut().expect("a reader is given the request that declared it")
+}
+
+impl<R: HasSettings> Settings<R> {
+    #[inline(never)]
+    fn declared() -> Declarations {
+        let mut settings = Self(Declarations::default(), PhantomData);
+        R::declare(&mut settings);
+        settings.0
+    }
+
+    pub fn list() -> Vec<Setting> {
+        Self::declared().list()
+    }
+
+    /// Builds a request from the `given` arguments, and refuses settings that conflict.
+    #[inline(never)]
+    pub fn read(given: GivenArguments) -> Result<R>
+    where
+        R: Default,
+    {
+        let mut request = R::default();
+        Self::declared().read(given, &mut request)?;
         Ok(request)
     }
 
@@ -112,10 +159,7 @@ impl<R: HasSettings> Settings<R> {
         placeholder: &'static str,
         read: impl Fn(&mut R, &[Argument]) -> Result<()> + 'static,
     ) -> &mut Setting {
-        let setting = Setting { name, placeholder, form: Form::Repeated, ..Setting::default() };
-        let at = self.0.len();
-        self.0.push((setting, Box::new(read)));
-        &mut self.0[at].0
+        self.0.add(name, placeholder, Box::new(move |request, all| read(downcast(request), all)))
     }
 
     /// Declares a setting with one value, which `store` puts into the request.
@@ -149,19 +193,18 @@ impl<R: HasSettings> Settings<R> {
 
     /// Declares all the settings of a nested group, which is stored in `field`.
     pub fn group<G: HasSettings>(&mut self, field: fn(&mut R) -> &mut G) {
-        for (setting, read) in Settings::<G>::declared().0 {
-            self.0.push((setting, Box::new(move |request, all| read(field(request), all))));
-        }
+        self.0
+            .add_group(Settings::<G>::declared(), Rc::new(move |request| field(downcast(request))));
     }
 
     /// Finds a declared setting, so that a command can adjust it.
     pub fn named(&mut self, name: &str) -> &mut Setting {
-        let mut all = self.0.iter_mut().map(|(setting, _)| setting);
+        let mut all = self.0.0.iter_mut().map(|(setting, _)| setting);
         all.find(|setting| setting.name == name).expect("the setting is declared")
     }
 
     pub fn without(&mut self, name: &str) {
-        self.0.retain(|(setting, _)| setting.name != name);
+        self.0.0.retain(|(setting, _)| setting.name != name);
     }
 
     pub fn game<T: FromText + 'static>(&mut self, field: fn(&mut R) -> &mut T) {
@@ -245,15 +288,21 @@ macro_rules! setting_builders {
 }
 
 impl Setting {
+    #[inline(never)]
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = help.into();
+        self
+    }
+
     /// Appends the default to the help, so it must follow [`help`](Self::help). Pass the value that
     /// the job uses, so that the two cannot differ.
+    #[inline(never)]
     pub fn default_text(&mut self, default: impl Display) -> &mut Self {
         self.help += &format!(" [default: {default}]");
         self
     }
 
     setting_builders! {
-        help(help: impl Into<String>) => help = help.into();
         form(form: Form) => form = form;
         alias(alias: &'static str) => alias = Some(alias);
         excludes(names: &'static [&'static str]) => excludes = names;

@@ -65,9 +65,9 @@ impl Terminal {
         if self.is_table() {
             return print(sheet_table(sheet));
         }
-        let mut writer = self.writer(sheet.columns.clone());
-        sheet.rows.iter().try_for_each(|row| writer.write(Some(row)))?;
-        writer.write(None)
+        let mut writer = RowWriter::new(self.format, self.dialect, sheet.columns.clone());
+        sheet.rows.iter().try_for_each(|row| writer.write(row))?;
+        writer.finish()
     }
 
     /// Runs a job. CSV and JSON go out as they are made. A table must see its rows to align them,
@@ -78,7 +78,7 @@ impl Terminal {
         mut show: impl FnMut(&[J::Row], Sheet) -> Result<()>,
     ) -> Result<()> {
         let (columns, mut kept, mut is_first) = (job.columns(), Vec::new(), true);
-        let mut writer = self.writer(columns.names());
+        let mut writer = RowWriter::new(self.format, self.dialect, columns.names());
         let mut show_page = |rows: &[J::Row]| {
             match std::mem::take(&mut is_first) {
                 true => job.rules().map_or(Ok(()), |rules| self.state_rules(rules))?,
@@ -88,28 +88,23 @@ impl Terminal {
         };
         let ended = job.stream(&self.context, &mut |row| {
             if !self.is_table() {
-                return self.screen.suspend(|| writer.write(Some(&columns.cells(&row))));
+                return self.screen.suspend(&mut || writer.write(&columns.cells(&row)));
             }
             kept.push(row);
             // One page is held back, so that the last page is never very short.
             if kept.len() < 2 * PAGE {
                 return Ok(());
             }
-            self.screen.suspend(|| show_page(kept.drain(..PAGE).as_slice()))
+            self.screen.suspend(&mut || show_page(kept.drain(..PAGE).as_slice()))
         });
         let is_whole =
             ended.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted);
         let printed = match self.is_table() {
             true if !kept.is_empty() => show_page(&kept),
-            false if is_whole || writer.has_started => writer.write(None),
+            false if is_whole || writer.has_started => writer.finish(),
             _ => Ok(()),
         };
         ended.and(printed)
-    }
-
-    fn writer(&self, columns: Vec<String>) -> RowWriter {
-        let sheet = Sheet { columns, rows: Vec::new() };
-        RowWriter { format: self.format, dialect: self.dialect, sheet, has_started: false }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{grouped, table};
-use crate::files::sheet::{Cell, Dialect, Sheet, write_json};
+use crate::files::sheet::{Cell, Dialect, Sheet, json_object};
 
 /// LaTeX rows are held in memory, since a column's decimal places depend on all of them.
 const MAX_LATEX_ROWS: usize = 10_000;
@@ -31,39 +31,45 @@ pub enum OutputFormat {
 /// Writes CSV or JSON a row at a time, and nothing before the first, so a refusal prints no header.
 /// LaTeX goes out at the end.
 pub struct RowWriter {
-    pub format: OutputFormat,
-    pub dialect: Dialect,
+    format: OutputFormat,
+    dialect: Dialect,
     /// The column names, and the rows that are held back for LaTeX.
-    pub sheet: Sheet,
+    sheet: Sheet,
     pub has_started: bool,
 }
 
 impl RowWriter {
-    /// Writes one row, or finishes the output if `row` is `None`.
-    pub fn write(&mut self, row: Option<&[Cell]>) -> Result<()> {
-        if self.format == OutputFormat::Latex {
-            return self.write_latex(row);
-        }
-        let (is_first, mut bytes) = (!std::mem::replace(&mut self.has_started, true), Vec::new());
-        if self.format == OutputFormat::Csv {
-            bytes.extend(if is_first {
-                self.dialect.line(self.sheet.columns.iter())
-            } else {
-                Vec::new()
-            });
-            bytes.extend(row.map(|row| self.dialect.row(row)).unwrap_or_default());
-        } else if let Some(row) = row {
-            bytes.extend(if is_first { b"[\n  " } else { b",\n  " });
-            write_json(&mut bytes, &self.sheet.columns, row).map_err(Error::printing)?;
-        } else {
-            bytes.extend(if is_first { &b"[\n]\n"[..] } else { b"\n]\n" });
-        }
-        let mut out = io::stdout().lock();
-        out.write_all(&bytes).and_then(|()| out.flush()).map_err(Error::printing)
+    pub fn new(format: OutputFormat, dialect: Dialect, columns: Vec<String>) -> Self {
+        Self { format, dialect, sheet: Sheet { columns, rows: Vec::new() }, has_started: false }
     }
 
-    fn write_latex(&mut self, row: Option<&[Cell]>) -> Result<()> {
-        let Some(row) = row else { return print(self.sheet.to_latex(&[]).trim_end()) };
+    pub fn write(&mut self, row: &[Cell]) -> Result<()> {
+        let bytes = match self.format {
+            OutputFormat::Latex => return self.hold_back(row),
+            OutputFormat::Csv => [self.csv_header(), self.dialect.row(row)].concat(),
+            _ => {
+                let start = if self.has_started { ',' } else { '[' };
+                format!("{start}\n  {}", json_object(&self.sheet.columns, row)).into_bytes()
+            }
+        };
+        self.has_started = true;
+        print_now(&bytes)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        match self.format {
+            OutputFormat::Latex => print(self.sheet.to_latex(&[]).trim_end()),
+            OutputFormat::Csv => print_now(&self.csv_header()),
+            _ => print(if self.has_started { "\n]" } else { "[\n]" }),
+        }
+    }
+
+    /// The header, unless it has been written.
+    fn csv_header(&self) -> Vec<u8> {
+        if self.has_started { Vec::new() } else { self.dialect.line(self.sheet.columns.iter()) }
+    }
+
+    fn hold_back(&mut self, row: &[Cell]) -> Result<()> {
         if self.sheet.rows.len() == MAX_LATEX_ROWS {
             let cause =
                 format!("a LaTeX table has at most {} rows", grouped(MAX_LATEX_ROWS as u64));
@@ -74,13 +80,15 @@ impl RowWriter {
     }
 }
 
+fn print_now(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::printing)
+}
+
 /// A sheet as a text table, with numbers aligned right and text aligned left.
 pub fn sheet_table(sheet: &Sheet) -> String {
-    let columns = 0..sheet.columns.len();
-    let alignment: String =
-        columns.clone().map(|at| if sheet.has_text(at) { '<' } else { '>' }).collect();
-    let places: Vec<_> = columns.map(|at| sheet.exact_places(at)).collect();
+    let places: Vec<_> = (0..sheet.columns.len()).map(|at| sheet.exact_places(at)).collect();
     let texts =
         |row: &Vec<Cell>| row.iter().zip(&places).map(|(cell, &to)| cell.shown(to)).collect();
-    table(&sheet.columns, &alignment, sheet.rows.iter().map(texts))
+    table(&sheet.columns, &sheet.alignment(), sheet.rows.iter().map(texts))
 }

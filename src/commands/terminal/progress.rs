@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::output::tell;
-use crate::base::error::{Warning, WarningKind};
+use crate::base::error::{Result, Warning, WarningKind};
 use crate::base::system::{Progress, Stop, lock};
 
+#[derive(Default)]
 pub struct Screen {
     is_quiet: bool,
     stop: Stop,
@@ -21,13 +22,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(is_quiet: bool, stop: Stop) -> Self {
-        Self {
-            is_quiet,
-            stop,
-            bar: Mutex::default(),
-            deferred: Mutex::default(),
-            already_warned: Mutex::default(),
-        }
+        Self { is_quiet, stop, ..Self::default() }
     }
 
     pub fn show(&self, progress: &Progress) {
@@ -51,10 +46,8 @@ impl Screen {
             WarningKind::LongJob
             | WarningKind::Setup
             | WarningKind::Class
-            | WarningKind::Skipped => {
-                self.suspend(|| tell(format!("warning: {}", warning.with_flags())))
-            }
-            WarningKind::Resuming => self.suspend(|| tell(warning.with_flags())),
+            | WarningKind::Skipped => self.tell("warning: ", &warning),
+            WarningKind::Resuming => self.tell("", &warning),
             _ => lock(&self.deferred).push(warning),
         }
     }
@@ -63,7 +56,7 @@ impl Screen {
         for warning in
             lock(&self.deferred).extract_if(.., |warning| warning.kind() != WarningKind::Note)
         {
-            self.suspend(|| tell(format!("warning: {}", warning.with_flags())));
+            self.tell("warning: ", &warning);
         }
     }
 
@@ -72,12 +65,20 @@ impl Screen {
     }
 
     /// Hides the progress bar while `print` runs.
-    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub fn suspend(&self, print: &mut dyn FnMut() -> Result<()>) -> Result<()> {
         let bar = lock(&self.bar).clone().filter(|bar| !bar.is_hidden());
         match bar {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
+    }
+
+    /// Prints a warning's text after `label`.
+    fn tell(&self, label: &str, warning: &Warning) {
+        let _ = self.suspend(&mut || {
+            tell(format!("{label}{}", warning.with_flags()));
+            Ok(())
+        });
     }
 
     /// A bar that shows only on a terminal, and clears itself when dropped.

@@ -2,6 +2,7 @@
 
 use super::{Cell, Sheet};
 
+type CellOf<R> = fn(&R) -> Cell;
 type NamedCell<R> = (String, Box<dyn Fn(&R) -> Cell + Send + Sync>);
 
 pub struct Columns<R>(Vec<NamedCell<R>>);
@@ -9,8 +10,9 @@ pub struct Columns<R>(Vec<NamedCell<R>>);
 /// Defines a table's columns, as in `columns![row: Summary; "agent" => row.agent()]`.
 macro_rules! columns {
     ($row:ident: $kind:ty; $($name:literal => $value:expr),* $(,)?) => {
-        $crate::files::sheet::Columns::<$kind>::none()
-            $(.with($name, |$row: &$kind| $crate::files::sheet::Cell::from($value)))*
+        $crate::files::sheet::Columns::<$kind>::of(&[
+            $(($name, |$row: &$kind| $crate::files::sheet::Cell::from($value))),*
+        ])
     };
 }
 pub(crate) use columns;
@@ -18,6 +20,14 @@ pub(crate) use columns;
 impl<R> Columns<R> {
     pub fn none() -> Self {
         Self(Vec::new())
+    }
+
+    #[inline(never)]
+    pub fn of(columns: &[(&str, CellOf<R>)]) -> Self
+    where
+        R: 'static,
+    {
+        columns.iter().fold(Self::none(), |all, &(name, cell)| all.with(name, cell))
     }
 
     /// Adds a trailing column.
@@ -30,6 +40,7 @@ impl<R> Columns<R> {
         self
     }
 
+    #[inline(never)]
     pub fn and(mut self, more: Self) -> Self {
         self.0.extend(more.0);
         self

@@ -1,7 +1,8 @@
 //! A sheet as a LaTeX `tabular`, cut and rounded to go in a paper.
 
-use super::latex_layout::{LatexColumn, Text, escape, tabular};
+use super::latex_layout::{LatexCell, LatexColumn, escape, tabular};
 use super::{Cell, Sheet, stem};
+use crate::base::sort::SharedSort;
 
 /// Columns left out by default, since they make a table of results wider than a page.
 const DETAILS: [&str; 10] = [
@@ -27,7 +28,7 @@ impl Sheet {
         let all = 0..self.columns.len();
         if kept.is_empty() {
             kept.extend(all.clone().filter(|&at| self.rows.is_empty() || self.is_main(at)));
-            kept.sort_by_key(|&at| self.estimate_of(at).unwrap_or(at));
+            kept.shared_sort_by_key(|&at| self.estimate_of(at).unwrap_or(at));
         }
         let is_interval = |low: &usize, high: &usize| self.ends(*low) == Some([*low, *high]);
         let groups: Vec<_> = kept.chunk_by(is_interval).collect();
@@ -90,7 +91,7 @@ impl Sheet {
                 Cell::Text(_) => escape(&plain),
                 _ => escape(&plain).replace('-', "$-$").replace('∞', "$\\infty$").replace("$$", ""),
             };
-            Text { plain, source }
+            LatexCell { plain, source }
         };
         let heading = match columns {
             [_] => capitalised(name),

@@ -17,11 +17,11 @@ const LONGEST_RUN: usize = 12;
 pub struct LatexColumn {
     pub heading: String,
     pub is_text: bool,
-    pub cells: Vec<Text>,
+    pub cells: Vec<LatexCell>,
 }
 
 /// A cell's plain text, and its LaTeX source.
-pub struct Text {
+pub struct LatexCell {
     pub plain: String,
     pub source: String,
 }
@@ -125,7 +125,7 @@ impl LatexColumn {
         } else {
             WIDEST_TEXT
         });
-        let cell = |cell: &Text| match text_width(&cell.plain) > width {
+        let cell = |cell: &LatexCell| match text_width(&cell.plain) > width {
             true => wrapped(&cell.plain, width, 't'),
             false => cell.source.clone(),
         };

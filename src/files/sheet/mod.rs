@@ -5,8 +5,6 @@ mod guard;
 mod latex;
 mod latex_layout;
 
-use std::io::{self, Write};
-
 use crate::base::text::{DecimalPlaces, decimal, grouped};
 
 pub use columns::Columns;
@@ -111,14 +109,12 @@ impl Sheet {
 
     /// Adds the `named` columns of a sheet that has as many rows.
     pub fn widen(&mut self, other: Self, named: &[&str]) {
-        for (at, name) in
-            other.columns.iter().enumerate().filter(|(_, name)| named.contains(&name.as_str()))
-        {
-            self.columns.push(name.clone());
-            self.rows
-                .iter_mut()
-                .zip(&other.rows)
-                .for_each(|(row, more)| row.push(more[at].clone()));
+        for (at, name) in other.columns.into_iter().enumerate() {
+            if named.contains(&name.as_str()) {
+                self.columns.push(name);
+                let rows = self.rows.iter_mut().zip(&other.rows);
+                rows.for_each(|(row, more)| row.push(more[at].clone()));
+            }
         }
     }
 
@@ -133,6 +129,11 @@ impl Sheet {
 
     pub fn has_text(&self, column: usize) -> bool {
         self.cells(column).any(|cell| matches!(cell, Cell::Text(_)))
+    }
+
+    /// For each column, `<` if it has text, which is aligned left, and otherwise `>`.
+    pub fn alignment(&self) -> String {
+        (0..self.columns.len()).map(|at| if self.has_text(at) { '<' } else { '>' }).collect()
     }
 
     /// The decimal places that show a column exactly; `None` if it has only whole numbers.
@@ -157,7 +158,7 @@ impl Sheet {
 
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
         let mut bytes = dialect.line(self.columns.iter());
-        bytes.extend(self.rows.iter().flat_map(|row| dialect.row(row)));
+        self.rows.iter().for_each(|row| bytes.extend(dialect.row(row)));
         bytes
     }
 }
@@ -222,19 +223,14 @@ impl Dialect {
 }
 
 /// One row as a JSON object.
-pub fn write_json(out: &mut impl Write, columns: &[String], cells: &[Cell]) -> io::Result<()> {
-    for (at, (column, cell)) in columns.iter().zip(cells).enumerate() {
-        out.write_all(if at == 0 { b"{" } else { b", " })?;
-        serde_json::to_writer(&mut *out, column)?;
-        out.write_all(b": ")?;
-        match cell {
-            Cell::Empty => out.write_all(b"null")?,
-            Cell::Whole(count) => write!(out, "{count}")?,
-            Cell::Number(number) => out.write_all(decimal(*number).as_bytes())?,
-            Cell::Text(text) => serde_json::to_writer(&mut *out, text)?,
-        }
-    }
-    out.write_all(b"}")
+pub fn json_object(columns: &[String], cells: &[Cell]) -> String {
+    let quoted = |text: &str| serde_json::to_string(text).expect("JSON holds any text");
+    let field = |(column, cell): (&String, &Cell)| match cell {
+        Cell::Empty => quoted(column) + ": null",
+        Cell::Text(text) => quoted(column) + ": " + &quoted(text),
+        number => quoted(column) + ": " + &number.text(),
+    };
+    format!("{{{}}}", Vec::from_iter(columns.iter().zip(cells).map(field)).join(", "))
 }
 
 #[cfg(test)]

@@ -7,19 +7,18 @@ use crate::arena::{Forfeit, GameRecord, Summary};
 use crate::base::error::Result;
 use crate::base::text::{counted, grouped};
 use crate::board::{Game, Outcome, moves_text};
-use crate::report::handout::write_handouts;
-use crate::report::page::{HtmlTable, folded, note, number_cell, text_cell};
+use crate::report::handout::zip_of_pages;
+use crate::report::page::{HtmlTable, folded, note, number_cell, preformatted, text_cell};
 use crate::report::results_text::{rating_text, score_text, share_text};
 use crate::report::svg::escape;
-use crate::store::OutputSet;
 
-pub(super) struct Section<'a> {
+struct Section<'a> {
     /// The agent's index. Excluded agents are numbered after those that played.
     number: usize,
-    pub name: &'a str,
+    name: &'a str,
     /// The section's summary line, as HTML.
-    pub summary: String,
-    pub details: String,
+    summary: String,
+    details: String,
 }
 
 impl Leaderboard<'_> {
@@ -32,14 +31,24 @@ impl Leaderboard<'_> {
                 "<section id=\"agent-{number}\">\n<h3>{name}</h3>\n{summary}{details}</section>\n"
             )
         };
-        format!("<h2>Agent by agent</h2>\n{}", self.sections().map(section).collect::<String>())
+        format!(
+            "<h2>Agent by agent</h2>\n{}",
+            String::from_iter(self.sections().into_iter().map(section))
+        )
+    }
+
+    /// A zip file with a page for each agent. Each ends with the `notes`, which must name no agent.
+    pub fn handouts(&self, notes: &[String]) -> Result<Vec<u8>> {
+        let notes: String = notes.iter().map(|text| note(text)).collect();
+        let page = |Section { name, summary, details, .. }| (name, summary + &details + &notes);
+        zip_of_pages(&mut self.sections().into_iter().map(page))
     }
 
     /// A section for each agent but a gauntlet's opponents.
-    pub(super) fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+    fn sections(&self) -> Vec<Section<'_>> {
         let agents = self.placings.iter().filter(|placing| !placing.standing.is_opponent());
         let excluded = self.schedule.excluded.iter().zip(self.schedule.names.len()..);
-        agents.map(|placing| self.section(placing)).chain(excluded.map(left_out))
+        agents.map(|placing| self.section(placing)).chain(excluded.map(left_out)).collect()
     }
 
     fn section<'a>(&self, placing: &'a Placing) -> Section<'a> {
@@ -97,10 +106,6 @@ fn left_out((out, number): (&Exclusion, usize)) -> Section<'_> {
     Section { number, name: out.agent(), summary, details: preformatted(&out.traceback) }
 }
 
-fn preformatted(text: &str) -> String {
-    if text.is_empty() { String::new() } else { format!("<pre>{}</pre>\n", escape(text)) }
-}
-
 fn lost_openings(losses: &Losses) -> Option<String> {
     let games = counted(Some(losses.from_lost_openings).filter(|games| *games > 0)?, "game");
     Some(match losses.on_the_board {
@@ -156,13 +161,4 @@ fn lost_game(record: &GameRecord, kind: &str) -> String {
     );
     let moves = if moves.is_empty() { "none" } else { &moves };
     format!("{}<pre class=\"game\">{}\n\nMoves: {moves}</pre>\n", note(&words), end.diagram())
-}
-
-impl Leaderboard<'_> {
-    /// Writes a page for each agent. It ends with the `notes`, which must name no agent.
-    pub fn write_handouts(&self, files: &OutputSet, notes: &[String]) -> Result<()> {
-        let notes: String = notes.iter().map(|text| note(text)).collect();
-        let page = |Section { name, summary, details, .. }| (name, summary + &details + &notes);
-        write_handouts(files, &mut self.sections().map(page))
-    }
 }

@@ -31,20 +31,12 @@ const FIGURES: [fn(&ChartData) -> ChartAndNote; CHARTS.len()] = [
 ];
 
 pub fn all(chart_data: &ChartData) -> Vec<Figure> {
-    let figure = |(name, draw): (&str, fn(&ChartData) -> ChartAndNote)| {
-        let (chart, note) = draw(chart_data)?;
-        Some(Figure {
-            stem: name.trim_end_matches(".svg").to_owned(),
-            chart,
-            note: note.to_owned(),
-        })
-    };
-    CHARTS
-        .into_iter()
-        .zip(FIGURES)
-        .filter(|_| chart_data.tally.played() > 0)
-        .filter_map(figure)
-        .collect()
+    let drawn = CHARTS.into_iter().zip(FIGURES).filter(|_| chart_data.tally.played() > 0);
+    drawn.filter_map(|(name, draw)| Some(in_file(name, draw(chart_data)?))).collect()
+}
+
+fn in_file(name: &str, (chart, note): (Chart, &str)) -> Figure {
+    Figure { stem: name.trim_end_matches(".svg").to_owned(), chart, note: note.to_owned() }
 }
 
 /// A heat map of each table of weights that the agents' evaluations use.
@@ -60,17 +52,17 @@ pub fn tables(manifest: &Manifest) -> Vec<Figure> {
             }
         }
     }
-    let figure = |((Grid(rows), agent), name): ((Grid, &str), String)| Figure {
-        stem: name.trim_end_matches(".svg").to_owned(),
-        chart: Chart::Heat(HeatMap {
+    let figure = |((Grid(rows), agent), name): ((Grid, &str), String)| {
+        let map = HeatMap {
             title: format!("A table of {agent}"),
             key: "Weight of a stone on the cell".to_owned(),
             rows: (1..=rules.rows()).rev().map(|row| row.to_string()).collect(),
             columns: ('a'..).take(rules.columns()).map(String::from).collect(),
             cells: rows.into_iter().map(|row| row.into_iter().map(Some).collect()).collect(),
             numbers: Numbers::Weights,
-        }),
-        note: "The table as it was written, before any factor in the formula.".to_owned(),
+        };
+        let note = "The table as it was written, before any factor in the formula.";
+        in_file(&name, (Chart::Heat(map), note))
     };
     tables.into_iter().zip(table_charts()).map(figure).collect()
 }

@@ -25,10 +25,8 @@ const MAX_AGENTS_LISTED: usize = 32;
 
 /// Writes the report into the run's folder, and returns the names of its files.
 pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> Result<Vec<String>> {
-    let (mut chart_data, meter) = (
-        ChartData::new(run.schedule.clone(), run.manifest.has_submissions()),
-        context.meter("games read", run.manifest.games_played),
-    );
+    let mut chart_data = ChartData::new(run.schedule.clone(), run.manifest.has_submissions());
+    let meter = context.meter("games read", run.manifest.games_played);
     for game in run.games()? {
         chart_data.add(&game?);
         meter.step(chart_data.tally.played())?;
@@ -46,56 +44,31 @@ pub fn report_run(run: &RunFolder, paper: &PaperOptions, context: &Context) -> R
         let words = message!["the run is unfinished, so this covers only part of it\n  ", advice];
         context.warn(Warning::new(WarningKind::Doubt, words));
     }
-    let (tally, schedule, openings) =
-        (&chart_data.tally, &run.schedule, run.manifest.openings_file());
-    let mut notes = vec![setting(tally)];
-    notes.extend(
-        cautions(tally)
-            .iter()
-            .map(|caution| format!("Warning: {}.", caution.with_flags().replace("\n  ", "; "))),
-    );
-    notes.extend(footnotes(tally).iter().map(|note| note.replace('\n', " ")));
-    if schedule.is_first_revision && schedule.settings.rules.gravity() {
-        notes.push(
-            "An earlier engine played this run. Under gravity it counted too few nodes for `ab`."
-                .into(),
-        );
-    }
-    if !schedule.shares_randomness && schedule.pairings.len() > 1 {
-        let words = "An earlier engine played this run, with other openings and dice in each \
-                     pairing. Today its command gives every pairing those of the first.";
-        notes.push(words.into());
-    }
+    let tally = &chart_data.tally;
     let sheets = [("standings", tally.standings_sheet()), ("summary", tally.summary_sheet())];
     let sheets = sheets.map(|(name, sheet)| (name.to_owned(), sheet));
     let leaderboard = Leaderboard::new(tally, &chart_data.losses);
     let leaderboard = Some(&leaderboard).filter(|board| board.is_worth_showing());
+    let mut attachments = Vec::new();
+    if let Some(class) = leaderboard.filter(|_| run.manifest.has_submissions()) {
+        attachments.push((HANDOUTS, class.handouts(&handout_notes(tally))?));
+    }
+    attachments.extend(run.manifest.openings_file().map(|text| (OPENINGS, text.into_bytes())));
+    let mut figures = figures::all(&chart_data);
+    figures.extend(figures::tables(&run.manifest));
     let document = Document {
-        title: &title(schedule),
+        title: &title(&run.schedule),
         verdict: conclusion(tally),
-        notes,
+        notes: notes(tally),
         leaderboard,
-        figures: figures::all(&chart_data)
-            .into_iter()
-            .chain(figures::tables(&run.manifest))
-            .collect(),
+        figures,
         sheets: &sheets,
         command: &run.manifest.command_line(),
+        attachments,
     };
     let meter = context.meter("rows written", rows_that_fit(run, &chart_data));
-    let class = leaderboard.filter(|_| run.manifest.has_submissions());
-    let more = class.map(|_| HANDOUTS).into_iter().chain(openings.as_ref().map(|_| OPENINGS));
-    document.write(
-        &run.folder.path,
-        paper,
-        context,
-        |book| append_logs(book, run, &chart_data, &meter),
-        &more.collect::<Vec<_>>(),
-        |files| {
-            class.map(|board| board.write_handouts(files, &handout_notes(tally))).transpose()?;
-            openings.map_or(Ok(()), |text| files.write(OPENINGS, text.as_bytes()))
-        },
-    )
+    let append = |book: &mut ReportWorkbook| append_logs(book, run, &chart_data, &meter);
+    document.write(&run.folder.path, paper, context, &append)
 }
 
 fn rows_that_fit(run: &RunFolder, chart_data: &ChartData) -> u64 {
@@ -125,7 +98,31 @@ fn append_logs(
     Ok(())
 }
 
-fn setting(tally: &Tally) -> String {
+/// The run's description, then its warnings and footnotes.
+fn notes(tally: &Tally) -> Vec<String> {
+    let schedule = &tally.schedule;
+    let mut notes = vec![description(tally)];
+    notes.extend(
+        cautions(tally)
+            .iter()
+            .map(|caution| format!("Warning: {}.", caution.with_flags().replace("\n  ", "; "))),
+    );
+    notes.extend(footnotes(tally).iter().map(|note| note.replace('\n', " ")));
+    if schedule.is_first_revision && schedule.settings.rules.gravity() {
+        notes.push(
+            "An earlier engine played this run. Under gravity it counted too few nodes for `ab`."
+                .into(),
+        );
+    }
+    if !schedule.shares_randomness && schedule.pairings.len() > 1 {
+        let words = "An earlier engine played this run, with other openings and dice in each \
+                     pairing. Today its command gives every pairing those of the first.";
+        notes.push(words.into());
+    }
+    notes
+}
+
+fn description(tally: &Tally) -> String {
     let RunSettings { rules, seed, .. } = tally.schedule.settings;
     let (in_words, games) = (rules.in_words(), counted(tally.played(), "game"));
     format!("{rules}: {in_words}. {games} with seed {seed}. Intervals are 95%.")
@@ -136,7 +133,7 @@ fn handout_notes(tally: &Tally) -> Vec<String> {
     let partial = is_partial.then(|| "This covers only part of the run.".to_owned());
     let terms = "A score is the share of the points, with a draw as a half and a forfeit as a loss. \
                  A ply is one move by one side. An Elo with a * rests on games that begin alike.";
-    partial.into_iter().chain([setting(tally), terms.to_owned()]).collect()
+    partial.into_iter().chain([description(tally), terms.to_owned()]).collect()
 }
 
 fn title(schedule: &Schedule) -> String {

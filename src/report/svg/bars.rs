@@ -6,7 +6,7 @@ use super::scale::{AxisScale, Span};
 use super::text::{LINE, figure, widest, width, wrap};
 use crate::base::text::DecimalPlaces;
 use crate::report::chart::{Plot, Point, X};
-use crate::report::palette::{SHARES, Style, tint};
+use crate::report::palette::{Style, share_colour, tint};
 
 /// The largest share of the picture's width that the labels may take.
 const LABEL_SHARE: f64 = 0.36;
@@ -35,11 +35,11 @@ impl<'a> Frame<'a> {
         let (xs, label_room) = (plot.xs(), LABEL_SHARE * room.width);
         let labels: Vec<Vec<String>> = xs.iter().map(|x| wrap(&x.label(), label_room)).collect();
         let heading = wrap(&plot.x_label, label_room / 1.15);
-        let left = MARGIN + widest(labels.iter().flatten()).max(1.15 * widest(&heading)) + 10.0;
+        let left = MARGIN + widest(&labels.concat()).max(1.15 * widest(&heading)) + 10.0;
         let left = left.max(48.0);
         let right = canvas.widen_for_axis(left, spare);
         let span = Span { from: left, to: right, vertical: false };
-        let scale = AxisScale::new(values.iter().copied(), plot.log_y, span);
+        let scale = AxisScale::new(values, plot.log_y, span);
         let gap = (10.0 + room.stretch / xs.len() as f64).max(3.0);
 
         let height = LINE * heading.len() as f64;
@@ -72,7 +72,7 @@ impl<'a> Frame<'a> {
 
 pub fn grouped(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
-    let mut values: Vec<f64> = plot.values().chain([0.0]).collect();
+    let mut values = [plot.values(), vec![0.0]].concat();
     // Extend the axis, so that an unbounded interval has room to run to the edge.
     let beyond = |end: f64| 1.25 * end + end.signum();
     let finite = || values.iter().copied().filter(|value| value.is_finite());
@@ -137,23 +137,22 @@ pub fn stacked(plot: &Plot, room: ChartArea) -> Canvas {
     let mut canvas = Canvas::new(room.width, room.title);
     let Frame { scale, rows, .. } = Frame::draw(&mut canvas, plot, room, &[0.0, 0.5, 1.0], 1, 12.0);
     // A share under 1% has no room for its number, so it does not affect the decimals.
-    let places = DecimalPlaces::rounded(plot.values().filter(|share| *share >= 0.01));
-    let colour = |series: usize| SHARES[series % SHARES.len()];
+    let places = DecimalPlaces::rounded(plot.values().into_iter().filter(|share| *share >= 0.01));
     for (x, y) in rows {
         let mut sum = 0.0;
         for (at, series) in plot.series.iter().enumerate() {
             let Some(point) = series.at(x).filter(|point| point.y > 0.0) else { continue };
             let (from, to) = (scale.place(sum), scale.place(sum + point.y));
             sum += point.y;
-            canvas.rect((from, y - 9.0), to - from, 18.0, colour(at));
+            canvas.rect((from, y - 9.0), to - from, 18.0, share_colour(at));
             let text = places.write(point.y);
             if width(&text) + 4.0 < to - from {
-                canvas.text_on(((from + to) / 2.0, y), colour(at), &text);
+                canvas.text_on(((from + to) / 2.0, y), share_colour(at), &text);
             }
         }
     }
     draw_legend(&mut canvas, plot, |canvas, (x, y), series| {
-        canvas.rect((x - 5.0, y - 6.0), 20.0, 12.0, colour(series));
+        canvas.rect((x - 5.0, y - 6.0), 20.0, 12.0, share_colour(series));
     });
     canvas
 }

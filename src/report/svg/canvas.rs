@@ -214,13 +214,10 @@ fn path(points: &[CanvasPoint]) -> String {
 const SAMPLE: f64 = 38.0;
 const GAP: f64 = 18.0;
 
-/// Draws the legend. `sample` draws a series' symbol around a point, at most 15 pixels to either
-/// side.
-pub fn draw_legend(
-    canvas: &mut Canvas,
-    plot: &Plot,
-    sample: impl Fn(&mut Canvas, CanvasPoint, usize),
-) {
+/// Draws a series' symbol around a point, at most 15 pixels to either side.
+type DrawSample = fn(&mut Canvas, CanvasPoint, usize);
+
+pub fn draw_legend(canvas: &mut Canvas, plot: &Plot, sample: DrawSample) {
     if matches!(&plot.series[..], [only] if only.name.is_empty() || only.name == plot.y_label) {
         return;
     }
@@ -229,7 +226,7 @@ pub fn draw_legend(
     let name_room = (room / 2.0).max(room.min(260.0)) - SAMPLE - GAP;
     let names: Vec<Vec<String>> =
         plot.series.iter().map(|series| wrap(&series.name, name_room)).collect();
-    let column = SAMPLE + widest(names.iter().flatten()) + GAP;
+    let column = SAMPLE + widest(&names.concat()) + GAP;
     let columns = ((room / column) as usize).min(names.len()).max(1);
     let left = (canvas.width - column * columns as f64 + GAP) / 2.0;
     canvas.bottom += 10.0;

@@ -18,11 +18,11 @@ const KEY_WIDTH: f64 = 240.0;
 pub fn draw(map: &HeatMap, room: ChartArea) -> Canvas {
     let labels: Vec<Vec<String>> =
         map.rows.iter().map(|row| wrap(row, LABEL_SHARE * room.width)).collect();
-    let (label_width, columns) = (widest(labels.iter().flatten()) + 8.0, map.columns.len());
+    let (label_width, columns) = (widest(&labels.concat()) + 8.0, map.columns.len());
     let numbered = columns <= MAX_NUMBERED;
     let fitting = ((room.width - 2.0 * MARGIN - label_width) / columns as f64).floor();
     let headings: Vec<_> = map.columns.iter().map(|name| wrap(name, WIDEST_HEADING)).collect();
-    let heading_width = widest(headings.iter().flatten()) + 6.0;
+    let heading_width = widest(&headings.concat()) + 6.0;
     // Numbered headings may be thinned out, since the reader can infer them. Names may not.
     let has_names = map.columns.iter().any(|name| name.chars().any(char::is_alphabetic));
     let least = if numbered || has_names { heading_width.ceil().max(34.0) } else { 8.0 };
@@ -67,8 +67,9 @@ fn draw_key(canvas: &mut Canvas, map: &HeatMap) {
     let width = KEY_WIDTH.min(0.6 * canvas.width);
     let (left, y) = ((canvas.width - width) / 2.0, canvas.bottom + 16.0);
     let step = width / f64::from(KEY_STEPS);
+    let colours = ramp(map.is_diverging());
     for at in (0..KEY_STEPS).map(f64::from) {
-        let colour = shade(ramp(map.is_diverging()), at / f64::from(KEY_STEPS - 1));
+        let colour = shade(colours, at / f64::from(KEY_STEPS - 1));
         canvas.rect((left + step * at, y), step + 0.5, 12.0, colour);
     }
     let (low, high) = map.range();

@@ -5,6 +5,7 @@ use super::canvas::{
 };
 use super::scale::{AxisScale, Span};
 use super::text::{LINE, widest, wrap};
+use crate::base::sort::SharedSort;
 use crate::report::chart::{Plot, Point, Series};
 use crate::report::palette::Style;
 
@@ -19,23 +20,24 @@ pub fn draw(plot: &Plot, room: ChartArea) -> Canvas {
     let height = ((HEIGHT * room.width / WIDTH).max(HEIGHT / 2.0) + room.stretch).max(LEAST_HEIGHT);
     let (top, bottom) = (canvas.bottom, canvas.bottom + height);
     let vertical = Span { from: bottom, to: top, vertical: true };
-    let values = || plot.values();
+    let mut values = plot.values();
     // Include zero if that costs at most half of the height, or if the values give no scale.
-    let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
-    let zero = (low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0);
-    let ys = AxisScale::new(values().chain(zero), plot.log_y, vertical);
+    let (low, high) = (
+        values.iter().copied().fold(f64::MAX, f64::min),
+        values.iter().copied().fold(f64::MIN, f64::max),
+    );
+    values.extend((low > 0.0 && (low < high / 2.0 || low == high)).then_some(0.0));
+    let ys = AxisScale::new(&values, plot.log_y, vertical);
     let label = wrap(&plot.y_label, height);
     let label_width = LINE * label.len() as f64;
     let left = MARGIN + label_width + widest(ys.ticks.iter().map(|(_, text)| text)) + 18.0;
-    let level = |to| {
-        let xs = plot.points().filter_map(|point| point.x.number());
-        AxisScale::new(xs, plot.log_x, Span { from: left, to, vertical: false })
-    };
+    let numbers: Vec<f64> = plot.points().filter_map(|point| point.x.number()).collect();
     // Iterate: the ticks depend on the axis length, which depends on the last tick's label.
     let mut spare = 0.0;
     let (right, xs) = loop {
         let right = canvas.widen_for_axis(left, spare);
-        match level(right) {
+        match AxisScale::new(&numbers, plot.log_x, Span { from: left, to: right, vertical: false })
+        {
             xs if xs.overhang() <= spare => break (right, xs),
             xs => spare = xs.overhang(),
         }
@@ -80,7 +82,7 @@ fn placed<'a>(series: &'a Series, xs: &AxisScale) -> Vec<(f64, &'a Point)> {
     let place =
         |point: &'a Point| Some((xs.place(point.x.number().filter(|x| xs.shows(*x))?), point));
     let mut points: Vec<_> = series.points.iter().filter_map(place).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points.shared_sort_by(|a, b| a.0.total_cmp(&b.0));
     points
 }
 

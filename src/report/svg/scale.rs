@@ -1,6 +1,7 @@
 //! An axis: its range, its round ticks, and where a value falls on it.
 
 use super::text::{LINE, widest, width};
+use crate::base::sort::SharedSort;
 use crate::base::text::DecimalPlaces;
 
 /// How an axis is laid on the picture.
@@ -22,9 +23,10 @@ pub struct AxisScale {
 
 impl AxisScale {
     /// Covers every value that can be shown, with as many ticks as have room for their labels.
-    pub fn new(values: impl Iterator<Item = f64>, log: bool, span: Span) -> Self {
-        let mut values: Vec<f64> = values.filter(|value| can_show(*value, log)).collect();
-        values.sort_by(f64::total_cmp);
+    pub fn new(values: &[f64], log: bool, span: Span) -> Self {
+        let mut values: Vec<f64> =
+            values.iter().copied().filter(|value| can_show(*value, log)).collect();
+        values.shared_sort_by(f64::total_cmp);
         values.dedup();
         if values.is_empty() {
             values.push(1.0);
@@ -134,7 +136,7 @@ mod tests {
 
     fn labels(values: &[f64], log: bool) -> Vec<String> {
         let span = Span { from: 0.0, to: 600.0, vertical: false };
-        let ticks = AxisScale::new(values.iter().copied(), log, span).ticks;
+        let ticks = AxisScale::new(values, log, span).ticks;
         ticks.into_iter().map(|(_, label)| label).collect()
     }
 

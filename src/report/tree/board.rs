@@ -1,6 +1,6 @@
 //! The small board at a node.
 
-use super::outline::{BEST_COLOUR, DrawnNode, cross};
+use super::outline::{BEST_COLOUR, DrawnNode};
 use crate::board::{Move, Rules, Side};
 use crate::report::palette::{BLUE, ORANGE};
 use crate::report::svg::canvas::{AXIS, Canvas, CanvasPoint, GRID};
@@ -64,4 +64,9 @@ impl SmallBoard {
             Side::O => canvas.circle(centre, radius, ORANGE, false),
         }
     }
+}
+
+pub fn cross(canvas: &mut Canvas, (x, y): CanvasPoint, reach: f64, colour: u32) {
+    canvas.rule((x - reach, y - reach), (x + reach, y + reach), colour);
+    canvas.rule((x - reach, y + reach), (x + reach, y - reach), colour);
 }

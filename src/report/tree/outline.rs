@@ -4,7 +4,6 @@ use super::TracedSearch;
 use crate::base::text::{counted, decimal, grouped};
 use crate::board::{Game, Move, moves_text};
 use crate::report::palette::{GREEN, VERMILION};
-use crate::report::svg::canvas::{AXIS, Canvas, CanvasPoint};
 use crate::report::svg::figure;
 use crate::search::{Bound, MoveVisits, SearchTree, TreeNode, Value};
 
@@ -19,6 +18,8 @@ const MAX_COLUMNS_IF_SHORTENED: usize = 12;
 const MAX_NAMED_MOVES: usize = 8;
 
 pub const BEST_LINE: &str = "the best line";
+pub const BEST_COLOUR: u32 = GREEN;
+pub const CUT_COLOUR: u32 = VERMILION;
 
 pub struct Outline {
     pub title: String,
@@ -253,40 +254,4 @@ fn size(node: &TreeNode) -> u64 {
 
 fn any(node: &TreeNode, holds: fn(&TreeNode) -> bool) -> bool {
     holds(node) || node.children.iter().any(|child| any(child, holds))
-}
-
-pub const BEST_COLOUR: u32 = GREEN;
-pub const CUT_COLOUR: u32 = VERMILION;
-
-#[derive(Clone, Copy)]
-pub enum BranchStyle {
-    Plain,
-    Best,
-    Cut,
-}
-
-impl BranchStyle {
-    pub fn searched(is_on_best_line: bool) -> Self {
-        if is_on_best_line { Self::Best } else { Self::Plain }
-    }
-
-    /// A cut branch is dashed, and crossed out at its end.
-    pub fn draw(self, canvas: &mut Canvas, points: &[CanvasPoint]) {
-        let (colour, look) = match self {
-            Self::Plain => (AXIS, r#"stroke-width="1""#),
-            Self::Best => (BEST_COLOUR, r#"stroke-width="3.5" stroke-linecap="round""#),
-            Self::Cut => (CUT_COLOUR, r#"stroke-width="1.3" stroke-dasharray="4 3""#),
-        };
-        canvas.group(look, |canvas| {
-            points.windows(2).for_each(|ends| canvas.rule(ends[0], ends[1], colour));
-        });
-        if let (Self::Cut, Some(&end)) = (self, points.last()) {
-            canvas.group(r#"stroke-width="2.2""#, |canvas| cross(canvas, end, 4.5, colour));
-        }
-    }
-}
-
-pub fn cross(canvas: &mut Canvas, (x, y): CanvasPoint, reach: f64, colour: u32) {
-    canvas.rule((x - reach, y - reach), (x + reach, y + reach), colour);
-    canvas.rule((x - reach, y + reach), (x + reach, y - reach), colour);
 }

@@ -3,10 +3,10 @@
 //! Most nodes are in the last ply. They hang in columns below their parents, which keeps the
 //! picture near the shape of a slide.
 
-use super::board::{LAST_MOVE, SmallBoard};
-use super::outline::{BEST_LINE, BranchStyle, COLUMN_LENGTH, CUT_COLOUR, DrawnNode, Outline};
+use super::board::{LAST_MOVE, SmallBoard, cross};
+use super::outline::{BEST_COLOUR, BEST_LINE, COLUMN_LENGTH, CUT_COLOUR, DrawnNode, Outline};
 use crate::board::Side;
-use crate::report::svg::canvas::{Anchor, Canvas, CanvasPoint, MARGIN, WIDTH};
+use crate::report::svg::canvas::{AXIS, Anchor, Canvas, CanvasPoint, MARGIN, WIDTH};
 use crate::report::svg::text::{LINE, widest, wrap};
 use crate::report::svg::{file, width};
 
@@ -203,6 +203,34 @@ impl TreeLayout {
             canvas.text((x, top + LINE / 2.0), Anchor::Start, &cell.to_string());
         }
         value_and_details(canvas, (x, top + LINE), Anchor::Start, node);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum BranchStyle {
+    Plain,
+    Best,
+    Cut,
+}
+
+impl BranchStyle {
+    fn searched(is_on_best_line: bool) -> Self {
+        if is_on_best_line { Self::Best } else { Self::Plain }
+    }
+
+    /// A cut branch is dashed, and crossed out at its end.
+    fn draw(self, canvas: &mut Canvas, points: &[CanvasPoint]) {
+        let (colour, look) = match self {
+            Self::Plain => (AXIS, r#"stroke-width="1""#),
+            Self::Best => (BEST_COLOUR, r#"stroke-width="3.5" stroke-linecap="round""#),
+            Self::Cut => (CUT_COLOUR, r#"stroke-width="1.3" stroke-dasharray="4 3""#),
+        };
+        canvas.group(look, |canvas| {
+            points.windows(2).for_each(|ends| canvas.rule(ends[0], ends[1], colour));
+        });
+        if let (Self::Cut, Some(&end)) = (self, points.last()) {
+            canvas.group(r#"stroke-width="2.2""#, |canvas| cross(canvas, end, 4.5, colour));
+        }
     }
 }
 

@@ -1,8 +1,7 @@
-//! Writes a cell of a workbook, and says how much room it needs.
+//! Writes the cells of a workbook's tables, and makes their columns wide enough.
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
-use super::write_header;
 use crate::files::sheet::{Cell, Sheet};
 use crate::report::svg;
 
@@ -44,6 +43,28 @@ pub fn write_cell(
         }
     }
     .map(drop)
+}
+
+/// Names a table's sheet, and makes its columns wide enough for the rows of `sample`.
+pub fn write_header(
+    sheet: &mut Worksheet,
+    name: &str,
+    columns: &[String],
+    sample: &[Vec<Cell>],
+) -> Result<(), XlsxError> {
+    sheet.set_name(name)?.set_freeze_panes(1, 0)?;
+    for (at, column) in columns.iter().enumerate() {
+        let cells = sample.iter().filter_map(|row| row.get(at));
+        // The header shares its cell with the filter's button.
+        let width = column_width(cells.clone()).max(pixels(column) + 36);
+        let mut format = Format::new().set_bold();
+        if cells.clone().any(|cell| cell.number().is_some()) {
+            format = format.set_align(FormatAlign::Right).set_indent(2);
+        }
+        sheet.set_column_width_pixels(at as u16, width)?;
+        sheet.write_string_with_format(0, at as u16, column, &format)?;
+    }
+    Ok(())
 }
 
 /// The widest column of agents' names, in pixels. That column is frozen, so it must leave room for

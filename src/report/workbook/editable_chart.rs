@@ -15,7 +15,7 @@ use rust_xlsxwriter::{
 use super::cells::{WIDEST_COLUMN, column_width, pixels, write_cell};
 use crate::files::sheet::{Cell, row};
 use crate::report::chart::{Chart, HeatMap, Plot, Point, X};
-use crate::report::palette::{Marker, SHARES, Style, ink_on, ramp, tint};
+use crate::report::palette::{Marker, Style, ink_on, ramp, share_colour, tint};
 
 const PLOT_WIDTH: u32 = 720;
 const HEADER: u32 = 2;
@@ -101,7 +101,7 @@ fn write_column(
 fn paint(series: &mut ChartSeries, kind: ChartType, at: usize, points: usize) {
     let Style { colour, marker, dashed } = Style::of(at);
     if kind != ChartType::ScatterStraightWithMarkers {
-        let colour = if kind == ChartType::Bar { tint(colour) } else { SHARES[at % SHARES.len()] };
+        let colour = if kind == ChartType::Bar { tint(colour) } else { share_colour(at) };
         series.set_gap(50).set_format(ChartSolidFill::new().set_color(colour));
         return;
     }
@@ -158,7 +158,7 @@ fn frame(chart: &mut SheetChart, plot: &Plot, kind: ChartType, sheet: &str) {
 /// Round axis limits that hold every error bar, since LibreOffice's automatic limits can clip.
 fn error_bar_range(plot: &Plot, with_zero: bool) -> Option<(f64, f64)> {
     plot.points().find_map(|point| point.interval)?;
-    let values = plot.points().flat_map(Point::extent).chain(with_zero.then_some(0.0));
+    let values = plot.extents().into_iter().chain(with_zero.then_some(0.0));
     let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
     let (low, high) = values.filter(|value| value.is_finite()).fold((f64::MAX, f64::MIN), widen);
     let unit = libm::exp10(libm::log10(high - low).floor());

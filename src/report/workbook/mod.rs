@@ -8,16 +8,14 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use rust_xlsxwriter::{
-    DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError,
-};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, XlsxError};
 
 use super::document::Document;
 use crate::base::error::{Error, Result};
 use crate::base::text::grouped;
 use crate::files::sheet::{Cell, Sheet};
 use crate::store::{OutputSet, WORKBOOK};
-use cells::{MAX_CHARACTERS, column_width, draw_leaderboard, pixels, write_cell};
+use cells::{MAX_CHARACTERS, draw_leaderboard, pixels, write_cell, write_header};
 
 /// The most rows that a sheet holds under its header.
 pub const MAX_ROWS: u64 = 1_048_575;
@@ -42,7 +40,7 @@ impl ReportWorkbook {
     pub fn write(
         document: &Document,
         files: &OutputSet,
-        append: impl FnOnce(&mut Self) -> Result<()>,
+        append: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let path = files.path(WORKBOOK);
         let written = catch_write_error(|| {
@@ -121,7 +119,7 @@ impl ReportWorkbook {
 
     fn save(mut self, files: &OutputSet) -> Result<()> {
         let saved = self.workbook.save_to_buffer().map_err(|error| self.failure(error))?;
-        files.write_with(WORKBOOK, |draft| draft.write_all(&saved))
+        files.write(WORKBOOK, &saved)
     }
 
     fn start(&mut self, document: &Document) -> Result<(), XlsxError> {
@@ -192,33 +190,17 @@ fn catch_write_error<T>(work: impl FnOnce() -> T) -> io::Result<T> {
         let earlier_hook = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             let is_theirs = info.location().is_some_and(|at| at.file().contains("rust_xlsxwriter"));
-            if !is_theirs || os_error(info.payload()).is_none() {
-                earlier_hook(info);
+            match os_error(info.payload()).filter(|_| is_theirs) {
+                None => earlier_hook(info),
+                // The panic cannot be caught. None of the report's files has been begun.
+                Some(error) if cfg!(panic = "abort") => {
+                    let _ = writeln!(io::stderr(), "error: cannot write {WORKBOOK}: {error}");
+                    std::process::exit(1);
+                }
+                Some(_) => {}
             }
         }));
     });
     panic::catch_unwind(AssertUnwindSafe(work))
         .map_err(|panic| os_error(&*panic).unwrap_or_else(|| panic::resume_unwind(panic)))
-}
-
-/// Names a table's sheet, and makes its columns wide enough for the rows of `sample`.
-fn write_header(
-    sheet: &mut Worksheet,
-    name: &str,
-    columns: &[String],
-    sample: &[Vec<Cell>],
-) -> Result<(), XlsxError> {
-    sheet.set_name(name)?.set_freeze_panes(1, 0)?;
-    for (at, column) in columns.iter().enumerate() {
-        let cells = sample.iter().filter_map(|row| row.get(at));
-        // The header shares its cell with the filter's button.
-        let width = column_width(cells.clone()).max(pixels(column) + 36);
-        let mut format = Format::new().set_bold();
-        if cells.clone().any(|cell| cell.number().is_some()) {
-            format = format.set_align(FormatAlign::Right).set_indent(2);
-        }
-        sheet.set_column_width_pixels(at as u16, width)?;
-        sheet.write_string_with_format(0, at as u16, column, &format)?;
-    }
-    Ok(())
 }

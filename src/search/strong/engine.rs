@@ -8,6 +8,7 @@ use super::position::{CellIndex, StrongPosition};
 use super::root::{RootMove, StrongRoot};
 use super::search::StrongSearch;
 use crate::base::dice::Dice;
+use crate::base::sort::SharedSort;
 use crate::base::system::Stop;
 use crate::board::{Game, Move, Rules};
 use crate::search::alphabeta::Value;
@@ -182,7 +183,7 @@ impl StrongPlayer for StrongEngine {
             (cell, score.map_or(value, |score| Solution::new(game, -score).value()))
         };
         let mut moves: Vec<_> = root.moves.iter().map(|listed| valued(listed.valued())).collect();
-        moves.sort_by_key(|(cell, _)| cell.reading_key(game.rules()));
+        moves.shared_sort_by_key(|(cell, _)| cell.reading_key(game.rules()));
         StrongResult { moves, depth: root.depth as usize }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::engine::{ALL, LazySolver, MoveBudget, StrongPlayer, StrongResult, StrongSettings};
 use crate::base::cpu::Cpu;
 use crate::base::dice::Dice;
+use crate::base::sort::SharedSort;
 use crate::base::system::Stop;
 use crate::board::{Game, Move};
 use crate::eval::{DEFAULT_EVALUATION, Formula, PreparedEvaluation};
@@ -84,7 +85,7 @@ impl GeneralEngine {
         budget: &mut MoveBudget,
     ) -> (Move, Value) {
         let mut moves = game.moves_in_reading_order();
-        moves.sort_by_key(|&cell| cell != choice.0);
+        moves.shared_sort_by_key(|&cell| cell != choice.0);
         let mut draw = None;
         for cell in moves {
             // Once a draw is proven, narrow the window to test only for a win.

@@ -7,6 +7,7 @@ use super::position::CellIndex;
 use super::search::{NodeContext, StrongSearch};
 use super::shape::Threat;
 use crate::base::dice::Dice;
+use crate::base::sort::SharedSort;
 use crate::board::{Bits, Game, MAX_BITS};
 use crate::search::budget::Budget;
 
@@ -84,7 +85,9 @@ impl StrongRoot {
             RootMove { cell, score, deficit: -move_scores[cell as usize] }
         };
         let mut moves: Vec<_> = cells.into_iter().map(judged).collect();
-        moves.sort_by_key(|it| (Reverse(it.score.unwrap_or(0)), !blocks.has(it.cell), it.deficit));
+        moves.shared_sort_by_key(|it| {
+            (Reverse(it.score.unwrap_or(0)), !blocks.has(it.cell), it.deficit)
+        });
         let least = moves[0].deficit;
         moves.iter_mut().for_each(|it| it.deficit = (it.deficit - least).max(0));
         Self { moves, depth: 0 }
@@ -161,7 +164,7 @@ impl StrongRoot {
             if budget.ran_out {
                 return;
             }
-            round.sort_by_key(|listed| Reverse(listed.score));
+            round.shared_sort_by_key(|listed| Reverse(listed.score));
             (self.moves, self.depth) = (round, self.depth + 1);
         }
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::argument::{Argument, texts};
+use super::argument::{Argument, joined};
 use crate::base::error::{Error, Message, Result, message, quoted, setting};
 use crate::base::text::{grouped, parse_size};
 use crate::board::Rules;
@@ -19,7 +19,7 @@ pub trait FromText: Sized {
     }
 
     fn from_arguments(arguments: &[Argument], name: &'static str) -> Result<Self> {
-        Self::from_os_text(&texts(arguments, name)?.join(",".as_ref()), name)
+        Self::from_os_text(&joined(arguments, name)?, name)
     }
 }
 
@@ -40,10 +40,15 @@ pub fn check_range(value: u64, name: &'static str, range: RangeInclusive<u64>) -
 
 /// The value that `text` names, in any letter case.
 pub fn one_of<T: Copy>(text: &str, name: &'static str, choices: &[(&str, T)]) -> Result<T> {
-    let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()));
-    let words: Vec<String> = choices.iter().map(|(word, _)| quoted(word)).collect();
-    let refuse = || bad_value(text, name, format!("write {}", words.join(" or ")));
-    found.map(|(_, value)| *value).ok_or_else(refuse)
+    let words: Vec<&str> = choices.iter().map(|(word, _)| *word).collect();
+    position_among(text, name, &words).map(|at| choices[at].1)
+}
+
+fn position_among(text: &str, name: &'static str, words: &[&str]) -> Result<usize> {
+    words.iter().position(|word| word.eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+        let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+        bad_value(text, name, format!("write {}", words.join(" or ")))
+    })
 }
 
 /// The word that names `value`: the inverse of [`one_of`].
