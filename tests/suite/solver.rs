@@ -132,6 +132,22 @@ fn larger_boards_have_their_published_values() {
 }
 
 #[test]
+fn wide_free_boards_are_drawn_within_few_nodes() {
+    for position in ["6x6:k=5", "7x7:k=5 --moves 'd4 e5'", "6x7:k=5:free"] {
+        let row = &Lab::new().rows(&format!("solve --game {position} --nodes 300000"))[0];
+        assert_eq!(&row["outcome"], "draw", "{position}");
+    }
+}
+
+/// Hsu, Ko, Chen, Wei, Hsueh and Wu (2020) proved the draw.
+#[test]
+#[ignore = "slow"]
+fn seven_by_seven_with_five_in_a_row_is_a_draw() {
+    let row = &Lab::new().rows("solve --game 7x7:k=5 --weak --nodes 3000000")[0];
+    assert_eq!(&row["outcome"], "draw");
+}
+
+#[test]
 fn the_book_gives_the_published_scores_of_the_first_moves() {
     let rows = Lab::new().rows("solve --game 6x7 --all-moves --nodes 1000");
     assert_eq!(column(&rows, "score").join(" "), figure("6x7", "first_move_scores_pons"));

@@ -3,6 +3,8 @@
 //! The loops over all columns have no branches, so that the compiler vectorises them.
 
 use super::follow_up::FollowUp;
+use super::history::CutoffHistory;
+use super::prover::Tuning;
 use crate::board::{Bits, Game, Layout};
 
 /// Move-ordering bonuses: for each threat that the mover then has, for two stacked threats, for
@@ -14,6 +16,11 @@ const STARTED_WINDOW: i32 = 4;
 const CENTRALITY: i32 = 4;
 /// The penalty for playing right under one's own threat, which the opponent then blocks.
 const SPENT_THREAT: i32 = 14;
+/// Unless the tuning is frozen: bonuses for each row of height and for a cell that [`FollowUp`]
+/// would claim, and the penalty for each safe reply that the move leaves.
+const HEIGHT: i32 = 1;
+const UPPER_CELL: i32 = 4;
+const SAFE_REPLY: i32 = 4;
 
 /// A position where the side to move has no win in one.
 #[derive(Clone, Copy)]
@@ -25,6 +32,8 @@ pub struct GravityNode<B> {
     /// The moves that do not lose at once.
     pub moves: B,
     pub stones: i32,
+    /// The cell of the last move, for ordering only.
+    pub last: u32,
 }
 
 impl<B: Bits> GravityNode<B> {
@@ -36,6 +45,7 @@ impl<B: Bits> GravityNode<B> {
             their_threats: threats,
             moves: replies,
             stones: self.stones + 1,
+            last: stone.lowest(),
         }
     }
 }
@@ -78,27 +88,36 @@ impl<const LANES: usize> ChildOrder<LANES> {
 pub struct MoveGen<B, const K: usize, const LANES: usize, const ROWS: usize> {
     layout: Layout<B, K>,
     pub columns: [B; LANES],
-    /// By column, the ordering key from centrality alone.
-    plain_keys: [i32; LANES],
-    /// By bit index and direction, the first cells of the windows through a cell.
-    through: Vec<[B; 4]>,
+    /// By bit index, a cell's rank by its place alone, and by direction the first cells of the
+    /// windows through it.
+    places: Vec<(i32, [B; 4])>,
+    /// [`SAFE_REPLY`], or 0.
+    reply_penalty: i32,
     follow_up: FollowUp<B>,
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, K, LANES, ROWS> {
-    pub fn new(layout: Layout<B, K>) -> Self {
+    pub fn new(layout: Layout<B, K>, tuning: Tuning) -> Self {
+        let (follow_up, unfrozen) =
+            (FollowUp::new(&layout, tuning), i32::from(tuning == Tuning::Fastest));
         let off_centre =
             |column: usize| (2 * column + 1).abs_diff(layout.rules.columns()) as i32 / 2;
-        let plain_key = |column| (1000 - CENTRALITY * off_centre(column)) << 5 | column as i32;
+        let rank = |cell: u32| {
+            let (column, row) = (cell / layout.stride, cell % layout.stride);
+            let height = HEIGHT * row as i32 + UPPER_CELL * i32::from(follow_up.uppers.has(cell));
+            1000 - CENTRALITY * off_centre(column as usize) + unfrozen * height
+        };
         let starts =
             |cell, step| (1..layout.k()).fold(B::bit(cell), |starts, _| starts | starts >> step);
         let bits = 0..layout.stride * layout.rules.columns() as u32;
         Self {
             layout,
-            through: bits.map(|cell| layout.steps().map(|step| starts(cell, step))).collect(),
+            places: bits
+                .map(|cell| (rank(cell), layout.steps().map(|step| starts(cell, step))))
+                .collect(),
             columns: std::array::from_fn(|column| layout.select(|cell| cell.column() == column)),
-            plain_keys: std::array::from_fn(plain_key),
-            follow_up: FollowUp::new(&layout),
+            reply_penalty: unfrozen * SAFE_REPLY,
+            follow_up,
         }
     }
 
@@ -124,7 +143,14 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
         let ([mine, theirs], layout) = (game.stones_from_mover(), &self.layout);
         let their_threats = layout.completions(theirs) & !mine;
         let moves = layout.safe_moves(layout.playable(mine | theirs), their_threats);
-        GravityNode { mine, theirs, their_threats, moves, stones: game.moves().len() as i32 }
+        GravityNode {
+            mine,
+            theirs,
+            their_threats,
+            moves,
+            stones: game.moves().len() as i32,
+            last: 0,
+        }
     }
 
     #[inline(always)]
@@ -148,7 +174,12 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
     }
 
     #[inline(always)]
-    pub fn order(&self, node: &GravityNode<B>, children: &Children<B, LANES>) -> ChildOrder<LANES> {
+    pub fn order(
+        &self,
+        node: &GravityNode<B>,
+        children: &Children<B, LANES>,
+        history: Option<&CutoffHistory>,
+    ) -> ChildOrder<LANES> {
         let layout = self.layout();
         let empty = layout.cells & !(node.mine | node.theirs);
         // Ignore a threat just above an opposing threat, since it can seldom be completed.
@@ -161,15 +192,21 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
         let mut keys = [0; LANES];
         for cell in node.moves.indices() {
             let (stone, column) = (B::bit(cell), (cell / layout.stride) as usize % LANES);
-            let threats = children.threats[column];
-            let mut rank = THREAT * (threats & useful).count() as i32
+            let (threats, (place, through)) =
+                (children.threats[column], &self.places[cell as usize]);
+            let mut rank = place
+                + THREAT * (threats & useful).count() as i32
                 + STACKED_THREATS * i32::from((threats & threats << 1 & useful).any())
-                - SPENT_THREAT * i32::from((stone << 1 & threats).any());
+                - SPENT_THREAT * i32::from((stone << 1 & threats).any())
+                - self.reply_penalty * children.replies[column].count() as i32;
+            if let Some(history) = history {
+                rank += history.bonus(node.stones, node.last, cell);
+            }
             // Index by `direction`, since `zip` is not inlined without LTO.
-            for (direction, &through) in self.through[cell as usize].iter().enumerate() {
+            for (direction, &through) in through.iter().enumerate() {
                 rank += STARTED_WINDOW * (started[direction] & through).count() as i32;
             }
-            keys[column] = (rank << 5) + self.plain_keys[column];
+            keys[column] = rank << 5 | column as i32;
         }
         ChildOrder { keys, last: i32::MAX }
     }

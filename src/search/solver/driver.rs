@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use super::prover::{BusyPositions, Prover, TestHints, new_prover};
+use super::prover::{BusyPositions, Prover, TestHints, Tuning, new_prover};
 use super::solution::{Solution, win_with};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::system::{STACK_BYTES, Stop, check_memory};
@@ -65,10 +65,20 @@ impl Solver {
 
     /// Like [`new`](Self::new), with a table of up to `bytes`.
     pub fn with_table(rules: Rules, bytes: u64) -> Result<Self> {
+        Self::tuned(rules, bytes, Tuning::Fastest)
+    }
+
+    /// Like [`with_table`](Self::with_table), with the node counts of this engine revision. It is
+    /// for callers whose games depend on what a budget of nodes can solve.
+    pub(crate) fn frozen(rules: Rules, bytes: u64) -> Result<Self> {
+        Self::tuned(rules, bytes, Tuning::Frozen)
+    }
+
+    fn tuned(rules: Rules, bytes: u64, tuning: Tuning) -> Result<Self> {
         check_memory(bytes, 1).map_err(|error| {
             error.fix(message!["use a smaller table, as in ", set("table", "64M")])
         })?;
-        Ok(Self { rules, prover: new_prover(rules, bytes)?.into(), use_book: true })
+        Ok(Self { rules, prover: new_prover(rules, bytes, tuning)?.into(), use_book: true })
     }
 
     /// Solves a position, however long that takes: on a large board, for ever.
@@ -246,7 +256,7 @@ pub fn comparable_empty_cells(rules: Rules, plain: usize) -> usize {
 
 /// Tries to solve every first move, since a large board with very short or long lines can be easy.
 fn passes_trial(rules: Rules) -> bool {
-    let Ok(solver) = Solver::with_table(rules, 16 << 20) else { return false };
+    let Ok(solver) = Solver::frozen(rules, 16 << 20) else { return false };
     // A node costs more on a larger board.
     let nodes = TRIAL_NODES * 25 / rules.cells().max(25) as u64;
     let mut limited =
@@ -267,4 +277,44 @@ pub fn check_reach(rules: Rules) -> Result<()> {
         "{reach}\n\
          on others use `ab:nodes=1000000` or `mcts:100000`, or try `ttt-lab solve --timeout 60`"
     )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::dice::Dice;
+
+    /// These positions are too early for exhaustive minimax, and early enough for the Maker-Breaker
+    /// search and for both gravity tables.
+    #[test]
+    fn both_tunings_give_the_same_scores() {
+        let mut dice = Dice::new(1);
+        for (board, empty_cells) in [
+            ("4x4", 15),
+            ("5x5:k=4", 18),
+            ("4x6:k=4:free", 19),
+            ("4x5:k=4:free:torus", 15),
+            ("6x6:k=5", 22),
+            ("6x7", 22),
+            ("5x6:k=5:gravity", 20),
+        ] {
+            let rules: Rules = board.parse().unwrap();
+            let solvers =
+                [Solver::with_table, Solver::frozen].map(|new| new(rules, 8 << 20).unwrap());
+            for _ in 0..12 {
+                let mut game = Game::new(rules);
+                while game.empty_cells() > empty_cells && game.outcome().is_none() {
+                    let mut quiet = game.legal_moves().to_vec();
+                    quiet.retain(|&cell| !game.after(cell).can_win() && !game.would_win(cell));
+                    game = game.after(dice.pick(if quiet.is_empty() {
+                        game.legal_moves()
+                    } else {
+                        &quiet
+                    }));
+                }
+                let [fastest, frozen] = solvers.each_ref().map(|it| it.solve(&game).unwrap());
+                assert_eq!(fastest, frozen, "{game:?}");
+            }
+        }
+    }
 }

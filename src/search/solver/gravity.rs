@@ -5,13 +5,19 @@
 //! a parity bound, mirrored keys, and children's entries probed. From BitBully: double threats
 //! seen a ply early, and no table near the leaves.
 
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::book::{BOOK_PLIES, Book};
 use super::children::{Children, GravityNode, MoveGen};
-use super::prover::{BusyPositions, Prover, TestHints};
+use super::history::CutoffHistory;
+use super::prover::{BusyPositions, Prover, TestHints, Tuning};
 use super::solution::win_with;
-use super::table::{GravityTable, ScoreBounds};
+use super::table::{GravityTable, PackedTable, ScoreBounds};
 use crate::base::cpu::Cpu;
 use crate::base::error::Result;
+use crate::base::system::lock;
 use crate::board::{Bits, Game, Layout};
 use crate::search::budget::Budget;
 
@@ -25,22 +31,56 @@ const CHILDREN_PROBED_FROM: i32 = 9;
 const SHARED_FROM: i32 = 16;
 /// The follow-up (claimeven) strategy seldom proves a score above this, so is not tried for one.
 const MAX_FOLLOW_UP_SCORE: i32 = 3;
+/// A node with at most this many plies to go uses the [`CutoffHistory`]. Nearer the root it misleads.
+const HISTORY_UP_TO: i32 = 18;
+/// What a cutoff teaches the [`CutoffHistory`], for each ply to go.
+const HISTORY_STEP: i32 = 40;
+
+/// The size of a thread's own table, which fits in its cache. Waiting for the shared table would
+/// take two fifths of the time.
+const LOCAL_BYTES: u64 = 1 << 20;
+/// A node with at most this many plies to go uses the thread's own table.
+const LOCAL_UP_TO: i32 = 14;
+/// So do all of a solver's first nodes. The system clears a large table's pages on first use, which
+/// takes longer than an easy solve.
+const LOCAL_NODES: u64 = 1 << 20;
 
 /// The solver for gravity. `LANES` bounds the columns; `ROWS` is the height, or 0 if not constant.
 pub struct GravityProver<B, const K: usize, const LANES: usize, const ROWS: usize> {
     generator: MoveGen<B, K, LANES, ROWS>,
     cells: i32,
     table: GravityTable<B>,
+    /// The threads' own tables that no test is using; `None` if they would not pay.
+    local_tables: Option<Mutex<Vec<GravityTable<B>>>>,
+    /// The nodes of all finished tests.
+    nodes: AtomicU64,
+    /// [`HISTORY_UP_TO`], or 0.
+    history_up_to: i32,
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     GravityProver<B, K, LANES, ROWS>
 {
-    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Result<Self> {
-        let (key_bits, cells) =
-            (layout.stride * layout.rules.columns() as u32, layout.rules.cells());
-        let table = GravityTable::new(key_bits, cells, table_bytes)?;
-        Ok(Self { generator: MoveGen::new(layout), cells: cells as i32, table })
+    pub fn new(layout: Layout<B, K>, table_bytes: u64, tuning: Tuning) -> Result<Self> {
+        let (key_bits, cells) = (layout.rules.bits() as u32, layout.rules.cells());
+        let is_fastest = tuning == Tuning::Fastest;
+        let has_local = is_fastest
+            && table_bytes >= 8 * LOCAL_BYTES
+            && PackedTable::fits(key_bits, LOCAL_BYTES);
+        Ok(Self {
+            generator: MoveGen::new(layout, tuning),
+            cells: cells as i32,
+            table: GravityTable::new(key_bits, cells, table_bytes)?,
+            local_tables: has_local.then(Mutex::default),
+            nodes: AtomicU64::new(0),
+            history_up_to: if is_fastest { HISTORY_UP_TO } else { 0 },
+        })
+    }
+
+    fn take_local_table(&self) -> Option<GravityTable<B>> {
+        let (idle, rules) =
+            (lock(self.local_tables.as_ref()?).pop(), self.generator.layout().rules);
+        idle.or_else(|| GravityTable::new(rules.bits() as u32, rules.cells(), LOCAL_BYTES).ok())
     }
 
     #[inline(always)]
@@ -60,24 +100,49 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> Prover
             return -win_with(node.stones + 2, self.cells);
         }
         let book = Book::embedded(game.rules()).filter(|_| hints.use_book);
-        GravityTest { prover: self, budget, book, busy: hints.busy }.test(
-            Cpu::detect(),
-            &node,
-            alpha,
-        )
+        let (local, nodes_before) = (self.take_local_table(), budget.nodes);
+        // Threads that share a test can help each other only through the shared table.
+        let local_nodes = if hints.busy.is_some() { 0 } else { LOCAL_NODES };
+        let mut run = GravityTest {
+            prover: self,
+            budget,
+            book,
+            busy: hints.busy,
+            local: local.as_ref().unwrap_or(&self.table),
+            shared_from: nodes_before + local_nodes.saturating_sub(self.nodes.load(Relaxed)),
+            history: &mut CutoffHistory::new(),
+        };
+        let bound = run.test(Cpu::detect(), &node, alpha);
+        self.nodes.fetch_add(budget.nodes - nodes_before, Relaxed);
+        if let (Some(idle), Some(local)) = (&self.local_tables, local) {
+            lock(idle).push(local);
+        }
+        bound
     }
 }
 
-struct GravityTest<'a, 'b, P> {
+struct GravityTest<'a, 'b, P, B> {
     prover: &'a P,
     budget: &'a mut Budget<'b>,
     book: Option<Book<'static>>,
     busy: Option<&'a BusyPositions>,
+    /// This thread's own table, or the shared one if it has none.
+    local: &'a GravityTable<B>,
+    /// The node count from which the shared table is used.
+    shared_from: u64,
+    history: &'a mut CutoffHistory,
 }
 
-impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
-    GravityTest<'_, '_, GravityProver<B, K, LANES, ROWS>>
+impl<'a, B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
+    GravityTest<'a, '_, GravityProver<B, K, LANES, ROWS>, B>
 {
+    /// The table for a node with `horizon` plies to go.
+    #[inline(always)]
+    fn table(&self, horizon: i32) -> &'a GravityTable<B> {
+        let is_local = horizon <= LOCAL_UP_TO || self.budget.nodes < self.shared_from;
+        if is_local { self.local } else { &self.prover.table }
+    }
+
     /// Like [`Prover::test`], for a node with at least one move that does not lose at once.
     #[inline(always)]
     fn test(&mut self, cpu: Cpu, node: &GravityNode<B>, alpha: i32) -> i32 {
@@ -138,7 +203,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         let horizon = prover.cells - node.stones - 2 * alpha.max(-alpha - 1);
         let key = prover.key([node.mine, node.theirs], node.stones);
         let uses_table = horizon > UNSTORED_UP_TO;
-        let known = if uses_table { prover.table.probe(key) } else { ScoreBounds::NONE };
+        let known = if uses_table { self.table(horizon).probe(key) } else { ScoreBounds::NONE };
         if let Some(bound) = known.settles(alpha) {
             return bound;
         }
@@ -146,8 +211,9 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
             return score;
         }
         if horizon > UNSTORED_UP_TO + 1 {
+            let table = self.table(horizon - 1);
             for cell in node.moves.indices() {
-                prover.table.prefetch(self.child_key(node, cell));
+                table.prefetch(self.child_key(node, cell));
             }
         }
         let children = prover.generator.children(node);
@@ -170,8 +236,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         let nodes_before = self.budget.nodes;
         let bound = self.test_children(cpu, node, &children, alpha, horizon);
         if uses_table && !self.budget.ran_out {
-            prover
-                .table
+            self.table(horizon)
                 .store(key, known.with_result(alpha, bound, self.budget.nodes - nodes_before));
         }
         bound
@@ -193,10 +258,12 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     ) -> i32 {
         let generator = &self.prover.generator;
         let (mut best, mut moves) = (ScoreBounds::NONE.lower, node.moves);
-        let mut order = generator.order(node, children);
+        let uses_history = horizon <= self.prover.history_up_to;
+        let mut order = generator.order(node, children, uses_history.then_some(self.history));
         if horizon >= CHILDREN_PROBED_FROM {
+            let table = self.table(horizon - 1);
             for cell in node.moves.indices() {
-                let child = self.prover.table.probe(self.child_key(node, cell));
+                let child = table.probe(self.child_key(node, cell));
                 if -child.upper > alpha {
                     return -child.upper;
                 }
@@ -212,13 +279,23 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
             let ranked = ranked.map(|(column, stone)| children.node(node, column, stone));
             return self.test_in_parallel(cpu, busy, node, ranked, alpha, best);
         }
-        while moves.any() && best <= alpha {
+        let mut failed = B::EMPTY;
+        while failed != moves {
             let column = order.next();
             let stone = moves & generator.columns[column];
-            if stone.any() {
-                moves = moves ^ stone;
-                best = best.max(-self.test(cpu, &children.node(node, column, stone), -alpha - 1));
+            if !stone.any() {
+                continue;
             }
+            best = best.max(-self.test(cpu, &children.node(node, column, stone), -alpha - 1));
+            if best > alpha {
+                let step = HISTORY_STEP * horizon;
+                for cell in if uses_history { failed } else { B::EMPTY }.indices() {
+                    self.history.learn(node.stones, node.last, stone.lowest(), step);
+                    self.history.learn(node.stones, node.last, cell, -step);
+                }
+                break;
+            }
+            failed = failed | stone;
         }
         best
     }

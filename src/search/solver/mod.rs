@@ -2,12 +2,15 @@
 
 mod book;
 mod book_builder;
+mod breaker;
 mod children;
 mod driver;
 mod follow_up;
 mod free;
 mod general;
 mod gravity;
+mod history;
+mod pairing;
 mod prover;
 mod solution;
 mod symmetry;

@@ -10,6 +10,14 @@ use crate::base::error::Result;
 use crate::board::{Bits, Board, Board19, Game, Layout, MAX_SIDE, PlainRules, Rules, hash_below};
 use crate::search::budget::Budget;
 
+/// Which of its methods a kernel uses. Both give the same answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tuning {
+    Fastest,
+    /// Only those that keep the node counts of this engine revision.
+    Frozen,
+}
+
 /// Optional aids to a null-window test, which change its speed but never its answer.
 #[derive(Clone, Copy)]
 pub struct TestHints<'a> {
@@ -27,39 +35,41 @@ pub trait Prover: Send + Sync {
 }
 
 /// Picks the kernel for `rules`. Only lines of four under gravity are worth specialising.
-pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
+pub fn new_prover(rules: Rules, bytes: u64, tuning: Tuning) -> Result<Box<dyn Prover>> {
     let free = match rules.bits() {
         ..=64 => FreeProver::<u64>::boxed,
         65..=128 => FreeProver::<u128>::boxed,
         129..=384 => FreeProver::<Board19>::boxed,
         _ => FreeProver::<Board>::boxed,
     };
-    match (free(rules, bytes), rules.plain()) {
+    match (free(rules, bytes, tuning), rules.plain()) {
         (Some(prover), _) => Ok(prover),
-        (None, Some(rules)) if rules.bits() <= 384 => gravity_prover(rules, bytes),
+        (None, Some(rules)) if rules.bits() <= 384 => gravity_prover(rules, bytes, tuning),
         _ if rules.bits() <= 64 => Ok(Box::new(GeneralProver::<u64>::new(rules, bytes))),
         _ => Ok(Box::new(GeneralProver::<Board>::new(rules, bytes))),
     }
 }
 
-fn gravity_prover(rules: PlainRules, bytes: u64) -> Result<Box<dyn Prover>> {
-    match (rules.bits(), rules.k() == 4, rules.columns() <= 8) {
+fn gravity_prover(rules: PlainRules, bytes: u64, tuning: Tuning) -> Result<Box<dyn Prover>> {
+    let new = match (rules.bits(), rules.k() == 4, rules.columns() <= 8) {
         // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
-        (..=64, true, true) if rules.rows() == 6 => gravity::<u64, 4, 8, 6>(rules, bytes),
-        (..=64, true, true) => gravity::<u64, 4, 8, 0>(rules, bytes),
-        (..=64, true, false) => gravity::<u64, 4, MAX_SIDE, 0>(rules, bytes),
-        (..=128, true, _) => gravity::<u128, 4, MAX_SIDE, 0>(rules, bytes),
-        (..=64, false, _) => gravity::<u64, 0, MAX_SIDE, 0>(rules, bytes),
-        (..=128, false, _) => gravity::<u128, 0, MAX_SIDE, 0>(rules, bytes),
-        _ => gravity::<Board19, 0, MAX_SIDE, 0>(rules, bytes),
-    }
+        (..=64, true, true) if rules.rows() == 6 => gravity::<u64, 4, 8, 6>,
+        (..=64, true, true) => gravity::<u64, 4, 8, 0>,
+        (..=64, true, false) => gravity::<u64, 4, MAX_SIDE, 0>,
+        (..=128, true, _) => gravity::<u128, 4, MAX_SIDE, 0>,
+        (..=64, false, _) => gravity::<u64, 0, MAX_SIDE, 0>,
+        (..=128, false, _) => gravity::<u128, 0, MAX_SIDE, 0>,
+        _ => gravity::<Board19, 0, MAX_SIDE, 0>,
+    };
+    new(rules, bytes, tuning)
 }
 
 fn gravity<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
     rules: PlainRules,
     bytes: u64,
+    tuning: Tuning,
 ) -> Result<Box<dyn Prover>> {
-    Ok(Box::new(GravityProver::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
+    Ok(Box::new(GravityProver::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes, tuning)?))
 }
 
 const SLOTS: usize = 1 << 12;
