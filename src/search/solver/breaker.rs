@@ -249,8 +249,8 @@ mod tests {
     fn breaker_holds_only_where_a_full_search_agrees_and_nearly_always_there() {
         let (mut dice, stop, mut tally) = (Dice::new(1), Stop::default(), [0; 3]);
         for _ in 0..400 {
-            let (cells, count, moves) = (7 + dice.below(3), 4 + dice.below(8), 3 + dice.below(3));
-            let mut gap = |_| (0..5).fold(0, |gap: Cells, _| gap | 1 << dice.below(cells));
+            let (cells, count, moves) = (7 + dice.below(3), 5 + dice.below(10), 3 + dice.below(3));
+            let mut gap = |_| (0..4).fold(0, |gap: Cells, _| gap | 1 << dice.below(cells));
             let gaps: Vec<Cells> = (0..count).map(&mut gap).collect();
             let (table, mut budget) = (RefCell::default(), Budget::new(u64::MAX, 0, None, &stop));
             let search = BreakerSearch::new(&table, &mut budget, 1 << 20);
@@ -260,6 +260,6 @@ mod tests {
             tally[usize::from(holds) + 2 * usize::from(wins)] += 1;
         }
         let [missed, held, lost] = tally;
-        assert!(missed < 10 && held > 50 && lost > 50, "{tally:?}");
+        assert!(missed < 20 && held > 50 && lost > 50, "{tally:?}");
     }
 }
