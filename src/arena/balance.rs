@@ -7,6 +7,7 @@ use super::schedule::Schedule;
 use crate::agent::{AgentSpec, Effort, Entrant};
 use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::base::error::{Error, Result, message, setting};
+use crate::base::sort::SharedSort;
 use crate::base::system::{Context, Stop};
 use crate::board::{Game, Move, Rules};
 use crate::eval::Definitions;
@@ -46,7 +47,7 @@ pub fn balanced_openings(schedule: &Schedule, context: &Context) -> Result<Openi
         Ok(())
     })?;
     let mut sorted: Vec<f64> = leads.iter().flatten().copied().collect();
-    sorted.sort_by(f64::total_cmp);
+    sorted.shared_sort_by(f64::total_cmp);
     let Some(&limit) = sorted.get(sorted.len().saturating_sub(1) / 3) else {
         return Err(Error::input("none of the openings is balanced: each is won for one side")
             .fix(message!["try openings of another length, or leave out ", setting("balanced")]));

@@ -6,6 +6,7 @@ use super::schedule::Role;
 use super::stats::{Pairing, Rating, bradley_terry};
 use super::summary::{DEPTH, score};
 use super::tally::{ResourceUsage, Tally};
+use crate::base::sort::SharedSort;
 use crate::board::Rules;
 use crate::files::sheet::{Columns, columns};
 
@@ -159,7 +160,7 @@ pub fn group_standings(tally: &Tally, group: Range<usize>) -> Vec<Standing> {
     }
     // Sort by score: against the same opponents it orders agents as Elo does, and is always finite.
     let key = |standing: &Standing| standing.score().unwrap_or(-1.0);
-    table.sort_by(|a, b| key(b).total_cmp(&key(a)));
+    table.shared_sort_by(|a, b| key(b).total_cmp(&key(a)));
     let mut table = place_opponents(table, tally);
     for at in 0..table.len() {
         let is_level = |other: &&Standing| match other.is_opponent == table[at].is_opponent {

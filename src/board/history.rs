@@ -9,6 +9,7 @@ use super::lines::{has_line, is_in_line, runs_through};
 use super::moves::Move;
 use super::rules::{MAX_SIDE, Rules};
 use crate::base::error::{Error, Result, message, setting};
+use crate::base::sort::SharedSort;
 
 /// The search for a move order gives up after this many dead ends. 6x7 never has that many.
 const MAX_DEAD_ENDS: usize = 1 << 20;
@@ -63,7 +64,7 @@ pub fn find_history(rules: Rules, stones: &[(Move, Side)], began: Side) -> Resul
             *cells = OverlineSearch::order(rules, sets[side], last)?;
         } else if let Some(last) = last {
             // No line exists before the last stone, so the others may be played in any order.
-            cells.sort_by_key(|&cell| cell == last[0]);
+            cells.shared_sort_by_key(|&cell| cell == last[0]);
         }
     }
     Ok((0..stones.len()).map(|ply| sides[ply % 2][ply / 2]).collect())
@@ -230,7 +231,7 @@ impl MoveOrderSearch {
             .collect();
         // Two stacked stones of one side need an opposing move in another column between them, so
         // unplay those first, while other columns still have stones.
-        tops.sort_by_key(|top| {
+        tops.shared_sort_by_key(|top| {
             let height = self.heights[top.column()];
             Reverse((self.repeats[top.column()][height], height))
         });

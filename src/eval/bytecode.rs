@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::features::{Count, Feature, Owner};
+use crate::base::sort::SharedSort;
 
 /// The largest absolute value of a formula. Larger results are clamped.
 pub const LIMIT: f64 = 1e12;
@@ -168,7 +169,7 @@ impl StackProgram {
     /// computing it. `None` if a count lies outside every range.
     pub fn with_inputs(ops: &[Op], mut inputs: Vec<(Range<usize>, usize)>) -> Option<Self> {
         let is_count = |op: &&Op| matches!(op, Op::Count(_));
-        inputs.sort_by_key(|(range, _)| range.start);
+        inputs.shared_sort_by_key(|(range, _)| range.start);
         let (mut inputs, mut at) = (inputs.into_iter().peekable(), 0);
         let (mut kept, mut slots) = (Vec::new(), Vec::new());
         while at < ops.len() {

@@ -19,6 +19,7 @@ use super::websites::{
     GRADESCOPE_LIST, gradescope_authors, is_gradescope_folder, moodle_parts, uploads,
 };
 use crate::base::error::quoted;
+use crate::base::sort::SharedSort;
 
 /// A document with one of these in its name comes with somebody's code, and is nobody's submission.
 const DOCUMENT_WORDS: &str = "readme report writeup write-up notes analysis rubric instructions";
@@ -88,7 +89,7 @@ impl ClassFolder {
 
     fn read_sorted(path: &Path, assignment: &Assignment) -> io::Result<Self> {
         let mut class = Self::read_within(path, assignment, MAX_WRAPPERS)?;
-        class.submissions.sort_by_key(|submission| submission.stem.to_lowercase());
+        class.submissions.shared_sort_by_key(|submission| submission.stem.to_lowercase());
         Ok(class)
     }
 

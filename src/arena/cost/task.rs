@@ -5,6 +5,7 @@ use super::shape::TreeShape;
 use crate::agent::{Entrant, Workload};
 use crate::arena::contest::Contest;
 use crate::base::dice::Dice;
+use crate::base::sort::SharedSort;
 use crate::board::{Game, Rules};
 
 /// The largest ratio of the likely time to the lower bound. For the deepest searches the two models
@@ -36,7 +37,7 @@ pub fn estimate<'a>(tasks: &'a [CostedWork], threads: usize, threshold: f64) -> 
     if rough.iter().map(|(_, cost)| cost.likely).sum::<f64>() < threshold {
         return None;
     }
-    rough.sort_by(|(_, one), (_, other)| other.likely.total_cmp(&one.likely));
+    rough.shared_sort_by(|(_, one), (_, other)| other.likely.total_cmp(&one.likely));
     let mut total = Cost::default();
     for (rank, (task, rough)) in rough.into_iter().enumerate() {
         // A rough estimate may be far too high, so zero its lower bound: it must not refuse a job.

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use super::distribution::{Distribution, PerScore, SCORES};
 use super::functions::{FULL_PRECISION, Z_95, bisect, normal_cdf, score_at_elo, two_tails};
+use crate::base::sort::SharedSort;
 
 /// How often each result occurred, from one side's point of view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,7 +162,7 @@ fn games_per_unit(counts: &Counts) -> f64 {
 /// This bounds the family-wise error rate, however the comparisons depend on each other.
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.shared_sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];
     let mut highest = 0.0_f64;
     for (rank, index) in order.into_iter().enumerate() {

@@ -109,7 +109,14 @@ mod tests {
         let (at, mask, bits) = (b.and(v.splat_byte(0x8F)), few.bytes_equal(others), 9 * by as i32);
         let results = [
             [a.and(b), a.and_not(b), a.or(b), mask.select(b, c), a.pick(at), a.bytes_plus(b)],
-            [a.plus(b), a.minus(b).times(c), a.max(b), few.equal(others), a.slide(b, by), a.largest()],
+            [
+                a.plus(b),
+                a.minus(b).times(c),
+                a.max(b),
+                few.equal(others),
+                a.slide(b, by),
+                a.largest(),
+            ],
             [
                 a.shifted_left(bits),
                 a.shifted_right(bits),

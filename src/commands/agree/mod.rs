@@ -17,6 +17,7 @@ use crate::agent::{Agent, AgentSpec, Entrant};
 use crate::arena::cost::{CostedWork, check_cost};
 use crate::base::dice::Dice;
 use crate::base::error::{Error, Result, message, quoted, set, setting};
+use crate::base::sort::SharedSort;
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::{Game, Rules};
@@ -81,7 +82,7 @@ impl Agree {
         };
         positions.retain(|position| position.game.outcome().is_none());
         positions.truncate(test.most());
-        positions.sort_by_key(|position| position.game.empty_cells());
+        positions.shared_sort_by_key(|position| position.game.empty_cells());
         match (positions.is_empty(), test.is_given) {
             (false, _) => Ok(positions),
             (true, true) => Err(Error::input("the game is over in every position")

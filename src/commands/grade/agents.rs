@@ -6,6 +6,7 @@ use super::pairs::PairedGrade;
 use super::rate::{Rate, Stage, StagedRate};
 use crate::agent::{Entrant, Policy};
 use crate::base::error::Result;
+use crate::base::sort::SharedSort;
 use crate::board::{Game, Move};
 use crate::files::Position;
 use crate::files::sheet::{Columns, columns};
@@ -143,7 +144,8 @@ impl AgentGrade {
         }
         // Among equally costly blunders, later positions come first: they are easier to follow.
         let stones = |blunder: &Blunder| blunder.game().moves().len();
-        self.blunders.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(stones(b).cmp(&stones(a))));
+        self.blunders
+            .shared_sort_by(|a, b| b.cost.total_cmp(&a.cost).then(stones(b).cmp(&stones(a))));
         self.blunders.truncate(most_blunders);
         self.blunders.shrink_to_fit();
     }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::watched::NotedAnswer;
 use crate::arena::GameRecord;
 use crate::base::error::Result;
+use crate::base::sort::SharedSort;
 use crate::base::system::Context;
 use crate::base::text::counted;
 use crate::board::{Game, Move, Outcome, Rules, Side, moves_text};
@@ -185,6 +186,6 @@ pub fn mistakes(rules: Rules, answers: &[NotedAnswer], wants_best: bool) -> Vec<
         Some(Example::position(&game, Some(cell), words))
     };
     let mut answers: Vec<&NotedAnswer> = answers.iter().collect();
-    answers.sort_by_key(|answer| Reverse(answer.moves.len()));
+    answers.shared_sort_by_key(|answer| Reverse(answer.moves.len()));
     answers.into_iter().filter_map(mistake).take(POSITIONS_SHOWN).collect()
 }

@@ -3,6 +3,7 @@
 use super::position::Position;
 use super::side::{find_sentence, normalised, split_side};
 use crate::base::error::{Error, Result, message, quoted, set, setting};
+use crate::base::sort::SharedSort;
 use crate::board::pasted::{is_cell, owners, read_blocked_marks};
 use crate::board::{Move, Rules, Side};
 use crate::files::lines::split_at_gaps;
@@ -147,7 +148,7 @@ pub fn numbered_columns(names: &[String], rules: Rules) -> Option<Vec<usize>> {
         let mut columns: Vec<_> = (0..names.len())
             .filter(|&at| stem(at) == stem(first) && number(at).is_some())
             .collect();
-        columns.sort_by_key(|&at| number(at));
+        columns.shared_sort_by_key(|&at| number(at));
         let numbers = (number(first)?..).take(rules.cells()).map(Some);
         columns.iter().map(|&at| number(at)).eq(numbers).then_some(columns)
     };

@@ -2,6 +2,7 @@
 
 use super::report::MoveStats;
 use super::request::MctsSearch;
+use crate::base::sort::SharedSort;
 use crate::board::{Game, Move};
 use crate::search::alphabeta::{Bound, MoveVisits, SearchTree, TreeNode, Value};
 
@@ -39,7 +40,7 @@ impl TreeWalk<'_> {
     ) -> Option<TreeNode> {
         self.room = self.room.checked_sub(1)?;
         moves.retain(|it| it.visits > 0 || depth == 0 && it.cell == self.chosen);
-        moves.sort_by_key(|it| it.cell.reading_key(self.game.rules()));
+        moves.shared_sort_by_key(|it| it.cell.reading_key(self.game.rules()));
         let mut pruned = Vec::new();
         if !moves.is_empty() {
             pruned = self.game.moves_in_reading_order();
