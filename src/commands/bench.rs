@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::by_name::{Answer, rows_answer};
 use super::request::{Command, HasSettings, Job, Settings, Tabular};
+use super::solve::Solve;
 use super::terminal::{Terminal, print_rows};
 use super::tournament::Tournament;
 use crate::agent::AgentSpec;
@@ -12,7 +13,6 @@ use crate::base::system::Context;
 use crate::base::text::grouped;
 use crate::board::{Game, Rules, Side};
 use crate::files::sheet::{Columns, columns};
-use crate::search::solver::{Solver, SolverLimits};
 
 /// The benchmark matches as (board, agents, games). They cover every kernel, search and leaf type.
 const MATCHES: [(&str, &str, u64); 10] = [
@@ -76,13 +76,8 @@ impl Job for Bench {
         }
         for (board, moves) in POSITIONS {
             measure(format!("solve {moves}"), board, &|rules| {
-                // The signature is that of the solver that `strong` plays by.
-                let mut solver = Solver::frozen(rules, 16 << 20)?;
-                solver.use_book = false;
-                let limits = SolverLimits { stop: Some(&context.stop), ..SolverLimits::default() };
-                let mut limited = solver.with_limits(limits);
-                limited.score(&Game::from_moves(rules, moves)?);
-                Ok(limited.nodes())
+                let solve = Solve::new(rules).positions(Game::from_moves(rules, moves)?);
+                Ok(solve.table(16 << 20).book(false).rows(&alone)?[0].nodes())
             })?;
         }
         context.note(format!(

@@ -68,7 +68,7 @@ pub struct OpeningSolver {
 impl OpeningSolver {
     /// Gives `None` on a board that the solver does not reach.
     pub fn new(rules: Rules) -> Option<Self> {
-        let solver = is_in_reach(rules).then(|| Solver::frozen(rules, 64 << 20).ok())??;
+        let solver = is_in_reach(rules).then(|| Solver::with_table(rules, 64 << 20).ok())??;
         Some(Self { rules, solver, outcomes: HashMap::new(), nodes_left: NODES_IN_ALL })
     }
 

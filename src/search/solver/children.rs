@@ -4,7 +4,6 @@
 
 use super::follow_up::FollowUp;
 use super::history::CutoffHistory;
-use super::prover::Tuning;
 use crate::board::{Bits, Game, Layout};
 
 /// Move-ordering bonuses: for each threat that the mover then has, for two stacked threats, for
@@ -16,8 +15,8 @@ const STARTED_WINDOW: i32 = 4;
 const CENTRALITY: i32 = 4;
 /// The penalty for playing right under one's own threat, which the opponent then blocks.
 const SPENT_THREAT: i32 = 14;
-/// Unless the tuning is frozen: bonuses for each row of height and for a cell that [`FollowUp`]
-/// would claim, and the penalty for each safe reply that the move leaves.
+/// The bonuses for each row of height and for a cell that [`FollowUp`] would claim, and
+/// the penalty for each safe reply that the move leaves.
 const HEIGHT: i32 = 1;
 const UPPER_CELL: i32 = 4;
 const SAFE_REPLY: i32 = 4;
@@ -91,21 +90,18 @@ pub struct MoveGen<B, const K: usize, const LANES: usize, const ROWS: usize> {
     /// By bit index, a cell's rank by its place alone, and by direction the first cells of the
     /// windows through it.
     places: Vec<(i32, [B; 4])>,
-    /// [`SAFE_REPLY`], or 0.
-    reply_penalty: i32,
     follow_up: FollowUp<B>,
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, K, LANES, ROWS> {
-    pub fn new(layout: Layout<B, K>, tuning: Tuning) -> Self {
-        let (follow_up, unfrozen) =
-            (FollowUp::new(&layout, tuning), i32::from(tuning == Tuning::Fastest));
+    pub fn new(layout: Layout<B, K>) -> Self {
+        let follow_up = FollowUp::new(&layout);
         let off_centre =
             |column: usize| (2 * column + 1).abs_diff(layout.rules.columns()) as i32 / 2;
         let rank = |cell: u32| {
             let (column, row) = (cell / layout.stride, cell % layout.stride);
             let height = HEIGHT * row as i32 + UPPER_CELL * i32::from(follow_up.uppers.has(cell));
-            1000 - CENTRALITY * off_centre(column as usize) + unfrozen * height
+            1000 - CENTRALITY * off_centre(column as usize) + height
         };
         let starts =
             |cell, step| (1..layout.k()).fold(B::bit(cell), |starts, _| starts | starts >> step);
@@ -116,7 +112,6 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
                 .map(|cell| (rank(cell), layout.steps().map(|step| starts(cell, step))))
                 .collect(),
             columns: std::array::from_fn(|column| layout.select(|cell| cell.column() == column)),
-            reply_penalty: unfrozen * SAFE_REPLY,
             follow_up,
         }
     }
@@ -198,7 +193,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
                 + THREAT * (threats & useful).count() as i32
                 + STACKED_THREATS * i32::from((threats & threats << 1 & useful).any())
                 - SPENT_THREAT * i32::from((stone << 1 & threats).any())
-                - self.reply_penalty * children.replies[column].count() as i32;
+                - SAFE_REPLY * children.replies[column].count() as i32;
             if let Some(history) = history {
                 rank += history.bonus(node.stones, node.last, cell);
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use super::prover::{BusyPositions, Prover, TestHints, Tuning, new_prover};
+use super::prover::{BusyPositions, Prover, TestHints, new_prover};
 use super::solution::{Solution, win_with};
 use crate::base::error::{Error, Result, message, set};
 use crate::base::system::{STACK_BYTES, Stop, check_memory};
@@ -65,20 +65,10 @@ impl Solver {
 
     /// Like [`new`](Self::new), with a table of up to `bytes`.
     pub fn with_table(rules: Rules, bytes: u64) -> Result<Self> {
-        Self::tuned(rules, bytes, Tuning::Fastest)
-    }
-
-    /// Like [`with_table`](Self::with_table), with the node counts of this engine revision. It is
-    /// for callers whose games depend on what a budget of nodes can solve.
-    pub(crate) fn frozen(rules: Rules, bytes: u64) -> Result<Self> {
-        Self::tuned(rules, bytes, Tuning::Frozen)
-    }
-
-    fn tuned(rules: Rules, bytes: u64, tuning: Tuning) -> Result<Self> {
         check_memory(bytes, 1).map_err(|error| {
             error.fix(message!["use a smaller table, as in ", set("table", "64M")])
         })?;
-        Ok(Self { rules, prover: new_prover(rules, bytes, tuning)?.into(), use_book: true })
+        Ok(Self { rules, prover: new_prover(rules, bytes)?.into(), use_book: true })
     }
 
     /// Solves a position, however long that takes: on a large board, for ever.
@@ -256,7 +246,7 @@ pub fn comparable_empty_cells(rules: Rules, plain: usize) -> usize {
 
 /// Tries to solve every first move, since a large board with very short or long lines can be easy.
 fn passes_trial(rules: Rules) -> bool {
-    let Ok(solver) = Solver::frozen(rules, 16 << 20) else { return false };
+    let Ok(solver) = Solver::with_table(rules, 16 << 20) else { return false };
     // A node costs more on a larger board.
     let nodes = TRIAL_NODES * 25 / rules.cells().max(25) as u64;
     let mut limited =
@@ -283,25 +273,27 @@ pub fn check_reach(rules: Rules) -> Result<()> {
 mod tests {
     use super::*;
     use crate::base::dice::Dice;
+    use crate::search::solver::general::GeneralProver;
 
     /// These positions are too early for exhaustive minimax, and early enough for the Maker-Breaker
     /// search and for both gravity tables.
     #[test]
-    fn both_tunings_give_the_same_scores() {
+    fn the_shortcuts_keep_the_scores_of_the_general_search() {
         let mut dice = Dice::new(1);
         for (board, empty_cells) in [
-            ("4x4", 15),
-            ("5x5:k=4", 18),
-            ("4x6:k=4:free", 19),
-            ("4x5:k=4:free:torus", 15),
-            ("6x6:k=5", 22),
-            ("6x7", 22),
-            ("5x6:k=5:gravity", 20),
+            ("4x4", 13),
+            ("5x5:k=4", 13),
+            ("4x6:k=4:free", 13),
+            ("4x5:k=4:free:torus", 13),
+            ("6x6:k=5", 13),
+            ("6x7", 20),
+            ("5x6:k=5:gravity", 17),
         ] {
             let rules: Rules = board.parse().unwrap();
-            let solvers =
-                [Solver::with_table, Solver::frozen].map(|new| new(rules, 8 << 20).unwrap());
-            for _ in 0..12 {
+            let prover = Arc::new(GeneralProver::<u64>::new(rules, 8 << 20));
+            let general = Solver { rules, prover, use_book: false };
+            let solvers = [Solver::with_table(rules, 8 << 20).unwrap(), general];
+            for _ in 0..6 {
                 let mut game = Game::new(rules);
                 while game.empty_cells() > empty_cells && game.outcome().is_none() {
                     let mut quiet = game.legal_moves().to_vec();
@@ -312,8 +304,8 @@ mod tests {
                         &quiet
                     }));
                 }
-                let [fastest, frozen] = solvers.each_ref().map(|it| it.solve(&game).unwrap());
-                assert_eq!(fastest, frozen, "{game:?}");
+                let [found, expected] = solvers.each_ref().map(|it| it.solve(&game).unwrap());
+                assert_eq!(found, expected, "{game:?}");
             }
         }
     }

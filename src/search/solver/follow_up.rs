@@ -4,19 +4,17 @@
 //! of a pair, the follower gets every upper one. This is the idea behind the claimeven and the odd
 //! threat of Victor Allis's thesis.
 
-use super::prover::Tuning;
 use crate::board::{Bits, Layout};
 
 #[derive(Clone, Copy)]
 pub struct FollowUp<B> {
     /// The upper cell of each vertical pair: the top row, and every second row below it.
     pub uppers: B,
-    tuning: Tuning,
 }
 
 impl<B: Bits> FollowUp<B> {
-    pub fn new<const K: usize>(layout: &Layout<B, K>, tuning: Tuning) -> Self {
-        Self { uppers: layout.select(|cell| (layout.rules.rows() - cell.row()) % 2 == 1), tuning }
+    pub fn new<const K: usize>(layout: &Layout<B, K>) -> Self {
+        Self { uppers: layout.select(|cell| (layout.rules.rows() - cell.row()) % 2 == 1) }
     }
 
     /// An upper bound on the mover's score, if the opponent's follow-up strategy proves one.
@@ -37,8 +35,7 @@ impl<B: Bits> FollowUp<B> {
             let threats = waiting_threats & !uppers;
             if !threats.any() {
                 // No strategy is needed if the mover has no open window left.
-                let is_blocked = self.tuning == Tuning::Fastest && !layout.has_line(mine | empty);
-                return is_blocked.then_some(0);
+                return (!layout.has_line(mine | empty)).then_some(0);
             }
             let threat = threats.lowest();
             uppers = uppers ^ layout.up_from(B::bit(threat - threat % layout.stride));

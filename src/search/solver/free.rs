@@ -9,7 +9,7 @@
 
 use super::breaker::{BreakerSearch, BreakerTable, POTENTIAL_BITS};
 use super::pairing::{Cells, MAX_CELLS};
-use super::prover::{BusyPositions, Prover, TestHints, Tuning};
+use super::prover::{BusyPositions, Prover, TestHints};
 use super::solution::win_with;
 use super::symmetry::SymmetricKeys;
 use super::table::{LockedTable, ScoreBounds};
@@ -34,12 +34,11 @@ pub struct FreeProver<B> {
     windows: Vec<B>,
     keys: SymmetricKeys,
     table: LockedTable<B>,
-    tuning: Tuning,
 }
 
 impl<B: Bits> FreeProver<B> {
     /// `None` under gravity, and under any rule by which a stone may hurt its owner.
-    pub fn boxed(rules: Rules, table_bytes: u64, tuning: Tuning) -> Option<Box<dyn Prover>> {
+    pub fn boxed(rules: Rules, table_bytes: u64) -> Option<Box<dyn Prover>> {
         if rules.gravity() || !rules.has_only(&[RuleWord::Wrap, RuleWord::Torus, RuleWord::Blocked])
         {
             return None;
@@ -49,7 +48,6 @@ impl<B: Bits> FreeProver<B> {
             windows: windows_by_line(rules).iter().map(B::narrow).collect(),
             keys: SymmetricKeys::new(rules),
             table: LockedTable::new(rules.playable_cells(), table_bytes),
-            tuning,
         }))
     }
 }
@@ -95,10 +93,7 @@ impl<B: Bits> Prover for FreeProver<B> {
             count: game.moves().len() as i32,
             gaps: [(0, ends[1]), (ends[1], ends[2])],
         };
-        let settled = match self.tuning {
-            Tuning::Fastest => run.take_turns(&node, alpha),
-            Tuning::Frozen => None,
-        };
+        let settled = run.take_turns(&node, alpha);
         alpha + i32::from(settled.unwrap_or_else(|| run.beats(Cpu::detect(), &node, alpha)))
     }
 }
@@ -216,8 +211,7 @@ impl<B: Bits> FreeTest<'_, '_, B> {
 
         let nodes_before = self.budget.nodes;
         let mut wins = false;
-        let mut asks_breaker =
-            plies_left >= BREAKER_FROM && known.is_some() && self.prover.tuning == Tuning::Fastest;
+        let mut asks_breaker = plies_left >= BREAKER_FROM && known.is_some();
         // The node's answer, if the move or a `BreakerSearch` before it gives one.
         let mut try_move = |run: &mut Self, cell| {
             if asks_breaker && run.credit >= LEAST_CREDIT {

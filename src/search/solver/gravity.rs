@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::book::{BOOK_PLIES, Book};
 use super::children::{Children, GravityNode, MoveGen};
 use super::history::CutoffHistory;
-use super::prover::{BusyPositions, Prover, TestHints, Tuning};
+use super::prover::{BusyPositions, Prover, TestHints};
 use super::solution::win_with;
 use super::table::{GravityTable, PackedTable, ScoreBounds};
 use crate::base::cpu::Cpu;
@@ -54,26 +54,20 @@ pub struct GravityProver<B, const K: usize, const LANES: usize, const ROWS: usiz
     local_tables: Option<Mutex<Vec<GravityTable<B>>>>,
     /// The nodes of all finished tests.
     nodes: AtomicU64,
-    /// [`HISTORY_UP_TO`], or 0.
-    history_up_to: i32,
 }
 
 impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     GravityProver<B, K, LANES, ROWS>
 {
-    pub fn new(layout: Layout<B, K>, table_bytes: u64, tuning: Tuning) -> Result<Self> {
+    pub fn new(layout: Layout<B, K>, table_bytes: u64) -> Result<Self> {
         let (key_bits, cells) = (layout.rules.bits() as u32, layout.rules.cells());
-        let is_fastest = tuning == Tuning::Fastest;
-        let has_local = is_fastest
-            && table_bytes >= 8 * LOCAL_BYTES
-            && PackedTable::fits(key_bits, LOCAL_BYTES);
+        let has_local = table_bytes >= 8 * LOCAL_BYTES && PackedTable::fits(key_bits, LOCAL_BYTES);
         Ok(Self {
-            generator: MoveGen::new(layout, tuning),
+            generator: MoveGen::new(layout),
             cells: cells as i32,
             table: GravityTable::new(key_bits, cells, table_bytes)?,
             local_tables: has_local.then(Mutex::default),
             nodes: AtomicU64::new(0),
-            history_up_to: if is_fastest { HISTORY_UP_TO } else { 0 },
         })
     }
 
@@ -258,7 +252,7 @@ impl<'a, B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
     ) -> i32 {
         let generator = &self.prover.generator;
         let (mut best, mut moves) = (ScoreBounds::NONE.lower, node.moves);
-        let uses_history = horizon <= self.prover.history_up_to;
+        let uses_history = horizon <= HISTORY_UP_TO;
         let mut order = generator.order(node, children, uses_history.then_some(self.history));
         if horizon >= CHILDREN_PROBED_FROM {
             let table = self.table(horizon - 1);

@@ -12,14 +12,6 @@ use crate::board::{
 };
 use crate::search::budget::Budget;
 
-/// Which of its methods a kernel uses. Both give the same answers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tuning {
-    Fastest,
-    /// Only those that keep the node counts of this engine revision.
-    Frozen,
-}
-
 /// Optional aids to a null-window test, which change its speed but never its answer.
 #[derive(Clone, Copy)]
 pub struct TestHints<'a> {
@@ -37,24 +29,22 @@ pub trait Prover: Send + Sync {
 }
 
 /// Picks the kernel for `rules`. Only lines of four under gravity are worth specialising.
-pub fn new_prover(rules: Rules, bytes: u64, tuning: Tuning) -> Result<Box<dyn Prover>> {
+pub fn new_prover(rules: Rules, bytes: u64) -> Result<Box<dyn Prover>> {
     let free = match rules.bits() {
         ..=64 => FreeProver::<u64>::boxed,
         65..=128 => FreeProver::<u128>::boxed,
         129..=MAX_BOARD19_BITS => FreeProver::<Board19>::boxed,
         _ => FreeProver::<Board>::boxed,
     };
-    match (free(rules, bytes, tuning), rules.plain()) {
+    match (free(rules, bytes), rules.plain()) {
         (Some(prover), _) => Ok(prover),
-        (None, Some(rules)) if rules.bits() <= MAX_BOARD19_BITS => {
-            gravity_prover(rules, bytes, tuning)
-        }
+        (None, Some(rules)) if rules.bits() <= MAX_BOARD19_BITS => gravity_prover(rules, bytes),
         _ if rules.bits() <= 64 => Ok(Box::new(GeneralProver::<u64>::new(rules, bytes))),
         _ => Ok(Box::new(GeneralProver::<Board>::new(rules, bytes))),
     }
 }
 
-fn gravity_prover(rules: PlainRules, bytes: u64, tuning: Tuning) -> Result<Box<dyn Prover>> {
+fn gravity_prover(rules: PlainRules, bytes: u64) -> Result<Box<dyn Prover>> {
     let new = match (rules.bits(), rules.k() == 4, rules.columns() <= 8) {
         // Eight columns fill two AVX2 registers. A fixed height makes every shift a constant.
         (..=64, true, true) if rules.rows() == 6 => gravity::<u64, 4, 8, 6>,
@@ -65,15 +55,14 @@ fn gravity_prover(rules: PlainRules, bytes: u64, tuning: Tuning) -> Result<Box<d
         (..=128, false, _) => gravity::<u128, 0, MAX_SIDE, 0>,
         _ => gravity::<Board19, 0, MAX_SIDE, 0>,
     };
-    new(rules, bytes, tuning)
+    new(rules, bytes)
 }
 
 fn gravity<B: Bits, const K: usize, const LANES: usize, const ROWS: usize>(
     rules: PlainRules,
     bytes: u64,
-    tuning: Tuning,
 ) -> Result<Box<dyn Prover>> {
-    Ok(Box::new(GravityProver::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes, tuning)?))
+    Ok(Box::new(GravityProver::<B, K, LANES, ROWS>::new(Layout::new(rules), bytes)?))
 }
 
 const SLOTS: usize = 1 << 12;

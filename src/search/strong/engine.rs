@@ -118,7 +118,7 @@ impl LazySolver {
         let limits = budget.for_solver(parts)?;
         // Panic on failure: playing on without a solver would change the moves for a given seed.
         let new = || {
-            Solver::frozen(self.settings.rules, self.settings.table_bytes())
+            Solver::with_table(self.settings.rules, self.settings.table_bytes())
                 .expect("the agent's memory was checked before it was built")
         };
         let mut solver = self.solver.get_or_insert_with(new).with_limits(limits);

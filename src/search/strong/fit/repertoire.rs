@@ -18,7 +18,7 @@ fn has_quick_win(game: &Game) -> Result<bool> {
         mirrored.play(Move::at(rules.columns() - 1 - cell.column(), cell.row()))?;
     }
     let wins = |game| {
-        let mut solver = Solver::frozen(rules, 16 * QUICK_PROOF_NODES)?;
+        let mut solver = Solver::with_table(rules, 16 * QUICK_PROOF_NODES)?;
         // Disable the book: it would prove this win at once, but lacks the positions that follow.
         solver.use_book = false;
         Ok(wins_within(&solver, game, 0, QUICK_PROOF_NODES))
@@ -36,7 +36,7 @@ fn wins_within(solver: &Solver, game: &Game, floor: i32, nodes: u64) -> bool {
 /// The bytes of `repertoire.bin`.
 #[cfg(feature = "strong-data")]
 pub fn build() -> Result<Vec<u8>> {
-    let solver = Solver::frozen(Rules::CONNECT_FOUR, crate::search::solver::DEFAULT_TABLE_BYTES)?;
+    let solver = Solver::new(Rules::CONNECT_FOUR)?;
     let (mut records, mut waiting) = (BTreeSet::new(), vec![Game::new(Rules::CONNECT_FOUR)]);
     while let Some(game) = waiting.pop() {
         let is_covered = crate::search::strong::engine::first_move_into(&game, |record| {
