@@ -83,7 +83,8 @@ fn wide_and_tall_boards_give_the_same_values_too() {
 #[test]
 fn whole_lines_give_the_same_values_for_any_pattern_and_for_forks() {
     let mut dice = Dice::new(5);
-    for (rows, columns) in [(6, 7), (7, 7), (4, 4), (7, 2), (1, 7), (3, 6), (5, 5), (6, 8)] {
+    for (rows, columns) in [(6, 7), (7, 7), (4, 4), (7, 2), (1, 7), (3, 6), (5, 5), (6, 8), (20, 3)]
+    {
         let rules = Rules::new(rows, columns, 4, true).unwrap();
         for more in
             ["0", "9*me.forks - 7*opp.forks", "5*forks - 3*playable_threats + opp.odd_threats"]

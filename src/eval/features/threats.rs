@@ -140,10 +140,11 @@ pub fn forks_of_four<B: Bits, const K: usize>(
         let adjacent = quiet & beside & (back & (back << step | second) | second & third);
         let split = quiet & beside >> step & next & (back | third);
         let ends = quiet & beside >> step >> step & next & second;
+        // On a board of 20 rows, one shift by three steps would be longer than a word.
         let pairs = [
             [adjacent, adjacent << step],
             [split, split << (2 * step)],
-            [ends, ends << (3 * step)],
+            [ends, ends << (2 * step) << step],
         ];
         for at in 0..6 {
             let moves = pairs[at / 2][at % 2];
