@@ -12,12 +12,19 @@ use crate::board::{Move, Rules};
 const LARGEST_SUM: f64 = (1_u64 << 43) as f64;
 /// Weights of up to seven digits suit the searches that keep gains in 32 bits.
 const LARGEST_SHORT_WEIGHT: f64 = 9_999_999.0;
-/// Rounding to seven digits must leave three decimals, and four digits of every weight.
-const FEWEST_UNITS: f64 = 1000.0;
-/// A weight below this share of the largest is an optimiser's zero, and may be lost.
-const NEGLIGIBLE: f64 = 1e-11;
+/// The least that a weight may be rounded to in fixed point, so that it keeps four digits.
+const SMALLEST_ROUNDED: f64 = 1000.0;
+/// The scale that keeps three decimals, which is as many as people type.
+const THREE_DECIMALS: f64 = 1000.0;
+/// A weight below this share of the largest, and below `NEGLIGIBLE_SIZE`, is an optimiser's zero.
+const NEGLIGIBLE_SHARE: f64 = 1e-11;
+const NEGLIGIBLE_SIZE: f64 = 1e-7;
+/// A table is long if an entry is above this, in units of the table's finest decimal.
+const LARGEST_SHORT_ENTRY: f64 = 1000.0;
 /// Weights in a ratio of whole numbers up to this keep that ratio, and so their ties.
 const LARGEST_MULTIPLE: f64 = 100.0;
+/// A chain of such ratios ends here, since a weight's rounding error is this many times its unit's.
+const LARGEST_CHAINED_MULTIPLE: f64 = 10_000.0;
 
 /// `None` if the sum could overflow, or its weights are too far apart in size.
 pub fn in_fixed_point(sum: &WeightedSum, rules: Rules) -> Option<Linear> {
@@ -34,18 +41,33 @@ pub fn in_fixed_point(sum: &WeightedSum, rules: Rules) -> Option<Linear> {
     if exact.as_ref().is_some_and(|linear| largest * linear.scale as f64 <= LARGEST_SHORT_WEIGHT) {
         return exact;
     }
-    let units: Vec<f64> = sum.0.iter().map(|term| rounding_unit(term, sum, rules)).collect();
     let finest = power_of_ten_below(LARGEST_SUM / bound);
     let short = power_of_ten_below(LARGEST_SHORT_WEIGHT / largest).min(finest);
-    let keeps_enough = |(term, &unit): (&(Option<Count>, Weight), &f64)| {
-        term.0.is_none() || unit * short >= FEWEST_UNITS || unit < largest * NEGLIGIBLE
+    let units = rounding_units(sum, SMALLEST_ROUNDED / finest, rules);
+    let negligible = (largest * NEGLIGIBLE_SHARE).min(NEGLIGIBLE_SIZE);
+    let keeps_enough = |scale: f64| {
+        sum.0.iter().zip(&units).all(|((count, _), &unit)| {
+            let scaled = unit * scale;
+            let keeps_digits = scaled >= SMALLEST_ROUNDED || unit < negligible;
+            let is_whole = (scaled - scaled.round()).abs() < scaled * 1e-13;
+            match count {
+                // A table's other entries may be far smaller than its unit.
+                Some(count) if is_long_table(count, rules) => {
+                    keeps_digits && scale >= THREE_DECIMALS
+                }
+                Some(_) => keeps_digits || is_whole,
+                None => keeps_digits || is_whole || scale >= THREE_DECIMALS,
+            }
+        })
     };
-    if short >= FEWEST_UNITS && sum.0.iter().zip(&units).all(keeps_enough) {
+    if (short >= THREE_DECIMALS || exact.is_none()) && keeps_enough(short) {
         return Some(rounded(sum, &units, short, rules));
     }
-    exact.or_else(|| (finest >= PROGRAM_SCALE as f64).then(|| rounded(sum, &units, finest, rules)))
+    let is_fine_enough = finest >= PROGRAM_SCALE as f64 || keeps_enough(finest);
+    exact.or_else(|| is_fine_enough.then(|| rounded(sum, &units, finest, rules)))
 }
 
+/// The sum over its weights' common denominator; `None` if a weight is no fraction, or too large.
 fn exactly(sum: &WeightedSum) -> Option<Linear> {
     let fraction = |weight: &Weight| match weight {
         Weight::Exact(fraction) => Some(*fraction),
@@ -82,29 +104,37 @@ fn rounded(sum: &WeightedSum, units: &[f64], scale: f64, rules: Rules) -> Linear
     linear
 }
 
-/// The number that is rounded for a term: the largest that measures its weight and others, or else
-/// the weight itself. For a long table it is the largest entry.
-fn rounding_unit(
-    (count, weight): &(Option<Count>, Weight),
-    sum: &WeightedSum,
-    rules: Rules,
-) -> f64 {
-    let size = weight.number().abs();
-    match count {
-        None => size,
-        Some(count) if is_long_table(count, rules) => size * largest_step(count, rules),
-        Some(_) => {
-            sum.0.iter().filter(|(other, _)| other.is_some()).fold(size, |unit, other| {
-                common_measure(unit, other.1.number().abs()).unwrap_or(unit)
-            })
-        }
+/// For each term, the number that is rounded: the largest that measures its weight and others, or
+/// else the weight itself. For a long table it is the largest entry.
+///
+/// A measure below `smallest` is not used, since the weight would lose its digits with it.
+fn rounding_units(sum: &WeightedSum, smallest: f64, rules: Rules) -> Vec<f64> {
+    let counted = sum.0.iter().filter(|(count, _)| count.is_some());
+    let mut sizes: Vec<f64> = counted.map(|(_, weight)| weight.number().abs()).collect();
+    // The two sides of a feature are adjacent, and often of one size.
+    sizes.dedup();
+    let mut units = Vec::new();
+    for (count, weight) in &sum.0 {
+        let size = weight.number().abs();
+        let is_usable = |&measure: &f64| {
+            measure >= smallest && (size / measure).round() <= LARGEST_CHAINED_MULTIPLE
+        };
+        units.push(match count {
+            None => size,
+            Some(count) if is_long_table(count, rules) => size * largest_step(count, rules),
+            Some(_) => sizes.iter().fold(size, |unit, &other| {
+                common_measure(unit, other).filter(is_usable).unwrap_or(unit)
+            }),
+        });
     }
+    units
 }
 
 /// Euclid's algorithm on doubles. `None` unless both are small multiples of the result.
 fn common_measure(mut a: f64, mut b: f64) -> Option<f64> {
     let larger = a.max(b);
-    while a.min(b) * LARGEST_MULTIPLE >= larger {
+    // The half lets in a ratio of exactly the limit, whichever way its doubles were rounded.
+    while a.min(b) * (LARGEST_MULTIPLE + 0.5) >= larger {
         (a, b) = (b, (a - (a / b).round() * b).abs());
         if b <= larger * 1e-13 {
             return Some(a);
@@ -115,7 +145,8 @@ fn common_measure(mut a: f64, mut b: f64) -> Option<f64> {
 
 /// Whether `count` is a table with so many digits that each of its entries is rounded.
 fn is_long_table(count: &Count, rules: Rules) -> bool {
-    matches!(count.feature, Feature::WeightTable(_)) && largest_step(count, rules) > FEWEST_UNITS
+    matches!(count.feature, Feature::WeightTable(_))
+        && largest_step(count, rules) > LARGEST_SHORT_ENTRY
 }
 
 /// The most that one cell adds to a count over cells, and 1 for any other count.

@@ -1,6 +1,6 @@
 //! Weights as an optimiser gives them: the search rounds them, and no result may show it.
 
-use ttt_lab::{Dice, Game, Side};
+use ttt_lab::{Dice, Formula, Game, Side};
 
 use crate::naive::{self, Board, to_move};
 use crate::support::{agent, choose, game, rules};
@@ -82,6 +82,12 @@ fn long_weights_are_searched_as_their_first_seven_digits_are() {
         ("6x7", format!("{long} + 1000000*line4 + 3e-17*cells"), short.clone()),
         ("6x7", format!("{long} + {}", table(16)), format!("{short} + {}", table(6))),
         ("6x7", format!("{long} + sqrt(2)*forks"), format!("{short} + 1.414214*forks")),
+        ("6x7", sum(WEIGHTS.map(|it| it * 1e5)), sum(WEIGHTS.map(|it| (it * 1e6).round() / 10.0))),
+        (
+            "6x7",
+            "100*line3 + 0.05*cells + 0.3729183746512*line2".into(),
+            "100*line3 + 0.05*cells + 0.3729*line2".into(),
+        ),
     ] {
         assert_eq!(searches(board, &long), searches(board, &short), "{long} on {board}");
     }
@@ -105,8 +111,22 @@ fn a_small_weight_beside_a_large_one_keeps_its_digits() {
         ("100000000*line3 + 0.01*centre", 0.01),
         ("12345678*centre + 1000*line3", 12345678.0),
         ("5000*line3 + 0.1234567891234567*centre", 0.123457),
+        ("10000000000*me.line3 + 0.0123456789123*centre", 0.012346),
     ] {
         let value = choose(&format!("heuristic:eval=({formula})"), &game("6x7", ""), 0).value();
         assert!((value.unwrap() - expected).abs() < 5e-7, "{formula}: {value:?}");
+    }
+}
+
+#[test]
+fn a_long_chain_of_simple_ratios_keeps_the_large_weights() {
+    let names = ["centre", "line3", "line2", "line1", "cells", "corners", "edges", "open"];
+    for (largest, ratio) in [(1, 64), (1000, 50), (7, 100)] {
+        let terms = (0..).zip(names).map(|(at, name)| format!("{largest}*{name}/{ratio}^{at}"));
+        let (formula, before) = (terms.collect::<Vec<_>>().join(" + "), game("6x7", "44"));
+        let value = choose(&format!("heuristic:eval=({formula})"), &before, 0).value();
+        let after = game("6x7", "444");
+        let expected = Formula::parse(&formula, after.rules()).unwrap().value(&after, Side::X);
+        assert!((value.unwrap() - expected).abs() < 1e-5, "{formula}: {value:?}");
     }
 }
