@@ -179,6 +179,9 @@ impl ClassFolder {
         };
         let agents: Vec<&Submission> = self.submissions.iter().filter(may_play).collect();
         let [agent] = agents[..] else { return };
+        if self.submissions.iter().any(|own| differ_only_in_number(&own.stem, &agent.stem)) {
+            return;
+        }
         let stem = agent.stem.to_lowercase();
         let mut words = stem.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         let is_anonymous =
@@ -317,6 +320,16 @@ impl ClassFolder {
             }
         }
     }
+}
+
+/// Whether two names are like `player1` and `player2`, as those of an anonymous class are.
+fn differ_only_in_number(first: &str, second: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let unnumbered = |name: &str| name.replace(is_digit, "").to_lowercase();
+    first != second
+        && first.contains(is_digit)
+        && second.contains(is_digit)
+        && unnumbered(first) == unnumbered(second)
 }
 
 /// Whether a submission may be somebody's own, and not a part of the work of one of the `agents`.

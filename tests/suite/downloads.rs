@@ -248,6 +248,13 @@ fn what_lies_beside_one_student_s_agent_is_no_classmate() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_numbered_class_with_one_working_agent_lists_everybody() {
+    let at = lab_with(&["class/player1.py", "class/player2.pdf=-", "class/player3.ipynb=-"]);
+    assert_eq!(people(&at, "class").len(), 3);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn numbers_in_names_and_namesakes_merge_nobody() {
     let names = ["connect_4_1001_ann", "connect_4_1002_bob", "cs_101_1003_cy", "cs_101_1004_di"];
     let at = lab_with(&["export/submission_1/main.py", "export/submission_2/essay.pdf=-"]);
