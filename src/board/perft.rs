@@ -15,10 +15,10 @@ use super::layout::{Kernel, Layout, with_kernel};
 use super::lines::has_line;
 use crate::base::cpu::Cpu;
 use crate::base::error::{Error, Result, message, set, setting};
-use crate::base::system::Stop;
+use crate::base::system::{Stop, check_memory};
 use crate::base::text::{grouped, size_text};
 
-/// The memory that the positions of one depth may take. Two depths are held at a time.
+/// The most memory for the positions of one depth. Two depths are held at a time.
 const POSITION_BYTES: usize = 2 << 30;
 
 impl Game {
@@ -105,7 +105,11 @@ type DepthSink<'a> = &'a mut dyn FnMut(usize, u64, u64) -> Result<()>;
 /// Counts the sequences and the distinct positions at each depth from 0 to `depth`, in a time that
 /// follows the positions. Mirror images count apart.
 pub fn count_positions(game: &Game, depth: usize, stop: &Stop, sink: DepthSink) -> Result<()> {
-    PositionCount { game, depth, stop, sink, most_bytes: POSITION_BYTES }.count()
+    let mut most_bytes = POSITION_BYTES;
+    while most_bytes > 32 << 20 && check_memory(5 * most_bytes as u64 / 2, 1).is_err() {
+        most_bytes /= 2;
+    }
+    PositionCount { game, depth, stop, sink, most_bytes }.count()
 }
 
 struct PositionCount<'a> {

@@ -3,16 +3,15 @@
 mod cells;
 mod editable_chart;
 
-use std::io::{self, Write};
+use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once};
+use std::sync::Once;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, XlsxError};
 
 use super::document::Document;
 use crate::base::error::{Error, Result};
-use crate::base::system::lock;
 use crate::base::text::grouped;
 use crate::files::sheet::{Cell, Sheet};
 use crate::store::{OutputSet, WORKBOOK};
@@ -44,7 +43,7 @@ impl ReportWorkbook {
         append: &dyn Fn(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let path = files.path(WORKBOOK);
-        let written = catch_write_error(&path, || {
+        let written = catch_write_error(|| {
             let mut book = Self::new(document, &path)?;
             append(&mut book).and_then(|()| book.save(files))
         });
@@ -180,29 +179,19 @@ impl ReportWorkbook {
 
 /// `rust_xlsxwriter` panics if a long sheet's temporary file cannot be written, as on a full disk.
 /// This turns that one panic into the system's error, and keeps it from being printed.
-fn catch_write_error<T>(path: &Path, work: impl FnOnce() -> T) -> io::Result<T> {
+fn catch_write_error<T>(work: impl FnOnce() -> T) -> io::Result<T> {
     fn os_error(panic: &(dyn std::any::Any + Send)) -> Option<io::Error> {
         let text = panic.downcast_ref::<String>()?;
         let code = text.split_once("Os { code: ")?.1.split(',').next()?;
         code.parse().ok().map(io::Error::from_raw_os_error)
     }
-    // The hook may run on a thread of the library's own.
-    static WRITING: Mutex<String> = Mutex::new(String::new());
-    *lock(&WRITING) = path.display().to_string();
     static SILENCED: Once = Once::new();
     SILENCED.call_once(|| {
         let earlier_hook = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             let is_theirs = info.location().is_some_and(|at| at.file().contains("rust_xlsxwriter"));
-            match os_error(info.payload()).filter(|_| is_theirs) {
-                None => earlier_hook(info),
-                // The panic cannot be caught. None of the report's files has been begun.
-                Some(error) if cfg!(panic = "abort") => {
-                    let shown = lock(&WRITING).clone();
-                    let _ = writeln!(io::stderr(), "error: cannot write {shown}: {error}");
-                    std::process::exit(1);
-                }
-                Some(_) => {}
+            if !is_theirs || os_error(info.payload()).is_none() {
+                earlier_hook(info);
             }
         }));
     });
