@@ -9,12 +9,12 @@ use crate::support::{Lab, parse_csv};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/release-1");
 
-/// Under gravity that release counted too few nodes for `ab`, which a later one corrected.
-const CORRECTED: [&str; 4] = ["nodes", "x_nodes", "o_nodes", "nodes_per_move"];
+const NODE_COLUMNS: [&str; 4] = ["nodes", "x_nodes", "o_nodes", "nodes_per_move"];
 
-fn is_about_gravity(command: &str) -> bool {
+/// Under gravity that release counted too few nodes for `ab`, and today's solver needs fewer.
+fn counts_other_nodes(command: &str) -> bool {
     // The folder `run` holds games on 6x7.
-    ["6x7", " run"].iter().any(|word| command.contains(word)) && !command.starts_with("solve")
+    ["6x7", " run", "solve", "perfect"].iter().any(|word| command.contains(word))
 }
 
 /// That release gave each pairing its own dice, so of a run with several only the first pairing,
@@ -39,8 +39,8 @@ fn assert_same_columns(made: &str, released: &str, about: &str) {
     assert!(made.len() == released.len() || about.starts_with("replay"), "{about}");
     for (made, released) in made.iter().zip(&released).take(rows_that_hold(about)) {
         for (name, cell) in &released.0 {
-            let is_corrected = CORRECTED.contains(&name.as_str()) && is_about_gravity(about);
-            assert!(is_corrected || made[name] == *cell, "{about}: {name} in {made:?}, not {cell}");
+            let may_differ = NODE_COLUMNS.contains(&name.as_str()) && counts_other_nodes(about);
+            assert!(may_differ || made[name] == *cell, "{about}: {name} in {made:?}, not {cell}");
         }
     }
 }

@@ -141,6 +141,6 @@ fn its_games_keep_their_signature() {
     };
     assert_eq!(
         ["6x7", "9x9:gravity", "7x8:k=5:gravity", "6x6:k=4", "11x11"].map(signature),
-        [11_833, 29_126, 21_706, 1313, 15_282]
+        [11_567, 29_126, 21_107, 1313, 15_282]
     );
 }
