@@ -124,21 +124,22 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
             self.add_gains::<false>(&mut sums, digit);
         }
         let [gains, mut beside, mut above] = sums;
+        if SIDES == 0 && !digits.has_pairs {
+            let best = above.max(max_of_other_columns(beside));
+            return only_in(moves, gains.minus(best), NO_MOVE).largest().words()[0];
+        }
         // By distance, the directions in which two playable cells that many columns apart line up.
         let (mut is_in_line, mut pairs) = ([v; 3], [v.splat(0); 3]);
-        if SIDES > 0 || digits.has_pairs {
-            for distance in 1..4 {
-                // The rise of 64 matches no height difference, which excludes the vertical direction.
-                let rises = byte(0, 64)
-                    | byte(2, distance as u8)
-                    | byte(3, (distance as u8).wrapping_neg());
-                is_in_line[distance - 1] =
-                    v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
-            }
-            self.add_pair_gains::<true>(&mut pairs, is_in_line, &digits.lowest);
-            for digit in &digits.higher {
-                self.add_pair_gains::<false>(&mut pairs, is_in_line, digit);
-            }
+        for distance in 1..4 {
+            // The rise of 64 matches no height difference, which excludes the vertical direction.
+            let rises =
+                byte(0, 64) | byte(2, distance as u8) | byte(3, (distance as u8).wrapping_neg());
+            is_in_line[distance - 1] =
+                v.bytes_plus(v.splat(rises)).bytes_equal(v.rotated(distance));
+        }
+        self.add_pair_gains::<true>(&mut pairs, is_in_line, &digits.lowest);
+        for digit in &digits.higher {
+            self.add_pair_gains::<false>(&mut pairs, is_in_line, digit);
         }
         let mut pairs = [[pairs[0]; 2], [pairs[1]; 2], [pairs[2]; 2]];
         if SIDES > 0 {
@@ -203,6 +204,18 @@ fn scaled<V: Vector, const IS_LOWEST: bool>(bytes: V, digit: &GainDigit) -> V {
         true => bytes.sum_bytes(bytes.splat(digit.scale)),
         false => bytes.sum_bytes(bytes.splat(scale_of(1))).times(bytes.splat(digit.scale)),
     }
+}
+
+/// For each column, the largest gain among all the others.
+#[inline(always)]
+fn max_of_other_columns<V: Vector>(gains: V) -> V {
+    let twos = gains.max(gains.rotated(1));
+    let fours = twos.max(twos.rotated(2));
+    let sevens = fours.max(fours.rotated(3));
+    if V::WORDS == 8 {
+        return sevens.rotated(1);
+    }
+    sevens.rotated(1).max(sevens.rotated(8)).max(gains.rotated(15))
 }
 
 /// For each column, the largest gain among the columns at least four away.

@@ -35,8 +35,8 @@ pub struct LineSearch {
     /// By bit index, the cells of the same column, and how central that column is.
     columns: [u64; 64],
     centrality: [u8; 64],
-    /// The column that last caused a cutoff with one, two and three plies left.
-    killers: [u64; 3],
+    /// The column that last caused a cutoff with one ply left, and with two.
+    killers: [u64; 2],
 }
 
 impl SubtreeSearch for LineSearch {
@@ -63,7 +63,7 @@ impl SubtreeSearch for LineSearch {
         let playable = self.playable(&node.board);
         let safe = layout.safe_moves(playable, node.board.their_threats & !node.board.mine);
         let mut moves = RootMoves { open: 0, wins: 0, safe: 0, ranks: [0; _], rows: [0; _] };
-        let mut ranked = self.rank(&node, playable);
+        let mut ranked = self.rank(&node, playable, 0);
         for place in 0..playable.count() as i32 {
             let index = ranked.take_best().0;
             let cell = Move::of_index(index, layout.rules);
@@ -161,13 +161,14 @@ impl LineSearch {
         }
     }
 
-    /// Ranks moves by their threats, since a forced reply makes a small tree, and then by gain.
+    /// After `first`, ranks moves by threats, since a forced reply makes a small tree, then by gain.
     #[inline(always)]
-    fn rank(&self, node: &LineNode, moves: u64) -> RankedMoves {
+    fn rank(&self, node: &LineNode, moves: u64, first: u64) -> RankedMoves {
         let mut ranked = RankedMoves { ranks: [i64::MIN; _], steps: [LineStep::default(); _] };
         for (at, cell) in moves.indices().enumerate() {
             let (step, centrality) = (self.step(node, cell), self.centrality[cell as usize % 64]);
-            let rank = (step.threats().min(3) << 46) + step.gain();
+            let urgency = if first.has(cell) { 4 } else { step.threats().min(3) };
+            let rank = (urgency << 46) + step.gain();
             ranked.ranks[at] =
                 rank << 12 | i64::from(centrality) << 9 | (at as i64) << 6 | i64::from(cell);
             ranked.steps[at] = step;
@@ -237,7 +238,7 @@ impl LineSearch {
         best.value
     }
 
-    /// The best of `moves`, and those left untried. One in `first` is tried before any is ranked.
+    /// The best of `moves`, and those left untried. One in `first` is tried first.
     #[inline(always)]
     fn try_moves(
         &mut self,
@@ -249,25 +250,19 @@ impl LineSearch {
         window: Window,
     ) -> (Best, u64) {
         let window = window.below(context.wins.soonest(depth));
-        let (mut best, mut untried) = (Best::NONE, moves);
-        let mut batch = if moves & first != 0 { moves & first } else { moves };
-        loop {
-            let mut ranked = self.rank(node, batch);
-            context.counters.work.evals += u64::from(batch.count());
-            while untried & batch != 0 {
-                let ((cell, step), window) = (ranked.take_best(), window.above(best.value));
-                untried ^= 1 << cell;
-                context.counters.budget.nodes += 1;
-                let child = self.child(node, cell, step, true);
-                let value = -self.visit(cpu, context, &child, depth - 1, window.negated());
-                context.counters.record(Visit { cell, depth, window, value });
-                best = if value > best.value { Best { value, cell } } else { best };
-                if value >= window.beta || untried == 0 || context.counters.budget.is_spent() {
-                    return (best, untried);
-                }
-            }
-            batch = untried;
+        let (mut ranked, mut best, mut untried) =
+            (self.rank(node, moves, first), Best::NONE, moves);
+        context.counters.work.evals += u64::from(moves.count());
+        while untried != 0 && best.value < window.beta && !context.counters.budget.is_spent() {
+            let ((cell, step), window) = (ranked.take_best(), window.above(best.value));
+            untried ^= 1 << cell;
+            context.counters.budget.nodes += 1;
+            let child = self.child(node, cell, step, true);
+            let value = -self.visit(cpu, context, &child, depth - 1, window.negated());
+            context.counters.record(Visit { cell, depth, window, value });
+            best = if value > best.value { Best { value, cell } } else { best };
         }
+        (best, untried)
     }
 
     /// [`try_moves`](Self::try_moves) with two plies left, where ranking would cost too much.
