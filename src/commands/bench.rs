@@ -15,12 +15,13 @@ use crate::board::{Game, Rules, Side};
 use crate::files::sheet::{Columns, columns};
 
 /// The benchmark matches as (board, agents, games). They cover every kernel, search and leaf type.
-const MATCHES: [(&str, &str, u64); 10] = [
+const MATCHES: [(&str, &str, u64); 11] = [
     ("3x3", "ab:6,random", 4000),
     ("6x7", "ab:6:eval=nilsson,random", 1000),
     ("6x7", "ab:6,ab:nodes=2000", 100),
     ("6x7", "minimax:4,ab:4:order=off", 40),
     ("6x7", "ab:4:eval=(min(line2, 3)*centre),random", 200),
+    ("6x7", "ab:6:eval=(pattern(_XX_) + 2*forks),random", 50),
     ("6x7", "mcts:1000,mcts:1000:solve=off", 10),
     ("8x8:gravity", "ab:6,random", 200),
     ("7x7", "ab:4,random", 200),
