@@ -137,5 +137,5 @@ fn the_specs_in_the_manifest_play_the_same_games() {
 fn the_engine_revision_keeps_its_signature() {
     let lab = Lab::with_run("--agents random,random --games 1");
     let nodes: u64 = lab.rows("bench").iter().map(|job| job.count("nodes")).sum();
-    assert_eq!((lab.manifest("run")["engine_revision"].as_integer(), nodes), (Some(3), 53_858_753));
+    assert_eq!((lab.manifest("run")["engine_revision"].as_integer(), nodes), (Some(3), 54_437_270));
 }

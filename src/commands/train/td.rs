@@ -5,6 +5,7 @@
 //! has seen, so that rare patterns learn quickly and common ones settle.
 
 use super::episode::Episode;
+use crate::base::cpu::MapInline;
 use crate::board::Side;
 use crate::eval::model::{Network, UNIT};
 
@@ -61,11 +62,12 @@ impl NetworkUpdate {
             let (at, since) =
                 (placement.weight as usize, errors_before[placement.since_ply as usize]);
             let (weights, squares) = (&mut weights[at], &mut squares[at]);
-            let errors = [0, 1].map(|side| until[side] - since[side]);
-            *squares = [0, 1].map(|side| squares[side] + errors[side] * errors[side]);
-            let steps = [0, 1]
-                .map(|side| rate * errors[side] / (squares[side] + INITIAL_SQUARED_ERROR).sqrt());
-            *weights = [0, 1].map(|side| weights[side].wrapping_add(rounded(steps[side])));
+            let errors = [0, 1].map_inline(|side| until[side] - since[side]);
+            *squares = [0, 1].map_inline(|side| squares[side] + errors[side] * errors[side]);
+            let steps = [0, 1].map_inline(|side| {
+                rate * errors[side] / (squares[side] + INITIAL_SQUARED_ERROR).sqrt()
+            });
+            *weights = [0, 1].map_inline(|side| weights[side].wrapping_add(rounded(steps[side])));
         };
         for (placement, &start) in selected.iter_mut().zip(&indexer.starts) {
             (placement.weight, placement.since_ply) = (start, 0);
