@@ -174,9 +174,11 @@ print(lab.tournament([forking, "python:mine.zip"], games=2).summary["games"])
 @pytest.mark.parametrize("out", [None, "mine"])
 @only_on_linux
 def test_a_table_that_does_not_fit_raises_memory_error(out):
+    # The limit does not cover the 64M that glibc has already reserved for each thread, so the table
+    # must be several times that size.
     script = f"""
 import resource, ttt_lab as lab
-run = lab.tournament("random,random", games=100_000, threads=1, out={out!r})
+run = lab.tournament("random,random", games=1_000_000, threads=1, out={out!r})
 run.summary
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + (30 << 20), resource.RLIM_INFINITY))
