@@ -86,7 +86,7 @@ fn is_nearly_drawn(game: &Game, solver: &Solver, stop: &Stop) -> bool {
 /// Two deep searches whose values are summed. One is of odd depth and one of even, since
 /// evaluations favour the side that moved last.
 fn searches(rules: Rules) -> Result<Vec<Entrant>> {
-    let depth = (2 * 20_000_usize.ilog(rules.branching().max(2)) as usize).clamp(3, 10);
+    let depth = (2 * 20_000_usize.ilog(rules.actions().max(2)) as usize).clamp(3, 10);
     let specs = (depth - 1..=depth).map(|it| AgentSpec::alpha_beta(Effort::Depth(it)).first_ties());
     specs.map(|spec| Entrant::new(&spec, rules, &Definitions::default())).collect()
 }

@@ -8,7 +8,7 @@ use super::rules::Rules;
 use crate::base::error::quoted;
 
 impl Rules {
-    /// How many [actions](Move::action) there are.
+    /// How many [actions](Move::action) there are. No position has more legal moves.
     pub fn actions(&self) -> usize {
         if self.gravity() { self.columns() } else { self.cells() }
     }

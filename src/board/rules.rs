@@ -105,11 +105,6 @@ impl Rules {
         self.cells() + self.columns()
     }
 
-    /// The most legal moves that a position can have.
-    pub(crate) fn branching(&self) -> usize {
-        if self.gravity() { self.columns() } else { self.cells() }
-    }
-
     /// The number of rotations and reflections of the grid, including the identity.
     #[inline]
     pub(crate) fn grid_symmetries(self) -> usize {

@@ -96,7 +96,7 @@ impl Compare {
         run.settings.levels = efforts.iter().copied().map(Level).collect();
         run.settings.games = match efforts[0] {
             Effort::Milliseconds(_) => 200,
-            _ if rules.branching() > 25 => 1000,
+            _ if rules.actions() > 25 => 1000,
             _ => SMALL_BOARD_GAMES,
         };
         run.openings.get_or_insert(Openings::default_for(rules));
@@ -235,7 +235,7 @@ impl StudyJob for Compare {
 /// The default search depth: enough for simple tactics, and shallow enough that the evaluation
 /// matters.
 pub fn default_depth(rules: Rules) -> usize {
-    match rules.branching() {
+    match rules.actions() {
         _ if rules.cells() <= 16 => 2,
         ..=19 => 4,
         20..=49 => 3,

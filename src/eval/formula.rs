@@ -14,6 +14,7 @@ use super::plan::Plans;
 use super::recount::FeatureCounter;
 use super::table_sheet::is_file;
 use crate::base::error::Result;
+use crate::base::sort::SharedSort;
 use crate::board::{
     Bits, Board, Game, Geometry, Layout, Move, PlainRules, Rules, Side, WindowTracker,
 };
@@ -147,12 +148,9 @@ impl Formula {
     }
 
     fn distinct_features(&self) -> impl Iterator<Item = &Feature> {
-        let mut features = Vec::new();
-        for Count { feature, .. } in &self.program.counts {
-            if let Err(at) = features.binary_search(&feature) {
-                features.insert(at, feature);
-            }
-        }
+        let mut features: Vec<_> = self.program.counts.iter().map(|count| &count.feature).collect();
+        features.shared_sort_by(Ord::cmp);
+        features.dedup();
         features.into_iter()
     }
 

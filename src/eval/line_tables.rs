@@ -46,6 +46,8 @@ pub struct LineStep {
 }
 
 impl LineStep {
+    pub const ZERO: Self = Self { packed: 0, pairs: 0 };
+
     #[inline(always)]
     pub fn gain(self) -> Score {
         self.packed >> THREAT_BITS
@@ -66,14 +68,18 @@ impl LineStep {
 
 /// What a move changes: the lines through its cell, and through the cell above, which becomes playable.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
 struct LineChange {
-    /// By direction, the place of the line through the cell. The line above is in the next place.
-    lines: [u8; 4],
-    /// By direction, the bits that flip in the first line, and in the high half those of the second.
-    flipped_bits: [u32; 4],
+    /// By direction, the bits that flip in a [pair](LineStates::pair) of lines. The top bits hold
+    /// the pair's place within its direction, so that one shift gives an index that needs no check.
+    pairs: [u64; 4],
     /// The gain of the terms that depend on the cell alone, packed as in a [`LineStep`].
     place_step: i64,
+}
+
+/// There are up to 16 rows or diagonals of a direction, and up to 8 columns.
+#[inline(always)]
+const fn place_shift(way: usize) -> u32 {
+    if way < 3 { 60 } else { 61 }
 }
 
 /// Each array of two is indexed by [`Owner`].
@@ -141,8 +147,7 @@ impl LineTables {
                     flips.set(16 * way + line, PLAYABLE * unit);
                 }
                 let change = &mut self.changes[owner as usize][index];
-                change.lines[way] = line as u8;
-                change.flipped_bits[way] = flips.pair(at);
+                change.pairs[way] = (line as u64) << place_shift(way) | u64::from(flips.pair(at));
                 change.place_step = linear.place_gain(owner, cell, rules) << THREAT_BITS;
             }
         }
@@ -154,9 +159,8 @@ impl LineTables {
         let (change, mut sum) = (&self.changes[owner % 2][cell as usize % 64], pairs);
         let entry = |state: u32| self.entries[state as usize % (1 << 16)];
         for way in 0..4 {
-            let line = change.lines[way] % if way < 3 { 16 } else { 8 };
-            let before = states.pair(16 * way + usize::from(line));
-            let after = before ^ change.flipped_bits[way];
+            let before = states.pair(16 * way + (change.pairs[way] >> place_shift(way)) as usize);
+            let after = before ^ change.pairs[way] as u32;
             sum += entry(after) - entry(before);
             // Both cells are in one column.
             if way < 3 {

@@ -1,6 +1,6 @@
 //! A formula compiled for the kernels of one plain board.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::bytecode::{Op, PROGRAM_SCALE, StackProgram};
 use super::columns::ColumnGains;
@@ -32,8 +32,8 @@ pub struct LeafPlan {
     pub remainder: Remainder,
     /// The gains and threats for the vectorised column search, if the board and formula suit it.
     pub columns: Option<Arc<ColumnGains>>,
-    /// The tables of whole lines, if the board and formula suit them and `gains` are not enough.
-    pub lines: Option<Arc<LineTables>>,
+    /// Shared by the plans that have the same sum.
+    lines: Arc<OnceLock<Option<Arc<LineTables>>>>,
     /// For `Remainder::Everything`, a partly incremental evaluation with equal values, if possible.
     pub mixed: Option<MixedSum>,
     pub symmetry: Symmetry,
@@ -100,7 +100,7 @@ impl Plans {
                 gains: gains_of(&key),
                 remainder,
                 columns: ColumnGains::new(&key, remainder, me, plain).map(Arc::new),
-                lines: None,
+                lines: Arc::default(),
                 mixed,
                 symmetry,
                 constant: linear.as_ref().map_or(0, |linear| linear.constant),
@@ -113,13 +113,10 @@ impl Plans {
         let mut plans =
             both.map(|me_is_x| both.map(|my_turn| plan(KnownSides { me_is_x, my_turn })));
         let all = plans.as_flattened_mut();
-        let needs_lines = all.iter().any(|plan| plan.remainder == Remainder::Everything);
-        for at in (0..all.len()).filter(|_| needs_lines) {
-            let Some(sum) = all[at].sum() else { break };
-            all[at].lines = match all[..at].iter().find(|earlier| earlier.sum() == Some(sum)) {
-                Some(earlier) => earlier.lines.clone(),
-                None => LineTables::new(sum, rules).map(Arc::new),
-            };
+        for at in 0..all.len() {
+            if let Some(earlier) = all[..at].iter().find(|earlier| earlier.sum() == all[at].sum()) {
+                all[at].lines = earlier.lines.clone();
+            }
         }
         Self { plans }
     }
@@ -137,6 +134,11 @@ impl Plans {
 impl LeafPlan {
     fn sum(&self) -> Option<&Linear> {
         if let Recount::Sum(linear) = &self.whole { Some(linear) } else { None }
+    }
+
+    /// The tables of whole lines, if the board and formula suit them. They are built on first use.
+    pub fn lines(&self, rules: Rules) -> Option<&Arc<LineTables>> {
+        self.lines.get_or_init(|| LineTables::new(self.sum()?, rules).map(Arc::new)).as_ref()
     }
 
     /// Evaluates the formula from scratch. `stones` has the searching side's, then the opponent's.

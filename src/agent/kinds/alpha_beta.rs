@@ -172,7 +172,7 @@ impl SearchPlan {
 
 /// A table with room for every position that minimax expands, up to 64M.
 fn minimax_table_bytes(rules: Rules, depth: usize) -> u64 {
-    let paths = (rules.branching() as u64).saturating_pow(depth as u32 - 1);
+    let paths = (rules.actions() as u64).saturating_pow(depth as u32 - 1);
     let positions = paths.min(3_u64.saturating_pow(rules.cells() as u32));
     positions.saturating_mul(512).clamp(1 << 14, 1 << 26).next_power_of_two()
 }

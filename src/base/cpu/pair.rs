@@ -26,7 +26,8 @@ impl<V: Vector> Vector for Pair<V> {
 
     on_both! {
         and(other), and_not(other), or(other), select(if_set, if_clear),
-        pick(at), bytes_equal(other), bytes_plus(other), sum_bytes(scale),
+        pick(at), bytes_equal(other), bytes_plus(other),
+        sum_bytes(factors), halves_plus(other), sum_halves(factors),
         plus(other), minus(other), times(other), max(other), equal(other)
     }
 

@@ -27,7 +27,8 @@ impl Vector for Portable {
     binary!(i32x4: and = |a, b| a & b, and_not = |a, b| a & !b, or = |a, b| a | b);
     binary!(u8x16: bytes_equal = |a, b| a.simd_eq(b), bytes_plus = |a, b| a + b);
     binary!(u8x16: pick = |table, at| pick(table, at));
-    binary!(i16x8: sum_bytes = |a, scale| i16x8::dot((a >> 8) + (a << 8 >> 8), scale));
+    binary!(i16x8: sum_bytes = |a, by| (a >> 8) * (by >> 8) + (a << 8 >> 8) * (by << 8 >> 8));
+    binary!(i16x8: halves_plus = |a, b| a + b, sum_halves = |a, by| i16x8::dot(a, by));
     binary!(i32x4: plus = |a, b| a + b, minus = |a, b| a - b, times = |a, b| a * b);
     binary!(i32x4: max = |a, b| a.max(b), equal = |a, b| a.simd_eq(b));
 
@@ -120,7 +121,7 @@ mod tests {
             [
                 a.shifted_left(bits),
                 a.shifted_right(bits),
-                a.sum_bytes(v.splat(crate::base::cpu::scale_of(words[12] as i16 / 2))),
+                a.sum_bytes(b.and(v.splat_byte(127))).halves_plus(b).sum_halves(c),
                 v.splat(a.signs() as i32),
                 v.table(&std::array::from_fn(|at| words[at] as i8)),
                 mask,

@@ -1,4 +1,4 @@
-//! The SIMD interface: a vector of 32-bit words, each used whole or as four bytes.
+//! The SIMD interface: a vector of 32-bit words, each used whole, as two halves or as four bytes.
 
 /// The most words in a [`Vector`].
 pub const MAX_WORDS: usize = 16;
@@ -45,9 +45,12 @@ pub trait Vector: Copy + Send + 'static {
     fn bytes_equal(self, other: Self) -> Self;
     /// Adds bytes, wrapping on overflow.
     fn bytes_plus(self, other: Self) -> Self;
-    /// Each word becomes the sum of its four signed bytes, times that word of `scale`, which
-    /// holds the same 16-bit number twice.
-    fn sum_bytes(self, scale: Self) -> Self;
+    /// Each half of a word becomes the sum of its two signed bytes, each times its byte of
+    /// `factors`, which must be from 0 to 127.
+    fn sum_bytes(self, factors: Self) -> Self;
+    fn halves_plus(self, other: Self) -> Self;
+    /// Each word becomes the sum of its two signed halves, each times its half of `factors`.
+    fn sum_halves(self, factors: Self) -> Self;
 
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
@@ -86,7 +89,7 @@ pub trait Vector: Copy + Send + 'static {
     }
 }
 
-/// Repeats `number` in both halves of a word, the form of scale for [`Vector::sum_bytes`].
+/// Repeats `number` in both halves of a word, as the factors of [`Vector::sum_halves`].
 #[inline(always)]
 pub const fn scale_of(number: i16) -> i32 {
     (number as i32) << 16 | number as u16 as i32

@@ -133,7 +133,9 @@ impl Vector for Avx512 {
         pick(table, at: Self) = _mm512_shuffle_epi8(table, at.0);
         bytes_equal(a, b: Self) = _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b.0));
         bytes_plus(a, b: Self) = _mm512_add_epi8(a, b.0);
-        sum_bytes(a, by: Self) = _mm512_madd_epi16(_mm512_maddubs_epi16(_mm512_set1_epi8(1), a), by.0);
+        sum_bytes(a, by: Self) = _mm512_maddubs_epi16(by.0, a);
+        halves_plus(a, b: Self) = _mm512_add_epi16(a, b.0);
+        sum_halves(a, by: Self) = _mm512_madd_epi16(a, by.0);
         plus(a, b: Self) = _mm512_add_epi32(a, b.0);
         minus(a, b: Self) = _mm512_sub_epi32(a, b.0);
         times(a, b: Self) = _mm512_mullo_epi32(a, b.0);
@@ -174,7 +176,9 @@ impl<const HAS_AVX512: bool> Vector for Avx2<HAS_AVX512> {
         pick(table, at: Self) = _mm256_shuffle_epi8(table, at.0);
         bytes_equal(a, b: Self) = _mm256_cmpeq_epi8(a, b.0);
         bytes_plus(a, b: Self) = _mm256_add_epi8(a, b.0);
-        sum_bytes(a, by: Self) = _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_set1_epi8(1), a), by.0);
+        sum_bytes(a, by: Self) = _mm256_maddubs_epi16(by.0, a);
+        halves_plus(a, b: Self) = _mm256_add_epi16(a, b.0);
+        sum_halves(a, by: Self) = _mm256_madd_epi16(a, by.0);
         plus(a, b: Self) = _mm256_add_epi32(a, b.0);
         minus(a, b: Self) = _mm256_sub_epi32(a, b.0);
         times(a, b: Self) = _mm256_mullo_epi32(a, b.0);
@@ -233,10 +237,15 @@ impl<const HAS_SSE4: bool> Vector for Sse<HAS_SSE4> {
         };
         bytes_equal(a, b: Self) = _mm_cmpeq_epi8(a, b.0);
         bytes_plus(a, b: Self) = _mm_add_epi8(a, b.0);
-        sum_bytes(a, by: Self) = _mm_madd_epi16(by.0, match HAS_SSE4 {
-            true => _mm_maddubs_epi16(_mm_set1_epi8(1), a),
-            false => _mm_add_epi16(_mm_srai_epi16::<8>(a), _mm_srai_epi16::<8>(_mm_slli_epi16::<8>(a))),
-        });
+        sum_bytes(a, by: Self) = match HAS_SSE4 {
+            true => _mm_maddubs_epi16(by.0, a),
+            false => {
+                let high = |a, by| _mm_mullo_epi16(_mm_srai_epi16::<8>(a), _mm_srai_epi16::<8>(by));
+                _mm_add_epi16(high(a, by.0), high(_mm_slli_epi16::<8>(a), _mm_slli_epi16::<8>(by.0)))
+            }
+        };
+        halves_plus(a, b: Self) = _mm_add_epi16(a, b.0);
+        sum_halves(a, by: Self) = _mm_madd_epi16(a, by.0);
         plus(a, b: Self) = _mm_add_epi32(a, b.0);
         minus(a, b: Self) = _mm_sub_epi32(a, b.0);
         times(a, b: Self) = match HAS_SSE4 {

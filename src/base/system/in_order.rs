@@ -78,13 +78,14 @@ impl Context {
         let queue = ResultQueue { state: Mutex::new(state), backlog, room, ready, halt, abandoned };
         let claim = || lock(&tasks).next().filter(|_| !queue.abandoned.is_requested());
         let work = || {
-            let (_leaving, mut work) = (Leaving(&queue, true), worker(queue.halt.clone()));
+            let _guard = ExitGuard { queue: &queue, is_worker: true };
+            let mut work = worker(queue.halt.clone());
             while let Some((number, task)) = claim() {
                 queue.put(number, work(task));
             }
         };
         beside_workers(&pool, &work, &mut || {
-            let _leaving = Leaving(&queue, false);
+            let _guard = ExitGuard { queue: &queue, is_worker: false };
             while let Some(result) = queue.take(&self.stop) {
                 sink(result?)?;
             }
@@ -174,12 +175,15 @@ impl<U> ResultQueue<U> {
     }
 }
 
-/// Wakes the other threads when a worker (if `true`) or the calling thread leaves, even in a panic.
-struct Leaving<'a, U>(&'a ResultQueue<U>, bool);
+/// Wakes the other threads when a worker or the calling thread leaves, even in a panic.
+struct ExitGuard<'a, U> {
+    queue: &'a ResultQueue<U>,
+    is_worker: bool,
+}
 
-impl<U> Drop for Leaving<'_, U> {
+impl<U> Drop for ExitGuard<'_, U> {
     fn drop(&mut self) {
-        let Self(queue, is_worker) = *self;
+        let Self { queue, is_worker } = *self;
         if !is_worker || std::thread::panicking() {
             queue.abandoned.request();
             queue.halt.request();

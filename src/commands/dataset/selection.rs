@@ -65,7 +65,7 @@ pub fn most_positions(rules: Rules, plies: usize) -> f64 {
     let height = if rules.gravity() { rules.rows() } else { 1 };
     let mut shapes = vec![0.0; plies + 1];
     shapes[0] = 1.0;
-    for _ in 0..rules.branching().min(rules.playable_cells()) {
+    for _ in 0..rules.actions().min(rules.playable_cells()) {
         for stones in (0..=plies).rev() {
             shapes[stones] = shapes[stones.saturating_sub(height)..=stones].iter().sum();
         }

@@ -128,7 +128,7 @@ fn smart(text: &str, rules: Rules) -> Result<AgentSpec> {
 
 /// The greatest search depth at which the computer still moves without a noticeable wait.
 fn quick_depth(rules: Rules) -> usize {
-    match rules.branching() {
+    match rules.actions() {
         _ if rules.playable_cells() <= 9 => rules.playable_cells(),
         ..=9 => 8,
         10..=49 => 4,

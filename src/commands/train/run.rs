@@ -234,7 +234,7 @@ fn load_opponent(
 /// The default number of games: enough to play a small board perfectly, and about a minute's work
 /// on others.
 pub fn default_games(rules: Rules) -> u64 {
-    if rules.cells() <= 9 || rules.branching() > 49 { 100_000 } else { 500_000 }
+    if rules.cells() <= 9 || rules.actions() > 49 { 100_000 } else { 500_000 }
 }
 
 fn check_same(stored: &Training, given: &Training) -> Result<()> {

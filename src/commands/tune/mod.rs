@@ -178,7 +178,7 @@ impl Tune {
 
 /// The default number of games: about a minute's work on two cores, at the default depth.
 fn default_games(rules: Rules) -> u64 {
-    match rules.branching() {
+    match rules.actions() {
         ..=8 => 400_000,
         9..=25 => 100_000,
         _ => 40_000,

@@ -30,18 +30,16 @@ static GEOMETRIES: [LaneGeometry; MAX_WORDS] = {
         let (geometry, lane, direction): (&mut LaneGeometry, _, _) =
             (&mut all[at / 4 / MAX_WORDS], at / 4 % MAX_WORDS, at % 4);
         let distance = (at / 4 / MAX_WORDS) as isize - lane as isize;
-        if distance == 0 && direction == 0 {
-            // A stone replaces its own lane's data, so vertically only a threat one row up matters.
-            geometry.own.0[lane] = -1;
-            geometry.rises.0[lane] |= byte(direction, 1);
-            geometry.bits.0[lane] |= byte(direction, neighbour_bit(1));
-        } else if direction != 0 {
-            geometry.rises.0[lane] |= byte(direction, (DIRECTIONS[direction].1 * distance) as u8);
-            geometry.bits.0[lane] |= byte(direction, neighbour_bit(distance));
+        if (distance == 0) == (direction == 0) {
+            // In its own column, a stone is just below the playable cell, and a threat just above.
+            let (stone, threat) = if distance == 0 { (-1, 1) } else { (distance, distance) };
+            geometry.own.0[lane] = -((distance == 0) as i32);
+            geometry.rises.0[lane] |= byte(direction, (DIRECTIONS[direction].1 * threat) as u8);
+            geometry.bits.0[lane] |= byte(direction, neighbour_bit(threat));
             let mut window = 0;
             while window < 4 {
                 geometry.windows[window].0[lane] |=
-                    byte(direction, 255 * is_in_window(distance, window) as u8);
+                    byte(direction, 255 * is_in_window(stone, window) as u8);
                 window += 1;
             }
         }
@@ -130,20 +128,20 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
         let (v, mover, row) = (self.heights, self.mover, self.height(column));
         let geometry = &GEOMETRIES[column % V::WORDS];
         let mut marks = self.marks;
-        cells.mark(&mut marks, ColumnMark::Stone(mover), place(column, row));
         let uncovered = cells.get::<SIDES>(place(column, row + 2), marks);
+        cells.mark(&mut marks, ColumnMark::Stone(mover), place(column, row));
 
         let (own, stone) = (v.of(&geometry.own), v.splat_byte(STONE[mover as usize]));
         let [low, high] = self.in_line(geometry, v.splat(self.heights.words()[column % V::WORDS]));
-        let (mut playable, mut above, on_top) = (self.playable, self.above, self.windows_on_top());
+        let (mut playable, mut above) = (self.playable, self.above);
         for at in 0..4 {
             let share = v.of(&geometry.windows[at]).and(stone);
+            // In its own column, the stone is in three windows of the playable cell and two above.
+            let (low, high) = (low.or(own), if at < 2 { high.or(own) } else { high });
             playable.windows[at] =
-                own.select(on_top[at], playable.windows[at].bytes_plus(low.and(share)));
-            above.windows[at] = own.select(
-                v.splat(uncovered.windows[at]),
-                above.windows[at].bytes_plus(high.and(share)),
-            );
+                (own.select(above.windows[at], playable.windows[at])).bytes_plus(low.and(share));
+            above.windows[at] = (own.select(v.splat(uncovered.windows[at]), above.windows[at]))
+                .bytes_plus(high.and(share));
         }
         // Index 0 of each pair is the side to move, so the pairs swap with each move.
         let sides = [mover.other() as usize, mover as usize];

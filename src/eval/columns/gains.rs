@@ -13,7 +13,7 @@ use crate::eval::plan::Remainder;
 
 /// The gain tables of one formula. Each pair holds X's entry, then O's.
 pub struct ColumnGains {
-    /// The window gains in base-64 digits, by the side to move.
+    /// The window gains in digits, by the side to move.
     digits: [GainDigits; 2],
     threats: [ThreatWeights; 2],
     /// The low bits of a gain that move ordering ignores, so that the rest fits in 16 bits.
@@ -110,10 +110,10 @@ impl ColumnGains {
     }
 }
 
-/// Gains are split into signed digits from -32 to 31, so that four digits add up within a byte.
-const BASE: Score = 64;
+/// Gains are split into digits of one signed byte.
+const BASE: Score = 256;
 
-/// One base-64 digit of the move, reply and pair gains, each indexed by a window's state.
+/// One digit of the move, reply and pair gains, each indexed by a window's state.
 pub struct GainDigit {
     /// The worth of 1 in this digit.
     pub scale: i32,

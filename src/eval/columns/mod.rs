@@ -90,7 +90,7 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
             gains = gains.plus(scaled::<_, false>(picks(windows, &digit.moves), digit));
         }
         let threats = picks(windows, &TWO_STONES[self.mover as usize])
-            .sum_bytes(v.splat(scale_of(THREAT_ORDERING_BONUS)));
+            .sum_halves(v.splat(scale_of(THREAT_ORDERING_BONUS)));
         ColumnScores {
             gains,
             made,
@@ -182,27 +182,32 @@ impl<V: Vector, const SIDES: usize> ColumnAccumulator<V, SIDES> {
         is_in_line: [V; 3],
         digit: &GainDigit,
     ) {
-        let (table, mut shared) = (self.heights.table(&digit.pairs), self.heights.splat(0));
-        for at in [2, 1, 0] {
-            shared = shared.bytes_plus(table.pick(self.playable.windows[at + 1]));
-            pairs[at] = pairs[at].plus(scaled::<_, IS_LOWEST>(shared.and(is_in_line[at]), digit));
+        let (v, table) = (self.heights, self.heights.table(&digit.pairs));
+        for at in 0..3 {
+            let (factors, mut shared) = (is_in_line[at].and(v.splat_byte(1)), v.splat(0));
+            for window in at + 1..4 {
+                let gains = table.pick(self.playable.windows[window]);
+                shared = shared.halves_plus(gains.sum_bytes(factors));
+            }
+            pairs[at] = pairs[at].plus(scaled::<_, IS_LOWEST>(shared, digit));
         }
     }
 }
 
-/// For each column and direction, the sum over its windows of what `table` gives.
+/// For each column, the sum over its windows of what `table` gives, in the two halves of its word.
 #[inline(always)]
 fn picks<V: Vector>([a, b, c, d]: [V; 4], table: &[i8; 16]) -> V {
-    let table = a.table(table);
-    table.pick(a).bytes_plus(table.pick(b)).bytes_plus(table.pick(c).bytes_plus(table.pick(d)))
+    let (table, ones) = (a.table(table), a.splat_byte(1));
+    let first = table.pick(a).sum_bytes(ones).halves_plus(table.pick(b).sum_bytes(ones));
+    first.halves_plus(table.pick(c).sum_bytes(ones).halves_plus(table.pick(d).sum_bytes(ones)))
 }
 
-/// For each column, the sum of its four `bytes` times the scale of `digit`.
+/// For each column, the sum of its two `halves` times the scale of `digit`.
 #[inline(always)]
-fn scaled<V: Vector, const IS_LOWEST: bool>(bytes: V, digit: &GainDigit) -> V {
+fn scaled<V: Vector, const IS_LOWEST: bool>(halves: V, digit: &GainDigit) -> V {
     match IS_LOWEST {
-        true => bytes.sum_bytes(bytes.splat(digit.scale)),
-        false => bytes.sum_bytes(bytes.splat(scale_of(1))).times(bytes.splat(digit.scale)),
+        true => halves.sum_halves(halves.splat(digit.scale)),
+        false => halves.sum_halves(halves.splat(scale_of(1))).times(halves.splat(digit.scale)),
     }
 }
 

@@ -13,7 +13,8 @@ const IN_WINDOW: [u8; 4] = [
     neighbour_bit(1) | neighbour_bit(2) | neighbour_bit(3),
 ];
 const BITS_SET: [i8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-const HORIZONTAL: i32 = byte(1, 255);
+/// 1 in each direction but the horizontal.
+const RISING: i32 = byte(0, 1) | byte(2, 1) | byte(3, 1);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
 #[derive(Clone, Copy)]
@@ -49,15 +50,13 @@ impl<V: Vector> RowThreatWeights<V> {
     /// The total value of threats on the neighbours that `made` has a bit for.
     #[inline(always)]
     pub fn of_neighbours(self, made: V) -> V {
-        let (counts, half, level) =
-            (made.table(&BITS_SET), made.splat_byte(15), made.splat(HORIZONTAL));
+        let (counts, half) = (made.table(&BITS_SET), made.splat_byte(15));
         let [odd, even] =
             [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
-        let same = even.bytes_plus(odd.and(level));
         let ones = made.splat(scale_of(1));
-        same.sum_bytes(ones)
-            .times(self.same)
-            .plus(odd.and_not(level).sum_bytes(ones).times(self.next))
+        let all = odd.bytes_plus(even).sum_bytes(made.splat_byte(1)).sum_halves(ones);
+        let in_next_row = odd.sum_bytes(made.splat(RISING)).sum_halves(ones);
+        all.times(self.same).plus(in_next_row.times(self.next.minus(self.same)))
     }
 }
 

@@ -73,10 +73,11 @@ impl FeatureKind for Forks {
         stones: Stones<B>,
     ) -> i64 {
         let (layout, occupied) = (&counter.layout, stones.own | stones.other);
-        let (playable, threats) = (layout.playable(occupied), layout.completions(stones.own));
+        let threats = layout.completions(stones.own);
         if K == 4 && layout.rules.gravity() {
             return forks_of_four(layout, stones.own, threats, occupied, 2);
         }
+        let playable = layout.playable(occupied);
         let quiet = playable & !threats;
         if (playable & threats).count() >= 2 {
             return quiet.count().into();

@@ -8,7 +8,7 @@ use crate::eval::Score;
 
 /// A table size that suits the tree. Staying in the CPU cache matters more than extra hits.
 pub fn default_table_bytes(rules: Rules, depth: usize) -> u64 {
-    let best_case_leaves = (rules.branching() as u64).saturating_pow(depth as u32 / 2);
+    let best_case_leaves = (rules.actions() as u64).saturating_pow(depth as u32 / 2);
     best_case_leaves.saturating_mul(128).clamp(1 << 12, 1 << 24).next_power_of_two()
 }
 

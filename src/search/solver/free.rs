@@ -14,6 +14,7 @@ use super::solution::win_with;
 use super::symmetry::SymmetricKeys;
 use super::table::{LockedTable, ScoreBounds};
 use crate::base::cpu::{Cpu, MapInline};
+use crate::base::sort::SharedSort;
 use crate::board::{Bits, Board, Game, Geometry, MAX_BITS, RuleWord, Rules};
 use crate::search::budget::Budget;
 
@@ -54,14 +55,12 @@ impl<B: Bits> FreeProver<B> {
 
 /// The windows, with those of one line adjacent unless the line crosses a joined edge.
 fn windows_by_line(rules: Rules) -> Vec<Board> {
-    let (windows, mut order) = (&Geometry::of(rules).windows, Vec::new());
-    for (number, window) in windows.iter().enumerate() {
-        let first = window.cells.lowest();
-        let step = window.cells.without_lowest().lowest() - first;
-        order.push(u64::from(step << 9 | (first % step)) << 32 | number as u64);
-    }
-    order.sort_unstable();
-    order.iter().map(|&key| windows[key as u32 as usize].cells).collect()
+    let mut windows: Vec<_> = Geometry::of(rules).windows.iter().map(|it| it.cells).collect();
+    windows.shared_sort_by_key(|cells| {
+        let step = cells.without_lowest().lowest() - cells.lowest();
+        (step, cells.lowest() % step)
+    });
+    windows
 }
 
 impl<B: Bits> Prover for FreeProver<B> {

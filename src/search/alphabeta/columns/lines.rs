@@ -1,5 +1,6 @@
 //! Alpha-beta below the root with [`LineTables`], for sums with patterns or `forks`.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::ColumnContext;
@@ -46,7 +47,7 @@ impl SubtreeSearch for LineSearch {
 
     fn set_up(&mut self, plan: Option<&LeafPlan>, me: Side, game: &Game) -> RootMoves {
         // With no plan the tables only order the moves, so any will do.
-        if let Some(tables) = plan.and_then(|plan| plan.lines.as_ref()) {
+        if let Some(tables) = plan.and_then(|plan| plan.lines(game.rules())) {
             self.tables = tables.clone();
         }
         let (tables, layout) = (&self.tables, &self.counter.layout);
@@ -62,15 +63,16 @@ impl SubtreeSearch for LineSearch {
         }
         let playable = self.playable(&node.board);
         let safe = layout.safe_moves(playable, node.board.their_threats & !node.board.mine);
-        let mut moves = RootMoves { open: 0, wins: 0, safe: 0, ranks: [0; _], rows: [0; _] };
-        let mut ranked = self.rank(&node, playable, 0);
-        for place in 0..playable.count() as i32 {
+        let mut moves = RootMoves::NONE;
+        let mut ranked = RankedMoves::NONE;
+        self.rank(&node, playable, 0, &mut ranked);
+        for place in 0..playable.count() as usize {
             let index = ranked.take_best().0;
             let cell = Move::of_index(index, layout.rules);
             moves.open |= 1 << cell.column();
             moves.wins |= u32::from(node.board.my_threats.has(index)) << cell.column();
             moves.safe |= u32::from(safe.has(index)) << cell.column();
-            (moves.ranks[cell.column()], moves.rows[cell.column()]) = (-place, cell.row() as u8);
+            moves.ordered[place] = cell;
         }
         (self.root, self.killers) = (Some(node), [0; _]);
         moves
@@ -95,17 +97,18 @@ impl SubtreeSearch for LineSearch {
 
 /// The moves of a node, each with its step. A rank ends with the move's place here and its cell.
 struct RankedMoves {
-    ranks: [i64; 7],
+    ranks: [i64; 8],
     steps: [LineStep; 8],
 }
 
 impl RankedMoves {
+    const NONE: Self = Self { ranks: [i64::MIN; _], steps: [LineStep::ZERO; _] };
+
     #[inline(always)]
     fn take_best(&mut self) -> (u32, LineStep) {
-        let mut best = i64::MIN;
-        for rank in self.ranks {
-            best = best.max(rank);
-        }
+        let [a, b, c, d, e, f, g, _] = self.ranks;
+        let max = |one: i64, other: i64| select_unpredictable(one > other, one, other);
+        let best = max(max(max(a, b), max(c, d)), max(max(e, f), g));
         let at = (best >> 6 & 7) as usize;
         self.ranks[at] = i64::MIN;
         ((best & 63) as u32, self.steps[at])
@@ -162,18 +165,17 @@ impl LineSearch {
     }
 
     /// After `first`, ranks moves by threats, since a forced reply makes a small tree, then by gain.
+    /// It fills in `ranked`, since a copy of ranks that were just written would stall.
     #[inline(always)]
-    fn rank(&self, node: &LineNode, moves: u64, first: u64) -> RankedMoves {
-        let mut ranked = RankedMoves { ranks: [i64::MIN; _], steps: [LineStep::default(); _] };
+    fn rank(&self, node: &LineNode, moves: u64, first: u64, ranked: &mut RankedMoves) {
         for (at, cell) in moves.indices().enumerate() {
             let (step, centrality) = (self.step(node, cell), self.centrality[cell as usize % 64]);
-            let urgency = if first.has(cell) { 4 } else { step.threats().min(3) };
+            let urgency = step.threats().min(3) | i64::from(first.has(cell)) << 2;
             let rank = (urgency << 46) + step.gain();
-            ranked.ranks[at] =
+            ranked.ranks[at % 8] =
                 rank << 12 | i64::from(centrality) << 9 | (at as i64) << 6 | i64::from(cell);
-            ranked.steps[at] = step;
+            ranked.steps[at % 8] = step;
         }
-        ranked
     }
 
     /// Value of `node` for the side to move, who has no win in one; `depth` is 2 or more.
@@ -250,8 +252,8 @@ impl LineSearch {
         window: Window,
     ) -> (Best, u64) {
         let window = window.below(context.wins.soonest(depth));
-        let (mut ranked, mut best, mut untried) =
-            (self.rank(node, moves, first), Best::NONE, moves);
+        let (mut ranked, mut best, mut untried) = (RankedMoves::NONE, Best::NONE, moves);
+        self.rank(node, moves, first, &mut ranked);
         context.counters.work.evals += u64::from(moves.count());
         while untried != 0 && best.value < window.beta && !context.counters.budget.is_spent() {
             let ((cell, step), window) = (ranked.take_best(), window.above(best.value));
@@ -319,8 +321,7 @@ impl LineSearch {
                     leaf.my_threats,
                     step,
                 );
-                // A leaf that is not evaluated is a full board, and so a draw.
-                value *= context.evals_per_leaf as Score;
+                value *= Score::from(!context.is_drawn);
             }
             context.counters.record(Visit { cell, depth: 1, window: window.above(best), value });
             best = best.max(value);
@@ -334,7 +335,7 @@ impl LineSearch {
         }
         let leaves = u64::from((moves ^ untried).count());
         context.counters.budget.nodes += leaves;
-        context.counters.work.evals += leaves * context.evals_per_leaf;
+        context.leaves += leaves;
         context.counters.count_cutoff_if(untried != 0);
         best
     }

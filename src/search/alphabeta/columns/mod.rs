@@ -15,9 +15,9 @@ use super::recorder::Visit;
 use super::request::{Scope, Search, SearchCost, SearchRequest, SearchSettings};
 use super::root::{RootSearch, RootTask, Symmetries};
 use super::score::{Value, WinScores, Window};
-use crate::base::cpu::{Cpu, MAX_WORDS};
+use crate::base::cpu::Cpu;
 use crate::base::system::Stop;
-use crate::board::{Bits, Board19, Game, Move, PlainRules, Side};
+use crate::board::{Board19, Game, Move, PlainRules, Side};
 use crate::eval::{ColumnGains, Formula, Remainder, Score, Symmetry};
 use lines::LineSearch;
 use position::{RootMoves, SubtreeBuilder, SubtreeSearch};
@@ -43,8 +43,10 @@ pub fn new_search(
         let has_threats = plans.iter().any(|plan| plan.remainder != Remainder::Nothing);
         let zero = Arc::new(ColumnGains::zero(rules)?);
         cpu.with_vector(SubtreeBuilder { settings, has_threats, zero })
-    } else if plans.iter().all(|plan| plan.lines.is_some()) {
-        Box::new(LineSearch::new(rules, plans[0].lines.clone()?, settings.table_bytes, cpu))
+    } else if plans.iter().any(|plan| plan.remainder == Remainder::Everything)
+        && plans.iter().all(|plan| plan.lines(*rules).is_some())
+    {
+        Box::new(LineSearch::new(rules, plans[0].lines(*rules)?.clone(), settings.table_bytes, cpu))
     } else {
         return None;
     };
@@ -75,8 +77,9 @@ struct ColumnSearch {
 pub struct ColumnContext<'a> {
     counters: SearchCounters<'a>,
     wins: WinScores,
-    /// The evaluations counted for a leaf: 0 if the leaves are full boards, and so draws; else 1.
-    evals_per_leaf: u64,
+    /// Whether the leaves are full boards, and so draws that need no evaluation.
+    is_drawn: bool,
+    leaves: u64,
     /// Nodes with more plies left than this skip the transposition table.
     max_table_depth: usize,
     /// The number of table slots that the search may use.
@@ -105,33 +108,28 @@ impl Search for ColumnSearch {
         let plan = formula.plans(self.rules).plan(me, Side::after(game.moves().len() + depth));
         let is_drawn = depth == game.empty_cells();
         let symmetry = if is_drawn { Symmetry::Full } else { plan.symmetry };
-        let RootMoves { open, wins, safe, mut ranks, rows } =
+        let RootMoves { open, wins, safe, mut ordered } =
             subtree.set_up((!is_drawn).then_some(plan), me, game);
         let mut context = ColumnContext {
             counters: request.counters(game, stop),
             wins: WinScores::new(depth),
-            evals_per_leaf: (!is_drawn).into(),
+            is_drawn,
+            leaves: 0,
             // Two plies cannot transpose, so near the root only an earlier iteration gives hits.
             max_table_depth: if root.earlier_best().is_some() { depth } else { depth - 3 },
             max_slots: if depth <= SHALLOW_PLIES { SHALLOW_SLOTS } else { usize::MAX },
         };
-        let mut left = if wins != 0 && scope != Scope::EveryMove { wins } else { open };
-        context.counters.count_cutoff_if(left != open);
+        let wanted = if wins != 0 && scope != Scope::EveryMove { wins } else { open };
+        context.counters.count_cutoff_if(wanted != open);
         context.counters.work.evals += u64::from(open.count_ones());
-        if let Some(cell) = root.earlier_best() {
-            ranks[Move::of_index(cell, rules).column()] = i32::MAX;
+        let moves = &mut ordered[..open.count_ones() as usize];
+        if let Some(best) = root.earlier_best().map(|cell| Move::of_index(cell, rules))
+            && let Some(place) = moves.iter().position(|&cell| cell == best)
+        {
+            moves.copy_within(..place, 1);
+            moves[0] = best;
         }
-        let moves = std::iter::from_fn(|| {
-            let mut best = None;
-            for column in u64::from(left).indices() {
-                best = best.max(Some(
-                    i64::from(ranks[column as usize % MAX_WORDS]) << 4 | i64::from(column),
-                ));
-            }
-            let column = (best? & 15) as usize;
-            left ^= 1 << column;
-            Some(Move::at(column, rows[column].into()).index(rules))
-        });
+        let moves = moves.iter().filter(|cell| wanted >> cell.column() & 1 == 1);
         let value_of = |context: &mut ColumnContext, cell, window: Window| -> Score {
             let column = Move::of_index(cell, rules).column();
             let value = if wins >> column & 1 == 1 {
@@ -150,11 +148,12 @@ impl Search for ColumnSearch {
         root.score_moves_in::<Board19, _>(
             &mut context,
             |context| &mut context.counters,
-            moves,
+            moves.map(|cell| cell.index(rules)),
             &task,
             Window::FULL,
             value_of,
         );
+        context.counters.work.evals += if is_drawn { 0 } else { context.leaves };
         root.report(&task, &context.counters, &|score| plan.to_number(score), found)
     }
 }

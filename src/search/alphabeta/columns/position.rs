@@ -6,7 +6,9 @@ use super::ColumnContext;
 use super::walk::{ColumnNode, ColumnStep, ColumnWalk};
 use crate::base::cpu::{Lanes, MAX_WORDS, Vector, VectorKernel};
 use crate::board::{Bits, Game, Move, Side};
-use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, LeafPlan, Score};
+use crate::eval::{
+    ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, LeafPlan, Score, only_in,
+};
 use crate::search::alphabeta::request::SearchSettings;
 use crate::search::alphabeta::score::Window;
 use crate::search::alphabeta::table::TranspositionTable;
@@ -31,9 +33,12 @@ pub struct RootMoves {
     pub open: u32,
     pub wins: u32,
     pub safe: u32,
-    /// Move-ordering rank by column; the highest is tried first.
-    pub ranks: [i32; MAX_WORDS],
-    pub rows: [u8; MAX_WORDS],
+    /// The legal moves in the order of search. The places after them are not used.
+    pub ordered: [Move; MAX_WORDS],
+}
+
+impl RootMoves {
+    pub const NONE: Self = Self { open: 0, wins: 0, safe: 0, ordered: [Move::at(0, 0); _] };
 }
 
 /// Builds the [`SubtreeSearch`] whose vector is wide enough for the board.
@@ -139,17 +144,17 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
         }
         workspace.killer = 0;
         // Filled in place: returning it would use 512-bit copies, which throttle some processors.
-        let mut root_moves = RootMoves { open: 0, wins: 0, safe: 0, ranks: [0; _], rows: [0; _] };
+        let mut root_moves = RootMoves::NONE;
         v.run(
             (&node.accumulator, &*move_effects, &mut root_moves),
             #[inline(always)]
             |(accumulator, move_effects, root)| {
                 (root.open, root.wins, root.safe) =
                     (accumulator.open(), accumulator.wins(), accumulator.safe_moves());
-                let ranks = workspace.ranks(move_effects);
-                for column in 0..V::WORDS {
-                    root.ranks[column] = ranks.words()[column];
-                    root.rows[column] = accumulator.height(column) as u8;
+                let mut ranked = workspace.rank(move_effects, root.open);
+                for place in 0..root.open.count_ones() as usize {
+                    let column = ranked.take_best();
+                    root.ordered[place] = Move::at(column, accumulator.height(column));
                 }
             },
         );
@@ -171,9 +176,29 @@ impl<V: Vector, B: Bits, const SIDES: usize> SubtreeSearch for ColumnPosition<V,
 }
 
 impl<B> ColumnWorkspace<B> {
-    /// Move-ordering ranks, with the column in the lowest four bits. The highest is tried first.
+    /// Ranks the moves in the set of `columns`.
     #[inline(always)]
-    pub fn ranks<V: Vector>(&self, move_effects: &ColumnScores<V>) -> V {
-        move_effects.move_scores.shifted_left(8).or(move_effects.move_scores.of(&self.tie_breaks))
+    pub fn rank<V: Vector>(&self, effects: &ColumnScores<V>, columns: u32) -> RankedColumns<V> {
+        let scores = effects.move_scores;
+        RankedColumns(only_in(
+            columns,
+            scores.shifted_left(8).or(scores.of(&self.tie_breaks)),
+            UNRANKED,
+        ))
+    }
+}
+
+const UNRANKED: i32 = i32::MIN;
+
+/// The move-ordering rank of each column, with the column's number in the lowest four bits.
+pub struct RankedColumns<V>(V);
+
+impl<V: Vector> RankedColumns<V> {
+    /// Removes the column of the highest rank, and returns it; 0 if none is left.
+    #[inline(always)]
+    pub fn take_best(&mut self) -> usize {
+        let highest = self.0.largest();
+        self.0 = self.0.equal(highest).select(highest.splat(UNRANKED), self.0);
+        highest.words()[0] as usize % MAX_WORDS
     }
 }

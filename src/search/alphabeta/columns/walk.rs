@@ -9,7 +9,7 @@ use super::ColumnContext;
 use super::position::ColumnWorkspace;
 use crate::base::cpu::Vector;
 use crate::board::{Bits, Side};
-use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, Score, only_in};
+use crate::eval::{ColumnAccumulator, ColumnCells, ColumnGains, ColumnScores, Score};
 use crate::search::alphabeta::recorder::Visit;
 use crate::search::alphabeta::score::{Best, INFINITY, Window};
 use crate::search::alphabeta::table::NO_SLOT;
@@ -56,10 +56,10 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
     }
 
     #[inline(always)]
-    fn after(&self, cells: &mut ColumnCells, step: ColumnStep) -> Self {
+    fn after(&self, cells: &mut ColumnCells, step: ColumnStep, key: [B; 2]) -> Self {
         Self {
             accumulator: self.accumulator.after(cells, step.column, step.made),
-            key: self.key_after(step.column),
+            key,
             value: -(self.value + Score::from(step.gain)),
         }
     }
@@ -70,7 +70,7 @@ impl<V: Vector, B: Bits, const SIDES: usize> ColumnNode<V, B, SIDES> {
         self.accumulator.vector().run(
             self,
             #[inline(always)]
-            |node| node.after(cells, step),
+            |node| node.after(cells, step, node.key_after(step.column)),
         )
     }
 
@@ -129,7 +129,7 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
             &mut *self,
             #[inline(always)]
             move |walk| {
-                let node = parent.after(&mut walk.workspace.cells, step);
+                let node = parent.after(&mut walk.workspace.cells, step, key);
                 walk.try_moves(&node, first, depth, window)
             },
         );
@@ -153,19 +153,18 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         }
         let window = window.below(self.context.wins.soonest(depth));
         let move_effects = node.accumulator.move_effects(self.gains);
-        let mut ranks = only_in(moves & !first, self.workspace.ranks(&move_effects), i32::MIN);
-        let (mut first, mut untried, mut best) = (moves & first, moves.count_ones(), Best::NONE);
+        let mut ranked = self.workspace.rank(&move_effects, moves & !first);
+        let (mut untried, mut best) = (moves.count_ones(), Best::NONE);
+        let mut next = match moves & first {
+            0 => ranked.take_best(),
+            first => first.trailing_zeros() as usize,
+        };
         self.context.counters.work.evals += u64::from(node.accumulator.open().count_ones());
         while untried > 0 && !self.context.counters.budget.is_spent() {
             untried -= 1;
             self.context.counters.budget.nodes += 1;
-            let column = if first != 0 {
-                std::mem::take(&mut first).trailing_zeros() as usize
-            } else {
-                let highest = ranks.largest();
-                ranks = ranks.equal(highest).select(ranks.splat(i32::MIN), ranks);
-                highest.words()[0] as usize % 16
-            };
+            // The next move is picked early, so that its search does not wait for that.
+            let column = std::mem::replace(&mut next, ranked.take_best());
             let (step, window) = (ColumnStep::of(&move_effects, column), window.above(best.value));
             let value = -self.value_after(node, step, depth - 1, window.negated());
             if let Some(recorder) = self.context.counters.recorder {
@@ -190,7 +189,9 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         step: ColumnStep,
         window: Window,
     ) -> Score {
-        let ColumnNode { accumulator, value, .. } = parent.after(&mut self.workspace.cells, step);
+        // The table is not used here, so any key will do.
+        let ColumnNode { accumulator, value, .. } =
+            parent.after(&mut self.workspace.cells, step, parent.key);
         let (open, moves, context) =
             (accumulator.open(), accumulator.safe_moves(), &mut *self.context);
         if let Some(value) = context.wins.settle(moves != 0, 2, window) {
@@ -201,7 +202,7 @@ impl<B: Bits> ColumnWalk<'_, '_, B> {
         let leaves = moves.count_ones() * open.count_ones()
             - (moves & !accumulator.open_above()).count_ones();
         context.counters.budget.nodes += u64::from(moves.count_ones() + leaves);
-        context.counters.work.evals += u64::from(leaves) * context.evals_per_leaf;
+        context.leaves += u64::from(leaves);
         context.counters.count_cutoff_if(moves != open);
         let value = value + Score::from(accumulator.two_plies(self.gains, moves));
         if context.counters.recorder.is_some() {
