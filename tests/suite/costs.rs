@@ -74,8 +74,9 @@ fn a_job_that_needs_hours_or_is_insisted_on_starts_with_a_warning() {
 #[test]
 fn a_deep_search_that_the_game_cuts_short_runs_without_a_word() {
     for flags in [
+        "--agents ab:9,minimax:361",
         // With some seeds, MCTS takes minutes to prove the draw.
-        "--agents ab:9,minimax:361,mcts:1000000000 --seed 1",
+        "--agents mcts:1000000000 --seed 1",
         "--game 4x4 --agents ab:42",
         "--game 9x9:k=3 --agents ab:81",
         "--game 19x19 --agents ab:361:nodes=1000",

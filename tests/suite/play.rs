@@ -192,7 +192,8 @@ fn hint_help_restart_and_quit_work() {
     );
     assert!(shown.ends_with("Move 1: O to play (row column)> quit\n"), "{shown}");
     assert!(play("--game 6x7", "1|2|1|2|1|hint").contains("Hint: play column 1 (a4)"));
-    assert!(play("--game gomoku", "hint").contains("Hint: play"));
+    let four = play("--game gomoku --moves 'a1 h8 b1 h10 c1 h12 d1 h14'", "hint");
+    assert!(four.contains("(e1)"), "{four}");
 }
 
 #[test]

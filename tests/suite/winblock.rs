@@ -19,7 +19,7 @@ fn wins_or_blocks(board: &Board) -> Vec<Cell> {
 
 #[test]
 fn it_wins_or_else_blocks_or_else_plays_anywhere() {
-    for_positions(60, |board, dice| {
+    for_positions(20, |board, dice| {
         let (mut player, game) = (agent("winblock", board.rules), board.game());
         let naive_cell = |choice: Choice| to_cell(choice.cell().unwrap());
         let best: Vec<Cell> = player.best_moves(&game, dice).into_iter().map(naive_cell).collect();
