@@ -2,6 +2,8 @@
 //!
 //! The loops over all columns have no branches, so that the compiler vectorises them.
 
+use std::hint::select_unpredictable;
+
 use super::follow_up::FollowUp;
 use super::history::CutoffHistory;
 use crate::board::{Bits, Game, Layout};
@@ -65,22 +67,29 @@ impl<B: Bits, const LANES: usize> Children<B, LANES> {
 }
 
 /// The columns that have a safe move, the most promising first.
-pub struct ChildOrder<const LANES: usize> {
+pub struct ChildOrder<'a, const LANES: usize> {
     /// By column, `rank << 5 | column`, or 0 if the column has no safe move.
-    keys: [i32; LANES],
-    last: i32,
+    keys: &'a [u32; LANES],
+    /// The highest key that is left.
+    highest: u32,
 }
 
-impl<const LANES: usize> ChildOrder<LANES> {
-    /// The next column to try. At least one must be left.
+impl<const LANES: usize> ChildOrder<'_, LANES> {
+    /// The most promising column that is left. There must be one.
     #[inline(always)]
-    pub fn next(&mut self) -> usize {
-        let mut next = 0;
-        for key in self.keys {
-            next = next.max(if key < self.last { key } else { 0 });
+    pub fn first(&self) -> usize {
+        (self.highest & 31) as usize % LANES
+    }
+
+    /// Moves on to the column after the [`first`](Self::first).
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        // The lower keys wrap around to the top, so a plain maximum finds the next with no branch.
+        let mut step = 0;
+        for key in *self.keys {
+            step = key.wrapping_sub(self.highest).max(step);
         }
-        self.last = next;
-        (next & 31) as usize % LANES
+        self.highest = self.highest.wrapping_add(step);
     }
 }
 
@@ -168,13 +177,15 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
         Children { threats, replies, any_wins: winners.any() }
     }
 
+    /// Ranks the safe moves into `keys`, which must be zeros. Returning them would stall on a copy.
     #[inline(always)]
-    pub fn order(
+    pub fn order<'a>(
         &self,
         node: &GravityNode<B>,
         children: &Children<B, LANES>,
         history: Option<&CutoffHistory>,
-    ) -> ChildOrder<LANES> {
+        keys: &'a mut [u32; LANES],
+    ) -> ChildOrder<'a, LANES> {
         let layout = self.layout();
         let empty = layout.cells & !(node.mine | node.theirs);
         // Ignore a threat just above an opposing threat, since it can seldom be completed.
@@ -184,7 +195,7 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
             started[direction] =
                 layout.windows_in(empty | node.mine, step) & !layout.windows_in(empty, step);
         }
-        let mut keys = [0; LANES];
+        let mut highest = 0;
         for cell in node.moves.indices() {
             let (stone, column) = (B::bit(cell), (cell / layout.stride) as usize % LANES);
             let (threats, (place, through)) =
@@ -201,9 +212,10 @@ impl<B: Bits, const K: usize, const LANES: usize, const ROWS: usize> MoveGen<B, 
             for (direction, &through) in through.iter().enumerate() {
                 rank += STARTED_WINDOW * (started[direction] & through).count() as i32;
             }
-            keys[column] = rank << 5 | column as i32;
+            keys[column] = (rank << 5) as u32 | column as u32;
+            highest = select_unpredictable(keys[column] > highest, keys[column], highest);
         }
-        ChildOrder { keys, last: i32::MAX }
+        ChildOrder { keys, highest }
     }
 
     /// An upper bound on the mover's score, from the opponent's [`FollowUp`] strategy.

@@ -253,7 +253,8 @@ impl<'a, B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
         let generator = &self.prover.generator;
         let (mut best, mut moves) = (ScoreBounds::NONE.lower, node.moves);
         let uses_history = horizon <= HISTORY_UP_TO;
-        let mut order = generator.order(node, children, uses_history.then_some(self.history));
+        let keys = &mut [0; LANES];
+        let mut order = generator.order(node, children, uses_history.then_some(self.history), keys);
         if horizon >= CHILDREN_PROBED_FROM {
             let table = self.table(horizon - 1);
             for cell in node.moves.indices() {
@@ -267,17 +268,23 @@ impl<'a, B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
             }
         }
         if let Some(busy) = self.busy.filter(|_| horizon >= SHARED_FROM) {
-            let ranked = (0..node.moves.count()).map(move |_| order.next());
-            let ranked = ranked.map(|column| (column, moves & generator.columns[column]));
+            // Lending a copy lets `node` stay in registers on the usual path.
+            let node = &{ *node };
+            let ranked = (0..node.moves.count()).map(move |_| {
+                let column = order.first();
+                order.advance();
+                (column, moves & generator.columns[column])
+            });
             let ranked = ranked.filter(|(_, stone)| stone.any());
             let ranked = ranked.map(|(column, stone)| children.node(node, column, stone));
             return self.test_in_parallel(cpu, busy, node, ranked, alpha, best);
         }
         let mut failed = B::EMPTY;
         while failed != moves {
-            let column = order.next();
+            let column = order.first();
             let stone = moves & generator.columns[column];
             if !stone.any() {
+                order.advance();
                 continue;
             }
             best = best.max(-self.test(cpu, &children.node(node, column, stone), -alpha - 1));
@@ -290,6 +297,7 @@ impl<'a, B: Bits, const K: usize, const LANES: usize, const ROWS: usize>
                 break;
             }
             failed = failed | stone;
+            order.advance();
         }
         best
     }
