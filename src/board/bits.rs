@@ -28,6 +28,7 @@ pub trait Bits:
     + Zeroable
     + Send
     + Sync
+    + std::panic::RefUnwindSafe
     + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>

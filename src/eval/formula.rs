@@ -1,7 +1,7 @@
 //! A parsed formula, and its value for a single position.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::arguments::ParseTarget;
 use super::bytecode::{StackProgram, ops_of};
@@ -11,13 +11,11 @@ use super::features::{Count, Feature, Owner, WeightTable};
 use super::general::{GeneralPlans, TrackedPosition, matching_runs};
 use super::parser::{Parsed, parse};
 use super::plan::Plans;
-use super::recount::FeatureCounter;
+use super::recount::{CountAll, CountAllBuilder};
 use super::table_sheet::is_file;
 use crate::base::error::Result;
 use crate::base::sort::SharedSort;
-use crate::board::{
-    Bits, Board, Game, Geometry, Layout, Move, PlainRules, Rules, Side, WindowTracker,
-};
+use crate::board::{Game, Geometry, Move, PlainRules, Rules, Side, WindowTracker, with_kernel};
 
 /// A formula over the features of a board, with every name in it expanded.
 ///
@@ -38,7 +36,7 @@ pub struct Formula {
     program: StackProgram,
     rules: Rules,
     /// The quicker way to count, if the rules are plain.
-    counter: Option<FeatureCounter<Board, 0>>,
+    count_all: Option<Arc<CountAll>>,
     plans: OnceLock<Plans>,
     general_plans: OnceLock<GeneralPlans>,
 }
@@ -60,7 +58,7 @@ impl Definitions {
             program: StackProgram::new(&parsed.ops),
             parsed,
             rules,
-            counter: rules.plain().map(|plain| FeatureCounter::new(Layout::new(plain))),
+            count_all: rules.plain().map(|plain| with_kernel(plain, CountAllBuilder)),
             plans: OnceLock::new(),
             general_plans: OnceLock::new(),
         })
@@ -179,9 +177,8 @@ impl Formula {
     /// The value of each count. A feature that the board of `game` lacks counts 0.
     fn counts(&self, counts: &[Count], game: &Game, me: Side) -> Vec<i64> {
         let rules = game.rules();
-        if let Some(counter) = self.counter.as_ref().filter(|_| rules == self.rules) {
-            let stones = [me, me.other()].map(|side| Board::narrow(game.stones(side)));
-            return counts.iter().map(|count| count.of(counter, stones, me == Side::X)).collect();
+        if let Some(count_all) = self.count_all.as_ref().filter(|_| rules == self.rules) {
+            return count_all(counts, game, me);
         }
         let mut tracker = WindowTracker::new(Geometry::of(rules));
         let position = TrackedPosition { node: tracker.start(game), tracker: &tracker };

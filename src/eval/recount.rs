@@ -1,11 +1,13 @@
 //! A formula, or some terms of one, counted from scratch.
 
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::bytecode::StackProgram;
+use super::features::Count;
 use super::linear::{Linear, Score};
 use crate::base::cpu::Cpu;
-use crate::board::{Bits, Layout, Move, Rules};
+use crate::board::{Bits, Game, Kernel, Layout, Move, Rules, Side};
 
 /// A leaf keeps up to this many feature counts on the stack, and allocates only for more.
 const STACK_COUNTS: usize = 32;
@@ -18,7 +20,6 @@ pub enum Recount {
 
 impl Recount {
     /// The score, from the searching side's stones and then the opponent's.
-    #[inline(always)]
     pub fn score<B: Bits, const K: usize>(
         &self,
         cpu: Cpu,
@@ -26,31 +27,40 @@ impl Recount {
         stones: [B; 2],
         me_is_x: bool,
     ) -> Score {
-        cpu.run(
-            self,
-            #[inline(always)]
-            move |_, recount| {
-                let (length, mut sum) = match recount {
-                    Self::Sum(linear) => (linear.weights.len(), linear.constant),
-                    Self::Program(program) => (program.counts.len(), 0),
-                };
+        match self {
+            Self::Sum(Linear { constant, weights, .. }) => {
+                constant + counter.count_terms(cpu, weights, &[], &mut [], stones, me_is_x)
+            }
+            Self::Program(program) => {
                 let (mut few, mut many) = ([0; STACK_COUNTS], Vec::new());
-                let values = few.get_mut(..length).unwrap_or_else(|| {
-                    many.resize(length, 0);
+                let values = few.get_mut(..program.counts.len()).unwrap_or_else(|| {
+                    many.resize(program.counts.len(), 0);
                     &mut many
                 });
-                // Sums and programs share one loop, since every feature's count is inlined into it.
-                for (at, value) in values.iter_mut().enumerate() {
-                    let (count, weight) = match recount {
-                        Self::Sum(linear) => (&linear.weights[at].0, linear.weights[at].1),
-                        Self::Program(program) => (&program.counts[at], 0),
-                    };
-                    *value = count.of(counter, stones, me_is_x);
-                    sum += weight * *value;
-                }
-                if let Self::Program(program) = recount { program.score(values) } else { sum }
-            },
-        )
+                counter.count_terms(cpu, &[], &program.counts, values, stones, me_is_x);
+                program.score(values)
+            }
+        }
+    }
+}
+
+/// Gives the value of each count in a game, for a side.
+pub type CountAll = dyn Fn(&[Count], &Game, Side) -> Vec<i64> + Send + Sync + RefUnwindSafe;
+
+/// Builds the [`CountAll`] of a plain board, from the code that its searches use.
+pub struct CountAllBuilder;
+
+impl Kernel for CountAllBuilder {
+    type Output = Arc<CountAll>;
+
+    fn run<B: Bits, const K: usize>(self, layout: Layout<B, K>) -> Self::Output {
+        let (counter, cpu) = (FeatureCounter::new(layout), Cpu::detect());
+        Arc::new(move |counts, game, me| {
+            let stones = [B::narrow(game.stones(me)), B::narrow(game.stones(me.other()))];
+            let mut values = vec![0; counts.len()];
+            counter.count_terms(cpu, &[], counts, &mut values, stones, me == Side::X);
+            values
+        })
     }
 }
 
@@ -86,6 +96,39 @@ impl<B: Bits, const K: usize> FeatureCounter<B, K> {
             corners: layout.select(|cell| borders(cell, layout.rules) == 2),
             edges: layout.select(|cell| borders(cell, layout.rules) == 1),
         }
+    }
+
+    /// Puts the value of each of `counts` into `values`, and returns the sum of the `weighted` counts.
+    /// One loop serves both, since every feature's count is inlined into it.
+    #[inline(always)]
+    fn count_terms(
+        &self,
+        cpu: Cpu,
+        weighted: &[(Count, Score)],
+        counts: &[Count],
+        values: &mut [i64],
+        stones: [B; 2],
+        me_is_x: bool,
+    ) -> Score {
+        cpu.run(
+            values,
+            #[inline(always)]
+            move |_, values| {
+                let mut sum = 0;
+                for at in 0..counts.len() + weighted.len() {
+                    let (count, weight) = match counts.get(at) {
+                        Some(count) => (count, 0),
+                        None => (&weighted[at - counts.len()].0, weighted[at - counts.len()].1),
+                    };
+                    let value = count.of(self, stones, me_is_x);
+                    if let Some(slot) = values.get_mut(at) {
+                        *slot = value;
+                    }
+                    sum += weight * value;
+                }
+                sum
+            },
+        )
     }
 
     /// The worth of one side's `threats`, by its weights for odd rows, even rows and playable cells.

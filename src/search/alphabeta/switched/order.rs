@@ -1,7 +1,5 @@
 //! The order in which moves are tried. Moves that rank equal stay in reading order.
 
-use std::cmp::Reverse;
-
 use crate::base::cpu::Cpu;
 use crate::board::{Bits, MAX_BITS, Move, Rules, windows_through};
 use crate::eval::Score;
@@ -25,7 +23,7 @@ pub struct Orderer {
     killers: Killers,
     history: History,
     /// Scratch space for sorting.
-    ranked: Vec<(Rank, u32)>,
+    ranked: Vec<i128>,
 }
 
 /// A move's sort key: its ordering score, then its centrality as a tie-break.
@@ -99,20 +97,23 @@ impl Orderer {
 }
 
 /// Sorts `moves` by falling `rank`, which is called once per move.
-fn highest_first(
-    moves: &mut [u32],
-    ranked: &mut Vec<(Rank, u32)>,
-    mut rank: impl FnMut(u32) -> Rank,
-) {
+fn highest_first(moves: &mut [u32], ranked: &mut Vec<i128>, mut rank: impl FnMut(u32) -> Rank) {
     ranked.clear();
-    ranked.extend(moves.iter().map(|&cell| (rank(cell), cell)));
+    for (place, &cell) in (0_u16..).zip(&*moves) {
+        // One number sorts quickly, with no branch. The earlier place breaks a tie.
+        let (score, centrality) = rank(cell);
+        let ties = (i64::from(centrality) << 16) + i64::from(!place);
+        ranked.push((i128::from(score) << 64) + i128::from(ties << 16) + i128::from(cell));
+    }
     sort_into(moves, ranked);
 }
 
 /// Writes the moves of `ranked` to `moves`, best first. Not generic, so it is compiled once.
-fn sort_into(moves: &mut [u32], ranked: &mut [(Rank, u32)]) {
-    ranked.sort_by_key(|&(rank, _)| Reverse(rank));
-    moves.iter_mut().zip(ranked).for_each(|(slot, (_, cell))| *slot = *cell);
+fn sort_into(moves: &mut [u32], ranked: &mut [i128]) {
+    ranked.sort_unstable();
+    for (slot, &key) in moves.iter_mut().rev().zip(&*ranked) {
+        *slot = (key as u16).into();
+    }
 }
 
 /// The static evaluation after playing `cell`, for the mover. `depth` must be 2 or more.
