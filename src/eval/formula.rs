@@ -10,6 +10,7 @@ use super::evaluator::Evaluator;
 use super::features::{Count, Feature, Owner, WeightTable};
 use super::general::{GeneralPlans, TrackedPosition, matching_runs};
 use super::parser::{Parsed, parse};
+use super::patterns::LONGEST_TABLED_LINE;
 use super::plan::Plans;
 use super::recount::{CountAll, CountAllBuilder};
 use super::table_sheet::is_file;
@@ -168,6 +169,14 @@ impl Formula {
     /// The formula compiled for the search that serves any rules.
     pub(crate) fn general_plans(&self) -> &GeneralPlans {
         self.general_plans.get_or_init(|| GeneralPlans::new(&self.parsed.ops, self.rules))
+    }
+
+    /// Whether the general search is quicker than the kernels. Their gain tables cannot hold long
+    /// lines, so they would count each `lineN` from scratch at every leaf.
+    pub(crate) fn is_quicker_by_windows(&self) -> bool {
+        self.rules.k() > LONGEST_TABLED_LINE
+            && self.distinct_features().any(|feature| matches!(feature, Feature::LineCount(_)))
+            && self.general_plans().need_only_windows()
     }
 
     fn run(&self, program: &StackProgram, game: &Game, me: Side) -> f64 {

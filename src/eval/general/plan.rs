@@ -54,6 +54,11 @@ impl GeneralPlans {
         }
     }
 
+    /// Whether every leaf is scored from the windows through its move, with no pattern to match.
+    pub fn need_only_windows(&self) -> bool {
+        self.plans.as_flattened().iter().all(|plan| plan.is_incremental && plan.shapes.is_empty())
+    }
+
     /// The plan for positions with `to_move` to move, as `me` sees them.
     pub fn plan(&self, me: Side, to_move: Side) -> &GeneralPlan {
         &self.plans[usize::from(me == Side::X)][usize::from(me == to_move)]

@@ -47,6 +47,12 @@ pub trait GuidedTree<'a>: GameTree<'a> {
     /// A cheap guess at how good `cell` is for the side to move.
     fn gain(&mut self, cell: u32, depth: usize) -> Score;
 
+    /// The best score that the side to move can still reach, for mate distance pruning.
+    #[inline(always)]
+    fn ceiling(&self, _node: &Self::Node, _depth: usize) -> Option<Score> {
+        None
+    }
+
     /// Scores the leaves after `moves` in one batch, or returns false if batches are not used.
     fn score_batch(&mut self, _moves: &[u32]) -> bool {
         false

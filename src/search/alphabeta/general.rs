@@ -87,6 +87,7 @@ impl<B: Bits> Search for GeneralSearch<B> {
             near: settings.near,
             wins: WinScores::new(request.depth),
             prefers_sooner: settings.switches.wins == WinPreference::Soonest,
+            is_tuned: settings.switches.is_tuned(),
             last_ply,
             fills_board: request.depth == game.empty_cells(),
             best_leaf: Best::NONE,
@@ -114,6 +115,8 @@ struct GeneralTree<'a, B> {
     near: usize,
     wins: WinScores,
     prefers_sooner: bool,
+    /// Whether the switches are those of the default search, which prunes by mate distance.
+    is_tuned: bool,
     /// The stones on the board at the leaves.
     last_ply: usize,
     fills_board: bool,
@@ -243,6 +246,22 @@ impl<'a, B: Bits> GuidedTree<'a> for GeneralTree<'a, B> {
         }
         let safe = self.tracker.geometry.safe_moves(moves, tracked.threats[1 - mover]);
         moves & tracked.threats[mover] | safe
+    }
+
+    #[inline]
+    fn ceiling(&self, GeneralNode { tracked, .. }: &Self::Node, depth: usize) -> Option<Score> {
+        let plies_before_win = match self.goal {
+            Goal::MakeLine
+                if (tracked.threats[tracked.mover as usize] & tracked.playable).any() =>
+            {
+                0
+            }
+            Goal::MakeLine => 2,
+            Goal::AvoidLine => 1,
+            // Only a full board decides the game.
+            Goal::MostWindows => depth as Score - 1,
+        };
+        self.is_tuned.then(|| self.wins.at(depth) - plies_before_win)
     }
 
     fn estimate(&mut self, _: Cpu, GeneralNode { tracked, .. }: &Self::Node) -> f64 {

@@ -29,11 +29,14 @@ pub use table::default_table_bytes;
 
 pub fn new_search(settings: &SearchSettings, cpu: Cpu, stop: &Stop) -> Box<dyn Search> {
     match (&settings.evaluation, settings.rules.plain()) {
-        (PreparedEvaluation::Formula(formula), Some(rules)) => {
+        (PreparedEvaluation::Formula(formula), Some(rules))
+            // A node budget must mean the same for every formula, so it keeps to one search.
+            if settings.has_node_budget || !formula.is_quicker_by_windows() =>
+        {
             columns::new_search(rules, formula, settings, cpu, stop)
                 .unwrap_or_else(|| formula::new_search(rules, formula, settings, cpu, stop))
         }
-        (PreparedEvaluation::Formula(formula), None) => {
+        (PreparedEvaluation::Formula(formula), _) => {
             general::new_search(formula, settings, cpu, stop)
         }
         (PreparedEvaluation::Model(model), Some(rules))
@@ -99,6 +102,8 @@ mod tests {
             ("6x6:k=4", "standard", true),
             ("9x9", "3*opp.line2 - me.open + 7*pattern(.XX.X)", true),
             ("5x6:gravity", "min(line2, 3)*centre", true),
+            ("7x7:k=6", "standard", true),
+            ("7x7:k=6", "nilsson", false),
             ("16x4:gravity", "nilsson", false),
             ("4x4", "nilsson", false),
         ] {

@@ -85,6 +85,10 @@ impl SwitchedWalk<'_> {
         depth: usize,
         window: Window,
     ) -> Score {
+        if let Some(ceiling) = tree.ceiling(node, depth).filter(|&most| most <= window.alpha) {
+            tree.counters().count_cutoff_if(true);
+            return ceiling;
+        }
         let stones = tree.stones(node);
         let slot = tree.table().slot_for(stones, self.switches.prunes);
         let known = tree.table().probe(slot, stones, depth);
