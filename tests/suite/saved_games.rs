@@ -101,6 +101,15 @@ fn gomoku_that_calls_itself_go_is_read() {
 }
 
 #[test]
+fn a_game_may_end_with_a_resignation_or_an_old_pass() {
+    for (end, size, moves) in [("resign", 15, "a15"), ("tt", 19, "a19"), ("tt", 20, "a20 t1")] {
+        let lab = lab_with(&format!("(;GM[4]SZ[{size}];B[aa];W[{end}])"));
+        let rows = lab.rows("review game.txt --judge ab:1 --solve-from 400");
+        assert_eq!(column(&rows, "move").join(" "), moves);
+    }
+}
+
+#[test]
 fn a_title_that_names_the_game_in_czech_is_no_header() {
     let lab = lab_with("Piskvorky 3x3 openings\nb2 a1\n");
     assert_eq!(column(&lab.rows("solve --positions game.txt"), "position"), ["b2 a1"]);

@@ -96,7 +96,7 @@ fn read_game(all: &[Property], line: usize, wanted: Option<Rules>) -> Result<Sav
     let note = "`GM[1]` means Go, and a game with a capture or a pass cannot be read";
     let saved = replay(all, line, wanted).map_err(|(line, error)| (line, error.and_fix(note)))?;
     let (rules, is_over) = (saved.game.rules(), saved.game.outcome().is_some());
-    if !is_over && all.iter().any(|it| it.is_move() && it.value.is_empty()) {
+    if !is_over && all.iter().any(|it| it.is_move() && it.is_pass(rules)) {
         return refuse("means Go, and the game ends with a pass", other_game());
     }
     if !is_over && wanted.is_none() && GO_SIDES.contains(&rules.rows()) {
@@ -121,8 +121,8 @@ fn replay(all: &[Property], start: usize, wanted: Option<Rules>) -> Result<Saved
         .iter()
         .filter(|it| it.is_move() || ["AB", "AW", "AE"].contains(&&*it.name))
         .collect();
-    // Some programs end a game with passes.
-    while changes.pop_if(|last| last.value.is_empty()).is_some() {}
+    // Some programs end a game with passes, and Little Golem with a move `resign`.
+    while changes.pop_if(|last| last.is_pass(rules) || last.value == "resign").is_some() {}
     for change in changes {
         change.play_in(&mut saved).map_err(|error| (change.line, error))?;
     }
@@ -154,6 +154,11 @@ impl Property {
         self.name == "B" || self.name == "W"
     }
 
+    /// Older versions of the format write a pass as `tt`, on a board that lacks that cell.
+    fn is_pass(&self, rules: Rules) -> bool {
+        self.value.is_empty() || self.value == "tt" && rules.rows().min(rules.columns()) < 20
+    }
+
     fn refuse(&self, why: &str) -> Error {
         Error::input(format!("{} {why}", quoted(&format!("{}[{}]", self.name, self.value))))
     }
@@ -182,7 +187,7 @@ impl Property {
 
     fn play_in(&self, saved: &mut SavedGame) -> Result<()> {
         let due = if saved.game.to_move() == Side::X { "B" } else { "W" };
-        if self.name != due || self.value.is_empty() {
+        if self.name != due || self.is_pass(saved.game.rules()) {
             return Err(self
                 .refuse(&format!("stands where a move by `{due}` is due"))
                 .fix("Black moves first, and then the sides take turns, with no pass or setup"));
