@@ -21,6 +21,7 @@ use super::process::Process;
 use super::snapshot::{Snapshot, copy_file};
 use crate::base::error::quoted;
 use crate::base::system::{Stop, lock};
+use crate::files::read_text;
 
 /// The time for a build, unless `startup=` is longer.
 const BUILD_MS: u64 = 120_000;
@@ -106,11 +107,20 @@ impl Build {
             let copied = self.versions.read(source, || Ok(copy_file(source, &target)));
             copied.map_err(|error| Machine.because(error.cause()))?.map_err(copy_failure)?;
         }
-        // Products that were handed in must look stale, or `make` and `javac` would keep them.
-        let now = SystemTime::now();
+        let (now, has_encoding) =
+            (SystemTime::now(), self.assignment.words().any(|word| word == "-encoding"));
         for name in files_below(copy.path()) {
+            let path = copy.path().join(&name);
+            // `javac` refuses what editors on Windows save, even for one accent in a comment.
+            if name.ends_with(".java")
+                && !has_encoding
+                && let Ok(text) = read_text(&path)
+            {
+                std::fs::write(&path, text).map_err(copy_failure)?;
+            }
+            // Products that were handed in must look stale, or `make` and `javac` would keep them.
             let age = Duration::from_secs(if is_product(&name) { 7200 } else { 3600 });
-            let file = File::options().write(true).open(copy.path().join(name));
+            let file = File::options().write(true).open(path);
             file.and_then(|file| file.set_modified(now - age)).map_err(copy_failure)?;
         }
         Ok(copy)

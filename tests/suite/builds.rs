@@ -69,7 +69,11 @@ fn java_is_built_and_runs_within_the_default_memory() {
 }"#;
     let player = r#"package game;
 public class Player { public static String pick() { return "b" + (2 + (new int[1 << 20])[0]); } }"#;
-    let at = lab_with(&[("shim/Main.java", main), ("class/ann/work/game/Player.java", player)]);
+    let at = lab_with(&[("class/ann/work/game/Player.java", player)]);
+    // As editors on Windows save it: with a byte order mark, or in a code page.
+    at.write("shim/Main.java", &format!("\u{feff}{main}"));
+    let saved = [player.as_bytes(), b" // Zo\xeb"].concat();
+    std::fs::write(at.lab.path("class/ann/work/game/Player.java"), saved).unwrap();
     let spec = "ugi:class:with=shim:build=(javac Main.java):cmd=(java Main)";
     let ran = at.ok(&format!("analyse --agents '{spec}' --format csv"));
     assert!(ran.stdout.contains(",ann,b2,"), "{ran:?}");
