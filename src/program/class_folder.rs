@@ -9,7 +9,9 @@ use super::archive::{Unpacked, is_archive, resolve};
 use super::assignment::Assignment;
 use super::failure::FailureKind::{Format, Helper};
 use super::file_versions::full_path;
-use super::folders::{entries, file_name, files_below, is_among, is_python, mentions_any};
+use super::folders::{
+    entries, file_name, files_below, is_among, is_python, mentions_any, words_of,
+};
 use super::location::{DEFAULT_NAMES, PYTHON_OR_ARCHIVE, is_code, lack_of, locate, named_root};
 use super::lone_script::{HELPER_WORDS, ScriptFolder};
 use super::own_files::named_files;
@@ -24,8 +26,9 @@ use crate::base::sort::SharedSort;
 /// A document with one of these in its name comes with somebody's code, and is nobody's submission.
 const DOCUMENT_WORDS: &str = "readme report writeup write-up notes analysis rubric instructions";
 /// A file whose name is made of these words is named after its job, and not after its author.
-const AGENT_WORDS: &str = "agent ai alphabeta bot connect connectx mcts mine minimax my myagent \
-    negamax player search solution submission tictactoe";
+const AGENT_WORDS: &str = "agent ai alphabeta assignment bot connect connectfour connectx four \
+    homework hw lab mcts mine minimax my myagent negamax player project search solution submission \
+    tac tic tictactoe toe ttt";
 /// The most levels of enclosing folders and archives that are opened to find the submissions.
 const MAX_WRAPPERS: usize = 4;
 
@@ -182,10 +185,8 @@ impl ClassFolder {
         if self.submissions.iter().any(|own| differ_only_in_number(&own.stem, &agent.stem)) {
             return;
         }
-        let stem = agent.stem.to_lowercase();
-        let mut words = stem.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-        let is_anonymous =
-            stem.contains(char::is_alphabetic) && words.all(|word| is_among(word, AGENT_WORDS));
+        let words = words_of(&agent.stem);
+        let is_anonymous = !words.is_empty() && words.iter().all(|it| is_among(it, AGENT_WORDS));
         let is_classmate = |own: &Submission| {
             own.real != agent.real
                 && may_be_a_person(own, &agents)
@@ -240,7 +241,8 @@ impl ClassFolder {
         // With no file to look for, a section cannot be told from the folders of one project.
         !self.assignment.takes_any_language()
             && !self.has_entry()
-            && agents.len() > 1
+            // A file beside an archive of the same name is one student's work, packed to hand in.
+            && agents.iter().any(|own| own.stem != agents[0].stem)
             && agents.iter().any(|own| !own.is_module())
     }
 

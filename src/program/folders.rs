@@ -10,14 +10,19 @@ pub const MAX_FILES: usize = 10_000;
 const TOOL_FILES: &str = "__MACOSX __pycache__ Thumbs.db desktop.ini";
 
 /// The entries of a folder, sorted, and without what tools leave: hidden files, caches, a virtual
-/// environment or a run of ours.
+/// environment or a run of ours. Those two may have been made in a student's own folder, as by
+/// `python -m venv .`, and its Python files then keep it in.
 pub fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(Path::new(".").join(folder))? {
         let path = folder.join(entry?.file_name());
         let (name, holds) = (file_name(&path), |file| path.join(file).exists());
-        let is_run_or_environment = (holds("manifest.toml") || holds("pyvenv.cfg")) && !holds(MAIN);
-        if !name.starts_with('.') && !is_among(&name, TOOL_FILES) && !is_run_or_environment {
+        let has_python = || {
+            let mut inner = fs::read_dir(&path).into_iter().flatten().flatten();
+            inner.any(|file| is_python(&file_name(&file.path())))
+        };
+        let is_left_by_tool = (holds("manifest.toml") || holds("pyvenv.cfg")) && !has_python();
+        if !name.starts_with('.') && !is_among(&name, TOOL_FILES) && !is_left_by_tool {
             paths.push(path);
         }
     }
@@ -78,6 +83,12 @@ pub fn distinct(mut names: Vec<String>) -> Vec<String> {
 /// Whether `word` is one of the `words`, which have spaces between them.
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
+}
+
+/// The runs of letters in a name, in lower case.
+pub fn words_of(name: &str) -> Vec<String> {
+    let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
 }
 
 /// Whether one of the `words` occurs in `name`, in any letter case.

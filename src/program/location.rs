@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::archive::{is_archive, read_whole};
 use super::assignment::Assignment;
-use super::folders::{MAIN, ending_of, files_below, folder_of, is_among, is_python, last_part};
+use super::folders::{
+    MAIN, ending_of, files_below, folder_of, is_among, is_python, last_part, words_of,
+};
 use super::source::PythonSource;
 use super::websites::without_attempt;
 use crate::base::error::quoted;
@@ -17,6 +19,8 @@ pub const PYTHON_OR_ARCHIVE: &str = "`.py`, `.zip`, `.tar` or `.tar.gz` file";
 /// A file with one of these extensions or names is no program, in any language.
 const DOCUMENTS: &str = "pdf doc docx odt rtf pages txt md html png jpg jpeg gif svg xls xlsx csv ppt \
     pptx rar 7z gz xz bz2 readme license";
+/// A path with one of these words is that of a version which its author has put aside.
+const DRAFT_WORDS: &str = "old backup bak copy";
 /// The extensions of what compilers make. A program with no extension is such a product too.
 const PRODUCTS: &str = "class jar o obj a so dll exe out";
 /// Build tools, each with a file that it looks for in its working folder.
@@ -126,13 +130,17 @@ fn find_entry(folder: &Path, files: &[String], assignment: &Assignment) -> Resul
     if candidates.is_empty() {
         candidates.extend(code.iter().map(|(file, _)| *file));
     }
-    keep_shallowest(&mut candidates);
+    keep_likeliest(&mut candidates);
     prefer(&mut candidates, &|file| last_part(file) == MAIN);
     prefer(&mut candidates, &|file| is_among(last_part(file), DEFAULT_NAMES));
     prefer(&mut candidates, &|file| merit(file) > 0);
-    prefer(&mut candidates, &|file| {
-        !code.iter().any(|(other, source)| *other != file && source.imports_file(file))
-    });
+    let is_imported = |file: &str, by: &dyn Fn(&str) -> bool| {
+        code.iter().any(|(other, source)| *other != file && by(other) && source.imports_file(file))
+    };
+    let rivals = candidates.clone();
+    prefer(&mut candidates, &|file| !is_imported(file, &|other| rivals.contains(&other)));
+    // An adapter calls the module that the student's own game imports. Kaggle's agent is no module.
+    prefer(&mut candidates, &|file| is_imported(file, &|_| true) == is_for_adapter);
     match candidates[..] {
         [only] => Ok(only.to_owned()),
         [] => Err(lack_of(PYTHON_OR_ARCHIVE, files)),
@@ -161,7 +169,7 @@ fn find_named(files: &[String], entry: &str) -> Result<Option<Location>, String>
     named.retain(|file| name(file).eq_ignore_ascii_case(entry) || is_second_copy(&name(file)));
     prefer(&mut named, &|file| name(file).eq_ignore_ascii_case(entry));
     prefer(&mut named, &|file| name(file) == entry);
-    keep_shallowest(&mut named);
+    keep_likeliest(&mut named);
     match named[..] {
         [] => Ok(None),
         [file] => Ok(Some(Location { root: root_of(file), entry: file.to_owned() })),
@@ -183,7 +191,7 @@ pub fn named_root<'a>(files: &'a [String], assignment: &Assignment) -> Option<&'
         files.flat_map(|file| names.iter().filter_map(move |name| file.strip_suffix(name.as_str())))
     };
     let is_folder = |root: &&str| root.is_empty() || root.ends_with('/');
-    let shallowest = |products| roots(products).filter(is_folder).min_by_key(|root| depth(root));
+    let shallowest = |products| roots(products).filter(is_folder).min_by_key(|root| rank(root));
     shallowest(false).or_else(|| shallowest(true))
 }
 
@@ -196,7 +204,7 @@ fn folder_of_code<'a>(top: &Path, files: &'a [String], assignment: &Assignment) 
     prefer(&mut code, &|file| !is_product(file));
     prefer(&mut code, &|file| ending_of(file).is_some_and(|ending| endings.contains(&ending)));
     prefer(&mut code, &|file| !file.split('/').any(|part| is_among(part, "test tests")));
-    keep_shallowest(&mut code);
+    keep_likeliest(&mut code);
     let mut end = 0;
     let source = read_whole(&top.join(code[0])).unwrap_or_default();
     let is_package = String::from_utf8_lossy(&source).lines().any(|it| it.starts_with("package "));
@@ -235,11 +243,12 @@ fn prefer(files: &mut Vec<&str>, is_preferred: &dyn Fn(&str) -> bool) {
     }
 }
 
-fn keep_shallowest(files: &mut Vec<&str>) {
-    let least = files.iter().map(|file| depth(file)).min();
-    prefer(files, &|file| Some(depth(file)) == least);
+fn keep_likeliest(files: &mut Vec<&str>) {
+    let least = files.iter().map(|file| rank(file)).min();
+    prefer(files, &|file| Some(rank(file)) == least);
 }
 
-fn depth(file: &str) -> usize {
-    file.matches('/').count()
+/// Orders paths by their depth, with the drafts last at each.
+fn rank(path: &str) -> (usize, bool) {
+    (path.matches('/').count(), words_of(path).iter().any(|word| is_among(word, DRAFT_WORDS)))
 }

@@ -104,8 +104,13 @@ fn files_with(path: &Path, assignment: &Assignment) -> (Vec<Original>, Option<St
     let mut authors = uploads(&folder).into_iter().map(|(_, files)| files);
     if let Some(own) = authors.find(|files| files.iter().any(|(it, _)| file_name(it) == name)) {
         let mut files = Vec::new();
+        // A student's only script gets the name of `entry=`, as it would with no website.
+        let is_lone = own.iter().filter(|(_, name)| assignment.takes_file(name)).count() == 1;
+        let entry = assignment.required_entry().filter(|entry| is_lone && is_python(entry));
         for (path, name) in &own {
-            let first = without_attempt(name).filter(|it| own.iter().all(|(_, other)| other != it));
+            let first = entry.filter(|_| is_python(name)).map(str::to_owned);
+            let first = first.or_else(|| without_attempt(name));
+            let first = first.filter(|it| own.iter().all(|(_, other)| other != it));
             // Copy resubmitted code only without Canvas's `-1`; data gets both names, to be safe.
             if first.is_none() || !assignment.takes_file(name) {
                 files.push((path.clone(), name.clone()));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::archive::{ARCHIVE_ENDINGS, is_archive};
 use super::assignment::Assignment;
 use super::failure::Failure;
-use super::folders::{file_name, is_among, is_python};
+use super::folders::{file_name, is_among, is_python, words_of};
 use super::location::{Found, PYTHON_OR_ARCHIVE, locate};
 use super::source::PythonSource;
 use super::websites::{is_gradescope_folder, moodle_parts};
@@ -49,12 +49,10 @@ impl Submission {
     }
 
     pub(super) fn is_named_like_a_part(&self) -> bool {
-        let name = self.stem.to_lowercase();
-        let mut words = name.split(|c: char| !c.is_alphabetic());
-        let (first, second) = (words.next().unwrap_or_default(), words.find(|it| !it.is_empty()));
         // `agent_ann.py` and `submission_17` are people's work, while `agent_v2.py` is a version.
-        let is_part = |word: &str| is_among(word, PART_WORDS);
-        is_part(first) && second.is_none_or(is_part) && !self.has_website_name()
+        self.stem.starts_with(char::is_alphabetic)
+            && words_of(&self.stem).iter().take(2).all(|word| is_among(word, PART_WORDS))
+            && !self.has_website_name()
     }
 
     pub(super) fn has_website_name(&self) -> bool {

@@ -50,6 +50,19 @@ cells = size * size
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn an_adapter_calls_the_code_that_the_student_s_own_game_would() {
+    let at = lab_with(&[
+        ("class/ann/ttt.py", FIRST_EMPTY),
+        ("class/ann/runner.py", "import pygame, ttt"),
+        ("class/ann/first_try.py", "def minimax(board): raise NotImplementedError"),
+        ("class/bob/ttt.py", &format!("from queue import Mine\n{FIRST_EMPTY}")),
+        ("class/bob/queue.py", "class Mine: pass"),
+    ]);
+    assert_eq!(at.people("python:class:adapter=adapters/grid.py"), ["ann", "bob"]);
+}
+
+#[test]
 #[ignore = "needs Python and NumPy"]
 fn the_examples_play_a_class_with_a_method_and_a_program_for_each_move() {
     let player = "class AIPlayer:

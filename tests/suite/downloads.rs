@@ -1,4 +1,4 @@
-//! Everybody in a download from Moodle, Canvas or Gradescope is ranked, or listed with a true reason.
+//! Everybody in a download from a course site is ranked, or listed with a true reason.
 
 use crate::outside::{FIRST_FREE, PythonLab, kaggle_mock};
 
@@ -119,6 +119,43 @@ fn canvas_s_files_go_back_together_under_their_own_names() {
     ];
     assert_eq!([people(&at, "canvas"), people(&at, "submissions.zip")], [&expected; 2]);
     assert_eq!(people(&at, "course"), ["cs_101_2026_ann", "cs_101_2026_bob"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn blackboard_s_prefix_and_canvas_s_rarer_names_part_nobody_from_a_helper() {
+    let at = lab_with(&[
+        "all/anon_Ab3dE_5004_main.py=helper",
+        "all/anon_Ab3dE_5005_helper-3f2a1b7c-1234-4abc-8def-0123456789ab.py=-",
+        "all/HW 1_lee_attempt_2024-10-03-23-59-01.txt=-",
+        "all/HW 1_lee_attempt_2024-10-03-23-59-01_mine.py=helper",
+        "all/HW 1_lee_attempt_2024-10-03-23-59-01_helper.py=-",
+        "lone/kim_1005_5006_kim.py",
+        "lone/kim_1005_5007_report.pdf=-",
+    ]);
+    assert_eq!(people(&at, "all"), ["anon_Ab3dE", "HW 1_lee_attempt_2024-10-03-23-59-01"]);
+    assert_eq!(people(&at, "lone:entry=player.py"), ["kim_1005"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_student_s_folder_is_one_agent_whatever_was_left_in_it() {
+    let at = lab_with(&[
+        "class/ann/mine.py",
+        "class/ann/pyvenv.cfg=-",
+        "class/bob/mine.py",
+        "class/cy/final/main.py",
+        "class/cy/backup/main.py=absent",
+        "class/di/mine.py",
+        "class/di/mine - Copy.py=absent",
+        "ed/hw3.py",
+        "ed/board.py=-",
+    ]);
+    at.script(
+        "shutil.make_archive('mine', 'zip', 'class/bob'); shutil.move('mine.zip', 'class/bob')",
+    );
+    assert_eq!(people(&at, "class"), ["ann", "bob", "cy", "di"]);
+    assert_eq!(people(&at, "ed"), ["hw3"]);
 }
 
 #[test]

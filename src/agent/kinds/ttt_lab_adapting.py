@@ -50,6 +50,9 @@ class Adapter:
         stem = os.path.splitext(code.name)[0]
         is_taken = stem in sys.modules or stem in getattr(sys, "stdlib_module_names", ())
         self.module_name = "submission" if is_taken else stem
+        if not is_taken:
+            # As under `python FILE`, the student's `queue.py` comes before the library's.
+            sys.path.insert(0, code.folder)
         # The line of the submission at which it asked for input, or 0.
         self.stopped_at = 0
         WATCHERS.append(ending_at_input)
