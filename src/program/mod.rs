@@ -41,7 +41,7 @@ pub use isolation::Isolation;
 pub use launch::Program;
 pub use location::{in_quotes, locate};
 pub use machine::{confirmed_shortage, machine_error};
-pub use output_log::{OutputLog, printable, tracebacks};
+pub use output_log::{OutputLog, printable, traceback_of, tracebacks};
 pub use own_files::own_files;
 pub use process::{Process, split_command};
 pub use program_files::ProgramFiles;

@@ -69,3 +69,15 @@ pub fn tracebacks(printed: &str) -> impl Iterator<Item = String> {
         HEADING.to_owned() + &lines.map(printable).collect::<Vec<_>>().join("\n")
     })
 }
+
+/// The traceback of the error that `cause` sums up, such as `KeyError: 7 (helper.py, line 3)`.
+pub fn traceback_of(cause: &str, printed: &str) -> Option<String> {
+    let line = cause.strip_suffix(')').and_then(|rest| Some(&rest[rest.rfind("line ")?..]));
+    tracebacks(printed).find(|traceback| {
+        // The last line may name the error's module, which the cause leaves out.
+        let last = traceback.lines().last().unwrap_or_default();
+        let module = last.split(':').next().and_then(|name| name.rfind('.')).map_or(0, |at| at + 1);
+        let has_line = |line| traceback.split([',', '\n']).any(|part| part.trim() == line);
+        last.len() > module && cause.contains(&last[module..]) && line.is_none_or(has_line)
+    })
+}

@@ -114,6 +114,7 @@ fn a_bad_rubric_is_refused_with_its_line_before_any_agent_is_loaded() {
         ("points = 1\npass = 'verdict == unbeatn'", "did you mean `unbeaten`"),
         ("points = 1\npass = 'p_win >= 90'", "runs from 0 to 1"),
         ("points = 1\npass = 'p_win >= 0,9'", "one number"),
+        ("points = 1\npass = 'games >= 50%'", "is a count"),
         ("points = 1\npass = 'p_win'", "line 4: `p_win` compares nothing"),
         ("agents = 'random'", "line 3: `agents` does not belong"),
         ("name = 'total'", "use the name `total`"),
@@ -162,6 +163,35 @@ fn a_correct_program_gets_full_marks_and_each_fault_costs_only_its_author() {
         let results: Value = serde_json::from_str(&at.lab.read("one/results.json")).unwrap();
         assert!(results["score"] == 0.0 && results["output"].to_string().contains(words));
     }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_perfect_program_that_picks_at_random_meets_every_wording_of_never_loses() {
+    let at = PythonLab::new(
+        "import random\ndef agent(o, c): return random.choice([i for i in range(9) if not o.board[i]])",
+    );
+    let study = |(name, pass)| {
+        format!(
+            "[[study]]\nname = '{name}'\nkind = 'audit'\nboard = 'XO./OXX/.XO'\npoints = 2\npass = '{pass}'\n"
+        )
+    };
+    at.write("r.toml", &[("a", "verdict == unbeatable"), ("b", "p_loss == 0")].map(study).concat());
+    at.ok("mark r.toml --agents python:agent.py --out marks");
+    // Both of O's moves draw, and its chances of each are not known.
+    assert_eq!(column(&at.lab.csv("marks/b.csv"), "p_draw")[1], "");
+    assert_eq!(column(&at.lab.csv("marks/marks.csv"), "total"), ["4"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_traceback_is_that_of_the_forfeit_s_own_line() {
+    let source = "print('Traceback (most recent call last):\\n  File \"x\", line 20\\nKeyError: 7')\n\
+                  def agent(o, c): return {}[7]";
+    let at = PythonLab::new(source);
+    at.write("r.toml", SMALL_AGREE);
+    let said = at.ok("mark r.toml --agents python:agent.py --out marks").stdout;
+    assert!(said.contains("line 2, in agent") && !said.contains("line 20"), "{said}");
 }
 
 const SMALL_AGREE: &str = "[[study]]\nkind = 'agree'\nreference = 'minimax:1'\nsample = 3\n\

@@ -187,6 +187,7 @@ fn an_engine_forfeits_with_the_right_reason() {
         ("print('bestmove h1')", "", "illegal", "h1"),
         ("print('bestmove a6')", "", "illegal", "a6"),
         ("print('bestmove')", "", "illegal", "`bestmove`"),
+        ("print('hmm...bestmove a1')", ":depth=1:timeout=500", "timeout", "must start its line"),
         ("sys.stdout.buffer.write(b'bestmove \\xff\\n'); print()", "", "illegal", "not a move"),
         ("sys.exit(3)", "", "crash", "it ended"),
         ("while True: print('x' * 999, end='')", "", "crash", "a line of over 64K"),

@@ -12,7 +12,7 @@ use crate::agent::outside::options::{
 use crate::agent::outside::{OutsideProgram, Protocol};
 use crate::agent::recipe::Recipe;
 use crate::base::error::{Error, Result, quoted};
-use crate::board::{Game, Rules};
+use crate::board::Game;
 use crate::program::FailureKind::{Adapter, Crash, Illegal};
 use crate::program::{
     Assignment, Failure, Process, PythonCode, interpreter, printable, source_text,
@@ -89,7 +89,7 @@ fn configure(options: &mut Options) -> Result<Recipe> {
             "function": function.as_deref().unwrap_or("agent"),
         })
     });
-    let python = Python { function, params, adapt, code, reload, rules: options.rules, timeouts };
+    let python = Python { function, params, adapt, code, reload, timeouts };
     Ok(OutsideProgram::recipe(program, Box::new(python), timeouts.startup_ms))
 }
 
@@ -125,7 +125,6 @@ struct Python {
     adapt: Option<Value>,
     code: PythonCode,
     reload: bool,
-    rules: Rules,
     timeouts: Timeouts,
 }
 
@@ -191,8 +190,9 @@ impl Python {
         };
         let act_ms = self.timeouts.move_ms.min(ACT_MS);
         let (act, overage) = (seconds(act_ms), seconds(self.timeouts.move_ms - act_ms));
-        let actions: Vec<usize> = game.moves().iter().map(|cell| cell.action(self.rules)).collect();
-        let mut configuration = self.rules.configuration();
+        let actions: Vec<usize> =
+            game.moves().iter().map(|cell| cell.action(game.rules())).collect();
+        let mut configuration = game.rules().configuration();
         for (key, value) in [
             ("actTimeout", act.clone()),
             ("timeout", act),

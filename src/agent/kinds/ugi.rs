@@ -41,7 +41,7 @@ struct Ugi {
 
 impl Protocol for Ugi {
     fn advice(&self) -> &'static str {
-        "the command runs without a shell, and must answer `ugi` with `ugiok`\n\
+        "the command runs without a shell, and must answer `ugi` with `ugiok`, and flush it\n\
          a program in this folder is `./NAME`, and `:startup=MS` allows a longer start"
     }
 
@@ -72,8 +72,13 @@ impl Protocol for Ugi {
         wait_for("readyok", process, Deadline::new(self.timeouts.move_ms, "`readyok`"))?;
         process.send(&self.go);
         let (mut deadline, mut replies) = (self.timeouts.for_move(), Replies::default());
+        let mut hint = String::new();
         loop {
-            let line = process.receive(&mut deadline)?;
+            let line = (process.receive(&mut deadline))
+                .map_err(|fault| Failure { detail: fault.detail + &hint, ..fault })?;
+            if line.find("bestmove").is_some_and(|at| at > 0) {
+                hint = format!("; `bestmove` must start its line, but it sent {}", quoted(&line));
+            }
             match replies
                 .parse_line(&line, game)
                 .map_err(|why| FailureKind::Illegal.because(why))?

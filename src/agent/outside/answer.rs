@@ -37,8 +37,7 @@ fn cell_at(game: &Game, row: i64, column: i64) -> Result<Move, String> {
     let rules = game.rules();
     let (last_row, last_column) = (rules.rows() as i64 - 1, rules.columns() as i64 - 1);
     let refuse = |why: &str| Err(format!("`({row}, {column})`, {why}"));
-    let is_on_board = (0..=last_row).contains(&row) && (0..=last_column).contains(&column);
-    match is_on_board.then(|| Move::new(column as usize, (last_row - row) as usize)).flatten() {
+    match super::gomocup::cell_at([column, row], rules) {
         None => {
             refuse(&format!("not a row from 0 to {last_row} and a column from 0 to {last_column}"))
         }

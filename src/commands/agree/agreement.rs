@@ -5,7 +5,7 @@ use crate::base::dice::Dice;
 use crate::base::text::{counted, grouped};
 use crate::board::{Game, Move, moves_text};
 use crate::commands::grade::Rate;
-use crate::commands::mark::checked_choice;
+use crate::commands::mark::fresh_choice;
 use crate::files::sheet::{Columns, columns};
 use crate::report::Example;
 
@@ -47,12 +47,6 @@ impl Expected {
         moves.retain(|&cell| best.iter().any(|own| own.cell() == Some(cell)));
         Ok(Self { moves, nodes: choice.nodes() })
     }
-}
-
-/// The agent's legal move when it is asked as in a new game, or the cause of its forfeit.
-pub fn fresh_choice(agent: &mut dyn Agent, game: &Game, dice: &mut Dice) -> Result<Choice, String> {
-    agent.new_game();
-    checked_choice(game, agent.choose(game, dice), agent)
 }
 
 impl Agreement {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::by_name::{Answer, rows_answer};
 use super::grade::{PositionBatch, TestPositions, default_plies, sample};
-use super::mark::ExplainedRow;
+use super::mark::{ExplainedRow, fresh_choice};
 use super::request::{
     Command, HasSettings, Job, Lineup, Positions, Settings, StudyJob, StudyKind, StudyParts,
     StudyPlan, StudyRows, Tabular, lineup_setters, setters,
@@ -23,7 +23,7 @@ use crate::base::text::counted;
 use crate::board::{Game, Rules};
 use crate::files::sheet::Columns;
 use crate::files::{MAX_POSITIONS, Position};
-use agreement::{Expected, fresh_choice};
+use agreement::Expected;
 
 pub use agreement::Agreement;
 

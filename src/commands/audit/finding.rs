@@ -1,7 +1,5 @@
 //! What an audit found.
 
-use crate::agent::{Agent, Choice, Reason};
-use crate::arena::forfeit_detail;
 use crate::board::{Game, Move, Side, moves_text};
 use crate::commands::mark::game_example;
 use crate::files::sheet::{Columns, columns};
@@ -31,19 +29,13 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub struct Defeat {
     pub moves: Vec<Move>,
-    /// Set if the game ends because the agent gives no legal move: the reason and its detail.
-    pub forfeit: Option<(Reason, String)>,
+    /// The cause, if the game ends because the agent gives no legal move.
+    pub forfeit: Option<String>,
 }
 
 impl Defeat {
-    pub fn on_the_board(game: &Game) -> Self {
-        Self { moves: game.moves().to_vec(), forfeit: None }
-    }
-
-    /// The defeat of an `agent` whose `choice` in `game` is no legal move.
-    pub fn by_forfeit(game: &Game, choice: Choice, agent: &dyn Agent) -> Self {
-        let reason = choice.action.err().unwrap_or(Reason::Illegal);
-        Self { forfeit: Some((reason, forfeit_detail(agent, choice))), ..Self::on_the_board(game) }
+    pub fn new(game: &Game, forfeit: Option<String>) -> Self {
+        Self { moves: game.moves().to_vec(), forfeit }
     }
 }
 
@@ -100,7 +92,7 @@ impl Finding {
         let Defeat { moves, forfeit } = self.defeat.as_ref()?;
         let game = Game::replaying(start.rules(), moves);
         Some(match forfeit {
-            Some((reason, detail)) => Example::forfeit(&game, reason.with_detail(detail)),
+            Some(cause) => Example::forfeit(&game, cause.clone()),
             None => game_example(&game, self.side, start.moves().len()).0,
         })
     }
@@ -117,7 +109,8 @@ impl Finding {
             },
             "p_win" => row.odds.map(|odds| odds[0]),
             "p_draw" => row.odds.map(|odds| odds[1]),
-            "p_loss" => row.odds.map(|odds| odds[2]),
+            // With no defeat among its moves, it does not matter how often it plays each.
+            "p_loss" => row.odds.map(|odds| odds[2]).or(row.is_unbeaten().then_some(0.0)),
             "line" => row.defeat().map(moves_text),
             "positions" => row.positions,
             "games" => row.games,

@@ -6,6 +6,7 @@ use crate::agent::{Agent, AgentSpec, Choice, Effort, Entrant};
 use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::base::error::Result;
 use crate::board::{Game, Outcome, Side};
+use crate::commands::mark::checked_choice;
 use crate::eval::Definitions;
 
 /// The node budgets of the opponents, used in turn: the weak ones are cheap, and the strong ones
@@ -79,9 +80,9 @@ fn play(
             return None;
         }
         if !choice.action.is_ok_and(|cell| game.play(cell).is_ok()) {
-            return Some(Some(Defeat::by_forfeit(&game, choice, agent)));
+            return Some(Some(Defeat::new(&game, checked_choice(&game, choice, agent).err())));
         }
     }
     let is_lost = game.outcome() == Some(Outcome::Win(side.other()));
-    Some(is_lost.then(|| Defeat::on_the_board(&game)))
+    Some(is_lost.then(|| Defeat::new(&game, None)))
 }

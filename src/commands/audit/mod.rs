@@ -101,8 +101,9 @@ impl Job for Audit {
             let (x, o) = context.pool(2)?.join(|| examine(Side::X), || examine(Side::O));
             entrant.check_fault()?;
             for finding in [x?, o?] {
-                if let Some(Defeat { forfeit: Some((reason, _)), .. }) = &finding.defeat {
-                    let (agent, side, reason) = (&finding.agent, finding.side, reason.word());
+                if let Some(Defeat { forfeit: Some(cause), .. }) = &finding.defeat {
+                    let (agent, side) = (&finding.agent, finding.side);
+                    let reason = cause.split(':').next().unwrap_or_default();
                     let words =
                         format!("the line for {agent} as {side} ends in a forfeit ({reason})");
                     context.warn(Warning::new(WarningKind::Forfeit, words));

@@ -11,6 +11,7 @@ use super::finding::{Defeat, Finding};
 use crate::agent::{Entrant, Policy};
 use crate::base::dice::{Dice, DiceSource, Purpose};
 use crate::board::{Board, Game, Move, Outcome, Side};
+use crate::commands::mark::fresh_choice;
 
 /// The most positions at one ply, whatever the budget: about 2 GB.
 const WIDEST_PLY: usize = 7_000_000;
@@ -80,13 +81,10 @@ fn walk_by_asking(
             && moves.len() < game.legal_moves().len()
         {
             budget.charge_nodes(charge).then_some(())?;
-            agent.new_game();
-            let choice = agent.choose(game, &mut source.dice(answers));
+            let choice = fresh_choice(&mut *agent, game, &mut source.dice(answers));
             (answers, repeats) = (answers + 1, repeats + 1);
-            let Some(cell) = choice.cell().filter(|cell| game.legal_moves().contains(cell)) else {
-                forfeit = Some(Defeat::by_forfeit(game, choice, &*agent));
-                return None;
-            };
+            let choice = choice.map_err(|cause| forfeit = Some(Defeat::new(game, Some(cause))));
+            let cell = choice.ok()?.cell()?;
             if !moves.contains(&cell) {
                 moves.push(cell);
                 (repeats, varies) = (0, varies || moves.len() > 1);
@@ -130,7 +128,7 @@ fn visit_all(
                 Some(Outcome::Win(winner)) if winner == finding.side => win += chance,
                 Some(Outcome::Win(_)) => {
                     loss += chance;
-                    finding.defeat.get_or_insert_with(|| Defeat::on_the_board(&next));
+                    finding.defeat.get_or_insert_with(|| Defeat::new(&next, None));
                 }
                 None => match next_ply.entry([Side::X, Side::O].map(|side| *next.stones(side))) {
                     Entry::Occupied(known) => nodes[*known.get()].chance += chance,

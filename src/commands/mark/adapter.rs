@@ -13,49 +13,31 @@ const IN_TRACEBACK: &str = "File \"<adapter>\"";
 /// The errors that a student's code is unlikely to cause in a line of the adapter.
 const OWN_ERRORS: [&str; 2] = ["NameError", "ModuleNotFoundError"];
 
-/// How an adapter has served one entrant.
-struct AdapterUse<'a> {
-    adapter: &'a str,
-    name: &'a str,
-    /// Whether the entrant loaded or, after the jobs, passed a check.
-    has_succeeded: bool,
-    /// The summaries of the errors that arose in the adapter.
-    errors: Vec<&'a str>,
-}
+/// Whether an entrant loaded or, after the jobs, passed a check; and the summaries of the errors
+/// that arose in its adapter.
+type AdapterUse<'a> = (bool, Vec<&'a str>);
 
 /// The error for an adapter that fails as it is loaded.
 pub fn fault_in_loading(examinees: &[Examinee]) -> Option<Error> {
-    let mut uses = Vec::new();
-    for examinee @ Examinee { name, spec, .. } in examinees {
-        let Some(adapter) = spec.adapter() else { continue };
+    let fault = find_fault(examinees, &|examinee| {
         let own = examinee.exclusion().filter(|out| out.traceback.contains(IN_TRACEBACK));
-        let errors = Vec::from_iter(own.map(|out| out.detail()));
-        uses.push(AdapterUse {
-            adapter,
-            name,
-            has_succeeded: examinee.exclusion().is_none(),
-            errors,
-        });
-    }
-    find_fault(&uses).map(|(_, error)| error)
+        (examinee.exclusion().is_none(), Vec::from_iter(own.map(|out| out.detail())))
+    });
+    fault.map(|(_, error)| error)
 }
 
 /// An adapter that failed when it was asked for moves, and the error for it.
 pub fn fault_in_play(examinees: &[Examinee], results: &[&JobResult]) -> Option<(String, Error)> {
-    let mut uses = Vec::new();
-    for Examinee { name, spec, .. } in examinees {
-        let Some(adapter) = spec.adapter() else { continue };
-        let mut own = AdapterUse { adapter, name, has_succeeded: false, errors: Vec::new() };
+    find_fault(examinees, &|Examinee { name, .. }| {
+        let (mut has_passed, mut errors) = (false, Vec::new());
         for row in results.iter().filter(|result| result.agent == *name).flat_map(|it| &it.rows) {
-            own.has_succeeded |= row.check.passed;
+            has_passed |= row.check.passed;
             for cause in row.check.examples.iter().flat_map(|example| &example.forfeit) {
-                own.errors
-                    .extend(cause.strip_prefix("crash: ").filter(|it| it.contains(IN_SUMMARY)));
+                errors.extend(cause.strip_prefix("crash: ").filter(|it| it.contains(IN_SUMMARY)));
             }
         }
-        uses.push(own);
-    }
-    find_fault(&uses)
+        (has_passed, errors)
+    })
 }
 
 /// The type and the place of an error. Its message may name a student's module, and so is left out.
@@ -64,17 +46,22 @@ fn type_and_place(summary: &str) -> (&str, &str) {
     (summary.split(':').next().unwrap_or_default(), place)
 }
 
-fn find_fault(uses: &[AdapterUse]) -> Option<(String, Error)> {
-    for &AdapterUse { adapter, name, ref errors, .. } in uses {
+fn find_fault<'a>(
+    examinees: &'a [Examinee],
+    use_by: &dyn Fn(&'a Examinee) -> AdapterUse<'a>,
+) -> Option<(String, Error)> {
+    let uses = examinees.iter().filter_map(|it| Some((it.spec.adapter()?, &it.name, use_by(it))));
+    let uses = Vec::from_iter(uses);
+    for (adapter, name, (_, errors)) in &uses {
         for summary in errors {
             let (kind, place) = type_and_place(summary);
             let is_own = OWN_ERRORS.contains(&kind) && place.starts_with(IN_SUMMARY);
             let (mut affected, mut works) = (0, false);
-            for other in uses.iter().filter(|other| other.adapter == adapter) {
-                let is_affected = other.errors.iter().any(|it| type_and_place(it) == (kind, place));
+            for (.., (has_succeeded, errors)) in uses.iter().filter(|it| it.0 == *adapter) {
+                let is_affected = errors.iter().any(|it| type_and_place(it) == (kind, place));
                 affected += usize::from(is_affected);
                 // A fault in one branch of the adapter may leave an entrant some of its points.
-                works |= other.has_succeeded && !(is_own && is_affected);
+                works |= *has_succeeded && !(is_own && is_affected);
             }
             if !works && (is_own || affected > 1) {
                 let others =
@@ -85,7 +72,7 @@ fn find_fault(uses: &[AdapterUse]) -> Option<(String, Error)> {
                 if !is_own {
                     error = error.and_fix("if each student is at fault, mark them one at a time");
                 }
-                return Some((adapter.to_owned(), error));
+                return Some((adapter.to_string(), error));
             }
         }
     }

@@ -12,8 +12,8 @@ use crate::base::error::{Error, Result, WarningKind};
 use crate::base::system::{Context, lock};
 use crate::commands::experiment::{PlannedJob, Study};
 use crate::files::sheet::Cell;
-use crate::program::{confirmed_shortage, tracebacks};
-use crate::report::{Check, Example};
+use crate::program::{confirmed_shortage, traceback_of};
+use crate::report::Check;
 
 /// The kinds of study that give no examples of their own, so that the agent's answers are noted.
 const GRADE: &str = "grade";
@@ -96,7 +96,8 @@ pub fn run_job(
             }
         }
         for example in &mut examples {
-            example.traceback = loaded.ok().and_then(|entrant| traceback(entrant, example));
+            let fault = example.forfeit.as_ref().zip(loaded.ok().and_then(Entrant::program));
+            example.traceback = fault.and_then(|(cause, own)| traceback_of(cause, &own.printed()));
         }
         let (needed, found) = (condition.text(), condition.values_text(&cells));
         let check = Check { label: label(job, &columns, &cells), needed, found, passed, examples };
@@ -137,15 +138,4 @@ fn label(job: &PlannedJob, columns: &[String], row: &[Cell]) -> String {
     let parts = [job.rules.to_string(), size.to_owned(), job.values_text()].into_iter();
     let parts = parts.filter(|part| !part.is_empty());
     parts.chain(own).collect::<Vec<_>>().join(", ")
-}
-
-/// The traceback that ends in the error of the example's forfeit, among all that the program printed.
-fn traceback(entrant: &Entrant, example: &Example) -> Option<String> {
-    let cause = example.forfeit.as_ref()?;
-    tracebacks(&entrant.program()?.printed()).find(|traceback| {
-        // The last line may name the error's module, which the cause leaves out.
-        let last = traceback.lines().last().unwrap_or_default();
-        let module = last.split(':').next().and_then(|name| name.rfind('.')).map_or(0, |at| at + 1);
-        last.len() > module && cause.contains(&last[module..])
-    })
 }

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use super::adapter::fault_in_loading;
+use crate::agent::outside::Rejection;
 use crate::agent::{
     AgentLoader, AgentSpec, Entrant, Exclusion, Roster, check_tables, warn_of_setups,
 };
-use crate::base::error::{Error, ErrorKind, Result, Warning, WarningKind};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::system::Context;
 use crate::board::Rules;
 use crate::commands::experiment::PlannedJob;
 use crate::eval::{Definitions, PolicyNetwork};
-use crate::program::printable;
+use crate::program::FailureKind::Crash;
 use crate::store::Checksum;
 
 /// An entrant of a marking, whether or not it can be run.
@@ -59,35 +60,34 @@ impl Examinee {
     }
 
     fn load_for_board(specs: &[AgentSpec], loader: AgentLoader) -> Result<Vec<Self>> {
-        let (mut applicants, mut trials, mut any_file_loads) = (Vec::new(), Vec::new(), false);
+        let (mut applicants, mut trials) = (Vec::new(), Vec::new());
+        let (mut bad_file, mut any_file_loads) = (None, false);
         for spec in specs {
-            let (held, bad_file) = match loader.hold_submissions(spec) {
-                Ok(held) => (held, None),
+            let held = loader.hold_submissions(spec);
+            any_file_loads |= held.is_ok() && without_file(spec).is_some();
+            let held = held.or_else(|error| {
                 // If the agent loads without its file, the options are sound and the file is not.
-                Err(error) => match without_file(spec).map(|it| loader.hold_submissions(&it)) {
-                    Some(Ok(held)) if error.kind() == ErrorKind::BadInput => (held, Some(error)),
-                    _ => return Err(error),
-                },
-            };
-            any_file_loads |= bad_file.is_none() && without_file(spec).is_some();
-            trials.extend(held.iter().map(|it| (spec, it.trial.is_ok(), bad_file.clone())));
+                let other = without_file(spec).filter(|_| error.kind() == ErrorKind::BadInput);
+                let held = other.and_then(|other| loader.hold_submissions(&other).ok());
+                let mut held = held.ok_or_else(|| error.clone())?;
+                bad_file.get_or_insert(error.clone());
+                held[0].trial = Err(Rejection::new(Crash, error));
+                Ok(held)
+            })?;
+            trials.extend(held.iter().map(|it| (spec, it.trial.is_ok())));
             applicants.extend(held);
         }
+        // If nobody's file loads, Python or one of its packages may be missing.
+        bad_file.filter(|_| !any_file_loads).map_or(Ok(()), Err)?;
         let Roster { entrants, excluded, .. } = Roster::new(applicants, &[], loader.context)?;
         check_tables(&entrants, loader.context.thread_count().min(entrants.len()))?;
         warn_of_setups(&entrants, loader.context);
         let mut entrants = entrants.into_iter().map(|entrant| (entrant.name.clone(), Ok(entrant)));
         let mut excluded = excluded.into_iter().map(|out| (out.agent().to_owned(), Err(out)));
         let mut all = Vec::new();
-        for (spec, loads, bad_file) in trials {
+        for (spec, loads) in trials {
             let next = if loads { entrants.next() } else { excluded.next() };
-            let (name, mut loaded) = next.expect("the roster has every applicant");
-            match bad_file {
-                // If nobody's file loads, Python or one of its packages may be missing.
-                Some(error) if !any_file_loads => return Err(error),
-                Some(error) => loaded = Err(leave_out(&name, &error, loader.context)),
-                None => {}
-            }
+            let (name, loaded) = next.expect("the roster has every applicant");
             let (spec, definitions) = (spec.clone(), loader.definitions.clone());
             all.push(Self { name, spec, definitions, loaded: vec![(loader.rules, loaded)] });
         }
@@ -136,12 +136,4 @@ fn without_file(spec: &AgentSpec) -> Option<AgentSpec> {
         Some(_) => other.evaluation("zero".into()),
         None => other.network(PolicyNetwork::custom(String::new(), |_| unreachable!("never run"))),
     })
-}
-
-/// Excludes an entrant whose network or evaluation does not load.
-fn leave_out(name: &str, error: &Error, context: &Context) -> Exclusion {
-    let (reason, detail) = ("crash".to_owned(), printable(&error.cause()));
-    let words = format!("{name} is left out ({reason}): {detail}");
-    context.warn(Warning::new(WarningKind::Class, words));
-    Exclusion { agent: name.to_owned(), reason, detail, traceback: String::new() }
 }

@@ -21,6 +21,8 @@ const SIGNS: [(&str, &[Ordering]); 10] = [
     ("<", &[Less]),
     ("=", &[Equal]),
 ];
+/// The end of the name of a column that counts something.
+const COUNTS: [&str; 7] = ["wins", "draws", "losses", "forfeits", "games", "positions", "nodes"];
 const FORM: &str = "write a column, a comparison and a value, as in `pass = \"score >= 0.9\"`";
 
 pub struct Condition {
@@ -87,14 +89,14 @@ impl Comparison {
         let percent = value.strip_suffix('%').and_then(|share| Cell::read(share.trim()).number());
         let value = percent.map_or_else(|| Cell::read(value), |percent| (percent / 100.0).into());
         let comparison = Self { column: column.to_owned(), at, sign, orders, value };
-        match comparison.why_pointless() {
+        match comparison.why_pointless(percent.is_some()) {
             Some(fix) => Err(Error::input(format!("bad comparison {}", quoted(text))).fix(fix)),
             None => Ok(comparison),
         }
     }
 
     /// The advice for a value that the column cannot have, which would pass or fail a whole class.
-    fn why_pointless(&self) -> Option<String> {
+    fn why_pointless(&self, is_percent: bool) -> Option<String> {
         let (column, text) = (self.column.as_str(), self.value.text());
         let is_share = column == "score" || column.ends_with("_rate") || column.starts_with("p_");
         let is_order = self.orders.contains(&Less) != self.orders.contains(&Greater);
@@ -108,16 +110,18 @@ impl Comparison {
             (false, Some(share)) if is_share && !(0.0..=1.0).contains(&share) => {
                 Some(format!("`{column}` runs from 0 to 1: write 0.9 or 90%"))
             }
+            _ if is_percent && COUNTS.iter().any(|word| column.ends_with(word)) => {
+                Some(format!("`{column}` is a count, not a share: write it without `%`"))
+            }
             _ => None,
         }
     }
 
     /// Compares the cell as the study's CSV file shows it. An empty cell meets nothing.
     fn is_met(&self, row: &[Cell]) -> bool {
-        let (mut own, wanted) = (row[self.at].text().to_lowercase(), self.value.text());
-        if own == UNBEATABLE && wanted == UNBEATEN {
-            own.clone_from(&wanted);
-        }
+        // An outside program can only ever be unbeaten, so the two verdicts count as one.
+        let [own, wanted] = [&row[self.at], &self.value]
+            .map(|cell| cell.text().to_lowercase().replace(UNBEATABLE, UNBEATEN));
         let order = match [&own, &wanted].map(|text| Cell::read(text).number()) {
             [Some(own), Some(wanted)] => own.total_cmp(&wanted),
             _ => own.cmp(&wanted),

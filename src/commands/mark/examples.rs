@@ -40,15 +40,10 @@ impl ExplainedRow {
     }
 }
 
-/// The last move with which a side gave up a better result.
-struct Mistake {
-    cell: Move,
-    words: String,
-}
-
 /// Goes back through the finished `game` that `side` lost or drew, as far as its `given` moves.
-/// Gives `Some(None)` if no move could have done better, and `None` if the solver cannot tell.
-fn find_mistake(game: &Game, side: Side, given: usize) -> Option<Option<Mistake>> {
+/// Gives the last move that gave up a better result, with words on it; `Some(None)` if no move could
+/// have done better; and `None` if the solver cannot tell.
+fn find_mistake(game: &Game, side: Side, given: usize) -> Option<Option<(Move, String)>> {
     let reached = if game.outcome() == Some(Outcome::Draw) { 0 } else { -1 };
     let solver = Solver::with_table(game.rules(), TABLE_BYTES).ok()?;
     let mut solver = solver.with_limits(within(NODES_FOR_A_GAME));
@@ -59,7 +54,7 @@ fn find_mistake(game: &Game, side: Side, given: usize) -> Option<Option<Mistake>
             let (result, best) = (result_word(result), moves_text(&solver.best_moves(&before)?.1));
             let words =
                 format!(" Move {}, {cell}, gave up a {result}. Better: {best}.", stones + 1);
-            return Some(Some(Mistake { cell, words }));
+            return Some(Some((cell, words)));
         }
     }
     Some(None)
@@ -78,7 +73,7 @@ pub fn game_example(game: &Game, side: Side, given: usize) -> (Example, bool) {
         words += &format!(" The opening gave the first {}.", counted(given as u64, "move"));
     }
     match find_mistake(game, side, given) {
-        Some(Some(it)) => (Example::game(game, Some(it.cell), words + &it.words), true),
+        Some(Some((cell, more))) => (Example::game(game, Some(cell), words + &more), true),
         Some(None) => {
             words += " No move of its own could have forced a better result.";
             (Example::game(game, None, words), false)

@@ -31,7 +31,7 @@ pub use examples::{ExplainedRow, explained_games, game_example};
 pub use folder::MarkedClass;
 pub use run::resume;
 pub use tables::{Marks, print_marks};
-pub use watched::{checked_choice, placeholder};
+pub use watched::{checked_choice, fresh_choice, placeholder};
 
 /// The seed of a rubric that has none. It is fixed, so that a student who tries the rubric and a
 /// latecomer get the games that the class got.

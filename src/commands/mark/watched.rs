@@ -31,20 +31,15 @@ pub fn watched(
     log: Option<AnswerLog>,
     stop: &Stop,
 ) -> AgentSpec {
-    match loaded {
-        Ok(entrant) => {
-            let (mut entrant, stop) = (entrant.clone(), stop.clone());
-            // The noise goes around the whole, where an exact grade or audit allows for it.
-            let noise = std::mem::take(&mut entrant.noise);
-            let build = move || Watched { agent: entrant.build(&stop), log: log.clone() };
-            AgentSpec::custom(ENTRANT, build).noise(noise)
-        }
-        Err(exclusion) => {
-            let agent = Unloaded(exclusion.detail().to_owned());
-            let build = move || Watched { agent: Box::new(agent.clone()), log: log.clone() };
-            AgentSpec::custom(ENTRANT, build)
-        }
-    }
+    let mut loaded = loaded.cloned().map_err(|out| Unloaded(out.detail().to_owned()));
+    // The noise goes around the whole, where an exact grade or audit allows for it.
+    let noise = loaded.as_mut().map_or(0.0, |entrant| std::mem::take(&mut entrant.noise));
+    let stop = stop.clone();
+    let build = move || match &loaded {
+        Ok(entrant) => Watched { agent: entrant.build(&stop), log: log.clone() },
+        Err(unloaded) => Watched { agent: Box::new(unloaded.clone()), log: log.clone() },
+    };
+    AgentSpec::custom(ENTRANT, build).noise(noise)
 }
 
 /// The `choice` that `agent` has just made if it is legal, and otherwise the cause of its forfeit.
@@ -54,6 +49,12 @@ pub fn checked_choice(game: &Game, choice: Choice, agent: &dyn Agent) -> Result<
         action => action.err().unwrap_or(Reason::Illegal),
     };
     Err(reason.with_detail(&forfeit_detail(agent, choice)))
+}
+
+/// The agent's legal move when it is asked as in a new game, or the cause of its forfeit.
+pub fn fresh_choice(agent: &mut dyn Agent, game: &Game, dice: &mut Dice) -> Result<Choice, String> {
+    agent.new_game();
+    checked_choice(game, agent.choose(game, dice), agent)
 }
 
 /// An entrant on a board for which it does not load, though it does for another.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::arena::{GameRecord, Tally};
 use crate::board::{Game, Move, Outcome, Rules};
-use crate::program::tracebacks;
+use crate::program::traceback_of;
 use crate::search::solver::{Solver, SolverLimits, is_in_reach};
 use crate::store::printed_by;
 
@@ -46,13 +46,8 @@ impl Losses {
             all.iter_mut().zip(&tally.first_forfeits).zip(&tally.schedule.names)
         {
             let Some(first) = first else { continue };
-            // A traceback ends in the error, which may have its module before its name.
-            let error = first.detail.rsplit_once(" (").map_or(&*first.detail, |(error, _)| error);
-            let error = error.trim_end().trim_end_matches(':');
-            let is_its_own = |text: &String| {
-                !error.is_empty() && text.lines().last().is_some_and(|last| last.contains(error))
-            };
-            losses.traceback = printed_by(printed, name).flat_map(tracebacks).find(is_its_own);
+            losses.traceback =
+                printed_by(printed, name).find_map(|text| traceback_of(&first.detail, text));
         }
     }
 }
