@@ -7,7 +7,7 @@ use super::rules::Rules;
 use crate::base::error::{Error, Result, message, quoted, setting};
 use crate::base::text::counted;
 
-const BARS: [char; 4] = ['|', '│', '┃', '║'];
+pub const BARS: [char; 4] = ['|', '│', '┃', '║'];
 
 #[derive(Clone, Copy, PartialEq)]
 enum CellSymbol {
@@ -151,7 +151,7 @@ pub fn is_row(line: &str, rules: Rules) -> bool {
     }
     let width = rules.columns();
     let cells = if is_list(line) { listed_rows(line, width).concat() } else { row(line, width) };
-    let is_numbered = |cell: &str| line.contains(BARS) && is_number(cell);
+    let is_numbered = |cell: &str| line.contains(BARS) && is_digits(cell);
     rules.rows() > 1
         && cells.len() == width
         && cells.iter().all(|cell| is_cell(cell) || is_numbered(cell))
@@ -166,7 +166,7 @@ pub fn is_frame(line: &str, rules: Rules) -> bool {
         return line.contains(|c| is_box(c) || "=+:".contains(c))
             || is_long && (line.contains("--") || line.contains("__"));
     }
-    let names = || line.split(is_gap).filter(|name| !name.is_empty());
+    let names = || line.split(|c| is_gap(c) || ",;".contains(c)).filter(|name| !name.is_empty());
     let letter = |name: &str| name.parse::<char>().ok().map(|c| c.to_ascii_lowercase());
     let counts_from = |first: usize| {
         names().map(|name| name.parse().ok()).eq((first..first + rules.columns()).map(Some))
@@ -194,7 +194,7 @@ fn drawn_rows(board: &str, rules: Rules) -> Vec<Vec<&str>> {
 }
 
 fn row(line: &str, width: usize) -> Vec<&str> {
-    let is_margin = |text: &str| text.is_empty() || is_number(text);
+    let is_margin = |text: &str| text.is_empty() || is_digits(text);
     let pieces: Vec<_> = line.split(BARS).map(str::trim).collect();
     match pieces[..] {
         [whole] => unbarred_row(whole, width),
@@ -206,7 +206,7 @@ fn row(line: &str, width: usize) -> Vec<&str> {
         {
             inner.to_vec()
         }
-        [left, ref inner @ ..] if is_number(left) && is_lettered_row(inner, width) => {
+        [left, ref inner @ ..] if is_digits(left) && is_lettered_row(inner, width) => {
             inner.to_vec()
         }
         _ => pieces,
@@ -217,12 +217,12 @@ fn row(line: &str, width: usize) -> Vec<&str> {
 fn unbarred_row(line: &str, width: usize) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]".contains(c);
     let words: Vec<_> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
-    if words.len() == width && words.iter().all(|word| is_cell(word) || is_number(word)) {
+    if words.len() == width && words.iter().all(|word| is_cell(word) || is_digits(word)) {
         return words;
     }
     let inner = match words[..] {
-        [left, ref inner @ .., right] if is_number(left) && is_number(right) => split_runs(inner),
-        [left, ref inner @ ..] if is_number(left) => split_runs(inner),
+        [left, ref inner @ .., right] if is_digits(left) && is_digits(right) => split_runs(inner),
+        [left, ref inner @ ..] if is_digits(left) => split_runs(inner),
         _ => Vec::new(),
     };
     if is_lettered_row(&inner, width) { inner } else { split_runs(&words) }
@@ -278,6 +278,6 @@ fn is_lettered_row(cells: &[&str], width: usize) -> bool {
     cells.len() == width && !cells.iter().any(|cell| cell.contains(char::is_numeric))
 }
 
-fn is_number(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

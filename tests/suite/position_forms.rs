@@ -271,3 +271,29 @@ fn an_id_column_is_the_label_where_there_is_no_other() {
     fs::write(lab.path("file"), "id,board\np17,XX./OO./...\n").unwrap();
     assert_eq!(column(&lab.rows("solve --positions file"), "label"), ["p17"]);
 }
+
+#[test]
+fn every_board_that_we_print_reads_back_from_a_file() {
+    for game in ["3x3", "6x7", "6x7:blocked=g1", "4x5:gravity", "12x12", "12x12:gravity"] {
+        let (lab, start) = (Lab::new(), format!("--game {game} --moves 'a1 b1 a2'"));
+        let board = crate::support::game(game, "a1 b1 a2");
+        for command in ["analyse --agents ab:1", "play"] {
+            let shown = lab.ok(&format!("{command} {start}")).stdout;
+            let grid = shown.split("\n\n").find(|part| part.contains(" - ")).unwrap();
+            assert_reads(game, grid, &format!("{board}="));
+            assert_reads(game, format!("{grid}\n\n{grid}\n"), &format!("{board}=|{board}="));
+        }
+    }
+}
+
+#[test]
+fn the_numbers_of_a_grids_rows_are_never_taken_for_moves() {
+    let grid = |row: &dyn Fn(u8) -> String| String::from_iter((2..=6).rev().map(row));
+    let saved = grid(&|row| format!("{row},.,.,.,.,.,.,.\n")) + "1,.,.,.,X,.,.,.\n,a,b,c,d,e,f,g\n";
+    assert_reads("6x7", saved, &format!("{D1}="));
+    let barred = grid(&|row| format!("{row} | | | | | | | |\n")) + "1 | | | |X| | | |\n";
+    assert_reads("6x7", barred, &format!("{D1}="));
+    for file in ["6,,,,,,,\n1,,,O,X,X,,\n", "6  - - - - - -\n5  - - X O - -\n"] {
+        assert!(analyse("6x7", file).stderr.contains("a row of a board"), "{file}");
+    }
+}

@@ -11,8 +11,8 @@ use super::words::{
     Brackets, WordForm, form, from_word, is_spreadsheet_error, label_text, without_comment, words,
 };
 use crate::base::error::{Error, Result, quoted};
-use crate::board::pasted::{is_list, read_cells, starts_with_pairs};
-use crate::board::{Outcome, RuleWord, Side};
+use crate::board::pasted::{BARS, is_digits, is_list, read_cells, starts_with_pairs};
+use crate::board::{Outcome, RuleWord, Rules, Side};
 use crate::files::decoder::Line;
 use crate::files::lines::{is_blank, is_gap};
 use crate::files::table::{DELIMITERS, bare};
@@ -213,6 +213,10 @@ impl LineReader {
         if let Some(number) = [first, number].into_iter().find(is_lost) {
             return Err(format.rounded(number));
         }
+        if is_numbered_row(row, rules) {
+            return Err(Error::input(format!("{} looks like a row of a board", quoted(row)))
+                .fix(format!("give each row of {rules} all its cells, with `.` for empty")));
+        }
         if rules.gravity() && !format.notation.offsets && starts_with_pairs(row) {
             return format.moves(row);
         }
@@ -261,6 +265,18 @@ impl LineReader {
     }
 }
 
+/// Whether `row` is a row's number and then only cells. Under gravity it would pass for a move and
+/// its label.
+fn is_numbered_row(row: &str, rules: Rules) -> bool {
+    let cells = row.trim_matches(char::is_numeric);
+    let drawn = cells.matches(|c| is_mark(c) || c == '·' || BARS.contains(&c)).count();
+    let rest = cells.matches(|c| is_gap(c) || "()[]".contains(c)).count();
+    row.find(cells).is_some_and(|digits| (1..=2).contains(&digits))
+        && drawn + rest >= cells.chars().count()
+        && drawn >= 2
+        && drawn + cells.matches(DELIMITERS).count() >= rules.columns().min(5)
+}
+
 /// Whether the words after `count` moves in `style` could be more moves, or mistyped ones.
 fn could_be_moves(
     label: &[&str],
@@ -290,10 +306,6 @@ fn could_be_moves(
         }
         _ => has_digit && first.len() <= 3 && first.contains(|c: char| c.is_ascii_alphabetic()),
     }
-}
-
-fn is_digits(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn are_columns(word: &str, format: PositionFormat) -> bool {

@@ -2,7 +2,7 @@
 
 use super::side::read_side;
 use crate::base::error::{Error, Result, quoted};
-use crate::board::pasted::{is_cell, is_list, read_cells};
+use crate::board::pasted::{is_cell, is_digits, is_list, read_cells};
 use crate::board::{Game, Move, Notation, Rules, Side, moves_text};
 use crate::files::sheet::Cell;
 
@@ -181,8 +181,7 @@ impl PositionFormat {
             return Position::from_board_for(self.rules, text, mover);
         }
         // A data frame writes `4453.0` if the column has a missing value. A float keeps 15 digits.
-        let is_exact =
-            |run: &&str| run.len() <= 15 && run.bytes().all(|byte| byte.is_ascii_digit());
+        let is_exact = |run: &&str| run.len() <= 15 && is_digits(run);
         match self.moves(text.strip_suffix(".0").filter(is_exact).unwrap_or(text)) {
             Ok(position) if !self.is_nested_board(text) => position.with_mover(mover),
             Err(error) if !self.is_pasted(text) => Err(error),
@@ -229,7 +228,7 @@ pub fn is_rounded(text: &str) -> bool {
             && !digits.is_empty()
             && (power.starts_with('+') || digits.contains('.'))
     });
-    exponent || text.len() > 15 && text.ends_with('0') && text.bytes().all(|b| b.is_ascii_digit())
+    exponent || text.len() > 15 && text.ends_with('0') && is_digits(text)
 }
 
 /// Undoes the apostrophe that keeps a spreadsheet from rewriting text.
