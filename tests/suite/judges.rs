@@ -118,3 +118,19 @@ fn an_experiment_can_sweep_the_judge_and_its_report_says_that_it_estimates() {
     assert_eq!(column(&rows, "estimates"), ["4"; 2]);
     assert!(lab.read("e/report.html").contains("are estimates by ab:2"));
 }
+
+#[test]
+fn a_review_goes_on_where_the_solver_refutes_the_judges_choice() {
+    for (game, solve_from) in [("4x4:k=3:misere", 16), ("4x5:gravity:count", 20)] {
+        let lab =
+            Lab::with_run(&format!("--game {game} --agents ab:1,winblock --games 10 --seed 1"));
+        let rows =
+            lab.rows(&format!("review run --judge strong:nodes=1000 --solve-from {solve_from}"));
+        let plies: u64 = lab.csv("run/games.csv").iter().map(|game| game.count("plies")).sum();
+        assert_eq!(rows.len() as u64, plies);
+        for row in rows.iter().filter(|row| [&row["outcome"], &row["outcome_after"]] == ["draw"; 2])
+        {
+            assert_eq!(&row["verdict"], "best");
+        }
+    }
+}

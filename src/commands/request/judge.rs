@@ -74,7 +74,7 @@ pub struct ThreadJudge<'a> {
 type Question = fn(&mut dyn Agent, &Game, &mut Dice) -> Vec<Choice>;
 
 impl ThreadJudge<'_> {
-    /// The moves that the judge would play. There is at least one, and the first has a value.
+    /// The moves that the judge would play. There is at least one.
     pub fn best_moves(&mut self, game: &Game) -> Result<Vec<Choice>> {
         self.ask(game, "what its moves are worth", |agent, game, dice| agent.best_moves(game, dice))
     }
@@ -108,7 +108,9 @@ impl ThreadJudge<'_> {
             let detail = detail.unwrap_or_default();
             return Err(Error::failed(format!("the judge {name} gave no legal move{detail}")));
         }
-        if moves.first().and_then(Choice::worth).is_none() {
+        // `strong` searches, but has no value for a move that it turns to once its choice is refuted.
+        let has_searched = |choice: &Choice| choice.depth.is_some() && entrant.program().is_none();
+        if !moves.first().is_some_and(|choice| choice.worth().is_some() || has_searched(choice)) {
             return Err(Error::input(format!("{name} does not say {wanted}, so it cannot judge"))
                 .fix(message!["name an agent that searches, as in ", set("judge", DEFAULT_JUDGE)])
                 .about("judge"));

@@ -95,7 +95,9 @@ impl ReviewedMove {
     /// How the move compares with the [`best`](Self::best) moves.
     pub fn verdict(&self) -> MoveVerdict {
         let keeps_score = self.score().is_some() && self.score() == self.score_after();
-        if keeps_score || self.best().contains(&self.cell()) {
+        // A judge may name one best move only, but no draw is better than another.
+        let keeps_draw = [self.before.result, self.after.result] == [Some(0); 2];
+        if keeps_score || keeps_draw || self.best().contains(&self.cell()) {
             MoveVerdict::Best
         } else if -self.after.standing() < self.before.standing() {
             MoveVerdict::Blunder

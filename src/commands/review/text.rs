@@ -31,7 +31,7 @@ impl GameReview<'_> {
         let header = ["Ply", "Side", "Move", "Verdict", "For the mover", "Better"];
         let table = table(&header, "><<<<<", self.moves.iter().map(row));
         match self.moves.iter().any(ReviewedMove::is_estimate) {
-            true => table + "\n\n? marks the judge's estimate. In an open game it sees no end.",
+            true => table + "\n\n? marks an estimate; \"open\" means that no forced win was seen.",
             false => table,
         }
     }
