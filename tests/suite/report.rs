@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::read_to_string;
 use std::process::Command;
 
-use crate::support::{Lab, Ran, program};
+use ttt_lab::{Agent, AgentSpec, Choice, Dice, Game, Tournament};
+
+use crate::support::{Lab, Ran, program, rules};
 
 const AWKWARD: &str =
     "'ab:2:name=(a<script>b & c),ab:1:name==1+1,random:name=Zoë' --games 20 --log-moves";
@@ -204,4 +206,39 @@ fn the_workbook_says_when_a_chart_has_too_many_series() {
     std::fs::write(lab.path("many.toml"), study).unwrap();
     lab.ok("run many.toml --seed 1 --out run");
     assert!(workbook(&lab, "xl/sharedStrings.xml").contains("the first 255 of 256 series"));
+}
+
+#[test]
+fn every_chart_names_the_rules_and_the_lengths_include_wins_by_forfeit() {
+    /// Plays any cell, even one that is taken.
+    struct Careless;
+    impl Agent for Careless {
+        fn choose(&mut self, game: &Game, dice: &mut Dice) -> Choice {
+            let cells = if dice.below(4) == 0 { game.moves() } else { &[] };
+            cells
+                .first()
+                .copied()
+                .unwrap_or(game.legal_moves()[dice.below(game.legal_moves().len())])
+                .into()
+        }
+    }
+    let (lab, agents) =
+        (Lab::new(), [AgentSpec::custom("careless", || Careless), "random".parse().unwrap()]);
+    let run = Tournament::new(rules("3x3:misere")).agents(agents).games(400).seed(1);
+    run.run_into(lab.path("run")).unwrap();
+    lab.ok("report run");
+    for name in lab.names("run").iter().filter(|name| name.ends_with(".svg")) {
+        assert!(
+            lab.read(&format!("run/{name}")).contains(" on 3x3:k=3:free:misere</text>"),
+            "{name}"
+        );
+    }
+    // The shares in the workbook's chart are those of the picture, and cover every game.
+    let sheet = workbook(&lab, "xl/charts");
+    let chart =
+        sheet.split("<c:chartSpace").find(|chart| chart.contains("'lengths chart'")).unwrap();
+    let lines = chart.split("<c:yVal>").skip(1).map(|line| line.split("</c:yVal>").next().unwrap());
+    let shares = lines.flat_map(|line| line.split("<c:v>").skip(1));
+    let sum: f64 = shares.filter_map(|share| share.split('<').next()?.parse::<f64>().ok()).sum();
+    crate::support::assert_near(sum, 1.0, 1e-4);
 }

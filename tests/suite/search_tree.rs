@@ -141,3 +141,13 @@ fn what_is_not_one_search_is_refused_and_nothing_is_written() {
     }
     assert_eq!(lab.names(""), ["two.txt"]);
 }
+
+#[test]
+fn a_picture_names_the_rules_and_has_alpha_and_beta_only_if_the_search_does() {
+    let lab = Lab::new();
+    for (agent, prunes) in [("ab:2", true), ("minimax:2", false), ("expectimax:2", false)] {
+        lab.ok(&format!("analyse --game 3x3:misere --agents {agent} --tree t.svg"));
+        let picture = lab.read("t.svg");
+        assert_eq!((picture.contains('α'), picture.contains(":misere")), (prunes, true), "{agent}");
+    }
+}

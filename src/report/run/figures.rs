@@ -3,7 +3,7 @@
 use super::chart_data::ChartData;
 use crate::arena::{Tally, footnote_mark, group_standings, score, standings};
 use crate::base::text::DecimalPlaces;
-use crate::board::Move;
+use crate::board::{Move, Rules};
 use crate::eval::Grid;
 use crate::report::chart::{Chart, EVEN_SCORE, HeatMap, Numbers, Plot, Point, Series, X};
 use crate::report::document::Figure;
@@ -32,10 +32,16 @@ const FIGURES: [fn(&ChartData) -> ChartAndNote; CHARTS.len()] = [
 
 pub fn all(chart_data: &ChartData) -> Vec<Figure> {
     let drawn = CHARTS.into_iter().zip(FIGURES).filter(|_| chart_data.tally.played() > 0);
-    drawn.filter_map(|(name, draw)| Some(in_file(name, draw(chart_data)?))).collect()
+    let rules = chart_data.tally.schedule.settings.rules;
+    drawn.filter_map(|(name, draw)| Some(in_file(name, rules, draw(chart_data)?))).collect()
 }
 
-fn in_file(name: &str, (chart, note): (Chart, &str)) -> Figure {
+/// The title gets the rules, since a chart's file is used apart from its report.
+fn in_file(name: &str, rules: Rules, (mut chart, note): (Chart, &str)) -> Figure {
+    match &mut chart {
+        Chart::Plot(plot) | Chart::Shares(plot) => plot.title += &format!(" on {rules}"),
+        Chart::Heat(map) => map.title += &format!(" on {rules}"),
+    }
     Figure { stem: name.trim_end_matches(".svg").to_owned(), chart, note: note.to_owned() }
 }
 
@@ -62,7 +68,7 @@ pub fn tables(manifest: &Manifest) -> Vec<Figure> {
             numbers: Numbers::Weights,
         };
         let note = "The table as it was written, before any factor in the formula.";
-        in_file(&name, (Chart::Heat(map), note))
+        in_file(&name, rules, (Chart::Heat(map), note))
     };
     tables.into_iter().zip(table_charts()).map(figure).collect()
 }
@@ -98,8 +104,8 @@ fn at(x: u64, y: f64) -> Point {
 /// The run's most informative chart, as SVG: ratings for a field of agents, else scores.
 pub fn main_chart(tally: &Tally) -> Option<String> {
     let has_table = tally.schedule.groups().any(|group| group.len() > 2);
-    let (chart, _) = if has_table { ratings(tally) } else { scores(tally) }?;
-    Some(svg::file(&svg::element(&chart)))
+    let drawn = if has_table { ratings(tally) } else { scores(tally) }?;
+    Some(svg::file(&svg::element(&in_file("", tally.schedule.settings.rules, drawn).chart)))
 }
 
 fn ratings(tally: &Tally) -> ChartAndNote {
@@ -211,8 +217,10 @@ fn lengths(chart_data: &ChartData) -> ChartAndNote {
         let count = |plies: usize| chart_data.lengths[plies][result];
         let seen: Vec<usize> =
             (0..chart_data.lengths.len()).filter(|&plies| count(plies) > 0).collect();
-        // A side wins only on its own move, so every other length is impossible and is skipped.
-        let range = (*seen.first()?..=*seen.last()?).step_by(2);
+        // A side's wins come at every other length, unless it also wins by forfeit under a rule
+        // such as `misere`. Lengths that are impossible are skipped.
+        let is_regular = seen.iter().all(|plies| plies % 2 == seen[0] % 2);
+        let range = (*seen.first()?..=*seen.last()?).step_by(if is_regular { 2 } else { 1 });
         let points = range.map(|plies| at(plies as u64, count(plies) as f64 / games));
         Some(series(name, points))
     };

@@ -55,7 +55,8 @@ impl Outline {
         let room = |plies| if plies == searched { MAX_COLUMNS } else { MAX_COLUMNS_IF_SHORTENED };
         let is_readable = |&plies: &usize| columns(&tree.root, plies) <= room(plies);
         let plies = (2..=searched).rfind(is_readable).unwrap_or(1);
-        let root = DrawnNode::of(&tree.root, (*game).clone(), plies, Some(&best_line(tree)));
+        let (best, prunes) = (best_line(tree), has_windows(&tree.root));
+        let root = DrawnNode::of(&tree.root, (*game).clone(), plies, Some(&best), prunes);
         let note = (plies < searched).then(|| {
             format!(
                 "The tree is too large to read, so it is drawn to {plies} of its {searched} plies. \
@@ -73,7 +74,8 @@ impl Outline {
         key.extend(
             note.as_ref().map(|_| "“below” counts the nodes that are not drawn.".to_owned()),
         );
-        let title = format!("{agent} plays {} for {}, after {work}", tree.chosen, game.to_move());
+        let (chosen, side, rules) = (tree.chosen, game.to_move(), game.rules());
+        let title = format!("{agent} plays {chosen} for {side} on {rules}, after {work}");
         let cut = any(&tree.root, |node| !node.pruned.is_empty()).then_some(cut);
         Self { title, root, plies, cut, key, note }
     }
@@ -90,10 +92,11 @@ impl Outline {
 impl DrawnNode {
     /// Builds the subtree to `plies`. If `node` is on the best line, `best` is the rest of that
     /// line as child indices.
-    fn of(node: &TreeNode, game: Game, plies: usize, best: Option<&[usize]>) -> Self {
+    fn of(node: &TreeNode, game: Game, plies: usize, best: Option<&[usize]>, prunes: bool) -> Self {
         let child = |(place, child): (usize, &TreeNode)| {
             let game = child.cell.map_or_else(|| game.clone(), |cell| game.after(cell));
-            Self::of(child, game, plies - 1, best.and_then(|line| line.strip_prefix(&[place])))
+            let best = best.and_then(|line| line.strip_prefix(&[place]));
+            Self::of(child, game, plies - 1, best, prunes)
         };
         let children = node.children.iter().filter(|_| plies > 0).enumerate().map(child).collect();
         let sign = match node.bound {
@@ -112,7 +115,7 @@ impl DrawnNode {
             is_mean: node.bound == Bound::Mean,
             cell: node.cell,
             value: format!("{sign}{}", value_text(node.value)),
-            details: details(node, plies == 0),
+            details: details(node, plies == 0, prunes),
             is_on_best_line: best.is_some(),
             children,
             cut,
@@ -120,16 +123,17 @@ impl DrawnNode {
     }
 }
 
-fn details(node: &TreeNode, is_last_ply: bool) -> Vec<String> {
-    if node.bound == Bound::Mean {
-        let hides_some = is_last_ply && !node.children.is_empty();
-        return Vec::from_iter(hides_some.then(|| format!("{} below", grouped(size(node) - 1))));
-    }
+/// Whether the search keeps α and β, which minimax and expectimax do not.
+fn has_windows(root: &TreeNode) -> bool {
+    any(root, |node| node.alpha.or(node.beta).is_some() || !node.pruned.is_empty())
+}
+
+fn details(node: &TreeNode, is_last_ply: bool, prunes: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(MoveVisits { count, prior }) = node.visits {
         lines.push(format!("n = {}", grouped(count.into())));
         lines.extend(prior.map(|prior| format!("P = {prior:.2}")));
-    } else if !node.children.is_empty() || !node.pruned.is_empty() || node.is_from_table {
+    } else if prunes && (node.children.len() + node.pruned.len() > 0 || node.is_from_table) {
         lines.push(format!("α = {}", node.alpha.map_or_else(|| "−∞".to_owned(), value_text)));
         lines.push(format!("β = {}", node.beta.map_or_else(|| "+∞".to_owned(), value_text)));
     }
@@ -144,15 +148,12 @@ fn details(node: &TreeNode, is_last_ply: bool) -> Vec<String> {
 fn key(search: &TracedSearch) -> Vec<String> {
     let SearchTree { root, chosen } = &search.tree;
     let max = search.game.to_move();
-    if root.bound == Bound::Mean {
-        let means = "A CHANCE node has the mean of its moves.";
-        return vec![format!("Every value is for MAX, who plays {max}. {means}")];
-    }
     let is_mirrored = root.children.iter().all(|child| child.cell != Some(*chosen));
     let sentences = [
         Some(format!("Every value is for MAX, who plays {max}.")),
-        Some("α and β are the window on entering a node.".to_owned()),
-        any(root, |node| node.bound != Bound::Exact)
+        (root.bound == Bound::Mean).then(|| "A CHANCE node has the mean of its moves.".to_owned()),
+        has_windows(root).then(|| "α and β are the window on entering a node.".to_owned()),
+        any(root, |node| matches!(node.bound, Bound::AtLeast | Bound::AtMost))
             .then(|| "≤ and ≥ mark a value that is only a bound.".to_owned()),
         any(root, shows_a_win_or_loss)
             .then(|| "After “win” or “loss” come the plies from the root.".to_owned()),

@@ -21,6 +21,8 @@ use cells::{MAX_CHARACTERS, draw_leaderboard, pixels, write_cell, write_header};
 pub const MAX_ROWS: u64 = 1_048_575;
 /// The number of leading rows that are measured to set a table's column widths.
 const SAMPLE_ROWS: usize = 1000;
+/// The level for a long log, which it packs three times as fast as the default, a quarter larger.
+const QUICK_DEFLATE: u8 = 2;
 const LONGEST_NAME: usize = 31;
 const FRONT_WIDTH: u16 = 120;
 /// The tallest row that a spreadsheet allows, in points.
@@ -96,7 +98,9 @@ impl ReportWorkbook {
         let (name, path) = (self.free_name(name), &self.path);
         let failure = |error: XlsxError| Error::writing(path, error);
         let sheet = match count > SAMPLE_ROWS as u64 {
-            true => self.workbook.add_worksheet_with_constant_memory().map_err(failure)?,
+            true => (self.workbook.set_zip_compression_level(QUICK_DEFLATE))
+                .add_worksheet_with_constant_memory()
+                .map_err(failure)?,
             false => self.workbook.add_worksheet(),
         };
         write_header(sheet, &name, columns, &sample.rows).map_err(failure)?;
