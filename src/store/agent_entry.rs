@@ -110,6 +110,9 @@ impl Manifest {
 
     /// Advice on an unfinished run in `folder`. `lead` introduces the command, if there is one.
     pub fn how_to_finish(&self, lead: &str, folder: &Path) -> Message {
+        let version = &self.header.program_version;
+        let other = format!("only ttt-lab {version}, which began it, can finish it: ");
+        let lead = if self.header.check_revision().is_ok() { lead } else { &other };
         match self.agents.iter().find(|agent| agent.spec.is_none()) {
             None => message![lead, resume_command(folder)],
             Some(agent) => message![

@@ -18,7 +18,7 @@ const ENGINE_REVISION: u32 = 3;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ManifestHeader {
     format_version: u32,
-    program_version: String,
+    pub(super) program_version: String,
     engine_revision: u32,
     pub command: String,
 }

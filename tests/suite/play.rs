@@ -243,3 +243,10 @@ fn a_bad_player_or_position_is_refused_before_the_game() {
         );
     }
 }
+
+#[test]
+fn a_command_may_be_typed_in_capitals() {
+    for word in ["Q", "EXIT", "Quit"] {
+        assert!(!play("", &format!("{word}|b2")).contains("(X)"), "{word}");
+    }
+}

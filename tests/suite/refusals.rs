@@ -178,6 +178,11 @@ fn a_newcomers_slips_get_the_form_that_was_meant() {
         ("compare nilsson mien --define mine=open", "your own names are `mine`"),
         ("compare nilsson mine --define mine=line1 + line2", "in quotes"),
         ("replay run --game 3", "`--number 3`"),
+        ("replay run 3", "`--number 3`"),
+        ("analyse --agents ab:2 --moves b2 a1", "in quotes"),
+        ("review --moves b2 a1 c3", "in quotes"),
+        ("tournament ab:2 random", "`--agents ab:6,random`"),
+        ("play --agents ab:2", "`--o ab:4`"),
         ("solve 4453", "--moves 4453"),
     ] {
         assert_refused(line, &[advice]);

@@ -67,7 +67,7 @@ fn a_run_that_the_release_left_unfinished_is_reported_but_gets_no_games_of_anoth
     let lab = Lab::new();
     lab.copy(&format!("{FIXTURES}/unfinished"), "run");
     assert!(lab.refused("resume run").contains("engine revision 1"));
-    lab.ok("report run");
+    assert!(lab.ok("report run").stderr.contains("which began it, can finish it"));
     assert!(lab.read("run/report.html").contains("the run is unfinished"));
     assert!(!lab.rows("replay run --number 2").is_empty());
 }

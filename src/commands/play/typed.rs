@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::base::error::{Error, Result, did_you_mean, quoted};
+use crate::board::pasted::is_digits;
 use crate::board::{Game, Goal, Move, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,12 +27,13 @@ const COMMANDS: [(&str, PlayCommand, &str); 6] = [
 
 impl PlayCommand {
     pub fn parse(text: &str) -> Option<Self> {
-        let word = match text {
+        let text = text.to_lowercase();
+        let word = match text.as_str() {
             "?" => "help",
             "q" | "exit" => "quit",
             word => word,
         };
-        COMMANDS.iter().find(|(name, ..)| word.eq_ignore_ascii_case(name)).map(|entry| entry.1)
+        COMMANDS.iter().find(|(name, ..)| word == *name).map(|entry| entry.1)
     }
 }
 
@@ -63,10 +65,6 @@ pub fn read_move(game: &Game, text: &str) -> Result<Move> {
                 .fix(format!("{guess}{}", how_to_move(rules))))
         }
     }
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn is_number(word: &str) -> bool {
