@@ -47,11 +47,7 @@ fn more_openings(tally: &Tally) -> Message {
 }
 
 /// Names the agents whose evaluations cannot tell positions apart, if there are any.
-pub fn constant_evaluations(schedule: &Schedule) -> Option<String> {
-    constant_evaluation_note(schedule).map(|note| note.to_string())
-}
-
-pub(super) fn constant_evaluation_note(schedule: &Schedule) -> Option<VerdictParagraph> {
+pub fn constant_evaluation_note(schedule: &Schedule) -> Option<VerdictParagraph> {
     let names: Vec<&str> = schedule.constant_evaluations.iter().map(String::as_str).collect();
     (!names.is_empty()).then(|| {
         let headline = format!(

@@ -22,7 +22,7 @@ mod tally;
 pub mod verdict;
 
 pub use balance::balanced_openings;
-pub use cautions::{cautions, constant_evaluations, footnote_mark, footnotes, forfeit_counts};
+pub use cautions::{cautions, constant_evaluation_note, footnote_mark, footnotes, forfeit_counts};
 pub use constant::has_constant_evaluation;
 pub use contest::{Contest, try_out};
 pub use openings::Openings;

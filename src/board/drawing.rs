@@ -8,7 +8,7 @@ use super::rules::Rules;
 use crate::base::error::{Result, quoted};
 
 /// How a blocked cell is drawn. It is not `#`, which starts a comment in a file of positions.
-pub const BLOCKED_MARK: char = '*';
+const BLOCKED_MARK: char = '*';
 
 impl Game {
     /// The position whose rows, from the top, are `board`. An empty cell is `.`, `-` or `_`.
@@ -50,7 +50,7 @@ impl Game {
     }
 
     /// The character for `cell` in a drawing.
-    pub(super) fn symbol(&self, cell: Move, empty: char) -> char {
+    pub(crate) fn symbol(&self, cell: Move, empty: char) -> char {
         match self.stone(cell) {
             Some(Side::X) => 'X',
             Some(Side::O) => 'O',

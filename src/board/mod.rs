@@ -21,7 +21,6 @@ mod tracker;
 mod variant;
 
 pub use bits::{Bits, Board, Board19, MAX_BITS, MAX_BOARD19_BITS, hash_below};
-pub use drawing::BLOCKED_MARK;
 pub use game::{Game, Outcome, Side};
 pub use geometry::{CellRun, Geometry, LONGEST_RUN, window_from};
 pub use layout::{DIRECTIONS, Kernel, Layout, windows_by_index, windows_through, with_kernel};

@@ -3,7 +3,6 @@
 use super::by_name::Answer;
 use super::request::{Command, FromText, HasSettings, Names, Settings, one_of};
 use super::terminal::Terminal;
-use super::terminal::output::print;
 use crate::agent::{KINDS, every_option};
 use crate::base::error::Result;
 use crate::base::system::Context;
@@ -13,7 +12,7 @@ use crate::eval::{BUILT_IN, CALLED_FEATURES, FEATURES, FUNCTIONS, letters_in_wor
 use crate::files::sheet::{Sheet, row};
 
 #[derive(Clone, Copy, Default)]
-pub enum Topic {
+enum Topic {
     #[default]
     Agents,
     Evals,
@@ -23,8 +22,8 @@ pub enum Topic {
 
 #[derive(Default)]
 pub struct List {
-    pub topic: Topic,
-    pub rules: Rules,
+    topic: Topic,
+    rules: Rules,
     names: Names,
 }
 
@@ -36,10 +35,11 @@ impl Command for List {
     fn print(self, terminal: &Terminal) -> Result<()> {
         terminal.print_sheet(&self.sheet()?)?;
         match self.topic {
-            Topic::Agents => explain_agents(terminal),
-            Topic::Evals => explain_evals(self.rules, terminal),
-            Topic::Features => explain_features(terminal),
-            Topic::Games => explain_games(terminal),
+            Topic::Agents if !terminal.is_table() => Ok(()),
+            Topic::Agents => terminal.remark(about_agents()),
+            Topic::Evals => terminal.remark(about_evals(self.rules)),
+            Topic::Features => terminal.remark(about_features()),
+            Topic::Games => terminal.remark(about_games()),
         }
     }
 
@@ -72,7 +72,7 @@ impl FromText for Topic {
 }
 
 impl List {
-    pub fn sheet(&self) -> Result<Sheet> {
+    fn sheet(&self) -> Result<Sheet> {
         match self.topic {
             Topic::Agents => Ok(agents()),
             Topic::Evals => self.evals(),
@@ -94,13 +94,13 @@ impl List {
     }
 }
 
-fn explain_games(terminal: &Terminal) -> Result<()> {
+fn about_games() -> String {
     let words = RULE_WORDS.map(|(_, word, meaning)| vec![word.to_owned(), meaning.to_owned()]);
-    terminal.remark(format!(
+    format!(
         "\nAny ROWSxCOLUMNS[:k=K][:gravity|:free] works, with sides from 1 to {MAX_SIDE}.\n\
          These words may follow it, as in `6x7:misere`:\n\n{}",
         table(&["Word", "Means"], "<<", words)
-    ))
+    )
 }
 
 fn features() -> Sheet {
@@ -118,52 +118,39 @@ fn agents() -> Sheet {
 }
 
 fn games() -> Result<Sheet> {
-    let examples = [
-        "3x3",
-        "ttt",
-        "6x7",
-        "connect4",
-        "7x7",
-        "gomoku",
-        "5x5:k=4",
-        "4x5:gravity",
-        "3x4:k=3:free",
-    ];
+    let examples = "3x3 ttt 6x7 connect4 7x7 gomoku 5x5:k=4 4x5:gravity 3x4:k=3:free".split(' ');
     let describe = |typed: &str| {
         typed.parse().map(|rules: Rules| row![typed, rules.to_string(), rules.in_words()])
     };
-    let rows = examples.into_iter().map(describe).collect::<Result<Vec<_>>>()?;
+    let rows = examples.map(describe).collect::<Result<Vec<_>>>()?;
     Ok(Sheet::new("game,rules,meaning", rows))
 }
 
-fn explain_features(terminal: &Terminal) -> Result<()> {
+fn about_features() -> String {
     let functions: Vec<&str> = FUNCTIONS.iter().map(|function| function.0).collect();
-    terminal.remark(format!(
+    format!(
         "\n`me.F` is the searching side's count, `opp.F` the other's, and `F` is `me.F - opp.F`.\n\
          A table's rows run from the top. It may also be `table(FILE.csv)`, or a name under `[tables]`.\n\
          In a pattern: {}.\n\
          Formulas have + - * / ^, comparisons, and, or, not, and the functions {}.",
         letters_in_words(),
         functions.join(", ")
-    ))
+    )
 }
 
-fn explain_evals(rules: Rules, terminal: &Terminal) -> Result<()> {
-    terminal.remark(format!(
+fn about_evals(rules: Rules) -> String {
+    format!(
         "\n`standard` is shown for {rules}; `--game` chooses another board.\n\
          `python:FILE` stands for the function `evaluate` in a Python file, and `model:FILE` for \
          what `train` wrote."
-    ))
+    )
 }
 
-fn explain_agents(terminal: &Terminal) -> Result<()> {
-    if !terminal.is_table() {
-        return Ok(());
-    }
+fn about_agents() -> String {
     let rows = (every_option().into_iter())
         .map(|option| vec![format!("{}={}", option.key, option.value), option.about.to_owned()]);
-    print(format!(
+    format!(
         "\n{}\n\nOptions follow colons, as in `ab:6:eval=nilsson:tt=off`. `ab:1..8` is eight agents.",
         table(&["option", "meaning"], "<<", rows)
-    ))
+    )
 }

@@ -54,10 +54,8 @@ impl StudyJob for NodeCount {
     }
 
     fn column_names(&self) -> Vec<String> {
-        COLUMNS[..COLUMNS.len() - usize::from(!self.analyse.timing)]
-            .iter()
-            .map(|&it| it.into())
-            .collect()
+        let width = COLUMNS.len() - usize::from(!self.analyse.timing);
+        COLUMNS[..width].iter().map(|&it| it.into()).collect()
     }
 
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {

@@ -12,7 +12,7 @@ use crate::board::Game;
 use crate::commands::request::{Lineup, PositionStream};
 use crate::files::Position;
 use crate::report::{TracedSearch, TreeFormat};
-use crate::store::{JobInputs, OutputFile};
+use crate::store::{JobInputs, OutputFile, folder_of};
 
 /// The most nodes in a traced search tree, which is held in memory at some 200 bytes a node.
 const MAX_NODES: u64 = 1_000_000;
@@ -78,8 +78,7 @@ impl Analyse {
 
 fn format_of(path: &Path) -> Result<TreeFormat> {
     let name = quoted(&path.to_string_lossy());
-    let folder = path.parent().filter(|folder| *folder != Path::new(""));
-    if path.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
+    if path.is_dir() || !folder_of(path).is_dir() {
         return Err(Error::input(format!("{name} is not a file in a folder that exists"))
             .fix(message!["make the folder, or write ", set("tree", "tree.svg")]));
     }

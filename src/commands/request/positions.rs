@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::argument::Argument;
+use super::job::setters;
 use super::settings::{Form, HasSettings, Settings};
 use super::values::{FromText, check_range};
 use crate::base::error::{Error, Result, quoted};
@@ -65,18 +66,13 @@ impl Positions {
         Self { board: Some(board.into()), ..Self::default() }
     }
 
-    /// Sets the number of the leftmost column in the moves given: 0 or, by default, 1.
-    #[must_use]
-    pub fn columns_from(mut self, first: usize) -> Self {
-        self.notation.columns_from = first;
-        self
-    }
-
-    /// Reads each move as its steps right of the centre and up from it, as in `0,0, -1,2`.
-    #[must_use]
-    pub fn offsets(mut self, offsets: bool) -> Self {
-        self.notation.offsets = offsets;
-        self
+    setters! {
+        /// Sets the number of the leftmost column in the moves given: 0 or, by default, 1.
+        #[must_use]
+        columns_from: usize => notation.columns_from;
+        /// Reads each move as its steps right of the centre and up from it, as in `0,0, -1,2`.
+        #[must_use]
+        offsets: bool => notation.offsets;
     }
 
     /// Opens the positions. `precheck` is first called on each, so that a bad one is refused before

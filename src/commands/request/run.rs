@@ -104,18 +104,6 @@ impl Default for RunRequest {
 /// The builder methods of a job whose field `run` is a [`RunRequest`].
 macro_rules! run_setters {
     () => {
-        /// Sets the number of games in each pairing; for a sequential test, the maximum.
-        pub fn games(mut self, games: u64) -> Self {
-            self.run.games = Some(games);
-            self
-        }
-
-        /// Fixes every random choice.
-        pub fn seed(mut self, seed: u64) -> Self {
-            self.run.seed = Some(seed);
-            self
-        }
-
         /// Puts the rating of the agent with this name at 0. By default the mean is at 0, or the
         /// opponent of a gauntlet that has only one.
         pub fn anchor(mut self, name: &str) -> Self {
@@ -159,6 +147,10 @@ macro_rules! run_setters {
         }
 
         $crate::commands::request::setters! {
+            /// Sets the number of games in each pairing; for a sequential test, the maximum.
+            games: u64 => run.games;
+            /// Fixes every random choice.
+            seed: u64 => run.seed;
             /// Sets the named formulas that the agents' evaluations may refer to.
             definitions: $crate::eval::Definitions => run.names;
             /// Reads the leftmost column in a file of openings as number 0 or, by default, 1.
@@ -246,10 +238,7 @@ impl HasSettings for RunRequest {
 
 /// The help's text for the default openings. Connect Four's board gets the most random plies.
 pub fn default_openings_text() -> String {
-    match Openings::default_for(Rules::CONNECT_FOUR) {
-        Openings::Random(plies) => format!("up to {plies}"),
-        _ => unreachable!("the default openings are random"),
-    }
+    format!("up to {}", Openings::default_for(Rules::CONNECT_FOUR).shortest())
 }
 
 impl FromText for Openings {

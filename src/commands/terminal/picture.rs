@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::agent::{Choice, Reason};
 use crate::base::text::{counted, decimal};
-use crate::board::{BLOCKED_MARK, Game, Move, Side};
+use crate::board::{Game, Move, Side};
 use crate::search::Value;
 
 /// A board with its last move in `( )` and the line that ended the game in `[ ]`, so that both show
@@ -32,12 +32,9 @@ impl<'a> Picture<'a> {
 
     fn cell(&self, cell: Move, line: &[Move]) -> String {
         let Some(side) = self.game.stone(cell) else {
-            return format!(
-                " {} ",
-                if self.game.rules().is_blocked(cell) { BLOCKED_MARK } else { '-' }
-            );
+            return format!(" {} ", self.game.symbol(cell, '-'));
         };
-        let mark = if side == Side::X { self.starter } else { self.starter.other() };
+        let mark = side.seen_from(self.starter);
         let colour = if mark == Side::X { RED } else { BLUE };
         if line.contains(&cell) {
             paint(format!("[{mark}]"), &format!("{colour};{REVERSED}"))

@@ -17,7 +17,7 @@ use crate::agent::{AgentSpec, Effort};
 use crate::arena::cost::{CostedWork, check_cost};
 use crate::arena::{
     Contest, GameRecord, Level, Openings, Results, Standing, Summary, balanced_openings,
-    constant_evaluations, has_constant_evaluation,
+    constant_evaluation_note, has_constant_evaluation,
 };
 use crate::base::error::{Error, Result, Warning, WarningKind, message, set};
 use crate::base::system::Context;
@@ -154,8 +154,8 @@ impl Tournament {
             .filter(|spec| has_constant_evaluation(spec, rules, definitions, &context.stop));
         Arc::make_mut(schedule).constant_evaluations =
             constant.map(|spec| spec.name().to_owned()).collect();
-        if let Some(words) = constant_evaluations(schedule) {
-            context.warn(Warning::new(WarningKind::Setup, words.replace('\n', "\n  ")));
+        if let Some(note) = constant_evaluation_note(schedule) {
+            context.warn(Warning::new(WarningKind::Setup, note.to_string().replace('\n', "\n  ")));
         }
     }
 
