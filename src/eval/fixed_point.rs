@@ -113,7 +113,7 @@ fn rounding_units(sum: &WeightedSum, smallest: f64, rules: Rules) -> Vec<f64> {
     let mut sizes: Vec<f64> = counted.map(|(_, weight)| weight.number().abs()).collect();
     // The two sides of a feature are adjacent, and often of one size.
     sizes.dedup();
-    let mut units = Vec::new();
+    let (mut units, mut last) = (Vec::new(), (0.0, 0.0));
     for (count, weight) in &sum.0 {
         let size = weight.number().abs();
         let is_usable = |&measure: &f64| {
@@ -122,9 +122,13 @@ fn rounding_units(sum: &WeightedSum, smallest: f64, rules: Rules) -> Vec<f64> {
         units.push(match count {
             None => size,
             Some(count) if is_long_table(count, rules) => size * largest_step(count, rules),
-            Some(_) => sizes.iter().fold(size, |unit, &other| {
-                common_measure(unit, other).filter(is_usable).unwrap_or(unit)
-            }),
+            Some(_) if size == last.0 => last.1,
+            Some(_) => {
+                let narrow =
+                    |unit, &other| common_measure(unit, other).filter(is_usable).unwrap_or(unit);
+                last = (size, sizes.iter().fold(size, narrow));
+                last.1
+            }
         });
     }
     units

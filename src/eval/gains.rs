@@ -34,15 +34,12 @@ impl Gains {
     pub fn new(linear: &Linear, plain: PlainRules, reach: usize) -> Self {
         let rules = *plain;
         let windows = Move::all(rules).map(|cell| windows_through(cell, rules)).sum::<usize>();
-        let [me, opp] = [Owner::Me, Owner::Opp].map(|owner| tabulate(linear, owner, rules, reach));
-        let empty_shapes = linear.shapes().map(|(count, _, weight)| {
-            weight
-                * count.of(
-                    &FeatureCounter::<_, 0>::new(Layout::new(plain)),
-                    [Board::EMPTY; 2],
-                    true,
-                )
-        });
+        let (runs, counter) =
+            (RunValues::all(linear), FeatureCounter::<_, 0>::new(Layout::new(plain)));
+        let [me, opp] =
+            [Owner::Me, Owner::Opp].map(|owner| tabulate(linear, &runs, owner, rules, reach));
+        let empty_shapes =
+            linear.shapes().map(|(count, _, by)| by * count.of(&counter, [Board::EMPTY; 2], true));
         Self {
             narrow: OnceLock::new(),
             steps: [me.0, opp.0],
@@ -61,7 +58,13 @@ impl Gains {
 }
 
 /// Builds the step table of `owner`, and a lower bound on its gains.
-fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<Steps>, Score) {
+fn tabulate(
+    linear: &Linear,
+    runs: &[RunValues],
+    owner: Owner,
+    rules: Rules,
+    reach: usize,
+) -> (Box<Steps>, Score) {
     let zeros = vec![0; PATTERNS + PLACES].into_boxed_slice();
     let mut steps: Box<Steps> = zeros.try_into().expect("the length is that of the type");
     if reach == 0 {
@@ -89,7 +92,6 @@ fn tabulate(linear: &Linear, owner: Owner, rules: Rules, reach: usize) -> (Box<S
         if count(WALL) == 0 { PatternStep::new(gain, threatens) } else { PatternStep(0) }
     };
     let windows: Vec<PatternStep> = (0..1 << (2 * span)).map(window_step).collect();
-    let runs = RunValues::all(linear);
     let mut least_of_patterns = 0;
     for pattern in 0..1 << (4 * reach) {
         let others = |behind: usize| pattern >> neighbour_shift(-(behind as isize), reach);

@@ -32,6 +32,18 @@ impl Linear {
         in_fixed_point(&sum, rules)
     }
 
+    /// [`of`](Self::of) for any sides. Rounding many weights is slow, so a formula with no `first`
+    /// or `turn` is worked out only once.
+    pub fn by_sides(ops: &[Op], rules: Rules) -> impl Fn(KnownSides) -> Option<Self> {
+        let names_a_side = |op: &Op| match op {
+            Op::Count(count) => matches!(count.feature.update_rule(), UpdateRule::Fixed(_)),
+            _ => false,
+        };
+        let any = KnownSides { me_is_x: true, my_turn: true };
+        let shared = (!ops.iter().any(names_a_side)).then(|| Self::of(ops, any, rules));
+        move |known| shared.clone().unwrap_or_else(|| Self::of(ops, known, rules))
+    }
+
     /// Adds a term; one with no count is the constant.
     pub(super) fn add(&mut self, count: Option<Count>, weight: i64) {
         match count {

@@ -78,8 +78,9 @@ impl Plans {
             tables.push((key.clone(), gains.clone()));
             gains
         };
+        let linear_for = Linear::by_sides(ops, rules);
         let mut plan = |known: KnownSides| {
-            let linear = Linear::of(ops, known, rules);
+            let linear = linear_for(known);
             let (key, remainder) = (linear.as_ref().filter(|_| is_short))
                 .and_then(|linear| split(linear, rules))
                 .unwrap_or_else(|| (open_lines(1), Remainder::Everything));
@@ -208,7 +209,7 @@ fn reach_for(counts: &[Count], rules: Rules) -> usize {
 }
 
 pub fn least_symmetry<'a>(counts: impl Iterator<Item = &'a Count>, rules: Rules) -> Symmetry {
-    counts.map(|count| count.feature.symmetry(rules)).fold(Symmetry::Full, Symmetry::min)
+    counts.map(|it| it.feature.update_rule().symmetry(rules)).min().unwrap_or(Symmetry::Full)
 }
 
 /// `weight * open` as a sum, used to order moves when a formula has no gain tables.

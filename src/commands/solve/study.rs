@@ -3,7 +3,7 @@
 use crate::arena::cost::CostedWork;
 use crate::base::error::{Result, message, set};
 use crate::base::system::Context;
-use crate::board::{Game, Rules};
+use crate::board::Rules;
 use crate::commands::grade::{most_empty_cells, result_word};
 use crate::commands::request::{
     HasSettings, Names, Positions, Settings, StudyJob, StudyParts, StudyPlan, StudyRows,
@@ -36,12 +36,6 @@ fn columns() -> Columns<SolvedStart> {
     ]
 }
 
-impl SolveStudy {
-    fn start(&self) -> Result<Game> {
-        self.start.start(self.rules)
-    }
-}
-
 impl HasSettings for SolveStudy {
     fn declare(settings: &mut Settings<Self>) {
         settings.game(|job| &mut job.rules);
@@ -65,7 +59,8 @@ impl StudyJob for SolveStudy {
     }
 
     fn plan(&self, _: &Context) -> Result<StudyPlan> {
-        if self.start()?.empty_cells() > most_empty_cells(self.rules) && self.nodes.is_none() {
+        let empty_cells = self.start.start(self.rules)?.empty_cells();
+        if empty_cells > most_empty_cells(self.rules) && self.nodes.is_none() {
             let fix = message!["let it give up, as with ", set("nodes", 100_000_000)];
             check_reach(self.rules).map_err(|error| error.fix(fix))?;
         }
@@ -85,7 +80,7 @@ impl StudyJob for SolveStudy {
 
     /// Uses one thread and a fresh table, so that the nodes repeat.
     fn study_rows(&self, context: &Context) -> Result<StudyRows> {
-        let (game, solver) = (self.start()?, Solver::new(self.rules)?);
+        let (game, solver) = (self.start.start(self.rules)?, Solver::new(self.rules)?);
         let limits = SolverLimits {
             nodes: self.nodes,
             stop: Some(&context.stop),

@@ -1,6 +1,6 @@
 //! The feature `at(a1, c3)`: own stones on the listed cells.
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use crate::board::{Bits, Move, Rules};
 use crate::eval::recount::FeatureCounter;
 
@@ -41,10 +41,6 @@ impl FeatureKind for NamedCells {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByCell(Box::new(|cell, _| self.weight(cell)))
-    }
-
-    fn symmetry(&self, rules: Rules) -> Symmetry {
-        Symmetry::of_cells(rules, |cell| self.weight(cell))
     }
 
     fn name(&self) -> String {

@@ -1,6 +1,6 @@
 //! The features that count stones by cell: `cells`, `centre`, `corners`, `edges` and `stones`.
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use crate::board::{Bits, Rules};
 use crate::eval::recount::{FeatureCounter, borders, is_central};
 
@@ -35,10 +35,6 @@ impl FeatureKind for CellWindows {
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByWindow(Box::new(|own, _| own as i64))
     }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,10 +68,6 @@ impl FeatureKind for Border {
         let wanted = if *self == Self::Corners { 2 } else { 1 };
         UpdateRule::ByCell(Box::new(move |cell, rules| (borders(cell, rules) == wanted).into()))
     }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,10 +94,6 @@ impl FeatureKind for Centre {
         UpdateRule::ByCell(Box::new(|cell, rules| is_central(cell, rules).into()))
     }
 
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
-    }
-
     fn named(name: &str) -> Option<Self> {
         matches!(name, "centre" | "center").then_some(Self)
     }
@@ -128,9 +116,5 @@ impl FeatureKind for StoneCount {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByCell(Box::new(|_, _| 1))
-    }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
     }
 }

@@ -20,7 +20,6 @@ pub trait FeatureKind: Clone + Eq + 'static {
     /// An upper bound on the absolute value of the count on this board.
     fn max_count(&self, rules: Rules) -> usize;
     fn update_rule(&self) -> UpdateRule<'_>;
-    fn symmetry(&self, rules: Rules) -> Symmetry;
 
     fn named(name: &str) -> Option<Self> {
         Self::NAMED.iter().find(|row| row.0 == name).map(|row| row.1.clone())
@@ -56,7 +55,8 @@ pub enum UpdateRule<'a> {
     ByThreat { on_odd_row: bool, on_even_row: bool, playable: bool },
     /// A constant 1 or 0 throughout a search. The function takes `is_x` and `is_to_move`.
     Fixed(fn(bool, bool) -> bool),
-    /// Every leaf counts the whole formula from scratch. The function counts under any rules.
+    /// Every leaf counts the whole formula from scratch. The function counts under any rules,
+    /// and must give the same count for a position's rotations and reflections.
     FromScratch(fn(&TrackedPosition, Side) -> i64),
 }
 
@@ -69,16 +69,26 @@ pub enum Symmetry {
     Full,
 }
 
-impl Symmetry {
-    /// The symmetry of a sum over stones, each worth the `weight` of its cell.
-    pub fn of_cells(rules: Rules, weight: impl Fn(Move) -> i64) -> Self {
-        let holds = |symmetry| {
-            Move::all(rules).all(|cell| weight(cell) == weight(cell.image(symmetry, rules)))
-        };
-        match holds(1) {
-            true if (2..rules.grid_symmetries()).all(holds) => Self::Full,
-            true => Self::LeftRight,
-            false => Self::None,
+impl UpdateRule<'_> {
+    /// The symmetry of the count that this rule defines.
+    pub fn symmetry(&self, rules: Rules) -> Symmetry {
+        match self {
+            Self::ByCell(weight) => {
+                let holds = |at| {
+                    Move::all(rules)
+                        .all(|it| weight(it, rules) == weight(it.image(at, rules), rules))
+                };
+                match holds(1) {
+                    true if (2..rules.grid_symmetries()).all(holds) => Symmetry::Full,
+                    true => Symmetry::LeftRight,
+                    false => Symmetry::None,
+                }
+            }
+            Self::ByThreat { on_odd_row, on_even_row, .. } if on_odd_row != on_even_row => {
+                Symmetry::LeftRight
+            }
+            // Windows lie in every direction, and a pattern is matched both ways in each.
+            _ => Symmetry::Full,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The features that count windows: `open`, `line1`, `line2` and so on.
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use crate::board::{Bits, Layout, MAX_SIDE, Rules};
 use crate::eval::recount::FeatureCounter;
 
@@ -33,10 +33,6 @@ impl FeatureKind for LineCount {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByWindow(Box::new(move |own, other| (own == self.0 && other == 0).into()))
-    }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
     }
 
     fn named(name: &str) -> Option<Self> {
@@ -104,9 +100,5 @@ impl FeatureKind for Open {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByWindow(Box::new(|_, other| (other == 0).into()))
-    }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
     }
 }

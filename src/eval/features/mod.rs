@@ -67,10 +67,6 @@ macro_rules! features {
             pub fn update_rule(&self) -> UpdateRule<'_> {
                 match self { $(Self::$kind(kind) => kind.update_rule(),)* }
             }
-
-            pub fn symmetry(&self, rules: Rules) -> Symmetry {
-                match self { $(Self::$kind(kind) => kind.symmetry(rules),)* }
-            }
         }
 
         impl fmt::Display for Feature {
@@ -88,8 +84,7 @@ features! {
     cells::Centre,
     threats::Threats,
     cells::StoneCount,
-    turn::Turn,
-    turn::First,
+    turn::SideFlag,
     cells::Border,
     threats::Forks,
     at::NamedCells,

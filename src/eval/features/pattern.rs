@@ -1,6 +1,6 @@
 //! The feature `pattern(.XXX.)`: runs of cells that match a shape.
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use crate::board::{Bits, Layout, Rules};
 use crate::eval::recount::FeatureCounter;
 use crate::eval::shape::{Letter, Shape};
@@ -72,11 +72,6 @@ impl FeatureKind for Pattern {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByRun(&self.0)
-    }
-
-    /// A pattern is matched both ways in every direction, so every symmetry preserves its count.
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
     }
 
     fn name(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use crate::board::{Bits, Move, Rules};
 use crate::eval::grid::Grid;
 use crate::eval::recount::FeatureCounter;
@@ -74,10 +74,6 @@ impl FeatureKind for WeightTable {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::ByCell(Box::new(|cell, _| self.weight(cell)))
-    }
-
-    fn symmetry(&self, rules: Rules) -> Symmetry {
-        Symmetry::of_cells(rules, |cell| self.weight(cell))
     }
 
     fn name(&self) -> String {

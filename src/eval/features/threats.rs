@@ -1,6 +1,6 @@
 //! The features `threats`, `odd_threats`, `even_threats`, `playable_threats` and `forks`.
 
-use super::kind::{FeatureKind, Stones, Symmetry, UpdateRule};
+use super::kind::{FeatureKind, Stones, UpdateRule};
 use super::line::open_windows;
 use crate::board::{Bits, Layout, Rules, Side, TrackedNode};
 use crate::eval::general::TrackedPosition;
@@ -48,10 +48,6 @@ impl FeatureKind for Threats {
             on_even_row: matches!(self, Self::All | Self::Even),
             playable: *self == Self::Playable,
         }
-    }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        if matches!(self, Self::Odd | Self::Even) { Symmetry::LeftRight } else { Symmetry::Full }
     }
 }
 
@@ -106,10 +102,6 @@ impl FeatureKind for Forks {
 
     fn update_rule(&self) -> UpdateRule<'_> {
         UpdateRule::FromScratch(forks_under_any_rules)
-    }
-
-    fn symmetry(&self, _: Rules) -> Symmetry {
-        Symmetry::Full
     }
 }
 

@@ -43,8 +43,9 @@ pub struct GeneralPlan {
 impl GeneralPlans {
     pub(in crate::eval) fn new(ops: &[Op], rules: Rules) -> Self {
         let (program, both) = (Arc::new(StackProgram::new(ops)), [false, true]);
+        let linear_for = Linear::by_sides(ops, rules);
         let plan = |me_is_x, my_turn| {
-            let linear = Linear::of(ops, KnownSides { me_is_x, my_turn }, rules);
+            let linear = linear_for(KnownSides { me_is_x, my_turn });
             let whole = linear.map_or_else(|| Recount::Program(program.clone()), Recount::Sum);
             GeneralPlan::new(whole, if me_is_x { Side::X } else { Side::O }, rules)
         };
