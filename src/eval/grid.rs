@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::bytecode::LIMIT;
-use super::tokens::Excerpt;
+use super::tokens::{Excerpt, is_numpy_number};
 use crate::base::error::{Error, Result, message, quoted, setting};
 use crate::base::text::counted;
 use crate::board::{MAX_SIDE, Rules};
@@ -11,6 +11,8 @@ use crate::board::{MAX_SIDE, Rules};
 /// The NumPy and PyTorch calls that may surround a list of rows.
 const WRAPPERS: [&str; 7] =
     ["np.array", "numpy.array", "np.asarray", "np.matrix", "array", "torch.tensor", "tensor"];
+/// What those libraries print after the rows.
+const KEYWORDS: [&str; 4] = ["dtype=", "device=", "requires_grad=", "grad_fn="];
 const FORM: &str =
     "write the rows from the top with `/` between, as in `table(3 2 3 / 2 4 2 / 3 2 3)`";
 pub const WEIGHTS: &str = "a weight is a number such as `3` or `-0.25`, up to 1e12 in size";
@@ -34,7 +36,9 @@ impl Grid {
                 _ => text[at..].find(is_gap),
             };
             let word = &text[at..length.map_or(text.len(), |length| at + length)];
-            let is_python = WRAPPERS.contains(&word) || word.starts_with("dtype=");
+            let is_python = WRAPPERS.contains(&word)
+                || is_numpy_number(word)
+                || KEYWORDS.iter().any(|keyword| word.starts_with(keyword));
             if !is_gap(first) && !is_python {
                 let refuse = || typed.error(at, format!("bad weight {}", quoted(word)), WEIGHTS);
                 // C and Java mark a float as in `0.5f`.
@@ -45,6 +49,9 @@ impl Grid {
                     None => rows.push((at, vec![weight])),
                 }
                 is_in_row = true;
+                // The `)` of a lone number, as in `np.float64(0.5)` or `tensor(0.5)`, ends no row.
+                let is_argument = text[..at].trim_end_matches('(').ends_with(char::is_alphanumeric);
+                at += usize::from(is_argument && text[at + word.len()..].starts_with(')'));
             }
             is_in_row &= !ends_row(first);
             at += word.len();
@@ -58,10 +65,11 @@ impl Grid {
         Ok(Self(rows.into_iter().map(|(_, row)| row).collect()))
     }
 
-    /// A number for each cell, in reading order. One long row is accepted. Errors point at `typed`.
+    /// A number for each cell, in reading order. One long row or column is accepted, as an optimiser
+    /// gives its vector. Errors point at `typed`.
     pub fn for_board(&self, rules: Rules, typed: Excerpt) -> Result<Vec<f64>> {
         let (size, wanted) = ((self.0.len(), self.0[0].len()), (rules.rows(), rules.columns()));
-        if size == wanted || size == (1, rules.cells()) {
+        if size == wanted || size == (1, rules.cells()) || size == (rules.cells(), 1) {
             return Ok(self.0.concat());
         }
         let first_column: Vec<f64> = self.0.iter().map(|row| row[0]).collect();
@@ -80,8 +88,9 @@ impl Grid {
     }
 
     pub fn check_size(&self) -> Result<()> {
-        let widest = if self.0.len() == 1 { MAX_SIDE * MAX_SIDE } else { MAX_SIDE };
-        if self.0.len() <= MAX_SIDE && self.0[0].len() <= widest {
+        let (rows, columns) = (self.0.len(), self.0[0].len());
+        let longest = if rows.min(columns) == 1 { MAX_SIDE * MAX_SIDE } else { MAX_SIDE };
+        if rows.max(columns) <= longest {
             return Ok(());
         }
         Err(Error::input(self.size_in_words()).fix("the largest board is 20x20"))

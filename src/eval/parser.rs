@@ -333,6 +333,10 @@ impl<'a, 'b> Parser<'a, 'b> {
         if name == "not" {
             return self.error("`not` cannot stand here", "put it in parentheses: `2*(not a)`");
         }
+        if matches!(name, "nan" | "inf") {
+            let fix = "if an optimiser gave it, its fit has diverged; a win needs no weight";
+            return self.error(format!("`{name}` is no weight"), fix);
+        }
         let lines: Vec<String> =
             (1..=self.state.target.rules().k()).map(|n| format!("line{n}")).collect();
         let known = (lines.iter().map(String::as_str))

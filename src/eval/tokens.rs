@@ -126,8 +126,12 @@ pub fn tokenize(text: &str) -> Result<Vec<(usize, Token<'_>)>> {
         } else if let Some(call) = CallToken::read(text, at).transpose()? {
             (call.argument.end + 1 - at, Token::Call(call))
         } else if is_name_start(first) {
-            let length = name_length(rest);
-            (length, Token::Name(&rest[..length]))
+            match rest.split_at(name_length(rest)) {
+                (name, after) if is_numpy_number(name) && after.starts_with('(') => {
+                    (name.len() + 1, Token::Symbol("("))
+                }
+                (name, _) => (name.len(), Token::Name(name)),
+            }
         } else if let Some((typed, meant)) =
             SYMBOLS.iter().find(|(typed, _)| rest.starts_with(typed))
         {
@@ -169,6 +173,11 @@ pub fn is_condition(formula: &str) -> bool {
         Token::Name(name) => depth == 0 && ["and", "or", "not"].contains(&&*name.to_lowercase()),
         _ => false,
     })
+}
+
+/// Whether NumPy prints a number inside this name, as in `np.float64(0.5)`.
+pub fn is_numpy_number(name: &str) -> bool {
+    matches!(name, "np.float16" | "np.float32" | "np.float64" | "np.int32" | "np.int64")
 }
 
 pub fn is_name_start(c: char) -> bool {

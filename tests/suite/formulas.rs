@@ -181,6 +181,11 @@ fn arithmetic_follows_the_usual_rules_and_is_always_defined() {
 }
 
 #[test]
+fn a_weight_may_be_written_as_numpy_prints_it() {
+    assert_eq!(value("--moves b2", "np.float64(0.5)*open + np.float32(-1e-05)*cells"), "1.99996");
+}
+
+#[test]
 fn a_multiple_of_a_formula_plays_the_same_games() {
     let games = |formula: &str| {
         let lab = Lab::with_run(&format!(
@@ -222,7 +227,8 @@ fn names_come_from_flags_and_files_in_any_order() {
 
 #[test]
 fn a_bad_formula_is_refused_at_its_column_with_a_fix() {
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 10] = [
+        ("open + nan*line2", &["column 8", "diverged"]),
         ("line1 + 8*lin2", &["column 11", "did you mean `line2`", "\n              ^"]),
         ("nilson", &["did you mean `nilsson`"]),
         ("line5", &["line5", "3 in a row"]),

@@ -20,6 +20,8 @@ fn a_table_is_read_as_it_is_typed_or_pasted() {
         "1 2 3 4 5 6.5 7 -8 9",
         "[\n  [1, 2, 3],  # top\n  [4, 5, 6.5],\n  [7, -8, 9],\n]",
         "np.array([[1., 2., 3.], [4., 5.,\n 6.5], [7., -8., 9.]], dtype=float)",
+        "tensor([[1, 2, 3], [4, 5, 6.5], [7, -8, 9]], grad_fn=<ViewBackward0>)",
+        "[(1, 2, np.int64(3)), (np.float32(4.0), 5, 6.5), (tensor(7.), -8, 9)]",
         "{{1, 2, 3}, {4, 5, 6.5}, {7, -8, 9}}",
     ] {
         let rows =
@@ -42,6 +44,8 @@ fn a_table_is_read_as_it_is_saved() {
         "a,b,c\n1,2,3\n4,5,6.5\n7,-8,9\n\nfrom my notes\n",
         ",,\n,1,2,3\n,4,5,6.5\n,7,-8,9\n",
         "# saved by numpy\n1.0e+00 2.0e+00 3.0e+00\n4 5  6.5\n7 -8 9",
+        "1.0e+00\n2.0e+00\n3\n4\n5\n6.5\n7\n-8\n9\n",
+        "tensor([[1, 2, 3], [4, 5, 6.5], [7, -8, 9]], device='cuda:0', requires_grad=True)",
         "[[1, 2, 3],\n [4, 5, 6.5],\n [7, -8, 9]]",
         "# old = [0]\nweights = [\n [1, 2, 3],\n [4, 5, 6.5],\n [7, -8, 9],\n]",
         "import numpy as np\nW = np.array([[1, 2, 3], [4, 5, 6.5], [7, -8, 9]], dtype=float)",
@@ -54,6 +58,14 @@ fn a_table_is_read_as_it_is_saved() {
         let rows = lab.rows(&format!("{EVAL} --eval 'table(My weights.csv)'"));
         assert_eq!(&rows[0]["value"], VALUE, "{file:?}");
     }
+}
+
+#[test]
+fn a_vector_saved_by_numpy_fills_a_large_board_from_the_top() {
+    let lab = Lab::new();
+    fs::write(lab.path("w.txt"), String::from_iter((0..42).map(|at| format!("{at}e+00\n"))))
+        .unwrap();
+    assert_eq!(&lab.rows("eval --game 6x7 --moves 2 --eval 'table(w.txt)'")[0]["value"], "36");
 }
 
 #[test]
