@@ -211,3 +211,10 @@ fn searches_that_see_every_end_play_alike_however_few_the_games() {
         assert!(ran.stdout.contains("play alike"), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn a_formula_that_starts_with_a_minus_is_told_to_take_parentheses() {
+    let lab = Lab::new();
+    assert!(lab.refused("compare -0.5*open open").contains("in parentheses"));
+    lab.ok("compare (-0.5*open) open --games 2");
+}

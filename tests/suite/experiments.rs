@@ -48,6 +48,22 @@ fn a_job_gives_the_rows_of_the_same_command_under_its_swept_values() {
 }
 
 #[test]
+fn tiny_swept_values_keep_their_digits_in_the_rows_and_the_chart() {
+    let lab = lab_with(
+        "[[study]]\nkind = 'nodes'\nagents = 'ab:1:eval=({w}*cells)'\n\
+         sweep = { w = [1e-09, -2.5e-7, 1.2345678e-05, 9.999999999999999e-06, 0.5] }\n\
+         chart = { x = 'agent', series = 'w', only = { w = [1e-9, 0.5] } }",
+    );
+    lab.ok("run e.toml --out run");
+    let written = ["1e-9", "-2.5e-7", "1.23457e-5", "0.00001", "0.5"];
+    assert_eq!(column(&lab.csv("run/nodes.csv"), "w"), written);
+    let chart = lab.read("run/nodes.svg");
+    assert!(chart.contains("w = 1e-9") && !chart.contains("e-7"), "{chart}");
+    lab.ok("run e.toml --out comma --decimal-comma");
+    assert!(lab.read("comma/nodes.csv").contains("\n-2,5e-7;"));
+}
+
+#[test]
 fn a_dry_run_lists_the_jobs_and_writes_nothing() {
     let lab = example();
     let jobs = lab.rows("run e.toml --dry-run");

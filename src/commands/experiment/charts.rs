@@ -179,7 +179,8 @@ fn means_by_x(points: &[Point]) -> Vec<Point> {
 
 /// Whether two values are equal as cells, as `0.50` and `0.5` are, or `X` and `x`.
 fn is_same(one: &str, other: &str) -> bool {
-    Cell::read(one).text().eq_ignore_ascii_case(&Cell::read(other).text())
+    let [one, other] = [one, other].map(|value| Cell::read(value).keeping_digits().text());
+    one.eq_ignore_ascii_case(&other)
 }
 
 /// The `candidates` columns that are needed to tell apart rows with the same `x`.

@@ -68,7 +68,8 @@ impl PlannedJob {
 
     /// Turns a row of the request into a row of the study's CSV file.
     pub fn study_row(&self, study: &Study, cells: Vec<Cell>) -> Vec<Cell> {
-        let mut row: Vec<Cell> = self.values.iter().map(|(_, value)| Cell::read(value)).collect();
+        let mut row: Vec<Cell> =
+            self.values.iter().map(|(_, value)| Cell::read(value).keeping_digits()).collect();
         row.push(self.rules.to_string().into());
         let own = self.request.column_names().into_iter().zip(cells);
         row.extend(own.filter(|(column, _)| study.keeps(column)).map(|(_, cell)| cell));

@@ -96,8 +96,10 @@ impl<'a> StudyCsv<'a> {
             self.columns.iter().flat_map(|name| table.header.column(name)).collect();
         let mut found: HashMap<String, VecDeque<Vec<Cell>>> = HashMap::new();
         while table.advance()? {
-            let row: Vec<_> =
-                places.iter().map(|&at| Cell::from_field(table.row.get(at))).collect();
+            let row: Vec<_> = places
+                .iter()
+                .map(|&at| Cell::from_field(table.row.get(at)).keeping_digits())
+                .collect();
             found.entry(checksum(&self.dialect.row(&row))).or_default().push_back(row);
         }
         let mut rows = Vec::new();
