@@ -131,10 +131,11 @@ pub fn terminal(typed: &ArgMatches) -> Terminal {
 }
 
 /// Common mistakes. Each has the commands it applies to, the unknown flag that was typed (empty for
-/// a bare word), and the advice to print.
+/// a bare word, `-` for any short flag), and the advice to print.
 const COMMON_MISTAKES: &[(&[&str], &str, &str)] = &[
     (&["tournament", "compare", "play", "tune"], "--board", "choose the board as in `--game 6x7`"),
     (&["tournament", "analyse", "grade"], "--depth", "the depth is part of an agent: `ab:3`"),
+    (&["compare"], "-", "put a formula that starts with a minus in parentheses: \"(-2*line2)\""),
     (&["replay"], "--game", "choose a game as in `--number 3`"),
     (&["replay"], "", "choose a game as in `--number 3`"),
     (&["tournament"], "", "write `--agents ab:6,random`, and a game as one word: `6x7:misere`"),
@@ -152,7 +153,8 @@ pub fn with_advice(mut error: clap::Error, command: &OsStr) -> clap::Error {
     else {
         return error;
     };
-    let flag = if typed.starts_with('-') { typed.as_str() } else { "" };
+    let dash = if typed.starts_with('-') { "-" } else { "" };
+    let flag = if typed.starts_with("--") { typed } else { dash };
     let mistake = COMMON_MISTAKES.iter().find(|(commands, mistake, _)| {
         *mistake == flag && commands.iter().any(|name| command == *name)
     });

@@ -2,7 +2,7 @@
 
 use super::palette::{ramp, shade};
 use crate::base::sort::SharedSort;
-use crate::base::text::decimal;
+use crate::files::sheet::Cell;
 
 /// The score of two agents that are as strong as each other.
 pub const EVEN_SCORE: f64 = 0.5;
@@ -84,7 +84,7 @@ impl X {
 
     pub fn label(&self) -> String {
         match self {
-            Self::Number(number) => decimal(*number),
+            Self::Number(number) => Cell::from(*number).keeping_digits().text(),
             Self::Category(name) => name.clone(),
         }
     }

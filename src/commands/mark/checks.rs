@@ -53,7 +53,7 @@ fn stored(cell: Cell) -> Value {
     match cell {
         Cell::Empty => Value::Null,
         Cell::Whole(count) => serde_json::to_value(count).unwrap_or((count as f64).into()),
-        Cell::Number(number) => number.into(),
+        Cell::Number(number) | Cell::Small(number) => number.into(),
         Cell::Text(text) => text.into(),
     }
 }

@@ -16,6 +16,8 @@ pub enum Cell {
     Empty,
     Whole(i128),
     Number(f64),
+    /// A user's number that six decimals would spoil. It is written with an exponent.
+    Small(f64),
     Text(String),
 }
 
@@ -61,10 +63,17 @@ impl Cell {
         }
     }
 
+    /// The cell with six significant digits, if it is a number below 0.0001.
+    pub fn keeping_digits(self) -> Self {
+        let short = self.number().and_then(|number| format!("{number:.5e}").parse().ok());
+        let is_spoilt = |it: &f64| it.abs() < 1e-4 && decimal(*it).parse() != Ok(*it);
+        short.filter(is_spoilt).map_or(self, Self::Small)
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Whole(count) => Some(count as f64),
-            Self::Number(number) => Some(number),
+            Self::Number(number) | Self::Small(number) => Some(number),
             _ => None,
         }
     }
@@ -74,6 +83,7 @@ impl Cell {
             Self::Empty => String::new(),
             Self::Whole(count) => count.to_string(),
             Self::Number(number) => decimal(*number),
+            Self::Small(number) => format!("{number:e}"),
             Self::Text(text) => text.clone(),
         }
     }
@@ -149,11 +159,12 @@ impl Sheet {
         self.fractional(&alike).map(DecimalPlaces::rounded)
     }
 
-    /// The numbers in these columns; `None` if all are whole counts.
+    /// The numbers in these columns; `None` if all are whole counts, or one needs an exponent.
     fn fractional(&self, columns: &[usize]) -> Option<Vec<f64>> {
         let cells = || columns.iter().flat_map(|&column| self.cells(column));
         let has_decimals = cells().any(|cell| matches!(cell, Cell::Number(_)));
-        has_decimals.then(|| cells().filter_map(Cell::number).collect())
+        let has_small = cells().any(|cell| matches!(cell, Cell::Small(_)));
+        (has_decimals && !has_small).then(|| cells().filter_map(Cell::number).collect())
     }
 
     pub fn to_csv(&self, dialect: Dialect) -> Vec<u8> {
@@ -199,6 +210,7 @@ impl Dialect {
     pub fn row(self, cells: &[Cell]) -> Vec<u8> {
         self.line(cells.iter().map(|cell| match cell {
             Cell::Number(number) => self.number(*number),
+            Cell::Small(_) if self.decimal_comma => cell.text().replace('.', ","),
             Cell::Text(text) if self.guards_starts_only => guard::start_only(text),
             Cell::Text(text) => guard::whole(text, if self.decimal_comma { ',' } else { ';' }),
             _ => cell.text(),

@@ -37,6 +37,7 @@ pub fn write_cell(
         Cell::Whole(count) => sheet.write_number(row, column, *count as f64),
         // Six decimals, as in the CSV files.
         Cell::Number(number) => sheet.write_number(row, column, (number * 1e6).round() / 1e6),
+        Cell::Small(number) => sheet.write_number(row, column, *number),
         Cell::Text(text) => {
             let end = text.char_indices().nth(MAX_CHARACTERS).map_or(text.len(), |(at, _)| at);
             sheet.write_string(row, column, &text[..end])
