@@ -20,6 +20,8 @@ use crate::program::{
 
 /// A class member's time to load: a third of the default, as a hung member delays the whole class.
 const STARTUP_MS: u64 = 10_000;
+/// The most members of a class. It is above a run's limit, since `mark` takes each member alone.
+const MAX_CLASS: usize = 5000;
 
 /// A requested agent before it is entered. Its name may still clash with another agent's.
 pub struct Applicant {
@@ -58,6 +60,8 @@ impl AgentLoader<'_> {
         for spec in specs {
             let blame = |error| spec.blame(error);
             if let Some(class) = self.find_class(spec).map_err(blame)? {
+                let sound = class.submissions.iter().filter(|member| member.flaw.is_none());
+                check_count(sound.count() as u64).map_err(blame)?;
                 let members = self.try_class(spec, &class).and_then(any_can_play);
                 applicants.extend(members.map_err(blame)?);
             } else {
@@ -145,7 +149,10 @@ impl AgentLoader<'_> {
                 .fix("put in it a file, an archive or a folder for each agent"));
         }
         let folder = spec.submission_path().expect("a class has a folder");
-        check_count(submissions.iter().filter(|member| member.flaw.is_none()).count() as u64)?;
+        if submissions.len() > MAX_CLASS {
+            return Err(Error::input(format!("the class has over {MAX_CLASS} submissions"))
+                .fix("split it into several folders"));
+        }
         if let Some(entry) = class.lone_entry() {
             self.warn(format!(
                 "{} is taken for a class, since it holds other agents beside `{entry}`\n  \

@@ -61,12 +61,18 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// [`of_any_size`](Self::of_any_size), for agents that must fit in one run with those `taken`.
+    pub fn new(applicants: Vec<Applicant>, taken: &[String], context: &Context) -> Result<Self> {
+        let roster = Self::of_any_size(applicants, taken, context);
+        check_count((taken.len() + roster.entrants.len()) as u64).map(|()| roster)
+    }
+
     /// Keeps the order of the `applicants`, and gives each a name that is not among those `taken`.
-    pub fn new(
+    pub fn of_any_size(
         mut applicants: Vec<Applicant>,
         taken: &[String],
         context: &Context,
-    ) -> Result<Self> {
+    ) -> Self {
         let warn = |words| context.warn(Warning::new(WarningKind::Class, words));
         make_names_unique(&mut applicants, taken).into_iter().for_each(warn);
         let mut roster = Self::default();
@@ -81,7 +87,7 @@ impl Roster {
                 }
             }
         }
-        check_count((taken.len() + roster.entrants.len()) as u64).map(|()| roster)
+        roster
     }
 
     /// Whether an entered or excluded agent has this name.

@@ -70,7 +70,7 @@ fn find_kind(fields: &[&str]) -> Result<&'static AgentKind> {
             Some(format!("ab:4:eval=(model:{file})"))
         } else if name.ends_with(".model") {
             Some(format!("ab:4:eval=(model:{name})"))
-        } else if name.ends_with(".py") {
+        } else if [".py", ".zip", ".tar.gz", "/"].iter().any(|end| name.ends_with(end)) {
             Some(format!("python:{name}"))
         } else {
             let kind = KINDS.iter().find(|kind| kind.name == letters && kind.main != Main::None);

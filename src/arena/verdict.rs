@@ -78,7 +78,7 @@ fn with_caveats(mut paragraphs: Vec<VerdictParagraph>, tally: &Tally) -> Vec<Ver
             _ => "The first-listed agent of each pairing",
         };
         paragraphs.push(VerdictParagraph::new(
-            format!("{first} was always X, so this includes the advantage of the first move."),
+            format!("{first} was always X, so this includes the effect of moving first."),
             "To compare the agents alone, let the sides alternate.",
         ));
     }

@@ -157,9 +157,9 @@ fn evaluations_meet_at_equal_depth_only() {
 #[test]
 fn the_first_move_never_passes_for_strength() {
     let ran = Lab::new().ok("compare nilsson nilsson --sides fixed --games 100 --seed 1");
-    assert!(ran.stdout.contains("advantage of the first move"), "{}", ran.stdout);
+    assert!(ran.stdout.contains("effect of moving first"), "{}", ran.stdout);
     let ran = Lab::new().ok("tournament --agents random,random --sides fixed --sprt 0,20 --seed 1");
-    for words in ["stronger than random#2 with fixed sides", "advantage of the first move"] {
+    for words in ["stronger than random#2 with fixed sides", "effect of moving first"] {
         assert!(ran.stdout.contains(words), "{}", ran.stdout);
     }
 }

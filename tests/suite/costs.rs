@@ -82,7 +82,6 @@ fn a_deep_search_that_the_game_cuts_short_runs_without_a_word() {
         "--game 19x19 --agents ab:361:nodes=1000",
         "--game 6x7 --agents ab:42,minimax:42 --moves 2252576253462244111563365343671351441",
         "--game gomoku --agents ab:30 --moves 'h8 a1 i8 a3 j8 a5'",
-        "--game gomoku:exact --agents ab:30 --moves 'h8 a1 i8 a3 j8 a5'",
     ] {
         let ran = Lab::new().ok(&format!("analyse {flags}"));
         assert_eq!(ran.stderr, "", "{flags}");

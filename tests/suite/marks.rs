@@ -89,6 +89,21 @@ fn a_marking_that_is_cut_short_resumes_to_the_same_bytes() {
     assert!(files("whole") == files("cut"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_class_too_large_for_one_run_is_marked() {
+    let lab =
+        lab_with("[[study]]\nkind = 'grade'\nsample = 1\npoints = 1\npass = 'forfeits == 0'\n");
+    for student in 0..260 {
+        fs::create_dir_all(lab.path(&format!("class/s{student}"))).unwrap();
+        fs::write(lab.path(&format!("class/s{student}/engine.sh")), "exit").unwrap();
+    }
+    let class = "'ugi:class:cmd=(sh engine.sh):confine=off:copy=off'";
+    assert_eq!(lab.rows(&format!("mark r.toml --agents {class} --out marks")).len(), 260);
+    let ran = lab.run(&format!("tournament --agents {class} --out run"));
+    assert!(ran.stderr.contains("260 agents are too many"), "{}", ran.stderr);
+}
+
 #[test]
 fn an_agree_study_marks_a_search_by_its_nodes() {
     let lab = lab_with(&format!(

@@ -325,3 +325,11 @@ fn a_python_agent_is_told_the_rules() {
     ));
     assert_eq!(&python.lab.csv("run/summary.csv")[0]["forfeits"], "0");
 }
+
+#[test]
+fn depth_beyond_a_win_that_is_found_first_costs_no_nodes() {
+    let line = "analyse --game gomoku:exact --moves 'h8 a1 i8 a3 j8 a5' --agents ab:3,ab:30";
+    let rows = Lab::new().rows(line);
+    assert_eq!(column(&rows, "plies"), ["3", "3"]);
+    assert_eq!(&rows[0]["nodes"], &rows[1]["nodes"]);
+}

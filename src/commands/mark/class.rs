@@ -79,7 +79,8 @@ impl Examinee {
         }
         // If nobody's file loads, Python or one of its packages may be missing.
         bad_file.filter(|_| !any_file_loads).map_or(Ok(()), Err)?;
-        let Roster { entrants, excluded, .. } = Roster::new(applicants, &[], loader.context)?;
+        let Roster { entrants, excluded, .. } =
+            Roster::of_any_size(applicants, &[], loader.context);
         check_tables(&entrants, loader.context.thread_count().min(entrants.len()))?;
         warn_of_setups(&entrants, loader.context);
         let mut entrants = entrants.into_iter().map(|entrant| (entrant.name.clone(), Ok(entrant)));
