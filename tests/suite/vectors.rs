@@ -59,7 +59,7 @@ fn vectors_give_the_same_values_for_any_sum_on_every_board_that_they_fit() {
     let mut dice = Dice::new(1);
     let sizes = (1..=8).flat_map(|rows| (1..=8).map(move |columns| (rows, columns)));
     for rules in sizes.flat_map(|(rows, columns)| Rules::new(rows, columns, 4, true)) {
-        // Gains of one digit, of two, of five, and of too many.
+        // Gains of one digit, of two, of three or four, and of too many.
         for largest in [3, 300, 4_000_000, 50_000_000] {
             let spec = format!("ab:{}:eval=({})", 3 + dice.below(2), any_sum(&mut dice, largest));
             assert_as_unordered(&spec, &long_game(rules, &mut dice));
