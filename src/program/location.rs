@@ -19,8 +19,8 @@ pub const PYTHON_OR_ARCHIVE: &str = "`.py`, `.zip`, `.tar` or `.tar.gz` file";
 /// A file with one of these extensions or names is no program, in any language.
 const DOCUMENTS: &str = "pdf doc docx odt rtf pages txt md html png jpg jpeg gif svg xls xlsx csv ppt \
     pptx rar 7z gz xz bz2 readme license";
-/// A path with one of these words is that of a version which its author has put aside.
-const DRAFT_WORDS: &str = "old backup bak copy";
+/// A path with one of these words may be a version that its author has put aside.
+const DRAFT_WORDS: &str = "old backup bak copy starter";
 /// The extensions of what compilers make. A program with no extension is such a product too.
 const PRODUCTS: &str = "class jar o obj a so dll exe out";
 /// Build tools, each with a file that it looks for in its working folder.
@@ -139,6 +139,8 @@ fn find_entry(folder: &Path, files: &[String], assignment: &Assignment) -> Resul
     };
     let rivals = candidates.clone();
     prefer(&mut candidates, &|file| !is_imported(file, &|other| rivals.contains(&other)));
+    // A file's own name only breaks a tie, since Colab names real work `Copy of ...`.
+    prefer(&mut candidates, &|file| !is_draft(file));
     // An adapter calls the module that the student's own game imports. Kaggle's agent is no module.
     prefer(&mut candidates, &|file| is_imported(file, &|_| true) == is_for_adapter);
     match candidates[..] {
@@ -248,7 +250,11 @@ fn keep_likeliest(files: &mut Vec<&str>) {
     prefer(files, &|file| Some(rank(file)) == least);
 }
 
-/// Orders paths by their depth, with the drafts last at each.
+/// Orders paths by their depth, with the folders of drafts last at each.
 fn rank(path: &str) -> (usize, bool) {
-    (path.matches('/').count(), words_of(path).iter().any(|word| is_among(word, DRAFT_WORDS)))
+    (path.matches('/').count(), is_draft(folder_of(path)))
+}
+
+fn is_draft(path: &str) -> bool {
+    words_of(path).iter().any(|word| is_among(word, DRAFT_WORDS))
 }

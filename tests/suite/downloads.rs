@@ -148,13 +148,15 @@ fn a_student_s_folder_is_one_agent_whatever_was_left_in_it() {
         "class/cy/backup/main.py=absent",
         "class/di/mine.py",
         "class/di/mine - Copy.py=absent",
+        "class/eve/Copy of mine.py=helper",
         "ed/hw3.py",
         "ed/board.py=-",
     ]);
     at.script(
         "shutil.make_archive('mine', 'zip', 'class/bob'); shutil.move('mine.zip', 'class/bob')",
     );
-    assert_eq!(people(&at, "class"), ["ann", "bob", "cy", "di"]);
+    at.write("class/eve/helper.py", "def agent(seen): return -7");
+    assert_eq!(people(&at, "class"), ["ann", "bob", "cy", "di", "eve"]);
     assert_eq!(people(&at, "ed"), ["hw3"]);
 }
 

@@ -98,7 +98,7 @@ fn a_class_too_large_for_one_run_is_marked() {
         fs::create_dir_all(lab.path(&format!("class/s{student}"))).unwrap();
         fs::write(lab.path(&format!("class/s{student}/engine.sh")), "exit").unwrap();
     }
-    let class = "'ugi:class:cmd=(sh engine.sh):confine=off:copy=off'";
+    let class = "'ugi:class:cmd=(sh engine.sh):confine=off'";
     assert_eq!(lab.rows(&format!("mark r.toml --agents {class} --out marks")).len(), 260);
     let ran = lab.run(&format!("tournament --agents {class} --out run"));
     assert!(ran.stderr.contains("260 agents are too many"), "{}", ran.stderr);
