@@ -37,7 +37,7 @@ impl LineStates {
 }
 
 /// The effect of a move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct LineStep {
     /// What the move adds to the sum for its own side, above the count of `threats`.
     packed: i64,
@@ -69,9 +69,9 @@ impl LineStep {
 /// What a move changes: the lines through its cell, and through the cell above, which becomes playable.
 #[derive(Clone, Copy, Default)]
 struct LineChange {
-    /// By direction, the bits that flip in a [pair](LineStates::pair) of lines. The top bits hold
-    /// the pair's place within its direction, so that one shift gives an index that needs no check.
-    pairs: [u64; 4],
+    /// By direction, the bits that flip in the line through the cell, and then in the line above.
+    /// The top bits hold the first line's place, so that one shift gives an index that needs no check.
+    flipped_bits: [u64; 4],
     /// The gain of the terms that depend on the cell alone, packed as in a [`LineStep`].
     place_step: i64,
 }
@@ -147,7 +147,8 @@ impl LineTables {
                     flips.set(16 * way + line, PLAYABLE * unit);
                 }
                 let change = &mut self.changes[owner as usize][index];
-                change.pairs[way] = (line as u64) << place_shift(way) | u64::from(flips.pair(at));
+                change.flipped_bits[way] =
+                    (line as u64) << place_shift(way) | u64::from(flips.pair(at));
                 change.place_step = linear.place_gain(owner, cell, rules) << THREAT_BITS;
             }
         }
@@ -159,8 +160,9 @@ impl LineTables {
         let (change, mut sum) = (&self.changes[owner % 2][cell as usize % 64], pairs);
         let entry = |state: u32| self.entries[state as usize % (1 << 16)];
         for way in 0..4 {
-            let before = states.pair(16 * way + (change.pairs[way] >> place_shift(way)) as usize);
-            let after = before ^ change.pairs[way] as u32;
+            let before =
+                states.pair(16 * way + (change.flipped_bits[way] >> place_shift(way)) as usize);
+            let after = before ^ change.flipped_bits[way] as u32;
             sum += entry(after) - entry(before);
             // Both cells are in one column.
             if way < 3 {

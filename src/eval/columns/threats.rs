@@ -13,8 +13,8 @@ const IN_WINDOW: [u8; 4] = [
     neighbour_bit(1) | neighbour_bit(2) | neighbour_bit(3),
 ];
 const BITS_SET: [i8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-/// 1 in each direction but the horizontal.
-const RISING: i32 = byte(0, 1) | byte(2, 1) | byte(3, 1);
+/// 1 in each direction that leaves the row.
+const NOT_HORIZONTAL: i32 = byte(0, 1) | byte(2, 1) | byte(3, 1);
 
 /// What a threat on an odd row, and one on an even row, is worth to the side that has it.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl<V: Vector> RowThreatWeights<V> {
             [counts.pick(made.and(half)), counts.pick(made.shifted_right(4).and(half))];
         let ones = made.splat(scale_of(1));
         let all = odd.bytes_plus(even).sum_bytes(made.splat_byte(1)).sum_halves(ones);
-        let in_next_row = odd.sum_bytes(made.splat(RISING)).sum_halves(ones);
+        let in_next_row = odd.sum_bytes(made.splat(NOT_HORIZONTAL)).sum_halves(ones);
         all.times(self.same).plus(in_next_row.times(self.next.minus(self.same)))
     }
 }

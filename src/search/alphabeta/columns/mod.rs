@@ -79,6 +79,7 @@ pub struct ColumnContext<'a> {
     wins: WinScores,
     /// Whether the leaves are full boards, and so draws that need no evaluation.
     is_drawn: bool,
+    /// The leaves so far. They are added to the evaluations once, at the end.
     leaves: u64,
     /// Nodes with more plies left than this skip the transposition table.
     max_table_depth: usize,
